@@ -1,0 +1,85 @@
+cmake_minimum_required(VERSION 3.25)
+project(rcc VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+# ---- Dependencies
+
+function(read_command variable)
+  execute_process(COMMAND ${ARGN} OUTPUT_VARIABLE output OUTPUT_STRIP_TRAILING_WHITESPACE
+                  COMMAND_ERROR_IS_FATAL ANY)
+  set(${variable} "${output}" PARENT_SCOPE)
+endfunction()
+
+find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED)
+read_command(LLVM_INCLUDE_DIR ${LLVM_CONFIG} --includedir)
+read_command(LLVM_LIBRARY_DIR ${LLVM_CONFIG} --libdir)
+read_command(LLVM_TOOLS_DIR ${LLVM_CONFIG} --bindir)
+find_library(LLVM_LIBRARY LLVM PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+find_library(CLANG_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  find_library(SLEEF_LIBRARY sleef REQUIRED)
+  set_source_files_properties(runtime/VectorMaths.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
+  set(VECTOR_MATHS_LIBRARIES ${SLEEF_LIBRARY} mvec)
+endif()
+
+find_program(RSCRIPT Rscript REQUIRED)
+read_command(R_HOME ${RSCRIPT} --vanilla -e "cat(R.home())")
+read_command(R_INCLUDE_DIR ${RSCRIPT} --vanilla -e "cat(R.home('include'))")
+read_command(R_BLAS_LIBRARIES ${R_HOME}/bin/R CMD config BLAS_LIBS)
+find_library(R_LIBRARY R PATHS ${R_HOME}/lib NO_DEFAULT_PATH REQUIRED)
+
+# ---- One library for each folder. What a folder links to is what it may include.
+
+include_directories(${PROJECT_SOURCE_DIR})
+include_directories(SYSTEM ${LLVM_INCLUDE_DIR})
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -ffp-contract=off)
+
+function(add_folder name kind)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${name}/*.cpp")
+  add_library(${name} ${kind} ${sources})
+  target_link_libraries(${name} PUBLIC ${ARGN})
+endfunction()
+
+add_folder(metadata STATIC ${LLVM_LIBRARY})
+add_folder(passes STATIC ${LLVM_LIBRARY})
+add_folder(pragmas STATIC ${CLANG_LIBRARY} ${LLVM_LIBRARY})
+add_folder(backend STATIC metadata passes pragmas)
+add_folder(support STATIC ${LLVM_LIBRARY})
+add_folder(runtime STATIC metadata passes TBB::tbb Threads::Threads ${VECTOR_MATHS_LIBRARIES})
+add_folder(frontend STATIC support)
+
+add_folder(bridge MODULE backend frontend runtime ${R_LIBRARY} ${R_BLAS_LIBRARIES})
+target_include_directories(bridge SYSTEM PRIVATE ${R_INCLUDE_DIR})
+# It is never unloaded, because its threads and its compiled code may outlive the namespace.
+target_link_options(bridge PRIVATE LINKER:-z,nodelete LINKER:--no-undefined)
+set_target_properties(bridge PROPERTIES PREFIX "" OUTPUT_NAME rccjit LIBRARY_OUTPUT_DIRECTORY lib)
+
+file(GLOB runtime_headers CONFIGURE_DEPENDS rt_headers/*.h)
+add_custom_command(
+  OUTPUT generated/RuntimeHeaders.inc
+  COMMAND ${CMAKE_COMMAND} -DDIRECTORY=${PROJECT_SOURCE_DIR}/rt_headers
+          -DOUTPUT=generated/RuntimeHeaders.inc -P ${PROJECT_SOURCE_DIR}/cmake/EmbedHeaders.cmake
+  DEPENDS ${runtime_headers} cmake/EmbedHeaders.cmake
+  VERBATIM)
+target_sources(backend PRIVATE generated/RuntimeHeaders.inc)
+target_include_directories(backend PRIVATE ${PROJECT_BINARY_DIR}/generated)
+
+# Hand-written kernels may include the C library's headers.
+read_command(CLANG_RESOURCE_DIR ${LLVM_TOOLS_DIR}/clang -print-resource-dir)
+set(system_includes ${CLANG_RESOURCE_DIR}/include /usr/local/include
+    /usr/include/${CMAKE_LIBRARY_ARCHITECTURE} /usr/include)
+list(JOIN system_includes "\",\"" system_includes)
+target_compile_definitions(backend PRIVATE "RCC_SYSTEM_INCLUDES=\"${system_includes}\"")
+
+add_executable(rcc driver/Main.cpp)
+target_link_libraries(rcc PRIVATE backend)

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "backend/CheckKernels.h"
+
+namespace rcc {
+
+/// Describes every definition that is visible outside the file, in source order.
+Exports collectExports(clang::ASTContext &Context, llvm::ArrayRef<clang::Decl *> Declarations,
+                       llvm::ArrayRef<CheckedKernel> Kernels, const Pragmas &Found);
+
+} // namespace rcc

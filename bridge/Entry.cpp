@@ -1,0 +1,138 @@
+// Entry.cpp: the routines that the package's R code calls.
+//
+// A compiled function carries an environment, its `state`, with the original function and the
+// options. The session hangs from an external pointer in there. That pointer arrives empty in
+// another process, and the session is then made again.
+#include "bridge/Activation.h"
+#include "bridge/Explain.h"
+#include "frontend/syntax/Builtin.h"
+#include "runtime/Threads.h"
+
+#include <R_ext/Rdynload.h>
+
+namespace rcc {
+namespace {
+
+/// Holds a result, and its visibility, between `enter` and `result`.
+SEXP Handed;
+bool HandedIsVisible;
+
+SEXP field(SEXP State, const char *Name) { return Rf_eval(Rf_install(Name), State); }
+
+Session *existingSession(SEXP State) {
+  static SEXP Symbol = Rf_install("session");
+  SEXP Pointer = bindingIn(State, Symbol);
+  return TYPEOF(Pointer) == EXTPTRSXP ? static_cast<Session *>(R_ExternalPtrAddr(Pointer)) : nullptr;
+}
+
+void destroySession(SEXP Pointer) {
+  delete static_cast<Session *>(R_ExternalPtrAddr(Pointer));
+  R_ClearExternalPtr(Pointer);
+}
+
+Session &sessionOf(SEXP State) {
+  if (Session *Existing = existingSession(State))
+    return *Existing;
+  std::string_view Math = CHAR(Rf_asChar(field(State, "math")));
+  Settings Options{Rf_asLogical(field(State, "strict")) == TRUE, Rf_asLogical(field(State, "parallel")) == TRUE,
+                   Math == "exact" ? MathMode::Exact : Math == "fast" ? MathMode::Fast : MathMode::Accurate};
+  SEXP Kept = PROTECT(Rf_cons(field(State, "original"), R_NilValue));
+  SEXP Pointer = PROTECT(R_MakeExternalPtr(nullptr, R_NilValue, R_NilValue));
+  // Through a weak reference, what the session keeps is not serialised, and can refer back to it.
+  R_MakeWeakRefC(Pointer, Kept, destroySession, FALSE);
+  fromR([&] {
+    R_SetExternalPtrAddr(Pointer, new Session(Options, Kept));
+    return R_NilValue;
+  });
+  Rf_defineVar(Rf_install("session"), Pointer, State);
+  UNPROTECT(2);
+  return *existingSession(State);
+}
+
+/// TRUE if the call has been made, and `result` will give its value.
+SEXP enter(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  Session &Owner = sessionOf(CADR(Arguments));
+  SEXP Value = fromR([&] {
+    if (Owner.Depth == 0)
+      Owner.beginCall();
+    return activate(Owner, Owner.codeOf(Owner.original()), Environment);
+  });
+  if (Value)
+    SETCAR(Handed, Value);
+  HandedIsVisible = Owner.WasVisible;
+  return Rf_ScalarLogical(Value != nullptr);
+}
+
+SEXP result(SEXP /*Call*/, SEXP /*Operator*/, SEXP /*Arguments*/, SEXP /*Environment*/) {
+  static SEXP Invisible = baseFunction("invisible");
+  SEXP Value = PROTECT(CAR(Handed));
+  SETCAR(Handed, R_NilValue);
+  if (!HandedIsVisible) // `.External2` leaves visibility as the last evaluation set it.
+    Rf_eval(Rf_lang1(Invisible), R_BaseEnv);
+  UNPROTECT(1);
+  return Value;
+}
+
+SEXP explainLatest(SEXP State) {
+  Session &Owner = sessionOf(State);
+  return fromR([&] { return explain(Owner); });
+}
+
+/// NULL if no compiled code ran.
+SEXP inspectLatest(SEXP State, SEXP What) {
+  Session &Owner = sessionOf(State);
+  std::string_view Kind = CHAR(Rf_asChar(What));
+  return fromR([&] {
+    std::optional<std::pair<std::string, Effort>> Source = principalSource(Owner);
+    if (!Source)
+      return R_NilValue;
+    auto &[Text, Level] = *Source;
+    if (Kind != "c")
+      if (llvm::Error Failure = compileToText(Text, Level, Kind == "asm").moveInto(Text))
+        throw std::runtime_error(llvm::toString(std::move(Failure)));
+    SEXP String = nullptr;
+    callR([&] { String = Rf_mkString(Source->first.c_str()); });
+    return String;
+  });
+}
+
+SEXP setThreads(SEXP Count) {
+  int Old = threadCount();
+  setThreadCount(std::clamp(Rf_asInteger(Count), 1, MaxThreads));
+  return Rf_ScalarInteger(Old);
+}
+
+/// The formals of each row that has a fast version, named by the row.
+SEXP listBuiltins() {
+  SEXP List = R_NilValue;
+  for (const Builtin &Row : llvm::reverse(builtins())) {
+    if (Row.has(trait::Internal) || (!Row.Lower && Row.Prelude.empty()))
+      continue;
+    PROTECT(List);
+    List = PROTECT(Rf_cons(Rf_ScalarString(Rf_mkCharLen(Row.Formals.data(), static_cast<int>(Row.Formals.size()))), List));
+    SET_TAG(List, Rf_installChar(PROTECT(Rf_mkCharLen(Row.Name.data(), static_cast<int>(Row.Name.size())))));
+    UNPROTECT(3);
+  }
+  return List;
+}
+
+template <typename Routine> DL_FUNC routine(Routine *Function) { return reinterpret_cast<DL_FUNC>(reinterpret_cast<void *>(Function)); }
+
+} // namespace
+} // namespace rcc
+
+// NOLINTNEXTLINE(readability-identifier-naming): R looks for this name.
+extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Library) {
+  using namespace rcc;
+  initializeRApi();
+  Handed = Rf_cons(R_NilValue, R_NilValue);
+  R_PreserveObject(Handed);
+  static const R_CallMethodDef Calls[] = {{"explain", routine(explainLatest), 1},
+                                          {"inspect", routine(inspectLatest), 2},
+                                          {"set_threads", routine(setThreads), 1},
+                                          {"builtins", routine(listBuiltins), 0},
+                                          {}};
+  static const R_ExternalMethodDef Externals[] = {{"enter", routine(enter), 1}, {"result", routine(result), 0}, {}};
+  R_registerRoutines(Library, nullptr, Calls, nullptr, Externals);
+  R_useDynamicSymbols(Library, FALSE);
+}

@@ -1,0 +1,180 @@
+#include "bridge/Explain.h"
+
+#include "bridge/Reader.h"
+
+namespace rcc {
+namespace {
+
+struct Row {
+  const Node *Code;
+  const Node *Anchor;
+  const char *Mode;
+  bool IsSimd = false, IsThreaded = false;
+  std::string Reason;
+};
+
+/// Where in the jitted function's own source a node is, if it is there at all.
+struct Location {
+  SEXP Code = R_NilValue;
+  int Occurrence = 0; ///< Among equal expressions, from 1.
+};
+
+Location locate(const Session &Owner, const Node *Target) {
+  Location Found;
+  int Seen = 0;
+  if (Target && Owner.Root)
+    forEachNode(*Owner.Root->function().Literal, [&](const Node &N) {
+      if (!N.Source || Found.Occurrence > 0)
+        return;
+      constexpr int DefaultFlags = 16;
+      Seen += R_compute_identical(sourceOf(N), sourceOf(*Target), DefaultFlags);
+      if (&N == Target || (N.Source == Target->Source && N.needsCode()))
+        Found = {sourceOf(N), Seen};
+    });
+  return Found;
+}
+
+/// For use inside callR().
+SEXP describe(const Session &Owner, const Row &Each) {
+  Location Place = locate(Owner, Each.Code);
+  if (Place.Occurrence == 0)
+    Place = locate(Owner, Each.Anchor);
+  const char *Names[] = {"code", "place", "occurrence", "mode", "simd", "threads", "reason", ""};
+  SEXP Item = PROTECT(Rf_mkNamed(VECSXP, Names));
+  R_xlen_t Next = 0;
+  auto Add = [&](SEXP Value) { SET_VECTOR_ELT(Item, Next++, Value == R_MissingArg ? R_NilValue : Value); };
+  Add(sourceOf(*Each.Code));
+  Add(Place.Code);
+  Add(Rf_ScalarInteger(Place.Occurrence));
+  Add(Rf_mkString(Each.Mode));
+  Add(Rf_ScalarLogical(Each.IsSimd));
+  Add(Rf_ScalarLogical(Each.IsThreaded));
+  Add(Rf_mkString(Each.Reason.c_str()));
+  UNPROTECT(1);
+  return Item;
+}
+
+class Report {
+public:
+  explicit Report(const Session &Owner) : Owner(Owner) {}
+
+  std::vector<Row> build() {
+    if (!Owner.Root)
+      return {};
+    const Node &Body = Owner.Root->function().body();
+    if (Owner.Interpreted)
+      return interpreted(*Owner.Interpreted);
+    for (const auto &[Function, Ran] : Owner.VersionsRun)
+      addSites(*Function, *Ran);
+    for (const auto &[Function, Ran] : Owner.VersionsRun)
+      addExits(*Function, *Ran);
+    for (const Compiled *Function : Owner.FunctionsRun)
+      for (const Point &Each : Function->function().Points)
+        if (Each.Is == Point::LoopHead && Function->RanGeneral[Each.Number] && !find(*Each.At))
+          Rows.push_back({Each.At, Function->Anchor, "generic", false, false, "it has no fast version"});
+    if (Rows.empty())
+      Rows.push_back({&Body, &Body, "compiled", false, false, "it has no loop or long vector"});
+    return Rows;
+  }
+
+private:
+  Row *find(const Node &Code) {
+    auto Found = llvm::find_if(Rows, [&](const Row &Each) { return Each.Code->Source == Code.Source; });
+    return Found == Rows.end() ? nullptr : &*Found;
+  }
+
+  std::vector<Row> interpreted(const Refusal &Why) {
+    Rows.push_back({Why.At, Why.Anchor, "interpreted", false, false, "it " + Why.Reason});
+    forEachNode(*Owner.Root->function().Literal, [&](const Node &N) {
+      if (N.isLoop() && &N != Why.At)
+        Rows.push_back({&N, &N, "interpreted", false, false, "the function " + Why.Reason});
+    });
+    return Rows;
+  }
+
+  static Row rowOf(const Version &Ran, const Site &Loop) {
+    Row New{nullptr, nullptr, "compiled"};
+    New.IsSimd = Loop.HasSimdCall || llvm::any_of(Loop.Lines, [&](unsigned Line) { return Ran.Module->VectorLines.contains(Line); });
+    New.IsThreaded = Loop.Kernel && (Ran.Reached[*Loop.Kernel] & RCC_THREADED) != 0;
+    if (!New.IsThreaded)
+      New.Reason = "one thread: " + (Loop.Kernel ? "there was too little work, or no other thread" : Loop.WhySerial);
+    if (!New.IsSimd)
+      New.Reason += std::string(New.Reason.empty() ? "" : "; ") + "scalar: " + Loop.WhyScalar;
+    return New;
+  }
+
+  void addSites(const Compiled &Function, const Version &Ran) {
+    const std::vector<Site> &Sites = Ran.Plan.Sites;
+    for (const Site &Each : Sites) {
+      const Site &Loop = Each.Outermost || !Each.FusedInto ? Each : Sites[*Each.FusedInto];
+      if (!Loop.Outermost || (*Loop.Outermost >= 0 && Ran.Reached[*Loop.Outermost] == 0))
+        continue;
+      Row New = rowOf(Ran, Loop);
+      New.Code = Each.Code;
+      New.Anchor = Function.Anchor ? Function.Anchor : Each.Anchor;
+      if (&Loop != &Each)
+        New.Reason = "fused into a later expression";
+      Row *Known = find(*Each.Code);
+      if (!Known)
+        Rows.push_back(New);
+      else if (std::pair(New.IsThreaded, New.IsSimd) > std::pair(Known->IsThreaded, Known->IsSimd))
+        *Known = New;
+    }
+  }
+
+  void addExits(const Compiled &Function, const Version &Ran) {
+    for (auto [Number, Times] : Ran.GuardsFailed) {
+      const Guard &Way = Ran.Plan.Guards[Number];
+      if (Way.Then == Guard::Retry || Way.Reason.empty())
+        continue;
+      // In a function that the general version goes on to call, that function's own exit says more.
+      bool IsKnown = llvm::any_of(Rows, [&](const Row &Each) {
+        return Each.Code->Source == Way.At->Source && std::string_view(Each.Mode) == "generic";
+      });
+      if (!IsKnown)
+        Rows.push_back({Way.At, Function.Anchor ? Function.Anchor : Way.Statement->At, "generic", false, false, "it " + Way.Reason});
+    }
+  }
+
+  const Session &Owner;
+  std::vector<Row> Rows;
+};
+
+} // namespace
+
+SEXP explain(const Session &Owner) {
+  std::vector<Row> Rows = Report(Owner).build();
+  SEXP List = nullptr;
+  callR([&] {
+    List = PROTECT(Rf_allocVector(VECSXP, std::ssize(Rows)));
+    for (R_xlen_t I = 0; I < std::ssize(Rows); ++I)
+      SET_VECTOR_ELT(List, I, describe(Owner, Rows[I]));
+    UNPROTECT(1);
+  });
+  return List;
+}
+
+std::optional<std::pair<std::string, Effort>> principalSource(const Session &Owner) {
+  const Version *Best = nullptr;
+  auto Weight = [](const Version &Ran) { return llvm::count_if(Ran.Reached, [](unsigned char Flags) { return Flags != 0; }); };
+  for (const auto &Entry : Owner.VersionsRun)
+    if (const Version &Ran = *Entry.second; Ran.Run && (!Best || Weight(Ran) >= Weight(*Best)))
+      Best = &Ran;
+  if (Best)
+    return std::pair(Best->Plan.Source, Effort::Full);
+  if (!Owner.Root || Owner.Interpreted)
+    return std::nullopt;
+  return std::pair(buildGeneralVersion(Owner.Root->function()), Effort::Quick);
+}
+
+void signalUnsupported(const Session &Owner, const Refusal &Why) {
+  const Row Refused{Why.At, Why.Anchor, "interpreted", false, false, "it " + Why.Reason};
+  callR([&] {
+    SEXP Namespace = PROTECT(R_FindNamespace(PROTECT(Rf_mkString("rccjit"))));
+    SEXP Signal = Rf_install("stop_unsupported");
+    Rf_eval(PROTECT(Rf_lang3(Signal, Owner.original(), describe(Owner, Refused))), Namespace);
+    UNPROTECT(3);
+  });
+}
+
+} // namespace rcc

@@ -1,0 +1,38 @@
+// FastRun.h: one run of a fast version.
+#pragma once
+
+#include "bridge/Generator.h"
+#include "bridge/Inputs.h"
+#include "runtime/Task.h"
+
+namespace rcc {
+
+class FastRun final : public Embedder {
+public:
+  FastRun(rcc_frame &Frame, const Scopes &Around) : Frame(Frame), Around(Around) {}
+
+  struct Outcome {
+    int Guard;
+    SEXP Result; ///< Null unless the function returned. It is not protected.
+  };
+
+  /// Runs `Code`, and leaves the frame as it was at the exit's checkpoint. An interrupt, or an
+  /// error from allocating, is passed on only after that.
+  Outcome run(Version &Code, llvm::MutableArrayRef<Sight> Inputs);
+
+  static FastRun &of(rcc_task &Running) { return *static_cast<FastRun *>(static_cast<Task &>(Running).Host); }
+
+  Buffer allocate(rcc_type Type, rcc_index Length) override;
+  void release(void *Object) override;
+  bool poll() override;
+
+  Generator Random;
+
+private:
+  rcc_frame &Frame;
+  const Scopes &Around;
+  SEXP Allocated = nullptr; ///< A protected cell, followed by the vectors that buffers hold.
+  bool IsInterrupted = false;
+};
+
+} // namespace rcc

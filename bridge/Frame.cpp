@@ -1,0 +1,23 @@
+#include "bridge/Frame.h"
+
+SEXP rcc_frame::loopCell(int Node) const {
+  for (SEXP Rest = CDR(Loops); Rest != R_NilValue; Rest = CDR(Rest))
+    if (reinterpret_cast<Loop *>(RAW(CDAR(Rest)))->Node == Node)
+      return CAR(Rest);
+  SEXP State = Rf_allocVector(RAWSXP, sizeof(Loop));
+  *reinterpret_cast<Loop *>(RAW(State)) = {.Node = Node};
+  SETCDR(Loops, Rf_cons(Rf_cons(R_NilValue, State), CDR(Loops)));
+  return CADR(Loops);
+}
+
+void rcc_frame::setSequence(int Node, SEXP Vector) const {
+  PROTECT(Vector);
+  SETCAR(loopCell(Node), Vector);
+  UNPROTECT(1);
+  loop(Node) = {.Node = Node, .Length = Rf_xlength(Vector)};
+}
+
+void rcc_frame::setRange(int Node, int From, int By, R_xlen_t Length) const {
+  setSequence(Node, R_NilValue);
+  loop(Node) = {Node, true, From, By, Length, 0};
+}

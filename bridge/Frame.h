@@ -1,0 +1,36 @@
+// Frame.h: one call of a compiled function, as its fast and general versions share it.
+#pragma once
+
+#include "bridge/Session.h"
+
+/// It lives on the C stack under R's calls, so it must have no destructor.
+struct rcc_frame {
+  /// How far a `for` loop has got.
+  struct Loop {
+    int Node;
+    bool IsRange; ///< Consecutive integers, which have no vector.
+    int From, By;
+    R_xlen_t Length, Position;
+  };
+
+  rcc::Compiled *Code;
+  SEXP Environment;
+  /// A protected cell, followed by one (vector . state) for each loop that has begun.
+  SEXP Loops;
+  bool IsVisible = true;
+
+  /// Where the general version stopped, to let a fast one take over.
+  int Point = 0;
+  /// It is not to stop at a statement up to this one, which a fast version has just failed.
+  int RunThrough = -1;
+  bool MayHandOver = false;
+
+  // For use inside callR().
+  Loop &loop(int Node) const { return *reinterpret_cast<Loop *>(RAW(CDR(loopCell(Node)))); }
+  SEXP sequence(int Node) const { return CAR(loopCell(Node)); }
+  void setSequence(int Node, SEXP Vector) const;
+  void setRange(int Node, int From, int By, R_xlen_t Length) const;
+
+private:
+  SEXP loopCell(int Node) const;
+};

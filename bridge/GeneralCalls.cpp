@@ -1,0 +1,164 @@
+// GeneralCalls.cpp: how the general version calls functions.
+//
+// R does the calling, so argument matching, promises and dispatch are R's own. What changes is the
+// code that R is given. An argument that needs code becomes a call back into the general version,
+// and a closure is replaced by one with the same formals whose body activates its compiled form.
+// All of this runs inside callR().
+#include "bridge/GeneralCalls.h"
+
+#include "bridge/Activation.h"
+#include "bridge/Reader.h"
+#include "frontend/syntax/Builtin.h"
+
+namespace rcc {
+namespace {
+
+/// The first argument of one of our `.External2` calls, which follows the routine.
+Compiled &compiledOf(SEXP Arguments) {
+  auto *Code = static_cast<Compiled *>(R_ExternalPtrAddr(CADR(Arguments)));
+  if (!Code)
+    Rf_error("the compiled function that this code belongs to no longer exists");
+  return *Code;
+}
+
+SEXP forceArgument(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  Compiled &Code = compiledOf(Arguments);
+  rcc_frame Frame{&Code, Environment, PROTECT(Rf_cons(R_NilValue, R_NilValue))};
+  SEXP Value = Code.general()(&Frame, -Rf_asInteger(CADDR(Arguments)));
+  UNPROTECT(1);
+  return Value;
+}
+
+SEXP runCallee(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  Compiled &Code = compiledOf(Arguments);
+  SEXP Value = fromR([&] { return activate(Code.Owner, Code.Source, Environment); });
+  return Value ? Value : Rf_eval(CDR(Code.Source), Environment);
+}
+
+/// A stand-in for `Function` that runs it compiled, or `Function` itself if there can be none.
+SEXP compiledForm(Compiled &Caller, SEXP Function) {
+  if (TYPEOF(Function) != CLOSXP)
+    return Function;
+  PROTECT(Function);
+  SEXP Body = fromR([&]() -> SEXP {
+    Session &Owner = Caller.Owner;
+    Scopes Around;
+    Around[0] = environmentOf(Function);
+    Compiled &Callee = Owner.resolve(Owner.codeOf(Function), Around);
+    if (const std::optional<Refusal> &Why = Callee.Whole.refusal()) {
+      refuse(Owner, {Why->At, Owner.Anchor, Why->Reason});
+      return nullptr;
+    }
+    if (!Callee.StandIn) {
+      SEXP Call = nullptr;
+      callR([&] { Call = externalCall(runCallee, Callee.Pointer, R_NilValue); });
+      Callee.StandIn = Owner.keep(Call);
+    }
+    return Callee.StandIn;
+  });
+  SEXP Form = Body ? makeClosure(formalsOf(Function), Body, environmentOf(Function)) : Function;
+  UNPROTECT(1);
+  return Form;
+}
+
+/// The FUN of sapply() and its kind. It is looked up as match.fun() would.
+SEXP appliedFunction(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  Compiled &Code = compiledOf(Arguments);
+  const Node &N = *Code.function().Nodes[Rf_asInteger(CADDR(Arguments))];
+  return compiledForm(Code, N.Is == Form::Literal ? Rf_eval(sourceOf(N), Environment) : Rf_findFun(sourceOf(N), Environment));
+}
+
+/// `N`'s call, with the arguments that need code replaced. For a target, the variable stays.
+SEXP withPromises(Compiled &Code, const Node &N, bool IsTarget) {
+  SEXP Call = PROTECT(Rf_shallow_duplicate(sourceOf(N))), Cell = CDR(Call);
+  for (std::size_t Position = 0; Position < N.size(); ++Position, Cell = CDR(Cell)) {
+    const Node &Part = N[Position];
+    bool IsCompiledFunction = Part.IsAppliedFunction && !Part.Row && Part.Is != Form::String && Part.Is != Form::Empty;
+    if (IsTarget && Position == 0 && Part.needsCode()) {
+      SETCAR(Cell, withPromises(Code, Part, true));
+    } else if (IsCompiledFunction || Part.needsCode()) {
+      SEXP Id = PROTECT(Rf_ScalarInteger(Part.Id));
+      SETCAR(Cell, externalCall(IsCompiledFunction ? appliedFunction : forceArgument, Code.Pointer, Id));
+      UNPROTECT(1);
+    }
+  }
+  UNPROTECT(1);
+  return Call;
+}
+
+SEXP preparedCall(Compiled &Code, const Node &N, bool IsTarget = false) {
+  if (VECTOR_ELT(Code.Calls, N.Id) == R_NilValue)
+    SET_VECTOR_ELT(Code.Calls, N.Id, withPromises(Code, N, IsTarget));
+  return VECTOR_ELT(Code.Calls, N.Id);
+}
+
+/// Null if the call is of the builtin that was expected; else the function to call.
+SEXP otherFunction(const rcc_frame &Frame, const Node &N) {
+  if (!N.Package.empty())
+    return nullptr;
+  SEXP Symbol = CAR(sourceOf(N)), Function = Rf_findFun(Symbol, Frame.Environment);
+  return N.Row && Function == standardFunction(Symbol, N.Row->has(trait::Stats)) ? nullptr : Function;
+}
+
+/// Evaluates a call of our own, and then empties it, so that its values do not look shared.
+SEXP evaluateOnce(SEXP Call, SEXP Environment) {
+  SEXP Result = Rf_eval(Call, Environment);
+  for (SEXP Cell = CDR(Call); Cell != R_NilValue; Cell = CDR(Cell))
+    SETCAR(Cell, R_NilValue);
+  return Result;
+}
+
+void noteAnchor(const rcc_frame &Frame, const Node &N) {
+  if (Session &Owner = Frame.Code->Owner; Frame.Code == Owner.Root)
+    Owner.Anchor = &N;
+}
+
+} // namespace
+
+void replace(rcc_frame &Frame, const Node &Assignment, SEXP Value) {
+  SEXP Target = preparedCall(*Frame.Code, Assignment[0], true);
+  SEXP Call = PROTECT(Rf_lang3(CAR(sourceOf(Assignment)), Target, quoted(Value)));
+  evaluateOnce(Call, Frame.Environment);
+  UNPROTECT(1);
+}
+
+} // namespace rcc
+
+using namespace rcc;
+
+rcc_object rcc_r_begin(rcc_frame *Frame, int Id) {
+  const Node &N = nodeOf(*Frame, Id);
+  return otherFunction(*Frame, N) ? nullptr : PROTECT(Rf_shallow_duplicate(sourceOf(N)));
+}
+
+void rcc_r_argument(rcc_object Call, int Position, rcc_object Value) {
+  SETCAR(Rf_nthcdr(Call, Position + 1), Value == R_MissingArg ? Value : quoted(Value));
+}
+
+rcc_object rcc_r_finish(rcc_frame *Frame, int Id, rcc_object Call) {
+  const Node &N = nodeOf(*Frame, Id);
+  if (!Call) // The name was given a new meaning during this very call, so its arguments have no promises.
+    return rcc_r_leaf(Frame, Id);
+  SEXP Result = evaluateOnce(Call, Frame->Environment);
+  UNPROTECT(1);
+  Frame->IsVisible = !N.Row->has(trait::Invisible);
+  return Result;
+}
+
+rcc_object rcc_r_call(rcc_frame *Frame, int Id) {
+  const Node &N = nodeOf(*Frame, Id);
+  Compiled &Code = *Frame->Code;
+  noteAnchor(*Frame, N);
+  SEXP Call = preparedCall(Code, N), Function = otherFunction(*Frame, N);
+  if (!Function) {
+    SEXP Result = Rf_eval(Call, Frame->Environment);
+    Frame->IsVisible = !N.Row->has(trait::Invisible);
+    return Result;
+  }
+  SEXP Callee = compiledForm(Code, Function);
+  // A function that is not compiled may look at its arguments' code, so it gets the original.
+  SEXP Result = Rf_eval(PROTECT(Callee == Function ? sourceOf(N) : Rf_lcons(Callee, CDR(Call))), Frame->Environment);
+  UNPROTECT(1);
+  Frame->IsVisible = Callee == Function || Code.Owner.WasVisible;
+  return Result;
+}

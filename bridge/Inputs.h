@@ -1,0 +1,40 @@
+// Inputs.h: looks at the values that a region starts from. They are the rest of a version's key.
+#pragma once
+
+#include "bridge/Frame.h"
+
+namespace rcc {
+
+/// What is at a place now: an Observed in full detail, and without a destructor.
+struct Sight {
+  Observed::Kind Is = Observed::Unbound;
+  rcc_type Type = RCC_NULL;
+  bool IsMatrix = false, IsLocked = false, IsNatural = false;
+  R_xlen_t Length = 0, Rows = 0, Columns = 0;
+  double Number = 0;       ///< A scalar, or the start of a range.
+  SEXP Object = nullptr;   ///< The value, or the promise.
+  SEXP Home = nullptr;     ///< The environment that binds it.
+  bool IsUnshared = false; ///< Nothing but that binding refers to it.
+  const char *Text = "which is not defined";
+};
+
+// For use inside callR().
+Sight look(const rcc_frame &Frame, const Scopes &Around, const Place &Where, SEXP Symbol);
+bool matches(const Observed &Expected, const Sight &Seen);
+void fillSlot(rcc_slot &Slot, const Sight &Seen);
+
+/// Tells the front end what it sees, less the details that have been seen to vary at this point.
+class FrameObserver final : public Observer {
+public:
+  FrameObserver(const rcc_frame &Frame, const Scopes &Around, llvm::ArrayRef<std::shared_ptr<Version>> Earlier)
+      : Frame(Frame), Around(Around), Earlier(Earlier) {}
+
+  Observed observe(const Place &Where) override;
+
+private:
+  const rcc_frame &Frame;
+  const Scopes &Around;
+  llvm::ArrayRef<std::shared_ptr<Version>> Earlier;
+};
+
+} // namespace rcc

@@ -1,0 +1,153 @@
+#include "bridge/Outputs.h"
+
+#include "bridge/Reader.h"
+#include "rt_headers/rcc_scalar.h"
+
+#include <cstring>
+
+namespace rcc {
+namespace {
+
+SEXPTYPE sexpTypeOf(rcc_index Type) { return Type == RCC_DOUBLE ? REALSXP : Type == RCC_INTEGER ? INTSXP : LGLSXP; }
+
+bool isRange(const Output &Layout, const rcc_slot &Slot) {
+  return Layout.Is == Output::Sequence && Slot.type == RCC_INTEGER && Slot.length > 0 && !Layout.IsMatrix &&
+         (Slot.values[1] == 1 || Slot.values[1] == -1);
+}
+
+double elementOf(const Output &Layout, const rcc_slot &Slot, R_xlen_t Index) {
+  if (Layout.Is == Output::Sequence)
+    return Slot.values[1] == 0 ? Slot.values[0] : Slot.values[0] + static_cast<double>(Index) * Slot.values[1];
+  return Layout.Is == Output::Memory ? static_cast<const double *>(Slot.data)[Index] : Slot.values[Index];
+}
+
+SEXP copyOut(const Output &Layout, const rcc_slot &Slot) {
+  SEXP Vector = Rf_allocVector(sexpTypeOf(Slot.type), Slot.length);
+  bool IsDouble = Slot.type == RCC_DOUBLE;
+  void *Data = IsDouble ? static_cast<void *>(REAL(Vector)) : INTEGER(Vector);
+  if (Layout.Is == Output::Memory && (Layout.Stored == RCC_DOUBLE) == IsDouble) {
+    if (Slot.length > 0)
+      std::memcpy(Data, Slot.data, Slot.length * elementSize(Layout.Stored));
+    return Vector;
+  }
+  for (R_xlen_t I = 0; I < Slot.length; ++I)
+    if (IsDouble)
+      static_cast<double *>(Data)[I] = elementOf(Layout, Slot, I);
+    else
+      static_cast<int *>(Data)[I] = rcc_as_integer(elementOf(Layout, Slot, I));
+  return Vector;
+}
+
+/// R's `:` keeps a range compact.
+SEXP makeRange(const Output &Layout, const rcc_slot &Slot) {
+  static SEXP Colon = baseFunction(":");
+  SEXP Call = PROTECT(Rf_lang3(Colon, R_NilValue, R_NilValue));
+  SETCADR(Call, Rf_ScalarReal(Slot.values[0]));
+  SETCADDR(Call, Rf_ScalarReal(elementOf(Layout, Slot, Slot.length - 1)));
+  SEXP Range = Rf_eval(Call, R_BaseEnv);
+  UNPROTECT(1);
+  return Range;
+}
+
+bool holds(SEXP Vector, const rcc_slot &Slot) {
+  return typeOf(Vector) == Slot.type && XLENGTH(Vector) == Slot.length && DATAPTR_OR_NULL(Vector) == Slot.data;
+}
+
+SEXP withDimensions(SEXP Vector, const Output &Layout, const rcc_slot &Slot) {
+  if (!Layout.IsMatrix && attributesOf(Vector) == R_NilValue)
+    return Vector;
+  PROTECT(Vector);
+  SEXP Dimensions = PROTECT(Layout.IsMatrix ? Rf_allocVector(INTSXP, 2) : R_NilValue);
+  if (Layout.IsMatrix) {
+    INTEGER(Dimensions)[0] = static_cast<int>(Slot.rows);
+    INTEGER(Dimensions)[1] = static_cast<int>(Slot.columns);
+  }
+  Rf_setAttrib(Vector, R_DimSymbol, Dimensions);
+  UNPROTECT(2);
+  return Vector;
+}
+
+} // namespace
+
+/// An R vector that holds exactly this value already, if there is one.
+SEXP OutputReader::reuse(const Output &Layout) const {
+  const rcc_slot &Slot = Slots[Layout.Slot];
+  for (const Sight &Input : Inputs)
+    if (Input.Is == Observed::Array && !Input.IsUnshared && Input.Object && Input.Type != RCC_NULL && holds(Input.Object, Slot))
+      if (Input.IsMatrix == Layout.IsMatrix && (!Input.IsMatrix || (Input.Rows == Slot.rows && Input.Columns == Slot.columns)))
+        return Input.Object;
+  for (Buffer &Each : Memory.Buffers)
+    if (auto *Vector = static_cast<SEXP>(Each.Object); Vector && holds(Vector, Slot)) {
+      withDimensions(Vector, Layout, Slot);
+      Memory.release(Each); // Another value that shares it will be a copy.
+      return Vector;
+    }
+  return nullptr;
+}
+
+SEXP OutputReader::buildList(const Output &Layout) const {
+  auto Length = static_cast<R_xlen_t>(Layout.Items.size());
+  SEXP List = PROTECT(Rf_allocVector(VECSXP, Length)), Names = PROTECT(Rf_allocVector(STRSXP, Length));
+  bool HasNames = false;
+  for (R_xlen_t I = 0; I < Length; ++I) {
+    SET_VECTOR_ELT(List, I, build(Layout.Items[I]));
+    SET_STRING_ELT(Names, I, Rf_mkChar(Layout.Names[I].c_str()));
+    HasNames |= !Layout.Names[I].empty();
+  }
+  if (HasNames)
+    Rf_setAttrib(List, R_NamesSymbol, Names);
+  UNPROTECT(2);
+  return List;
+}
+
+SEXP OutputReader::build(const Output &Layout) const {
+  if (Layout.Is == Output::List)
+    return buildList(Layout);
+  if (Layout.Is == Output::Input)
+    return Inputs[Layout.Slot].Object;
+  if (Layout.Is == Output::Source)
+    return Rf_eval(sourceOf(*Layout.Literal), Frame.Environment);
+  const rcc_slot &Slot = Slots[Layout.Slot];
+  if (Slot.type <= RCC_NULL)
+    return R_NilValue;
+  if (isRange(Layout, Slot))
+    return makeRange(Layout, Slot);
+  SEXP Reused = Layout.Is == Output::Memory ? reuse(Layout) : nullptr;
+  return Reused ? Reused : withDimensions(copyOut(Layout, Slot), Layout, Slot);
+}
+
+void OutputReader::assign(const Place &Where, const Output &Layout, SEXP Value) const {
+  const rcc_slot *Slot = Layout.Is <= Output::Sequence ? &Slots[Layout.Slot] : nullptr;
+  if (Where.Scope == Place::LoopPosition)
+    Frame.loop(Where.Loop).Position = Rf_asInteger(Value);
+  else if (Where.Scope == Place::LoopSequence && isRange(Layout, *Slot))
+    Frame.setRange(Where.Loop, static_cast<int>(Slot->values[0]), static_cast<int>(Slot->values[1]), Slot->length);
+  else if (Where.Scope == Place::LoopSequence)
+    Frame.setSequence(Where.Loop, Value);
+  else if (Slot && Slot->type == RCC_UNBOUND)
+    return;
+  else if (Where.Scope == Place::Frame)
+    Rf_defineVar(Rf_install(Where.Name.c_str()), Value, Frame.Environment);
+  else
+    Rf_setVar(Rf_install(Where.Name.c_str()), Value, Around[Where.Scope]);
+}
+
+SEXP OutputReader::take(const Exit &Way) const {
+  // Everything is built first: assigning one variable may free the memory that another is read from.
+  auto Count = static_cast<R_xlen_t>(Way.Variables.size());
+  SEXP Values = PROTECT(Count > 0 ? Rf_allocVector(VECSXP, Count) : R_NilValue);
+  for (R_xlen_t I = 0; I < Count; ++I)
+    SET_VECTOR_ELT(Values, I, build(Way.Variables[I].second));
+  SEXP Result = PROTECT(Way.Resume ? R_NilValue : build(Way.Result[0]));
+  for (R_xlen_t I = 0; I < Count; ++I) {
+    assign(Way.Variables[I].first, Way.Variables[I].second, VECTOR_ELT(Values, I));
+    SET_VECTOR_ELT(Values, I, R_NilValue); // A second reference would make the next store copy it.
+  }
+  UNPROTECT(2);
+  if (Way.Resume)
+    return nullptr;
+  Frame.IsVisible = Slots[Way.Result[1].Slot].values[0] != 0;
+  return Result;
+}
+
+} // namespace rcc

@@ -1,0 +1,28 @@
+// Outputs.h: makes R values of what a fast version leaves in its output slots.
+#pragma once
+
+#include "bridge/Inputs.h"
+#include "runtime/Task.h"
+
+namespace rcc {
+
+/// For use inside callR().
+struct OutputReader {
+  rcc_frame &Frame;
+  const Scopes &Around;
+  llvm::ArrayRef<Sight> Inputs;
+  const rcc_slot *Slots;
+  /// A buffer whose R vector is handed over is emptied.
+  Task &Memory;
+
+  /// Assigns the exit's variables. Returns its result, or null if the function goes on.
+  SEXP take(const Exit &Way) const;
+
+private:
+  SEXP build(const Output &Layout) const;
+  SEXP buildList(const Output &Layout) const;
+  SEXP reuse(const Output &Layout) const;
+  void assign(const Place &Where, const Output &Layout, SEXP Value) const;
+};
+
+} // namespace rcc

@@ -1,0 +1,100 @@
+#include "bridge/RApi.h"
+
+#include <csetjmp>
+#include <cstdio>
+#include <exception>
+
+namespace rcc {
+namespace {
+
+SEXP Unwinding, Postponed, StatsNamespace;
+
+SEXP preserved(SEXP Object) {
+  R_PreserveObject(Object);
+  return Object;
+}
+
+/// False if R jumped; `Continuation` then says where to.
+bool completes(llvm::function_ref<void()> Work, SEXP Continuation) {
+  std::jmp_buf Landing;
+  if (setjmp(Landing)) // NOLINT(modernize-avoid-setjmp-longjmp): R's frames cannot be unwound.
+    return false;
+  R_UnwindProtect(
+      [](void *Data) {
+        (*static_cast<llvm::function_ref<void()> *>(Data))();
+        return R_NilValue;
+      },
+      &Work,
+      [](void *Data, Rboolean Jumps) {
+        if (Jumps)
+          std::longjmp(*static_cast<std::jmp_buf *>(Data), 1); // NOLINT(modernize-avoid-setjmp-longjmp)
+      },
+      static_cast<void *>(&Landing), Continuation);
+  return true;
+}
+
+} // namespace
+
+void initializeRApi() {
+  Unwinding = preserved(R_MakeUnwindCont());
+  Postponed = preserved(R_MakeUnwindCont());
+  StatsNamespace = preserved(R_FindNamespace(PROTECT(Rf_mkString("stats"))));
+  UNPROTECT(1);
+}
+
+void callR(llvm::function_ref<void()> Work) {
+  if (!completes(Work, Unwinding))
+    throw RJump();
+}
+
+SEXP fromR(llvm::function_ref<SEXP()> Work) {
+  char Message[256] = "";
+  try {
+    return Work();
+  } catch (const RJump &) { // NOLINT(bugprone-empty-catch): the jump goes on below.
+  } catch (const std::exception &Failure) {
+    std::snprintf(Message, sizeof Message, "rccjit failed: %s", Failure.what());
+  }
+  if (Message[0] != '\0')
+    Rf_error("%s", Message);
+  R_ContinueUnwind(Unwinding);
+}
+
+bool tryR(llvm::function_ref<void()> Work) { return completes(Work, Postponed); }
+
+void resumeJump() {
+  callR([] { R_ContinueUnwind(Postponed); });
+}
+
+SEXP baseFunction(const char *Name) { return Rf_findFun(Rf_install(Name), R_BaseEnv); }
+
+SEXP quoted(SEXP Value) {
+  static SEXP Quote = baseFunction("quote");
+  bool Evaluates = TYPEOF(Value) == LANGSXP || TYPEOF(Value) == SYMSXP || TYPEOF(Value) == BCODESXP;
+  return Evaluates ? Rf_lang2(Quote, Value) : Value;
+}
+
+SEXP standardFunction(SEXP Symbol, bool InStats) {
+  SEXP Found = bindingIn(InStats ? StatsNamespace : R_BaseEnv, Symbol);
+  if (TYPEOF(Found) == PROMSXP)
+    Found = isForced(Found) ? valueOf(Found) : Rf_eval(Found, R_BaseEnv);
+  return Rf_isFunction(Found) ? Found : nullptr;
+}
+
+SEXP externalCall(SEXP (*Routine)(SEXP, SEXP, SEXP, SEXP), SEXP First, SEXP Second) {
+  static SEXP External = baseFunction(".External2");
+  SEXP Address = PROTECT(R_MakeExternalPtr(reinterpret_cast<void *>(Routine), Rf_install("native symbol"), R_NilValue));
+  SEXP Call = Rf_lang4(External, Address, First, Second);
+  UNPROTECT(1);
+  return Call;
+}
+
+SEXP makeClosure(SEXP Formals, SEXP Body, SEXP Environment) {
+  SEXP Closure = Rf_allocSExp(CLOSXP);
+  SET_FORMALS(Closure, Formals);
+  SET_BODY(Closure, Body);
+  SET_CLOENV(Closure, Environment);
+  return Closure;
+}
+
+} // namespace rcc

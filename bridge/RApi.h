@@ -1,0 +1,51 @@
+// RApi.h: R's C API, and the two rules for mixing it with C++.
+//
+// R reports errors by jumping. So C++ code reaches R only through callR(), which turns a jump into
+// an exception, and R reaches C++ only through fromR(), which turns it back. Code that runs inside
+// callR() must hold nothing that has a destructor.
+#pragma once
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+#define R_NO_REMAP
+#define STRICT_R_HEADERS
+#include <Rinternals.h>
+
+namespace rcc {
+
+/// R has begun to jump, and will go on once C++ has unwound.
+struct RJump {};
+
+void callR(llvm::function_ref<void()> Work);
+SEXP fromR(llvm::function_ref<SEXP()> Work);
+
+/// Like callR(), where nothing can unwind: a jump is put off until resumeJump(). False if so.
+bool tryR(llvm::function_ref<void()> Work);
+void resumeJump();
+
+/// Must be called once, before any of the above.
+void initializeRApi();
+
+/// `Value` as an argument of a call: quoted if evaluating it would not give itself.
+SEXP quoted(SEXP Value);
+/// The function that base R, or stats, binds to `Symbol`; null if there is none.
+SEXP standardFunction(SEXP Symbol, bool InStats);
+SEXP baseFunction(const char *Name);
+/// A `.External2` call of `Routine`. The arguments must be protected.
+SEXP externalCall(SEXP (*Routine)(SEXP, SEXP, SEXP, SEXP), SEXP First, SEXP Second);
+
+// ---- What R 4.2 offers only through its internals, gathered here.
+
+inline SEXP parentOf(SEXP Environment) { return ENCLOS(Environment); }
+inline SEXP formalsOf(SEXP Closure) { return FORMALS(Closure); }
+inline SEXP environmentOf(SEXP Closure) { return CLOENV(Closure); }
+inline SEXP attributesOf(SEXP Value) { return ATTRIB(Value); }
+inline bool isForced(SEXP Promise) { return PRVALUE(Promise) != R_UnboundValue; }
+inline SEXP valueOf(SEXP Promise) { return PRVALUE(Promise); }
+inline SEXP promiseEnvironment(SEXP Promise) { return PRENV(Promise); }
+/// A binding as it is: perhaps a promise, R_MissingArg or R_UnboundValue. Runs an active binding.
+inline SEXP bindingIn(SEXP Environment, SEXP Symbol) { return Rf_findVarInFrame3(Environment, Symbol, TRUE); }
+inline SEXP bindingFrom(SEXP Environment, SEXP Symbol) { return Rf_findVar(Symbol, Environment); }
+SEXP makeClosure(SEXP Formals, SEXP Body, SEXP Environment);
+
+} // namespace rcc

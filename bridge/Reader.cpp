@@ -1,0 +1,112 @@
+#include "bridge/Reader.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace rcc {
+namespace {
+
+/// Deeper code stays with the interpreter, so that no walk over a tree runs out of stack.
+constexpr int DeepestNesting = 400;
+
+std::string nameOf(SEXP Symbol) { return Symbol == R_NilValue ? "" : CHAR(PRINTNAME(Symbol)); }
+
+std::unique_ptr<Node> read(SEXP Code, int Depth);
+
+void readArguments(Node &Parent, SEXP List, int Depth) {
+  for (; List != R_NilValue; List = CDR(List))
+    Parent.Arguments.push_back({nameOf(TAG(List)), read(CAR(List), Depth + 1)});
+}
+
+void readLiteral(Node &N, SEXP Formals, SEXP Body, int Depth) {
+  N.Is = Form::Literal;
+  readArguments(N, Formals, Depth);
+  N.Arguments.push_back({"", read(Body, Depth + 1)});
+}
+
+void readCall(Node &N, SEXP Call, int Depth) {
+  SEXP Head = CAR(Call);
+  if (Head == R_FunctionSymbol && Rf_length(Call) >= 3 && Rf_isList(CADR(Call)))
+    return readLiteral(N, CADR(Call), CADDR(Call), Depth);
+  if (TYPEOF(Head) == LANGSXP && CAR(Head) == R_DoubleColonSymbol && Rf_length(Head) == 3 &&
+      Rf_isSymbol(CADR(Head)) && Rf_isSymbol(CADDR(Head))) {
+    N.Package = nameOf(CADR(Head));
+    Head = CADDR(Head);
+  }
+  if (!Rf_isSymbol(Head) || Head == R_MissingArg) {
+    N.Name = "calls a function that has no name, which is not compiled yet";
+    return;
+  }
+  N.Is = Form::Call;
+  N.Name = nameOf(Head);
+  readArguments(N, CDR(Call), Depth);
+}
+
+std::unique_ptr<Node> read(SEXP Code, int Depth) {
+  auto N = std::make_unique<Node>();
+  N->Source = Code;
+  if (Depth > DeepestNesting) {
+    N->Name = "is nested more than " + std::to_string(DeepestNesting) + " levels deep";
+  } else if (TYPEOF(Code) == LANGSXP) {
+    readCall(*N, Code, Depth);
+  } else if (TYPEOF(Code) == SYMSXP) {
+    N->Is = Code == R_MissingArg ? Form::Empty : Form::Symbol;
+    N->Name = nameOf(Code);
+  } else if (const char *Text = plainText(Code)) {
+    N->Is = Form::String;
+    N->Name = Text;
+  } else if (Code == R_NilValue || Rf_isVectorAtomic(Code)) {
+    bool IsNumber = Code != R_NilValue && XLENGTH(Code) == 1 && attributesOf(Code) == R_NilValue;
+    N->Is = Form::Constant;
+    N->Type = IsNumber || Code == R_NilValue ? typeOf(Code) : RCC_UNBOUND;
+    N->Number = N->Type > RCC_NULL ? firstNumber(Code) : 0;
+  } else {
+    N->Name = "has an object built into its code";
+  }
+  return N;
+}
+
+} // namespace
+
+std::unique_ptr<Node> readFunction(SEXP Formals, SEXP Body) {
+  auto Literal = std::make_unique<Node>();
+  readLiteral(*Literal, Formals, Body, 0);
+  return Literal;
+}
+
+// jit() makes the body `if (compiled code ran) its result else the original body`.
+SEXP sourceBodyOf(SEXP Closure) {
+  SEXP Body = R_ClosureExpr(Closure);
+  bool IsWrapped = Rf_inherits(Closure, "rcc_function") && TYPEOF(Body) == LANGSXP && Rf_length(Body) == 4;
+  return IsWrapped ? CADDDR(Body) : Body;
+}
+
+const char *plainText(SEXP Value) {
+  if (TYPEOF(Value) != STRSXP || ALTREP(Value) || XLENGTH(Value) != 1 || attributesOf(Value) != R_NilValue)
+    return nullptr;
+  SEXP Text = STRING_ELT(Value, 0);
+  return Text != NA_STRING && llvm::isASCII(CHAR(Text)) ? CHAR(Text) : nullptr;
+}
+
+rcc_type typeOf(SEXP Value) {
+  switch (TYPEOF(Value)) {
+  case NILSXP:
+    return RCC_NULL;
+  case LGLSXP:
+    return RCC_LOGICAL;
+  case INTSXP:
+    return RCC_INTEGER;
+  case REALSXP:
+    return RCC_DOUBLE;
+  default:
+    return RCC_UNBOUND;
+  }
+}
+
+double firstNumber(SEXP Vector) {
+  if (TYPEOF(Vector) == REALSXP)
+    return REAL_ELT(Vector, 0);
+  int Number = TYPEOF(Vector) == INTSXP ? INTEGER_ELT(Vector, 0) : LOGICAL_ELT(Vector, 0);
+  return Number == NA_INTEGER ? NA_REAL : Number;
+}
+
+} // namespace rcc

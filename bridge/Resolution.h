@@ -1,0 +1,50 @@
+// Resolution.h: answers the front end's questions about names, and checks later that the answers
+// still hold. They are the part of a version's key that concerns functions.
+#pragma once
+
+#include "bridge/RApi.h"
+#include "frontend/syntax/Host.h"
+
+#include <array>
+
+namespace rcc {
+
+class Session;
+
+/// The environments that a program's functions were defined in. The first is the root's.
+constexpr std::size_t MostScopes = 64;
+using Scopes = std::array<SEXP, MostScopes>;
+
+class Resolution final : public Host {
+public:
+  Resolution(Session &Owner, SEXP Environment) : Owner(Owner), Known{Environment} {}
+
+  FoundFunction findFunction(int Scope, const std::string &Name) override;
+  bool hasMethodForNumbers(int Scope, const std::string &Generic) override;
+  std::unique_ptr<Node> read(Handle Code) override;
+  std::unique_ptr<Node> parse(std::string_view Text) override;
+
+  /// Given `Found[0]`, fills in the other scopes. For use inside callR().
+  bool stillHolds(Scopes &Found) const;
+
+private:
+  struct Probe {
+    enum Kind : std::uint8_t { Exactly, Closure, NoMethod, Method };
+
+    Kind Expects;
+    int Scope;
+    SEXP Symbol;
+    SEXP Function = nullptr; ///< For a closure, its formals and body.
+    int Home = 0;            ///< The closure's scope.
+    bool IsNewHome = false;
+  };
+
+  FoundFunction resolve(int Scope, const std::string &Name);
+
+  Session &Owner;
+  std::vector<SEXP> Known; ///< Only meaningful while the program is first analysed.
+  std::vector<Probe> Probes;
+  std::map<std::pair<int, std::string>, FoundFunction> Answers;
+};
+
+} // namespace rcc

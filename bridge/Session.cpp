@@ -1,0 +1,98 @@
+#include "bridge/Session.h"
+
+#include "bridge/Compiler.h"
+#include "bridge/Reader.h"
+
+namespace rcc {
+namespace {
+
+/// Each redefinition of a callee leaves an old compiled form behind. This many are tolerated.
+constexpr std::size_t MostSuperseded = 32;
+
+} // namespace
+
+Compiled::Compiled(Session &Owner, SEXP Code, SEXP Environment)
+    : Owner(Owner), Source(Code), Names(Owner, Environment), Whole(Names, Code), Versions(function().Points.size()),
+      RanGeneral(function().Points.size()) {
+  callR([&] { Calls = Rf_allocVector(VECSXP, static_cast<R_xlen_t>(function().Nodes.size())); });
+  Owner.keep(Calls);
+  callR([&] { Pointer = R_MakeExternalPtr(this, R_NilValue, R_NilValue); });
+  Owner.keep(Pointer);
+}
+
+Compiled::~Compiled() { R_ClearExternalPtr(Pointer); }
+
+Compiled::General &Compiled::general() {
+  if (!GeneralModule) {
+    requireStackToCompile();
+    llvm::Expected<std::unique_ptr<LoadedModule>> Loaded = compileAndLoad(buildGeneralVersion(function()), Effort::Quick);
+    if (!Loaded)
+      throw std::runtime_error(llvm::toString(Loaded.takeError()));
+    GeneralModule = std::move(*Loaded);
+  }
+  return *reinterpret_cast<General *>(GeneralModule->Functions.at(0));
+}
+
+SEXP Session::keep(SEXP Object) {
+  callR([&] { SETCDR(Kept, Rf_cons(Object, CDR(Kept))); });
+  return Object;
+}
+
+SEXP Session::codeOf(SEXP Closure) {
+  SEXP Formals = formalsOf(Closure), Body = sourceBodyOf(Closure);
+  if (auto Known = Codes.find({Formals, Body}); Known != Codes.end())
+    return Known->second;
+  SEXP Code = nullptr;
+  callR([&] { Code = Rf_cons(Formals, Body); });
+  return Codes[{Formals, Body}] = keep(Code);
+}
+
+Compiled &Session::resolve(SEXP Code, Scopes &Found) {
+  auto [First, Last] = Functions.equal_range(Code);
+  Compiled *Match = nullptr;
+  callR([&, First = First, Last = Last] {
+    for (auto Each = Last; Each != First && !Match;)
+      if (Compiled *Newest = (--Each)->second.get(); Newest->Names.stillHolds(Found))
+        Match = Newest;
+  });
+  if (Match)
+    return *Match;
+  Superseded += First != Last;
+  requireStackToCompile();
+  Match = Functions.emplace(Code, std::make_unique<Compiled>(*this, Code, Found[0]))->second.get();
+  callR([&] { Match->Names.stillHolds(Found); });
+  return *Match;
+}
+
+void Session::beginCall() {
+  ++Call;
+  Root = nullptr;
+  Anchor = nullptr;
+  Interpreted.reset();
+  FunctionsRun.clear();
+  VersionsRun.clear();
+  if (Superseded > MostSuperseded) {
+    Functions.clear();
+    Codes.clear();
+    SETCDR(Kept, R_NilValue);
+    Superseded = 0;
+  }
+}
+
+void Session::record(Compiled &Function) {
+  if (std::exchange(Function.Call, Call) == Call)
+    return;
+  Function.RanGeneral.assign(Function.RanGeneral.size(), false);
+  Function.Anchor = &Function == Root ? nullptr : Anchor;
+  FunctionsRun.push_back(&Function);
+}
+
+void Session::record(Compiled &Function, const std::shared_ptr<Version> &Ran) {
+  if (std::exchange(Ran->Call, Call) == Call)
+    return;
+  Ran->Reached.assign(Ran->Plan.Sites.size(), 0);
+  Ran->GuardsFailed.clear();
+  VersionsRun.emplace_back(&Function, Ran);
+}
+
+} // namespace rcc

@@ -1,0 +1,105 @@
+// Session.h: all that has been compiled for one function that jit() returned.
+#pragma once
+
+#include "bridge/Resolution.h"
+#include "frontend/Region.h"
+#include "rt_headers/rcc_general.h"
+#include "runtime/Loader.h"
+
+namespace rcc {
+
+struct Settings {
+  bool IsStrict = false;
+  bool IsParallel = true;
+  MathMode Math = MathMode::Accurate;
+};
+
+/// A fast version: a region, compiled for the inputs that it lists.
+struct Version {
+  Region Plan;
+  bool IsSerial = false; ///< It was made without kernels.
+  std::set<Speculation> Refuted; ///< When it was made.
+  std::unique_ptr<LoadedModule> Module;
+  int (*Run)(const rcc_slot *In, rcc_slot *Out) = nullptr;
+  std::vector<SEXP> Symbols;      ///< For each input.
+  std::vector<unsigned> Failures; ///< For each guard.
+
+  // What happened in the call numbered `Call`.
+  unsigned Call = 0;
+  std::vector<unsigned char> Reached;
+  std::map<int, unsigned> GuardsFailed;
+};
+
+/// One function, under one resolution of the names that it calls.
+class Compiled {
+public:
+  Compiled(Session &Owner, SEXP Code, SEXP Environment);
+  ~Compiled();
+  Compiled(const Compiled &) = delete;
+  Compiled &operator=(const Compiled &) = delete;
+
+  const Function &function() const { return Whole.root(); }
+
+  using General = rcc_object(rcc_frame *, int);
+  /// The general version, which is compiled on first need.
+  General &general();
+
+  Session &Owner;
+  SEXP Source; ///< Its formals and body, as Session::codeOf() pairs them.
+  Resolution Names;
+  Program Whole;
+  std::vector<std::vector<std::shared_ptr<Version>>> Versions; ///< For each point.
+  std::set<Speculation> Refuted;
+  SEXP Pointer = nullptr; ///< To this, for calls that R holds. Cleared on destruction.
+  SEXP StandIn = nullptr; ///< The body of a closure that runs this.
+  SEXP Calls = nullptr;   ///< For each node, the call that the general version evaluates.
+
+  // What happened in the call numbered `Call`.
+  unsigned Call = 0;
+  std::vector<bool> RanGeneral; ///< For each point.
+  const Node *Anchor = nullptr; ///< For a callee, the call in the jitted function that led here.
+
+private:
+  std::unique_ptr<LoadedModule> GeneralModule;
+};
+
+class Session {
+public:
+  /// `Kept` is a cell that holds the original function, and that lives as long as the session.
+  Session(Settings Options, SEXP Kept) : Options(Options), Kept(Kept) {}
+
+  SEXP original() const { return CAR(Kept); }
+
+  /// Protects `Object` for as long as the compiled code lasts.
+  SEXP keep(SEXP Object);
+  /// One object for all the closures that have these formals and this body.
+  SEXP codeOf(SEXP Closure);
+
+  /// The compiled form of `Code` in the environment `Found[0]`. Fills in the other scopes.
+  Compiled &resolve(SEXP Code, Scopes &Found);
+
+  /// Starts the record of a call from outside, and drops code that has piled up.
+  void beginCall();
+  void record(Compiled &Function);
+  void record(Compiled &Function, const std::shared_ptr<Version> &Ran);
+
+  const Settings Options;
+  int Depth = 0; ///< Activations in progress.
+  bool WasVisible = true; ///< The result of the latest activation.
+  const Node *Anchor = nullptr;
+
+  // The latest call from outside.
+  unsigned Call = 0;
+  Compiled *Root = nullptr;
+  std::optional<Refusal> Interpreted;
+  std::vector<Compiled *> FunctionsRun;
+  std::vector<std::pair<Compiled *, std::shared_ptr<Version>>> VersionsRun;
+
+private:
+  SEXP Kept;
+  std::map<std::pair<SEXP, SEXP>, SEXP> Codes;
+  std::multimap<SEXP, std::unique_ptr<Compiled>> Functions;
+  std::size_t Superseded = 0;
+};
+
+} // namespace rcc

@@ -1,0 +1,95 @@
+// Region.cpp: the front end's order of work for a fast version: lower, run the passes, print.
+#include "frontend/Region.h"
+
+#include "frontend/emit/PrintRegion.h"
+#include "frontend/lower/Carrier.h"
+#include "frontend/lower/Evaluate.h"
+#include "frontend/passes/Passes.h"
+
+namespace rcc {
+namespace {
+
+constexpr void (*Pipeline[])(PassContext &) = {
+    removeIdleCommits, // First: a commit would keep a loop alive, and out of a kernel.
+    removeDeadCode,    // Variables that only dead code reads would look carried.
+    hoistGuards,
+    makeKernels, // After hoisting, so that a loop which updates in place has no guard left.
+    deferGuards,
+    removePolls,
+    explainScalarLoops,
+    [](PassContext &Context) { Context.IsFinal = true; },
+    removeDeadCode, // The exits inside kernels are gone.
+};
+
+/// A region is worth compiling if it has a loop; or, from the function's entry, if it can do
+/// anything at all that the general version would otherwise have to.
+bool isWorthCompiling(const Region &Result, ir::Block &Body, const Point &Start) {
+  return ir::any(Body, [&](const ir::Op &Each) {
+    if (Each.Callee || (Each.Facts && Each.Facts->Repeats))
+      return true;
+    return Start.Number == 0 && Each.isGuard() && Result.Guards[Each.Integer].Then != Guard::General;
+  });
+}
+
+/// Makes the region leave where it starts, for the reason that it would most likely have left.
+void makeImmediate(Region &Result, ir::Block &Body, const Point &Start) {
+  Guard Way{.Statement = &Start, .At = Start.At};
+  ir::walk(Body, [&](const ir::Op &Each) {
+    if (Each.is(ir::Opcode::Guard) && Each.Operands[0]->isFalse() && Result.Guards[Each.Integer].Then == Guard::General)
+      Way = Result.Guards[Each.Integer];
+  });
+  Way.Exit = 0;
+  Way.Assumed = {};
+  Result.Is = Region::Immediate;
+  Result.Exits = {{.Resume = &Start}};
+  Result.Guards = {Way};
+}
+
+/// Whether all that the region does is ask for a promise to be forced.
+bool onlyForces(const Region &Result, const ir::Block &Body, const Point &Start) {
+  if (Body.Ops.size() != 1 || !Body.Ops[0]->is(ir::Opcode::Guard))
+    return false;
+  const Guard &Way = Result.Guards[Body.Ops[0]->Integer];
+  return Way.Then == Guard::Force && Result.Exits[Way.Exit].Resume == &Start && Result.Exits[Way.Exit].Variables.empty();
+}
+
+} // namespace
+
+Region declinedRegion(const Point &Start, std::vector<Input> Inputs, std::string Reason) {
+  return {.Is = Region::Immediate,
+          .Inputs = std::move(Inputs),
+          .Exits = {{.Resume = &Start}},
+          .Guards = {{.Statement = &Start, .At = Start.At, .Reason = std::move(Reason)}}};
+}
+
+Region buildRegion(Program &Whole, const Point &Start, Observer &Values, const RegionOptions &Options) {
+  Region Result;
+  ir::Unit Code;
+  Code.Prologue = &Code.Blocks.emplace_back();
+  Code.Body = &Code.Blocks.emplace_back(ir::Block{.Parent = Code.Prologue});
+  try {
+    Lowering L(Whole, Start, Values, Options, Result, Code);
+    ir::Builder::Inside Body(L.B, Code.Body);
+    lowerRegion(L);
+    L.settleBuffers();
+    PassContext Context{Result, Code, L.B, Options};
+    for (auto *Pass : Pipeline)
+      Pass(Context);
+
+    if (onlyForces(Result, *Code.Body, Start)) {
+      Result.Is = Region::Immediate;
+      Result.OnlyGuard = static_cast<int>(Code.Body->Ops[0]->Integer);
+    } else if (isWorthCompiling(Result, *Code.Body, Start)) {
+      printRegion(Code, Options.Math, Result);
+    } else {
+      makeImmediate(Result, *Code.Body, Start);
+    }
+    return Result;
+  } catch (const TooLarge &) {
+    return declinedRegion(Start, std::move(Result.Inputs), "is too large for a fast version");
+  } catch (const std::exception &Fault) {
+    return declinedRegion(Start, std::move(Result.Inputs), std::string("met a fault in the compiler: ") + Fault.what());
+  }
+}
+
+} // namespace rcc

@@ -1,0 +1,179 @@
+// Region.h: the front end's product, a fast version, with all that is needed to run it.
+//
+// A region starts at a point of a function. It runs to the end of the function, or, if it starts
+// inside a loop, to that loop's next iteration. docs/architecture.md describes the hand-overs.
+#pragma once
+
+#include "frontend/syntax/Program.h"
+
+#include <compare>
+
+namespace rcc {
+
+enum class MathMode : std::uint8_t { Exact, Accurate, Fast };
+
+/// Where a value lives while no fast version is running.
+struct Place {
+  /// `Scope` is one of these, or else the host's number for an enclosing environment.
+  enum : std::int8_t { Frame = -1, LoopSequence = -2, LoopPosition = -3 };
+
+  int Scope = Frame;
+  std::string Name;
+  std::string Field; ///< For `name$field`.
+  int Loop = 0;      ///< The node of the loop.
+
+  auto operator<=>(const Place &) const = default;
+};
+
+/// What the host found at a place. A fast version is specialised to exactly this much.
+struct Observed {
+  enum Kind : std::uint8_t {
+    Unbound,
+    Missing,
+    Default,  ///< A default argument that has not been forced.
+    Promise,  ///< An argument that may only be forced where R would force it.
+    Array,    ///< NULL, or a vector or matrix with no other attribute.
+    Range,    ///< A loop's consecutive integers.
+    String,   ///< One string.
+    Function, ///< `Code` is its body if it is a closure over the frame.
+    Opaque,   ///< `Text` describes it.
+  };
+  static constexpr int Unknown = -1;
+
+  Kind Is = Unbound;
+  rcc_type Type = RCC_NULL;
+  bool IsMatrix = false;
+  bool IsLocked = false;
+  bool IsNatural = false; ///< One whole number from 0 to the largest integer; or ascending.
+  int Length = Unknown, Rows = Unknown; ///< Known only when short.
+  Handle Code = nullptr;
+  std::string Text;
+};
+
+class Observer {
+public:
+  virtual Observed observe(const Place &Where) = 0;
+
+protected:
+  ~Observer() = default;
+};
+
+/// Input `k` arrives in slot `k`.
+struct Input {
+  Place Where;
+  Observed Expected;
+  /// If so, and nothing else refers to the R vector, the host puts it in `Buffer`.
+  bool MayBeOverwritten = false;
+  int Buffer = 0;
+};
+
+/// How to rebuild a value from the output slots.
+struct Output {
+  enum Kind : std::uint8_t {
+    Registers, ///< `values`
+    Memory,    ///< `data`
+    Sequence,  ///< From `values[0]` by `values[1]`.
+    List,
+    Source, ///< The value of a string or function literal.
+    Input,  ///< Whatever is in the input with the number `Slot`.
+  };
+
+  Kind Is = Registers;
+  int Slot = 0;
+  bool IsMatrix = false;
+  rcc_type Stored = RCC_DOUBLE; ///< The type in `data`, which may be wider than the slot's `type`.
+  const Node *Literal = nullptr;
+  std::vector<Output> Items;
+  std::vector<std::string> Names;
+};
+
+struct Exit {
+  const Point *Resume = nullptr; ///< Null when the function returns.
+  std::vector<std::pair<Place, Output>> Variables;
+  std::vector<Output> Result; ///< On return: the value, then whether it is visible.
+};
+
+/// Something that a fast version assumes at a node, until its guard has failed too often.
+enum class Assumption : std::uint8_t {
+  None,
+  InBounds,   ///< A subscript neither reads past the end nor grows the vector.
+  SameLength, ///< No recycling.
+  Ascending,  ///< `a:b` counts up.
+  KeepsRank,  ///< A selection from a matrix is a matrix.
+  Whole,      ///< A whole number stays small enough for integer arithmetic.
+  Eager,      ///< An argument can be evaluated before the callee asks for it.
+  Hoisted,    ///< A test made before the loop holds.
+  Kernel,     ///< No iteration of a kernel fails a guard.
+};
+
+using Speculation = std::pair<const Node *, Assumption>;
+
+/// A way out of a region. The region returns the guard's index.
+struct Guard {
+  enum Action : std::uint8_t {
+    Proceed,  ///< Nothing is wrong: return, or go on at the exit's point.
+    General,  ///< The general version is to run up to and including `Statement`.
+    Retry,    ///< Try a version that does without `Assumed`.
+    Force,    ///< Force the promise in input `Input`, and try again.
+  };
+
+  Action Then = General;
+  int Exit = 0;
+  const Point *Statement = nullptr;
+  Speculation Assumed{};
+  const Node *At = nullptr;
+  std::string Reason;
+  int Input = 0;
+  /// The promise may only be forced if it cannot assign, since outside variables have been read.
+  bool MustBeHarmless = false;
+};
+
+/// A loop or a vector expression, as jit_explain() reports it.
+struct Site {
+  const Node *Code = nullptr;
+  const Node *Anchor = nullptr; ///< `Code`, or the call in the root function that leads to it.
+  /// The site whose `reached` flags tell whether this one ran, or -1 if the region running does.
+  std::optional<int> Outermost;
+  std::optional<int> Kernel;    ///< The site whose flags tell whether it ran on threads.
+  std::optional<int> FusedInto; ///< The site whose loop computes this one's elements.
+  std::string WhySerial;
+  std::string WhyScalar; ///< The likeliest reason, should LLVM not vectorise it.
+  bool HasSimdCall = false;
+  std::set<unsigned> Lines; ///< Those of the C text that are directly inside its loops.
+};
+
+struct RegionOptions {
+  MathMode Math = MathMode::Accurate;
+  bool MakesKernels = true;
+  std::set<Speculation> Refuted;
+  const char *StackLimit = nullptr; ///< The front end gives up rather than recurse below this.
+};
+
+struct Region {
+  enum Outcome : std::uint8_t {
+    Compiled,
+    Immediate, ///< It would do nothing but leave through `OnlyGuard`, so it has no code.
+  };
+
+  Outcome Is = Compiled;
+  int OnlyGuard = 0;
+  std::string Source; ///< Dialect C with one exported function.
+  std::vector<Input> Inputs;
+  std::vector<Exit> Exits;
+  std::vector<Guard> Guards;
+  std::vector<Site> Sites;
+  int OutputSlots = 0;
+  int Buffers = 0;
+};
+
+/// Builds the fast version of the root function from `Start`, for what `Values` shows now.
+Region buildRegion(Program &Whole, const Point &Start, Observer &Values,
+                   const RegionOptions &Options);
+
+/// A region that leaves everything to the general version.
+Region declinedRegion(const Point &Start, std::vector<Input> Inputs, std::string Reason);
+
+/// The general version of `Code`, as dialect C with one exported function.
+std::string buildGeneralVersion(const Function &Code);
+
+} // namespace rcc

@@ -1,0 +1,94 @@
+// Inspect.cpp: questions about a value's size and type. Most are answered while lowering.
+#include "frontend/builtins/Lower.h"
+#include "frontend/lower/Variables.h"
+
+namespace rcc {
+
+using ir::Builder;
+
+namespace {
+
+Value present(Lowering &L, const Value &X) {
+  if (X.Is == Value::Missing)
+    L.giveUp("has an empty argument");
+  return X;
+}
+
+} // namespace
+
+Value lowerLength(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Value X = present(L, Call["x"]);
+  Val Length = X.Is == Value::Array ? lengthOf(B, X)
+                                    : B.index(X.Is == Value::List ? std::ssize(X.Items) : 1);
+  return scalar(B, Length, RCC_INTEGER);
+}
+
+Value lowerExtent(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Value X = Call.numbers("x");
+  std::string_view Name = Call.Row.Name;
+  bool WantsRows = Name == "nrow" || Name == "NROW";
+  if (X.Size.isMatrix())
+    return scalar(B, WantsRows ? X.Size.Rows : X.Size.Columns, RCC_INTEGER);
+  if (Name.starts_with('n'))
+    return voidValue(B, RCC_NULL);
+  return scalar(B, WantsRows ? X.Size.Length : B.index(1), RCC_INTEGER);
+}
+
+Value lowerDim(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Shape Size = Call.numbers("x").Size;
+  return Size.isMatrix() ? registers(B, {Size.Rows, Size.Columns}, B.index(RCC_INTEGER), {B.index(2)})
+                         : voidValue(B, RCC_NULL);
+}
+
+Value lowerIs(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Value X = present(L, Call["x"]);
+  std::string_view Kind = Call.Row.Name.substr(std::string_view("is.").size());
+  auto Answer = [&](Val Truth) { return scalar(B, Truth, RCC_LOGICAL); };
+  if (X.Is == Value::Closure)
+    return Answer(B.boolean(Kind == "function"));
+  if (X.Is != Value::Array)
+    return Answer(B.boolean(Kind == "vector" || (X.Is == Value::List ? Kind == "list" : Kind == "character" || Kind == "atomic")));
+  if (Kind == "atomic") // What it says of NULL depends on the version of R.
+    X = requireNumbers(L, X);
+
+  const std::pair<std::string_view, Range> Types[] = {
+      {"null", {RCC_NULL, RCC_NULL}},         {"logical", {RCC_LOGICAL, RCC_LOGICAL}},
+      {"integer", {RCC_INTEGER, RCC_INTEGER}}, {"double", {RCC_DOUBLE, RCC_DOUBLE}},
+      {"numeric", {RCC_INTEGER, RCC_DOUBLE}}, {"atomic", {RCC_LOGICAL, RCC_DOUBLE}}};
+  for (auto [Name, Tags] : Types)
+    if (Kind == Name)
+      return Answer(isWithin(B, X.Tag, Tags));
+  bool HasShape = X.Size.isMatrix() ? Kind == "matrix" || Kind == "array" : Kind == "vector";
+  return Answer(B.both(B.boolean(HasShape), B.less(B.index(RCC_NULL), X.Tag)));
+}
+
+Value lowerIsTrue(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Value X = Call.numbers("x");
+  Val Item = requireScalar(L, X);
+  Val Matches = Call.Row.Name == "isTRUE" ? isTrue(B, Item) : B.invert(isTrue(B, Item));
+  return scalar(B, B.both(B.equal(X.Tag, RCC_LOGICAL), B.both(B.invert(isMissing(B, Item)), Matches)), RCC_LOGICAL);
+}
+
+Value lowerInvisible(Lowering &L, const Invocation &Call) { return present(L, Call["x"]); }
+
+// The prelude's arguments are always values, so only one that was left out is anything else.
+Value lowerMissing(Lowering &L, const Invocation &Call) {
+  Value::Kind Held = peekVariable(L, {L.Active, Call.Call[0].Name}).Is;
+  return scalar(L.B, L.B.boolean(Held == Value::Missing || Held == Value::Promise), RCC_LOGICAL);
+}
+
+Value lowerRequire(Lowering &L, const Invocation &Call) {
+  std::string Reason = "passes `" + L.Frames[L.Active].Code->Name + "` arguments for which R itself runs it";
+  for (const Value &Claim : Call.unnamedDots()) {
+    Val Item = requireScalar(L, Claim);
+    L.guard(L.B.both(isTrue(L.B, Item), L.B.invert(isMissing(L.B, Item))), Reason);
+  }
+  return voidValue(L.B, RCC_NULL);
+}
+
+} // namespace rcc

@@ -1,0 +1,122 @@
+// Maths.cpp: element-wise functions of doubles, from sqrt() to the distributions.
+#include "frontend/builtins/Lower.h"
+
+namespace rcc {
+
+using ir::Builder;
+using ir::Type;
+
+namespace {
+
+/// From this length on, maths on a vector may differ from R's in the last place.
+constexpr std::int64_t ShortestApproximated = 64;
+constexpr std::string_view MakesNaN = "calls a function outside the range in which it is silent";
+
+Value applyToOne(Lowering &L, const Builtin &Row, const Value &X) {
+  Builder &B = L.B;
+  Val IsExact = B.boolean(true);
+  if (Row.has(trait::Simd) && L.Options.Math != MathMode::Exact)
+    IsExact = B.less(X.Size.Length, B.index(ShortestApproximated));
+  return mapElements(L, {X}, B.index(RCC_DOUBLE), [&L, &B, &Row, IsExact](llvm::ArrayRef<Val> Items) {
+    Val Item = asDouble(B, Items[0]);
+    if (!Row.Domain.empty())
+      L.guard(B.call(Row.Domain, Type::Bool, {Item}), MakesNaN);
+    if (IsExact.is(1))
+      return B.call(Row.Symbol, Type::Double, {Item}, {}, ir::flag::Pinned);
+    return B.call("rcc_simd_" + std::string(Row.Name), Type::Double, {Item, asDouble(B, IsExact)}, {}, ir::flag::Pinned);
+  });
+}
+
+/// Rmath answers bad parameters with NaN, and R then warns.
+Value applyToSeveral(Lowering &L, const Builtin &Row, std::vector<Value> Operands, std::vector<Val> Flags) {
+  Builder &B = L.B;
+  if (llvm::any_of(llvm::drop_begin(Operands), [](const Value &V) { return V.Size.isMatrix(); }))
+    L.giveUp("has a matrix as a parameter");
+  // A warning may jump out, which would lose the variables that are kept in registers.
+  if (Row.has(trait::MayWarn) && L.Whole.writesOutside())
+    L.giveUp("calls a function that may warn, in code that uses `<<-`");
+  std::uint16_t Traits = ir::flag::Pinned | (Row.has(trait::MayWarn) ? ir::flag::MainThread : 0);
+  return mapElements(L, std::move(Operands), B.index(RCC_DOUBLE), [&L, &B, &Row, Flags, Traits](llvm::ArrayRef<Val> Items) {
+    std::vector<Val> Arguments;
+    for (Val Item : Items)
+      Arguments.push_back(asDouble(B, Item));
+    for (Val Parameter : llvm::drop_begin(Arguments))
+      L.guard(B.invert(isMissing(B, Parameter)), "has a parameter that is NA");
+    llvm::append_range(Arguments, Flags);
+    if (!Row.Domain.empty())
+      L.guard(B.call(Row.Domain, Type::Bool, Arguments[0]), MakesNaN);
+    Val Result = B.call(Row.Symbol, Type::Double, Arguments, {}, Traits);
+    Val IsMissing = isMissing(B, Arguments[0]);
+    L.guard(B.either(IsMissing, B.invert(isMissing(B, Result))), MakesNaN);
+    return B.select(IsMissing, Arguments[0], Result);
+  });
+}
+
+} // namespace
+
+Value lowerMaths(Lowering &L, const Invocation &Call) {
+  std::vector<Value> Operands;
+  std::vector<Val> Flags;
+  for (const Argument &Formal : llvm::drop_end(L.Whole.definitionOf(Call.Row).Literal->Arguments)) {
+    if (Formal.Name == "ncp")
+      Call.forbid({"ncp"});
+    else if (Formal.Value->Is == Form::Constant && Formal.Value->Type == RCC_LOGICAL)
+      Flags.push_back(asInt(L.B, requireFlag(L, Call[Formal.Name])));
+    else
+      Operands.push_back(Call.numbers(Formal.Name));
+  }
+  return Operands.size() == 1 ? applyToOne(L, Call.Row, Operands[0]) : applyToSeveral(L, Call.Row, Operands, Flags);
+}
+
+Value lowerRounding(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Value X = Call.numbers("x");
+  bool IsRound = Call.Row.Name == "round";
+  if (Call.has("digits") || Call.Row.Name == "signif") {
+    L.guard(B.equal(X.Tag, RCC_DOUBLE), "rounds integers to a number of digits");
+    static constexpr Builtin RoundToDigits{.Symbol = "rcc_round_digits"};
+    return applyToSeveral(L, IsRound ? RoundToDigits : Call.Row, {X, Call.numbers("digits")}, {});
+  }
+  Val Tag = IsRound ? arithmeticTag(B, X.Tag, X.Tag) : B.index(RCC_DOUBLE);
+  return mapElements(L, {X}, Tag, [&B, &Row = Call.Row](llvm::ArrayRef<Val> Items) {
+    return Items[0].type() == Type::Double ? B.call(Row.Symbol, Type::Double, Items) : Items[0];
+  });
+}
+
+Value lowerLog(Lowering &L, const Invocation &Call) {
+  if (!Call.has("base"))
+    return applyToOne(L, Call.Row, Call.numbers("x"));
+  Value Base = Call.numbers("base");
+  Val Number = Base.isScalar() ? requireScalar(L, Base) : Val();
+  if (!Number || !(Number.is(2) || Number.is(10)))
+    L.giveUp("takes a logarithm to a base other than the constants 2 and 10");
+  return callBuiltin(L, Number.is(2) ? "log2" : "log10", Call["x"]);
+}
+
+Value lowerParallelExtreme(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  L.guard(B.invert(requireFlag(L, Call["na.rm"])), "passes `na.rm = TRUE` to pmin() or pmax()");
+  std::vector<Value> Operands = Call.unnamedDots();
+  if (Operands.size() < 2)
+    L.giveUp("passes pmin() or pmax() fewer than two arguments");
+  Val Tag = B.index(RCC_INTEGER);
+  for (Value &Operand : Operands) {
+    Operand = requireNumbers(L, Operand);
+    Tag = B.max(Tag, Operand.Tag);
+    if (Operand.Size.isMatrix() && !Operands[0].Size.isMatrix())
+      L.giveUp("passes pmin() or pmax() a matrix after a vector");
+  }
+  return mapElements(L, Operands, Tag, [&B, &Row = Call.Row, Tag](llvm::ArrayRef<Val> Items) {
+    auto Widest = static_cast<rcc_type>(Tag.Bounds.High);
+    Val Best = promote(B, Items[0], Widest);
+    for (Val Item : Items.drop_front()) {
+      Item = promote(B, Item, Widest);
+      Best = std::max(Best.type(), Item.type()) == Type::Double
+                 ? B.call(Row.Symbol, Type::Double, {asDouble(B, Best), asDouble(B, Item)})
+                 : extremeOf(B, Row.Name == "pmax", Best, Item);
+    }
+    return Best;
+  });
+}
+
+} // namespace rcc

@@ -1,0 +1,119 @@
+// Matrices.cpp: making, transposing and multiplying matrices.
+#include "frontend/builtins/Lower.h"
+#include "frontend/lower/Subscripts.h"
+
+namespace rcc {
+
+using ir::Builder;
+using ir::Type;
+
+namespace {
+
+/// The other extent of a matrix of `Length` elements.
+Val otherExtent(Lowering &L, Val Length, Val Extent) {
+  Builder &B = L.B;
+  L.guard(B.less(B.index(0), Extent), "makes a matrix with no rows or no columns");
+  Val Positive = B.narrow(Extent, {1, ir::IntMax});
+  return requireLength(L, wholeDivision(B, false, B.add(B.add(Length, Positive), -1), Positive));
+}
+
+/// Each term is added in turn, as the reference BLAS does.
+Value smallProduct(Lowering &L, const Value &X, const Value &Y, const Shape &Size, Val Inner) {
+  Builder &B = L.B;
+  auto At = [&](Position Where) {
+    Val Total;
+    forEachIndex(L, Inner, [&](Val K) {
+      Val Term = B.multiply(asDouble(B, elementAt(B, X, cellAt(B, X.Size, Where.Row, K))),
+                            asDouble(B, elementAt(B, Y, cellAt(B, Y.Size, K, Where.Column))));
+      Total = Total ? B.add(Total, Term) : Term;
+    });
+    return Total ? Total : B.real(0);
+  };
+  std::vector<Val> Items;
+  forEachPosition(L, Size, true, [&](Position Where) { Items.push_back(At(Where)); });
+  return registers(B, std::move(Items), B.index(RCC_DOUBLE), Size);
+}
+
+} // namespace
+
+Value lowerMatrix(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Value Data = Call.numbers("data");
+  Val Given = Data.Size.Length, ByRow = requireFlag(L, Call["byrow"]);
+  Val Rows = Call.has("nrow") ? requireCount(L, Call["nrow"]) : Val();
+  Val Columns = Call.has("ncol") ? requireCount(L, Call["ncol"]) : Rows ? otherExtent(L, Given, Rows) : B.index(1);
+  Shape Size = matrixShape(L, Rows ? Rows : otherExtent(L, Given, Columns), Columns);
+  if (Given.is(1))
+    return filled(L, requireScalar(L, Data), Data.Tag, Size);
+
+  bool Fits = L.speculate(B.equal(Given, Size.Length), "recycles the data of a matrix", Assumption::SameLength);
+  if (Fits && ByRow.is(0))
+    return reshape(L, Data, Size);
+  if (!Fits)
+    L.guard(B.both(B.both(B.less(B.index(0), Given), B.lessEqual(Given, Size.Length)),
+                   B.equal(wholeDivision(B, true, Size.Length, Given), 0)),
+            "has data that does not fit its matrix");
+  Data = completed(L, Data);
+  return lazy(
+      L, Data.Tag, Size, Data,
+      [=, &B](Position Where) {
+        Val Index = B.select(ByRow, B.cell(Where.Column, Where.Row, Size.Columns), Where.Linear);
+        return elementAt(B, Data, linear(Fits ? Index : wholeDivision(B, true, Index, Given)));
+      },
+      {.ByCell = true});
+}
+
+Value lowerTranspose(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Value X = Call.numbers("x");
+  const Shape &Size = X.Size;
+  if (!Size.isMatrix())
+    return reshape(L, X, {Size.Length, B.index(1), Size.Length});
+  return lazy(
+      L, X.Tag, {Size.Length, Size.Columns, Size.Rows}, X,
+      [=, &B](Position Where) { return elementAt(B, X, cellAt(B, X.Size, Where.Column, Where.Row)); },
+      {.ByCell = true, .ReadInFull = 1});
+}
+
+Value lowerDrop(Lowering &L, const Invocation &Call) { return dropDimensions(L, Call.numbers("x")); }
+
+// A vector on the left is taken as a row, and one on the right as a column.
+Value lowerProduct(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Value X = Call.numbers("e1"), Y = Call.numbers("e2");
+  Val One = B.index(1);
+  if (!X.Size.isMatrix()) {
+    bool IsColumn = Y.Size.isMatrix() && Y.Size.Rows.is(1);
+    X = reshape(L, X, {X.Size.Length, IsColumn ? X.Size.Length : One, IsColumn ? One : X.Size.Length});
+  }
+  if (!Y.Size.isMatrix())
+    Y = reshape(L, Y, {Y.Size.Length, Y.Size.Length, One});
+  Val Inner = X.Size.Columns;
+  L.guard(B.equal(Inner, Y.Size.Rows), "multiplies matrices that do not conform");
+  Shape Size = matrixShape(L, X.Size.Rows, Y.Size.Columns);
+  auto IsShort = [](Val Count) { return Count.constant().value_or(ir::IntMax) <= RCC_SHORT_LENGTH; };
+  if (llvm::all_of(std::array{Size.Length, Size.Rows, Size.Columns, Inner}, IsShort))
+    return smallProduct(L, X, Y, Size, Inner);
+
+  Val Left = dataOf(B, materialized(L, X, RCC_DOUBLE)), Right = dataOf(B, materialized(L, Y, RCC_DOUBLE));
+  Storage *Product = allocate(L, RCC_DOUBLE, Size.Length);
+  B.effect("rcc_matrix_product", Type::Void, {Product->Data, Left, Right, Size.Rows, Inner, Size.Columns},
+           ir::flag::MainThread | ir::flag::Pinned);
+  return inMemory(B, Product, B.index(RCC_DOUBLE), Size);
+}
+
+// A matrix whose every column is `x`.
+Value lowerSpread(Lowering &L, const Invocation &Call) {
+  Value X = completed(L, Call.numbers("x"));
+  return lazy(L, X.Tag, matrixShape(L, X.Size.Length, requireCount(L, Call["ncol"])), X,
+              [X, &B = L.B](Position Where) { return elementAt(B, X, linear(Where.Row)); }, {.ByCell = true});
+}
+
+Value lowerIdentity(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Val Order = requireCount(L, Call["n"]);
+  return lazy(L, B.index(RCC_DOUBLE), matrixShape(L, Order, Order), {},
+              [&B](Position Where) { return B.equal(Where.Row, Where.Column); }, {.ByCell = true});
+}
+
+} // namespace rcc

@@ -1,0 +1,47 @@
+// Random.cpp: draws from R's generator. They are never lazy, so they happen in R's order.
+#include "frontend/builtins/Lower.h"
+
+namespace rcc {
+
+using ir::Builder;
+using ir::Type;
+
+// The row's first formal is the count, and the others are the parameters that Rmath takes.
+Value lowerDraw(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  const Function &Definition = L.Whole.definitionOf(Call.Row);
+  Val Count = requireCount(L, Call["n"]);
+  std::vector<Value> Parameters;
+  for (std::size_t Position = 1; Position < Definition.arity(); ++Position) {
+    Value Parameter = completed(L, Call.numbers(Definition.formal(Position).Name));
+    Val Fits = Parameter.Size.Length.is(1) ? B.boolean(true) : B.both(B.equal(Parameter.Size.Length, Count), B.less(B.index(0), Count));
+    L.guard(B.both(Fits, B.less(B.index(RCC_LOGICAL), Parameter.Tag)), "has a parameter that is logical or is recycled");
+    Parameters.push_back(Parameter);
+  }
+  bool GivesIntegers = !Call.Row.Domain.empty();
+  auto Draw = [&](Val Index) {
+    std::vector<Val> Arguments = {L.task(), B.name(std::string(Call.Row.Symbol))};
+    for (const Value &Parameter : Parameters)
+      Arguments.push_back(asDouble(B, elementAt(B, Parameter, linear(Parameter.Size.Length.is(1) ? B.index(0) : Index))));
+    Arguments.resize(4, B.real(0));
+    Val Drawn = B.effect("rcc_draw", Type::Double, Arguments, ir::flag::Journaled | ir::flag::MainThread | ir::flag::Pinned);
+    L.guard(B.invert(isMissing(B, Drawn)), "draws with invalid parameters, or from a generator with hidden state");
+    if (!GivesIntegers)
+      return Drawn;
+    L.guard(B.call(Call.Row.Domain, Type::Bool, Drawn), "draws a count that is too large to be an integer");
+    return B.convert(Drawn, Type::Index, Range::lengths());
+  };
+
+  L.Now.HasActed = true;
+  rcc_type Result = GivesIntegers ? RCC_INTEGER : RCC_DOUBLE;
+  if (Count.constant().value_or(ir::IntMax) <= RCC_SHORT_LENGTH) {
+    std::vector<Val> Items;
+    forEachIndex(L, Count, [&](Val Index) { Items.push_back(Draw(Index)); });
+    return registers(B, std::move(Items), B.index(Result), {Count});
+  }
+  Storage *Draws = allocate(L, Result, Count);
+  emitLoop(L, Count, [&](Val Index) { storeElement(B, *Draws, Index, Draw(Index)); });
+  return inMemory(B, Draws, B.index(Result), {Count});
+}
+
+} // namespace rcc

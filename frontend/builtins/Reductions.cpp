@@ -1,0 +1,258 @@
+// Reductions.cpp: sums, extremes, running totals and counts.
+#include "frontend/builtins/Fold.h"
+#include "frontend/builtins/Lower.h"
+#include "frontend/lower/Subscripts.h"
+
+#include <cmath>
+
+namespace rcc {
+
+using ir::Builder;
+using ir::Type;
+
+namespace {
+
+constexpr Range AnyTotal{-(std::int64_t{1} << 60U), std::int64_t{1} << 60U};
+
+Value onlyArgument(Lowering &L, const Invocation &Call) {
+  std::vector<Value> Given = Call.unnamedDots();
+  if (Given.size() != 1)
+    L.giveUp("passes `" + std::string(Call.Row.Name) + "` no vector, or several");
+  return requireNumbers(L, Given[0]);
+}
+
+/// `X` with `Neutral` for each NA, if `Removes`.
+Value neutralized(Lowering &L, const Value &X, Val Removes, Val Neutral) {
+  if (Removes.is(0))
+    return X;
+  return mapElements(L, {X}, X.Tag, [&B = L.B, Removes, Neutral, Widest = X.widestType()](llvm::ArrayRef<Val> Items) {
+    return selectNumber(B, B.both(Removes, isMissing(B, Items[0])), promote(B, Neutral, Widest), Items[0]);
+  });
+}
+
+Fold adding(Builder &B, std::size_t Count, std::function<Tuple(Val)> Terms) {
+  return {Tuple(Count, {B.index(0).Def, AnyTotal}),
+          [Terms = std::move(Terms)](Val Item, Val) { return Terms(Item); },
+          [&B](const Tuple &Earlier, const Tuple &Later) {
+            Tuple Sums;
+            for (auto [First, Second] : llvm::zip(Earlier, Later))
+              Sums.push_back(B.add(First, Second));
+            return Sums;
+          }};
+}
+
+/// How many elements are left once NAs have been removed, if `Removes`.
+Val countKept(Lowering &L, const Value &X, Val Removes) {
+  Builder &B = L.B;
+  auto Present = [&](Val Item) { return Tuple{B.convert(B.invert(isMissing(B, Item)), Type::Index)}; };
+  if (Removes.is(0))
+    return X.Size.Length;
+  return B.narrow(B.choose(Removes, [&] { return fold(L, X, adding(B, 1, Present))[0]; }, [&] { return X.Size.Length; }),
+                  Range::lengths());
+}
+
+Val integerSum(Lowering &L, const Value &X) {
+  Builder &B = L.B;
+  bool CanBeMissing = !X.Data->Sample.isWhole();
+  Tuple Totals = fold(L, X, adding(B, CanBeMissing ? 2 : 1, [&](Val Item) {
+    Tuple Terms = {B.convert(Item, Type::Index, {RCC_NA_INT, ir::IntMax})};
+    if (CanBeMissing)
+      Terms.push_back(B.convert(isMissing(B, Item), Type::Index));
+    return Terms;
+  }));
+  Val Missing = CanBeMissing ? B.less(B.index(0), Totals[1]) : B.boolean(false);
+  L.guard(B.either(Missing, isWithin(B, Totals[0], Range::integers())), "overflows an integer");
+  return selectNumber(B, Missing, missingInt(B), {Totals[0].Def, Range::integers()});
+}
+
+Val extremeOfVector(Lowering &L, bool IsMax, const Value &X) {
+  Builder &B = L.B;
+  Val Identity = X.widestType() == RCC_DOUBLE ? B.real(IsMax ? -RCC_INF : RCC_INF)
+                                              : B.constant(Type::Int, IsMax ? -ir::IntMax : ir::IntMax);
+  bool IsShort = X.has(Elements::Registers) && X.Size.Length.constant();
+  return fold(L, X,
+              {{Identity},
+               [&](Val Item, Val) { return Tuple{IsShort ? Item : represent(B, Item, Identity.type())}; },
+               [&](const Tuple &Earlier, const Tuple &Later) { return Tuple{extremeOf(B, IsMax, Earlier[0], Later[0])}; }})[0];
+}
+
+Val cumulativeStep(Lowering &L, std::string_view Name, Val Total, Val Item) {
+  Builder &B = L.B;
+  if (Total.type() == Type::Extended)
+    return Name == "cumsum" ? B.add(Total, Item) : B.multiply(Total, Item);
+  if (Name != "cumsum" && Total.type() == Type::Double)
+    return B.select(isMissing(B, Total), Total,
+                    B.select(Name == "cummax" ? B.less(Item, Total) : B.less(Total, Item), Total, Item));
+  if (Name != "cumsum")
+    return extremeOf(B, Name == "cummax", Total, Item);
+  L.guard(B.call("rcc_add_fits", Type::Bool, {Total, Item}), "overflows an integer");
+  return B.call("rcc_add", Type::Int, {Total, Item});
+}
+
+} // namespace
+
+Val extremeOf(Builder &B, bool IsMax, Val A, Val C) {
+  Type Common = std::max({A.type(), C.type(), Type::Index});
+  A = represent(B, A, Common), C = represent(B, C, Common);
+  if (Common == Type::Index)
+    return IsMax ? B.max(A, C) : B.min(A, C);
+  std::string Function = Common == Type::Int ? "rcc_integer_" : "rcc_";
+  return B.call(Function + (IsMax ? "max" : "min"), Common, {A, C});
+}
+
+Value lowerSum(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Value X = neutralized(L, onlyArgument(L, Call), requireFlag(L, Call["na.rm"]), B.boolean(false));
+  if (X.widestType() < RCC_DOUBLE)
+    return scalar(B, integerSum(L, X), RCC_INTEGER);
+  Val Total = B.call("rcc_narrow", Type::Double, {extendedSum(L, X)});
+  L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.call("rcc_fits_integer", Type::Bool, {Total})), "overflows an integer");
+  return registers(B, {Total}, arithmeticTag(B, X.Tag, X.Tag), {B.index(1)});
+}
+
+Value lowerMean(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Call.forbid({"trim"});
+  Value Flag = Call.numbers("na.rm");
+  L.guard(B.equal(Flag.Tag, RCC_LOGICAL), "passes mean() an `na.rm` that is not logical");
+  Val Removes = requireFlag(L, Flag);
+  Value X = Removes.is(0) ? Call.numbers("x") : completed(L, Call.numbers("x"));
+  Val Count = B.convert(countKept(L, X, Removes), Type::Extended);
+  Val Mean = B.divide(extendedSum(L, neutralized(L, X, Removes, B.boolean(false))), Count);
+
+  // R corrects the mean of doubles in a second pass. A compensated sum has no need of it.
+  bool IsSerial = X.has(Elements::Registers) || L.Options.Math == MathMode::Exact;
+  if (IsSerial && X.widestType() == RCC_DOUBLE) {
+    X = requireType(L, X);
+    Val Zero = B.real(0, Type::Extended);
+    auto Deviation = [&](Val Item, Val) {
+      return Tuple{B.select(B.both(Removes, isMissing(B, Item)), Zero, B.subtract(represent(B, Item, Type::Extended), Mean))};
+    };
+    auto Add = [&](const Tuple &Earlier, const Tuple &Later) { return Tuple{B.add(Earlier[0], Later[0])}; };
+    Val Corrected = B.add(Mean, B.divide(fold(L, X, {{Zero}, Deviation, Add, false})[0], Count));
+    Mean = B.select(B.call("rcc_is_finite", Type::Bool, {B.convert(Mean, Type::Double)}), Corrected, Mean);
+  }
+  return scalar(B, B.convert(Mean, Type::Double), RCC_DOUBLE);
+}
+
+Value lowerProd(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Value X = neutralized(L, onlyArgument(L, Call), requireFlag(L, Call["na.rm"]), B.boolean(true));
+  Tuple Product = fold(L, X,
+                       {{B.real(1, Type::Extended)},
+                        [&](Val Item, Val) { return Tuple{represent(B, Item, Type::Extended)}; },
+                        [&](const Tuple &Earlier, const Tuple &Later) { return Tuple{B.multiply(Earlier[0], Later[0])}; },
+                        false});
+  Val Result = B.call("rcc_narrow", Type::Double, Product);
+  L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.invert(B.call("rcc_is_plain_nan", Type::Bool, Result))),
+          "has a product of integers that overflows");
+  return scalar(B, Result, RCC_DOUBLE);
+}
+
+Value lowerExtreme(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  bool IsMax = Call.Row.Name == "max";
+  Val Removes = requireFlag(L, Call["na.rm"]), Tag = B.index(RCC_INTEGER), Best;
+  std::vector<Value> Operands = Call.unnamedDots();
+  for (Value &X : Operands) {
+    X = requireNumbers(L, X);
+    Tag = B.max(Tag, X.Tag);
+  }
+  for (Value X : Operands) {
+    if (!Removes.is(0))
+      X = compress(L, X, {}, [&](Val Item, Val) { return B.invert(B.both(Removes, isMissing(B, Item))); });
+    L.guard(B.less(B.index(0), X.Size.Length), "takes the minimum or maximum of no elements");
+    Val Own = promote(B, extremeOfVector(L, IsMax, X), static_cast<rcc_type>(Tag.Bounds.High));
+    Best = Best ? extremeOf(B, IsMax, Best, Own) : Own;
+  }
+  if (!Best)
+    L.giveUp("takes the minimum or maximum of no elements");
+  return registers(B, {Best}, Tag, {B.index(1)});
+}
+
+Value lowerWhichExtreme(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  bool IsMax = Call.Row.Name == "which.max";
+  // The best so far is NaN until there is one, and nothing compares with that.
+  Fold Search{{B.real(RCC_NAN), {B.index(0).Def, Range::lengths()}},
+              [&](Val Item, Val Index) { return Tuple{asDouble(B, Item), Index}; },
+              [&](const Tuple &Earlier, const Tuple &Later) {
+                Val NoBetter = IsMax ? B.lessEqual(Later[0], Earlier[0]) : B.lessEqual(Earlier[0], Later[0]);
+                Val Keeps = B.either(NoBetter, isMissing(B, Later[0]));
+                return Tuple{B.select(Keeps, Earlier[0], Later[0]), B.select(Keeps, Earlier[1], Later[1])};
+              }};
+  Tuple Best = fold(L, Call.numbers("x"), Search);
+  L.guard(B.invert(isMissing(B, Best[0])), "looks for an extreme among no numbers");
+  return scalar(B, B.narrow(B.add(Best[1], 1), {1, ir::IntMax}), RCC_INTEGER);
+}
+
+Value lowerAnyAll(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Value X = onlyArgument(L, Call);
+  L.guard(B.less(X.Tag, B.index(RCC_DOUBLE)), "passes doubles to any() or all()");
+  bool IsAny = Call.Row.Name == "any";
+  Tuple Found = fold(L, X, anyOf(B, 2, [&](Val Item) {
+    Val Missing = isMissing(B, Item);
+    return Tuple{B.both(B.invert(Missing), IsAny ? isTrue(B, Item) : B.invert(isTrue(B, Item))), Missing};
+  }));
+  Val Undecided = B.both(B.invert(Found[0]), B.both(Found[1], B.invert(requireFlag(L, Call["na.rm"]))));
+  return scalar(B, makeLogical(B, IsAny ? Found[0] : B.invert(Found[0]), Undecided), RCC_LOGICAL);
+}
+
+Value lowerCumulative(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  std::string_view Name = Call.Row.Name;
+  Value X = requireType(L, Call["x"]);
+  rcc_type Result = Name == "cumprod" ? RCC_DOUBLE : std::max(X.widestType(), RCC_INTEGER);
+  double Start = Name == "cumsum" ? 0 : Name == "cumprod" ? 1 : Name == "cummax" ? -RCC_INF : RCC_INF;
+  Val Identity = Result == RCC_INTEGER
+                     ? B.constant(Type::Int, static_cast<std::int64_t>(std::clamp<double>(Start, -ir::IntMax, ir::IntMax)))
+                     : B.real(Start, std::isfinite(Start) ? Type::Extended : Type::Double);
+  Storage *Totals = allocate(L, Result, X.Size.Length);
+  ir::Op *Total = B.variable(Identity.type(), "running");
+  B.write(Total, Identity);
+  forEachIndex(
+      L, X.Size.Length,
+      [&](Val Index) {
+        Val Item = represent(B, elementAt(B, X, linear(Index)), Identity.type());
+        Val Next = cumulativeStep(L, Name, B.read(Total, {}), Item);
+        B.write(Total, Next);
+        B.store(Totals->Data, Index, B.convert(Next, storedAs(Result)));
+      },
+      false);
+  markComputed(L, X);
+  return inMemory(B, Totals, B.index(Result), {X.Size.Length});
+}
+
+Value lowerWhich(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Value X = Call.numbers("x");
+  L.guard(B.equal(X.Tag, RCC_LOGICAL), "passes which() something that is not logical");
+  Value Numbers = sequence(L, B.index(1), B.index(1), B.index(RCC_INTEGER), {X.Size.Length}, {1, ir::IntMax});
+  return compress(L, Numbers, X, [&](Val, Val Index) {
+    Val Item = elementAt(B, X, linear(Index));
+    return B.both(isTrue(B, Item), B.invert(isMissing(B, Item)));
+  });
+}
+
+Value lowerTabulate(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Value Bins = Call.numbers("bin");
+  L.guard(B.less(B.index(RCC_LOGICAL), Bins.Tag), "passes tabulate() a logical vector");
+  Bins = callBuiltin(L, "as.integer", Bins);
+  Val Count = requireCount(L, Call["nbins"]);
+  Value Counts = copyOf(L, filled(L, B.index(0), B.index(RCC_INTEGER), {Count}), RCC_INTEGER);
+  Val Data = Counts.Data->Store->Data;
+  forEachIndex(
+      L, Bins.Size.Length,
+      [&](Val Index) {
+        Val Bin = B.add(truncate(B, elementAt(B, Bins, linear(Index))), -1);
+        B.when(B.call("rcc_within", Type::Bool, {Bin, Count}),
+               [&] { B.store(Data, Bin, B.add(B.load(Data, Bin), B.constant(Type::Int, 1))); });
+      },
+      false);
+  markComputed(L, Bins);
+  return Counts;
+}
+
+} // namespace rcc

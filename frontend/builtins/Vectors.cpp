@@ -1,0 +1,142 @@
+// Vectors.cpp: making, converting and subsetting vectors and lists.
+#include "frontend/builtins/Lower.h"
+#include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Stores.h"
+#include "frontend/lower/Subscripts.h"
+#include "frontend/lower/Variables.h"
+
+namespace rcc {
+
+using ir::Builder;
+using ir::Type;
+
+namespace {
+
+rcc_type typeNamed(Lowering &L, std::string_view Name) {
+  if (Name == "numeric" || Name == "double")
+    return RCC_DOUBLE;
+  if (Name != "integer" && Name != "logical")
+    L.giveUp("makes a vector of mode \"" + std::string(Name) + "\"");
+  return Name == "integer" ? RCC_INTEGER : RCC_LOGICAL;
+}
+
+Val toInteger(Lowering &L, Val Item) {
+  Builder &B = L.B;
+  constexpr std::string_view TooLarge = "converts a number that is too large to be an integer";
+  if (Item.type() == Type::Index) {
+    L.guard(isWithin(B, Item, Range::integers()), TooLarge);
+    return B.narrow(Item, Range::integers());
+  }
+  if (Item.type() != Type::Double)
+    return Item;
+  L.guard(B.call("rcc_fits_integer", Type::Bool, {Item}), TooLarge);
+  return asInt(B, Item);
+}
+
+Value listItem(Lowering &L, const Value &List, const Value &Subscript) {
+  std::int64_t Index = Subscript.Is == Value::String && !Subscript.Text.empty()
+                           ? llvm::find(List.Names, Subscript.Text) - List.Names.begin()
+                       : selectsOne(Subscript) ? positionOf(L, Subscript).constant().value_or(-1)
+                                               : -1;
+  if (Index < 0 || std::cmp_greater_equal(Index, List.Items.size()))
+    L.giveUp("takes from a list an item that is not known in advance");
+  return List.Items[Index];
+}
+
+} // namespace
+
+Value lowerCombine(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  std::vector<Value> Parts = Call.unnamedDots();
+  Val Tag = commonTag(L, Parts), Length = B.index(0);
+  std::erase_if(Parts, [](const Value &Part) { return Part.isVoid(); });
+  if (Parts.empty())
+    return voidValue(B, RCC_NULL);
+  if (Parts.size() == 1)
+    return reshape(L, Parts[0], {Parts[0].Size.Length});
+  for (const Value &Part : Parts)
+    Length = B.add(Length, lengthOf(B, Part));
+  Length = requireLength(L, Length);
+
+  auto IsFixed = [&](const Value &Part) { return lengthOf(B, Part).constant().has_value(); };
+  if (Length.constant().value_or(ir::IntMax) <= RCC_SHORT_LENGTH && llvm::all_of(Parts, IsFixed)) {
+    std::vector<Val> Items;
+    for (const Value &Part : Parts)
+      forEachIndex(L, Part.Size.Length, [&](Val Index) { Items.push_back(elementAt(B, Part, linear(Index))); });
+    return registers(B, std::move(Items), Tag, {Length});
+  }
+  Storage *Whole = allocate(L, static_cast<rcc_type>(Tag.Bounds.High), Length);
+  storeInOrder(L, *Whole, B.index(0), Parts);
+  return inMemory(B, Whole, Tag, {Length});
+}
+
+Value lowerList(Lowering &L, const Invocation &Call) {
+  Value List{.Is = Value::List};
+  for (const Actual &Item : Call.Dots) {
+    if (Item.Known.Is == Value::Missing)
+      L.giveUp("has an empty argument");
+    List.Items.push_back(completed(L, Item.Known));
+    List.Names.push_back(Item.Name);
+  }
+  return List;
+}
+
+Value lowerVector(Lowering &L, const Invocation &Call) {
+  std::string Mode(Call.Row.Name);
+  if (Mode == "vector")
+    Mode = Call["mode"].Text;
+  return filled(L, L.B.boolean(false), L.B.index(typeNamed(L, Mode)), {requireCount(L, Call["length"])});
+}
+
+Value lowerCoerce(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Value X = Call.numbers("x");
+  X = reshape(L, X, {X.Size.Length});
+  if (Call.Row.Name == "as.vector")
+    return X;
+  rcc_type To = typeNamed(L, Call.Row.Name.substr(std::string_view("as.").size()));
+  if (X.widestType() == To) {
+    X.Tag = B.index(To);
+    return X;
+  }
+  return mapElements(L, {X}, B.index(To), [&L, To](llvm::ArrayRef<Val> Items) {
+    return To == RCC_LOGICAL ? asLogical(L.B, Items[0]) : To == RCC_INTEGER ? toInteger(L, Items[0]) : Items[0];
+  });
+}
+
+Value lowerSubset(Lowering &L, const Invocation &Call) {
+  Value X = Call.numbers("x");
+  std::vector<Value> Subscripts = Call.unnamedDots();
+  if (Subscripts.size() == 1 && !Call.has("drop"))
+    return subsetVector(L, X, Subscripts[0]);
+  Val Drop = requireFlag(L, Call["drop"]);
+  if (Subscripts.size() != 2 || !Drop.constant())
+    L.giveUp("has more than two subscripts, or a `drop` that varies");
+  return subsetMatrix(L, X, Subscripts[0], Subscripts[1], Drop.is(1));
+}
+
+Value lowerElement(Lowering &L, const Invocation &Call) {
+  std::vector<Value> Subscripts = Call.unnamedDots();
+  if (Call["x"].Is == Value::List && Subscripts.size() == 1)
+    return listItem(L, Call["x"], Subscripts[0]);
+  Value X = Call.numbers("x");
+  if (Subscripts.empty() || Subscripts.size() > 2 || !llvm::all_of(Subscripts, selectsOne))
+    L.giveUp("calls `[[` with something other than single numbers");
+  if (Subscripts.size() == 2)
+    return subsetMatrix(L, X, Subscripts[0], Subscripts[1], true);
+  Val Index = L.check(positionOf(L, Subscripts[0]), X.Size.Length, "has a subscript that is out of bounds");
+  return registers(L.B, {elementAt(L.B, X, linear(Index))}, X.Tag, {L.B.index(1)});
+}
+
+Value lowerField(Lowering &L, const Invocation &Call) {
+  const Node &N = Call.Call;
+  if (!N.isCallOf("$") || N.size() != 2 || (N[1].Is != Form::Symbol && N[1].Is != Form::String))
+    L.giveUp("calls `$` in a way that R itself runs");
+  if (N[0].Is == Form::Symbol)
+    if (std::optional<Value> Given = readField(L, N[0].Name, N[1].Name))
+      return *Given;
+  Value List = evaluate(L, N[0]);
+  return listItem(L, List, {.Is = Value::String, .Text = N[1].Name});
+}
+
+} // namespace rcc

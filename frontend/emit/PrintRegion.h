@@ -1,0 +1,11 @@
+#pragma once
+
+#include "frontend/Region.h"
+#include "frontend/ir/IR.h"
+
+namespace rcc {
+
+/// Sets `Result.Source`, and tells each site where its loops are.
+void printRegion(ir::Unit &Code, MathMode Math, Region &Result);
+
+} // namespace rcc

@@ -1,0 +1,240 @@
+// Arrays.cpp: vectors in their four layouts, and what may be required of them.
+#include "frontend/lower/Arrays.h"
+
+#include "frontend/lower/Scalars.h"
+
+namespace rcc {
+
+using ir::Builder;
+using ir::Opcode;
+using ir::Type;
+
+namespace {
+
+Value arrayOf(Val Tag, Shape Size, Elements Data) {
+  return {.Tag = Tag, .Size = Size, .Data = std::make_shared<Elements>(std::move(Data))};
+}
+
+bool isShort(const Shape &Size) { return Size.Length.constant().value_or(ir::IntMax) <= RCC_SHORT_LENGTH; }
+
+Value computedNow(Builder &B, Val Tag, const Shape &Size, llvm::function_ref<Val(Position)> At) {
+  std::vector<Val> Items;
+  std::int64_t Rows = Size.isMatrix() ? Size.Rows.constant().value_or(0) : 0;
+  for (std::int64_t I = 0; I < Size.Length.Def->Integer; ++I)
+    Items.push_back(At(Rows > 0 ? cellAt(B, Size, B.index(I % Rows), B.index(I / Rows))
+                                : linear(B.index(I))));
+  return registers(B, std::move(Items), Tag, Size);
+}
+
+int costOf(const ir::Op &Each) {
+  constexpr int Slow = 8;
+  return Each.has(ir::flag::Pinned) || Each.is(Opcode::Divide) ? Slow : Each.Ty == Type::Double;
+}
+
+} // namespace
+
+// ---- Making values
+
+Value voidValue(Builder &B, rcc_type Type) { return registers(B, {}, B.index(Type), {B.index(0)}); }
+
+Value scalar(Builder &B, Val Item, rcc_type Type) {
+  return registers(B, {Item}, B.index(Type), {B.index(1)});
+}
+
+Value registers(Builder &B, std::vector<Val> Items, Val Tag, Shape Size) {
+  auto Widest = static_cast<rcc_type>(Tag.Bounds.High);
+  Val Sample = promote(B, B.boolean(false), Widest);
+  for (Val &Item : Items) {
+    Item = promote(B, Item, Widest);
+    Range Bounds = &Item == Items.data() ? Item.Bounds : Sample.Bounds.hull(Item.Bounds);
+    Sample = {Item.type() > Sample.type() ? Item.Def : Sample.Def, Bounds};
+  }
+  return arrayOf(Tag, Size, {.Items = std::move(Items), .Sample = Sample});
+}
+
+Value inMemory(Builder &B, Storage *Store, Val Tag, Shape Size, Val Offset) {
+  Val Sample = missingOf(B, Store->Data.type() == Type::IntPointer ? RCC_INTEGER : RCC_DOUBLE);
+  return arrayOf(
+      Tag, Size,
+      {.Is = Elements::Memory, .Store = Store, .Offset = Offset, .Sample = Sample, .Reads = {Store}});
+}
+
+Value sequence(Lowering &L, Val From, Val By, Val Tag, Shape Size, Range Bounds) {
+  From = promote(L.B, From, static_cast<rcc_type>(Tag.Bounds.High));
+  Value Whole = arrayOf(
+      Tag, Size, {.Is = Elements::Sequence, .From = From, .By = By, .Sample = {From.Def, Bounds}});
+  if (!isShort(Size))
+    return Whole;
+  return computedNow(L.B, Tag, Size, [&](Position Where) { return elementAt(L.B, Whole, Where); });
+}
+
+Value filled(Lowering &L, Val Item, Val Tag, Shape Size) {
+  return sequence(L, Item, L.B.index(0), Tag, Size, Item.Bounds);
+}
+
+Value lazy(Lowering &L, Val Tag, Shape Size, llvm::ArrayRef<Value> Sources,
+           std::function<Val(Position)> At, LazyTraits Traits) {
+  Builder &B = L.B;
+  if (isShort(Size)) {
+    Value Short = computedNow(B, Tag, Size, At);
+    for (const Value &Source : Sources.take_front(Traits.ReadInFull))
+      markComputed(L, Source);
+    return Short;
+  }
+
+  Elements Data{.Is = Elements::Lazy, .ByCell = Traits.ByCell && Size.isMatrix()};
+  Data.At = [&L, At = std::move(At), Tag, Origin = L.Current, Eager = L.EagerCall](Position Where) {
+    Scoped Source(L.Current, Origin);
+    Scoped Call(L.EagerCall, Eager);
+    return promote(L.B, At(Where), static_cast<rcc_type>(Tag.Bounds.High));
+  };
+  // A trial run in a block that is thrown away shows what the elements are like.
+  ir::Block *Trial = B.newBlock();
+  {
+    Builder::Inside Scratch(B, Trial);
+    auto Somewhere = [&] { return Val{B.emit(Opcode::Parameter, Type::Index), {0, ir::IntMax - 1}}; };
+    Data.Sample = Data.At(Data.ByCell ? cellAt(B, Size, Somewhere(), Somewhere()) : linear(Somewhere()));
+  }
+  ir::walk(*Trial, [&](const ir::Op &Each) {
+    Data.Cost += costOf(Each);
+    Data.IsGuarded |= Each.isGuard();
+  });
+  Data.Sites = {L.siteOf(*L.Expression)};
+  for (const Value &Source : Sources) {
+    Data.Reads.insert(Source.Data->Reads.begin(), Source.Data->Reads.end());
+    Data.Sites.insert(Source.Data->Sites.begin(), Source.Data->Sites.end());
+    if (std::cmp_less(&Source - Sources.data(), Traits.ReadInFull)) {
+      Data.Covers.insert(Source.Data.get());
+      Data.Covers.insert(Source.Data->Covers.begin(), Source.Data->Covers.end());
+    }
+  }
+  Value Result = arrayOf(Tag, Size, std::move(Data));
+  if (Result.Data->IsGuarded)
+    L.Pending.push_back(Result);
+  return Result;
+}
+
+Shape matrixShape(Lowering &L, Val Rows, Val Columns) {
+  return {requireLength(L, L.B.multiply(Rows, Columns)), Rows, Columns};
+}
+
+Value reshape(Lowering &L, const Value &V, Shape Size) {
+  Value Reshaped = V.Data->ByCell ? completed(L, V) : V;
+  Reshaped.Size = Size;
+  if (!isShort(Size) || Reshaped.has(Elements::Registers))
+    return Reshaped;
+  return lazy(L, V.Tag, Size, Reshaped, [&](Position Where) { return elementAt(L.B, Reshaped, Where); }, {.ReadInFull = 1});
+}
+
+// ---- Requirements
+
+Value requireNumbers(Lowering &L, Value V) {
+  if (V.Is != Value::Array)
+    L.giveUp(V.Is == Value::List ? "computes with a list" : "computes with something other than numbers");
+  L.guard(L.B.less(L.B.index(RCC_NULL), V.Tag), "computes with NULL");
+  V.Tag = L.B.narrow(V.Tag, {RCC_LOGICAL, RCC_DOUBLE});
+  return V;
+}
+
+Value requireType(Lowering &L, const Value &V) {
+  Value Known = requireNumbers(L, V);
+  L.guard(L.B.equal(Known.Tag, Known.widestType()), "has a variable whose type varies");
+  Known.Tag = L.B.index(Known.widestType());
+  return Known;
+}
+
+Val requireScalar(Lowering &L, const Value &V) {
+  Value Numbers = requireNumbers(L, V);
+  L.guard(L.B.equal(Numbers.Size.Length, 1), "needs one value, and has none or several");
+  Val Item = elementAt(L.B, Numbers, linear(L.B.index(0)));
+  markComputed(L, Numbers);
+  return Item;
+}
+
+Val requireFlag(Lowering &L, const Value &V) {
+  Val Item = requireScalar(L, V);
+  L.guard(L.B.invert(isMissing(L.B, Item)), "needs TRUE or FALSE, and has NA");
+  return isTrue(L.B, Item);
+}
+
+Val requireLength(Lowering &L, Val Whole) {
+  L.guard(isWithin(L.B, Whole, Range::lengths()), "has a length that is negative, NA or too large");
+  return L.B.narrow(Whole, Range::lengths());
+}
+
+Val requireCount(Lowering &L, const Value &V) {
+  Val Item = requireScalar(L, V);
+  L.guard(L.B.less(L.B.index(RCC_LOGICAL), V.Tag), "has a logical value for a length");
+  Val Count = truncate(L.B, Item);
+  if (Item.type() == Type::Double)
+    L.guard(L.B.equal(asDouble(L.B, Count), Item), "has a length that is not a whole number");
+  return requireLength(L, Count);
+}
+
+// ---- Reading
+
+Val lengthOf(Builder &B, const Value &V) {
+  return B.select(B.less(V.Tag, B.index(RCC_LOGICAL)), B.index(0), V.Size.Length);
+}
+
+Position cellAt(Builder &B, const Shape &Size, Val Row, Val Column) {
+  return {B.cell(Row, Column, Size.Rows), Row, Column};
+}
+
+Val dataOf(Builder &B, const Value &V) {
+  return V.Data->Offset ? B.offset(V.Data->Store->Data, V.Data->Offset) : V.Data->Store->Data;
+}
+
+namespace {
+
+Val loadFrom(Builder &B, const Elements &Data, Val Index) {
+  if (Data.Offset && Data.Offset.Def->is(Opcode::Cell)) { // Part of a column: keep the coordinates.
+    auto Part = [&](int Which) { return Val{Data.Offset.Def->Operands[Which], Range::lengths()}; };
+    Index = B.cell(B.add(Part(0), Index), Part(1), Part(2));
+  } else if (Data.Offset) {
+    Index = B.add(Data.Offset, Index);
+  }
+  return B.load(Data.Store->Data, Index);
+}
+
+Val pickFrom(Builder &B, const Elements &Data, Val Index) {
+  if (std::optional<std::int64_t> Known = Index.constant(); Known && std::cmp_less(*Known, Data.Items.size()) && *Known >= 0)
+    return Data.Items[*Known];
+  if (Data.Store && Data.Items.size() > 1)
+    return loadFrom(B, Data, Index);
+  Val Picked = Data.Items.empty() ? Data.Sample : Data.Items[0];
+  for (std::size_t I = 1; I < Data.Items.size(); ++I)
+    Picked = selectNumber(B, B.equal(Index, static_cast<std::int64_t>(I)), Data.Items[I], Picked);
+  return Picked;
+}
+
+} // namespace
+
+Val elementAt(Builder &B, const Value &V, Position Where) {
+  const Elements &Data = *V.Data;
+  switch (Data.Is) {
+  case Elements::Registers:
+    return pickFrom(B, Data, Where.Linear);
+  case Elements::Memory:
+    return loadFrom(B, Data, Where.Linear);
+  case Elements::Sequence:
+    return Data.By.is(0) ? Data.From
+                         : B.narrow(B.add(Data.From, B.multiply(Where.Linear, Data.By)),
+                                    Data.Sample.Bounds);
+  case Elements::Lazy:
+    if (Data.ByCell && !Where.Row) {
+      Where.Row = wholeDivision(B, true, Where.Linear, V.Size.Rows);
+      Where.Column = wholeDivision(B, false, Where.Linear, V.Size.Rows);
+    }
+    return Data.At(Where);
+  }
+  llvm_unreachable("every layout has a case");
+}
+
+bool readsStorage(const Value &V, const Storage *Memory) {
+  if (V.Is == Value::Array)
+    return V.Data->Reads.contains(Memory);
+  return llvm::any_of(V.Items, [&](const Value &Item) { return readsStorage(Item, Memory); });
+}
+
+} // namespace rcc

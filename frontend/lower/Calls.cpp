@@ -1,0 +1,273 @@
+// Calls.cpp: argument matching, lazy evaluation and inlining.
+//
+// An argument that has no effect and reads nothing that the callee can change is evaluated at the
+// call. If R would never have evaluated it, the worst that can happen is a failed guard, and the
+// general version is lazy. Any other argument is a promise, lowered where it is first read.
+#include "frontend/lower/Calls.h"
+
+#include "frontend/lower/Arrays.h"
+#include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Join.h"
+#include "frontend/lower/Recursion.h"
+#include "frontend/lower/Variables.h"
+#include "frontend/syntax/Builtin.h"
+#include "frontend/syntax/Flow.h"
+#include "frontend/syntax/Matching.h"
+
+#include "llvm/ADT/ScopeExit.h"
+
+namespace rcc {
+namespace {
+
+std::vector<std::size_t> match(Lowering &L, const Function &Callee, llvm::ArrayRef<Actual> Actuals) {
+  std::vector<std::string> Names;
+  for (const Actual &Each : Actuals)
+    Names.push_back(Each.Name);
+  std::optional<std::vector<std::size_t>> Matched = matchArguments(Callee, Names);
+  if (!Matched)
+    L.giveUp("passes `" + Callee.Name + "` arguments that the fast version does not take");
+  return *Matched;
+}
+
+/// Whether every way through `N` reads the variable `Name`.
+bool surelyReads(const Node &N, const std::string &Name) {
+  auto Reads = [&](const Argument &Part) { return surelyReads(*Part.Value, Name); };
+  switch (N.Is) {
+  case Form::Symbol:
+    return N.Name == Name;
+  case Form::If:
+    return surelyReads(N[0], Name) || (N.size() == 3 && llvm::all_of(llvm::drop_begin(N.Arguments), Reads));
+  case Form::Block:
+    for (const Argument &Part : N.Arguments)
+      if (Reads(Part) || Part.Value->Does.Jumps)
+        return Reads(Part);
+    return false;
+  case Form::Assign:
+  case Form::For:
+    return surelyReads(N[1], Name);
+  case Form::Call:
+    return N.Row && N.Row->has(trait::Primitive) && llvm::any_of(N.Arguments, Reads);
+  case Form::Literal:
+  case Form::Repeat:
+    return false;
+  default:
+    return N.size() > 0 && surelyReads(N[0], Name);
+  }
+}
+
+/// The value of `Expression`, unless the fast version could not get it without forcing a promise
+/// or leaving.
+std::optional<Value> evaluateEarly(Lowering &L, const Node &Expression, const Node &Call) {
+  if (Expression.needsCode() && L.Options.Refuted.contains({&Call, Assumption::Eager}))
+    return std::nullopt;
+  const State Before = L.Now;
+  const std::vector<Value> Pending = L.Pending;
+  ir::Block *Trial = L.B.newBlock();
+  std::optional<Value> Result;
+  {
+    ir::Builder::Inside Attempt(L.B, Trial);
+    Scoped Eager(L.EagerCall, &Call);
+    Scoped Force(L.MayForce, false);
+    L.reaches([&] { Result = evaluate(L, Expression); });
+  }
+  if (Result && L.Now.Visible.is(1)) {
+    L.B.splice(*Trial);
+    return Result;
+  }
+  L.Now = Before;
+  L.Pending = Pending;
+  return std::nullopt;
+}
+
+Value passArgument(Lowering &L, const Node &Call, const Actual &Given, const Function &Callee,
+                   const std::string &Formal) {
+  std::optional<Value> Result = Given.Known;
+  if (Given.Expression) {
+    Effects Does = Given.Expression->Does;
+    Does.Unbounded &= !surelyReads(Callee.body(), Formal);
+    Does.ReadsShared &= Callee.Does.SuperAssigns || Call.Does.SuperAssigns;
+    Result = Does.isMovable() ? evaluateEarly(L, *Given.Expression, Call) : std::nullopt;
+  }
+  return Result ? readyToBind(L, *Result, Callee, Formal)
+                : Value{.Is = Value::Promise, .Source = Given.Expression, .Frame = L.Active};
+}
+
+Value callClosure(Lowering &L, const Node &Call, const Value &Callee, llvm::ArrayRef<Actual> Actuals) {
+  const Function &Code = *Callee.Code;
+  const int Frame = static_cast<int>(L.Frames.size());
+  // An argument that assigns could change what another, evaluated early, has read.
+  bool AllLazy = llvm::any_of(Actuals, [](const Actual &Each) { return Each.Expression && Each.Expression->Does.Assigns; });
+  Bindings Arguments;
+  for (auto [Given, Position] : llvm::zip(Actuals, match(L, Code, Actuals))) {
+    const std::string &Formal = Code.formal(Position).Name;
+    if (Formal == "...")
+      L.giveUp("passes `" + Code.Name + "` arguments that the fast version does not take");
+    if (Given.Expression && Given.Expression->Is == Form::Empty)
+      continue;
+    Arguments[{Frame, Formal}] =
+        AllLazy ? Value{.Is = Value::Promise, .Source = Given.Expression, .Frame = L.Active}
+                : passArgument(L, Call, Given, Code, Formal);
+  }
+  L.Now.Variables.merge(Arguments);
+  return Code.IsRecursive ? callRecursive(L, Call, Callee) : inlineBody(L, Call, Callee);
+}
+
+/// R's closures force their arguments in an order of their own, so that order must not matter.
+void checkOrder(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Actuals,
+                llvm::ArrayRef<std::size_t> Matched) {
+  int Acting = 0, Variable = 0;
+  bool Writes = false;
+  for (auto [Given, Position] : llvm::zip(Actuals, Matched)) {
+    const Node *N = Given.Expression;
+    if (!N || N->Is == Form::Constant || N->IsAppliedFunction)
+      continue;
+    ++Variable;
+    Writes |= N->Does.writes();
+    Acting += N->Does.Draws && (Position != 0 || Acting == 0 || !Row.Formals.starts_with("..."));
+    if (Row.has(trait::Lazy) && Position != 0 && (N->Does.Draws || N->Does.writes() || N->Does.ReadsShared))
+      Acting = 2;
+  }
+  if (Acting > 1 || (Writes && Variable > 1))
+    L.giveUp("passes `" + std::string(Row.Name) + "` arguments whose order of evaluation matters");
+}
+
+void evaluateActuals(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actual> Actuals,
+                     llvm::ArrayRef<std::size_t> Matched) {
+  if (!Row.has(trait::Primitive))
+    checkOrder(L, Row, Actuals, Matched);
+  for (auto [Index, Given] : llvm::enumerate(Actuals)) {
+    const Node *N = std::exchange(Given.Expression, nullptr);
+    if (!N)
+      continue;
+    if (N->Does.writes())
+      for (Actual &Earlier : Actuals.take_front(Index))
+        Earlier.Known = snapshotOf(L, Earlier.Known);
+    Scoped Force(L.MayForce, L.MayForce && (Row.has(trait::Primitive) || Matched[Index] == 0));
+    if (N->Is == Form::Empty)
+      Given.Known = {.Is = Value::Missing};
+    else
+      Given.Known = N->IsAppliedFunction && N->Is != Form::Literal ? findFunction(L, *N) : evaluate(L, *N);
+  }
+}
+
+Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Actual> Actuals) {
+  std::string Name = "`" + std::string(Row.Name) + "`";
+  if (!Row.Lower && Row.Prelude.empty())
+    L.giveUp("calls " + Name + ", which R itself runs");
+  if (Row.has(trait::Approximate) && L.Options.Math == MathMode::Exact)
+    L.giveUp("calls " + Name + ", which R itself runs when `math` is \"exact\"");
+  const Function &Definition = L.Whole.definitionOf(Row);
+  Invocation Arguments{L, Row, Call, {}, {}};
+  std::vector<std::size_t> Matched = match(L, Definition, Actuals);
+  // Operators ignore names, and some other primitives do.
+  if (Row.has(trait::Primitive) && Definition.arity() > 0)
+    for (auto [Given, Position] : llvm::zip(Actuals, Matched))
+      if (!Given.Name.empty() && Definition.formal(Position).Name != "..." && (Position == 0 || Given.Name.size() < 3))
+        L.giveUp("names an argument of " + Name);
+  if (!Row.has(trait::Syntactic))
+    evaluateActuals(L, Row, Actuals, Matched);
+
+  Value Result;
+  if (Row.Lower) {
+    for (auto [Given, Position] : llvm::zip(Actuals, Matched))
+      if (const std::string &Formal = Definition.formal(Position).Name; Formal == "...")
+        Arguments.Dots.push_back(Given);
+      else
+        Arguments.Supplied[Formal] = Given.Known;
+    Result = Row.Lower(L, Arguments);
+  } else {
+    Result = callClosure(L, Call, {.Is = Value::Closure, .Code = &Definition}, Actuals);
+  }
+  L.Now.Visible = L.B.boolean(!Row.has(trait::Invisible));
+  return Result;
+}
+
+} // namespace
+
+Value Invocation::operator[](std::string_view Formal) const {
+  if (auto Given = Supplied.find(Formal); Given != Supplied.end())
+    return Given->second;
+  for (const Argument &Declared : L.Whole.definitionOf(Row).Literal->Arguments)
+    if (Declared.Name == Formal && Declared.Value->Is != Form::Empty)
+      return evaluate(L, *Declared.Value);
+  L.giveUp("leaves out the argument `" + std::string(Formal) + "`");
+}
+
+Value Invocation::numbers(std::string_view Formal) const { return requireNumbers(L, (*this)[Formal]); }
+
+std::vector<Value> Invocation::unnamedDots() const {
+  std::vector<Value> Values;
+  for (const Actual &Given : Dots) {
+    if (!Given.Name.empty())
+      L.giveUp("passes `" + std::string(Row.Name) + "` the named argument `" + Given.Name + "`");
+    Values.push_back(Given.Known);
+  }
+  return Values;
+}
+
+void Invocation::forbid(std::initializer_list<std::string_view> Formals) const {
+  for (std::string_view Formal : Formals)
+    if (has(Formal))
+      L.giveUp("passes `" + std::string(Row.Name) + "` the argument `" + std::string(Formal) + "`");
+}
+
+Value lowerCall(Lowering &L, const Node &Call) {
+  Value Callee = findFunction(L, Call);
+  std::vector<Actual> Actuals;
+  Actuals.reserve(Call.size());
+  for (const Argument &Given : Call.Arguments)
+    Actuals.push_back({Given.Name, Given.Value.get(), {}});
+  return callFunction(L, Call, Callee, std::move(Actuals));
+}
+
+Value callFunction(Lowering &L, const Node &Call, const Value &Callee, std::vector<Actual> Actuals) {
+  if (Callee.Is != Value::Closure)
+    L.giveUp("applies something that is not a function");
+  return Callee.Row ? callRow(L, Call, *Callee.Row, std::move(Actuals)) : callClosure(L, Call, Callee, Actuals);
+}
+
+Value callBuiltin(Lowering &L, std::string_view Name, llvm::ArrayRef<Value> Arguments) {
+  std::vector<Actual> Actuals;
+  for (const Value &Given : Arguments)
+    Actuals.push_back({.Known = Given});
+  return callRow(L, *L.Current, *findBuiltin(Name), std::move(Actuals));
+}
+
+Value inlineBody(Lowering &L, const Node &Call, const Value &Callee) {
+  const Function &Code = *Callee.Code;
+  const int Index = static_cast<int>(L.Frames.size());
+  for (const Argument &Formal : llvm::drop_end(Code.Literal->Arguments))
+    L.Now.Variables.try_emplace({Index, Formal.Name},
+                                Value{.Is = Formal.Value->Is == Form::Empty ? Value::Missing : Value::Promise,
+                                      .Source = Formal.Value.get(),
+                                      .Frame = Index});
+  Join Return(L, nullptr);
+  L.Frames.push_back({.Code = &Code, .Parent = Callee.Frame, .CallSite = &Call, .Return = &Return});
+  auto Pop = llvm::scope_exit([&] { L.Frames.pop_back(); });
+  Scoped Active(L.Active, Index);
+  return Return.enclose([&] {
+    if (!Code.IsPrelude)
+      forceSteadyDefaults(L, Code.Points.front());
+    evaluate(L, Code.body());
+  });
+}
+
+void forceSteadyDefaults(Lowering &L, const Point &At) {
+  const Function &Code = *L.Frames[L.Active].Code;
+  auto IsAssigned = [&](const std::string &Name) { return Code.Assigned.contains(Name); };
+  for (bool Progress = true; std::exchange(Progress, false);) // One default may use another.
+    for (const Argument &Formal : llvm::drop_end(Code.Literal->Arguments)) {
+      const Node &Default = *Formal.Value;
+      Key Name{L.Active, Formal.Name};
+      if (Default.Is == Form::Empty || !At.Live.contains(Formal.Name) || !Default.Does.isMovable() ||
+          llvm::any_of(namesRead(Default), IsAssigned) || peekVariable(L, Name).Source != &Default ||
+          peekVariable(L, Name).Is != Value::Promise)
+        continue;
+      if (std::optional<Value> Early = evaluateEarly(L, Default, Default)) {
+        assignVariable(L, Name, *Early);
+        Progress = true;
+      }
+    }
+}
+
+} // namespace rcc

@@ -1,0 +1,292 @@
+#include "frontend/lower/Carrier.h"
+
+#include "frontend/lower/Arrays.h"
+#include "frontend/lower/Scalars.h"
+#include "frontend/lower/Variables.h"
+
+namespace rcc {
+
+using ir::Type;
+
+namespace {
+
+/// Jumps to the next of a few bounds that matter: positive, not negative, an integer, whole.
+Range widened(Range Old, Range New) {
+  Range Wider = Old.hull(New);
+  if (Wider.Low < Old.Low)
+    Wider.Low = Wider.Low >= 0 ? std::min<std::int64_t>(Wider.Low, 1)
+                : Wider.Low >= -ir::IntMax ? -ir::IntMax
+                                           : -ir::WholeMax;
+  if (Wider.High > Old.High)
+    Wider.High = Wider.High <= ir::IntMax ? ir::IntMax : ir::WholeMax;
+  return Wider;
+}
+
+bool isBorrowed(const Value &V) { return V.Data->isWholeStorage() && V.Data->Store->IsLent; }
+
+bool isSameObject(const Value &A, const Value &B) {
+  return std::tie(A.Is, A.Text, A.Code, A.Row, A.Frame, A.Names) ==
+             std::tie(B.Is, B.Text, B.Code, B.Row, B.Frame, B.Names) &&
+         A.Items.size() == B.Items.size();
+}
+
+} // namespace
+
+bool Carrier::Part::absorb(Val New, bool Widen, bool IsDetached) {
+  const Part Before = *this;
+  if (Ty == Type::Void)
+    Bounds = New.Bounds;
+  First = First ? First : New;
+  Varies |= New.Def != First.Def || (IsDetached && New.Def->Parent);
+  Ty = std::max(Ty, New.type());
+  if (Ty <= Type::Index)
+    Bounds = Widen && Varies && Ty == Type::Index ? widened(Bounds, New.Bounds) : Bounds.hull(New.Bounds);
+  return Varies != Before.Varies || Ty != Before.Ty || Bounds != Before.Bounds;
+}
+
+template <typename Visitor> void Carrier::forEachPart(const Visitor &Visit) {
+  Visit(Length, "_length");
+  if (IsMatrix) {
+    Visit(Rows, "_rows");
+    Visit(Columns, "_columns");
+  }
+  if (InRegisters)
+    for (Part &Item : Items)
+      Visit(Item, "");
+}
+
+bool Carrier::accepts(const Value &V) const {
+  bool IsArray = V.Is == Value::Array;
+  if (!Model)
+    return IsArray || !Tag.First;
+  if (Model->Is == Value::Array)
+    return IsArray && (V.isVoid() || V.Size.isMatrix() == IsMatrix);
+  return isSameObject(*Model, V) && llvm::all_of(llvm::zip(Fields, V.Items), [](const auto &Pair) {
+           return std::get<0>(Pair).accepts(std::get<1>(Pair));
+         });
+}
+
+bool Carrier::absorb(const Value &V) {
+  if (V.Is == Value::Array)
+    return absorbArray(V);
+  bool Changed = !Model;
+  Model = Model.value_or(V);
+  Fields.resize(V.Items.size(), Carrier(Role));
+  for (auto [Field, Item] : llvm::zip(Fields, V.Items))
+    Changed |= Field.absorb(Item);
+  return Changed;
+}
+
+bool Carrier::absorbArray(const Value &V) {
+  bool WasDouble = Tag.First && widestType() == RCC_DOUBLE;
+  bool Changed = Tag.absorb(V.Tag, false, Role == Result);
+  if (V.isVoid()) {
+    Changed |= !std::exchange(IsDetached, true) && Model;
+  } else {
+    if (!Model && V.Size.isMatrix() != IsMatrix)
+      Rows = Columns = {};
+    Changed |= !Model;
+    Model = Model.value_or(V);
+    IsMatrix = V.Size.isMatrix();
+    bool Widen = Role != Forward;
+    Changed |= Length.absorb(V.Size.Length, Widen, IsDetached);
+    if (IsMatrix) {
+      Changed |= Rows.absorb(V.Size.Rows, Widen, IsDetached);
+      Changed |= Columns.absorb(V.Size.Columns, Widen, IsDetached);
+    }
+    Changed |= absorbElements(V, WasDouble != (widestType() == RCC_DOUBLE));
+  }
+  if (!Model)
+    return Changed;
+  for (Part &Item : Items) {
+    Type Wider = representationFor(Item.Ty, widestType());
+    Changed |= std::exchange(Item.Ty, Wider) != Wider;
+  }
+  if (IsDetached) {
+    forEachPart([&](Part &Each, std::string_view) { Changed |= Each.absorb(Each.First, false, true); });
+    if (!InRegisters) {
+      Changed |= !std::exchange(DataVaries, true);
+      IsOwned |= Role != Parameter && (Role == Result || !isBorrowed(*Model));
+    }
+  }
+  return Changed;
+}
+
+bool Carrier::absorbElements(const Value &V, bool TypeChanged) {
+  bool Changed = false;
+  bool Fits = V.has(Elements::Registers) && Length.First.constant() && !Length.Varies &&
+              (Items.empty() || Items.size() == V.Data->Items.size());
+  bool LayoutChanged = InRegisters && !Fits;
+  InRegisters &= Fits;
+  if (InRegisters) {
+    Items.resize(V.Data->Items.size());
+    for (auto [Item, New] : llvm::zip(Items, V.Data->Items))
+      Changed |= Item.absorb(New, Role != Forward, IsDetached);
+  }
+  Reference = Reference ? Reference : V.Data;
+  if (InRegisters || V.Data == Reference)
+    return Changed || LayoutChanged;
+
+  Changed |= V.has(Elements::Memory) && V.Data->Store->Grows && !std::exchange(Grows, true);
+  bool CanLend = Role == Parameter || (isBorrowed(V) && isBorrowed(*Model) &&
+                                       V.Data->Sample.type() == Model->Data->Sample.type());
+  LayoutChanged |= TypeChanged || (!CanLend && !std::exchange(IsOwned, true));
+  // Once the loop's first value has been conformed, a store may turn out to change nothing.
+  bool Varies = Role != LoopHead || !LayoutChanged || !IsOwned;
+  return std::exchange(DataVaries, Varies) != Varies || LayoutChanged || Changed;
+}
+
+void Carrier::restart() {
+  auto Forget = [](Part &Each, std::string_view) {
+    Each = Each.Varies ? Part{{}, Each.Ty, Each.Bounds, true} : Part{};
+  };
+  Forget(Tag, "");
+  // A detached form has only constants and parts that vary, and neither goes out of date.
+  if (!IsDetached || (Model && Model->Is != Value::Array)) {
+    forEachPart(Forget);
+    Model.reset();
+  }
+  for (Carrier &Field : Fields)
+    Field.restart();
+  Reference = nullptr;
+  Buffer.reset();
+  Epoch = std::numeric_limits<int>::max();
+}
+
+Value Carrier::conform(Lowering &L, const Key &Name, const Value &V) {
+  Value Conformed = V;
+  for (auto [Field, Item] : llvm::zip(Fields, Conformed.Items))
+    Item = Field.conform(L, {.Frame = -1, .Is = Key::Result}, Item); // The list itself shares it.
+  if (V.Is != Value::Array || V.isVoid() || InRegisters || !(DataVaries || IsOwned))
+    return Conformed;
+  if (!IsOwned)
+    return materialized(L, V, widestType());
+  Conformed = makeWritable(L, Name, V, widestType(), Sharing::CopySelf);
+  // A loop reuses the memory that it is given. Without checkpoints, an exit may still need it.
+  if (Role == LoopHead && DataVaries && !L.HasCheckpoints && !L.isFresh(*Conformed.Data->Store))
+    return copyOf(L, Conformed, widestType());
+  return Conformed;
+}
+
+void Carrier::pack(Lowering &L, const Value &V, std::vector<Val> &Parts,
+                   std::vector<std::pair<int, int>> &Moves) {
+  ir::Builder &B = L.B;
+  for (auto [Field, Item] : llvm::zip(Fields, V.Items))
+    Field.pack(L, Item, Parts, Moves);
+  if (V.Is != Value::Array)
+    return;
+  if (Tag.Varies)
+    Parts.push_back(V.Tag);
+  if (!Model)
+    return;
+  std::vector<Val> Given = {V.Size.Length};
+  if (IsMatrix)
+    llvm::append_values(Given, V.Size.Rows, V.Size.Columns);
+  llvm::append_range(Given, V.Data->Items);
+  std::size_t Next = 0;
+  forEachPart([&](Part &Each, std::string_view) {
+    if (Each.Varies)
+      Parts.push_back(represent(B, V.isVoid() ? B.index(Each.Bounds.Low) : Given[Next], Each.Ty));
+    ++Next;
+  });
+  if (InRegisters)
+    return;
+  if (!DataVaries) {
+    Reference = V.Data;
+    return;
+  }
+  Type Pointer = widestType() == RCC_DOUBLE ? Type::DoublePointer : Type::IntPointer;
+  Parts.push_back(V.isVoid() ? B.constant(Pointer, 0) : dataOf(B, V));
+  const Storage *Source = V.isVoid() ? nullptr : V.Data->Store;
+  Epoch = std::min(Epoch, Source ? Source->Epoch : L.Now.Latest->Id);
+  if (Source && Source->Input)
+    L.LentInputs.insert(*Source->Input);
+  if (!IsOwned)
+    return;
+  if (!Buffer)
+    Buffer = Source ? Source->Buffer : L.newBuffer();
+  if (Source)
+    Moves.emplace_back(Buffer.value(), Source->Buffer.value());
+}
+
+Value Carrier::unpack(Lowering &L, PartSource Next) {
+  ir::Builder &B = L.B;
+  if (Model && Model->Is != Value::Array) {
+    Value Whole = *Model;
+    for (auto [Field, Item] : llvm::zip(Fields, Whole.Items))
+      Item = Field.unpack(L, Next);
+    return Whole;
+  }
+  auto Take = [&](const Part &Each, std::string_view Suffix) {
+    return Each.Varies ? Next(Each.Ty, Each.Bounds, Suffix) : Val{Each.First.Def, Each.Bounds};
+  };
+  Val Kind = Take(Tag, "_type");
+  if (!Model)
+    return registers(B, {}, Kind, {B.index(0)});
+  std::vector<Val> Parts;
+  forEachPart([&](Part &Each, std::string_view Suffix) { Parts.push_back(Take(Each, Suffix)); });
+  Shape Size = IsMatrix ? Shape{Parts[0], Parts[1], Parts[2]} : Shape{Parts[0]};
+  if (InRegisters)
+    return registers(B, {Parts.begin() + (IsMatrix ? 3 : 1), Parts.end()}, Kind, Size);
+  if (!DataVaries)
+    return {.Tag = Kind, .Size = Size, .Data = Reference};
+  Val Data = Next(widestType() == RCC_DOUBLE ? Type::DoublePointer : Type::IntPointer, {}, "");
+  Storage *Memory = L.newStorage({.Data = Data, .Buffer = Buffer, .Epoch = Epoch, .Grows = Grows});
+  if (Role == Result) { // The callee's buffers are about to be used again.
+    int Theirs = Buffer.value(), Ours = L.newBuffer();
+    L.swapBuffers(Ours, B.add(L.calleeBufferBase(), Theirs), Theirs);
+    *Memory = {.Data = Data, .Buffer = Ours, .Epoch = L.Now.Latest->Id};
+  }
+  Memory->IsLent = !IsOwned && Role != Parameter;
+  Value Carried = inMemory(B, Memory, Kind, Size);
+  Reference = Carried.Data;
+  return Carried;
+}
+
+Value incomingValue(Lowering &L, const Key &Name) {
+  Value Held = peekVariable(L, Name);
+  return Held.Is == Value::Promise ? voidValue(L.B, RCC_UNBOUND) : Held;
+}
+
+std::vector<Val> packAll(Lowering &L, std::map<Key, Carrier> &Carriers) {
+  // Views and lazy values go first: once copied, they no longer stand in the way of a move.
+  for (bool WholeStorage : {false, true})
+    for (auto &[Name, Form] : Carriers)
+      if (Value Held = incomingValue(L, Name);
+          (Held.Is == Value::Array && Held.Data->isWholeStorage()) == WholeStorage)
+        if (Value Conformed = Form.conform(L, Name, Held); !Conformed.isVoid())
+          L.Now.Variables[Name] = Conformed;
+
+  std::vector<Val> Parts;
+  std::vector<std::pair<int, int>> Moves;
+  for (auto &[Name, Form] : Carriers)
+    Form.pack(L, incomingValue(L, Name), Parts, Moves);
+  for (auto Move = Moves.begin(); Move != Moves.end(); ++Move) {
+    auto [To, From] = *Move;
+    if (To == From)
+      continue;
+    L.swapBuffers(To, L.bufferNumber(From), From);
+    for (auto &Later : llvm::make_range(Move + 1, Moves.end()))
+      Later.second = Later.second == To ? From : Later.second;
+  }
+  return Parts;
+}
+
+void unpackAll(Lowering &L, std::map<Key, Carrier> &Carriers,
+               llvm::function_ref<Val(ir::Type, Range, const std::string &)> Next) {
+  for (auto &[Name, Form] : Carriers)
+    L.Now.Variables[Name] = Form.unpack(L, [&](Type Ty, Range Bounds, std::string_view Suffix) {
+      return Next(Ty, Bounds, (Name.Name.empty() ? "value" : Name.Name) + std::string(Suffix));
+    });
+}
+
+bool isSameValue(const Value &A, const Value &B) {
+  if (A.Is != B.Is)
+    return false;
+  if (A.Is == Value::Array)
+    return A.Data == B.Data && A.Tag.Def == B.Tag.Def && A.Size.Length.Def == B.Size.Length.Def &&
+           A.Size.Rows.Def == B.Size.Rows.Def && A.Size.Columns.Def == B.Size.Columns.Def;
+  return isSameObject(A, B) && A.Source == B.Source && llvm::equal(A.Items, B.Items, isSameValue);
+}
+
+} // namespace rcc

@@ -1,0 +1,232 @@
+// Evaluate.cpp: statements, assignment and branching. Loops, calls and subscripts have their own
+// files.
+#include "frontend/lower/Evaluate.h"
+
+#include "frontend/lower/Arrays.h"
+#include "frontend/lower/Calls.h"
+#include "frontend/lower/Join.h"
+#include "frontend/lower/Loops.h"
+#include "frontend/lower/Scalars.h"
+#include "frontend/lower/Stores.h"
+#include "frontend/lower/Variables.h"
+#include "frontend/syntax/Builtin.h"
+
+namespace rcc {
+namespace {
+
+/// Counts nodes evaluated, including those of inlined calls and of each try at a loop.
+constexpr int MostSteps = 200000;
+
+Value invisibleNull(Lowering &L) {
+  L.Now.Visible = L.B.boolean(false);
+  return voidValue(L.B, RCC_NULL);
+}
+
+Value visible(Lowering &L, Value V) {
+  L.Now.Visible = L.B.boolean(true);
+  return V;
+}
+
+[[noreturn]] void returnValue(Lowering &L, const Value &V) {
+  if (L.isAtRoot())
+    L.finish(V);
+  std::erase_if(L.Now.Variables, [&](const auto &Binding) { return Binding.first.Frame >= L.Active; });
+  L.Frames[L.Active].Return->jump(V);
+}
+
+Value assign(Lowering &L, const Node &N) {
+  if (N[0].Is != Form::Symbol)
+    return lowerReplacement(L, N);
+  if (lowerAppend(L, N))
+    return voidValue(L.B, RCC_NULL);
+  Value New = readyToBind(L, evaluate(L, N[1]), *N.Owner, N[0].Name);
+  assignVariable(L, targetOf(L, N), New);
+  return New;
+}
+
+Value conditional(Lowering &L, const Node &N) {
+  Val Condition = requireFlag(L, evaluate(L, N[0]));
+  return branch(
+      L, Condition, [&] { return evaluate(L, N[1]); },
+      [&] { return N.size() == 3 ? evaluate(L, N[2]) : invisibleNull(L); },
+      N.Before && !N.Before->IsTail ? N.Before->Next : nullptr);
+}
+
+Value shortCircuit(Lowering &L, const Node &N) {
+  ir::Builder &B = L.B;
+  bool IsAnd = N.Is == Form::And;
+  Val Left = requireScalar(L, evaluate(L, N[0]));
+  Val Decides = B.both(B.invert(isMissing(B, Left)), IsAnd ? B.invert(isTrue(B, Left)) : isTrue(B, Left));
+  return branch(
+      L, Decides, [&] { return scalar(B, B.boolean(!IsAnd), RCC_LOGICAL); },
+      [&] {
+        Val Right = requireScalar(L, evaluate(L, N[1]));
+        Val Undecided = makeLogical(B, B.boolean(IsAnd), isMissing(B, Left));
+        return scalar(B, (IsAnd ? logicalAnd : logicalOr)(B, Undecided, Right), RCC_LOGICAL);
+      });
+}
+
+Value switchOnString(Lowering &L, const Node &N, const std::string &Text) {
+  std::vector<std::size_t> Defaults;
+  for (std::size_t Arm = 1; Arm < N.size(); ++Arm)
+    if (N.Arguments[Arm].Name.empty())
+      Defaults.push_back(Arm);
+  if (Defaults.size() > 1 || N.size() == 1)
+    L.giveUp("has a switch() with no alternatives or several defaults");
+  std::size_t Arm = 1;
+  while (Arm < N.size() && (Text.empty() || N.Arguments[Arm].Name != Text))
+    ++Arm;
+  if (Arm == N.size() && !Defaults.empty())
+    Arm = Defaults[0];
+  while (Arm < N.size() && N[Arm].Is == Form::Empty)
+    ++Arm;
+  return Arm < N.size() ? evaluate(L, N[Arm]) : invisibleNull(L);
+}
+
+Value switchOnNumber(Lowering &L, const Node &N, Val Chosen, std::size_t Arm) {
+  if (Arm == N.size())
+    return invisibleNull(L);
+  return branch(
+      L, L.B.equal(Chosen, static_cast<std::int64_t>(Arm)), [&] { return evaluate(L, N[Arm]); },
+      [&] { return switchOnNumber(L, N, Chosen, Arm + 1); });
+}
+
+Value lowerSwitch(Lowering &L, const Node &N) {
+  Value Selector = evaluate(L, N[0]);
+  if (Selector.Is == Value::String)
+    return switchOnString(L, N, Selector.Text);
+  Val Chosen = truncate(L.B, requireScalar(L, Selector));
+  L.guard(L.B.both(L.B.boolean(N.size() > 1), isWithin(L.B, Chosen, Range::integers())),
+          "has a switch() on NA, or with no alternatives");
+  return switchOnNumber(L, N, Chosen, 1);
+}
+
+Value stopIfNot(Lowering &L, const Node &N) {
+  for (const Argument &Claim : N.Arguments) {
+    Value Tested = requireNumbers(L, evaluate(L, *Claim.Value));
+    L.guard(L.B.equal(Tested.Tag, RCC_LOGICAL), "fails a stopifnot()");
+    Value AllTrue = callBuiltin(L, "all", {Tested});
+    L.guard(requireFlag(L, AllTrue), "fails a stopifnot()");
+  }
+  return invisibleNull(L);
+}
+
+Value evaluateForm(Lowering &L, const Node &N) {
+  ir::Builder &B = L.B;
+  switch (N.Is) {
+  case Form::Constant:
+    if (N.Type == RCC_UNBOUND)
+      L.giveUp("has a constant that is neither a real number nor plain text");
+    return visible(L, N.Type == RCC_NULL ? voidValue(B, RCC_NULL)
+                                         : scalar(B, numberOf(B, N.Number, N.Type), N.Type));
+  case Form::String:
+    return visible(L, {.Is = Value::String, .Text = N.Name, .Source = &N});
+  case Form::Literal:
+    return {.Is = Value::Closure, .Source = &N, .Code = N.Callee, .Frame = L.Active};
+  case Form::Symbol:
+    L.Now.Visible = B.boolean(true); // Forcing a promise may change that, as it does in R.
+    return readVariable(L, N.Name);
+  case Form::Call:
+    return lowerCall(L, N);
+  case Form::Block: {
+    Value Last = visible(L, voidValue(B, RCC_NULL));
+    for (const Argument &Part : N.Arguments)
+      Last = evaluate(L, *Part.Value);
+    return Last;
+  }
+  case Form::Parentheses:
+    return visible(L, evaluate(L, N[0]));
+  case Form::If:
+    return conditional(L, N);
+  case Form::For:
+  case Form::While:
+  case Form::Repeat:
+    lowerLoop(L, N);
+    return invisibleNull(L);
+  case Form::Break:
+  case Form::Next:
+    lowerJump(L, N);
+  case Form::Return:
+    returnValue(L, N.size() > 0 ? evaluate(L, N[0]) : visible(L, voidValue(B, RCC_NULL)));
+  case Form::Assign:
+  case Form::SuperAssign: {
+    Value Assigned = assign(L, N);
+    L.Now.Visible = B.boolean(false);
+    return Assigned;
+  }
+  case Form::And:
+  case Form::Or:
+    return visible(L, shortCircuit(L, N));
+  case Form::Switch:
+    return lowerSwitch(L, N);
+  case Form::StopIfNot:
+    return stopIfNot(L, N);
+  case Form::Empty:
+  case Form::Foreign:
+    break;
+  }
+  L.giveUp("has an empty argument");
+}
+
+bool hasLazyVariable(const Lowering &L) {
+  return !L.Pending.empty() || llvm::any_of(L.Now.Variables, [](const auto &Binding) {
+           return Binding.second.has(Elements::Lazy);
+         });
+}
+
+Value evaluateStatement(Lowering &L, const Node &N) {
+  const Point &Here = *N.Before;
+  L.prune(Here);
+  const Node *Whole = N.Is == Form::For ? &N[1] : N.Is == Form::If || N.Is == Form::While ? &N[0] : &N;
+  Scoped Expression(L.Expression, N.Owner->IsPrelude ? L.Expression : Whole);
+  Scoped Statement(L.Statement, L.isAtRoot() ? &Here : L.Statement);
+  int LoopsBefore = L.LoopsEmitted;
+  Value Result = evaluateForm(L, N);
+  if (Here.IsTail)
+    returnValue(L, Result);
+  L.prune(*Here.Next);
+  // Work that took a loop is worth keeping, but not at the price of fusion.
+  bool IsWorthKeeping = L.LoopsEmitted != LoopsBefore && !hasLazyVariable(L) && L.Now.Latest->At != Here.Next;
+  if (L.isAtRoot() && (L.MustCheckpoint || IsWorthKeeping))
+    L.checkpoint(*Here.Next);
+  return Result;
+}
+
+} // namespace
+
+Value evaluate(Lowering &L, const Node &N) {
+  if (++L.Steps > MostSteps || static_cast<const char *>(__builtin_frame_address(0)) < L.Options.StackLimit)
+    throw TooLarge();
+  bool NamesItself = !N.Owner->IsPrelude && (N.needsCode() || N.Is == Form::Symbol);
+  Scoped Current(L.Current, NamesItself ? &N : L.Current);
+  return N.Before && N.Before->At == &N ? evaluateStatement(L, N) : evaluateForm(L, N);
+}
+
+std::vector<Value> evaluateAll(Lowering &L, llvm::ArrayRef<const Node *> Nodes) {
+  std::vector<Value> Results;
+  for (const Node *Next : Nodes) {
+    if (Next->Does.writes())
+      for (Value &Earlier : Results)
+        Earlier = snapshotOf(L, Earlier);
+    Results.push_back(Next->Is == Form::Empty ? Value{.Is = Value::Missing} : evaluate(L, *Next));
+  }
+  return Results;
+}
+
+void lowerRegion(Lowering &L) {
+  L.reaches([&] {
+    forceSteadyDefaults(L, L.Start);
+    for (const Point *Here = &L.Start;; Here = Here->Next) {
+      if (Here->Is == Point::End)
+        L.finish(invisibleNull(L));
+      if (Here->Is == Point::Statement)
+        evaluate(L, *Here->At);
+      else if (Here == &L.Start)
+        resumeLoop(L, *Here->At);
+      else
+        L.proceed(*Here);
+    }
+  });
+}
+
+} // namespace rcc

@@ -1,0 +1,281 @@
+// Loops.cpp: lowers a loop by trying its body until the forms of its variables settle.
+//
+//   s <- 0L; for (v in x) s <- s + v        # x is double
+//
+// The first try finds that `s` comes back as a double. The second carries it as a double with a
+// type that says "integer" until the first iteration, and finds that it comes back the same. The
+// forms are remembered, so an inner loop settles at once when an outer one tries again.
+#include "frontend/lower/Loops.h"
+
+#include "frontend/lower/Arrays.h"
+#include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Join.h"
+#include "frontend/lower/Variables.h"
+#include "frontend/syntax/Flow.h"
+
+namespace rcc {
+
+using ir::Builder;
+using ir::Opcode;
+using ir::Type;
+
+namespace {
+
+constexpr int MostTries = 24;
+
+/// Thrown out of a try whose forms turned out too narrow.
+struct Unsettled {};
+
+/// Whether iterations that ran too early leave no trace once all are run again in order.
+bool canRerun(const Node &Loop) {
+  NameSet Assigned, Read;
+  bool Leaves = false;
+  std::set<const Node *> Targets;
+  forEachNode(Loop.last(), [&](const Node &N) {
+    Leaves |= N.Is == Form::Break || N.Is == Form::Return;
+    if (N.isAssignment()) {
+      Assigned.insert(N.assignedVariable().Name);
+      Targets.insert(&N.assignedVariable());
+    } else if (N.Is == Form::Symbol && !Targets.contains(&N)) {
+      Read.insert(N.Name);
+    } else if (N.Is == Form::Call || N.IsAppliedFunction) {
+      for (const Function *Inner : innerFunctionsNamed(N, N.Name))
+        Read.insert(Inner->Free.begin(), Inner->Free.end());
+    }
+  });
+  return !Leaves && llvm::none_of(Assigned, [&](const std::string &Name) {
+    return Read.contains(Name) && Loop.Head->Live.contains(Name);
+  });
+}
+
+class LoopLowering {
+public:
+  /// `Count` is absent for `while` and `repeat`. `Done` iterations have run before the region.
+  LoopLowering(Lowering &L, const Node &At, Val Count, Val Done)
+      : L(L), B(L.B), At(At), Count(Count), Done(Done),
+        HasCheckpoints(At.Head && L.isAtRoot()), Carriers(L.LoopForms[path()]) {}
+
+  void run(llvm::function_ref<void(Val)> Body) {
+    if (At.Head)
+      L.prune(*At.Head);
+    completeLazyValues(L);
+    Scoped Checkpoints(L.HasCheckpoints, HasCheckpoints);
+    // Forcing a promise repeats everything since the checkpoint, earlier iterations included.
+    Scoped Force(L.MayForce, L.MayForce && (HasCheckpoints || !(At.Does.Draws || At.Does.SuperAssigns)));
+    const State Entry = L.Now;
+    for (int Try = 0; Try < MostTries; ++Try) {
+      try {
+        Join Break(L, At.Head ? At.Head->Next : nullptr);
+        Break.enclose([&] { attempt(Break, Body); });
+        ++L.LoopsEmitted;
+        return;
+      } catch (const Unsettled &) {
+        L.Now = Entry;
+        L.Pending.clear();
+      }
+    }
+    L.giveUp("has variables whose forms never settle");
+  }
+
+private:
+  std::vector<const Node *> path() const {
+    std::vector Path = {&At};
+    for (const Frame &Caller : L.Frames)
+      Path.push_back(Caller.CallSite);
+    return Path;
+  }
+
+  void notePosition(Val Begun) {
+    if (HasCheckpoints && Count)
+      L.Positions[At.Id] = B.add(Done, Begun);
+  }
+
+  void checkpointHead(Val Begun) {
+    notePosition(Begun);
+    if (HasCheckpoints)
+      L.checkpoint(*At.Head);
+  }
+
+  void readCarried() {
+    auto Variable = Variables.begin();
+    unpackAll(L, Carriers, [&](Type, Range Bounds, const std::string &Hint) {
+      (*Variable)->Hint = Hint;
+      return B.read(*Variable++, Bounds);
+    });
+  }
+
+  void enter() {
+    for (auto &[Name, Form] : Carriers) {
+      Form.restart();
+      if (!Form.accepts(incomingValue(L, Name)))
+        Form = Carrier(Carrier::LoopHead);
+      Form.absorb(incomingValue(L, Name));
+    }
+    Variables.clear();
+    for (Val Part : packAll(L, Carriers))
+      B.write(Variables.emplace_back(B.variable(Part.type(), "")), Part);
+    checkpointHead(B.index(0));
+  }
+
+  /// `Entry` is what the variables held before the loop, and `Head` what this iteration began with.
+  void loopBack(const State &Entry, const Bindings &Head) {
+    runPendingGuards(L);
+    bool Changed = false;
+    for (const Key &Name : differingKeys(Head, L.Now.Variables)) {
+      auto [Found, IsNew] = Carriers.try_emplace(Name, Carrier::LoopHead);
+      if (!IsNew)
+        continue;
+      Scoped Before(L.Now, Entry);
+      Found->second.absorb(incomingValue(L, Name));
+      Changed = true;
+    }
+    bool Fits = true;
+    for (auto &[Name, Form] : Carriers)
+      Fits &= Form.accepts(incomingValue(L, Name));
+    if (Fits)
+      for (auto &[Name, Form] : Carriers)
+        Changed |= Form.absorb(incomingValue(L, Name));
+    if (Changed)
+      throw Unsettled();
+    if (!Fits && HasCheckpoints)
+      L.proceed(*At.Head);
+    if (!Fits)
+      L.giveUp("changes the structure of a variable from one iteration to the next");
+    for (auto [Variable, Part] : llvm::zip(Variables, packAll(L, Carriers)))
+      if (!Part.Def->is(Opcode::Read) || Part.Def->Operands[0] != Variable)
+        B.write(Variable, Part);
+  }
+
+  void iterate(ir::LoopFacts &Facts, Join &Break, llvm::function_ref<void(Val)> Body) {
+    const State Entry = L.Now;
+    Val Counter;
+    if (Count) {
+      Facts.Counter = B.emit(Opcode::Counter, Type::Index);
+      Facts.Counter->Target = Count.Def;
+      Counter = {Facts.Counter, {0, std::max<std::int64_t>(Count.Bounds.High - 1, 1)}};
+    }
+    readCarried();
+    checkpointHead(Counter);
+    const Bindings Head = L.Now.Variables;
+    L.poll();
+    if (Count)
+      notePosition(B.add(Counter, 1));
+    Join Next(L, At.Head);
+    std::vector<LoopTargets> Targets = L.Frames[L.Active].Loops;
+    Targets.push_back({&Break, &Next});
+    Scoped Nested(L.Frames[L.Active].Loops, Targets);
+    Next.enclose([&] {
+      Body(Counter);
+      Next.arrive();
+    });
+    loopBack(Entry, Head);
+  }
+
+  void describe(ir::LoopFacts &Facts) {
+    Facts.Site = L.siteOf(At.Owner->IsPrelude ? *L.Expression : At);
+    Facts.EntryGuard = L.addGuard(Guard::General, "has an iteration that needs R's attention");
+    Facts.CanRerun = !HasCheckpoints || canRerun(At);
+    if (!Count)
+      Facts.WhySerial = "the number of iterations is not known in advance";
+    else if (At.Does.SuperAssigns)
+      Facts.WhySerial = "it assigns with `<<-`";
+  }
+
+  void attempt(Join &Break, llvm::function_ref<void(Val)> Body) {
+    Scoped Positions(L.Positions, L.Positions);
+    enter();
+    const State Entry = L.Now;
+    ir::Op *Loop = B.create(Opcode::Loop, Type::Void, Count ? llvm::ArrayRef(Count) : llvm::ArrayRef<Val>());
+    Loop->Facts = &B.Code.Loops.emplace_back();
+    describe(*Loop->Facts);
+    {
+      Builder::Inside Iteration(B, Loop->Bodies.emplace_back(B.newBlock(true)));
+      Scoped Depth(L.LoopDepth, L.LoopDepth + 1);
+      Loop->Facts->Repeats = L.reaches([&] { iterate(*Loop->Facts, Break, Body); });
+    }
+    B.append(Loop);
+    if (!Count)
+      throw Diverged();
+    L.Now = Entry;
+    L.Now.HasActed |= At.Does.Draws || At.Does.SuperAssigns;
+    readCarried();
+    if (HasCheckpoints)
+      L.checkpoint(*At.Head->Next);
+    Break.arrive();
+  }
+
+  Lowering &L;
+  Builder &B;
+  const Node &At;
+  Val Count, Done;
+  bool HasCheckpoints;
+  std::map<Key, Carrier> &Carriers;
+  std::vector<ir::Op *> Variables;
+};
+
+void lowerFor(Lowering &L, const Node &Loop, const Value &Sequence, Val Done) {
+  Builder &B = L.B;
+  const Key Hidden{L.Active, "", Key::Sequence, Loop.Id}, Variable{L.Active, Loop[0].Name};
+  L.Now.Variables[Hidden] = Sequence;
+  Val Count = B.narrow(B.subtract(Sequence.Size.Length, Done), Range::lengths());
+  LoopLowering(L, Loop, Count, Done).run([&](Val Counter) {
+    const Value &Items = L.Now.Variables.at(Hidden);
+    Val Item = elementAt(B, Items, linear(B.add(Done, Counter)));
+    assignVariable(L, Variable, registers(B, {Item}, Items.Tag, {B.index(1)}));
+    evaluate(L, Loop.last());
+  });
+  L.Now.Variables.erase(Hidden);
+}
+
+void lowerWhile(Lowering &L, const Node &Loop) {
+  LoopLowering(L, Loop, {}, {}).run([&](Val) {
+    if (Loop.Is == Form::While) {
+      Join &Break = *L.Frames[L.Active].Loops.back().Break;
+      branch(
+          L, requireFlag(L, evaluate(L, Loop[0])), [&] { return voidValue(L.B, RCC_NULL); },
+          [&]() -> Value { Break.jump(); });
+    }
+    evaluate(L, Loop.last());
+  });
+}
+
+} // namespace
+
+void lowerLoop(Lowering &L, const Node &Loop) {
+  if (Loop.Is != Form::For)
+    return lowerWhile(L, Loop);
+  Value Sequence = evaluate(L, Loop[1]);
+  if (Sequence.Is != Value::Array)
+    L.giveUp("loops over something other than numbers");
+  assignVariable(L, {L.Active, Loop[0].Name}, voidValue(L.B, RCC_NULL));
+  if (Sequence.isVoid())
+    return;
+  Val Length = lengthOf(L.B, Sequence);
+  Sequence.Tag = L.B.max(Sequence.Tag, L.B.index(RCC_LOGICAL)); // NULL is as good as logical(0).
+  lowerFor(L, Loop, reshape(L, Sequence, {Length}), L.B.index(0));
+}
+
+void resumeLoop(Lowering &L, const Node &Loop) {
+  if (Loop.Is != Form::For)
+    return lowerWhile(L, Loop);
+  std::optional<Value> Sequence = inputAt(L, {.Scope = Place::LoopSequence, .Loop = Loop.Id});
+  std::optional<Value> Done = inputAt(L, {.Scope = Place::LoopPosition, .Loop = Loop.Id});
+  if (!Sequence || Sequence->Is != Value::Array || Sequence->isVoid() || !Done)
+    L.giveUp("loops over something other than plain numbers");
+  lowerFor(L, Loop, reshape(L, *Sequence, {Sequence->Size.Length}), requireCount(L, *Done));
+}
+
+void lowerJump(Lowering &L, const Node &Jump) {
+  const std::vector<LoopTargets> &Loops = L.Frames[L.Active].Loops;
+  bool IsBreak = Jump.Is == Form::Break;
+  if (!Loops.empty())
+    (IsBreak ? Loops.back().Break : Loops.back().Next)->jump();
+  // The loop began before this region did.
+  L.proceed(IsBreak ? *L.Statement->Loop->Next : *L.Statement->Loop);
+}
+
+void lowerIterations(Lowering &L, const Node &Call, Val Count, llvm::function_ref<void(Val)> Body) {
+  LoopLowering(L, Call, Count, L.B.index(0)).run(Body);
+}
+
+} // namespace rcc

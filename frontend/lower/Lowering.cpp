@@ -1,0 +1,274 @@
+// Lowering.cpp: guards, checkpoints and exits.
+//
+// A checkpoint is only a snapshot of the bindings: values never change, so no code runs to take
+// one. Its exit block, which copies them to the output slots, is written when a guard needs it.
+#include "frontend/lower/Lowering.h"
+
+#include "frontend/lower/Arrays.h"
+#include "frontend/lower/Carrier.h"
+#include "frontend/lower/Scalars.h"
+
+namespace rcc {
+
+using ir::Opcode;
+using ir::Type;
+
+namespace {
+
+/// Emits the stores that put values into consecutive output slots.
+class SlotWriter {
+public:
+  explicit SlotWriter(ir::Builder &B) : B(B) {}
+
+  Output write(const Value &V) {
+    if (V.Is == Value::Array)
+      return writeArray(V);
+    if (V.Is != Value::List)
+      return V.Input ? Output{.Is = Output::Input, .Slot = *V.Input}
+                     : Output{.Is = Output::Source, .Literal = V.Source};
+    Output Whole{.Is = Output::List, .Names = V.Names};
+    for (const Value &Item : V.Items)
+      Whole.Items.push_back(write(Item));
+    return Whole;
+  }
+
+  int Slots = 0;
+  std::vector<int> Buffers;
+
+private:
+  Output writeArray(const Value &V) {
+    Output Written{.Slot = Slots++, .IsMatrix = V.Size.isMatrix()};
+    auto Set = [&](const std::string &Field, Val To) {
+      B.emit(Opcode::Output, Type::Void, {To})->Symbol =
+          "out[" + std::to_string(Written.Slot) + "]." + Field;
+    };
+    Set("type", V.Tag);
+    if (V.isVoid())
+      return Written;
+    Set("length", V.Size.Length);
+    if (Written.IsMatrix) {
+      Set("rows", V.Size.Rows);
+      Set("columns", V.Size.Columns);
+    }
+    const Elements &Data = *V.Data;
+    if (Data.Is == Elements::Memory) {
+      Written.Is = Output::Memory;
+      Written.Stored = Data.Store->Data.type() == Type::IntPointer ? RCC_INTEGER : RCC_DOUBLE;
+      Set("data", dataOf(B, V));
+      if (Data.Store->Buffer && Data.isWholeStorage())
+        Buffers.push_back(*Data.Store->Buffer);
+      return Written;
+    }
+    if (Data.Is == Elements::Lazy)
+      throw std::logic_error("a lazy value reached a checkpoint");
+    Written.Is = Data.Is == Elements::Sequence ? Output::Sequence : Output::Registers;
+    int Next = 0;
+    for (Val Item : Data.Is == Elements::Sequence ? std::vector{Data.From, Data.By} : Data.Items)
+      Set("values[" + std::to_string(Next++) + "]", asDouble(B, Item));
+    return Written;
+  }
+
+  ir::Builder &B;
+};
+
+} // namespace
+
+Lowering::Lowering(Program &Whole, const Point &Start, Observer &Values,
+                   const RegionOptions &Options, Region &Result, ir::Unit &Code)
+    : Whole(Whole), Start(Start), Values(Values), Options(Options), Result(Result), B(Code),
+      Current(Start.At), Expression(Start.At), Statement(&Start), BufferBase(B.index(0)) {
+  Frames.push_back({.Code = &Whole.root()});
+  Now.Latest = &Checkpoints.emplace_back(Checkpoint{.At = &Start});
+  Now.Visible = B.boolean(true);
+}
+
+Lowering::~Lowering() = default;
+
+// ---- Guards
+
+Speculation Lowering::speculation(Assumption Assumed) const {
+  if (Assumed != Assumption::None)
+    return {Current, Assumed};
+  return EagerCall ? Speculation{EagerCall, Assumption::Eager} : Speculation{};
+}
+
+int Lowering::addGuard(Guard::Action Then, std::string_view Reason, Assumption Assumed) {
+  Result.Guards.push_back({.Then = Then,
+                           .Exit = exitOf(*Now.Latest),
+                           .Statement = Statement,
+                           .Assumed = speculation(Assumed),
+                           .At = Current,
+                           .Reason = std::string(Reason)});
+  return static_cast<int>(Result.Guards.size()) - 1;
+}
+
+void Lowering::guard(Val Condition, std::string_view Reason, Assumption Assumed) {
+  if (Condition.is(0))
+    throw Unsupported{std::string(Reason), Current, Statement, speculation(Assumed)};
+  if (B.isKnown(Condition))
+    return;
+  int Number = addGuard(Guard::General, Reason, Assumed);
+  B.emit(Opcode::Guard, Type::Void, {Condition})->Integer = Number;
+  B.assume(Condition);
+}
+
+Val Lowering::check(Val Index, Val Limit, std::string_view Reason, Assumption Assumed, Val Excused) {
+  Excused = Excused ? Excused : B.boolean(false);
+  bool IsCounter = Index.Def->is(Opcode::Counter) && Index.Def->Target == Limit.Def;
+  Val Holds = B.either(Excused, B.both(B.lessEqual(B.index(0), Index), B.less(Index, Limit)));
+  if (Holds.is(0))
+    guard(Holds, Reason, Assumed);
+  if (!IsCounter && !B.isKnown(Holds)) {
+    int Number = addGuard(Guard::General, Reason, Assumed);
+    B.emit(Opcode::Check, Type::Void, {Index, Limit, Excused})->Integer = Number;
+    B.assume(Holds);
+  }
+  return Excused.is(0) ? B.narrow(Index, {0, Limit.Bounds.High - 1}) : Index;
+}
+
+bool Lowering::mayAssume(Assumption Assumed) const {
+  return !Options.Refuted.contains({Current, Assumed});
+}
+
+bool Lowering::speculate(Val Condition, std::string_view Reason, Assumption Assumed) {
+  if (B.isKnown(Condition))
+    return true;
+  if (Condition.is(0) || !mayAssume(Assumed))
+    return false;
+  guard(Condition, Reason, Assumed);
+  return true;
+}
+
+void Lowering::giveUp(std::string_view Reason) const {
+  throw Unsupported{std::string(Reason), Current, Statement, speculation(Assumption::None)};
+}
+
+void Lowering::poll() {
+  int Number = addGuard(Guard::General, "was interrupted");
+  B.emit(Opcode::Poll, Type::Void)->Integer = Number;
+}
+
+void Lowering::leave(int GuardNumber) {
+  B.emit(Opcode::Guard, Type::Void, {B.boolean(false)})->Integer = GuardNumber;
+  throw Diverged();
+}
+
+bool Lowering::reaches(llvm::function_ref<void()> Work) {
+  try {
+    try {
+      Work();
+      return true;
+    } catch (const Unsupported &Problem) {
+      int Number = addGuard(Guard::General, Problem.Reason);
+      Guard &Way = Result.Guards[Number];
+      std::tie(Way.At, Way.Statement, Way.Assumed) =
+          std::tie(Problem.At, Problem.Statement, Problem.Assumed);
+      leave(Number);
+    }
+  } catch (const Diverged &) {
+    Pending.clear();
+    MustCheckpoint = false;
+    return false;
+  }
+}
+
+// ---- Checkpoints
+
+void Lowering::prune(const Point &At) {
+  std::erase_if(Now.Variables, [&](const auto &Binding) {
+    const Key &Name = Binding.first;
+    return Name.Frame == Active && Name.Is == Key::Variable && !At.Live.contains(Name.Name);
+  });
+}
+
+void Lowering::checkpoint(const Point &At) {
+  prune(At);
+  completeLazyValues(*this);
+  B.effect("rcc_commit", Type::Void, {task()}, ir::flag::Commit);
+  Now.Latest = &Checkpoints.emplace_back(
+      Checkpoint{static_cast<int>(Checkpoints.size()), &At, Now.Variables, Positions, {}});
+  Now.HasActed = MustCheckpoint = false;
+}
+
+void Lowering::proceed(const Point &At) {
+  checkpoint(At);
+  leave(addGuard(Guard::Proceed, ""));
+}
+
+void Lowering::finish(const Value &Returned) {
+  std::erase_if(Now.Variables, [](const auto &Binding) { return !Binding.first.isOuter(); });
+  Value Complete = completed(*this, Returned);
+  completeLazyValues(*this);
+  B.effect("rcc_commit", Type::Void, {task()}, ir::flag::Commit);
+  Checkpoint Final{.Variables = Now.Variables};
+  Result.Guards.push_back({.Then = Guard::Proceed, .Exit = exitOf(Final, &Complete)});
+  leave(static_cast<int>(Result.Guards.size()) - 1);
+}
+
+int Lowering::exitOf(Checkpoint &Saved, const Value *Returned) {
+  if (Saved.Exit)
+    return *Saved.Exit;
+  ir::Builder::Inside Block(B, B.Code.Exits.emplace_back(&B.Code.Blocks.emplace_back()), true);
+  SlotWriter Writer(B);
+  Exit Way{.Resume = Saved.At};
+  for (const auto &[Name, Held] : Saved.Variables)
+    if (Name.Is == Key::Variable)
+      Way.Variables.emplace_back(Name.place(), Writer.write(Held));
+  for (const Point *P = Saved.At; P; P = P->Loop) {
+    auto Position = Saved.Positions.find(P->At->Id);
+    if (P->Is != Point::LoopHead || Position == Saved.Positions.end())
+      continue;
+    int Loop = Position->first;
+    Way.Variables.emplace_back(Place{.Scope = Place::LoopSequence, .Loop = Loop},
+                               Writer.write(Saved.Variables.at({0, "", Key::Sequence, Loop})));
+    Way.Variables.emplace_back(Place{.Scope = Place::LoopPosition, .Loop = Loop},
+                               Writer.write(scalar(B, Position->second, RCC_INTEGER)));
+  }
+  if (Returned) {
+    Way.Result = {Writer.write(*Returned), Writer.write(scalar(B, Now.Visible, RCC_LOGICAL))};
+    llvm::append_range(ReturnedBuffers, Writer.Buffers);
+  }
+  Result.OutputSlots = std::max(Result.OutputSlots, Writer.Slots);
+  Result.Exits.push_back(std::move(Way));
+  return Saved.Exit.emplace(Result.Exits.size() - 1);
+}
+
+// ---- Buffers
+
+int Lowering::newBuffer() {
+  BufferClasses.grow(Result.Buffers + 1);
+  return Result.Buffers++;
+}
+
+void Lowering::swapBuffers(int Buffer, Val Other, int OtherClass) {
+  B.effect("rcc_swap", Type::Void, {task(), bufferNumber(Buffer), Other}, ir::flag::Swaps);
+  BufferClasses.join(Buffer, OtherClass);
+}
+
+void Lowering::settleBuffers() {
+  std::set<unsigned> Returned;
+  for (int Buffer : ReturnedBuffers)
+    Returned.insert(BufferClasses.findLeader(Buffer));
+  for (auto [Buffer, Allocation] : Allocations)
+    if (Returned.contains(BufferClasses.findLeader(Buffer)))
+      llvm::replace(Allocation->Operands, B.name("RCC_SCRATCH").Def, B.name("RCC_RESULT").Def);
+  for (int Lent : LentInputs)
+    Result.Inputs[Lent].MayBeOverwritten = false;
+}
+
+int Lowering::siteOf(const Node &Code) {
+  const Node *Anchor = &Code;
+  const Function *Outermost = Code.Owner;
+  while (Outermost->Parent)
+    Outermost = Outermost->Parent;
+  if (Outermost != &Whole.root() && anchor())
+    Anchor = anchor();
+  auto Known = llvm::find_if(Result.Sites, [&](const Site &Other) {
+    return Other.Code == &Code && Other.Anchor == Anchor;
+  });
+  if (Known == Result.Sites.end())
+    Known = Result.Sites.insert(Known, {.Code = &Code, .Anchor = Anchor});
+  return static_cast<int>(Known - Result.Sites.begin());
+}
+
+} // namespace rcc

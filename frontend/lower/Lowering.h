@@ -1,0 +1,195 @@
+// Lowering.h: the state of the walk that turns R into IR.
+//
+// Lowering evaluates the R code symbolically, once. A variable holds a Value; a call of a closure
+// is evaluated in a new frame; a loop is evaluated until the forms of its variables settle. What
+// cannot be expressed is not an error: that path ends in an exit to the general version.
+//
+// The invariant that makes exits right: between a checkpoint and any guard that leaves to it,
+// nothing has happened that R could see and that is not in a journal.
+#pragma once
+
+#include "frontend/Region.h"
+#include "frontend/lower/Value.h"
+
+#include "llvm/ADT/IntEqClasses.h"
+
+namespace rcc {
+
+class Carrier;
+class Join;
+
+/// Names a variable. Frames from 0 up are calls; `-1 - scope` is an enclosing environment.
+struct Key {
+  enum Role : std::uint8_t { Variable, Sequence, Result, Visibility };
+
+  int Frame = 0;
+  std::string Name;
+  Role Is = Variable;
+  int Loop = 0; ///< The node whose sequence it holds.
+
+  bool isOuter() const { return Frame < 0; }
+  Place place() const { return {isOuter() ? -1 - Frame : Place::Frame, Name}; }
+  auto operator<=>(const Key &) const = default;
+};
+
+/// For the root frame and outside it, only those that the region has assigned.
+using Bindings = std::map<Key, Value>;
+
+struct Checkpoint {
+  int Id = 0;
+  const Point *At = nullptr;
+  Bindings Variables;
+  std::map<int, Val> Positions;
+  std::optional<int> Exit; ///< Made when a guard first needs it.
+};
+
+/// What differs from one path to another.
+struct State {
+  Bindings Variables;
+  Checkpoint *Latest = nullptr;
+  Val Visible;
+  bool HasActed = false; ///< It has drawn or used `<<-` since the checkpoint.
+};
+
+struct LoopTargets {
+  Join *Break, *Next;
+};
+
+struct Frame {
+  const Function *Code = nullptr;
+  int Parent = -1; ///< The frame that an inner function was defined in.
+  const Node *CallSite = nullptr;
+  Join *Return = nullptr;
+  std::vector<LoopTargets> Loops;
+};
+
+/// Thrown when the fast version cannot do what R would do next.
+struct Unsupported {
+  std::string Reason;
+  const Node *At;
+  const Point *Statement;
+  Speculation Assumed;
+};
+
+/// Thrown when control has left the current block.
+struct Diverged {};
+
+/// Gives a variable a value until the end of the C++ scope.
+template <typename Item> class Scoped {
+public:
+  Scoped(Item &Variable, std::type_identity_t<Item> New)
+      : Variable(Variable), Old(std::exchange(Variable, std::move(New))) {}
+  ~Scoped() { Variable = std::move(Old); }
+  Scoped(const Scoped &) = delete;
+  Scoped &operator=(const Scoped &) = delete;
+
+private:
+  Item &Variable;
+  Item Old;
+};
+
+struct Recursion;
+
+class Lowering {
+public:
+  Lowering(Program &Whole, const Point &Start, Observer &Values, const RegionOptions &Options,
+           Region &Result, ir::Unit &Code);
+  ~Lowering();
+
+  // ---- Guards
+
+  /// Leaves for the general version unless `Condition` holds. `Reason` finishes "it ...".
+  void guard(Val Condition, std::string_view Reason, Assumption Assumed = Assumption::None);
+  /// The same for `0 <= Index < Limit`, unless `Excused`. Returns the index with its new range.
+  Val check(Val Index, Val Limit, std::string_view Reason, Assumption Assumed = Assumption::None,
+            Val Excused = {});
+  /// Guards `Condition` and returns true, unless it is known to be a bad bet.
+  bool speculate(Val Condition, std::string_view Reason, Assumption Assumed);
+  bool mayAssume(Assumption Assumed) const;
+  [[noreturn]] void giveUp(std::string_view Reason) const;
+  void poll();
+
+  /// A new way out to the latest checkpoint.
+  int addGuard(Guard::Action Then, std::string_view Reason, Assumption Assumed = Assumption::None);
+  [[noreturn]] void leave(int GuardNumber);
+
+  /// Runs `Work`, which adds to the current block. False if control does not reach its end.
+  bool reaches(llvm::function_ref<void()> Work);
+
+  // ---- Checkpoints
+
+  /// Whether checkpoints can be taken: no call is in progress.
+  bool isAtRoot() const { return Frames.size() == 1; }
+  void checkpoint(const Point &At);
+  /// Hands over at `At`, with all effects standing.
+  [[noreturn]] void proceed(const Point &At);
+  [[noreturn]] void finish(const Value &Returned);
+  /// Forgets the active frame's variables that are dead at `At`.
+  void prune(const Point &At);
+  bool isFresh(const Storage &Memory) const { return Memory.Epoch == Now.Latest->Id; }
+
+  // ---- Buffers
+
+  int newBuffer();
+  Val bufferNumber(int Buffer) { return B.add(BufferBase, Buffer); }
+  /// Each level of a recursion has a full set of numbers of its own.
+  Val calleeBufferBase() { return B.add(BufferBase, B.name("BUFFERS")); }
+  Val task() { return B.name("task"); }
+  void swapBuffers(int Buffer, Val Other, int OtherClass);
+  Storage *newStorage(Storage Memory) { return &Storages.emplace_back(Memory); }
+  /// Settles which allocations are R vectors, and which inputs may be overwritten.
+  void settleBuffers();
+
+  // ---- Reporting
+
+  int siteOf(const Node &Code);
+  const Node *anchor() const { return Frames.size() > 1 ? Frames[1].CallSite : nullptr; }
+
+  Program &Whole;
+  const Point &Start;
+  Observer &Values;
+  const RegionOptions &Options;
+  Region &Result;
+  ir::Builder B;
+
+  State Now;
+  std::deque<Frame> Frames;
+  int Active = 0; ///< The frame whose code is being evaluated.
+  std::map<int, Val> Positions; ///< How many iterations each `for` loop has begun.
+
+  // Where the walk is. The first two stay in the user's code while the prelude runs.
+  const Node *Current = nullptr;
+  const Node *Expression = nullptr; ///< The whole expression of the statement.
+  const Point *Statement = nullptr; ///< In the root function.
+
+  /// Lazy values with guards that R would have run by now.
+  std::vector<Value> Pending;
+  const Node *EagerCall = nullptr; ///< Set while an argument is evaluated ahead of its time.
+  bool MayForce = true;            ///< R would force a promise that is read here, and only once.
+  bool MustCheckpoint = false;     ///< The statement has stored where the checkpoint can see.
+  bool HasCheckpoints = true;      ///< The innermost loop takes one at its head.
+  bool MayInterrupt = true;
+  int LoopDepth = 0;
+  int LoopsEmitted = 0;
+  int Steps = 0;
+
+  std::map<Place, int> InputNumbers;
+  std::map<int, Value> InputValues;
+  std::set<int> LentInputs; ///< Another variable may refer to these at run time.
+  std::map<std::vector<const Node *>, std::map<Key, Carrier>> LoopForms;
+
+  std::vector<Recursion *> Recursions;
+  Val BufferBase;
+  llvm::IntEqClasses BufferClasses; ///< Buffers that exchange memory.
+  std::vector<std::pair<int, ir::Op *>> Allocations;
+
+private:
+  int exitOf(Checkpoint &Saved, const Value *Returned = nullptr);
+  Speculation speculation(Assumption Assumed) const;
+
+  std::deque<Checkpoint> Checkpoints;
+  std::deque<Storage> Storages;
+  std::vector<int> ReturnedBuffers;
+};
+
+} // namespace rcc

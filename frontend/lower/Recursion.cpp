@@ -1,0 +1,210 @@
+// Recursion.cpp: turns a recursive closure into a C function.
+//
+// The arguments of all its calls meet, like the variables at the head of a loop, and so do its
+// results. The body is tried until both forms settle. On the first try no result is known, so only
+// the paths that do not recurse get to return. A number that it updates with `<<-` is passed in and
+// out like an argument and a result; a vector is updated in place.
+#include "frontend/lower/Recursion.h"
+
+#include "frontend/lower/Arrays.h"
+#include "frontend/lower/Calls.h"
+#include "frontend/lower/Join.h"
+#include "frontend/lower/Variables.h"
+
+#include "llvm/ADT/ScopeExit.h"
+
+namespace rcc {
+
+using ir::Builder;
+using ir::Opcode;
+using ir::Type;
+
+namespace {
+
+constexpr int MostTries = 16;
+/// A body of up to this many nodes is inlined into itself, which saves most of the calls.
+constexpr std::size_t SmallBody = 40;
+constexpr int InlinedLevels = 2;
+
+struct Unsettled {};
+
+bool absorbAll(Lowering &L, std::map<Key, Carrier> &Carriers) {
+  bool Changed = false;
+  for (auto &[Name, Form] : Carriers) {
+    if (!Form.accepts(incomingValue(L, Name)))
+      L.giveUp("recurses with values of different structures");
+    Changed |= Form.absorb(incomingValue(L, Name));
+  }
+  return Changed;
+}
+
+/// Takes the bindings of `Frame` out of the current state, and renumbers them as `NewFrame`.
+Bindings takeArguments(Lowering &L, int Frame, int NewFrame) {
+  Bindings Arguments;
+  for (const auto &[Name, Held] : L.Now.Variables)
+    if (Name.Frame == Frame) {
+      if (Held.Is == Value::Promise)
+        L.giveUp("recurses with an argument that must be evaluated lazily");
+      Arguments[{NewFrame, Name.Name}] = Held;
+    }
+  std::erase_if(L.Now.Variables, [&](const auto &Binding) { return Binding.first.Frame == Frame; });
+  return Arguments;
+}
+
+} // namespace
+
+struct Recursion {
+  Lowering &L;
+  const Node &Call;
+  const Value &Callee;
+  int Frame = static_cast<int>(L.Frames.size());
+  ir::Subroutine &Routine = L.B.Code.Subroutines.emplace_back();
+  std::map<Key, Carrier> Parameters, Results;
+  /// The variables outside it, which must be the same at every call and return.
+  Bindings Outside;
+  bool Returns = false, UsesBuffers = false;
+
+  Value lower() {
+    Routine.Name = Callee.Code->Name;
+    completeLazyValues(L);
+    shareOuterVariables();
+    for (const auto &Binding : L.Now.Variables)
+      if (Binding.first.Frame == Frame)
+        Parameters.try_emplace(Binding.first, Carrier::Parameter);
+    absorbAll(L, Parameters);
+    for (Key::Role Is : {Key::Result, Key::Visibility})
+      Results.try_emplace({.Is = Is}, Carrier::Result);
+
+    L.Recursions.push_back(this);
+    auto Pop = llvm::scope_exit([&] { L.Recursions.pop_back(); });
+    const State Entry = L.Now;
+    for (int Try = 0; Try < MostTries; ++Try) {
+      bool IsSettled = attempt();
+      L.Now = Entry;
+      L.Pending.clear();
+      if (IsSettled)
+        return invoke(takeArguments(L, Frame, Frame), /*IsFirst=*/true);
+    }
+    L.giveUp("recurses with values whose forms never settle");
+  }
+
+  void shareOuterVariables() {
+    if (!Callee.Code->Does.SuperAssigns)
+      return;
+    for (const std::string &Name : L.Whole.sharedNames()) {
+      if (!Callee.Code->Free.contains(Name))
+        continue;
+      auto [Home, Held] = findVariable(L, Name, Callee.Frame, Callee.Code->Scope);
+      if (Held.isScalar()) {
+        Parameters.try_emplace(Home, Carrier::Parameter);
+        Results.try_emplace(Home, Carrier::Result);
+      } else if (Held.Is == Value::Array && !Held.isVoid()) {
+        L.Now.Variables[Home] = makeWritable(L, Home, Held, Held.widestType(), Sharing::CopyViews);
+      }
+    }
+  }
+
+  void requireOutsideUnchanged() const {
+    for (const Key &Name : differingKeys(Outside, L.Now.Variables))
+      if (Name.Frame < Frame && Name.Is == Key::Variable &&
+          !(Parameters.contains(Name) && L.Now.Variables.at(Name).isScalar()))
+        L.giveUp("replaces `" + Name.Name + "` with `<<-` during a recursion");
+  }
+
+  /// False if a form had to change.
+  bool attempt() try {
+    Builder &B = L.B;
+    Routine.Body = B.newBlock(true);
+    Routine.Parameters.clear();
+    Builder::Inside Body(B, Routine.Body);
+    auto AddParameter = [&](Type Ty, Range Bounds, const std::string &Hint) {
+      Routine.Parameters.push_back(B.emit(Opcode::Parameter, Ty));
+      Routine.Parameters.back()->Hint = Hint;
+      return Val{Routine.Parameters.back(), Bounds};
+    };
+    Scoped Base(L.BufferBase, UsesBuffers ? AddParameter(Type::Index, Range::lengths(), "buffers") : B.index(0));
+    Scoped Force(L.MayForce, L.MayForce && !Call.Does.Draws && !Call.Does.SuperAssigns);
+    Scoped Depth(L.LoopDepth, L.LoopDepth + 1);
+    unpackAll(L, Parameters, AddParameter);
+    Outside = L.Now.Variables;
+    int BuffersBefore = L.Result.Buffers;
+    bool Changed = false;
+    L.reaches([&] {
+      L.guard(B.effect("rcc_has_stack", Type::Bool, {L.task()}), "recurses too deeply");
+      L.poll();
+      bindResult(L, inlineBody(L, Call, Callee));
+      requireOutsideUnchanged();
+      runPendingGuards(L);
+      Changed = absorbAll(L, Results);
+      Routine.Results.clear();
+      for (Val Part : packAll(L, Results))
+        Routine.Results.push_back(Part.Def);
+      Returns = true;
+    });
+    Changed |= L.Result.Buffers != BuffersBefore && !std::exchange(UsesBuffers, true);
+    return !Changed;
+  } catch (const Unsettled &) {
+    return false;
+  }
+
+  Value invoke(const Bindings &Arguments, bool IsFirst) {
+    Builder &B = L.B;
+    runPendingGuards(L);
+    std::vector<Val> Operands;
+    if (UsesBuffers)
+      Operands.push_back(L.calleeBufferBase());
+    {
+      Scoped Saved(L.Now.Variables, L.Now.Variables);
+      if (!IsFirst)
+        requireOutsideUnchanged();
+      auto IsFormal = [&](const auto &Entry) { return Entry.first.Frame == Frame; };
+      if (!llvm::equal(llvm::make_first_range(llvm::make_filter_range(Parameters, IsFormal)),
+                       llvm::make_first_range(Arguments)))
+        L.giveUp("recurses with a different set of arguments");
+      for (const auto &[Name, Held] : Arguments)
+        L.Now.Variables[Name] = Held;
+      if (!IsFirst && absorbAll(L, Parameters))
+        throw Unsettled();
+      llvm::append_range(Operands, packAll(L, Parameters));
+    }
+    if (!Returns)
+      L.giveUp("recurses without end");
+    if (UsesBuffers)
+      L.guard(B.effect("rcc_number_buffers", Type::Bool, {L.task(), B.add(Operands[0], B.name("BUFFERS"))}),
+              "ran out of memory");
+
+    ir::Op *Invoke = B.create(Opcode::Invoke, Type::Void, Operands);
+    Invoke->Callee = &Routine;
+    Invoke->Integer = L.addGuard(Guard::General, "");
+    B.append(Invoke);
+    ++L.LoopsEmitted;
+    int Next = 0;
+    unpackAll(L, Results, [&](Type Ty, Range Bounds, const std::string &Hint) {
+      ir::Op *Part = B.emit(Opcode::Result, Ty, {{Invoke, {}}});
+      Part->Integer = Next++;
+      Part->Hint = Hint;
+      return Val{Part, Bounds};
+    });
+    L.Now.HasActed |= Callee.Code->Does.Draws || Callee.Code->Does.SuperAssigns;
+    return takeResult(L);
+  }
+};
+
+Value callRecursive(Lowering &L, const Node &Call, const Value &Callee) {
+  auto Begin = [&] { return Recursion{L, Call, Callee}.lower(); };
+  if (L.Recursions.empty())
+    return Begin();
+  Recursion &Innermost = *L.Recursions.back();
+  auto Active = llvm::count_if(llvm::drop_begin(L.Frames, Innermost.Frame),
+                               [&](const Frame &Each) { return Each.Code == Callee.Code; });
+  if (Innermost.Callee.Code == Callee.Code && Innermost.Callee.Frame == Callee.Frame) {
+    if (Callee.Code->Nodes.size() <= SmallBody && Active <= InlinedLevels)
+      return inlineBody(L, Call, Callee);
+    return Innermost.invoke(takeArguments(L, static_cast<int>(L.Frames.size()), Innermost.Frame), false);
+  }
+  if (llvm::any_of(L.Recursions, [&](const Recursion *Outer) { return Outer->Callee.Code == Callee.Code; }))
+    L.giveUp("recurses through two cycles of calls");
+  return Active == 0 ? inlineBody(L, Call, Callee) : Begin();
+}
+
+} // namespace rcc

@@ -1,0 +1,87 @@
+// Recycling.cpp: the shape of an element-wise result, and where each operand is read for it.
+//
+// The fast version bets that lengths are equal. Once that has failed a few times, the operand is
+// read modulo its length instead, which still leaves the cases that warn to the general version.
+#include "frontend/lower/Arrays.h"
+
+#include "frontend/lower/Scalars.h"
+
+namespace rcc {
+namespace {
+
+enum class Access : std::uint8_t { Broadcast, Direct, ByRow, Modulo };
+
+/// The first matrix decides. Otherwise the longest operand does.
+Shape resultShape(Lowering &L, llvm::ArrayRef<Value> Operands) {
+  ir::Builder &B = L.B;
+  if (const auto *Matrix = llvm::find_if(Operands, [](const Value &V) { return V.Size.isMatrix(); });
+      Matrix != Operands.end())
+    return Matrix->Size;
+  Val Length;
+  for (const Value &Operand : Operands) {
+    Val Own = Operand.Size.Length;
+    if (Operand.isScalar())
+      continue;
+    if (!Length)
+      Length = Own;
+    else if (!L.speculate(B.equal(Length, Own), "recycles a vector", Assumption::SameLength))
+      Length = B.max(Length, Own);
+    else if (Own.constant())
+      Length = Own;
+  }
+  return {Length ? Length : B.index(1)};
+}
+
+Access accessFor(Lowering &L, const Value &Operand, const Shape &Size) {
+  ir::Builder &B = L.B;
+  const Shape &Own = Operand.Size;
+  if (Own.isMatrix()) {
+    L.guard(B.both(B.equal(Own.Rows, Size.Rows), B.equal(Own.Columns, Size.Columns)),
+            "combines matrices of different dimensions");
+    return Access::Direct;
+  }
+  if (Operand.isScalar())
+    return Access::Broadcast;
+  if (Size.isMatrix() && Own.Length.Def == Size.Rows.Def)
+    return Access::ByRow;
+  if (L.speculate(B.equal(Own.Length, Size.Length), "recycles a vector", Assumption::SameLength))
+    return Access::Direct;
+  Val Left = wholeDivision(B, true, Size.Length, Own.Length);
+  L.guard(B.both(B.both(B.less(B.index(0), Own.Length), B.lessEqual(Own.Length, Size.Length)),
+                 B.equal(Left, 0)),
+          "recycles a vector that is empty or does not fit");
+  return Access::Modulo;
+}
+
+Val read(ir::Builder &B, const Value &Operand, Access How, Position Where) {
+  if (How == Access::ByRow && Where.Row)
+    return elementAt(B, Operand, linear(Where.Row));
+  if (How == Access::Direct || How == Access::Broadcast)
+    return elementAt(B, Operand, Where);
+  return elementAt(B, Operand, linear(wholeDivision(B, true, Where.Linear, Operand.Size.Length)));
+}
+
+} // namespace
+
+Value mapElements(Lowering &L, std::vector<Value> Operands, Val Tag, ElementFunction Each) {
+  Shape Size = resultShape(L, Operands);
+  LazyTraits Traits{.ReadInFull = Operands.size()};
+  std::vector<Access> Accesses;
+  for (Value &Operand : Operands) {
+    Access How = Accesses.emplace_back(accessFor(L, Operand, Size));
+    if (How == Access::Broadcast)
+      Operand = registers(L.B, {requireScalar(L, Operand)}, Operand.Tag, Operand.Size);
+    else if (How != Access::Direct)
+      Operand = completed(L, Operand);
+    Traits.ByCell |= Operand.Data->ByCell || How == Access::ByRow;
+  }
+  auto At = [&B = L.B, Operands, Accesses, Each = std::move(Each)](Position Where) {
+    llvm::SmallVector<Val> Items;
+    for (auto [Operand, How] : llvm::zip(Operands, Accesses))
+      Items.push_back(read(B, Operand, How, Where));
+    return Each(Items);
+  };
+  return lazy(L, Tag, Size, Operands, std::move(At), Traits);
+}
+
+} // namespace rcc

@@ -1,0 +1,322 @@
+// Stores.cpp: writes into a vector without breaking the promise that a checkpoint makes.
+//
+// There are three cases. Memory allocated since the checkpoint is simply written. A statement of the
+// root function runs all its guards, writes, and is followed by a new checkpoint. Any other store
+// (in a callee, or in the middle of an expression) notes the old element in the undo journal.
+#include "frontend/lower/Stores.h"
+
+#include "frontend/lower/Arrays.h"
+#include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Scalars.h"
+#include "frontend/lower/Subscripts.h"
+#include "frontend/lower/Variables.h"
+#include "frontend/syntax/Builtin.h"
+
+namespace rcc {
+
+using ir::Builder;
+using ir::Type;
+
+namespace {
+
+bool isDiscarded(const Node &Assignment) { return Assignment.Before && !Assignment.Before->IsTail; }
+
+class Store {
+public:
+  Store(Lowering &L, const Node &Assignment, Key Name, Value Old)
+      : L(L), B(L.B), Name(std::move(Name)), Target(std::move(Old)),
+        IsStatement(isDiscarded(Assignment) && L.isAtRoot()) {
+    if (Target.Is != Value::Array)
+      L.giveUp("assigns into something other than numbers");
+    Length = lengthOf(B, Target);
+  }
+
+  void element(const Value &Subscript, const Value &New, bool ExpectsGrowth) {
+    Val Index = positionOf(L, Subscript), Item = requireScalar(L, New);
+    bool StartsSmall = Length.Bounds.High <= 1 || (Target.has(Elements::Memory) && Target.Data->Store->Grows);
+    bool MayGrow = !Target.Size.isMatrix() && !B.less(Index, Length).is(1) &&
+                   (ExpectsGrowth || StartsSmall || B.less(Index, Length).is(0) || !L.mayAssume(Assumption::InBounds));
+    if (MayGrow)
+      Index = L.check(Index, B.index(ir::IntMax), "assigns at a subscript that is zero, negative or NA");
+    else
+      Index = L.check(Index, Length, "assigns past the end of a vector, or at a subscript that is zero, negative or NA",
+                      Assumption::InBounds);
+    if (!MayGrow && updateRegisters({Index}, {Item}, New))
+      return;
+    prepare(New, {}, MayGrow);
+    if (MayGrow)
+      growTo(B.max(Length, B.add(Index, 1)));
+    put(Index, Item);
+    bind();
+  }
+
+  /// `x[mask] <- one value`, in which NA selects nothing.
+  void masked(Value Mask, const Value &New) {
+    Val Item = requireScalar(L, New);
+    L.guard(B.equal(Mask.Size.Length, Length), "has a logical subscript of another length");
+    requireSome(Length, New);
+    prepare(New, {&Mask}, false);
+    forEachIndex(L, Length, [&](Val Index) {
+      Val Flag = elementAt(B, Mask, linear(Index));
+      B.when(B.both(isTrue(B, Flag), B.invert(isMissing(B, Flag))), [&] { put(Index, Item); });
+    });
+    bind();
+  }
+
+  /// Stores at `Down` alone, or at each of its crossings with `Across`.
+  void block(Value Down, std::optional<Value> Across, Value &New) {
+    Value Columns = Across.value_or(scalar(B, B.index(0), RCC_INTEGER));
+    Shape Selected = matrixShape(L, Down.Size.Length, Columns.Size.Length);
+    requireSome(Selected.Length, New);
+    auto Source = sourceOf(New, Selected);
+    auto Where = [&](Position At) {
+      Val Row = positionAt(B, Down, At.Row);
+      return Across ? B.cell(Row, positionAt(B, Columns, At.Column), Target.Size.Rows) : Row;
+    };
+    if (Target.has(Elements::Registers) && Down.has(Elements::Registers) && Columns.has(Elements::Registers)) {
+      std::vector<Val> Indices, Items;
+      forEachPosition(L, Selected, true, [&](Position At) {
+        Indices.push_back(Where(At));
+        Items.push_back(Source(At));
+      });
+      if (Selected.Length.constant() && updateRegisters(Indices, Items, New))
+        return;
+    }
+    prepare(New, {&Down, &Columns, &New}, false);
+    auto AreDistinct = [](const Value &Positions) {
+      return Positions.Size.Length.is(1) || (Positions.has(Elements::Sequence) && !Positions.Data->By.Bounds.contains(0));
+    };
+    forEachIndex(
+        L, Selected.Columns,
+        [&](Val Column) {
+          forEachIndex(
+              L, Selected.Rows,
+              [&](Val Row) {
+                Position At = Column.is(0) ? Position{Row, Row, Column} : cellAt(B, Selected, Row, Column);
+                put(Where(At), Source(At));
+              },
+              AreDistinct(Down));
+        },
+        AreDistinct(Columns));
+    markComputed(L, New);
+    bind();
+  }
+
+  void append(std::vector<Value> Parts) {
+    Val Total = Length;
+    std::vector<Value *> Read;
+    for (Value &Part : Parts) {
+      Total = B.add(Total, lengthOf(B, Part));
+      Read.push_back(&Part);
+    }
+    Total = requireLength(L, Total);
+    Target = reshape(L, Target, {Target.Size.Length});
+    prepare({.Tag = commonTag(L, Parts)}, Read, true);
+    Val Offset = Length;
+    growTo(Total);
+    storeInOrder(L, *Target.Data->Store, Offset, Parts);
+    bind();
+  }
+
+  Val length() const { return Length; }
+  const Value &target() const { return Target; }
+
+private:
+  /// R leaves an empty vector's type alone when nothing is stored.
+  void requireSome(Val Count, const Value &New) {
+    L.guard(B.either(B.less(B.index(0), Count), B.lessEqual(New.Tag, Target.Tag)), "assigns no elements");
+  }
+
+  /// How to read the value for each selected element. It follows later changes to `New`.
+  std::function<Val(Position)> sourceOf(Value &New, const Shape &Selected) {
+    Val Given = New.Size.Length;
+    if (Given.is(1))
+      return [Item = requireScalar(L, New)](Position) { return Item; };
+    if (L.speculate(B.equal(Given, Selected.Length), "assigns a value of another length", Assumption::SameLength))
+      return [&, SameRows = New.Size.isMatrix() && New.Size.Rows.Def == Selected.Rows.Def](Position At) {
+        return elementAt(B, New, SameRows ? At : linear(At.Linear));
+      };
+    auto Modulo = [&, Given](Val Index) { return wholeDivision(B, true, Index, Given); };
+    L.guard(B.both(B.less(B.index(0), Given), B.equal(Modulo(Selected.Length), 0)),
+            "assigns a value that is empty or does not fit");
+    New = completed(L, New);
+    return [&, Modulo](Position At) { return elementAt(B, New, linear(Modulo(At.Linear))); };
+  }
+
+  /// A short vector in registers stays there if the subscripts are constants.
+  bool updateRegisters(llvm::ArrayRef<Val> Indices, llvm::ArrayRef<Val> Items, const Value &New) {
+    if (!Target.has(Elements::Registers) || !Length.constant() ||
+        !llvm::all_of(Indices, [](Val Index) { return Index.constant().has_value(); }))
+      return false;
+    std::vector<Val> Updated = Target.Data->Items;
+    for (auto [Index, Item] : llvm::zip(Indices, Items))
+      Updated.at(Index.Def->Integer) = Item;
+    assignVariable(L, Name, registers(B, std::move(Updated), B.max(Target.Tag, New.Tag), Target.Size));
+    return true;
+  }
+
+  /// Makes the target writable, and the values in `Read` safe to read while it is written.
+  void prepare(const Value &New, llvm::ArrayRef<Value *> Read, bool MayGrow) {
+    Val Tag = B.max(Target.Tag, New.Tag);
+    auto Type = static_cast<rcc_type>(Tag.Bounds.High);
+    const Storage *Old = Target.has(Elements::Memory) ? Target.Data->Store : nullptr;
+    Target = makeWritable(L, Name, Target, Type, Sharing::CopyViews);
+    if (MayGrow && !IsStatement && !L.isFresh(*Target.Data->Store))
+      Target = copyOf(L, Target, Type); // The journal cannot undo a move to larger memory.
+    Target.Tag = Tag;
+    Target.Size.Length = Length;
+
+    const Storage &Memory = *Target.Data->Store;
+    bool IsSeen = !L.isFresh(Memory);
+    bool MayBeOldMemory = &Memory == Old || IsSeen;
+    for (Value *Source : Read)
+      if ((MayBeOldMemory && readsStorage(*Source, Old)) || Source->Data->IsGuarded)
+        *Source = copyOf(L, *Source, Source->widestType());
+    runPendingGuards(L);
+    IsJournaled = IsSeen && !IsStatement;
+    if (IsSeen && IsStatement) {
+      completeLazyValues(L);
+      L.MustCheckpoint = true;
+    }
+    Uninterrupted.emplace(L.MayInterrupt, !IsSeen || !(MayGrow || Name.isOuter()));
+  }
+
+  void growTo(Val NewLength) {
+    const Storage &Old = *Target.Data->Store;
+    Val Data = B.choose(
+        B.less(Length, NewLength),
+        [&] {
+          Val Grown = B.effect("rcc_grow", Old.Data.type(),
+                               {L.task(), L.bufferNumber(Old.Buffer.value()), typeName(B, Target.widestType()), NewLength, Length},
+                               ir::flag::Swaps);
+          requireAllocated(L, Grown);
+          return Grown;
+        },
+        [&] { return Old.Data; });
+    Length = NewLength;
+    Target = inMemory(B, L.newStorage({.Data = Data, .Buffer = Old.Buffer, .Epoch = Old.Epoch, .Grows = true}),
+                      Target.Tag, {Length});
+  }
+
+  void put(Val Index, Val Item) {
+    const Storage &Memory = *Target.Data->Store;
+    if (IsJournaled) {
+      L.guard(B.effect("rcc_can_remember", Type::Bool, {L.task()}), "makes very many stores within one statement");
+      B.effect(Memory.Data.type() == Type::IntPointer ? "rcc_remember_int" : "rcc_remember_double", Type::Void,
+               {L.task(), Memory.Data, Index}, ir::flag::Journaled | ir::flag::MainThread);
+    }
+    storeElement(B, Memory, Index, Item);
+  }
+
+  void bind() { assignVariable(L, Name, Target); }
+
+  Lowering &L;
+  Builder &B;
+  Key Name;
+  Value Target;
+  Val Length;
+  bool IsStatement;
+  bool IsJournaled = false;
+  std::optional<Scoped<bool>> Uninterrupted;
+};
+
+bool mentionsOwnLength(const Node &Subscript, const std::string &Name) {
+  bool Found = false;
+  forEachNode(Subscript, [&](const Node &N) { Found |= N.isCallOf("+") && N.size() == 2 && N[0].isCallOf("length") && N[0].size() == 1 && N[0][0].Name == Name; });
+  return Found;
+}
+
+void storeVector(Lowering &L, Store &Into, const Node &Target, const Value &Subscript, Value &New) {
+  if (Subscript.Is != Value::Missing)
+    requireLinear(L, Into.target(), requireNumbers(L, Subscript));
+  if (selectsOne(Subscript))
+    return Into.element(Subscript, New, mentionsOwnLength(Target[1], Target[0].Name));
+  if (Subscript.Is == Value::Array && Subscript.widestType() == RCC_LOGICAL && New.Size.Length.is(1))
+    return Into.masked(requireNumbers(L, Subscript), New);
+  Into.block(selectPositions(L, Subscript, Into.length()), std::nullopt, New);
+}
+
+} // namespace
+
+Val commonTag(Lowering &L, llvm::ArrayRef<Value> Parts) {
+  Val Tag = L.B.index(RCC_NULL);
+  for (const Value &Part : Parts) {
+    if (Part.Is != Value::Array)
+      L.giveUp("combines something other than numbers");
+    Tag = L.B.max(Tag, Part.Tag);
+  }
+  return Tag;
+}
+
+void storeInOrder(Lowering &L, const Storage &Target, Val Offset, llvm::ArrayRef<Value> Parts) {
+  Builder &B = L.B;
+  for (const Value &Part : Parts) {
+    Shape Size = Part.Size;
+    Size.Length = lengthOf(B, Part);
+    forEachPosition(L, Size, Part.Data->ByCell, [&](Position Where) {
+      storeElement(B, Target, B.add(Offset, Where.Linear), elementAt(B, Part, Where));
+    });
+    markComputed(L, Part);
+    Offset = B.add(Offset, Size.Length);
+  }
+}
+
+Value lowerReplacement(Lowering &L, const Node &Assignment) {
+  const Node &Target = Assignment[0];
+  bool IsDouble = Target.Name == "[[";
+  if ((Target.Name != "[" && !IsDouble) || Target[0].Is != Form::Symbol || Target.size() < 2 || Target.size() > 3)
+    L.giveUp("calls `" + Target.Name + "<-` in a way that R itself runs");
+  const std::string &Variable = Target[0].Name;
+  std::vector<const Node *> Later;
+  for (const Argument &Part : llvm::drop_begin(Target.Arguments)) {
+    bool MayAssignTarget = Part.Value->Does.SuperAssigns && L.Whole.sharedNames().contains(Variable);
+    forEachNode(*Part.Value, [&](const Node &N) { MayAssignTarget |= N.isAssignment() && N.assignedVariable().Name == Variable; });
+    if (!Part.Name.empty() || MayAssignTarget)
+      L.giveUp("has a subscript that is named, or that assigns to `" + Variable + "`");
+    Later.push_back(Part.Value.get());
+  }
+
+  // R evaluates the value, then the variable, then the subscripts.
+  Value New = evaluate(L, Assignment[1]);
+  if (Target.Does.writes())
+    New = snapshotOf(L, New);
+  New = requireNumbers(L, New);
+  Key Name = targetOf(L, Assignment);
+  auto Fetch = [&] { return Assignment.Is == Form::Assign ? readVariable(L, Variable) : findVariable(L, Variable, L.Frames[L.Active].Parent, Assignment.Owner->Scope).second; };
+  Fetch();
+  std::vector<Value> Subscripts = evaluateAll(L, Later);
+  if (IsDouble && !(llvm::all_of(Subscripts, selectsOne) && New.Size.Length.is(1) && requireNumbers(L, Fetch()).Tag))
+    L.giveUp("calls `[[<-` with something other than single numbers");
+
+  Store Into(L, Assignment, Name, Fetch());
+  if (Subscripts.size() == 1) {
+    storeVector(L, Into, Target, Subscripts[0], New);
+    return New;
+  }
+  const Shape Size = requireNumbers(L, Into.target()).Size;
+  if (!Size.isMatrix())
+    L.giveUp("gives two subscripts to a vector");
+  Value Down = selectPositions(L, Subscripts[0], Size.Rows);
+  Into.block(Down, selectPositions(L, Subscripts[1], Size.Columns), New);
+  return New;
+}
+
+bool lowerAppend(Lowering &L, const Node &Assignment) {
+  const Node &Call = Assignment[1];
+  const std::string &Variable = Assignment[0].Name;
+  if (Assignment.Is != Form::Assign || !isDiscarded(Assignment) || !Assignment.Before->Loop ||
+      !Call.isCallOf("c") || Call.size() < 2 || Call[0].Is != Form::Symbol || Call[0].Name != Variable ||
+      Call.Does.writes() || !Assignment.Before->Loop->Live.contains(Variable) ||
+      llvm::any_of(Call.Arguments, [](const Argument &Part) { return !Part.Name.empty(); }) ||
+      findFunction(L, Call).Row != findBuiltin("c"))
+    return false;
+  std::vector<const Node *> Nodes;
+  for (const Argument &Part : Call.Arguments)
+    Nodes.push_back(Part.Value.get());
+  std::vector<Value> Parts = evaluateAll(L, Nodes);
+  commonTag(L, Parts);
+  Store(L, Assignment, {L.Active, Variable}, readVariable(L, Variable)).append({Parts.begin() + 1, Parts.end()});
+  return true;
+}
+
+} // namespace rcc

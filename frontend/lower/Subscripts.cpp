@@ -1,0 +1,222 @@
+// Subscripts.cpp: every kind of subscript becomes a vector of positions.
+//
+// A range stays a sequence, is checked at its two ends, and selects a view. Zeros, NAs, and
+// subscripts past the end are left to the general version, except that a read which keeps going
+// past the end is compiled to give NA.
+#include "frontend/lower/Subscripts.h"
+
+#include "frontend/lower/Arrays.h"
+#include "frontend/lower/Scalars.h"
+
+namespace rcc {
+
+using ir::Builder;
+using ir::Type;
+
+namespace {
+
+constexpr Range AnyPosition{0, ir::IntMax - 1};
+constexpr std::string_view OutOfBounds = "has a subscript that is zero, negative, NA or past the end";
+
+Value run(Lowering &L, Val From, Val By, Val Count) {
+  return sequence(L, From, By, L.B.index(RCC_INTEGER), {Count}, AnyPosition);
+}
+
+Value asVector(Lowering &L, const Value &V) { return reshape(L, V, {V.Size.Length}); }
+
+Val lessOne(Builder &B, Val Number) { return B.add(Number.type() == Type::Index ? Number : truncate(B, Number), -1); }
+
+bool excludes(const Value &Subscript) {
+  const Val &Sample = Subscript.Data->Sample;
+  return Sample.type() == Type::Index && (Sample.Bounds.High < 0 || Sample.Bounds.Low > 0)
+             ? Sample.Bounds.High < 0
+             : Subscript.IsNegation;
+}
+
+Value selectByMask(Lowering &L, const Value &Mask, Val Extent) {
+  Builder &B = L.B;
+  L.guard(B.equal(Mask.Size.Length, Extent), "has a logical subscript of another length");
+  return compress(L, run(L, B.index(0), B.index(1), Extent), Mask, [&](Val, Val Index) {
+    Val Flag = elementAt(B, Mask, linear(Index));
+    L.guard(B.invert(isMissing(B, Flag)), "has NA in a logical subscript");
+    return isTrue(B, Flag);
+  });
+}
+
+Value selectAllBut(Lowering &L, const Value &Negatives, Val Extent) {
+  Builder &B = L.B;
+  auto Excluded = [&](Val Index) {
+    Val Number = truncate(B, elementAt(B, Negatives, linear(Index)));
+    return L.check(B.add(B.negate(Number), -1), Extent, "has a negative subscript that excludes nothing");
+  };
+  if (Negatives.Size.Length.is(1)) {
+    Val Gap = Excluded(B.index(0)), Count = B.narrow(B.add(Extent, -1), Range::lengths());
+    if (Gap.is(0) || Gap.Def == Count.Def)
+      return run(L, B.index(Gap.is(0) ? 1 : 0), B.index(1), Count);
+    return lazy(L, B.index(RCC_INTEGER), {Count}, {}, [&B, Gap](Position Where) {
+      Val Skipped = B.convert(B.lessEqual(Gap, Where.Linear), Type::Index);
+      return B.narrow(B.add(Where.Linear, Skipped), AnyPosition);
+    });
+  }
+  L.guard(B.less(B.index(0), Negatives.Size.Length), "has an empty negative subscript");
+  Value Mask = copyOf(L, filled(L, B.boolean(true), B.index(RCC_LOGICAL), {Extent}), RCC_LOGICAL);
+  forEachIndex(
+      L, Negatives.Size.Length,
+      [&](Val Index) { storeElement(B, *Mask.Data->Store, Excluded(Index), B.boolean(false)); }, false);
+  markComputed(L, Negatives);
+  return selectByMask(L, Mask, Extent);
+}
+
+Value selectRun(Lowering &L, const Value &Subscript, Val Extent) {
+  Builder &B = L.B;
+  Val Count = Subscript.Size.Length, IsEmpty = B.equal(Count, 0);
+  Val First = B.add(Subscript.Data->From, -1);
+  L.check(First, Extent, OutOfBounds, Assumption::InBounds, IsEmpty);
+  L.check(B.add(First, B.multiply(B.add(Count, -1), Subscript.Data->By)), Extent, OutOfBounds,
+          Assumption::InBounds, IsEmpty);
+  return run(L, First, Subscript.Data->By, Count);
+}
+
+/// One element of `X`, or NA if `Number` is NA or past the end.
+Val readOrMissing(Lowering &L, const Value &X, Val Number) {
+  Builder &B = L.B;
+  Val Index = lessOne(B, Number), IsPositive = B.lessEqual(B.index(0), Index);
+  L.guard(B.either(IsPositive, isMissing(B, Number)), "has a subscript that is zero, negative or huge");
+  Type Held = storedAs(X.widestType());
+  return B.choose(
+      B.both(IsPositive, B.less(Index, X.Size.Length)),
+      [&] { return represent(B, elementAt(B, X, linear(B.narrow(Index, AnyPosition))), Held); },
+      [&] { return missingOf(B, X.widestType()); });
+}
+
+Value requireNumeric(Lowering &L, const Value &Subscript) {
+  Value Numbers = requireNumbers(L, Subscript);
+  L.guard(L.B.less(L.B.index(RCC_LOGICAL), Numbers.Tag), "has a subscript that is sometimes logical");
+  return Numbers;
+}
+
+bool isRun(const Value &Positions) { return Positions.has(Elements::Sequence) && Positions.Data->By.is(1); }
+
+/// The `Size.Length` elements of `X` from `Offset` on, where `X` is in memory.
+Value view(Builder &B, const Value &X, Val Offset, Shape Size) {
+  const Elements &Data = *X.Data;
+  return inMemory(B, Data.Store, X.Tag, Size, Data.Offset ? B.add(Data.Offset, Offset) : Offset);
+}
+
+} // namespace
+
+Val positionAt(Builder &B, const Value &Positions, Val Index) {
+  return B.convert(elementAt(B, Positions, linear(Index)), Type::Index, AnyPosition);
+}
+
+bool selectsOne(const Value &Subscript) {
+  return Subscript.Is == Value::Array && Subscript.Size.Length.is(1) &&
+         Subscript.widestType() > RCC_LOGICAL && !excludes(Subscript);
+}
+
+Val positionOf(Lowering &L, const Value &Subscript) {
+  return lessOne(L.B, requireScalar(L, requireNumeric(L, Subscript)));
+}
+
+void requireLinear(Lowering &L, const Value &X, const Value &Subscript) {
+  if (X.Size.isMatrix() && Subscript.Size.isMatrix() && Subscript.widestType() > RCC_LOGICAL)
+    L.guard(L.B.invert(L.B.equal(Subscript.Size.Columns, 2)), "has a matrix of coordinates as a subscript");
+}
+
+Value selectPositions(Lowering &L, const Value &Subscript, Val Extent) {
+  Builder &B = L.B;
+  if (Subscript.Is == Value::Missing)
+    return run(L, B.index(0), B.index(1), Extent);
+  if (requireNumbers(L, Subscript).widestType() == RCC_LOGICAL)
+    return selectByMask(L, asVector(L, requireNumbers(L, Subscript)), Extent);
+  Value Numbers = asVector(L, requireNumeric(L, Subscript));
+  if (excludes(Subscript))
+    return selectAllBut(L, Numbers, Extent);
+  if (Numbers.has(Elements::Sequence) && Numbers.Data->From.type() == Type::Index)
+    return selectRun(L, Numbers, Extent);
+  return mapElements(L, {Numbers}, B.index(RCC_INTEGER), [&L, Extent](llvm::ArrayRef<Val> Items) {
+    return L.check(lessOne(L.B, Items[0]), Extent, OutOfBounds, Assumption::InBounds);
+  });
+}
+
+Value subsetVector(Lowering &L, const Value &X, const Value &Subscript) {
+  Builder &B = L.B;
+  if (Subscript.Is == Value::Missing)
+    return X;
+  requireLinear(L, X, requireNumbers(L, Subscript));
+  bool IsRun = Subscript.has(Elements::Sequence) || Subscript.Size.Length.is(1);
+  Value Source = IsRun ? X : completed(L, X);
+  if (!L.mayAssume(Assumption::InBounds) && Subscript.widestType() > RCC_LOGICAL && !excludes(Subscript)) {
+    Value Numbers = asVector(L, requireNumeric(L, Subscript));
+    return lazy(
+        L, X.Tag, Numbers.Size, {Numbers, Source},
+        [&L, Numbers, Source](Position Where) { return readOrMissing(L, Source, elementAt(L.B, Numbers, Where)); },
+        {.ReadInFull = 1});
+  }
+  Value Positions = selectPositions(L, Subscript, X.Size.Length);
+  if (isRun(Positions) && Source.has(Elements::Memory))
+    return view(B, Source, Positions.Data->From, Positions.Size);
+  return lazy(
+      L, X.Tag, Positions.Size, {Positions, Source},
+      [&B, Source, Positions](Position Where) {
+        return elementAt(B, Source, linear(positionAt(B, Positions, Where.Linear)));
+      },
+      {.ReadInFull = 1});
+}
+
+Value subsetMatrix(Lowering &L, const Value &X, const Value &Rows, const Value &Columns, bool Drop) {
+  Builder &B = L.B;
+  if (!X.Size.isMatrix())
+    L.giveUp("gives two subscripts to a vector");
+  Value Down = completed(L, selectPositions(L, Rows, X.Size.Rows));
+  Value Across = completed(L, selectPositions(L, Columns, X.Size.Columns));
+  Val Height = Down.Size.Length, Width = Across.Size.Length;
+  auto At = [&B, X, Down, Across](Val Row, Val Column) {
+    return elementAt(B, X, cellAt(B, X.Size, positionAt(B, Down, Row), positionAt(B, Across, Column)));
+  };
+  Val Zero = B.index(0);
+  if (Drop && Width.is(1) && isRun(Down) && X.has(Elements::Memory))
+    return view(B, X, B.cell(Down.Data->From, positionAt(B, Across, Zero), X.Size.Rows), {Height});
+  if (Drop && Width.is(1))
+    return lazy(L, X.Tag, {Height}, {X, Down, Across}, [=](Position Where) { return At(Where.Linear, Zero); });
+  if (Drop && Height.is(1))
+    return lazy(L, X.Tag, {Width}, {X, Down, Across}, [=](Position Where) { return At(Zero, Where.Linear); });
+  Value Block = lazy(L, X.Tag, matrixShape(L, Height, Width), {X, Down, Across},
+                     [=](Position Where) { return At(Where.Row, Where.Column); }, {.ByCell = true});
+  return Drop ? dropDimensions(L, Block) : Block;
+}
+
+Value dropDimensions(Lowering &L, const Value &X) {
+  Builder &B = L.B;
+  if (!X.Size.isMatrix())
+    return X;
+  Val IsThin = B.either(B.equal(X.Size.Rows, 1), B.equal(X.Size.Columns, 1));
+  if (L.speculate(B.invert(IsThin), "drops a dimension of extent 1", Assumption::KeepsRank))
+    return X;
+  L.guard(IsThin, "sometimes drops a dimension, and sometimes does not");
+  return asVector(L, X);
+}
+
+Value compress(Lowering &L, const Value &X, llvm::ArrayRef<Value> AlsoRead,
+               llvm::function_ref<Val(Val, Val)> Keep) {
+  Builder &B = L.B;
+  Storage *Kept = allocateAtMost(L, X.widestType(), X.Size.Length);
+  ir::Op *Count = B.variable(Type::Index, "kept");
+  B.write(Count, B.index(0));
+  forEachIndex(
+      L, X.Size.Length,
+      [&](Val Index) {
+        // Storing every element, and advancing only past those kept, takes no branch.
+        Val Item = elementAt(B, X, linear(Index)), Next = B.read(Count, AnyPosition);
+        Val Step = B.convert(Keep(Item, Index), Type::Index);
+        storeElement(B, *Kept, Next, Item);
+        B.write(Count, B.add(Next, Step));
+      },
+      false);
+  markComputed(L, X);
+  for (const Value &Other : AlsoRead)
+    markComputed(L, Other);
+  return inMemory(B, Kept, X.Tag, {B.read(Count, Range::lengths())});
+}
+
+} // namespace rcc

@@ -1,0 +1,30 @@
+// Subscripts.h: what a subscript selects, and reading it.
+#pragma once
+
+#include "frontend/lower/Lowering.h"
+
+namespace rcc {
+
+/// The positions, counted from 0, that `Subscript` selects in a dimension of `Extent`. All are
+/// within bounds, though a lazy result has not been checked yet.
+Value selectPositions(Lowering &L, const Value &Subscript, Val Extent);
+Val positionAt(ir::Builder &B, const Value &Positions, Val Index);
+
+/// Whether a subscript is one number that is taken to be positive.
+bool selectsOne(const Value &Subscript);
+/// That number less one, unchecked.
+Val positionOf(Lowering &L, const Value &Subscript);
+
+/// Gives up if `Subscript` is a matrix of coordinates into `X`.
+void requireLinear(Lowering &L, const Value &X, const Value &Subscript);
+
+Value subsetVector(Lowering &L, const Value &X, const Value &Subscript);
+Value subsetMatrix(Lowering &L, const Value &X, const Value &Rows, const Value &Columns, bool Drop);
+/// `X` without its dimensions of extent 1.
+Value dropDimensions(Lowering &L, const Value &X);
+
+/// The elements of `X` for which `Keep` holds.
+Value compress(Lowering &L, const Value &X, llvm::ArrayRef<Value> AlsoRead,
+               llvm::function_ref<Val(Val Item, Val Index)> Keep);
+
+} // namespace rcc

@@ -1,0 +1,95 @@
+// Value.h: an R value while it is being lowered: what is known of it now, and the IR that stands
+// for the rest.
+#pragma once
+
+#include "frontend/ir/Builder.h"
+#include "frontend/syntax/Syntax.h"
+
+#include <functional>
+
+namespace rcc {
+
+using ir::Range;
+using ir::Val;
+
+/// Memory that holds the elements of a vector. Two storages never overlap.
+struct Storage {
+  Val Data;
+  /// Absent if the memory is borrowed, and so must not be written.
+  std::optional<int> Buffer;
+  std::optional<int> Input;
+  /// The checkpoint after which it was allocated. Until the next one, no exit can see it.
+  int Epoch = -1;
+  bool IsLent = false; ///< It is an input, or one of several; it outlasts every variable.
+  bool Grows = false;
+};
+
+/// Where an element is. `Row` and `Column` are set when a matrix is walked by columns.
+struct Position {
+  Val Linear, Row, Column;
+};
+
+/// How to get the elements of a vector. Never changed once made.
+struct Elements {
+  enum Layout : std::uint8_t {
+    Registers, ///< `Items`. A scalar is this with one item.
+    Memory,    ///< In `Store`: all of it, or a run that starts at `Offset`.
+    Sequence,  ///< `From + i * By`, where `By` is whole, and 0 unless `From` is whole too.
+    Lazy,      ///< Computed by `At`, inside whichever loop wants them. This is fusion.
+  };
+
+  Layout Is = Registers;
+  std::vector<Val> Items;
+  Storage *Store = nullptr; ///< Registers may have it too, to serve subscripts that vary.
+  Val Offset;
+  Val From, By;
+  std::function<Val(Position)> At;
+
+  Val Sample; ///< Has the type and the range of any element, and no meaning.
+  std::set<const Storage *> Reads;
+  int Cost = 0;
+  bool ByCell = false;    ///< `At` wants a row and a column.
+  bool IsGuarded = false; ///< `At` can fail.
+  /// Lazy values whose guards all run if every element of this one is computed.
+  std::set<const Elements *> Covers;
+  std::set<int> Sites;
+
+  bool isWholeStorage() const { return Is == Memory && !Offset; }
+};
+
+struct Shape {
+  Val Length;
+  Val Rows, Columns; ///< Set for a matrix.
+
+  bool isMatrix() const { return static_cast<bool>(Rows); }
+};
+
+struct Value {
+  enum Kind : std::uint8_t { Array, List, String, Closure, Promise, Missing };
+
+  Kind Is = Array;
+
+  /// The rcc_type of an array, nearly always a constant. When it is not, the elements are held in
+  /// the widest type that it can be; and while it is NULL or unbound, the rest means nothing.
+  Val Tag;
+  Shape Size;
+  std::shared_ptr<const Elements> Data;
+  bool IsNegation = false; ///< Made by unary minus, so as a subscript it probably excludes.
+
+  std::vector<Value> Items; ///< Of a list.
+  std::vector<std::string> Names;
+
+  std::string Text;             ///< Of a string.
+  std::optional<int> Input;     ///< Where a string came from, if not from `Source`.
+  const Node *Source = nullptr; ///< A literal, or a promise's expression.
+  const Function *Code = nullptr;
+  const Builtin *Row = nullptr; ///< A closure has this or `Code`.
+  int Frame = -1;               ///< The environment of a promise or of an inner function.
+
+  rcc_type widestType() const { return static_cast<rcc_type>(Tag.Bounds.High); }
+  bool isVoid() const { return Is == Array && widestType() <= RCC_NULL; }
+  bool has(Elements::Layout Layout) const { return Is == Array && Data->Is == Layout; }
+  bool isScalar() const { return Is == Array && Size.Length.is(1) && !Size.isMatrix(); }
+};
+
+} // namespace rcc

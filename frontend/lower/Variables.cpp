@@ -1,0 +1,309 @@
+#include "frontend/lower/Variables.h"
+
+#include "frontend/lower/Arrays.h"
+#include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Scalars.h"
+
+namespace rcc {
+
+using ir::Builder;
+using ir::Opcode;
+using ir::Type;
+
+namespace {
+
+int inputNumber(Lowering &L, const Place &Where) {
+  auto [Known, IsNew] = L.InputNumbers.try_emplace(Where, L.Result.Inputs.size());
+  if (IsNew)
+    L.Result.Inputs.push_back({Where, L.Values.observe(Where)});
+  return Known->second;
+}
+
+/// Emits, in the prologue, the reads of one input slot.
+class SlotReader {
+public:
+  SlotReader(Lowering &L, int Slot)
+      : L(L), B(L.B), Prologue(L.B, L.B.Code.Prologue, true), Slot(Slot),
+        Seen(L.Result.Inputs[Slot].Expected), Name(L.Result.Inputs[Slot].Where.Name) {}
+
+  Value readRange() {
+    Val From = B.convert(field("values[0]", Type::Double, "from"), Type::Index, Range::integers());
+    return sequence(L, From, B.index(Seen.IsNatural ? 1 : -1), B.index(RCC_INTEGER),
+                    {field("length", Type::Index, "length")}, Range::integers());
+  }
+
+  Value readArray() {
+    if (Seen.Type == RCC_NULL)
+      return voidValue(B, RCC_NULL);
+    Val Tag = B.index(Seen.Type);
+    Shape Size = readShape();
+    if (Seen.Length == 1)
+      return registers(B, {readScalar()}, Tag, Size);
+    Val Data = field("data", Seen.Type == RCC_DOUBLE ? Type::DoublePointer : Type::IntPointer, "");
+    Value Stored = inMemory(B, L.newStorage({.Data = Data, .Input = Slot, .IsLent = true}), Tag, Size);
+    if (Seen.Length == Observed::Unknown)
+      return Stored;
+    std::vector<Val> Items;
+    Items.reserve(Seen.Length);
+    for (int I = 0; I < Seen.Length; ++I)
+      Items.push_back(B.load(Data, B.index(I)));
+    Value Short = registers(B, std::move(Items), Tag, Size);
+    Elements Backed = *Short.Data;
+    Backed.Store = Stored.Data->Store;
+    Short.Data = std::make_shared<Elements>(std::move(Backed));
+    return Short;
+  }
+
+private:
+  Val field(const std::string &Field, Type Ty, const std::string &Suffix) {
+    ir::Op *Read = B.emit(Opcode::Text, Ty);
+    Read->Symbol = "in[" + std::to_string(Slot) + "]." + Field;
+    Read->Hint = Name + (Name.empty() || Suffix.empty() ? "" : "_") + Suffix;
+    return {Read, Range::lengths()};
+  }
+
+  Shape readShape() {
+    bool IsShort = Seen.Length != Observed::Unknown;
+    Shape Size{IsShort ? B.index(Seen.Length) : field("length", Type::Index, "length")};
+    if (Seen.IsMatrix) {
+      Size.Rows = IsShort ? B.index(Seen.Rows) : field("rows", Type::Index, "rows");
+      Size.Columns = IsShort ? B.index(Seen.Length / Seen.Rows) : field("columns", Type::Index, "columns");
+    }
+    return Size;
+  }
+
+  Val readScalar() {
+    Val Number = field("values[0]", Type::Double, "");
+    Val Held = !Seen.IsNatural            ? represent(B, Number, storedAs(Seen.Type))
+               : Seen.Type == RCC_LOGICAL ? isTrue(B, Number)
+                                          : B.convert(Number, Type::Index, Range::lengths());
+    Held.Def->Hint = Name;
+    return Held;
+  }
+
+  Lowering &L;
+  Builder &B;
+  Builder::Inside Prologue;
+  int Slot;
+  Observed Seen;
+  std::string Name;
+};
+
+const Node &defaultOf(const Function &Code, const std::string &Name) {
+  return *llvm::find_if(Code.Literal->Arguments, [&](const Argument &Formal) {
+            return Formal.Name == Name;
+          })->Value;
+}
+
+/// The promise is forced outside the region, and the region then starts again from the checkpoint.
+[[noreturn]] void leaveToForce(Lowering &L, int Slot) {
+  if (!L.MayForce || L.Now.HasActed)
+    L.giveUp("evaluates the argument `" + L.Result.Inputs[Slot].Where.Name + "` late");
+  runPendingGuards(L);
+  int Number = L.addGuard(Guard::Force, "evaluates an argument");
+  L.Result.Guards[Number].Input = Slot;
+  L.Result.Guards[Number].MustBeHarmless =
+      llvm::any_of(L.Result.Inputs, [](const Input &Other) { return Other.Where.Scope >= 0; });
+  L.leave(Number);
+}
+
+Value requireInput(Lowering &L, const Place &Where) {
+  if (std::optional<Value> Known = inputAt(L, Where))
+    return *Known;
+  int Slot = inputNumber(L, Where);
+  const Observed &Seen = L.Result.Inputs[Slot].Expected;
+  if (Seen.Is == Observed::Promise && Where.Scope == Place::Frame)
+    leaveToForce(L, Slot);
+  L.giveUp("reads `" + Where.Name + "`, " + Seen.Text);
+}
+
+/// What `Name` holds in one frame. Absent if the search must go on outside it.
+std::optional<Value> lookIn(Lowering &L, const Key &Name) {
+  if (auto Bound = L.Now.Variables.find(Name); Bound != L.Now.Variables.end())
+    return Bound->second;
+  if (Name.Frame > 0 || (Name.Frame == 0 && (!L.Whole.root().hasLocal(Name.Name) ||
+                                             L.Result.Inputs[inputNumber(L, Name.place())]
+                                                     .Expected.Is == Observed::Unbound)))
+    return std::nullopt;
+  return requireInput(L, Name.place());
+}
+
+Value force(Lowering &L, const Key &Name, Value Held) {
+  if (Held.Is == Value::Missing)
+    L.giveUp("reads the missing argument `" + Name.Name + "`");
+  if (Held.Is == Value::Promise) {
+    if (L.EagerCall)
+      L.giveUp("passes on an argument that has not been evaluated");
+    L.Now.Variables[Name] = {.Is = Value::Missing}; // A default that refers to itself is an error.
+    Scoped Frame(L.Active, Held.Frame);
+    Held = evaluate(L, *Held.Source);
+    L.Now.Variables[Name] = Held;
+  }
+  return Held;
+}
+
+Value requireBound(Lowering &L, Value Held, const std::string &Name) {
+  if (Held.Is == Value::Array) {
+    L.guard(L.B.lessEqual(L.B.index(RCC_NULL), Held.Tag), "may read `" + Name + "` before assigning it");
+    Held.Tag = L.B.narrow(Held.Tag, {RCC_NULL, RCC_DOUBLE});
+  }
+  return Held;
+}
+
+/// Whether the region's own copy of an input can be the R vector itself.
+bool canAdopt(const Lowering &L, const Key &Name, int Slot) {
+  bool IsArgument = L.Start.Number == 0 && !Name.isOuter();
+  return Name.Is == Key::Variable && Name.Frame <= 0 && !IsArgument &&
+         L.Result.Inputs[Slot].Where == Name.place();
+}
+
+Value adopt(Lowering &L, const Value &V, int Slot, rcc_type Type) {
+  Input &Source = L.Result.Inputs[Slot];
+  if (!std::exchange(Source.MayBeOverwritten, true))
+    Source.Buffer = L.newBuffer();
+  int Seeded = Source.Buffer;
+  Storage *Own = callAllocator(L, "rcc_own", Type,
+                               {V.Size.Length, L.bufferNumber(Seeded), V.Data->Store->Data});
+  Own->Epoch = -1; // It may be the very memory that the frame holds.
+  return inMemory(L.B, Own, V.Tag, V.Size);
+}
+
+} // namespace
+
+std::optional<Value> inputAt(Lowering &L, const Place &Where) {
+  int Slot = inputNumber(L, Where);
+  // The same name seen from two environments may be one variable, or two.
+  if (Where.Scope >= 0 && L.Whole.sharedNames().contains(Where.Name))
+    for (const Input &Other : L.Result.Inputs)
+      if (Other.Where.Name == Where.Name && Other.Where.Scope >= 0 && Other.Where != Where)
+        L.giveUp("shares `" + Where.Name + "` between environments");
+  if (auto Known = L.InputValues.find(Slot); Known != L.InputValues.end())
+    return Known->second;
+
+  const Observed Seen = L.Result.Inputs[Slot].Expected;
+  switch (Seen.Is) {
+  case Observed::Array:
+    return L.InputValues[Slot] = SlotReader(L, Slot).readArray();
+  case Observed::Range:
+    return L.InputValues[Slot] = SlotReader(L, Slot).readRange();
+  case Observed::String:
+    return Value{.Is = Value::String, .Text = Seen.Text, .Input = Slot};
+  case Observed::Default:
+    return Value{.Is = Value::Promise, .Source = &defaultOf(L.Whole.root(), Where.Name), .Frame = 0};
+  case Observed::Function:
+    for (const auto &[Name, Inner] : L.Whole.root().InnerFunctions)
+      if (Inner->body().Source == Seen.Code && Name == Where.Name)
+        return Value{.Is = Value::Closure, .Input = Slot, .Code = Inner, .Frame = 0};
+    return std::nullopt;
+  default:
+    return std::nullopt;
+  }
+}
+
+std::pair<Key, Value> findVariable(Lowering &L, const std::string &Name, int Frame, int Scope) {
+  for (; Frame >= 0; Frame = L.Frames[Frame].Parent)
+    if (Key Local{Frame, Name}; std::optional<Value> Held = lookIn(L, Local))
+      return {Local, requireBound(L, force(L, Local, *Held), Name)};
+  if (Scope < 0)
+    L.giveUp("has no value for `" + Name + "`");
+  Key Outer{-1 - Scope, Name};
+  return {Outer, requireBound(L, lookIn(L, Outer).value(), Name)};
+}
+
+Value readVariable(Lowering &L, const std::string &Name) {
+  return findVariable(L, Name, L.Active, L.Frames[L.Active].Code->Scope).second;
+}
+
+std::optional<Value> readField(Lowering &L, const std::string &Name, const std::string &Field) {
+  Key Home{-1 - L.Frames[L.Active].Code->Scope, Name};
+  for (int Frame = L.Active; Frame >= 0 && Home.isOuter(); Frame = L.Frames[Frame].Parent)
+    if (L.Frames[Frame].Code->hasLocal(Name))
+      Home.Frame = Frame;
+  if (Home.Frame > 0 || L.Now.Variables.contains(Home) || L.Whole.sharedNames().contains(Name) ||
+      L.Result.Inputs[inputNumber(L, Home.place())].Expected.Is != Observed::Opaque)
+    return std::nullopt;
+  Place Part = Home.place();
+  Part.Field = Field;
+  return requireInput(L, Part);
+}
+
+Value peekVariable(Lowering &L, const Key &Name) {
+  auto Bound = L.Now.Variables.find(Name);
+  if (Bound != L.Now.Variables.end())
+    return Bound->second;
+  std::optional<Value> Initial;
+  if (Name.Frame <= 0 && Name.Is == Key::Variable)
+    Initial = inputAt(L, Name.place());
+  return Initial.value_or(voidValue(L.B, RCC_UNBOUND));
+}
+
+Value findFunction(Lowering &L, const Node &Use) {
+  for (int Frame = Use.Package.empty() ? L.Active : -1; Frame >= 0; Frame = L.Frames[Frame].Parent) {
+    Key Local{Frame, Use.Name};
+    std::optional<Value> Held = lookIn(L, Local);
+    if (!Held)
+      continue;
+    Value Forced = force(L, Local, *Held);
+    if (Forced.Is == Value::Closure)
+      return Forced;
+    if (L.Frames[Frame].Code->Formals.contains(Use.Name))
+      requireBound(L, Forced, Use.Name); // Unbound here means a promise that may hold a function.
+  }
+  if (!Use.Row && !Use.Callee)
+    L.giveUp("calls `" + Use.Name + "` where it is not defined");
+  return {.Is = Value::Closure, .Code = Use.Callee, .Row = Use.Row};
+}
+
+Key targetOf(Lowering &L, const Node &Assignment) {
+  const std::string &Name = Assignment.assignedVariable().Name;
+  if (Assignment.Is == Form::Assign)
+    return {L.Active, Name};
+  const Frame &Here = L.Frames[L.Active];
+  auto [Home, Held] = findVariable(L, Name, Here.Parent, Here.Code->Scope);
+  if (Home.isOuter() && L.Result.Inputs[inputNumber(L, Home.place())].Expected.IsLocked)
+    L.giveUp("assigns to the locked variable `" + Name + "`");
+  L.Now.HasActed = true;
+  return Home;
+}
+
+Value readyToBind(Lowering &L, const Value &V, const Function &Code, const std::string &Name) {
+  constexpr int CheapToRepeat = 3, LargestFusion = 400;
+  if (!V.has(Elements::Lazy))
+    return V;
+  int Reads = 0;
+  for (const Node *N : Code.Nodes) {
+    Reads += N->Is == Form::Symbol && N->Name == Name;
+    Reads -= N->Is == Form::Assign && (*N)[0].Is == Form::Symbol && (*N)[0].Name == Name;
+  }
+  return V.Data->Cost > (Reads > 1 ? CheapToRepeat : LargestFusion) ? completed(L, V) : V;
+}
+
+void assignVariable(Lowering &L, const Key &Name, Value New) {
+  if (New.has(Elements::Registers) && New.Data->Items.size() == 1)
+    if (ir::Op *Item = New.Data->Items[0].Def; Item->Parent && Item->Hint.empty())
+      Item->Hint = Name.Name;
+  if (New.has(Elements::Memory) && New.Data->Store->Data.Def->Hint == "buffer")
+    New.Data->Store->Data.Def->Hint = Name.Name;
+  L.Now.Variables[Name] = std::move(New);
+}
+
+Value makeWritable(Lowering &L, const Key &Name, const Value &V, rcc_type Type, Sharing Policy) {
+  if (!V.Data->isWholeStorage() || V.Data->Sample.type() != storedAs(Type))
+    return copyOf(L, V, Type);
+  const Storage *Memory = V.Data->Store;
+  if (!Memory->Buffer && !(Memory->Input && canAdopt(L, Name, *Memory->Input)))
+    return copyOf(L, V, Type);
+  std::vector<Value *> Readers;
+  for (auto &[Other, Held] : L.Now.Variables) {
+    if (Other == Name || !readsStorage(Held, Memory))
+      continue;
+    if (Policy == Sharing::CopySelf || Held.Is != Value::Array || Held.Data->isWholeStorage())
+      return copyOf(L, V, Type);
+    Readers.push_back(&Held);
+  }
+  for (Value *Reader : Readers)
+    *Reader = snapshotOf(L, *Reader);
+  return Memory->Buffer ? V : adopt(L, V, Memory->Input.value(), Type);
+}
+
+} // namespace rcc

@@ -1,0 +1,38 @@
+// Variables.h: R's scoping rules, the region's inputs, and who may write to which memory.
+#pragma once
+
+#include "frontend/lower/Lowering.h"
+
+namespace rcc {
+
+/// The value at `Where` when the region starts. Absent if lowering has no form for it.
+std::optional<Value> inputAt(Lowering &L, const Place &Where);
+
+/// The value of a variable of the active frame or of one around it. Forces a promise.
+Value readVariable(Lowering &L, const std::string &Name);
+/// The same, for a search that starts at `Frame`; also says where it was found.
+std::pair<Key, Value> findVariable(Lowering &L, const std::string &Name, int Frame, int Scope);
+/// `name$field`, if `name` is a list that the region has not assigned.
+std::optional<Value> readField(Lowering &L, const std::string &Name, const std::string &Field);
+/// What `Name` holds at this point, unbound if that takes more than a look.
+Value peekVariable(Lowering &L, const Key &Name);
+
+/// The function that a call, or the FUN of an apply, refers to.
+Value findFunction(Lowering &L, const Node &Use);
+
+/// The variable that `<-` or `<<-` assigns.
+Key targetOf(Lowering &L, const Node &Assignment);
+/// `V`, computed now if the variable `Name` of `Code` would otherwise repeat costly work.
+Value readyToBind(Lowering &L, const Value &V, const Function &Code, const std::string &Name);
+void assignVariable(Lowering &L, const Key &Name, Value New);
+
+enum class Sharing : std::uint8_t {
+  CopySelf,  ///< If another variable reads the storage, copy it.
+  CopyViews, ///< Unless that variable is only a view or is lazy: then copy that instead.
+};
+
+/// `V` in storage of type `Type` that no variable but `Name` refers to. No copy is made if it is
+/// there already.
+Value makeWritable(Lowering &L, const Key &Name, const Value &V, rcc_type Type, Sharing Policy);
+
+} // namespace rcc

@@ -1,0 +1,40 @@
+// ExplainScalarLoops.cpp: notes what in each loop stands in the way of SIMD. It changes no code.
+#include "frontend/passes/Passes.h"
+
+namespace rcc {
+
+using ir::Op;
+using ir::Opcode;
+
+namespace {
+
+std::string whyScalar(const PassContext &Context, const Op &Loop) {
+  ir::Block &Body = *Loop.Bodies[0];
+  if (!isInnermost(Body))
+    return "it has a loop or a recursion inside";
+  if (Loop.Operands.empty())
+    return "the number of iterations is not known in advance";
+  std::string Reason;
+  ir::walk(Body, [&](const Op &Each) {
+    if (!Reason.empty())
+      return;
+    if (isScalarCall(Each))
+      Reason = "it calls a function that works on one number at a time";
+    else if (Each.is(Opcode::Goto) && !Body.contains(*Each.Target))
+      Reason = "it can stop early";
+    else if (Each.isGuard() && !Each.has(ir::flag::Deferred))
+      Reason = "each iteration checks whether it " + Context.Result.Guards[Each.Integer].Reason;
+  });
+  return Reason.empty() ? "its iterations depend on one another, or lanes would not pay" : Reason;
+}
+
+} // namespace
+
+void explainScalarLoops(PassContext &Context) {
+  ir::walk(*Context.Code.Body, [&](const Op &Each) {
+    if (Each.Facts)
+      Context.Result.Sites[Each.Facts->Site].WhyScalar = whyScalar(Context, Each);
+  });
+}
+
+} // namespace rcc

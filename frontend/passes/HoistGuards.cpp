@@ -1,0 +1,127 @@
+// HoistGuards.cpp: tests once, in front of a loop, what each iteration would test.
+//
+//   for (i in 2:n) y[i] <- x[i - 1]        # check x[1] and x[n - 1]; then the loop is check-free
+//
+// A subscript that is linear in the counter is within bounds throughout if it is at both ends.
+// Hoisting is never wrong: if the early test fails, the region is compiled again with that guard
+// left in place. So the only question is whether it is a good bet. It is not under a condition on
+// the counter, such as `if (i > 1)`, which is usually there to keep the subscript in bounds.
+#include "frontend/passes/Passes.h"
+
+namespace rcc {
+
+using ir::Op;
+using ir::Opcode;
+using ir::Val;
+
+namespace {
+
+class Hoister {
+public:
+  Hoister(PassContext &Context, Op &Loop) : Context(Context), B(Context.B), Loop(Loop), Body(*Loop.Bodies[0]) {}
+
+  /// False if later guards must stay, because an iteration may end here by design.
+  bool hoistFrom(ir::Block &Part) {
+    bool MayGoOn = true;
+    llvm::erase_if(Part.Ops, [&](Op *Each) {
+      if (MayGoOn && Each->isGuard())
+        return hoist(*Each);
+      if (Each->is(Opcode::Scope) || (Each->is(Opcode::If) && dependsOnLoad(*Each->Operands[0], Body))) {
+        for (ir::Block *Inner : Each->Bodies)
+          MayGoOn = MayGoOn && hoistFrom(*Inner);
+      } else if (Each->is(Opcode::If)) {
+        for (ir::Block *Inner : Each->Bodies)
+          MayGoOn &= !ir::any(*Inner, [&](const Op &Jump) { return Jump.is(Opcode::Goto) && !Inner->contains(*Jump.Target); });
+      }
+      return false;
+    });
+    return MayGoOn;
+  }
+
+private:
+  static constexpr int NotLinear = 2;
+
+  /// 0 if `Value` is the same in every iteration, 1 if it is linear in the counter.
+  int degreeOf(const Op *Value) {
+    if (!Body.contains(*Value) || Value == Loop.Facts->Counter)
+      return Value == Loop.Facts->Counter;
+    if (auto Known = Degrees.find(Value); Known != Degrees.end())
+      return Known->second;
+    if (!Value->isPure() || Value->has(ir::flag::Pinned))
+      return NotLinear;
+    int Highest = 0, Total = 0;
+    for (const Op *Operand : Value->Operands) {
+      Highest = std::max(Highest, degreeOf(Operand));
+      Total += degreeOf(Operand);
+    }
+    bool IsSum = Value->is(Opcode::Add) || Value->is(Opcode::Subtract);
+    bool KeepsLinear = Value->Ty == ir::Type::Index && (IsSum || Value->is(Opcode::Multiply));
+    return Degrees[Value] = Total > 0 && !KeepsLinear ? NotLinear : std::min(IsSum ? Highest : Total, NotLinear);
+  }
+
+  /// What `Value` is in the iteration numbered `Counter`.
+  Val valueAt(Op *Value, Val Counter) {
+    if (Value == Loop.Facts->Counter)
+      return Counter;
+    if (!Body.contains(*Value))
+      return {Value, ir::Range::wholes()};
+    Op *&Copy = Copies[{Value, degreeOf(Value) == 0 ? nullptr : Counter.Def}];
+    if (!Copy) {
+      llvm::SmallVector<Val> Operands;
+      for (Op *Operand : Value->Operands)
+        Operands.push_back(valueAt(Operand, Counter));
+      Copy = B.emit(Value->Code, Value->Ty, Operands);
+      Copy->Symbol = Value->Symbol;
+    }
+    return {Copy, ir::Range::wholes()};
+  }
+
+  bool hoist(const Op &Test) {
+    const Guard &Original = Context.Result.Guards[Test.Integer];
+    const Speculation Bet{Original.At, Assumption::Hoisted};
+    bool IsCheck = Test.is(Opcode::Check);
+    auto IsInvariant = [&](const Op *Operand) { return degreeOf(Operand) == 0; };
+    if (Test.has(ir::flag::Immovable) || Context.Options.Refuted.contains(Bet) ||
+        (Original.Then != Guard::General && Original.Then != Guard::Retry) ||
+        (!IsCheck && Test.Operands[0]->isFalse()) || degreeOf(Test.Operands[0]) > (IsCheck ? 1 : 0) ||
+        !llvm::all_of(llvm::drop_begin(Test.Operands), IsInvariant))
+      return false;
+
+    int Number = Context.deriveGuard(Loop.Facts->EntryGuard, Guard::Retry, Bet);
+    Context.Result.Guards[Number].At = Bet.first;
+    Val Count{Loop.Operands[0], ir::Range::lengths()}, First = B.index(0), IsEmpty = B.equal(Count, 0);
+    if (!IsCheck) {
+      B.emit(Opcode::Guard, ir::Type::Void, {B.either(IsEmpty, valueAt(Test.Operands[0], First))})->Integer = Number;
+      return true;
+    }
+    Val Limit = valueAt(Test.Operands[1], First), Excused = B.either(IsEmpty, valueAt(Test.Operands[2], First));
+    for (Val End : {First, B.add(Count, -1)})
+      if (End.Def == First.Def || !IsInvariant(Test.Operands[0]))
+        B.emit(Opcode::Check, ir::Type::Void, {valueAt(Test.Operands[0], End), Limit, Excused})->Integer = Number;
+    return true;
+  }
+
+  PassContext &Context;
+  ir::Builder &B;
+  Op &Loop;
+  ir::Block &Body;
+  std::map<const Op *, int> Degrees;
+  std::map<std::pair<const Op *, const Op *>, Op *> Copies;
+};
+
+/// Inner loops go first, so that what comes out of them can move on.
+void hoistIn(PassContext &Context, ir::Block &Part) {
+  for (std::size_t Index = 0; Index < Part.Ops.size(); ++Index) {
+    Op &Each = *Part.Ops[Index];
+    for (ir::Block *Inner : Each.Bodies)
+      hoistIn(Context, *Inner);
+    if (Each.is(Opcode::Loop) && !Each.Operands.empty())
+      Index += insertOps(Context.B, Part, Index, [&] { Hoister(Context, Each).hoistFrom(*Each.Bodies[0]); });
+  }
+}
+
+} // namespace
+
+void hoistGuards(PassContext &Context) { hoistIn(Context, *Context.Code.Body); }
+
+} // namespace rcc

@@ -1,0 +1,190 @@
+// MakeKernels.cpp: turns the outermost loops whose iterations are independent into kernels.
+//
+//   for (j in seq_len(m)) d[, j] <- f(x[j])     # each iteration writes its own column
+//
+// A loop qualifies if it carries no variable from one iteration to the next (other than a
+// reduction's), never leaves early, does not use R, and passes the subscript test. A guard that
+// fails in a kernel abandons the whole launch, and the region leaves from before the loop. So a loop
+// that still has guards must also be one that can be run again from the start.
+#include "frontend/passes/Passes.h"
+
+namespace rcc {
+
+using ir::Op;
+using ir::Opcode;
+
+namespace {
+
+/// A plain loop with a constant count below this is not worth outlining.
+constexpr std::int64_t FewIterations = 64;
+
+struct Access {
+  const Op *Base;
+  const Op *Index; ///< Null if it could be any element.
+  bool Writes;
+};
+
+class Candidate {
+public:
+  Candidate(PassContext &Context, Op &Loop) : Context(Context), Loop(Loop), Body(*Loop.Bodies[0]), Facts(*Loop.Facts) {}
+
+  /// Empty if the loop can be a kernel.
+  std::string whySerial() {
+    if (!Facts.WhySerial.empty())
+      return Facts.WhySerial;
+    if (Loop.Operands[0]->is(Opcode::Constant) && Loop.Operands[0]->Integer < FewIterations && isInnermost(Body))
+      return "it is too short";
+    std::string Reason;
+    ir::walk(Body, [&](const Op &Each) {
+      if (Reason.empty())
+        Reason = obstacle(Each);
+    });
+    if (Reason.empty() && !Facts.IsElementwise)
+      Reason = conflict();
+    if (!Reason.empty())
+      return Reason;
+    if (!Facts.CanRerun && FirstGuard)
+      return "it updates a vector in place, and an iteration may need R: it " + FirstGuard->Reason;
+    if (llvm::any_of(ir::capturedBy(Body), [&](const Op *Value) { return Value->Ty == ir::Type::Extended && !isOwn(*Value); }))
+      return "it uses a value in extended precision";
+    if (!Context.Options.MakesKernels)
+      return "threads are turned off, or an iteration needed R";
+    return Context.Options.Refuted.contains(bet()) ? "its iterations keep needing R" : "";
+  }
+
+  /// Returns the number of ops added after it.
+  std::size_t convert(ir::Block &Home, std::size_t Index) {
+    Loop.Code = Opcode::Launch;
+    Loop.Integer = NeedsPreciseExit ? Context.deriveGuard(Facts.EntryGuard, Guard::Retry, bet()) : Facts.EntryGuard;
+    if (FirstGuard && !NeedsPreciseExit)
+      Context.Result.Guards[Loop.Integer].Reason = FirstGuard->Reason;
+    llvm::erase_if(Body.Ops, [&](const Op *Each) { return llvm::is_contained(LastValues, Each); });
+    ir::Builder &B = Context.B;
+    return insertOps(B, Home, Index + 1, [&] {
+      for (const Op *Write : LastValues)
+        B.when(B.less(B.index(0), {Loop.Operands[0], ir::Range::lengths()}),
+               [&] { B.write(Write->Operands[0], {Write->Operands[1], {}}); });
+    });
+  }
+
+private:
+  Speculation bet() const { return {Context.Result.Sites[Facts.Site].Code, Assumption::Kernel}; }
+
+  bool isOwn(const Op &Variable) const {
+    return Body.contains(Variable) || (Facts.Reduces && llvm::is_contained(Facts.Reduces->Variables, &Variable));
+  }
+
+  /// Whether `Write` sets the same value in every iteration, and only exits read the variable:
+  /// the type of `y` in `y <- rep(NA, n); for (i in 1:n) y[i] <- 0.5`.
+  bool isLastValue(const Op &Write) const {
+    if (Write.Parent != &Body || Body.contains(*Write.Operands[1]))
+      return false;
+    std::set<const Op *> Tainted = {Write.Operands[0]};
+    return !ir::any(Body, [&](const Op &Each) {
+      if (&Each == &Write || llvm::none_of(Each.Operands, [&](const Op *Used) { return Tainted.contains(Used); }))
+        return false;
+      Tainted.insert(&Each);
+      return !Each.isPure() && !Each.is(Opcode::Read);
+    });
+  }
+
+  std::string obstacleInGuard(const Guard &Way) {
+    if (Way.Then == Guard::Proceed)
+      return "it can stop early";
+    if (Way.Then == Guard::Force)
+      return "it evaluates an argument";
+    FirstGuard = FirstGuard.value_or(Way);
+    NeedsPreciseExit |= Way.Assumed.first || Way.Exit != Context.Result.Guards[Facts.EntryGuard].Exit;
+    return "";
+  }
+
+  std::string obstacle(const Op &Each) {
+    if (Each.has(ir::flag::MainThread))
+      return Each.Symbol == "rcc_draw"          ? "it draws random numbers"
+             : Each.has(ir::flag::Journaled) ? "it updates a vector from inside an expression"
+                                             : "it calls a routine that only R's own thread may call";
+    if (Each.is(Opcode::Goto) && !Body.contains(*Each.Target))
+      return "it can stop early";
+    if (Each.isGuard())
+      return obstacleInGuard(Context.Result.Guards[Each.Integer]);
+    if (Each.is(Opcode::Write) && !isOwn(*Each.Operands[0])) {
+      if (!isLastValue(Each))
+        return "`" + Each.Operands[0]->Hint + "` is carried from one iteration to the next, or used afterwards";
+      LastValues.push_back(&Each);
+    }
+    return "";
+  }
+
+  static const Op *baseOf(const Op *Pointer) {
+    while (Pointer->is(Opcode::Add) || Pointer->is(Opcode::Read))
+      Pointer = Pointer->Operands[0];
+    return Pointer;
+  }
+
+  Subscript subscriptOf(const Op &Index) const {
+    Affine Form = ir::linearForm(Index);
+    if (auto Counter = Form.Terms.extract(Facts.Counter))
+      Form.Stride = Counter.mapped();
+    bool IsInvariant = llvm::none_of(Form.Terms, [&](const auto &Term) { return Body.contains(*static_cast<const Op *>(Term.first)); });
+    return IsInvariant ? Subscript(Form) : std::nullopt;
+  }
+
+  bool mayMeet(const Access &A, const Access &C) const {
+    if (!A.Index || !C.Index)
+      return true;
+    const auto &P = A.Index->Operands, &Q = C.Index->Operands;
+    if (A.Index->is(Opcode::Cell) && C.Index->is(Opcode::Cell))
+      return P[2] != Q[2] || Body.contains(*P[2]) ||
+             mayConflict({subscriptOf(*P[0]), subscriptOf(*P[1])}, {subscriptOf(*Q[0]), subscriptOf(*Q[1])});
+    return mayConflict({subscriptOf(*A.Index)}, {subscriptOf(*C.Index)});
+  }
+
+  std::string conflict() const {
+    std::vector<Access> Accesses;
+    ir::walk(Body, [&](const Op &Each) {
+      bool IsElement = Each.is(Opcode::Load) || Each.is(Opcode::Store);
+      if (IsElement || Each.is(Opcode::Effect) || Each.is(Opcode::Write) || Each.is(Opcode::Invoke))
+        for (const Op *Operand : Each.Operands)
+          if (Operand->isPointer() && !Body.contains(*baseOf(Operand)))
+            Accesses.push_back({baseOf(Operand), IsElement ? Each.Operands[1] : nullptr, Each.is(Opcode::Store)});
+    });
+    for (const Access &Store : Accesses)
+      for (const Access &Other : Accesses)
+        if (Store.Writes && Store.Base == Other.Base && mayMeet(Store, Other))
+          return "different iterations may touch the same element of `" + Store.Base->Hint + "`";
+    return "";
+  }
+
+  PassContext &Context;
+  Op &Loop;
+  ir::Block &Body;
+  const ir::LoopFacts &Facts;
+  std::optional<Guard> FirstGuard;
+  /// Only a serial rerun can tell which assumption failed, or in which iteration.
+  bool NeedsPreciseExit = false;
+  std::vector<const Op *> LastValues;
+};
+
+void convertIn(PassContext &Context, ir::Block &Part) {
+  for (std::size_t Index = 0; Index < Part.Ops.size(); ++Index) {
+    Op &Each = *Part.Ops[Index];
+    if (Each.is(Opcode::Loop)) {
+      Candidate Loop(Context, Each);
+      std::string Reason = Each.Facts->Repeats ? Loop.whySerial() : "no iteration gets to its end";
+      if (Reason.empty()) {
+        Index += Loop.convert(Part, Index);
+        continue;
+      }
+      if (std::string &Known = Context.Result.Sites[Each.Facts->Site].WhySerial; Known.empty())
+        Known = Reason;
+    }
+    for (ir::Block *Inner : Each.Bodies)
+      convertIn(Context, *Inner);
+  }
+}
+
+} // namespace
+
+void makeKernels(PassContext &Context) { convertIn(Context, *Context.Code.Body); }
+
+} // namespace rcc

@@ -1,0 +1,46 @@
+// Passes.h: the passes over a region's IR. Region.cpp gives their order.
+#pragma once
+
+#include "frontend/Region.h"
+#include "frontend/ir/Builder.h"
+
+namespace rcc {
+
+struct PassContext {
+  Region &Result;
+  ir::Unit &Code;
+  ir::Builder &B;
+  const RegionOptions &Options;
+  bool IsFinal = false; ///< No pass that adds guards is still to come.
+
+  /// A copy of guard `Number` that does `Then` instead.
+  int deriveGuard(int Number, Guard::Action Then, Speculation Assumed) const {
+    Guard Copy = Result.Guards[Number];
+    Copy.Then = Then;
+    Copy.Assumed = Assumed;
+    Result.Guards.push_back(std::move(Copy));
+    return static_cast<int>(Result.Guards.size()) - 1;
+  }
+};
+
+void removeIdleCommits(PassContext &Context);
+void removeDeadCode(PassContext &Context);
+void hoistGuards(PassContext &Context);
+void makeKernels(PassContext &Context);
+void deferGuards(PassContext &Context);
+void removePolls(PassContext &Context);
+void explainScalarLoops(PassContext &Context);
+
+// ---- Questions that several passes ask
+
+/// Whether the body has no loop or call of a subroutine in it.
+bool isInnermost(ir::Block &Body);
+/// Whether `Value` is computed from something that `Body` loads from memory.
+bool dependsOnLoad(const ir::Op &Value, const ir::Block &Body);
+/// Whether it is a call that no SIMD instruction or vector routine can stand in for.
+bool isScalarCall(const ir::Op &Each);
+
+/// Emits the ops that `Work` builds into `Home`, before position `Index`. Returns how many.
+std::size_t insertOps(ir::Builder &B, ir::Block &Home, std::size_t Index, llvm::function_ref<void()> Work);
+
+} // namespace rcc

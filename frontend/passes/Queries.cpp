@@ -1,0 +1,45 @@
+#include "frontend/passes/Passes.h"
+
+namespace rcc {
+
+using ir::Opcode;
+
+bool isInnermost(ir::Block &Body) {
+  return !ir::any(Body, [](const ir::Op &Each) { return Each.Facts || Each.Callee; });
+}
+
+bool dependsOnLoad(const ir::Op &Value, const ir::Block &Body) {
+  std::set<const ir::Op *> Seen;
+  for (std::vector Pending = {&Value}; !Pending.empty();) {
+    const ir::Op *Next = Pending.back();
+    Pending.pop_back();
+    if (!Body.contains(*Next) || !Seen.insert(Next).second)
+      continue;
+    if (Next->is(Opcode::Load))
+      return true;
+    Pending.insert(Pending.end(), Next->Operands.begin(), Next->Operands.end());
+  }
+  return false;
+}
+
+bool isScalarCall(const ir::Op &Each) {
+  return Each.has(ir::flag::Pinned) && Each.Symbol != "rcc_sqrt" && Each.Symbol != "rcc_sign" &&
+         !Each.Symbol.starts_with("rcc_simd_");
+}
+
+std::size_t insertOps(ir::Builder &B, ir::Block &Home, std::size_t Index, llvm::function_ref<void()> Work) {
+  ir::Block &Scratch = B.Code.Blocks.emplace_back();
+  {
+    ir::Builder::Inside Building(B, &Scratch, true);
+    Work();
+  }
+  for (ir::Op *New : Scratch.Ops) {
+    New->Parent = &Home;
+    for (ir::Block *Body : New->Bodies)
+      Body->Parent = &Home;
+  }
+  Home.Ops.insert(Home.Ops.begin() + static_cast<std::ptrdiff_t>(Index), Scratch.Ops.begin(), Scratch.Ops.end());
+  return Scratch.Ops.size();
+}
+
+} // namespace rcc

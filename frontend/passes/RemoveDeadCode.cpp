@@ -1,0 +1,107 @@
+// RemoveDeadCode.cpp: mark and sweep.
+//
+// Lowering emits freely: types that nothing asks for, positions that are never used, whole tries
+// at a loop. An op is live if it has an effect or a live op needs it; a write, if its variable is
+// read; an exit block, if a live guard outside any kernel leads to it.
+#include "frontend/passes/Passes.h"
+
+namespace rcc {
+
+using ir::Op;
+using ir::Opcode;
+
+namespace {
+
+class Marker {
+public:
+  explicit Marker(PassContext &Context) : Context(Context) {}
+
+  void run() {
+    survey(*Context.Code.Body, nullptr, false);
+    while (!Pending.empty()) {
+      Op *Next = Pending.back();
+      Pending.pop_back();
+      propagate(*Next);
+    }
+  }
+
+  std::set<const Op *> Live;
+
+private:
+  void mark(Op *Each) {
+    if (Each && Live.insert(Each).second)
+      Pending.push_back(Each);
+  }
+
+  static bool hasEffect(const Op &Each) {
+    return Each.isGuard() || Each.is(Opcode::Store) || Each.is(Opcode::Goto) || Each.is(Opcode::Invoke) ||
+           (Each.is(Opcode::Effect) && !Each.has(ir::flag::ReadsOnly)) ||
+           (Each.is(Opcode::Loop) && Each.Operands.empty());
+  }
+
+  void survey(ir::Block &Body, Op *Owner, bool InKernel) {
+    Owners[&Body] = Owner;
+    for (Op *Each : Body.Ops) {
+      if (InKernel)
+        Enclosed.insert(Each);
+      if (hasEffect(*Each))
+        mark(Each);
+      if (Each->is(Opcode::Write))
+        Followers[Each->Operands[0]].push_back(Each);
+      if (Each->is(Opcode::Poll)) // It is needed exactly when its loop is.
+        Followers[Owner].push_back(Each);
+      for (ir::Block *Inner : Each->Bodies)
+        survey(*Inner, Each, InKernel || Each->is(Opcode::Launch));
+      if (Each->Callee && !Owners.contains(Each->Callee->Body))
+        survey(*Each->Callee->Body, Each, InKernel);
+    }
+  }
+
+  void markAll(llvm::ArrayRef<Op *> Ops) {
+    for (Op *Each : Ops)
+      mark(Each);
+  }
+
+  void propagate(Op &Each) {
+    markAll(Each.Operands);
+    markAll(Followers[&Each]);
+    mark(Owners[Each.Parent]);
+    if (Each.Facts)
+      mark(Each.Facts->Counter);
+    if (Each.is(Opcode::Launch) && Each.Facts->Reduces)
+      markAll(Each.Facts->Reduces->Variables);
+    if (Each.Callee)
+      markAll(Each.Callee->Results);
+    if (Each.canFail() && !Enclosed.contains(&Each))
+      markExit(Each.Integer);
+    if (Each.is(Opcode::Loop) && KeepsEntries) // A later pass may put a guard in front of it.
+      markExit(Each.Facts->EntryGuard);
+  }
+
+  void markExit(std::int64_t GuardNumber) {
+    for (Op *Each : Context.Code.Exits[Context.Result.Guards[GuardNumber].Exit]->Ops)
+      if (Each->is(Opcode::Output))
+        mark(Each);
+  }
+
+  PassContext &Context;
+  const bool KeepsEntries = !Context.IsFinal;
+  std::vector<Op *> Pending;
+  std::map<const ir::Block *, Op *> Owners;
+  std::map<const Op *, std::vector<Op *>> Followers;
+  std::set<const Op *> Enclosed;
+};
+
+} // namespace
+
+void removeDeadCode(PassContext &Context) {
+  Marker Marks(Context);
+  Marks.run();
+  auto IsDead = [&](const Op &Each) { return !Marks.Live.contains(&Each); };
+  ir::eraseIf(*Context.Code.Prologue, IsDead);
+  ir::eraseIf(*Context.Code.Body, IsDead);
+  for (ir::Block *Exit : Context.Code.Exits)
+    ir::eraseIf(*Exit, IsDead);
+}
+
+} // namespace rcc

@@ -1,0 +1,36 @@
+// RemovePolls.cpp: takes the interrupt poll out of loops that could be vectorised without it.
+//
+// The runtime polls between a kernel's chunks. An innermost loop that walks through memory with no
+// slow call ends soon enough anyway.
+#include "frontend/passes/Passes.h"
+
+namespace rcc {
+
+using ir::Op;
+using ir::Opcode;
+
+namespace {
+
+bool endsSoon(const Op &Loop) {
+  ir::Block &Body = *Loop.Bodies[0];
+  if (Loop.Operands.empty() || !isInnermost(Body) || ir::any(Body, isScalarCall))
+    return false;
+  auto Advances = [&](const Op *Index) { return ir::linearForm(*Index).Terms.contains(Loop.Facts->Counter); };
+  return Loop.Facts->IsElementwise || ir::any(Body, [&](const Op &Each) {
+           if (!Each.is(Opcode::Store) || Each.Parent != &Body)
+             return false;
+           const Op *Index = Each.Operands[1];
+           return Index->is(Opcode::Cell) ? llvm::any_of(Index->Operands, Advances) : Advances(Index);
+         });
+}
+
+} // namespace
+
+void removePolls(PassContext &Context) {
+  ir::walk(*Context.Code.Body, [](Op &Each) {
+    if (Each.is(Opcode::Launch) || (Each.is(Opcode::Loop) && endsSoon(Each)))
+      llvm::erase_if(Each.Bodies[0]->Ops, [](const Op *Inner) { return Inner->is(Opcode::Poll); });
+  });
+}
+
+} // namespace rcc

@@ -1,0 +1,169 @@
+// Flow.cpp: finds a function's statements, and which variables are live before each.
+//
+// Statements are the body, the parts of a `{` that is a statement, and the branches and bodies of
+// an `if` or a loop that is one. Everything else is an expression, and is run whole by either the
+// fast or the general version.
+#include "frontend/syntax/Flow.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace rcc {
+namespace {
+
+bool addAll(NameSet &Names, const NameSet &More) {
+  std::size_t Before = Names.size();
+  Names.insert(More.begin(), More.end());
+  return Names.size() != Before;
+}
+
+void collectReads(const Node &N, NameSet &Names) {
+  if (N.Is == Form::Literal) {
+    addAll(Names, N.Callee->Free);
+    return;
+  }
+  // Looking for a function reads a variable of the same name, to see whether it is one.
+  if ((N.Is == Form::Symbol || N.Is == Form::Call || N.IsAppliedFunction) &&
+      Names.insert(N.Name).second)
+    for (const Argument &Formal : llvm::drop_end(N.Owner->Literal->Arguments))
+      if (Formal.Name == N.Name)
+        collectReads(*Formal.Value, Names);
+  bool OnlyWritesFirst = N.Is == Form::For || (N.Is == Form::Assign && N[0].Is == Form::Symbol);
+  for (const Argument &Child : llvm::drop_begin(N.Arguments, OnlyWritesFirst ? 1 : 0))
+    collectReads(*Child.Value, Names);
+}
+
+class FlowFinder {
+public:
+  explicit FlowFinder(Function &Code) : Code(Code) {}
+
+  void run() {
+    Node &Body = *Code.Literal->Arguments.back().Value;
+    number(Body, nullptr, true);
+    link(Body, &add(Point::End, Body, nullptr));
+
+    // A named inner function may be called from anywhere.
+    for (const auto &Inner : Code.InnerFunctions)
+      for (const std::string &Name : Inner.second->Free) {
+        Captured.insert(Name);
+        for (const Argument &Formal : llvm::drop_end(Code.Literal->Arguments))
+          if (Formal.Name == Name)
+            collectReads(*Formal.Value, Captured);
+      }
+    for (bool Changed = true; std::exchange(Changed, false);)
+      for (Point &P : llvm::reverse(Code.Points))
+        Changed |= addAll(P.Live, liveAt(P));
+
+    Code.Free = Code.Points.front().Live;
+    for (const std::string &Formal : Code.Formals)
+      Code.Free.erase(Formal);
+    forEachNode(*Code.Literal, [&](const Node &N) {
+      if (N.Is == Form::SuperAssign)
+        Code.Free.insert(N.assignedVariable().Name);
+    });
+  }
+
+private:
+  Point &add(Point::Kind Is, const Node &At, const Point *Loop) {
+    return Code.Points.emplace_back(
+        Point{.Is = Is, .Number = static_cast<int>(Code.Points.size()), .At = &At, .Loop = Loop});
+  }
+
+  static bool isSequence(const Node &N) { return N.Is == Form::Block && N.size() > 0; }
+
+  void number(Node &N, const Point *Loop, bool IsTail) {
+    if (isSequence(N)) {
+      for (Argument &Part : N.Arguments)
+        number(*Part.Value, Loop, IsTail && &Part == &N.Arguments.back());
+      N.Before = N[0].Before;
+      return;
+    }
+    Point &Before = add(Point::Statement, N, Loop);
+    Before.IsTail = IsTail;
+    N.Before = &Before;
+    if (N.Is == Form::If)
+      for (Argument &Branch : llvm::drop_begin(N.Arguments))
+        number(*Branch.Value, Loop, IsTail);
+    if (N.isLoop()) {
+      N.Head = &add(Point::LoopHead, N, Loop);
+      number(*N.Arguments.back().Value, N.Head, false);
+    }
+  }
+
+  void link(const Node &N, const Point *Next) {
+    if (isSequence(N)) {
+      for (std::size_t I = 0; I < N.size(); ++I)
+        link(N[I], I + 1 < N.size() ? N[I + 1].Before : Next);
+      return;
+    }
+    Code.Points[N.Before->Number].Next = Next;
+    if (N.Is == Form::If)
+      for (const Argument &Branch : llvm::drop_begin(N.Arguments))
+        link(*Branch.Value, Next);
+    if (N.isLoop()) {
+      Code.Points[N.Head->Number].Next = Next;
+      link(N.last(), N.Head);
+    }
+  }
+
+  /// What is live after the part of a statement that runs at `P`, which is `Evaluated`.
+  static NameSet liveAfter(const Point &P, const Node *&Evaluated) {
+    const Node &N = *P.At;
+    NameSet Live;
+    if (P.Is == Point::LoopHead) {
+      Evaluated = N.Is == Form::While ? &N[0] : nullptr;
+      Live = N.last().Before->Live;
+      if (N.Is == Form::For)
+        Live.erase(N[0].Name);
+      addAll(Live, P.Next->Live);
+    } else if (N.isLoop()) {
+      Evaluated = N.Is == Form::For ? &N[1] : nullptr;
+      Live = N.Head->Live;
+      if (N.Is == Form::For)
+        Live.erase(N[0].Name);
+    } else if (N.Is == Form::If) {
+      Evaluated = &N[0];
+      Live = N[1].Before->Live;
+      addAll(Live, N.size() == 3 ? N[2].Before->Live : P.Next->Live);
+    } else if (N.Is == Form::Break || N.Is == Form::Next) {
+      Evaluated = nullptr;
+      Live = N.Is == Form::Break ? P.Loop->Next->Live : P.Loop->Live;
+    } else if (N.Is != Form::Return) {
+      Live = P.Next->Live;
+      for (const Node *A = &N; A->Is == Form::Assign && (*A)[0].Is == Form::Symbol; A = &(*A)[1])
+        Live.erase((*A)[0].Name);
+    }
+    return Live;
+  }
+
+  NameSet liveAt(const Point &P) const {
+    if (P.Is == Point::End)
+      return {};
+    const Node *Evaluated = P.At;
+    NameSet Live = liveAfter(P, Evaluated);
+    addAll(Live, Captured);
+    if (!Evaluated)
+      return Live;
+    addAll(Live, namesRead(*Evaluated));
+    bool Jumps = false;
+    forEachNode(*Evaluated,
+                [&](const Node &N) { Jumps |= N.Is == Form::Break || N.Is == Form::Next; });
+    if (Jumps && P.Loop)
+      addAll(Live, P.Loop->Live); // That includes what is live after the loop.
+    return Live;
+  }
+
+  Function &Code;
+  NameSet Captured;
+};
+
+} // namespace
+
+NameSet namesRead(const Node &Expression) {
+  NameSet Names;
+  collectReads(Expression, Names);
+  return Names;
+}
+
+void findPoints(Function &Code) { FlowFinder(Code).run(); }
+
+} // namespace rcc

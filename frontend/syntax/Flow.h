@@ -1,0 +1,14 @@
+#pragma once
+
+#include "frontend/syntax/Syntax.h"
+
+namespace rcc {
+
+/// Fills in the function's points, the variables live at each, and its free names. Its inner
+/// functions must have been done.
+void findPoints(Function &Code);
+
+/// The names that evaluating `Expression` may read, directly or through a default argument.
+NameSet namesRead(const Node &Expression);
+
+} // namespace rcc

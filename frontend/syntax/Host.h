@@ -1,0 +1,37 @@
+// Host.h: all that the front end asks of R. The host remembers each answer, and uses compiled code
+// only while the answers that it was built from still hold.
+#pragma once
+
+#include "frontend/syntax/Syntax.h"
+
+#include <string_view>
+
+namespace rcc {
+
+/// What a name means as a function, seen from some environment.
+struct FoundFunction {
+  enum Kind : std::uint8_t { Nothing, Standard, Closure };
+
+  Kind Is = Nothing;
+  std::string Package;   ///< For one of R's own functions under its own name.
+  Handle Code = nullptr; ///< For a closure: equal for closures of the same formals and body.
+  int Scope = 0;         ///< The closure's environment.
+};
+
+class Host {
+public:
+  virtual ~Host() = default;
+
+  /// Scope 0 is the environment of the function being compiled.
+  virtual FoundFunction findFunction(int Scope, const std::string &Name) = 0;
+
+  /// Whether an S3 method would displace R's own treatment of plain numbers.
+  virtual bool hasMethodForNumbers(int Scope, const std::string &Generic) = 0;
+
+  virtual std::unique_ptr<Node> read(Handle Code) = 0;
+
+  /// Parses the text of one function literal.
+  virtual std::unique_ptr<Node> parse(std::string_view Text) = 0;
+};
+
+} // namespace rcc

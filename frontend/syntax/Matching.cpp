@@ -1,0 +1,46 @@
+#include "frontend/syntax/Matching.h"
+
+namespace rcc {
+
+std::optional<std::vector<std::size_t>> matchArguments(const Function &Callee,
+                                                       llvm::ArrayRef<std::string> Names) {
+  const std::size_t None = Callee.arity();
+  std::size_t Dots = 0;
+  while (Dots < None && Callee.formal(Dots).Name != "...")
+    ++Dots;
+  std::vector<std::size_t> Matched(Names.size(), None);
+  std::vector<bool> Taken(Callee.arity());
+
+  // Whole names first, then beginnings of names. Only formals before `...` match in part.
+  for (bool Partial : {false, true}) {
+    const std::vector<bool> TakenBefore = Taken;
+    for (std::size_t Formal = 0; Formal < (Partial ? Dots : None); ++Formal) {
+      const std::string &Name = Callee.formal(Formal).Name;
+      for (std::size_t Actual = 0; Actual < Names.size(); ++Actual) {
+        bool Fits = Partial ? !Names[Actual].empty() && Name.starts_with(Names[Actual])
+                            : Name == Names[Actual];
+        bool IsExact = Partial && Matched[Actual] != None && TakenBefore[Matched[Actual]];
+        if (!Fits || TakenBefore[Formal] || IsExact)
+          continue;
+        if (Taken[Formal] || Matched[Actual] != None)
+          return std::nullopt;
+        Matched[Actual] = Formal;
+        Taken[Formal] = true;
+      }
+    }
+  }
+
+  std::size_t Next = 0;
+  for (std::size_t Actual = 0; Actual < Names.size(); ++Actual) {
+    if (Matched[Actual] != None)
+      continue;
+    while (Next < Dots && Taken[Next])
+      ++Next;
+    Matched[Actual] = Names[Actual].empty() && Next < Dots ? Next++ : Dots;
+    if (Matched[Actual] == None)
+      return std::nullopt;
+  }
+  return Matched;
+}
+
+} // namespace rcc

@@ -1,0 +1,17 @@
+// Matching.h: R's rules for pairing the arguments of a call with a function's formals.
+#pragma once
+
+#include "frontend/syntax/Syntax.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <optional>
+
+namespace rcc {
+
+/// For each argument, named by `Names` or "", the position of its formal. Several may share that
+/// of `...`. Absent if R would raise an error.
+std::optional<std::vector<std::size_t>> matchArguments(const Function &Callee,
+                                                       llvm::ArrayRef<std::string> Names);
+
+} // namespace rcc

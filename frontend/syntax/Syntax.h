@@ -1,0 +1,154 @@
+// Syntax.h: an R function as a tree, with what the analyses in this folder find out about it.
+#pragma once
+
+#include "rt_headers/rcc_region.h"
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace rcc {
+
+struct Builtin;
+struct Function;
+struct Node;
+
+/// An R object. Only the host looks inside.
+using Handle = void *;
+
+using NameSet = std::set<std::string>;
+
+/// What a node is. The host gives the first seven; analysis turns some calls into the others.
+enum class Form : std::uint8_t {
+  Constant, ///< NULL or one number; with `Type` RCC_UNBOUND, any other value.
+  String,
+  Symbol,
+  Empty,   ///< As in `m[i, ]`, or a formal without a default.
+  Literal, ///< `function(...) ...`: the formals, then the body.
+  Foreign, ///< Anything that cannot be compiled; `Name` says what it is.
+  Call,
+  Block,
+  Parentheses,
+  If,
+  For,
+  While,
+  Repeat,
+  Break,
+  Next,
+  Return,
+  Assign,
+  SuperAssign,
+  And,
+  Or,
+  Switch,
+  StopIfNot,
+};
+
+/// What evaluating a node may do besides giving a value, a warning or an error.
+struct Effects {
+  bool Assigns = false;      ///< A variable of its own function.
+  bool SuperAssigns = false; ///< Here or in a callee, like the rest.
+  bool ReadsShared = false;  ///< A name that some `<<-` of the program assigns.
+  bool Draws = false;
+  bool Unbounded = false; ///< It may never finish.
+  bool Jumps = false;     ///< `break`, `next` or `return`.
+
+  bool writes() const { return Assigns || SuperAssigns; }
+  /// Whether evaluating it early, or when R would not have, cannot be noticed.
+  bool isMovable() const { return !(writes() || ReadsShared || Draws || Unbounded || Jumps); }
+  bool operator==(const Effects &) const = default;
+};
+
+/// A place where the fast and the general version can hand over to each other.
+struct Point {
+  enum Kind : std::uint8_t { Statement, LoopHead, End };
+
+  Kind Is = Statement;
+  int Number = 0; ///< In source order.
+  const Node *At = nullptr;
+  const Point *Next = nullptr; ///< Where control goes after the statement or the loop.
+  const Point *Loop = nullptr; ///< The head of the loop around it.
+  bool IsTail = false;         ///< The statement's value is the function's.
+  NameSet Live;                ///< Variables that may be read before they are assigned.
+};
+
+struct Argument {
+  std::string Name;
+  std::unique_ptr<Node> Value;
+};
+
+struct Node {
+  Form Is = Form::Foreign;
+  Handle Source = nullptr;
+  std::string Name;    ///< Of the symbol or the function called; or the string's text.
+  std::string Package; ///< Set for `package::name(...)`.
+  rcc_type Type = RCC_NULL;
+  double Number = 0; ///< NA of any type is the double NA.
+  std::vector<Argument> Arguments;
+
+  int Id = 0; ///< Index into its function's `Nodes`.
+  const Function *Owner = nullptr;
+  /// What `Name` means as a function, unless an inner function has that name. For a literal,
+  /// `Callee` is the function that it defines.
+  const Builtin *Row = nullptr;
+  const Function *Callee = nullptr;
+  bool IsAppliedFunction = false; ///< It is the FUN of sapply() or the like.
+  Effects Does;
+  const Point *Before = nullptr; ///< Set on statements.
+  const Point *Head = nullptr;   ///< Set on loops that are statements.
+
+  const Node &operator[](std::size_t Position) const { return *Arguments[Position].Value; }
+  std::size_t size() const { return Arguments.size(); }
+  /// Whether evaluating it takes more than looking something up.
+  bool needsCode() const { return Is >= Form::Call; }
+  bool isLoop() const { return Is == Form::For || Is == Form::While || Is == Form::Repeat; }
+  bool isAssignment() const { return Is == Form::Assign || Is == Form::SuperAssign; }
+  bool isCallOf(std::string_view Callee) const { return Is == Form::Call && Name == Callee; }
+  const Node &last() const { return *Arguments.back().Value; }
+
+  /// For an assignment, the `x` of `x <- ` or of `x[i] <- `.
+  const Node &assignedVariable() const {
+    const Node *Target = &(*this)[0];
+    while (Target->Is == Form::Call && Target->size() > 0)
+      Target = &(*Target)[0];
+    return *Target;
+  }
+};
+
+struct Function {
+  const Node *Literal = nullptr;
+  std::string Name;
+  const Function *Parent = nullptr; ///< The function that it is written inside.
+  int Scope = 0;                    ///< The host's number for the environment around them all.
+  bool IsPrelude = false;
+  bool IsRecursive = false;
+
+  std::vector<const Node *> Nodes; ///< Those that it owns, which leaves out inner functions'.
+  NameSet Formals;
+  NameSet Assigned;
+  std::multimap<std::string, const Function *> InnerFunctions;
+  Effects Does;
+
+  std::deque<Point> Points; ///< The first is the entry.
+  NameSet Free;             ///< Names that it may read or assign in enclosing frames.
+
+  const Node &body() const { return Literal->last(); }
+  std::size_t arity() const { return Literal->size() - 1; }
+  const Argument &formal(std::size_t Position) const { return Literal->Arguments[Position]; }
+  bool hasLocal(const std::string &Variable) const {
+    return Formals.contains(Variable) || Assigned.contains(Variable);
+  }
+};
+
+/// Calls `Visit` on `Root` and on everything below it, parents first.
+template <typename Visitor> void forEachNode(const Node &Root, const Visitor &Visit) {
+  Visit(Root);
+  for (const Argument &Child : Root.Arguments)
+    forEachNode(*Child.Value, Visit);
+}
+
+} // namespace rcc

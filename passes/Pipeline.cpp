@@ -1,0 +1,129 @@
+#include "passes/Pipeline.h"
+
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/IPO/AlwaysInliner.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/LowerExpectIntrinsic.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+
+using namespace llvm;
+
+namespace rcc {
+namespace {
+
+/// The four-lane forms of the `rcc_simd_` functions in rt_headers/rcc_maths.h.
+#define RCC_SIMD_ROW(Name)                                                                         \
+  VecDesc("rcc_simd_" #Name, "rcc_simd_" #Name "_x4", ElementCount::getFixed(4), false,            \
+          "_ZGV_LLVM_N4vv", std::nullopt)
+const VecDesc VectorMaths[] = {RCC_SIMD_ROW(exp), RCC_SIMD_ROW(log), RCC_SIMD_ROW(sin),
+                               RCC_SIMD_ROW(cos)};
+#undef RCC_SIMD_ROW
+
+/// Runs the pipeline that `Build` makes, with every analysis registered.
+void runPasses(Module &Module, TargetMachine *Machine,
+               function_ref<ModulePassManager(PassBuilder &)> Build) {
+  TargetLibraryInfoImpl Library(Module.getTargetTriple());
+  if (Machine && Module.getTargetTriple().isX86() &&
+      Machine->getMCSubtargetInfo()->checkFeatures("+avx2,+fma"))
+    Library.addVectorizableFunctions(VectorMaths);
+
+  PipelineTuningOptions Tuning;
+  Tuning.SLPVectorization = true;
+  Tuning.LoopUnrolling = false; // It nearly doubles the time to compile.
+  PassBuilder Builder(Machine, Tuning);
+
+  LoopAnalysisManager Loops;
+  FunctionAnalysisManager Functions;
+  CGSCCAnalysisManager CallGraph;
+  ModuleAnalysisManager Modules;
+  Functions.registerPass([&] { return TargetLibraryAnalysis(Library); });
+  Builder.registerModuleAnalyses(Modules);
+  Builder.registerCGSCCAnalyses(CallGraph);
+  Builder.registerFunctionAnalyses(Functions);
+  Builder.registerLoopAnalyses(Loops);
+  Builder.crossRegisterProxies(Loops, Functions, CallGraph, Modules);
+  Build(Builder).run(Module, Modules);
+}
+
+FunctionPassManager perFunctionStage() {
+  FunctionPassManager Passes;
+  Passes.addPass(LowerExpectIntrinsicPass()); // Before SimplifyCFG reshapes the branches.
+  Passes.addPass(SROAPass(SROAOptions::ModifyCFG));
+  Passes.addPass(EarlyCSEPass());
+  Passes.addPass(SimplifyCFGPass());
+  return Passes;
+}
+
+ModulePassManager perModuleStage() {
+  ModulePassManager Passes;
+  Passes.addPass(AlwaysInlinerPass()); // Puts each kernel into its loop.
+  Passes.addPass(GlobalDCEPass());
+  return Passes;
+}
+
+} // namespace
+
+void simplify(Module &Module, unsigned Level) {
+  runPasses(Module, nullptr, [&](PassBuilder &) {
+    ModulePassManager Passes;
+    if (Level > 0)
+      Passes.addPass(createModuleToFunctionPassAdaptor(perFunctionStage()));
+    Passes.addPass(perModuleStage());
+    return Passes;
+  });
+}
+
+Expected<HostTarget> HostTarget::create(unsigned Level) {
+  InitializeNativeTarget();
+  InitializeNativeTargetAsmPrinter();
+  InitializeNativeTargetAsmParser();
+  Expected<orc::JITTargetMachineBuilder> Builder = orc::JITTargetMachineBuilder::detectHost();
+  if (!Builder)
+    return Builder.takeError();
+  Builder->setRelocationModel(Reloc::PIC_).setCodeModel(CodeModel::Small);
+  Builder->setCodeGenOptLevel(Level == 0 ? CodeGenOptLevel::None : CodeGenOptLevel::Default);
+  Builder->getOptions().AllowFPOpFusion = FPOpFusion::Strict;
+  Expected<std::unique_ptr<TargetMachine>> Machine = Builder->createTargetMachine();
+  if (!Machine)
+    return Machine.takeError();
+  return HostTarget(std::move(*Machine), Level);
+}
+
+void HostTarget::optimize(Module &Module) const {
+  // Without these attributes, functions take the target machine's CPU and features.
+  for (Function &F : Module)
+    for (StringRef Name : {"target-cpu", "target-features", "tune-cpu", "min-legal-vector-width"})
+      F.removeFnAttr(Name);
+  if (Level == 0)
+    return;
+  const OptimizationLevel Levels[] = {OptimizationLevel::O1, OptimizationLevel::O2,
+                                      OptimizationLevel::O3};
+  runPasses(Module, Machine.get(), [&](PassBuilder &Builder) {
+    return Builder.buildPerModuleDefaultPipeline(Levels[Level - 1]);
+  });
+}
+
+Expected<std::string> HostTarget::generateCode(Module &Module, bool AsAssembly) const {
+  SmallString<0> Code;
+  {
+    raw_svector_ostream Out(Code);
+    legacy::PassManager Passes;
+    if (Machine->addPassesToEmitFile(Passes, Out, nullptr,
+                                     AsAssembly ? CodeGenFileType::AssemblyFile
+                                                : CodeGenFileType::ObjectFile))
+      return createStringError("LLVM cannot generate code for this CPU");
+    Passes.run(Module);
+  }
+  return std::string(Code);
+}
+
+} // namespace rcc

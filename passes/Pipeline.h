@@ -1,0 +1,41 @@
+// Pipeline.h: the LLVM pass stages, shared by the backend and the loader.
+//
+// simplify() leaves a module that suits any CPU, and is what bitcode files hold. A HostTarget
+// takes it from there to machine code.
+#pragma once
+
+#include "llvm/Support/Error.h"
+
+#include <memory>
+#include <string>
+
+namespace llvm {
+class Module;
+class TargetMachine;
+} // namespace llvm
+
+namespace rcc {
+
+/// The per-function and the per-module stage. Loops stay as they were written.
+void simplify(llvm::Module &Module, unsigned Level);
+
+/// The CPU that this process runs on.
+class HostTarget {
+public:
+  static llvm::Expected<HostTarget> create(unsigned Level);
+
+  /// Optimises and vectorises `Module`.
+  void optimize(llvm::Module &Module) const;
+
+  /// An object file, or assembly text. Changes `Module`.
+  llvm::Expected<std::string> generateCode(llvm::Module &Module, bool AsAssembly) const;
+
+private:
+  HostTarget(std::shared_ptr<llvm::TargetMachine> Machine, unsigned Level)
+      : Machine(std::move(Machine)), Level(Level) {}
+
+  std::shared_ptr<llvm::TargetMachine> Machine;
+  unsigned Level;
+};
+
+} // namespace rcc

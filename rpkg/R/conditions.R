@@ -1,0 +1,50 @@
+# Every error of the package is made here. All have the class `rcc_error`.
+stop_rcc <- function(class, message, ..., call = NULL) {
+  stop(errorCondition(message, ..., class = c(class, "rcc_error"), call = call))
+}
+
+stop_argument <- function(argument, wanted, value, call) {
+  stop_rcc(
+    "rcc_argument_error",
+    sprintf("`%s` must be %s, not %s.", argument, wanted, describe(value)),
+    argument = argument, call = call
+  )
+}
+
+# The compiler calls this for `strict = TRUE`, with a row of the kind that jit_explain() shows.
+stop_unsupported <- function(original, row) {
+  line <- lines_of(list(row), source_of(original))
+  stop_rcc(
+    "rcc_unsupported",
+    sprintf("Cannot compile `%s` on line %d: %s.", abbreviate_code(row$code), line, row$reason),
+    line = line, reason = row$reason
+  )
+}
+
+describe <- function(value) {
+  if (is.primitive(value)) {
+    "a primitive function"
+  } else if (is.null(value) || (is.atomic(value) && length(value) == 1L && !is.object(value))) {
+    abbreviate_code(value)
+  } else {
+    sprintf("<%s> of length %d", class(value)[[1L]], length(value))
+  }
+}
+
+check_flag <- function(value, argument, call = sys.call(-1L)) {
+  if (!isTRUE(value) && !isFALSE(value)) stop_argument(argument, "TRUE or FALSE", value, call)
+}
+
+check_choice <- function(value, argument, choices, call = sys.call(-1L)) {
+  if (!is.character(value) || length(value) != 1L || !value %in% choices) {
+    wanted <- paste0(if (length(choices) > 1L) "one of ", toString(dQuote(choices, FALSE)))
+    stop_argument(argument, wanted, value, call)
+  }
+}
+
+check_supplied <- function(is_missing, argument, call = sys.call(-1L)) {
+  if (is_missing) {
+    message <- sprintf("`%s` is missing, with no default.", argument)
+    stop_rcc("rcc_argument_error", message, argument = argument, call = call)
+  }
+}

@@ -1,0 +1,119 @@
+#' Compile an R function
+#'
+#' Returns a function that does what `f` does, in machine code. It is compiled when it is first
+#' called, for the types that it is called with. Loops whose iterations are independent, and
+#' whole-vector expressions, run on SIMD lanes and threads.
+#'
+#' The result gives the same values, attributes, errors, warnings, output and random numbers as
+#' `f`, and never modifies its arguments. Only rounding may differ, as `math` allows. A function
+#' that cannot be compiled runs in the interpreter, and [jit_explain()] says why.
+#'
+#' The result can be saved, or sent to another R process, where it is compiled again.
+#'
+#' @param f A closure. `declare()` lines in its body are not needed, and are taken out.
+#' @param ... Must be empty, so that the options are named.
+#' @param strict If `TRUE`, calling the result signals an error of class `rcc_unsupported` instead
+#'   of falling back to the interpreter.
+#' @param math How results may be rounded.
+#'   * `"exact"`: identical to the interpreter's.
+#'   * `"accurate"`: arithmetic, and maths on single numbers, are identical. `exp()`, `log()`,
+#'     `sin()` and `cos()` of 64 or more elements may differ by 2 units in the last place. `sum()`,
+#'     `mean()` and `var()` agree to 1e-13, and matrix products are as accurate as a BLAS.
+#'   * `"fast"`: operations may also be reordered and fused.
+#' @param parallel Whether threads may be used. Results never depend on it. See [set_threads()].
+#' @param device Where the code runs. Only `"cpu"` is available.
+#' @param callbacks Functions to leave in R. Only an empty list is accepted.
+#' @return A function of class `rcc_function`, with the formals of `f`.
+#' @examples
+#' count_steps <- function(n) {
+#'   steps <- 0L
+#'   while (n != 1) {
+#'     n <- if (n %% 2 == 0) n / 2 else 3 * n + 1
+#'     steps <- steps + 1L
+#'   }
+#'   steps
+#' }
+#' fast <- jit(count_steps)
+#' fast(27)
+#' @export
+jit <- function(f, ..., strict = FALSE, math = "accurate", parallel = TRUE, device = "cpu",
+                callbacks = list()) {
+  check_supplied(missing(f), "f")
+  if (typeof(f) != "closure") stop_argument("f", "a function written in R", f, sys.call())
+  check_dots_empty(...names(), ...length())
+  check_flag(strict, "strict")
+  check_choice(math, "math", c("exact", "accurate", "fast"))
+  check_flag(parallel, "parallel")
+  check_choice(device, "device", "cpu")
+  if (!is.list(callbacks) || length(callbacks) > 0L) {
+    stop_argument("callbacks", "an empty list", callbacks, sys.call())
+  }
+
+  # This environment, and the shape of the body below, are what a saved function holds.
+  state <- new.env(parent = emptyenv())
+  state$format <- 1L
+  state$original <- without_declarations(if (is_compiled(f)) state_of(f)$original else f)
+  state$strict <- strict
+  state$math <- math
+  state$parallel <- parallel
+  wrap(state)
+}
+
+# The original body stays in the function's own frame, so that `sys.call()`, `on.exit()` and
+# `UseMethod()` work when the interpreter has to run it.
+wrap <- function(state) {
+  original <- state$original
+  home <- environment(original)
+  # A name is faster than the function itself once R has byte-compiled the call.
+  base <- function(name) {
+    is_masked <- name %in% names(formals(original)) ||
+      !identical(get0(name, home, mode = "function"), get(name, baseenv()))
+    if (is_masked) get(name, baseenv()) else as.name(name)
+  }
+  external <- function(routine, ...) {
+    as.call(list(base(".External2"), as.call(list(base("$"), topenv(), as.name(routine))), ...))
+  }
+  body <- as.call(list(base("if"), external("C_enter", state), external("C_result"), body(original)))
+  compiled <- eval(call("function", formals(original), body), baseenv())
+  environment(compiled) <- home
+  structure(compiled, class = c("rcc_function", "function"), state = state)
+}
+
+is_compiled <- function(g) inherits(g, "rcc_function") && is.environment(attr(g, "state"))
+
+state_of <- function(g, call = sys.call(-1L)) {
+  if (!is_compiled(g)) stop_argument("g", "a function that `jit()` returned", g, call)
+  attr(g, "state")
+}
+
+check_dots_empty <- function(names, count, call = sys.call(-1L)) {
+  if (count == 0L) return(invisible())
+  named <- names[!is.na(names) & nzchar(names)]
+  message <- if (length(named) > 0L) {
+    sprintf("`%s` is not an argument of `jit()`; `...` must be empty.", named[[1L]])
+  } else {
+    "`...` must be empty; name the options, as in `strict = TRUE`."
+  }
+  stop_rcc("rcc_argument_error", message, argument = c(named, "...")[[1L]], call = call)
+}
+
+without_declarations <- function(f) {
+  is_call_of <- function(code, name) is.call(code) && identical(code[[1L]], as.name(name))
+  code <- body(f)
+  if (!is_call_of(code, "{")) return(f)
+  declares <- vapply(as.list(code), is_call_of, NA, "declare")
+  # A function of the user's own may have that name.
+  own <- get0("declare", environment(f), mode = "function")
+  is_own <- typeof(own) == "closure" && !isNamespace(environment(own))
+  if (!any(declares) || is_own) return(f)
+  srcref <- attr(f, "srcref")
+  body(f, envir = environment(f)) <- as.call(as.list(code)[!declares])
+  structure(f, srcref = srcref)
+}
+
+#' @export
+print.rcc_function <- function(x, ...) {
+  print(state_of(x)$original, ...)
+  cat("<compiled by rccjit>\n")
+  invisible(x)
+}

@@ -1,0 +1,3 @@
+#' @keywords internal
+#' @useDynLib rccjit, .registration = TRUE, .fixes = "C_"
+"_PACKAGE"

@@ -1,0 +1,48 @@
+# Finding the line of an expression.
+
+# The text of a function, and the number of its first line.
+source_of <- function(f) {
+  srcref <- attr(f, "srcref")
+  text <- if (!is.null(srcref)) tryCatch(as.character(srcref), condition = function(e) NULL)
+  if (is.null(parse_data(text))) {
+    list(text = deparse(f), first = 1L)
+  } else {
+    list(text = text, first = srcref[[1L]])
+  }
+}
+
+parse_data <- function(text) {
+  if (length(text) == 0L) return(NULL)
+  old <- options(keep.parse.data = TRUE)
+  on.exit(options(old))
+  tryCatch(utils::getParseData(parse(text = text, keep.source = TRUE)), error = function(e) NULL)
+}
+
+# The line of each row's `place`, which is the `occurrence`-th expression that looks like it.
+lines_of <- function(rows, source) {
+  data <- parse_data(source$text)
+  if (is.null(data)) return(rep(source$first, length(rows)))
+  parts <- data[!data$terminal, ]
+  parts <- parts[order(parts$line1, parts$col1, -parts$line2, -parts$col2), ]
+  spell <- function(code) paste(deparse(code), collapse = "\n")
+  spelt <- vapply(utils::getParseText(data, parts$id), function(text) {
+    tryCatch(spell(str2lang(paste0("(", text, ")"))[[2L]]), error = function(e) "")
+  }, "")
+  vapply(rows, function(row) {
+    lines <- parts$line1[spelt == spell(row$place)]
+    found <- row$occurrence > 0L && length(lines) > 0L
+    source$first + if (found) lines[[min(row$occurrence, length(lines))]] - 1L else 0L
+  }, 0L)
+}
+
+abbreviate_code <- function(code, width = 60L) {
+  lines <- trimws(deparse(code, width.cutoff = 500L, nlines = 2L))
+  text <- lines[[1L]]
+  if (nchar(text) > width) {
+    paste(substr(text, 1L, width - 4L), "...")
+  } else if (length(lines) > 1L) {
+    paste(text, "...")
+  } else {
+    text
+  }
+}

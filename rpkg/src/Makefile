@@ -1,0 +1,3 @@
+# There is nothing to compile here: see install.libs.R.
+all:
+clean:

@@ -1,0 +1,12 @@
+// rcc.h: included implicitly before every dialect source file.
+//
+// These headers are freestanding: they include no system header, so parsing them takes
+// about a millisecond.
+#pragma once
+
+#include "rcc_general.h"
+#include "rcc_kernel.h"
+#include "rcc_maths.h"
+#include "rcc_random.h"
+#include "rcc_region.h"
+#include "rcc_scalar.h"

@@ -1,0 +1,28 @@
+// rcc_random.h: draws from R's own generator, on the main thread.
+//
+// Each draw is noted in a journal. When a guard fails, the generator is put back to its last
+// saved state and the draws before the checkpoint are repeated.
+#pragma once
+
+#include "rcc_region.h"
+
+typedef enum rcc_distribution {
+  RCC_RUNIF,
+  RCC_RNORM,
+  RCC_REXP,
+  RCC_RGAMMA,
+  RCC_RBETA,
+  RCC_RCHISQ,
+  RCC_RT,
+  RCC_RLNORM,
+  RCC_RLOGIS,
+  RCC_RCAUCHY,
+  RCC_RWEIBULL,
+  RCC_RBINOM,
+  RCC_RPOIS,
+  RCC_RGEOM,
+  RCC_RINDEX, // Uniform on 0 to a - 1, as sample.int() draws it.
+} rcc_distribution;
+
+/// One draw with parameters `a` and `b`. NaN if they are invalid.
+RCC_EXTERN double rcc_draw(rcc_task *task, rcc_distribution from, double a, double b);

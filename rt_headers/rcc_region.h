@@ -1,0 +1,144 @@
+// rcc_region.h: what the fast version of a region sees of the runtime.
+//
+// A fast version is `int region(const rcc_slot *in, rcc_slot *out)`. It never raises an R
+// condition. It fills `out` and returns the number of the guard or return through which it left.
+#pragma once
+
+#include "rcc_types.h"
+
+/// R's types, in order of promotion. RCC_UNBOUND is a variable that has not been assigned.
+typedef enum rcc_type { RCC_UNBOUND = -1, RCC_NULL, RCC_LOGICAL, RCC_INTEGER, RCC_DOUBLE } rcc_type;
+
+/// Vectors up to this length can live in registers.
+enum { RCC_SHORT_LENGTH = 16 };
+
+/// A value on its way into or out of a region. The region's description says which fields count.
+typedef struct rcc_slot {
+  rcc_index type;
+  rcc_index length, rows, columns;
+  void *data;
+  double values[RCC_SHORT_LENGTH];
+} rcc_slot;
+
+/// An overwritten element, kept until the next checkpoint.
+typedef struct rcc_undo {
+  void *address;
+  union {
+    int integer;
+    double real;
+  } old;
+  rcc_bool is_real;
+} rcc_undo;
+
+enum { RCC_DRAW_JOURNAL_LENGTH = 1024 };
+
+/// The part of a thread's state that compiled code touches directly.
+typedef struct rcc_task {
+  const char *stack_limit;
+  rcc_undo *undo_begin, *undo_next, *undo_end;
+  rcc_index draws, committed_draws; // Since the generator's state was last saved.
+  unsigned char *reached;           // Flags for each loop that jit_explain() reports.
+  unsigned char launch_flags;       // What the latest launch adds to them.
+} rcc_task;
+
+RCC_EXTERN rcc_task *rcc_current_task(void) RCC_CONST;
+
+enum { RCC_REACHED = 1, RCC_THREADED = 2 };
+
+RCC_INLINE void rcc_note_loop(rcc_task *task, rcc_index site) {
+  task->reached[site] |= RCC_REACHED | task->launch_flags;
+  task->launch_flags = 0;
+}
+
+/// Leaves for `exit` with `number` as the reason, unless `condition` holds.
+#define RCC_GUARD(condition, number, exit)                                                         \
+  do {                                                                                             \
+    if (RCC_UNLIKELY(!(condition))) {                                                              \
+      why = (number);                                                                              \
+      goto exit;                                                                                   \
+    }                                                                                              \
+  } while (0)
+
+/// The same inside a kernel, where a failure abandons the launch.
+#define RCC_ABANDON_UNLESS(condition)                                                              \
+  do {                                                                                             \
+    if (RCC_UNLIKELY(!(condition))) {                                                              \
+      rcc_require(context, 0);                                                                     \
+      return;                                                                                      \
+    }                                                                                              \
+  } while (0)
+
+/// Recursion that never ends must run out of stack, as it does in R, and not become a loop.
+#define RCC_RECURSIVE __attribute__((disable_tail_calls))
+
+// ---- Buffers. Each place that allocates has a number, and reuses its memory when it runs again.
+// All of these yield null when memory runs out.
+
+typedef enum rcc_use {
+  RCC_SCRATCH,
+  RCC_RESULT, // The buffer may be returned, so a long one is an R vector from the start.
+} rcc_use;
+
+/// Room for `length` elements, with unspecified contents.
+RCC_EXTERN void *rcc_reserve(rcc_task *task, rcc_index buffer, rcc_type type, rcc_use use,
+                             rcc_index length);
+
+/// Gets `data` into `buffer`: by taking the memory of `owner` if it is there, else by copying.
+RCC_EXTERN void *rcc_own(rcc_task *task, rcc_index buffer, rcc_type type, rcc_use use,
+                         rcc_index length, rcc_index owner, const void *data);
+
+/// Lengthens the contents of `buffer` with NAs, in amortised constant time for each.
+RCC_EXTERN void *rcc_grow(rcc_task *task, rcc_index buffer, rcc_type type, rcc_index length,
+                          rcc_index old_length);
+
+/// Exchanges the memory of two buffers.
+RCC_EXTERN void rcc_swap(rcc_task *task, rcc_index a, rcc_index b);
+
+/// Makes buffers numbered below `count` usable. False when memory runs out.
+RCC_EXTERN rcc_bool rcc_number_buffers(rcc_task *task, rcc_index count);
+
+// ---- Interrupts and the stack
+
+/// Set every few hundredths of a second, to ask for a call of rcc_poll().
+RCC_EXTERN volatile int rcc_attention;
+
+/// False if the user interrupted, a time limit passed, or the launch was cancelled.
+RCC_EXTERN rcc_bool rcc_poll(void) __attribute__((cold));
+
+RCC_INLINE rcc_bool rcc_may_continue(void) { return !RCC_UNLIKELY(rcc_attention) || rcc_poll(); }
+
+RCC_INLINE rcc_bool rcc_has_stack(const rcc_task *task) {
+  return (const char *)__builtin_frame_address(0) > task->stack_limit;
+}
+
+// ---- Undoing effects back to the last checkpoint
+
+RCC_EXTERN rcc_bool rcc_extend_undo(rcc_task *task) __attribute__((cold));
+RCC_EXTERN void rcc_save_generator(rcc_task *task) __attribute__((cold));
+
+/// False if the journal is at its limit.
+RCC_INLINE rcc_bool rcc_can_remember(rcc_task *task) {
+  return !RCC_UNLIKELY(task->undo_next == task->undo_end) || rcc_extend_undo(task);
+}
+
+RCC_INLINE void rcc_remember_int(rcc_task *task, int *x, rcc_index i) {
+  rcc_undo *entry = task->undo_next++;
+  entry->address = x + i;
+  entry->old.integer = x[i];
+  entry->is_real = 0;
+}
+
+RCC_INLINE void rcc_remember_double(rcc_task *task, double *x, rcc_index i) {
+  rcc_undo *entry = task->undo_next++;
+  entry->address = x + i;
+  entry->old.real = x[i];
+  entry->is_real = 1;
+}
+
+/// A checkpoint: the stores and draws so far will stand.
+RCC_INLINE void rcc_commit(rcc_task *task) {
+  task->undo_next = task->undo_begin;
+  task->committed_draws = task->draws;
+  if (RCC_UNLIKELY(task->draws > RCC_DRAW_JOURNAL_LENGTH))
+    rcc_save_generator(task);
+}

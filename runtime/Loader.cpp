@@ -1,0 +1,148 @@
+#include "runtime/Loader.h"
+
+#include "metadata/ModuleReader.h"
+#include "passes/Pipeline.h"
+#include "rt_headers/rcc_launch.h"
+#include "rt_headers/rcc_region.h"
+#include "runtime/Numerics.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
+#include "llvm/ExecutionEngine/Orc/LLJIT.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/Support/TargetSelect.h"
+
+using namespace llvm;
+
+namespace rcc {
+namespace {
+
+std::vector<HostSymbol> runtimeSymbols() {
+  std::vector<HostSymbol> Symbols = {
+      RCC_HOST_SYMBOL(rcc_run_foreach),    RCC_HOST_SYMBOL(rcc_run_reduce),
+      RCC_HOST_SYMBOL(rcc_current_task),   RCC_HOST_SYMBOL(rcc_reserve),
+      RCC_HOST_SYMBOL(rcc_own),            RCC_HOST_SYMBOL(rcc_grow),
+      RCC_HOST_SYMBOL(rcc_swap),           RCC_HOST_SYMBOL(rcc_number_buffers),
+      RCC_HOST_SYMBOL(rcc_attention),      RCC_HOST_SYMBOL(rcc_poll),
+      RCC_HOST_SYMBOL(rcc_extend_undo)};
+  append_range(Symbols, numericSymbols());
+  return Symbols;
+}
+
+bool endsVectorLoop(const BasicBlock &Block) {
+  MDNode *Loop = Block.getTerminator()->getMetadata(LLVMContext::MD_loop);
+  return Loop && findOptionMDForLoopID(Loop, "llvm.loop.isvectorized");
+}
+
+std::set<unsigned> findVectorLines(const Module &Module) {
+  std::set<unsigned> Lines;
+  for (const Function &F : Module)
+    for (const BasicBlock &Block : make_filter_range(F, endsVectorLoop))
+      for (const Instruction &I : Block) {
+        if (!(isa<StoreInst>(I) ? I.getOperand(0) : &I)->getType()->isVectorTy())
+          continue;
+        const DILocation *Place = I.getDebugLoc();
+        while (Place && Place->getFilename().ends_with(".h"))
+          Place = Place->getInlinedAt();
+        if (Place)
+          Lines.insert(Place->getLine());
+      }
+  return Lines;
+}
+
+/// A module that has been read and optimised for this CPU.
+struct Prepared {
+  ParsedModule Parsed;
+  HostTarget Host;
+  std::set<unsigned> VectorLines;
+};
+
+Expected<Prepared> prepare(StringRef Bitcode, unsigned Level, LLVMContext &Context) {
+  Expected<ParsedModule> Parsed = readModule({Bitcode, "module"}, Context);
+  if (!Parsed)
+    return Parsed.takeError();
+  Expected<HostTarget> Host = HostTarget::create(Level);
+  if (!Host)
+    return Host.takeError();
+  Host->optimize(*Parsed->Module);
+  std::set<unsigned> VectorLines = findVectorLines(*Parsed->Module);
+  StripDebugInfo(*Parsed->Module);
+  return Prepared{std::move(*Parsed), std::move(*Host), std::move(VectorLines)};
+}
+
+} // namespace
+
+LoadedModule::~LoadedModule() {
+  consumeError(Library.getExecutionSession().removeJITDylib(Library));
+}
+
+Loader::Loader(std::unique_ptr<orc::LLJIT> JIT) : JIT(std::move(JIT)) {
+  this->JIT->getExecutionSession().setErrorReporter(
+      [this](Error Failure) { LinkErrors = toString(std::move(Failure)); });
+}
+
+Loader::~Loader() = default;
+
+Expected<std::unique_ptr<Loader>> Loader::create(std::vector<HostSymbol> Symbols) {
+  InitializeNativeTarget();
+  InitializeNativeTargetAsmPrinter();
+  Expected<std::unique_ptr<orc::LLJIT>> JIT =
+      orc::LLJITBuilder().setPlatformSetUp(orc::setUpInactivePlatform).create();
+  if (!JIT)
+    return JIT.takeError();
+  append_range(Symbols, runtimeSymbols());
+  orc::SymbolMap Definitions;
+  for (const HostSymbol &Symbol : Symbols)
+    Definitions[(*JIT)->mangleAndIntern(Symbol.Name)] = {orc::ExecutorAddr::fromPtr(Symbol.Address),
+                                                         JITSymbolFlags::Exported};
+  if (Error Failure =
+          (*JIT)->getProcessSymbolsJITDylib()->define(orc::absoluteSymbols(Definitions)))
+    return Failure;
+  return std::unique_ptr<Loader>(new Loader(std::move(*JIT)));
+}
+
+Expected<std::unique_ptr<LoadedModule>> Loader::load(StringRef Bitcode, unsigned Level) {
+  LLVMContext Context;
+  Context.setDiscardValueNames(true);
+  Expected<Prepared> Ready = prepare(Bitcode, Level, Context);
+  if (!Ready)
+    return Ready.takeError();
+  Expected<std::string> Object = Ready->Host.generateCode(*Ready->Parsed.Module, false);
+  if (!Object)
+    return Object.takeError();
+  Expected<orc::JITDylib &> Library = JIT->createJITDylib("module" + std::to_string(++Loaded));
+  if (!Library)
+    return Library.takeError();
+
+  auto Module = std::make_unique<LoadedModule>(*Library, std::move(Ready->Parsed.Records));
+  Module->VectorLines = std::move(Ready->VectorLines);
+  if (Error Failure = JIT->addObjectFile(*Library, MemoryBuffer::getMemBufferCopy(*Object)))
+    return Failure;
+  for (const ExportedFunction &Function : Module->Records.Functions)
+    if (Error Failure = find(*Module, Function.Name).moveInto(Module->Functions.emplace_back()))
+      return Failure;
+  return Module;
+}
+
+Expected<void *> Loader::find(const LoadedModule &Module, StringRef Symbol) {
+  LinkErrors.clear();
+  Expected<orc::ExecutorAddr> Address = JIT->lookup(Module.Library, Symbol);
+  if (Address)
+    return Address->toPtr<void *>();
+  std::string Outcome = toString(Address.takeError());
+  return createStringError(LinkErrors.empty() ? Outcome : LinkErrors);
+}
+
+Expected<std::string> Loader::show(StringRef Bitcode, unsigned Level, bool AsAssembly) {
+  LLVMContext Context;
+  Expected<Prepared> Ready = prepare(Bitcode, Level, Context);
+  if (!Ready)
+    return Ready.takeError();
+  if (AsAssembly)
+    return Ready->Host.generateCode(*Ready->Parsed.Module, true);
+  std::string Text;
+  raw_string_ostream(Text) << *Ready->Parsed.Module;
+  return Text;
+}
+
+} // namespace rcc

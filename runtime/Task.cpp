@@ -1,0 +1,154 @@
+// Task.cpp: buffers and the undo journal, as declared in rt_headers/rcc_region.h.
+#include "runtime/Task.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+#include <utility>
+
+namespace rcc {
+namespace {
+
+thread_local Task *Current = nullptr;
+
+/// Copying a shorter result out costs less than allocating it in R beforehand.
+constexpr rcc_index ShortestHostVector = 512;
+
+/// A statement that overwrites more elements than this through `<<-` exits instead.
+constexpr std::size_t UndoLimit = std::size_t{1} << 22U;
+
+const char *findStackLimit() {
+  constexpr std::size_t Margin = 256U << 10U; // Room for the runtime, and for R in a poll.
+  constexpr std::size_t Cap = 64U << 20U;     // An unlimited stack reports an absurd size.
+  pthread_attr_t Attributes;
+  void *Lowest = nullptr;
+  std::size_t Size = 0;
+  if (pthread_getattr_np(pthread_self(), &Attributes) != 0)
+    return static_cast<const char *>(__builtin_frame_address(0)) - Margin;
+  pthread_attr_getstack(&Attributes, &Lowest, &Size);
+  pthread_attr_destroy(&Attributes);
+  return static_cast<const char *>(Lowest) + (Size - std::min(Size, Cap)) + Margin + (Size / 16 % Cap);
+}
+
+Task &taskOf(rcc_task *Public) { return *static_cast<Task *>(Public); }
+
+} // namespace
+
+Task::Task(Embedder *Host) : rcc_task{}, Host(Host), Outer(std::exchange(Current, this)) {
+  thread_local const char *const Limit = findStackLimit();
+  stack_limit = Limit;
+}
+
+Task::~Task() {
+  for (Buffer &Owned : Buffers)
+    release(Owned);
+  std::free(undo_begin);
+  Current = Outer;
+}
+
+Task *Task::current() { return Current; }
+
+void Task::release(Buffer &Old) const {
+  if (Old.Object)
+    Host->release(Old.Object);
+  else
+    std::free(Old.Data);
+  Old = {};
+}
+
+void Task::rollBack() {
+  while (undo_next != undo_begin) {
+    --undo_next;
+    std::memcpy(undo_next->address, &undo_next->old,
+                undo_next->is_real ? sizeof(double) : sizeof(int));
+  }
+}
+
+} // namespace rcc
+
+using namespace rcc;
+
+rcc_task *rcc_current_task() { return Task::current(); }
+
+rcc_bool rcc_number_buffers(rcc_task *Public, rcc_index Count) try {
+  std::vector<Buffer> &Buffers = taskOf(Public).Buffers;
+  if (std::cmp_greater(Count, Buffers.size()))
+    Buffers.resize(Count);
+  return true;
+} catch (const std::bad_alloc &) {
+  return false;
+}
+
+void *rcc_reserve(rcc_task *Public, rcc_index Number, rcc_type Type, rcc_use Use,
+                  rcc_index Length) {
+  Task &Self = taskOf(Public);
+  Buffer &Target = Self.Buffers[Number];
+  std::size_t Bytes = std::max<rcc_index>(Length, 1) * elementSize(Type);
+  if (Bytes <= Target.Bytes)
+    return Target.Data;
+  // A place that asks for more each time gets room to spare.
+  std::size_t Roomy = std::max(Bytes, Target.Bytes + Target.Bytes / 2);
+  bool IsFirstUse = Target.Data == nullptr;
+  Self.release(Target);
+  if (IsFirstUse && Use == RCC_RESULT && Length >= ShortestHostVector && Self.Host)
+    Target = Self.Host->allocate(Type, Length);
+  else if (void *Memory = std::malloc(Roomy))
+    Target = {Memory, Roomy};
+  return Target.Data;
+}
+
+void *rcc_own(rcc_task *Public, rcc_index Number, rcc_type Type, rcc_use Use, rcc_index Length,
+              rcc_index Owner, const void *Data) {
+  std::vector<Buffer> &Buffers = taskOf(Public).Buffers;
+  if (Data && Buffers[Owner].Data == Data) {
+    rcc_swap(Public, Number, Owner);
+    return Buffers[Number].Data;
+  }
+  void *Copy = rcc_reserve(Public, Number, Type, Use, Length);
+  if (Copy && Data)
+    std::memcpy(Copy, Data, Length * elementSize(Type));
+  return Copy;
+}
+
+void *rcc_grow(rcc_task *Public, rcc_index Number, rcc_type Type, rcc_index Length,
+               rcc_index OldLength) {
+  Task &Self = taskOf(Public);
+  Buffer &Target = Self.Buffers[Number];
+  std::size_t Bytes = std::max<rcc_index>(Length, 1) * elementSize(Type);
+  if (Bytes > Target.Bytes) {
+    Bytes = std::max(Bytes, 2 * Target.Bytes);
+    void *Memory = std::realloc(Target.Object ? nullptr : Target.Data, Bytes);
+    if (!Memory)
+      return nullptr;
+    if (Target.Object) {
+      std::memcpy(Memory, Target.Data, OldLength * elementSize(Type));
+      Self.release(Target);
+    }
+    Target = {Memory, Bytes};
+  }
+  if (Type == RCC_DOUBLE)
+    std::fill_n(static_cast<double *>(Target.Data) + OldLength, Length - OldLength, RCC_NA_REAL);
+  else
+    std::fill_n(static_cast<int *>(Target.Data) + OldLength, Length - OldLength, RCC_NA_INT);
+  return Target.Data;
+}
+
+void rcc_swap(rcc_task *Public, rcc_index A, rcc_index B) {
+  std::swap(taskOf(Public).Buffers[A], taskOf(Public).Buffers[B]);
+}
+
+rcc_bool rcc_extend_undo(rcc_task *Self) {
+  std::size_t Used = Self->undo_next - Self->undo_begin;
+  std::size_t Wanted = std::max<std::size_t>(256, 2 * Used);
+  void *Memory = Wanted <= UndoLimit ? std::realloc(Self->undo_begin, Wanted * sizeof(rcc_undo))
+                                     : nullptr;
+  if (!Memory)
+    return false;
+  Self->undo_begin = static_cast<rcc_undo *>(Memory);
+  Self->undo_next = Self->undo_begin + Used;
+  Self->undo_end = Self->undo_begin + Wanted;
+  return true;
+}

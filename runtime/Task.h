@@ -1,0 +1,64 @@
+// Task.h: the state of one thread while it runs compiled code, and the memory that it owns.
+#pragma once
+
+#include "rt_headers/rcc_region.h"
+
+#include <cstddef>
+#include <vector>
+
+namespace rcc {
+
+class Job;
+
+/// Memory behind one buffer number.
+struct Buffer {
+  void *Data = nullptr;
+  std::size_t Bytes = 0;
+  /// The embedder's object that holds `Data`, or null if it came from malloc().
+  void *Object = nullptr;
+};
+
+/// What the program that calls compiled code does for it. Used on the calling thread only.
+/// None of these may throw or jump.
+class Embedder {
+public:
+  /// A vector that can be returned without copying. Empty if there is no memory.
+  virtual Buffer allocate(rcc_type Type, rcc_index Length) = 0;
+  virtual void release(void *Object) = 0;
+  /// Handles pending interrupts. False if compiled code is to stop.
+  virtual bool poll() = 0;
+
+protected:
+  ~Embedder() = default;
+};
+
+constexpr std::size_t elementSize(rcc_type Type) {
+  return Type == RCC_DOUBLE ? sizeof(double) : sizeof(int);
+}
+
+/// While it exists, it is what rcc_current_task() yields on the thread that made it.
+class Task : public rcc_task {
+public:
+  /// `Host` is null on a worker thread.
+  explicit Task(Embedder *Host);
+  ~Task();
+  Task(const Task &) = delete;
+  Task &operator=(const Task &) = delete;
+
+  static Task *current();
+
+  /// Undoes the stores made since the last checkpoint.
+  void rollBack();
+
+  /// Frees the memory of `Old`, and leaves it empty.
+  void release(Buffer &Old) const;
+
+  Embedder *const Host;
+  std::vector<Buffer> Buffers;
+  Job *Running = nullptr; ///< The launch that this thread is working on.
+
+private:
+  Task *Outer;
+};
+
+} // namespace rcc

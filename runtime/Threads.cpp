@@ -1,0 +1,61 @@
+#include "runtime/Threads.h"
+
+#include <pthread.h>
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+#include <tbb/task_arena.h>
+
+#include <cstdlib>
+#include <memory>
+
+namespace rcc {
+namespace {
+
+struct Pool {
+  explicit Pool(int Threads)
+      : Limit(tbb::global_control::max_allowed_parallelism,
+              std::max(Threads, tbb::info::default_concurrency())),
+        Arena(Threads), Threads(Threads) {}
+
+  tbb::global_control Limit; // Raises TBB's own limit when more threads than cores are asked for.
+  tbb::task_arena Arena;
+  int Threads;
+};
+
+int Chosen = 0;
+bool IsForkedChild = false;
+[[maybe_unused]] const int WatchesForks =
+    pthread_atfork(nullptr, nullptr, [] { IsForkedChild = true; });
+
+int defaultCount() {
+  const char *Setting = std::getenv("RCC_NUM_THREADS");
+  char *End = nullptr;
+  long Count = Setting ? std::strtol(Setting, &End, 10) : 0;
+  return Count >= 1 && Count <= MaxThreads && *End == '\0' ? static_cast<int>(Count)
+                                                           : tbb::info::default_concurrency();
+}
+
+} // namespace
+
+int threadCount() {
+  if (Chosen == 0)
+    Chosen = defaultCount();
+  return Chosen;
+}
+
+void setThreadCount(int Count) { Chosen = Count; }
+
+int usableThreads() { return IsForkedChild ? 1 : threadCount(); }
+
+void recruit(int Count, const std::function<void()> &Work) {
+  // Never destroyed at exit: in a forked child that would wait for threads that do not exist.
+  static auto &Workers = *new std::unique_ptr<Pool>;
+  if (!Workers || Workers->Threads != threadCount()) {
+    Workers.reset();
+    Workers = std::make_unique<Pool>(threadCount());
+  }
+  for (int I = 0; I < Count; ++I)
+    Workers->Arena.enqueue(Work);
+}
+
+} // namespace rcc

@@ -1,0 +1,21 @@
+// Threads.h: how many threads a launch may use, and how it gets them.
+#pragma once
+
+#include <functional>
+
+namespace rcc {
+
+/// The most threads that can be asked for.
+constexpr int MaxThreads = 1024;
+
+/// `RCC_NUM_THREADS` if that is a valid count, or else the cores that the process may use.
+int threadCount();
+void setThreadCount(int Count);
+
+/// threadCount(), except in a forked child: the pool's threads did not come along.
+int usableThreads();
+
+/// Has `Count` pool threads call `Work`, as soon as each is free. Does not wait.
+void recruit(int Count, const std::function<void()> &Work);
+
+} // namespace rcc
