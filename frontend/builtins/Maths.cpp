@@ -72,13 +72,13 @@ Value lowerRounding(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Value X = Call.numbers("x");
   bool IsRound = Call.Row.Name == "round";
+  if (IsRound || Call.Row.Name == "signif")
+    L.guard(B.equal(X.Tag, RCC_DOUBLE), "rounds integers, which gives a type that depends on R's version");
   if (Call.has("digits") || Call.Row.Name == "signif") {
-    L.guard(B.equal(X.Tag, RCC_DOUBLE), "rounds integers to a number of digits");
     static constexpr Builtin RoundToDigits{.Symbol = "rcc_round_digits"};
     return applyToSeveral(L, IsRound ? RoundToDigits : Call.Row, {X, Call.numbers("digits")}, {});
   }
-  Val Tag = IsRound ? arithmeticTag(B, X.Tag, X.Tag) : B.index(RCC_DOUBLE);
-  return mapElements(L, {X}, Tag, [&B, &Row = Call.Row](llvm::ArrayRef<Val> Items) {
+  return mapElements(L, {X}, B.index(RCC_DOUBLE), [&B, &Row = Call.Row](llvm::ArrayRef<Val> Items) {
     return Items[0].type() == Type::Double ? B.call(Row.Symbol, Type::Double, Items) : Items[0];
   });
 }
