@@ -83,3 +83,8 @@ target_compile_definitions(backend PRIVATE "RCC_SYSTEM_INCLUDES=\"${system_inclu
 
 add_executable(rcc driver/Main.cpp)
 target_link_libraries(rcc PRIVATE backend)
+
+option(RCC_BUILD_TESTS "Build the unit tests and configure the lit suites" OFF)
+if(RCC_BUILD_TESTS)
+  add_subdirectory(test)
+endif()

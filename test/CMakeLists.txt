@@ -1,0 +1,8 @@
+# `lit build/test` runs the lit suites, and build/bin/rcc-unit-tests the unit tests.
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+
+find_package(GTest REQUIRED)
+add_executable(rcc-unit-tests unit/KernelTest.cpp unit/SupportTest.cpp)
+target_link_libraries(rcc-unit-tests PRIVATE backend runtime support GTest::gtest_main)
+target_compile_definitions(rcc-unit-tests
+  PRIVATE "RCC_FIXTURES=\"${CMAKE_CURRENT_SOURCE_DIR}/fixtures\"")

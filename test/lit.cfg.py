@@ -1,0 +1,31 @@
+# Run `lit build/test`, or one test as `lit build/test/checks/launches.c`.
+# `--param rcc=PATH` tests another driver than the one that was built.
+import os
+import platform
+import shlex
+
+import lit.formats
+
+if not hasattr(config, "rcc"):
+    lit_config.fatal("run the tests from the build tree: lit build/test")
+
+config.name = "rcc"
+config.test_format = lit.formats.ShTest()
+config.test_source_root = os.path.dirname(__file__)
+config.suffixes = [".c", ".test"]
+config.excludes = ["fixtures", "unit"]
+
+rcc = shlex.quote(os.path.abspath(lit_config.params.get("rcc", config.rcc)))
+config.substitutions += [
+    ("%rcc", rcc),
+    # The test file must be refused, with the diagnostics that it expects and no others.
+    (
+        "%refuse",
+        f"not {rcc} %s -o %t.bc 2>&1 | FileCheck %s"
+        " --implicit-check-not=error: --implicit-check-not=warning: --implicit-check-not=note:",
+    ),
+]
+config.environment["PATH"] = os.pathsep.join([config.llvm_tools, config.environment["PATH"]])
+
+if platform.machine() == "x86_64":
+    config.available_features.add("x86-64")
