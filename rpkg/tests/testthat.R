@@ -1,0 +1,4 @@
+library(testthat)
+library(rccjit)
+
+test_check("rccjit")

@@ -1,0 +1,116 @@
+# Each row of the table of builtins, against the interpreter. See helper-inputs.R for the variables.
+
+calls_of <- function(rows, ...) {
+  operands <- as.list(substitute(list(...)))[-1L]
+  lapply(rows, function(row) as.call(c(as.name(row), operands)))
+}
+
+distribution <- function(name, at, ...) {
+  parameters <- as.list(substitute(list(...)))[-1L]
+  at <- substitute(at)
+  list(
+    as.call(c(as.name(paste0("d", name)), at, parameters, log = quote(flag))),
+    as.call(c(as.name(paste0("p", name)), at, parameters, lower.tail = quote(flag))),
+    as.call(c(as.name(paste0("q", name)), quote(p), parameters))
+  )
+}
+
+groups <- list(
+  arithmetic = list(rounds = 7L, cases = c(
+    calls_of(c("+", "-", "*", "/", "^", "%%", "%/%"), x, y),
+    alist(-x, +x, x^2, x^n, x %% 2, x %/% 2L)
+  )),
+  logic = list(blends = FALSE, cases = c(
+    calls_of(c("<", "<=", ">", ">=", "==", "!=", "&", "|", "xor"), x, y),
+    alist(!x, ifelse(x > 0, y, z), ifelse(x, 1L, 2.5))
+  )),
+  maths = list(rounds = 4L, blends = FALSE, cases = c(
+    calls_of(c(
+      "abs", "sign", "exp", "expm1", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "asinh",
+      "floor", "ceiling", "trunc", "round", "signif"
+    ), x),
+    calls_of(c(
+      "sqrt", "log", "log1p", "log2", "log10", "acosh", "gamma", "lgamma", "digamma", "factorial",
+      "lfactorial"
+    ), u),
+    calls_of(c("asin", "acos", "atanh"), p)
+  )),
+  `maths of two arguments` = list(cases = alist(
+    atan2(x, y), beta(u, v), lbeta(u, v), choose(u, k), lchoose(u, k), round(x, n), signif(x, n),
+    log(u, 2), log(u, base = 10), pmin(x, y), pmax(x, y), pmax(x, 0, y)
+  )),
+  distributions = list(rounds = 2L, cases = c(
+    distribution("norm", x, a, u), distribution("unif", x, -u, v), distribution("lnorm", x, a, u),
+    distribution("logis", x, a, u), distribution("cauchy", x, a, u),
+    distribution("weibull", x, u, v), distribution("beta", p, u, v), distribution("chisq", v, u),
+    distribution("t", x, u), distribution("binom", k, n, 0.3), distribution("pois", k, u),
+    distribution("exp", x, u), distribution("gamma", v, u, n),
+    alist(dnorm(x), pnorm(x, log.p = TRUE), qnorm(-u, log.p = TRUE), dgamma(v, u, scale = n))
+  )),
+  draws = list(rounds = 3L, cases = alist(
+    runif(n, -u, v), rnorm(n, x, u), rlnorm(n, a, u), rlogis(n, a, u), rcauchy(n, a, u),
+    rweibull(n, u, v), rbeta(n, u, v), rchisq(n, u), rt(n, u), rbinom(n, k, p), rpois(n, u),
+    rgeom(n, p), rexp(n, u), rgamma(n, u, v), rgamma(n, u, scale = v), runif(k), sample.int(n),
+    sample.int(n, j, flag), sample(k), sample(k, n, replace = flag)
+  )),
+  accumulations = list(rounds = 6L, cases = c(
+    calls_of(c("sum", "prod", "mean", "cumsum", "cumprod", "diff"), x),
+    calls_of(c("sum", "prod", "mean"), x, na.rm = TRUE),
+    calls_of(c("rowSums", "colSums"), m, na.rm = flag),
+    alist(rowSums(m), colSums(m))
+  )),
+  searches = list(blends = FALSE, cases = c(
+    calls_of(c("min", "max", "range", "cummin", "cummax", "which.min", "which.max", "anyNA"), x),
+    calls_of(c("min", "max"), x, y, na.rm = flag),
+    alist(any(x > 2), all(x > -7), any(x > 2, na.rm = flag), all(x), which(x > 0)),
+    alist(tabulate(k, n))
+  )),
+  `rounded sums` = list(math = "accurate", tolerance = 1e-13, cases = c(
+    alist(var(x), sd(x), rowMeans(abs(m), na.rm = flag), colMeans(abs(m)), outer(u, v), u %o% v),
+    alist(abs(m) %*% t(abs(w)), u %*% v, crossprod(abs(m)), tcrossprod(abs(m), abs(w))),
+    alist(outer(x, y, function(e1, e2) e1 - e2))
+  )),
+  sequences = list(blends = FALSE, cases = alist(
+    a:b, n:j, seq_len(n), seq_along(x), seq(a, b), seq(n), seq(a, b, by = d), seq(n, 20, j),
+    seq(a, b, length.out = n), seq(a, by = d, length.out = n), seq.int(a, b, d), rep(x, n),
+    rep(x, each = n, times = j), rep(x, length.out = n), rep.int(x, n), rep_len(x, n), rev(x)
+  )),
+  vectors = list(rounds = 4L, blends = FALSE, cases = c(
+    calls_of(c("numeric", "double", "integer", "logical"), n),
+    calls_of(c("as.numeric", "as.double", "as.integer", "as.logical", "as.vector", "invisible"), x),
+    alist(c(x, y), list(x, second = y), vector("integer", n), list(one = x, two = y)$two),
+    alist(x[k], x[n], x[-n], x[y > 0], x[[n]], m[n, ], m[, j], m[n, j, drop = FALSE], m[[n, j]])
+  )),
+  matrices = list(blends = FALSE, cases = alist(
+    matrix(x, n, j), matrix(x, ncol = n, byrow = flag), matrix(x), t(x), t(m), drop(m),
+    as.matrix(x), diag(m), diag(n), diag(x), diag(a, n)
+  )),
+  applications = list(cases = alist(
+    sapply(x, function(e) e * 2L), vapply(x, function(e) c(e, a), numeric(2L)), apply(m, 1, max),
+    apply(m, 2, function(e) e + 1L)
+  )),
+  questions = list(rounds = 6L, blends = FALSE, cases = c(
+    calls_of(c("is.na", "is.nan", "is.finite", "is.infinite"), x),
+    alist(
+      list(length(x), dim(x), nrow(x), ncol(x), NROW(x), NCOL(x), isTRUE(x), isFALSE(x)),
+      list(dim(m), nrow(m), ncol(m), isTRUE(x > 0), isFALSE(x > 0)),
+      c(is.null(x), is.logical(x), is.integer(x), is.double(x), is.numeric(x), is.complex(x)),
+      c(is.character(x), is.raw(x), is.list(x), is.function(x), is.environment(x), is.object(x)),
+      c(is.atomic(x), is.matrix(x), is.array(x), is.vector(x), is.factor(x), is.data.frame(x))
+    )
+  ))
+)
+
+test_that("every row that has a fast version has a case", {
+  rows <- names(.Call(C_builtins))
+  called <- unlist(lapply(groups, function(group) lapply(group$cases, all.names)))
+  expect_gt(length(rows), 100L)
+  expect_identical(setdiff(rows, called), character())
+})
+
+for (name in names(groups)) {
+  test_that(paste("builtins agree with R:", name), {
+    settings <- groups[[name]][names(groups[[name]]) != "cases"]
+    for (code in groups[[name]]$cases) do.call(expect_property, c(code, settings), quote = TRUE)
+  })
+}

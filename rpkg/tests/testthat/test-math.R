@@ -1,0 +1,78 @@
+ulp <- .Machine$double.eps
+vector_maths <- function(x) c(exp(x), log(abs(x)), sin(x), cos(x))
+
+test_that("exact maths is identical to the interpreter's", {
+  x <- wave(100003L)
+  expect_fast(vector_maths, list(x))
+  expect_fast(function(x) list(sum(x), mean(x), cumsum(x), prod(x / 5), x^3, x^0.5 > 0), list(abs(x)))
+  expect_same(function(m) list(m %*% t(m), var(m[, 1]), rowMeans(m)), list(matrix(x[1:900], 30L)))
+})
+
+test_that("accurate maths keeps arithmetic, scalar calls and short vectors to the bit", {
+  expect_fast(function(x) {
+    total <- 0
+    y <- numeric(length(x))
+    for (i in seq_along(x)) total <- total + x[i] * 0.1
+    for (i in seq_along(x)) y[i] <- exp(x[i]) + sin(x[i]) * log(abs(x[i]))
+    list(total, y, x * 0.1 + x / 3)
+  }, list(wave(100003L)), math = "accurate")
+  expect_fast(vector_maths, list(wave(63L)), list(wave(3L)), math = "accurate")
+})
+
+test_that("accurate maths on long vectors is within 2 ulp", {
+  edges <- c(NA, NaN, 0, -0, 1, 1e-310, 709.7, 710, -745, -746, 1e22, 1e308, pi)
+  expect_fast(
+    vector_maths, list(wave(64L)), list(wave(100003L) * 70), list(c(wave(90L), edges)),
+    math = "accurate", tolerance = 2 * ulp
+  )
+  expect_same(vector_maths, list(c(wave(99L), Inf, -Inf)), math = "accurate", tolerance = 2 * ulp)
+})
+
+test_that("equal elements give equal results, and exact results stay exact", {
+  g <- jit(function(x) exp(x) + sin(x), strict = TRUE)
+  for (value in wave(20L)) expect_length(unique(g(rep(value, 67L))), 1L)
+  expect_fast(function(k) {
+    list(log10(10^k), log2(2^k), exp(k * 0), log(k / k), cos(k - k), sqrt(k^2))
+  }, list(rep(1:20, 5L)), math = "accurate")
+})
+
+test_that("accurate sums are carried in extended precision", {
+  x <- wave(100003L)
+  expect_fast(
+    function(x) c(sum(x), mean(x), var(x)), list(x + 1e6), list(x + 0.5), list(abs(x) * 1e-100),
+    math = "accurate", tolerance = 1e-13
+  )
+  expect_same(
+    function(x) c(sum(x), mean(x)),
+    list(c(1e16, rep(1, 1000L), -1e16)), list(c(x, Inf)), list(c(Inf, x, -Inf)), list(c(x, NA)),
+    list(rep(c(1e308, -1e308), c(600L, 599L))),
+    math = "accurate", tolerance = 1e-13, times = 1L
+  )
+})
+
+test_that("matrix products are as accurate as a BLAS", {
+  positive <- function(rows, columns) matrix(abs(wave(rows * columns)), rows, columns)
+  expect_fast(
+    function(a, b) a %*% b,
+    list(positive(3L, 3L), positive(3L, 3L)), list(positive(67L, 45L), positive(45L, 131L)),
+    list(positive(67L, 45L), 1:45), list(1:45, positive(45L, 7L)), list(1:40, 1:40),
+    math = "accurate", tolerance = 1e-13
+  )
+  expect_same(
+    function(a, b) a %*% b,
+    list(replace(positive(20L, 20L), 7L, NA), matrix(0, 20L, 20L)), list(positive(2L, 3L), 1:2),
+    list(positive(3L, 0L), positive(0L, 2L)), list(1:3, positive(1L, 4L)), list(1:3, 2),
+    math = "accurate", tolerance = 1e-13, times = 1L
+  )
+})
+
+test_that("fast maths is close, and keeps NA, warnings and errors", {
+  x <- abs(wave(1003L))
+  expect_fast(vector_maths, list(c(x, NA, NaN)), math = "fast", tolerance = 4 * ulp)
+  expect_same(function(x) {
+    total <- 0
+    for (i in seq_along(x)) if (x[i] != 0) total <- total + sqrt(x[i]) * 0.1
+    total
+  }, list(x), list(c(x, NA)), list(c(x, -1)), list(c(x, Inf)), math = "fast", tolerance = 1e-12)
+  expect_fast(function(x) list(is.na(x * 0), x - x, x == x), list(c(x, NA, Inf)), math = "fast")
+})

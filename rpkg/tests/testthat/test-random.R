@@ -1,0 +1,92 @@
+walk <- function(n) {
+  x <- numeric(n)
+  for (i in 2:n) {
+    proposal <- x[i - 1] + rnorm(1, sd = 0.5)
+    x[i] <- if (runif(1) < dnorm(proposal) / dnorm(x[i - 1])) proposal else x[i - 1]
+  }
+  c(x, sample(10), rexp(2), rpois(2, 30), rgamma(2, 0.5), rbinom(2, 100, 0.4))
+}
+
+test_that("draws come in R's order", {
+  expect_fast(walk, list(2000))
+  expect_fast(function(n) runif(n) - rnorm(n) * runif(n), list(1), list(3), list(1000))
+  expect_fast(function(n) sapply(seq_len(n), function(i) mean(runif(i))), list(40))
+})
+
+test_that("draws that are never used are still made", {
+  expect_fast(function(n) {
+    runif(n)
+    unused <- rnorm(n)
+    c(length(rexp(n)), runif(n)[1], any(runif(n) > 0))
+  }, list(3), list(100))
+})
+
+test_that("a vector of draws is drawn once", {
+  expect_fast(function(n) {
+    u <- runif(n)
+    list(u - u, rev(u), rep(rnorm(n), 2), u)
+  }, list(3), list(100))
+})
+
+test_that("a statement that has drawn, and then leaves, draws once", {
+  expect_same(function(n) {
+    x <- numeric(n)
+    for (i in seq_len(n)) x[i] <- runif(1) + sqrt(rnorm(1, 2)) + rexp(1)
+    x
+  }, list(700))
+  expect_same(function(n) sum(log(rnorm(n, 3))) + runif(1), list(3), list(5000))
+  expect_same(function(x) x[sample(length(x) + 2, 5) - 1] + runif(1), list(1:6))
+  expect_same(function(sd) rnorm(length(sd), 0, sd), list(c(1, -1, 1)), list(c(1:39, NA)))
+  expect_same(function(n) {
+    for (i in seq_len(n)) if (runif(1) < 0.01) stop("at ", i)
+  }, list(1000))
+})
+
+test_that("draws mix with those that R makes", {
+  expect_same(function(n) {
+    before <- runif(1)
+    set.seed(n)
+    x <- numeric(n)
+    for (i in seq_len(n)) x[i] <- runif(1) + if (i %% 5 == 0) sort(rnorm(3))[1] else 0
+    c(before, x)
+  }, list(20), times = 2L)
+})
+
+test_that("every kind of generator is followed", {
+  old <- RNGkind()
+  on.exit(RNGkind(old[[1L]], old[[2L]], old[[3L]]))
+  exits <- function(n) {
+    x <- numeric(n)
+    for (i in seq_len(n)) x[i] <- sqrt(rnorm(1, 1))
+    x
+  }
+  kinds <- list(
+    list("L'Ecuyer-CMRG", "Inversion", "Rejection"), list("Wichmann-Hill", "Ahrens-Dieter"),
+    list("Mersenne-Twister", "Box-Muller"), list("Knuth-TAOCP-2002", "Kinderman-Ramage"),
+    list("Mersenne-Twister", "Inversion", "Rounding")
+  )
+  for (kind in kinds) {
+    suppressWarnings(do.call(RNGkind, kind))
+    expect_same(walk, list(50), times = 1L)
+    expect_same(exits, list(50), times = 2L)
+  }
+})
+
+test_that("the generator is seeded only when something is drawn", {
+  g <- jit(function(n) if (n > 0) runif(n) else 0, strict = TRUE)
+  set.seed(1)
+  rm(".Random.seed", envir = globalenv())
+  g(0)
+  expect_false(exists(".Random.seed", globalenv()))
+  g(1)
+  expect_true(exists(".Random.seed", globalenv()))
+})
+
+test_that("a saved seed is left alone, and can be restored", {
+  g <- jit(function(n) runif(n), strict = TRUE)
+  set.seed(1)
+  saved <- get(".Random.seed", globalenv())
+  first <- g(700)
+  assign(".Random.seed", saved, globalenv()) # nolint: object_name_linter.
+  expect_identical(runif(700), first)
+})
