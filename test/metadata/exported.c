@@ -36,3 +36,5 @@ static void add_entry(double *sum, RCC_UNIFORM const double *table, rcc_index x)
 // CHECK: reduce scaled(input in: double, uniform k: double) -> double
 #pragma rcc reduce(scaled) accumulator(add_scaled) combiner(merge)
 #pragma rcc reduce(takes_a_pointer) accumulator(add_entry) combiner(merge)
+static void add_checked(double *sum, double in, rcc_context context) { *sum += in; }
+#pragma rcc reduce(takes_a_context) accumulator(add_checked) combiner(merge)

@@ -80,7 +80,7 @@ bool meetByBruteForce(const Access &A, const Access &B) {
 }
 
 TEST(Dependence, AgreesWithBruteForce) {
-  std::mt19937 Random(1);
+  std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed): a failure must recur.
   auto Upto = [&](int Bound) { return static_cast<int>(Random() % (2 * Bound + 1)) - Bound; };
   auto Draw = [&]() -> Subscript {
     Affine Form{Upto(3), Upto(4), {}};
