@@ -35,21 +35,24 @@ pick <- function(values, size = 1L) values[sample.int(length(values), size, repl
 shapes <- list(1L, 3L, 40L, 100L, 0L, c(3L, 3L), c(8L, 5L))
 matrix_shapes <- list(c(3L, 3L), c(8L, 5L), c(1L, 4L), c(20L, 1L), c(1L, 1L), c(0L, 2L), c(9L, 9L))
 
-# The type and shape of each variable: what a version is compiled for. The first few are fixed, so
-# that every case meets long doubles, single doubles and short integers.
+# The type and shape of each variable: what a version is compiled for. The first rounds are fixed,
+# so that every case meets long doubles, single doubles and short integers.
 draw_signature <- function(names, round) {
-  shared <- if (round <= 3L) c(100L, 1L, 3L)[[round]] else pick(shapes)[[1L]]
-  shared_matrix <- matrix_shapes[[if (round <= 3L) c(2L, 1L, 1L)[[round]] else pick(1:7)]]
-  lapply(stats::setNames(nm = names), function(name) {
-    type <- if (round <= 3L) c("double", "double", "integer")[[round]] else
-      pick(c("logical", "integer", "double"))
-    shape <- if (name %in% c("m", "w")) shared_matrix else shared
-    if (round > 3L && length(names) > 1L && !name %in% c("m", "w") && stats::runif(1L) < 0.4) {
-      shape <- pick(c(list(1L, 1L, 1L), shapes))[[1L]]
-    }
-    if (name %in% c("a", "b", "d", "n", "j", "flag")) shape <- 1L
-    list(type = if (name == "flag") "logical" else type, shape = shape)
-  })
+  count <- length(names)
+  if (round <= 3L) {
+    types <- rep(c("double", "double", "integer")[[round]], count)
+    forms <- rep(list(c(100L, 1L, 3L)[[round]]), count)
+    grid <- matrix_shapes[c(2L, 1L, 1L)[[round]]]
+  } else {
+    types <- pick(c("logical", "integer", "double"), count)
+    others <- pick(c(list(1L, 1L, 1L), shapes), count)
+    forms <- ifelse(stats::runif(count) < 0.4, others, pick(shapes))
+    grid <- pick(matrix_shapes)
+  }
+  types[names == "flag"] <- "logical"
+  forms[names %in% c("m", "w")] <- grid
+  forms[names %in% c("a", "b", "d", "n", "j", "flag")] <- list(1L)
+  Map(list, type = types, shape = forms)
 }
 
 # An awkward value often sends the whole call to the general version, so most inputs have few.

@@ -53,16 +53,13 @@ show_value <- function(x) {
 }
 
 describe_difference <- function(aspect, actual, expected) {
-  where <- ""
-  if (is.atomic(actual) && length(actual) > 4L && length(actual) == length(expected)) {
-    at <- utils::head(which(!mapply(is_same, actual, expected)), 1L)
-    if (length(at) == 1L) {
-      where <- sprintf("[%d]", at)
-      actual <- actual[at]
-      expected <- expected[at]
+  if (length(actual) > 1L && length(actual) == length(expected)) {
+    at <- which(!mapply(is_same, actual, expected))[1L]
+    if (!is.na(at)) {
+      return(describe_difference(sprintf("%s[[%d]]", aspect, at), actual[[at]], expected[[at]]))
     }
   }
-  sprintf("%s%s is %s, but R gives %s", aspect, where, show_value(actual), show_value(expected))
+  sprintf("%s is %s, but R gives %s", aspect, show_value(actual), show_value(expected))
 }
 
 # How one call of `g` differs from the same call of `f`, in words.

@@ -1,7 +1,9 @@
 # Random programs, made by expanding the capitalised names of a grammar. The first three rules of
-# each kind do not recurse. The variables are numbers `a`, `b` and `i`, vectors `x` and `y`, and a
-# matrix `m`; `n` is the length of the vectors and the number of the matrix's rows and columns.
-grammar <- list(
+# each kind lead straight to an end. The variables are numbers `a`, `b` and `i`, vectors `x` and
+# `y` of length `n`, and a square matrix `m` with `n` rows.
+
+# nolint start: object_name_linter.
+mixed_grammar <- list(
   NAME = alist(a, b, a),
   VEC = alist(x, y, x),
   CONSTANT = alist(1, 2L, 0.5, 0, 3, -1L, TRUE, 1L, -2, 7L),
@@ -45,13 +47,6 @@ grammar <- list(
   PROGRAM = alist({
     i <- 1L
     kept <- NULL
-    bump <- function() a <<- a + 1L
-    poke <- function(at, value) x[at] <<- value
-    either <- function(test, yes, no) if (test) yes else no
-    set <- function(into, at, value) {
-      into[at] <- value
-      into
-    }
     STEP
     for (i in 2:n) BODY
     STEP
@@ -59,18 +54,87 @@ grammar <- list(
   })
 )
 
-expand <- function(code, depth) {
+with_rules <- function(...) replace(mixed_grammar, names(list(...)), list(...))
+
+grammars <- list(
+  mixed = mixed_grammar,
+  # Vectors are copied, passed on and written, with little arithmetic in between.
+  copies = with_rules(
+    VEC = alist(x, y, z),
+    NUMBER = alist(i + 0.5, VEC[AT] + 1, i * 2L, sum(VECTOR), poke(AT, NUMBER), VECTOR[AT]),
+    TEST = alist(i > 2, i %% 2 == 0, a > 3, VEC[AT] > 2),
+    VECTOR = alist(
+      VEC, VEC, VEC, VECTOR + VECTOR, rev(VECTOR), VECTOR[1:n], m[, AT], set(VECTOR, AT, NUMBER),
+      if (TEST) VECTOR else VECTOR, either(TEST, VECTOR, VECTOR), list(v = VECTOR)$v,
+      (VEC <- VECTOR)
+    ),
+    STEP = alist(
+      VEC[AT] <- NUMBER, VEC <- VEC, VEC <- VECTOR, VEC[AT] <- NUMBER, VEC <- VEC, VEC[] <- VECTOR,
+      VEC[2:n] <- VECTOR[-n], m[, AT] <- VECTOR, if (TEST) STEP, if (TEST) STEP else STEP,
+      for (i in 1:2) BODY, for (i in seq_len(n)) BODY, for (b in VEC) BODY, poke(AT, NUMBER),
+      VEC[a %% 2] <- NUMBER, b <- b + NUMBER
+    ),
+    PROGRAM = alist({
+      i <- 1L
+      kept <- NULL
+      z <- x
+      STEP
+      for (i in 1:3) BODY
+      STEP
+      list(b, x, y, z, m)
+    })
+  ),
+  # Long loops that may be independent, in which a few iterations overflow or warn.
+  kernels = with_rules(
+    AT = alist(i, i, i, i, i, i, n + 1 - i, 1, i - 1L),
+    JUMP = alist(next, next, break),
+    NUMBER = alist(
+      VEC[i], i, CONSTANT, VEC[AT], m[AT, 2], NUMBER + NUMBER, NUMBER * NUMBER, NUMBER %/% 2L,
+      sqrt(NUMBER + 1), as.integer(NUMBER) * 250000000L, if (TEST) NUMBER else NUMBER, b,
+      sum(m[i, 1:3]), max(NUMBER, NUMBER), sum(y[seq_len(i)]), peek(AT)
+    ),
+    TEST = alist(
+      i > 5, is.na(NUMBER), isTRUE(NUMBER > 2), is.na(NUMBER), NUMBER > NUMBER, TEST && TEST, !TEST
+    ),
+    STEP = alist(
+      VEC[i] <- NUMBER, out[i] <- NUMBER, if (TEST) out[i] <- NUMBER, b <- NUMBER,
+      VEC[AT] <- NUMBER, m[i, 2] <- NUMBER, m[1:2, i] <- NUMBER, if (TEST) STEP else STEP,
+      for (k in 1:2) STEP, if (TEST) STEP
+    ),
+    PROGRAM = alist({
+      out <- numeric(n)
+      y[1] <- 0L
+      for (i in 2:n) BODY
+      list(out, x, y, m)
+    })
+  )
+)
+# nolint end
+
+# A program defines those of these that it calls.
+inner_functions <- alist(
+  bump <- function() a <<- a + 1L,
+  poke <- function(at, value) x[at] <<- value,
+  peek <- function(at) y[at],
+  either <- function(test, yes, no) if (test) yes else no,
+  set <- function(into, at, value) {
+    into[at] <- value
+    into
+  }
+)
+
+expand <- function(code, grammar, depth) {
   if (is.call(code)) {
     parts <- as.list(code)
     for (k in seq_along(parts)[-1L]) {
       is_empty <- is.name(parts[[k]]) && !nzchar(parts[[k]])
-      if (!is_empty) parts[k] <- list(expand(parts[[k]], depth))
+      if (!is_empty) parts[k] <- list(expand(parts[[k]], grammar, depth))
     }
     return(as.call(parts))
   }
   rules <- if (is.name(code)) grammar[[as.character(code)]]
   if (is.null(rules)) return(code)
-  expand(pick(if (depth > 0L) rules else rules[1:3])[[1L]], depth - 1L)
+  expand(pick(if (depth > 0L) rules else utils::head(rules, 3L))[[1L]], grammar, depth - 1L)
 }
 
 random_arguments <- function(n, with_na) {
@@ -85,15 +149,22 @@ random_arguments <- function(n, with_na) {
   )
 }
 
-expect_random_program <- function(seed) {
+random_program <- function(kind, seed) {
   set.seed(seed)
+  code <- expand(quote(PROGRAM), grammars[[kind]], pick(4:6))
+  is_called <- vapply(inner_functions, function(line) deparse(line[[2L]]), "") %in% all.names(code)
   f <- function(a, b, n, x, y, m) NULL
-  body(f) <- expand(quote(PROGRAM), pick(4:6))
-  args <- random_arguments(pick(c(3L, 4L, 18L)), seed %% 4L == 0L)
-  g <- jit(f, strict = TRUE, math = "exact")
-  problems <- unlist(lapply(1:5, function(k) differences(f, g, args, seed = k)))
+  body(f, globalenv()) <- as.call(append(as.list(code), inner_functions[is_called], 1L))
+  n <- if (kind == "kernels") 70L else pick(c(3L, 4L, 18L))
+  list(f = f, args = random_arguments(n, with_na = seed %% 4L == 0L))
+}
+
+expect_random_program <- function(kind, seed) {
+  program <- random_program(kind, seed)
+  g <- jit(program$f, strict = TRUE, math = "exact")
+  problems <- unlist(lapply(1:5, function(k) differences(program$f, g, program$args, seed = k)))
   testthat::expect(
     length(problems) == 0L,
-    paste(c(paste("Program", seed), unique(problems), deparse(f)), collapse = "\n")
+    paste(c(paste("Seed", seed), unique(problems), deparse(program$f)), collapse = "\n")
   )
 }

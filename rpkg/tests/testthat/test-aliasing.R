@@ -102,6 +102,41 @@ test_that("buffers that are reused by a loop do not overwrite live values", {
   })
 })
 
+test_that("a copy made at the end of an iteration is a copy in the next", {
+  expect_both_sizes(fast = TRUE, function(x) {
+    y <- -x
+    for (i in 1:3) {
+      for (j in 1:2) {
+        y[1] <- j
+        x[3] <- j
+      }
+      y <- x
+    }
+    x
+  })
+})
+
+test_that("a variable that an inner loop overwrites does not write into its old value", {
+  expect_same(function(x) {
+    poke <- function(at, value) x[at] <<- value
+    z <- x
+    for (i in 1:3) {
+      poke(2L, i)
+      for (j in 1:2) z <- j
+      (z <- list(v = x)$v)[3]
+    }
+    z
+  }, list(c(3, 2.5, 4)), list(wave(40L)))
+})
+
+test_that("a right side that may be the target is read before it is written", {
+  expect_same(function(y, n) {
+    either <- function(test, yes, no) if (test) yes else no
+    for (i in n) y[2:n] <- either(i == 0, n, y)[-n]
+    y
+  }, list(c(0.5, 4, -1), 3L), list(wave(40L), 40L))
+})
+
 test_that("a loop runs over the sequence as it was at the start", {
   expect_both_sizes(fast = TRUE, function(x) {
     x[1] <- 1

@@ -79,7 +79,8 @@ groups <- list(
     calls_of(c("numeric", "double", "integer", "logical"), n),
     calls_of(c("as.numeric", "as.double", "as.integer", "as.logical", "as.vector", "invisible"), x),
     alist(c(x, y), list(x, second = y), vector("integer", n), list(one = x, two = y)$two),
-    alist(x[k], x[n], x[-n], x[y > 0], x[[n]], m[n, ], m[, j], m[n, j, drop = FALSE], m[[n, j]])
+    alist(x[k], x[n], x[-n], x[y > 0], x[[n]], m[n, ], m[, j], m[n, j, drop = FALSE]),
+    alist(m[[abs(n), abs(j)]]) # R's own error for negative subscripts here varies between calls.
   )),
   matrices = list(blends = FALSE, cases = alist(
     matrix(x, n, j), matrix(x, ncol = n, byrow = flag), matrix(x), t(x), t(m), drop(m),

@@ -43,7 +43,7 @@ test_that("an argument that is not used is not evaluated", {
   expect_same(function(x) first(x, sqrt(-x)) + first(x, x[[5]]) + first(x, runif(1)), list(1))
   expect_same(function(x) first(x, log(-x)), list(1:100))
   expect_same(function(x) first(x, spin()), list(1))
-  expect_same(function(a, b) if (a) b else 0, list(FALSE, quote(stop("no"))), list(FALSE), list(TRUE))
+  expect_same(function(a, b) if (a) b, list(FALSE, quote(stop("no"))), list(FALSE), list(TRUE))
   expect_same(function(n, b) {
     for (i in seq_len(n)) n <- n + b
     n
@@ -136,7 +136,8 @@ test_that("functions recurse on numbers", {
   expect_fast(fib, list(15), list(15L), list(1L), list(6.5))
   expect_same(fib, list(NA), list(1:2))
   ackermann <- function(m, n) {
-    if (m == 0) n + 1 else if (n == 0) ackermann(m - 1, 1) else ackermann(m - 1, ackermann(m, n - 1))
+    if (m == 0) return(n + 1)
+    if (n == 0) ackermann(m - 1, 1) else ackermann(m - 1, ackermann(m, n - 1))
   }
   expect_fast(ackermann, list(2, 3))
   fact <- function(n) if (n == 0L) 1L else n * fact(n - 1L)
@@ -186,12 +187,13 @@ test_that("recursive functions update outer variables", {
     memo[n]
   }
   # The second overflows and the third grows `memo`, each deep in the recursion.
-  expect_same(fib, list(30), list(48), list(55), outer = list(memo = rep(NA_integer_, 50L), calls = 0L))
+  outer <- list(memo = rep(NA_integer_, 50L), calls = 0L)
+  expect_same(fib, list(30), list(47), list(51), outer = outer)
 })
 
 test_that("sapply(), vapply() and apply() simplify as R does", {
   inputs <- list(list(1:3), list(wave(40L)), list(integer()), list(2), list(c(a = 1, b = 2)))
-  on_each(expect_same, function(x) sapply(x, function(e) if (e > 2) 0.5 else 1L), inputs, times = 1L)
+  on_each(expect_same, function(x) sapply(x, function(e) if (e > 2) 0.5 else 1L), inputs)
   on_each(expect_same, function(x) sapply(x, function(e) seq_len(abs(e))), inputs, times = 1L)
   on_each(expect_same, function(x) sapply(x, function(e) if (e > 1) e), inputs, times = 1L)
   on_each(expect_same, function(x) vapply(x, function(e) e, 0L), inputs, times = 1L)

@@ -2,9 +2,9 @@
 
 # `x` with one element that makes `sqrt()` warn.
 spoiled <- function(n, at) replace(abs(wave(n)), at, -1)
-spoiled_calls <- function(n) lapply(list(0L, 1L, n %/% 2L, n, c(2L, 3L)), function(at) {
-  list(spoiled(n, at))
-})
+spoiled_calls <- function(n) {
+  lapply(list(0L, 1L, n %/% 2L, n, c(2L, 3L)), function(at) list(spoiled(n, at)))
+}
 
 test_that("a loop resumes at the statement that failed", {
   f <- function(x) {
@@ -54,6 +54,24 @@ test_that("an independent loop that updates in place is not applied twice", {
     }
     list(x, y)
   }, list(c(1:70000, 2e9L, 1:30000)), times = 2L)
+})
+
+test_that("a loop that reads its target through inner functions is not applied twice", {
+  expect_same(function(x) {
+    y <- x + 0
+    read <- function(i) y[i] + 1
+    relay <- function(i) read(i)
+    for (i in seq_along(x)) y[i] <- relay(i) + sqrt(x[i])
+    y
+  }, list(spoiled(400L, 200L)))
+})
+
+test_that("an iteration that fails leaves no store behind that R would not have made", {
+  expect_same(function(x) {
+    fits <- integer(length(x))
+    for (i in seq_along(x)) if (!is.na(x[i] * x[i])) fits[i] <- 1L
+    fits
+  }, list(c(1:200, 100000L, 1:200)))
 })
 
 test_that("a vector store that fails part of the way is not applied twice", {

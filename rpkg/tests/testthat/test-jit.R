@@ -46,7 +46,8 @@ test_that("a compiled function prints as its source", {
 })
 
 test_that("declare() lines are taken out", {
-  g <- jit(with_source("function(x) {", "declare(type(x = double(NA)))", "x * 2", "}"), strict = TRUE)
+  f <- with_source("function(x) {", "declare(type(x = double(NA)))", "x * 2", "}")
+  g <- jit(f, strict = TRUE)
   expect_identical(g(1:3), c(2, 4, 6))
 })
 

@@ -4,7 +4,7 @@ vector_maths <- function(x) c(exp(x), log(abs(x)), sin(x), cos(x))
 test_that("exact maths is identical to the interpreter's", {
   x <- wave(100003L)
   expect_fast(vector_maths, list(x))
-  expect_fast(function(x) list(sum(x), mean(x), cumsum(x), prod(x / 5), x^3, x^0.5 > 0), list(abs(x)))
+  expect_fast(function(x) list(sum(x), mean(x), cumsum(x), prod(x / 5), x^3, x^0.5), list(abs(x)))
   expect_same(function(m) list(m %*% t(m), var(m[, 1]), rowMeans(m)), list(matrix(x[1:900], 30L)))
 })
 
@@ -42,9 +42,10 @@ test_that("accurate sums are carried in extended precision", {
     function(x) c(sum(x), mean(x), var(x)), list(x + 1e6), list(x + 0.5), list(abs(x) * 1e-100),
     math = "accurate", tolerance = 1e-13
   )
+  expect_fast(function(x) sum(x), list(c(1e16, rep(1, 1000L), -1e16)), math = "accurate")
   expect_same(
     function(x) c(sum(x), mean(x)),
-    list(c(1e16, rep(1, 1000L), -1e16)), list(c(x, Inf)), list(c(Inf, x, -Inf)), list(c(x, NA)),
+    list(c(x, Inf)), list(c(Inf, x, -Inf)), list(c(x, NA)),
     list(rep(c(1e308, -1e308), c(600L, 599L))),
     math = "accurate", tolerance = 1e-13, times = 1L
   )
