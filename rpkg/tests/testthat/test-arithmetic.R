@@ -24,6 +24,14 @@ test_that("whole doubles round as doubles do, beyond 2^53", {
   expect_same(function(a) c(a * a * a + 1, a * a %% 1000, (a * a) %/% 3), list(7), list(2^31 - 1))
 })
 
+test_that("remainders are R's at the edges", {
+  f <- function(x, y) c(x %% y, x %/% y)
+  expect_same(
+    f, list(NA_real_, 0), list(5e-324, -2), list(-1e-20, 1), list(1, 0.1), list(-5, Inf),
+    list(1e20, 3), list(-7L, 2L), list(7L, 0L), times = 1L
+  )
+})
+
 test_that("integer overflow gives NA and a warning", {
   f <- function(x, y) list(x + y, x - y, x * y)
   expect_same(f, list(1L, 2L), list(big, 1L), list(-big, 1L), list(46341L, 46341L))
