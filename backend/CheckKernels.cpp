@@ -139,12 +139,20 @@ private:
     return Usable ? Pointee : QualType();
   }
 
+  /// Lowering finds a function by its name, and needs its body.
+  void checkSymbol(const FunctionDecl &Function) const {
+    if (Function.hasAttr<AsmLabelAttr>() || Function.hasAttr<OverloadableAttr>() ||
+        Context.GetGVALinkageForFunction(&Function) == GVA_AvailableExternally)
+      report(Function, diag::KernelSymbol);
+  }
+
   CheckedKernel checkElementFunction(const FunctionDecl &Function, StringRef Name,
                                      ArrayRef<ParmVarDecl *> Parameters) {
     CheckedKernel Checked;
     Checked.Shape.Name = Name.str();
     Checked.Functions = {&Function};
     Checked.Parameters = Parameters;
+    checkSymbol(Function);
     if (Function.isVariadic())
       report(Function, diag::KernelVariadic);
     Role Latest = Role::Input;
@@ -198,6 +206,7 @@ private:
     if (!Function)
       return;
     Checked.Functions.push_back(Function);
+    checkSymbol(*Function);
     if (QualType Result = firstPointee(*Function); Part == OutConverter && !Result.isNull())
       Checked.Result = Result;
     QualType Expected = signatureOf(Part, Checked);

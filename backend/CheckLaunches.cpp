@@ -30,12 +30,26 @@ public:
       return;
     for (Stmt *Child : Statement->children())
       visit(Child);
+    if (const auto *Declarations = dyn_cast<DeclStmt>(Statement))
+      for (const Decl *Declared : Declarations->decls())
+        if (const auto *Variable = dyn_cast<VarDecl>(Declared); Variable && Variable->getType()->isPointerType())
+          visitSizes(Variable->getType());
     auto *Call = dyn_cast<CallExpr>(Statement);
     const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
     if (!Callee || Call->containsErrors())
       return;
     if (Callee->getName() == LaunchForeach || Callee->getName() == LaunchReduce)
       check(*Call, Callee->getName() == LaunchReduce);
+  }
+
+  /// The sizes in a type such as `double (*)[n]` are evaluated too.
+  void visitSizes(QualType Type) {
+    while (!Type.isNull() && Type->isVariablyModifiedType()) {
+      const ArrayType *Array = Context.getAsArrayType(Type);
+      if (const auto *Variable = dyn_cast_or_null<VariableArrayType>(Array))
+        visit(Variable->getSizeExpr());
+      Type = Array ? Array->getElementType() : Type->getPointeeType();
+    }
   }
 
 private:
@@ -121,8 +135,11 @@ void checkLaunches(Sema &Sema, ArrayRef<Decl *> Declarations, ArrayRef<CheckedKe
   Checker Rules(Sema, Kernels);
   for (Decl *Declaration : Declarations)
     if (auto *Function = dyn_cast<FunctionDecl>(Declaration))
-      if (Function->doesThisDeclarationHaveABody())
+      if (Function->doesThisDeclarationHaveABody()) {
+        for (const ParmVarDecl *Parameter : Function->parameters())
+          Rules.visitSizes(Parameter->getOriginalType());
         Rules.visit(Function->getBody());
+      }
 }
 
 } // namespace rcc

@@ -136,8 +136,9 @@ private:
   void noteFailure(const std::shared_ptr<Version> &Failed, int Number, const Point &Start) {
     const Guard &Way = Failed->Plan.Guards[Number];
     ++Failed->GuardsFailed[Number];
-    AvoidsKernels |= Way.Assumed.second == Assumption::Kernel;
-    bool IsRefuted = ++Failed->Failures[Number] >= FailuresTolerated || Way.Assumed.second == Assumption::Hoisted;
+    bool IsKernel = Way.Assumed.second == Assumption::Kernel;
+    AvoidsKernels |= IsKernel;
+    bool IsRefuted = ++Failed->Failures[Number] >= FailuresTolerated || (Way.Then == Guard::Retry && !IsKernel);
     // An assumption that was made although it had been refuted has no alternative.
     if (Way.Assumed.first && IsRefuted && !Failed->Refuted.contains(Way.Assumed)) {
       Code.Refuted.insert(Way.Assumed);

@@ -94,7 +94,7 @@ private:
 
   static Row rowOf(const Version &Ran, const Site &Loop) {
     Row New{nullptr, nullptr, "compiled"};
-    New.IsSimd = Loop.HasSimdCall || llvm::any_of(Loop.Lines, [&](unsigned Line) { return Ran.Module->VectorLines.contains(Line); });
+    New.IsSimd = Loop.UsesLanes || llvm::any_of(Loop.Lines, [&](unsigned Line) { return Ran.Module->VectorLines.contains(Line); });
     New.IsThreaded = Loop.Kernel && (Ran.Reached[*Loop.Kernel] & RCC_THREADED) != 0;
     if (!New.IsThreaded)
       New.Reason = "one thread: " + (Loop.Kernel ? "there was too little work, or no other thread" : Loop.WhySerial);

@@ -149,9 +149,13 @@ int rcc_r_switch(rcc_frame *Frame, int Id, rcc_object Value) {
   PROTECT(Value);
   SEXP Call = PROTECT(Rf_shallow_duplicate(sourceOf(nodeOf(*Frame, Id))));
   SETCADR(Call, quoted(Value));
+  int Defaults = 0;
+  for (SEXP Arm = CDDR(Call); Arm != R_NilValue; Arm = CDR(Arm))
+    Defaults += TAG(Arm) == R_NilValue;
+  bool Fails = Rf_isString(Value) && Defaults > 1; // R's message quotes the alternatives.
   int Position = 1;
   for (SEXP Arm = CDDR(Call); Arm != R_NilValue; Arm = CDR(Arm), ++Position)
-    if (CAR(Arm) != R_MissingArg)
+    if (CAR(Arm) != R_MissingArg && !(Fails && TAG(Arm) == R_NilValue))
       SETCAR(Arm, Rf_ScalarInteger(Position));
   SEXP Chosen = evaluate(Call);
   UNPROTECT(2);

@@ -11,6 +11,8 @@
 
 #include <Rmath.h>
 
+#include <bit>
+
 namespace rcc {
 namespace {
 
@@ -50,6 +52,17 @@ double sample(rcc_distribution From, double A, double B) {
   return RCC_NAN;
 }
 
+/// R makes random bits from one uniform number at a time, for limits up to this.
+constexpr unsigned OneChunk = 1U << 15U;
+
+/// What R_unif_index() gives under rejection sampling, without its logarithm on every call.
+double smallIndex(unsigned Limit) {
+  const unsigned Mask = std::bit_ceil(Limit) - 1;
+  for (;;)
+    if (unsigned Index = static_cast<unsigned>(unif_rand() * 65536) & Mask; Index < Limit)
+      return Index;
+}
+
 /// Box-Muller, and generators that users supply, keep state that `.Random.seed` does not hold.
 bool seedHoldsAllState(SEXP Seed) {
   constexpr int UniformKinds = 100, NormalKinds = 100;
@@ -69,6 +82,7 @@ bool Generator::start() {
   if (!seedHoldsAllState(bindingIn(R_GlobalEnv, R_SeedsSymbol)))
     return false;
   GetRNGstate();
+  Rejects = R_sample_kind() == REJECTION;
   Journal.reset(new (std::nothrow) Entry[RCC_DRAW_JOURNAL_LENGTH]);
   return hasDrawn();
 }
@@ -81,6 +95,8 @@ double Generator::draw(rcc_task &Counts, rcc_distribution From, double A, double
   if (Counts.draws < RCC_DRAW_JOURNAL_LENGTH)
     Journal[Counts.draws] = {From, A, B};
   ++Counts.draws;
+  if (From == RCC_RINDEX && Rejects && A >= 1 && A <= OneChunk)
+    return smallIndex(static_cast<unsigned>(A));
   return sample(From, A, B);
 }
 

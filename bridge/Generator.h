@@ -29,6 +29,7 @@ private:
   bool start();
 
   std::unique_ptr<Entry[]> Journal;
+  bool Rejects = false; ///< `sample.kind` is "Rejection".
 };
 
 } // namespace rcc

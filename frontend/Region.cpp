@@ -13,6 +13,7 @@ constexpr void (*Pipeline[])(PassContext &) = {
     removeIdleCommits, // First: a commit would keep a loop alive, and out of a kernel.
     removeDeadCode,    // Variables that only dead code reads would look carried.
     hoistGuards,
+    flattenBranches, // After hoisting: a check that it excuses can no longer be hoisted.
     makeKernels, // After hoisting, so that a loop which updates in place has no guard left.
     deferGuards,
     removePolls,

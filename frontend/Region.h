@@ -102,6 +102,7 @@ enum class Assumption : std::uint8_t {
   KeepsRank,  ///< A selection from a matrix is a matrix.
   Whole,      ///< A whole number stays small enough for integer arithmetic.
   Eager,      ///< An argument can be evaluated before the callee asks for it.
+  MostOf,     ///< An assignment that reads its own vector replaces most of it.
   Hoisted,    ///< A test made before the loop holds.
   Kernel,     ///< No iteration of a kernel fails a guard.
 };
@@ -138,7 +139,7 @@ struct Site {
   std::optional<int> FusedInto; ///< The site whose loop computes this one's elements.
   std::string WhySerial;
   std::string WhyScalar; ///< The likeliest reason, should LLVM not vectorise it.
-  bool HasSimdCall = false;
+  bool UsesLanes = false; ///< Whatever LLVM does with its loops.
   std::set<unsigned> Lines; ///< Those of the C text that are directly inside its loops.
 };
 

@@ -25,7 +25,7 @@ namespace {
   VecDesc("rcc_simd_" #Name, "rcc_simd_" #Name "_x4", ElementCount::getFixed(4), false,            \
           "_ZGV_LLVM_N4vv", std::nullopt)
 const VecDesc VectorMaths[] = {RCC_SIMD_ROW(exp), RCC_SIMD_ROW(log), RCC_SIMD_ROW(sin),
-                               RCC_SIMD_ROW(cos)};
+                               RCC_SIMD_ROW(cos), RCC_SIMD_ROW(pnorm)};
 #undef RCC_SIMD_ROW
 
 /// Runs the pipeline that `Build` makes, with every analysis registered.

@@ -10,3 +10,4 @@
 #include "rcc_random.h"
 #include "rcc_region.h"
 #include "rcc_scalar.h"
+#include "rcc_sum.h"

@@ -79,6 +79,8 @@ double rcc_simd_exp(double x, double exact) RCC_CONST;
 double rcc_simd_log(double x, double exact) RCC_CONST;
 double rcc_simd_sin(double x, double exact) RCC_CONST;
 double rcc_simd_cos(double x, double exact) RCC_CONST;
+/// The standard normal distribution function, to 1e-14.
+double rcc_simd_pnorm(double z, double exact) RCC_CONST;
 
 /// product = a %*% b, for an `a` of rows x inner and a `b` of inner x columns.
 void rcc_matrix_product(double *product, const double *a, const double *b, rcc_index rows,

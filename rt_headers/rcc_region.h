@@ -121,23 +121,30 @@ RCC_INLINE rcc_bool rcc_can_remember(rcc_task *task) {
   return !RCC_UNLIKELY(task->undo_next == task->undo_end) || rcc_extend_undo(task);
 }
 
-RCC_INLINE void rcc_remember_int(rcc_task *task, int *x, rcc_index i) {
-  rcc_undo *entry = task->undo_next++;
+/// Notes `x[i]`, which is about to become `value`. The note is kept only if that changes it.
+RCC_INLINE void rcc_remember_int(rcc_task *task, int *x, rcc_index i, int value) {
+  rcc_undo *entry = task->undo_next;
+  int old = x[i];
   entry->address = x + i;
-  entry->old.integer = x[i];
+  entry->old.integer = old;
   entry->is_real = 0;
+  task->undo_next = entry + (old != value);
 }
 
-RCC_INLINE void rcc_remember_double(rcc_task *task, double *x, rcc_index i) {
-  rcc_undo *entry = task->undo_next++;
+RCC_INLINE void rcc_remember_double(rcc_task *task, double *x, rcc_index i, double value) {
+  rcc_undo *entry = task->undo_next;
+  double old = x[i];
   entry->address = x + i;
-  entry->old.real = x[i];
+  entry->old.real = old;
   entry->is_real = 1;
+  task->undo_next = entry + (old != value || old == 0); // Zeros may differ in sign.
 }
 
-/// A checkpoint: the stores and draws so far will stand.
-RCC_INLINE void rcc_commit(rcc_task *task) {
-  task->undo_next = task->undo_begin;
+/// At a checkpoint: the stores so far will stand.
+RCC_INLINE void rcc_commit_stores(rcc_task *task) { task->undo_next = task->undo_begin; }
+
+/// At a checkpoint: the draws so far will stand.
+RCC_INLINE void rcc_commit_draws(rcc_task *task) {
   task->committed_draws = task->draws;
   if (RCC_UNLIKELY(task->draws > RCC_DRAW_JOURNAL_LENGTH))
     rcc_save_generator(task);

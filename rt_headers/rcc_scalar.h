@@ -49,12 +49,17 @@ RCC_INLINE int rcc_negate(int a) { return (int)(0u - (unsigned)a); }
 RCC_INLINE int rcc_abs(int a) { return a < 0 ? rcc_negate(a) : a; }
 
 RCC_INLINE int rcc_add(int a, int b) {
-  return rcc_either_na(a, b) ? RCC_NA_INT : (int)((unsigned)a + (unsigned)b);
+  return RCC_UNLIKELY(rcc_either_na(a, b)) ? RCC_NA_INT : (int)((unsigned)a + (unsigned)b);
 }
 
 RCC_INLINE rcc_bool rcc_add_fits(int a, int b) {
   int sum = (int)((unsigned)a + (unsigned)b);
   return rcc_either_na(a, b) || (((a ^ sum) & (b ^ sum)) >= 0 && sum != RCC_NA_INT);
+}
+
+/// A cheaper test, for a `b` from 0 to `most`. It does not look at `b` unless `a` is near the limit.
+RCC_INLINE rcc_bool rcc_increase_fits(int a, int b, int most) {
+  return RCC_LIKELY(a <= __INT_MAX__ - most) || a <= __INT_MAX__ - b;
 }
 
 RCC_INLINE int rcc_multiply(int a, int b) {
@@ -106,7 +111,7 @@ RCC_INLINE rcc_bool rcc_within(rcc_index index, rcc_index limit) {
 
 /// The operands for which every R version computes %% and %/% alike, and silently.
 RCC_INLINE rcc_bool rcc_modulo_is_plain(double a, double b) {
-  return rcc_is_nan(a) || (__builtin_fabs(b) < 0x1p52 && __builtin_fabs(a / b) < 0x1p52);
+  return b != 0 && __builtin_fabs(b) < 0x1p52 && (rcc_is_nan(a) || __builtin_fabs(a / b) < 0x1p52);
 }
 
 RCC_INLINE rcc_bool rcc_both_whole(double a, double b) {
@@ -147,6 +152,3 @@ RCC_INLINE double rcc_pmax(double a, double b) { return rcc_is_nan(b) || b > a ?
 RCC_INLINE double rcc_narrow(long double total) {
   return total > __DBL_MAX__ ? RCC_INF : total < -__DBL_MAX__ ? -RCC_INF : (double)total;
 }
-
-/// The sum of a short run of doubles, at least as accurate as one in long double.
-RCC_EXTERN long double rcc_sum_block(const double *x, rcc_index n) __attribute__((pure));

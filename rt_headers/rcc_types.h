@@ -17,6 +17,7 @@ typedef _Bool rcc_bool;
 /// The result depends on the arguments alone, so a call may be hoisted, shared or dropped.
 #define RCC_CONST __attribute__((const))
 
+#define RCC_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define RCC_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 /// R's missing logical and integer.

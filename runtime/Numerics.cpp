@@ -1,64 +1,11 @@
 #include "runtime/Numerics.h"
 
-#include "rt_headers/rcc_scalar.h"
 #include "runtime/VectorMaths.h"
 
 #include <cmath>
-#include <cstring>
-
-#ifdef __x86_64__
-#define RCC_CLONES __attribute__((target_clones("avx2", "default")))
-#else
-#define RCC_CLONES
-#endif
 
 namespace rcc {
 namespace {
-
-using Lanes = double __attribute__((vector_size(4 * sizeof(double))));
-
-long double sumInLongDouble(const double *X, rcc_index Count) {
-  long double Total = 0;
-  for (rcc_index I = 0; I < Count; ++I)
-    Total += X[I];
-  return Total;
-}
-
-/// Knuth's two-sum: adds `Value` to `Sum`, and the exact rounding error of that to `Error`.
-template <typename Number>
-__attribute__((always_inline)) inline void addExactly(Number &Sum, Number &Error,
-                                                      const Number &Value) {
-  Number Rounded = Sum + Value;
-  Number Part = Rounded - Sum;
-  Error += (Sum - (Rounded - Part)) + (Value - Part);
-  Sum = Rounded;
-}
-
-/// Four compensated lanes, whatever the CPU, so that all CPUs give the same bits.
-RCC_CLONES long double sumBlock(const double *X, rcc_index Count) {
-  constexpr rcc_index Shortest = 12;
-  if (Count < Shortest)
-    return sumInLongDouble(X, Count);
-  Lanes Sum, Error = {}, Next;
-  std::memcpy(&Sum, X, sizeof Sum);
-  rcc_index I = 4;
-  for (; I + 4 <= Count; I += 4) {
-    std::memcpy(&Next, X + I, sizeof Next);
-    addExactly(Sum, Error, Next);
-  }
-  if (I < Count) { // The last four elements, less those already added.
-    std::memcpy(&Next, X + Count - 4, sizeof Next);
-    Next = Lanes{3, 2, 1, 0} < static_cast<double>(Count - I) ? Next : Lanes{};
-    addExactly(Sum, Error, Next);
-  }
-  using Pair = double __attribute__((vector_size(2 * sizeof(double))));
-  Pair PairSum = {Sum[0], Sum[1]}, PairError = Pair{Error[0], Error[1]} + Pair{Error[2], Error[3]};
-  addExactly(PairSum, PairError, Pair{Sum[2], Sum[3]});
-  double High = PairSum[0], Low = PairError[0] + PairError[1];
-  addExactly<double>(High, Low, PairSum[1]);
-  // Compensation turns an infinity into NaN, and cannot pass through an overflow.
-  return rcc_is_finite(Low) ? static_cast<long double>(High) + Low : sumInLongDouble(X, Count);
-}
 
 /// What is left of `A` after taking out `B` as often as their rounded quotient says.
 long double residue(double A, double B) {
@@ -87,26 +34,31 @@ template <double (*Scalar)(double)> double withoutLanes(double X, double /*Exact
 }
 
 #ifdef __x86_64__
-#define RCC_SIMD_SYMBOLS(Name, Routines)                                                                     \
+#define RCC_SIMD_SYMBOLS(Name, Scalar, Routines)                                                                     \
   hostSymbol("rcc_simd_" #Name "_x4", avx2::Routines.InLanes),                                         \
       hostSymbol("rcc_simd_" #Name,                                                                \
                  __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")                   \
                      ? avx2::Routines.InOneLane                                                        \
-                     : withoutLanes<::Name>)
+                     : withoutLanes<Scalar>)
 #else
-#define RCC_SIMD_SYMBOLS(Name, Routines) hostSymbol("rcc_simd_" #Name, withoutLanes<::Name>)
+#define RCC_SIMD_SYMBOLS(Name, Scalar, Routines) hostSymbol("rcc_simd_" #Name, withoutLanes<Scalar>)
 #endif
 
 } // namespace
 
+// R's own routine. It is weak because only code that runs inside R comes here.
+extern "C" double normalDistribution(double, double, double, int, int) __asm__("Rf_pnorm5") __attribute__((weak));
+
+double standardNormal(double Z) { return normalDistribution(Z, 0, 1, 1, 0); }
+
 std::vector<HostSymbol> numericSymbols() {
-  return {hostSymbol("rcc_sum_block", sumBlock),
-          hostSymbol("rcc_fractional_modulo", fractionalModulo),
+  return {hostSymbol("rcc_fractional_modulo", fractionalModulo),
           hostSymbol("rcc_fractional_quotient", fractionalQuotient),
-          RCC_SIMD_SYMBOLS(exp, Exp),
-          RCC_SIMD_SYMBOLS(log, Log),
-          RCC_SIMD_SYMBOLS(sin, Sin),
-          RCC_SIMD_SYMBOLS(cos, Cos)};
+          RCC_SIMD_SYMBOLS(exp, ::exp, Exp),
+          RCC_SIMD_SYMBOLS(log, ::log, Log),
+          RCC_SIMD_SYMBOLS(sin, ::sin, Sin),
+          RCC_SIMD_SYMBOLS(cos, ::cos, Cos),
+ RCC_SIMD_SYMBOLS(pnorm, standardNormal, Pnorm)};
 }
 
 } // namespace rcc

@@ -2,8 +2,10 @@
 #include "runtime/Task.h"
 
 #include <pthread.h>
+#include <sys/mman.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <new>
@@ -31,6 +33,15 @@ const char *findStackLimit() {
   pthread_attr_getstack(&Attributes, &Lowest, &Size);
   pthread_attr_destroy(&Attributes);
   return static_cast<const char *>(Lowest) + (Size - std::min(Size, Cap)) + Margin + (Size / 16 % Cap);
+}
+
+/// Page faults can cost more than filling a large vector does. Huge pages make them few.
+void preferHugePages(const Buffer &Fresh) {
+  constexpr std::size_t HugePage = 2U << 20U, Page = 4096;
+  if (Fresh.Bytes < 2 * HugePage)
+    return;
+  std::size_t Skipped = Page - reinterpret_cast<std::uintptr_t>(Fresh.Data) % Page;
+  madvise(static_cast<char *>(Fresh.Data) + Skipped, (Fresh.Bytes - Skipped) / Page * Page, MADV_HUGEPAGE);
 }
 
 Task &taskOf(rcc_task *Public) { return *static_cast<Task *>(Public); }
@@ -97,6 +108,7 @@ void *rcc_reserve(rcc_task *Public, rcc_index Number, rcc_type Type, rcc_use Use
     Target = Self.Host->allocate(Type, Length);
   else if (void *Memory = std::malloc(Roomy))
     Target = {Memory, Roomy};
+  preferHugePages(Target);
   return Target.Data;
 }
 

@@ -1,6 +1,13 @@
 // VectorMaths.h: the `rcc_simd_` functions of rt_headers/rcc_maths.h, for CPUs with AVX2 and FMA.
 #pragma once
 
+namespace rcc {
+
+/// pnorm(Z), to the bit.
+double standardNormal(double Z);
+
+} // namespace rcc
+
 namespace rcc::avx2 {
 
 struct Routine {
@@ -8,6 +15,6 @@ struct Routine {
   void (*InLanes)(); ///< The same on four lanes, a type that only compiled code may spell.
 };
 
-extern const Routine Exp, Log, Sin, Cos;
+extern const Routine Exp, Log, Sin, Cos, Pnorm;
 
 } // namespace rcc::avx2

@@ -47,8 +47,12 @@ Val keepDouble(Lowering &L, Val Result, Val Tag) {
 
 Val checkedInts(Lowering &L, const std::string &Function, Val X, Val Y) {
   Builder &B = L.B;
+  if (X.isWhole())
+    std::swap(X, Y);
+  bool Increases = Function == "rcc_add" && Y.isWhole() && Y.Bounds.Low >= 0;
+  Val Most = asInt(B, B.index(Increases ? Y.Bounds.High : 0));
   X = asInt(B, X), Y = asInt(B, Y);
-  L.guard(B.call(Function + "_fits", Type::Bool, {X, Y}), Overflow);
+  L.guard(Increases ? B.call("rcc_increase_fits", Type::Bool, {X, Y, Most}) : B.call(Function + "_fits", Type::Bool, {X, Y}), Overflow);
   return B.call(Function, Type::Int, {X, Y});
 }
 

@@ -1,8 +1,9 @@
 // Fold.cpp: the loops behind reductions.
 //
-// R sums in long double, which has no SIMD form. A long sum is cut into blocks instead: a vector
-// loop computes a block's elements into an array on the stack, rcc_sum_block() adds them in
-// compensated lanes, and only the blocks' totals are added in long double.
+// R sums in long double, which has no SIMD form. A sum of unknown length uses the compensated lanes
+// of rcc_sum.h instead, four elements at a time. When the elements are costly or guarded, or the
+// sum may be long enough for threads, it is cut into blocks: a loop that LLVM can vectorise computes
+// a block's elements into an array on the stack, and the lanes add them from there.
 #include "frontend/builtins/Fold.h"
 
 #include "frontend/lower/Arrays.h"
@@ -24,6 +25,8 @@ public:
     for (Val Start : How.Identity)
       B.write(Variables.emplace_back(B.variable(Start.type(), "total")), Start);
   }
+
+  ir::Op *variable() const { return Variables.front(); }
 
   Tuple read() const {
     Tuple Now;
@@ -103,35 +106,81 @@ Val extendedSum(Lowering &L, const Value &X) {
               [&](Val Item, Val) { return Tuple{represent(B, Item, Type::Extended)}; },
               [&](const Tuple &Earlier, const Tuple &Later) { return Tuple{B.add(Earlier[0], Later[0])}; },
               false};
-  if (X.has(Elements::Registers) || L.Options.Math == MathMode::Exact)
-    return B.add(fold(L, X, Adding)[0], Zero); // R starts from +0, so the sum is never -0.
+  return B.add(fold(L, X, Adding)[0], Zero); // R starts from +0, so the sum is never -0.
+}
 
-  Value Source = X.Data->ByCell ? completed(L, X) : X;
-  bool IsInPlace = Source.has(Elements::Memory) && Source.Data->Sample.type() == Type::Double;
+bool sumsSerially(const Lowering &L, const Value &X) {
+  return X.has(Elements::Registers) || L.Options.Math == MathMode::Exact;
+}
+
+namespace {
+
+/// Adds `Count` terms to the variable `Sum`.
+void addInLanes(Lowering &L, ir::Op *Sum, Val Count, llvm::function_ref<Val(Val)> Term) {
+  Builder &B = L.B;
+  auto Add = [&](Val First, std::int64_t Lanes) {
+    Tuple Arguments = {B.read(Sum, {})};
+    for (std::int64_t Lane = 0; Lane < 4; ++Lane)
+      Arguments.push_back(Lane < Lanes ? asDouble(B, Term(B.narrow(B.add(First, Lane), {0, ir::IntMax - 1}))) : B.real(0));
+    B.write(Sum, B.call("rcc_sum_four", Type::Sum, Arguments));
+  };
+  Val Fours = wholeDivision(B, false, Count, B.index(4)), Four = B.index(4);
+  const char *Why = "it is too light a reduction to start threads for inside a loop";
+  emitLoop(L, Fours, [&](Val Index) { Add(B.multiply(Index, Four), 4); }).WhySerial = Why;
+  emitLoop(L, wholeDivision(B, true, Count, Four), [&](Val Index) { Add(B.add(B.multiply(Fours, Four), Index), 1); }).WhySerial = Why;
+}
+
+Val sumInLanes(Lowering &L, const Value &X) {
+  Builder &B = L.B;
+  Fold Merging{{B.name("RCC_EMPTY_SUM", Type::Sum)}, {}, [&](const Tuple &Earlier, const Tuple &Later) {
+                 return Tuple{B.call("rcc_sum_merge", Type::Sum, {Earlier[0], Later[0]})};
+               }};
+  Accumulators Totals(B, Merging);
+  auto ItemAt = [&](Val Index) { return elementAt(B, X, linear(Index)); };
+  constexpr int CheapToUnroll = 7;
+  bool IsSimple = X.Data->Cost <= CheapToUnroll && !X.Data->IsGuarded;
   Val Length = X.Size.Length;
+  L.Result.Sites[L.siteOf(*L.Expression)].UsesLanes = true;
+  if (IsSimple && L.LoopDepth > 0) {
+    addInLanes(L, Totals.variable(), Length, ItemAt);
+    return Totals.read()[0];
+  }
   Val Blocks = wholeDivision(B, false, B.add(Length, BlockLength - 1), B.index(BlockLength));
-  Accumulators Totals(B, Adding);
-  ir::LoopFacts &Loop = emitLoop(L, Blocks, [&](Val Block) {
+  emitLoop(L, Blocks, [&](Val Block) {
     Val Start = B.narrow(B.multiply(Block, B.index(BlockLength)), {0, ir::IntMax - 1});
     Val Count = B.narrow(B.min(B.subtract(Length, Start), B.index(BlockLength)), {1, BlockLength});
-    Val Items;
-    if (IsInPlace) {
-      Items = B.offset(dataOf(B, Source), Start);
-    } else {
-      Items = {B.emit(Opcode::Array, Type::DoublePointer), {}};
-      Items.Def->Integer = BlockLength;
-      Items.Def->Hint = "block";
-      emitLoop(L, Count, [&](Val Index) {
-        Val Where = B.narrow(B.add(Start, Index), {0, ir::IntMax - 1});
-        B.store(Items, Index, asDouble(B, elementAt(B, Source, linear(Where))));
-      }).WhySerial = "it fills one block of a sum";
-    }
-    Totals.include({B.effect("rcc_sum_block", Type::Extended, {Items, Count}, ir::flag::ReadsOnly)});
-  });
-  Loop.Reduces = Totals.describe();
-  L.Result.Sites[Loop.Site].HasSimdCall = true;
-  markComputed(L, Source);
+    auto InBlock = [&](Val Index) { return ItemAt(B.narrow(B.add(Start, Index), {0, ir::IntMax - 1})); };
+    if (IsSimple)
+      return addInLanes(L, Totals.variable(), Count, InBlock);
+    Val Items{B.emit(Opcode::Array, Type::DoublePointer), {}};
+    Items.Def->Integer = BlockLength;
+    Items.Def->Hint = "block";
+    emitLoop(L, Count, [&](Val Index) { B.store(Items, Index, asDouble(B, InBlock(Index))); }).WhySerial = "it fills one block of a sum";
+    addInLanes(L, Totals.variable(), Count, [&](Val Index) { return B.load(Items, Index); });
+  }).Reduces = Totals.describe();
   return Totals.read()[0];
+}
+
+} // namespace
+
+Val accurateSum(Lowering &L, const Value &X, Val Count) {
+  Builder &B = L.B;
+  auto InLongDouble = [&](const Value &Source) {
+    Val Total = extendedSum(L, Source);
+    return Count ? B.convert(B.divide(Total, B.convert(Count, Type::Extended)), Type::Double)
+                 : B.call("rcc_narrow", Type::Double, Total);
+  };
+  if (sumsSerially(L, X))
+    return InLongDouble(X);
+  Value Source = X.Data->ByCell ? completed(L, X) : X;
+  auto Compute = [&] {
+    Val Lanes = sumInLanes(L, Source);
+    markComputed(L, Source);
+    Val Quick = Count ? B.call("rcc_sum_mean", Type::Double, {Lanes, asDouble(B, Count)}) : B.call("rcc_sum_total", Type::Double, Lanes);
+    return B.choose(B.invert(B.call("rcc_is_finite", Type::Bool, Quick)), [&] { return InLongDouble(Source); }, [&] { return Quick; }, ir::flag::Rare);
+  };
+  // mean(x) and sd(x) often come together.
+  return Source.has(Elements::Memory) ? B.remember("sum", Source.Data->Store->Data, {Source.Data->Offset, X.Size.Length, Count}, Compute) : Compute();
 }
 
 } // namespace rcc

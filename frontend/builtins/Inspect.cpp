@@ -1,6 +1,5 @@
 // Inspect.cpp: questions about a value's size and type. Most are answered while lowering.
 #include "frontend/builtins/Lower.h"
-#include "frontend/lower/Variables.h"
 
 namespace rcc {
 
@@ -76,10 +75,8 @@ Value lowerIsTrue(Lowering &L, const Invocation &Call) {
 
 Value lowerInvisible(Lowering &L, const Invocation &Call) { return present(L, Call["x"]); }
 
-// The prelude's arguments are always values, so only one that was left out is anything else.
 Value lowerMissing(Lowering &L, const Invocation &Call) {
-  Value::Kind Held = peekVariable(L, {L.Active, Call.Call[0].Name}).Is;
-  return scalar(L.B, L.B.boolean(Held == Value::Missing || Held == Value::Promise), RCC_LOGICAL);
+  return scalar(L.B, L.B.boolean(L.Frames[L.Active].Omitted.contains(Call.Call[0].Name)), RCC_LOGICAL);
 }
 
 Value lowerRequire(Lowering &L, const Invocation &Call) {

@@ -15,7 +15,7 @@ LowerFunction lowerPlusOrMinus, lowerTimes, lowerDivide, lowerPower, lowerModulo
 // Logic.cpp
 LowerFunction lowerCompare, lowerAndOr, lowerNot, lowerIfElse, lowerClassify;
 // Maths.cpp
-LowerFunction lowerMaths, lowerRounding, lowerLog, lowerParallelExtreme;
+LowerFunction lowerMaths, lowerPnorm, lowerRounding, lowerLog, lowerParallelExtreme;
 // Reductions.cpp
 LowerFunction lowerSum, lowerMean, lowerProd, lowerExtreme, lowerWhichExtreme, lowerAnyAll,
     lowerCumulative, lowerWhich, lowerTabulate;

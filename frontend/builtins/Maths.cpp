@@ -12,11 +12,14 @@ namespace {
 constexpr std::int64_t ShortestApproximated = 64;
 constexpr std::string_view MakesNaN = "calls a function outside the range in which it is silent";
 
+Val mustBeExact(Lowering &L, const Builtin &Row, Val Length) {
+  bool MayDiffer = Row.has(trait::Simd) && L.Options.Math != MathMode::Exact;
+  return MayDiffer ? L.B.less(Length, L.B.index(ShortestApproximated)) : L.B.boolean(true);
+}
+
 Value applyToOne(Lowering &L, const Builtin &Row, const Value &X) {
   Builder &B = L.B;
-  Val IsExact = B.boolean(true);
-  if (Row.has(trait::Simd) && L.Options.Math != MathMode::Exact)
-    IsExact = B.less(X.Size.Length, B.index(ShortestApproximated));
+  Val IsExact = mustBeExact(L, Row, X.Size.Length);
   return mapElements(L, {X}, B.index(RCC_DOUBLE), [&L, &B, &Row, IsExact](llvm::ArrayRef<Val> Items) {
     Val Item = asDouble(B, Items[0]);
     if (!Row.Domain.empty())
@@ -66,6 +69,23 @@ Value lowerMaths(Lowering &L, const Invocation &Call) {
       Operands.push_back(Call.numbers(Formal.Name));
   }
   return Operands.size() == 1 ? applyToOne(L, Call.Row, Operands[0]) : applyToSeveral(L, Call.Row, Operands, Flags);
+}
+
+// With one mean and one standard deviation, and no logarithm, it has a SIMD form.
+Value lowerPnorm(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Value Q = Call.numbers("q"), Mean = Call.numbers("mean"), Deviation = Call.numbers("sd");
+  Val IsExact = mustBeExact(L, Call.Row, Q.Size.Length);
+  if (IsExact.is(1) || !Mean.isScalar() || !Deviation.isScalar() || !requireFlag(L, Call["log.p"]).is(0))
+    return lowerMaths(L, Call);
+  Val Centre = asDouble(B, requireScalar(L, Mean)), Scale = asDouble(B, requireScalar(L, Deviation));
+  Val IsLower = requireFlag(L, Call["lower.tail"]);
+  auto IsFinite = [&](Val Number) { return B.call("rcc_is_finite", Type::Bool, Number); };
+  L.guard(B.both(B.both(IsFinite(Centre), IsFinite(Scale)), B.less(B.real(0), Scale)), "has a degenerate normal distribution");
+  return mapElements(L, {Q}, B.index(RCC_DOUBLE), [=, &B](llvm::ArrayRef<Val> Items) {
+    Val Z = B.divide(B.subtract(asDouble(B, Items[0]), Centre), Scale);
+    return B.call("rcc_simd_pnorm", Type::Double, {B.select(IsLower, Z, B.negate(Z)), asDouble(B, IsExact)}, {}, ir::flag::Pinned);
+  });
 }
 
 Value lowerRounding(Lowering &L, const Invocation &Call) {

@@ -24,7 +24,7 @@ Value lowerDraw(Lowering &L, const Invocation &Call) {
     for (const Value &Parameter : Parameters)
       Arguments.push_back(asDouble(B, elementAt(B, Parameter, linear(Parameter.Size.Length.is(1) ? B.index(0) : Index))));
     Arguments.resize(4, B.real(0));
-    Val Drawn = B.effect("rcc_draw", Type::Double, Arguments, ir::flag::Journaled | ir::flag::MainThread | ir::flag::Pinned);
+    Val Drawn = B.effect("rcc_draw", Type::Double, Arguments, ir::flag::Journaled | ir::flag::Draws | ir::flag::MainThread | ir::flag::Pinned);
     L.guard(B.invert(isMissing(B, Drawn)), "draws with invalid parameters, or from a generator with hidden state");
     if (!GivesIntegers)
       return Drawn;

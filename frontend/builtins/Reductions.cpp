@@ -70,10 +70,22 @@ Val extremeOfVector(Lowering &L, bool IsMax, const Value &X) {
   Val Identity = X.widestType() == RCC_DOUBLE ? B.real(IsMax ? -RCC_INF : RCC_INF)
                                               : B.constant(Type::Int, IsMax ? -ir::IntMax : ir::IntMax);
   bool IsShort = X.has(Elements::Registers) && X.Size.Length.constant();
-  return fold(L, X,
-              {{Identity},
+  Fold Careful{{Identity},
                [&](Val Item, Val) { return Tuple{IsShort ? Item : represent(B, Item, Identity.type())}; },
-               [&](const Tuple &Earlier, const Tuple &Later) { return Tuple{extremeOf(B, IsMax, Earlier[0], Later[0])}; }})[0];
+               [&](const Tuple &Earlier, const Tuple &Later) { return Tuple{extremeOf(B, IsMax, Earlier[0], Later[0])}; }};
+  if (IsShort || Identity.type() != Type::Double)
+    return fold(L, X, Careful)[0];
+
+  // The plain comparison is one instruction. Only if there was a NaN is it worth finding which.
+  Tuple Quick = fold(L, X,
+                     {{Identity, {B.boolean(false).Def, {0, 1}}},
+                      [&](Val Item, Val) { return Tuple{asDouble(B, Item), isMissing(B, Item)}; },
+                      [&](const Tuple &Earlier, const Tuple &Later) {
+                        Val IsBetter = IsMax ? B.less(Earlier[0], Later[0]) : B.less(Later[0], Earlier[0]);
+                        return Tuple{B.select(IsBetter, Later[0], Earlier[0]), B.either(Earlier[1], Later[1])};
+                      }});
+  Careful.IsAssociative = false;
+  return B.choose(Quick[1], [&] { return fold(L, X, Careful)[0]; }, [&] { return Quick[0]; }, ir::flag::Rare);
 }
 
 Val cumulativeStep(Lowering &L, std::string_view Name, Val Total, Val Item) {
@@ -105,7 +117,7 @@ Value lowerSum(Lowering &L, const Invocation &Call) {
   Value X = neutralized(L, onlyArgument(L, Call), requireFlag(L, Call["na.rm"]), B.boolean(false));
   if (X.widestType() < RCC_DOUBLE)
     return scalar(B, integerSum(L, X), RCC_INTEGER);
-  Val Total = B.call("rcc_narrow", Type::Double, {extendedSum(L, X)});
+  Val Total = accurateSum(L, X);
   L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.call("rcc_fits_integer", Type::Bool, {Total})), "overflows an integer");
   return registers(B, {Total}, arithmeticTag(B, X.Tag, X.Tag), {B.index(1)});
 }
@@ -117,22 +129,22 @@ Value lowerMean(Lowering &L, const Invocation &Call) {
   L.guard(B.equal(Flag.Tag, RCC_LOGICAL), "passes mean() an `na.rm` that is not logical");
   Val Removes = requireFlag(L, Flag);
   Value X = Removes.is(0) ? Call.numbers("x") : completed(L, Call.numbers("x"));
-  Val Count = B.convert(countKept(L, X, Removes), Type::Extended);
-  Val Mean = B.divide(extendedSum(L, neutralized(L, X, Removes, B.boolean(false))), Count);
+  Val Kept = countKept(L, X, Removes);
+  Value Terms = neutralized(L, X, Removes, B.boolean(false));
+  if (!sumsSerially(L, X) || X.widestType() != RCC_DOUBLE)
+    return scalar(B, accurateSum(L, Terms, Kept), RCC_DOUBLE);
 
   // R corrects the mean of doubles in a second pass. A compensated sum has no need of it.
-  bool IsSerial = X.has(Elements::Registers) || L.Options.Math == MathMode::Exact;
-  if (IsSerial && X.widestType() == RCC_DOUBLE) {
-    X = requireType(L, X);
-    Val Zero = B.real(0, Type::Extended);
-    auto Deviation = [&](Val Item, Val) {
-      return Tuple{B.select(B.both(Removes, isMissing(B, Item)), Zero, B.subtract(represent(B, Item, Type::Extended), Mean))};
-    };
-    auto Add = [&](const Tuple &Earlier, const Tuple &Later) { return Tuple{B.add(Earlier[0], Later[0])}; };
-    Val Corrected = B.add(Mean, B.divide(fold(L, X, {{Zero}, Deviation, Add, false})[0], Count));
-    Mean = B.select(B.call("rcc_is_finite", Type::Bool, {B.convert(Mean, Type::Double)}), Corrected, Mean);
-  }
-  return scalar(B, B.convert(Mean, Type::Double), RCC_DOUBLE);
+  X = requireType(L, X);
+  Val Count = B.convert(Kept, Type::Extended), Zero = B.real(0, Type::Extended);
+  Val Mean = B.divide(extendedSum(L, Terms), Count);
+  auto Deviation = [&](Val Item, Val) {
+    return Tuple{B.select(B.both(Removes, isMissing(B, Item)), Zero, B.subtract(represent(B, Item, Type::Extended), Mean))};
+  };
+  auto Add = [&](const Tuple &Earlier, const Tuple &Later) { return Tuple{B.add(Earlier[0], Later[0])}; };
+  Val Corrected = B.add(Mean, B.divide(fold(L, X, {{Zero}, Deviation, Add, false})[0], Count));
+  Val IsFinite = B.call("rcc_is_finite", Type::Bool, B.convert(Mean, Type::Double));
+  return scalar(B, B.convert(B.select(IsFinite, Corrected, Mean), Type::Double), RCC_DOUBLE);
 }
 
 Value lowerProd(Lowering &L, const Invocation &Call) {
@@ -173,16 +185,21 @@ Value lowerExtreme(Lowering &L, const Invocation &Call) {
 Value lowerWhichExtreme(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   bool IsMax = Call.Row.Name == "which.max";
-  // The best so far is NaN until there is one, and nothing compares with that.
-  Fold Search{{B.real(RCC_NAN), {B.index(0).Def, Range::lengths()}},
-              [&](Val Item, Val Index) { return Tuple{asDouble(B, Item), Index}; },
-              [&](const Tuple &Earlier, const Tuple &Later) {
-                Val NoBetter = IsMax ? B.lessEqual(Later[0], Earlier[0]) : B.lessEqual(Earlier[0], Later[0]);
-                Val Keeps = B.either(NoBetter, isMissing(B, Later[0]));
-                return Tuple{B.select(Keeps, Earlier[0], Later[0]), B.select(Keeps, Earlier[1], Later[1])};
-              }};
-  Tuple Best = fold(L, Call.numbers("x"), Search);
-  L.guard(B.invert(isMissing(B, Best[0])), "looks for an extreme among no numbers");
+  Value X = Call.numbers("x");
+  L.guard(B.less(B.index(0), X.Size.Length), "looks for an extreme among no numbers");
+  // A strict comparison passes over NaN, and makes the running extreme a single instruction.
+  Val Worst = B.real(IsMax ? -RCC_INF : RCC_INF);
+  auto Merge = [&](const Tuple &Earlier, const Tuple &Later) {
+    Val IsBetter = IsMax ? B.less(Earlier[0], Later[0]) : B.less(Later[0], Earlier[0]);
+    return Tuple{B.select(IsBetter, Later[0], Earlier[0]), B.select(IsBetter, Later[1], Earlier[1])};
+  };
+  Tuple Start = {Worst, {B.index(0).Def, Range::lengths()}};
+  auto Lift = [&](Val Item, Val Index) {
+    return Index.is(0) ? Merge(Start, {asDouble(B, Item), Index}) : Tuple{asDouble(B, Item), Index};
+  };
+  Tuple Best = fold(L, X, {Start, Lift, Merge});
+  Val FirstCounts = B.invert(isMissing(B, elementAt(B, X, linear(B.index(0)))));
+  L.guard(B.either(B.invert(B.equal(Best[0], Worst)), FirstCounts), "looks for an extreme among NAs and infinities");
   return scalar(B, B.narrow(B.add(Best[1], 1), {1, ir::IntMax}), RCC_INTEGER);
 }
 

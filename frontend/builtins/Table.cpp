@@ -119,7 +119,9 @@ constexpr Builtin Table[] = {
     {"pmax", "..., na.rm = FALSE", lowerParallelExtreme, 0, "rcc_pmax"},
 
     // Distributions
-    DISTRIBUTION("norm", "mean = 0, sd = 1", Stats),
+    rmath("dnorm", "x, mean = 0, sd = 1" DENSITY, "rcc_dnorm"),
+    {"pnorm", "q, mean = 0, sd = 1" TAIL, lowerPnorm, Stats | Simd, "rcc_pnorm"},
+    rmath("qnorm", "p, mean = 0, sd = 1" TAIL, "rcc_qnorm"),
     DISTRIBUTION("unif", "min = 0, max = 1", Stats),
     DISTRIBUTION("lnorm", "meanlog = 0, sdlog = 1", Stats),
     DISTRIBUTION("logis", "location = 0, scale = 1", Stats),

@@ -44,7 +44,7 @@ bool changesState(const Op &Each) {
 } // namespace
 
 std::string_view typeInC(Type Ty) {
-  constexpr std::string_view Names[] = {"void", "rcc_bool", "rcc_index", "int", "double", "long double", "int *", "double *"};
+  constexpr std::string_view Names[] = {"void", "rcc_bool", "rcc_index", "int", "double", "long double", "rcc_sum", "int *", "double *"};
   return Names[static_cast<std::size_t>(Ty)];
 }
 

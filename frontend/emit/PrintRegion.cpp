@@ -83,6 +83,7 @@ public:
 
 private:
   static constexpr std::size_t NamesPerLine = 6;
+  static constexpr int Tightest = 7; ///< Asks for parentheses around anything but an atom.
 
   std::string labelOf(int ExitNumber) const {
     return Shared.Result.Exits[ExitNumber].Resume ? "exit_" + std::to_string(ExitNumber) : "done_" + std::to_string(ExitNumber);
@@ -107,13 +108,13 @@ private:
 
   void check(const Op &Test) {
     std::string Within = "rcc_within(" + Values.list(llvm::ArrayRef(Test.Operands).take_front(2)) + ")";
-    fail(Test, Test.Operands[2]->isFalse() ? Within : Within + " || (" + Values.use(*Test.Operands[2]) + ")");
+    fail(Test, Test.Operands[2]->isFalse() ? Within : "RCC_LIKELY(" + Within + ") || " + Values.use(*Test.Operands[2], Tightest));
   }
 
   void conditional(const Op &If, const Op *EndsScope) {
     bool OnlyElse = If.Bodies[0]->Ops.empty();
-    constexpr int Tightest = 100;
-    Out.open(OnlyElse ? "if (!" + Values.use(*If.Operands[0], Tightest) + ")" : "if (" + Values.use(*If.Operands[0]) + ")");
+    std::string Test = OnlyElse ? "!" + Values.use(*If.Operands[0], Tightest) : Values.use(*If.Operands[0]);
+    Out.open("if (" + (If.has(ir::flag::Rare) ? "RCC_UNLIKELY(" + Test + ")" : Test) + ")");
     block(*If.Bodies[OnlyElse ? 1 : 0], EndsScope);
     if (!OnlyElse && !If.Bodies[1]->Ops.empty()) {
       Out.reopen("else");

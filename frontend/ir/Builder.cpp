@@ -82,14 +82,17 @@ Op *Builder::create(Opcode Kind, Type Ty, llvm::ArrayRef<Val> Operands) {
 Op *Builder::append(Op *New) {
   New->Parent = Current;
   Current->Ops.push_back(New);
-  if (New->is(Opcode::Store) || (New->is(Opcode::Effect) && New->has(flag::Swaps)) ||
-      !New->Bodies.empty() || New->Callee)
-    ++MemoryGeneration;
+  if (New->has(flag::Swaps) || New->Callee)
+    forgetMemory();
+  if (New->Callee) // It may store through any pointer.
+    for (auto &Latest : LatestStores)
+      Latest.second = Clock;
   return New;
 }
 
 Block *Builder::newBlock(bool Repeats) {
-  MemoryGeneration += Repeats;
+  if (Repeats)
+    forgetMemory();
   return &Code.Blocks.emplace_back(Block{.Parent = Current, .Repeats = Repeats});
 }
 
@@ -111,7 +114,7 @@ Builder::Inside::Inside(Builder &B, Block *Target, bool Reopened)
     : B(B), Previous(std::exchange(B.Current, Target)), PreviousHorizon(B.Horizon) {
   if (Reopened) {
     B.Horizon = Target;
-    ++B.MemoryGeneration;
+    B.forgetMemory();
   }
 }
 
@@ -153,8 +156,7 @@ Val Builder::pure(Opcode Kind, Type Ty, llvm::ArrayRef<Val> Operands, Range Boun
   Op *New = create(Kind, Ty, Operands);
   New->Symbol = Symbol;
   New->Flags = Flags;
-  // A kernel cannot capture a long double.
-  bool MayMove = New->isPure() && !New->has(flag::Pinned) && Ty != Type::Extended;
+  bool MayMove = New->isPure() && !New->has(flag::Pinned) && !New->isWide();
   New->Parent = MayMove ? homeOf(Operands) : Current;
   New->Parent->Ops.push_back(New);
   Scopes[New->Parent].Numbered.emplace(std::move(Identity), New);
@@ -343,13 +345,33 @@ Val Builder::call(std::string_view Symbol, Type Result, llvm::ArrayRef<Val> Argu
 
 // ---- State
 
+// Two pointers never reach the same element, so a store only outdates what was read through its own.
+std::int64_t Builder::generationOf(Val Pointer) { return std::max(Forgotten, LatestStores[Pointer.Def]); }
+
 Val Builder::load(Val Pointer, Val Position) {
   Type Element = Pointer.type() == Type::IntPointer ? Type::Int : Type::Double;
-  return pure(Opcode::Load, Element, {Pointer, Position}, {}, {}, 0, MemoryGeneration);
+  return pure(Opcode::Load, Element, {Pointer, Position}, {}, {}, 0, generationOf(Pointer));
 }
 
 void Builder::store(Val Pointer, Val Position, Val Element) {
   emit(Opcode::Store, Type::Void, {Pointer, Position, Element});
+  LatestStores[Pointer.Def] = ++Clock;
+  Scopes[Current].Numbered[{Opcode::Load, Element.type(), {Pointer.Def, Position.Def}, Clock, {}}] = Element.Def;
+}
+
+Val Builder::remember(std::string What, Val Pointer, llvm::ArrayRef<Val> Operands, llvm::function_ref<Val()> Compute) {
+  Key Identity{Opcode::Effect, Type::Void, {Pointer.Def}, LatestStores[Pointer.Def], std::move(What)};
+  for (Val Operand : Operands)
+    std::get<2>(Identity).push_back(Operand.Def);
+  for (Block *Around : visibleBlocks()) {
+    if (auto Found = Scopes[Around].Numbered.find(Identity); Found != Scopes[Around].Numbered.end())
+      return {Found->second, {}};
+    if (Around->Repeats) // A store that comes later in the loop has not been seen yet.
+      break;
+  }
+  Val Result = Compute();
+  Scopes[Current].Numbered[Identity] = Result.Def;
+  return Result;
 }
 
 Val Builder::effect(std::string_view Symbol, Type Result, llvm::ArrayRef<Val> Arguments,
@@ -376,11 +398,12 @@ void Builder::write(Op *Variable, Val New) { emit(Opcode::Write, Type::Void, {{V
 
 // ---- Control and facts
 
-Val Builder::choose(Val Condition, llvm::function_ref<Val()> Then, llvm::function_ref<Val()> Else) {
+Val Builder::choose(Val Condition, llvm::function_ref<Val()> Then, llvm::function_ref<Val()> Else, std::uint16_t Flags) {
   if (Condition.constant())
     return Condition.is(1) ? Then() : Else();
   Op *Result = variable(Type::Void, "");
   Op *Branch = create(Opcode::If, Type::Void, {Condition});
+  Branch->Flags = Flags;
   std::optional<Range> Bounds;
   for (llvm::function_ref<Val()> Arm : {Then, Else}) {
     Inside Body(*this, Branch->Bodies.emplace_back(newBlock()));

@@ -88,6 +88,8 @@ public:
   // ---- State
   Val load(Val Pointer, Val Position);
   void store(Val Pointer, Val Position, Val Element);
+  /// The result of `Compute`, or of an earlier call that read the same unchanged memory for `What`.
+  Val remember(std::string What, Val Pointer, llvm::ArrayRef<Val> Operands, llvm::function_ref<Val()> Compute);
   Val effect(std::string_view Symbol, Type Result, llvm::ArrayRef<Val> Arguments,
              std::uint16_t Flags = 0);
   Op *variable(Type Ty, std::string Hint);
@@ -122,7 +124,7 @@ public:
   };
 
   /// `Condition ? Then() : Else()`, where only the chosen one runs.
-  Val choose(Val Condition, llvm::function_ref<Val()> Then, llvm::function_ref<Val()> Else);
+  Val choose(Val Condition, llvm::function_ref<Val()> Then, llvm::function_ref<Val()> Else, std::uint16_t Flags = 0);
   void when(Val Condition, llvm::function_ref<void()> Then);
 
   // ---- Facts that hold from here to the end of the current block
@@ -142,6 +144,8 @@ private:
   Val pure(Opcode Kind, Type Ty, llvm::ArrayRef<Val> Operands, Range Bounds = {},
            std::string_view Symbol = {}, std::uint16_t Flags = 0, std::int64_t Generation = 0);
   Val linear(Val A, Val B, std::int64_t Factor, Range Bounds);
+  void forgetMemory() { Forgotten = ++Clock; }
+  std::int64_t generationOf(Val Pointer);
   Block *homeOf(llvm::ArrayRef<Val> Operands) const;
   /// The current block, then those around it whose ops are certain to have run.
   llvm::SmallVector<Block *> visibleBlocks() const;
@@ -150,7 +154,8 @@ private:
   Block *Horizon = nullptr;
   std::map<const Block *, Scope> Scopes;
   std::map<Key, Op *> Constants;
-  std::int64_t MemoryGeneration = 0;
+  std::int64_t Clock = 0, Forgotten = 0;
+  std::map<const Op *, std::int64_t> LatestStores;
 };
 
 } // namespace rcc::ir

@@ -24,6 +24,7 @@ enum class Type : std::uint8_t {
   Int,   ///< R's logical or integer, possibly NA.
   Double,
   Extended, ///< long double
+  Sum,      ///< rcc_sum
   IntPointer,
   DoublePointer,
 };
@@ -80,11 +81,12 @@ enum : std::uint16_t {
   Pinned = 1U << 0U,     ///< A call that must stay behind its guards, and may be slow.
   MainThread = 1U << 1U, ///< It uses R.
   Journaled = 1U << 2U,  ///< A draw or a remembered store.
-  ReadsOnly = 1U << 3U,  ///< An effect that can go if its result is unused.
+  Rare = 1U << 3U,       ///< An `if` that is seldom taken.
   Commit = 1U << 4U,
   Swaps = 1U << 5U,     ///< It moves memory between buffers, or grows one.
   Deferred = 1U << 6U,  ///< A kernel's guard that need not stop the iteration.
   Immovable = 1U << 7U, ///< A guard that must be tested where it stands.
+  Draws = 1U << 8U,     ///< The journal in question is that of the draws.
 };
 } // namespace flag
 
@@ -138,6 +140,8 @@ struct Op {
   bool has(std::uint16_t Flag) const { return (Flags & Flag) != 0; }
   bool isPure() const { return Code <= Opcode::Call; }
   bool isPointer() const { return Ty == Type::IntPointer || Ty == Type::DoublePointer; }
+  /// Too large to be passed to a kernel.
+  bool isWide() const { return Ty == Type::Extended || Ty == Type::Sum; }
   bool isGuard() const { return is(Opcode::Guard) || is(Opcode::Check); }
   /// Whether `Integer` is the number of a guard.
   bool canFail() const {

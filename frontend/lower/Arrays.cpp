@@ -62,7 +62,7 @@ Value inMemory(Builder &B, Storage *Store, Val Tag, Shape Size, Val Offset) {
 Value sequence(Lowering &L, Val From, Val By, Val Tag, Shape Size, Range Bounds) {
   From = promote(L.B, From, static_cast<rcc_type>(Tag.Bounds.High));
   Value Whole = arrayOf(
-      Tag, Size, {.Is = Elements::Sequence, .From = From, .By = By, .Sample = {From.Def, Bounds}});
+      Tag, Size, {.Is = Elements::Sequence, .From = From, .By = By, .Sample = {From.Def, Bounds}, .Origin = L.Expression});
   if (!isShort(Size))
     return Whole;
   return computedNow(L.B, Tag, Size, [&](Position Where) { return elementAt(L.B, Whole, Where); });
@@ -99,6 +99,7 @@ Value lazy(Lowering &L, Val Tag, Shape Size, llvm::ArrayRef<Value> Sources,
     Data.Cost += costOf(Each);
     Data.IsGuarded |= Each.isGuard();
   });
+  Data.Origin = L.Expression;
   Data.Sites = {L.siteOf(*L.Expression)};
   for (const Value &Source : Sources) {
     Data.Reads.insert(Source.Data->Reads.begin(), Source.Data->Reads.end());

@@ -236,18 +236,22 @@ Value callBuiltin(Lowering &L, std::string_view Name, llvm::ArrayRef<Value> Argu
 Value inlineBody(Lowering &L, const Node &Call, const Value &Callee) {
   const Function &Code = *Callee.Code;
   const int Index = static_cast<int>(L.Frames.size());
+  L.HasCalledOutside |= !Code.IsPrelude && !Code.Parent;
+  NameSet Omitted;
+  for (const Argument &Formal : llvm::drop_end(Code.Literal->Arguments))
+    if (!L.Now.Variables.contains({Index, Formal.Name}))
+      Omitted.insert(Formal.Name);
   for (const Argument &Formal : llvm::drop_end(Code.Literal->Arguments))
     L.Now.Variables.try_emplace({Index, Formal.Name},
                                 Value{.Is = Formal.Value->Is == Form::Empty ? Value::Missing : Value::Promise,
                                       .Source = Formal.Value.get(),
                                       .Frame = Index});
   Join Return(L, nullptr);
-  L.Frames.push_back({.Code = &Code, .Parent = Callee.Frame, .CallSite = &Call, .Return = &Return});
+  L.Frames.push_back({.Code = &Code, .Parent = Callee.Frame, .CallSite = &Call, .Return = &Return, .Omitted = std::move(Omitted)});
   auto Pop = llvm::scope_exit([&] { L.Frames.pop_back(); });
   Scoped Active(L.Active, Index);
   return Return.enclose([&] {
-    if (!Code.IsPrelude)
-      forceSteadyDefaults(L, Code.Points.front());
+    forceSteadyDefaults(L, Code.Points.front());
     evaluate(L, Code.body());
   });
 }

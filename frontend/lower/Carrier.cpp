@@ -130,9 +130,10 @@ bool Carrier::absorbElements(const Value &V, bool TypeChanged) {
   Changed |= V.has(Elements::Memory) && V.Data->Store->Grows && !std::exchange(Grows, true);
   bool CanLend = Role == Parameter || (isBorrowed(V) && isBorrowed(*Model) &&
                                        V.Data->Sample.type() == Model->Data->Sample.type());
-  LayoutChanged |= TypeChanged || (!CanLend && !std::exchange(IsOwned, true));
+  bool BecomesOwned = !CanLend && !std::exchange(IsOwned, true);
+  LayoutChanged |= TypeChanged || BecomesOwned;
   // Once the loop's first value has been conformed, a store may turn out to change nothing.
-  bool Varies = Role != LoopHead || !LayoutChanged || !IsOwned;
+  bool Varies = Role != LoopHead || !LayoutChanged || !IsOwned || Grows;
   return std::exchange(DataVaries, Varies) != Varies || LayoutChanged || Changed;
 }
 
@@ -149,6 +150,7 @@ void Carrier::restart() {
   for (Carrier &Field : Fields)
     Field.restart();
   Reference = nullptr;
+  IsEntered = false;
   Buffer.reset();
   Epoch = std::numeric_limits<int>::max();
 }
@@ -157,7 +159,8 @@ Value Carrier::conform(Lowering &L, const Key &Name, const Value &V) {
   Value Conformed = V;
   for (auto [Field, Item] : llvm::zip(Fields, Conformed.Items))
     Item = Field.conform(L, {.Frame = -1, .Is = Key::Result}, Item); // The list itself shares it.
-  if (V.Is != Value::Array || V.isVoid() || InRegisters || !(DataVaries || IsOwned))
+  bool StaysPut = !DataVaries && (!IsOwned || IsEntered);
+  if (V.Is != Value::Array || V.isVoid() || InRegisters || StaysPut)
     return Conformed;
   if (!IsOwned)
     return materialized(L, V, widestType());
@@ -211,6 +214,7 @@ void Carrier::pack(Lowering &L, const Value &V, std::vector<Val> &Parts,
 
 Value Carrier::unpack(Lowering &L, PartSource Next) {
   ir::Builder &B = L.B;
+  IsEntered = true;
   if (Model && Model->Is != Value::Array) {
     Value Whole = *Model;
     for (auto [Field, Item] : llvm::zip(Fields, Whole.Items))

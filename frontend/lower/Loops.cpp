@@ -26,6 +26,20 @@ constexpr int MostTries = 24;
 /// Thrown out of a try whose forms turned out too narrow.
 struct Unsettled {};
 
+/// Adds `Name`, and all that an inner function or a default argument of that name may read.
+void addWithCaptures(const Node &Use, const std::string &Name, NameSet &Names) {
+  if (!Names.insert(Name).second)
+    return;
+  NameSet Reached;
+  for (const Function *Inner : innerFunctionsNamed(Use, Name))
+    Reached.insert(Inner->Free.begin(), Inner->Free.end());
+  for (const Argument &Formal : llvm::drop_end(Use.Owner->Literal->Arguments))
+    if (Formal.Name == Name)
+      Reached.merge(namesRead(*Formal.Value));
+  for (const std::string &Next : Reached)
+    addWithCaptures(Use, Next, Names);
+}
+
 /// Whether iterations that ran too early leave no trace once all are run again in order.
 bool canRerun(const Node &Loop) {
   NameSet Assigned, Read;
@@ -36,11 +50,8 @@ bool canRerun(const Node &Loop) {
     if (N.isAssignment()) {
       Assigned.insert(N.assignedVariable().Name);
       Targets.insert(&N.assignedVariable());
-    } else if (N.Is == Form::Symbol && !Targets.contains(&N)) {
-      Read.insert(N.Name);
-    } else if (N.Is == Form::Call || N.IsAppliedFunction) {
-      for (const Function *Inner : innerFunctionsNamed(N, N.Name))
-        Read.insert(Inner->Free.begin(), Inner->Free.end());
+    } else if (!Targets.contains(&N)) {
+      addWithCaptures(N, N.Name, Read);
     }
   });
   return !Leaves && llvm::none_of(Assigned, [&](const std::string &Name) {

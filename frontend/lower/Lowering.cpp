@@ -139,6 +139,18 @@ bool Lowering::speculate(Val Condition, std::string_view Reason, Assumption Assu
   return true;
 }
 
+bool Lowering::bet(Val Condition, Speculation Assumed) {
+  if (B.isKnown(Condition))
+    return true;
+  if (Condition.is(0) || Options.Refuted.contains(Assumed))
+    return false;
+  int Number = addGuard(Guard::Retry, "has a value that was not expected");
+  Result.Guards[Number].Assumed = Assumed;
+  B.emit(Opcode::Guard, Type::Void, {Condition})->Integer = Number;
+  B.assume(Condition);
+  return true;
+}
+
 void Lowering::giveUp(std::string_view Reason) const {
   throw Unsupported{std::string(Reason), Current, Statement, speculation(Assumption::None)};
 }
@@ -181,10 +193,15 @@ void Lowering::prune(const Point &At) {
   });
 }
 
+void Lowering::commit() {
+  B.effect("rcc_commit_stores", Type::Void, {task()}, ir::flag::Commit);
+  B.effect("rcc_commit_draws", Type::Void, {task()}, ir::flag::Commit | ir::flag::Draws);
+}
+
 void Lowering::checkpoint(const Point &At) {
   prune(At);
   completeLazyValues(*this);
-  B.effect("rcc_commit", Type::Void, {task()}, ir::flag::Commit);
+  commit();
   Now.Latest = &Checkpoints.emplace_back(
       Checkpoint{static_cast<int>(Checkpoints.size()), &At, Now.Variables, Positions, {}});
   Now.HasActed = MustCheckpoint = false;
@@ -199,7 +216,7 @@ void Lowering::finish(const Value &Returned) {
   std::erase_if(Now.Variables, [](const auto &Binding) { return !Binding.first.isOuter(); });
   Value Complete = completed(*this, Returned);
   completeLazyValues(*this);
-  B.effect("rcc_commit", Type::Void, {task()}, ir::flag::Commit);
+  commit();
   Checkpoint Final{.Variables = Now.Variables};
   Result.Guards.push_back({.Then = Guard::Proceed, .Exit = exitOf(Final, &Complete)});
   leave(static_cast<int>(Result.Guards.size()) - 1);

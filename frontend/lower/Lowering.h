@@ -60,6 +60,7 @@ struct Frame {
   int Parent = -1; ///< The frame that an inner function was defined in.
   const Node *CallSite = nullptr;
   Join *Return = nullptr;
+  NameSet Omitted; ///< Formals that the call gave no argument for.
   std::vector<LoopTargets> Loops;
 };
 
@@ -105,6 +106,8 @@ public:
             Val Excused = {});
   /// Guards `Condition` and returns true, unless it is known to be a bad bet.
   bool speculate(Val Condition, std::string_view Reason, Assumption Assumed);
+  /// The same for something that is not rare: the first failure leads to a new fast version.
+  bool bet(Val Condition, Speculation Assumed);
   bool mayAssume(Assumption Assumed) const;
   [[noreturn]] void giveUp(std::string_view Reason) const;
   void poll();
@@ -168,6 +171,7 @@ public:
   bool MayForce = true;            ///< R would force a promise that is read here, and only once.
   bool MustCheckpoint = false;     ///< The statement has stored where the checkpoint can see.
   bool HasCheckpoints = true;      ///< The innermost loop takes one at its head.
+  bool HasCalledOutside = false; ///< A closure that a promise could redefine.
   bool MayInterrupt = true;
   int LoopDepth = 0;
   int LoopsEmitted = 0;
@@ -184,6 +188,7 @@ public:
   std::vector<std::pair<int, ir::Op *>> Allocations;
 
 private:
+  void commit();
   int exitOf(Checkpoint &Saved, const Value *Returned = nullptr);
   Speculation speculation(Assumption Assumed) const;
 

@@ -109,6 +109,7 @@ void storeElement(Builder &B, const Storage &Memory, Val Index, Val Item) {
 }
 
 Value copyOf(Lowering &L, const Value &V, rcc_type Type) {
+  Scoped Reported(L.Expression, V.Data->Origin ? V.Data->Origin : L.Expression);
   Shape Size = V.Size;
   Size.Length = lengthOf(L.B, V);
   Storage *Copy = allocate(L, Type, Size.Length);

@@ -24,7 +24,7 @@ namespace {
 constexpr int MostTries = 16;
 /// A body of up to this many nodes is inlined into itself, which saves most of the calls.
 constexpr std::size_t SmallBody = 40;
-constexpr int InlinedLevels = 2;
+constexpr int InlinedLevels = 3;
 
 struct Unsettled {};
 
@@ -168,7 +168,7 @@ struct Recursion {
       llvm::append_range(Operands, packAll(L, Parameters));
     }
     if (!Returns)
-      L.giveUp("recurses without end");
+      L.giveUp("recurses in a way that the fast version cannot follow to its end");
     if (UsesBuffers)
       L.guard(B.effect("rcc_number_buffers", Type::Bool, {L.task(), B.add(Operands[0], B.name("BUFFERS"))}),
               "ran out of memory");
@@ -204,7 +204,11 @@ Value callRecursive(Lowering &L, const Node &Call, const Value &Callee) {
   }
   if (llvm::any_of(L.Recursions, [&](const Recursion *Outer) { return Outer->Callee.Code == Callee.Code; }))
     L.giveUp("recurses through two cycles of calls");
-  return Active == 0 ? inlineBody(L, Call, Callee) : Begin();
+  // Another function of the same cycle is inlined, unless it comes round again by itself.
+  for (const Frame &Caller : llvm::reverse(L.Frames))
+    if (Caller.Code == Callee.Code || Caller.Code == Innermost.Callee.Code)
+      return Caller.Code == Callee.Code ? Begin() : inlineBody(L, Call, Callee);
+  return Begin();
 }
 
 } // namespace rcc

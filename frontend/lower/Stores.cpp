@@ -25,7 +25,7 @@ class Store {
 public:
   Store(Lowering &L, const Node &Assignment, Key Name, Value Old)
       : L(L), B(L.B), Name(std::move(Name)), Target(std::move(Old)),
-        IsStatement(isDiscarded(Assignment) && L.isAtRoot()) {
+        IsDiscarded(isDiscarded(Assignment)), IsStatement(IsDiscarded && L.isAtRoot()) {
     if (Target.Is != Value::Array)
       L.giveUp("assigns into something other than numbers");
     Length = lengthOf(B, Target);
@@ -82,6 +82,12 @@ public:
       if (Selected.Length.constant() && updateRegisters(Indices, Items, New))
         return;
     }
+    if (isRun(Down) && (!Across || isRun(Columns)) && Target.has(Elements::Memory) && readsStorage(New, Target.Data->Store) && New.has(Elements::Lazy) && IsDiscarded &&
+        L.bet(B.less(Length, B.multiply(B.index(2), Selected.Length)), {L.Current, Assumption::MostOf})) {
+      Shape Whole = Across ? Target.Size : Shape{Length, Length, B.index(1)};
+      rebuild(Whole, Down.Data->From, Across ? Columns.Data->From : B.index(0), Selected, Source, New);
+      return;
+    }
     prepare(New, {&Down, &Columns, &New}, false);
     auto AreDistinct = [](const Value &Positions) {
       return Positions.Size.Length.is(1) || (Positions.has(Elements::Sequence) && !Positions.Data->By.Bounds.contains(0));
@@ -92,7 +98,7 @@ public:
           forEachIndex(
               L, Selected.Rows,
               [&](Val Row) {
-                Position At = Column.is(0) ? Position{Row, Row, Column} : cellAt(B, Selected, Row, Column);
+                Position At = positionIn(Selected, Row, Column);
                 put(Where(At), Source(At));
               },
               AreDistinct(Down));
@@ -141,6 +147,39 @@ private:
             "assigns a value that is empty or does not fit");
     New = completed(L, New);
     return [&, Modulo](Position At) { return elementAt(B, New, linear(Modulo(At.Linear))); };
+  }
+
+  /// A stencil, such as `u[2:n] <- u[1:(n - 1)]`, goes to new memory together with the border that it
+  /// leaves alone. That is less to copy than its result, which would otherwise need a temporary.
+  void rebuild(const Shape &Whole, Val Top, Val Left, const Shape &Selected, llvm::function_ref<Val(Position)> Source, const Value &New) {
+    Val Tag = B.max(Target.Tag, New.Tag);
+    Storage *Fresh = allocate(L, static_cast<rcc_type>(Tag.Bounds.High), Length);
+    auto IndexOf = [&](Val Row, Val Column) { return Whole.Columns.is(1) ? Row : B.cell(Row, Column, Whole.Rows); };
+    auto Keep = [&](Val From, Val To) {
+      Val Count = B.narrow(B.subtract(To, From), Range::lengths());
+      if (!Count.is(0))
+        emitLoop(L, Count, [&](Val Step) {
+          Val Index = B.add(From, Step);
+          storeElement(B, *Fresh, Index, elementAt(B, Target, linear(Index)));
+        }).WhySerial = "it only copies a border";
+    };
+    auto StartOf = [&](Val Column) { return B.multiply(Column, Whole.Rows); };
+    Keep(B.index(0), StartOf(Left));
+    forEachIndex(L, Selected.Columns, [&](Val Column) {
+      Val Start = StartOf(B.add(Left, Column));
+      Keep(Start, B.add(Start, Top));
+      forEachIndex(L, Selected.Rows, [&](Val Row) {
+        storeElement(B, *Fresh, IndexOf(B.add(Top, Row), B.add(Left, Column)), Source(positionIn(Selected, Row, Column)));
+      });
+      Keep(B.add(B.add(Start, Top), Selected.Rows), B.add(Start, Whole.Rows));
+    });
+    Keep(StartOf(B.add(Left, Selected.Columns)), Length);
+    markComputed(L, New);
+    assignVariable(L, Name, inMemory(B, Fresh, Tag, Target.Size));
+  }
+
+  Position positionIn(const Shape &Selected, Val Row, Val Column) {
+    return Column.is(0) ? Position{Row, Row, Column} : cellAt(B, Selected, Row, Column);
   }
 
   /// A short vector in registers stays there if the subscripts are constants.
@@ -203,7 +242,7 @@ private:
     if (IsJournaled) {
       L.guard(B.effect("rcc_can_remember", Type::Bool, {L.task()}), "makes very many stores within one statement");
       B.effect(Memory.Data.type() == Type::IntPointer ? "rcc_remember_int" : "rcc_remember_double", Type::Void,
-               {L.task(), Memory.Data, Index}, ir::flag::Journaled | ir::flag::MainThread);
+               {L.task(), Memory.Data, Index, represent(B, Item, storedAs(Target.widestType()))}, ir::flag::Journaled | ir::flag::MainThread);
     }
     storeElement(B, Memory, Index, Item);
   }
@@ -215,7 +254,7 @@ private:
   Key Name;
   Value Target;
   Val Length;
-  bool IsStatement;
+  bool IsDiscarded, IsStatement;
   bool IsJournaled = false;
   std::optional<Scoped<bool>> Uninterrupted;
 };

@@ -95,8 +95,6 @@ Value requireNumeric(Lowering &L, const Value &Subscript) {
   return Numbers;
 }
 
-bool isRun(const Value &Positions) { return Positions.has(Elements::Sequence) && Positions.Data->By.is(1); }
-
 /// The `Size.Length` elements of `X` from `Offset` on, where `X` is in memory.
 Value view(Builder &B, const Value &X, Val Offset, Shape Size) {
   const Elements &Data = *X.Data;
@@ -104,6 +102,8 @@ Value view(Builder &B, const Value &X, Val Offset, Shape Size) {
 }
 
 } // namespace
+
+bool isRun(const Value &Positions) { return Positions.has(Elements::Sequence) && Positions.Data->By.is(1); }
 
 Val positionAt(Builder &B, const Value &Positions, Val Index) {
   return B.convert(elementAt(B, Positions, linear(Index)), Type::Index, AnyPosition);

@@ -8,6 +8,8 @@ namespace rcc {
 /// The positions, counted from 0, that `Subscript` selects in a dimension of `Extent`. All are
 /// within bounds, though a lazy result has not been checked yet.
 Value selectPositions(Lowering &L, const Value &Subscript, Val Extent);
+/// Whether they are consecutive and ascending.
+bool isRun(const Value &Positions);
 Val positionAt(ir::Builder &B, const Value &Positions, Val Index);
 
 /// Whether a subscript is one number that is taken to be positive.

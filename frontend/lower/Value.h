@@ -53,6 +53,7 @@ struct Elements {
   /// Lazy values whose guards all run if every element of this one is computed.
   std::set<const Elements *> Covers;
   std::set<int> Sites;
+  const Node *Origin = nullptr; ///< The expression that made it, if it has not been computed yet.
 
   bool isWholeStorage() const { return Is == Memory && !Offset; }
 };

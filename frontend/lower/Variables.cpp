@@ -102,7 +102,7 @@ const Node &defaultOf(const Function &Code, const std::string &Name) {
   runPendingGuards(L);
   int Number = L.addGuard(Guard::Force, "evaluates an argument");
   L.Result.Guards[Number].Input = Slot;
-  L.Result.Guards[Number].MustBeHarmless =
+  L.Result.Guards[Number].MustBeHarmless = L.HasCalledOutside ||
       llvm::any_of(L.Result.Inputs, [](const Input &Other) { return Other.Where.Scope >= 0; });
   L.leave(Number);
 }

@@ -30,6 +30,8 @@ std::vector<Op *> deferrableGuards(ir::Block &Body) {
     }
     if (Each.is(Opcode::Load) || Each.is(Opcode::Store))
       IsSafe &= !dependsOnVariable(*Each.Operands[1], Body);
+    // A rerun overwrites a wrong element, but does not take back one that should not be there.
+    IsSafe &= !Each.is(Opcode::Store) || Each.Parent == &Body;
     IsSafe &= !Each.is(Opcode::Check) && !Each.is(Opcode::Effect) && !isScalarCall(Each);
   });
   return IsSafe ? Guards : std::vector<Op *>();

@@ -45,7 +45,7 @@ public:
       return Reason;
     if (!Facts.CanRerun && FirstGuard)
       return "it updates a vector in place, and an iteration may need R: it " + FirstGuard->Reason;
-    if (llvm::any_of(ir::capturedBy(Body), [&](const Op *Value) { return Value->Ty == ir::Type::Extended && !isOwn(*Value); }))
+    if (llvm::any_of(ir::capturedBy(Body), [&](const Op *Value) { return Value->isWide() && !isOwn(*Value); }))
       return "it uses a value in extended precision";
     if (!Context.Options.MakesKernels)
       return "threads are turned off, or an iteration needed R";
@@ -100,7 +100,7 @@ private:
 
   std::string obstacle(const Op &Each) {
     if (Each.has(ir::flag::MainThread))
-      return Each.Symbol == "rcc_draw"          ? "it draws random numbers"
+      return Each.has(ir::flag::Draws)          ? "it draws random numbers"
              : Each.has(ir::flag::Journaled) ? "it updates a vector from inside an expression"
                                              : "it calls a routine that only R's own thread may call";
     if (Each.is(Opcode::Goto) && !Body.contains(*Each.Target))

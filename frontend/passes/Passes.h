@@ -26,6 +26,7 @@ struct PassContext {
 void removeIdleCommits(PassContext &Context);
 void removeDeadCode(PassContext &Context);
 void hoistGuards(PassContext &Context);
+void flattenBranches(PassContext &Context);
 void makeKernels(PassContext &Context);
 void deferGuards(PassContext &Context);
 void removePolls(PassContext &Context);

@@ -7,8 +7,11 @@ namespace rcc {
 
 void removeIdleCommits(PassContext &Context) {
   auto Clean = [](ir::Block &Body) {
-    if (!ir::any(Body, [](const ir::Op &Each) { return Each.has(ir::flag::Journaled); }))
-      ir::eraseIf(Body, [](const ir::Op &Each) { return Each.has(ir::flag::Commit); });
+    for (bool Draws : {false, true}) {
+      auto IsAbout = [&](const ir::Op &Each) { return Each.has(ir::flag::Draws) == Draws; };
+      if (!ir::any(Body, [&](const ir::Op &Each) { return Each.has(ir::flag::Journaled) && IsAbout(Each); }))
+        ir::eraseIf(Body, [&](const ir::Op &Each) { return Each.has(ir::flag::Commit) && IsAbout(Each); });
+    }
   };
   Clean(*Context.Code.Body);
   ir::walk(*Context.Code.Body, [&](ir::Op &Each) {

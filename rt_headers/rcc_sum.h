@@ -1,0 +1,53 @@
+// rcc_sum.h: sums of doubles in four compensated lanes, at least as accurate as R's long double.
+//
+// There are four lanes whatever the CPU, so that all CPUs give the same bits. Compensation turns an
+// infinity into NaN, so a total that is not finite has to be computed again another way.
+#pragma once
+
+#include "rcc_types.h"
+
+typedef double rcc_double4 __attribute__((ext_vector_type(4)));
+
+typedef struct rcc_sum {
+  rcc_double4 value, error;
+} rcc_sum;
+
+#define RCC_EMPTY_SUM ((rcc_sum){{0}, {0}})
+
+/// Knuth's two-sum: adds `term` to `value`, and the exact rounding error of that to `error`.
+#define RCC_ADD_EXACTLY(value, error, term)                                                        \
+  do {                                                                                             \
+    __typeof__((value) + (term)) rounded = (value) + (term), part = rounded - (value);             \
+    (error) += ((value) - (rounded - part)) + ((term) - part);                                     \
+    (value) = rounded;                                                                             \
+  } while (0)
+
+RCC_INLINE rcc_sum rcc_sum_four(rcc_sum sum, double a, double b, double c, double d) {
+  rcc_double4 terms = {a, b, c, d};
+  RCC_ADD_EXACTLY(sum.value, sum.error, terms);
+  return sum;
+}
+
+RCC_INLINE rcc_sum rcc_sum_merge(rcc_sum sum, rcc_sum other) {
+  sum.error += other.error;
+  RCC_ADD_EXACTLY(sum.value, sum.error, other.value);
+  return sum;
+}
+
+/// Leaves the whole sum in every lane.
+RCC_INLINE rcc_sum rcc_sum_across(rcc_sum sum) {
+  sum = rcc_sum_merge(sum, (rcc_sum){sum.value.zwxy, sum.error.zwxy});
+  return rcc_sum_merge(sum, (rcc_sum){sum.value.yxwz, sum.error.yxwz});
+}
+
+RCC_INLINE double rcc_sum_total(rcc_sum sum) {
+  sum = rcc_sum_across(sum);
+  return sum.value.x + sum.error.x;
+}
+
+/// The total over `count`, rounded once.
+RCC_INLINE double rcc_sum_mean(rcc_sum sum, double count) {
+  sum = rcc_sum_across(sum);
+  double share = 1 / count, estimate = sum.value.x * share;
+  return estimate + (__builtin_fma(-estimate, count, sum.value.x) + sum.error.x) * share;
+}
