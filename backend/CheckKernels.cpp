@@ -15,9 +15,8 @@ namespace rcc {
 namespace {
 
 bool hasMark(const Decl &Declaration, StringRef Mark) {
-  return llvm::any_of(Declaration.specific_attrs<AnnotateAttr>(), [&](const AnnotateAttr *Note) {
-    return Note->getAnnotation() == Mark;
-  });
+  return llvm::any_of(Declaration.specific_attrs<AnnotateAttr>(),
+                      [&](const AnnotateAttr *Note) { return Note->getAnnotation() == Mark; });
 }
 
 bool isTypedef(QualType Type, StringRef Name) {

@@ -32,7 +32,8 @@ public:
       visit(Child);
     if (const auto *Declarations = dyn_cast<DeclStmt>(Statement))
       for (const Decl *Declared : Declarations->decls())
-        if (const auto *Variable = dyn_cast<VarDecl>(Declared); Variable && Variable->getType()->isPointerType())
+        if (const auto *Variable = dyn_cast<VarDecl>(Declared);
+            Variable && Variable->getType()->isPointerType())
           visitSizes(Variable->getType());
     auto *Call = dyn_cast<CallExpr>(Statement);
     const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;

@@ -44,8 +44,8 @@ std::vector<std::string> frontendFlags(const CompileOptions &Options) {
       "-mrelocation-model", "pic", "-pic-level", "2", "-discard-value-names",
       "-O" + std::to_string(Options.OptimizationLevel),
       // R rounds every operation, and sincos() may round differently from sin() and cos().
-      "-ffp-contract=off", "-fno-builtin-sin", "-fno-builtin-cos",
-      "-include", (HeaderDirectory + "rcc.h").str()};
+      "-ffp-contract=off", "-fno-builtin-sin", "-fno-builtin-cos", "-include",
+      (HeaderDirectory + "rcc.h").str()};
   for (const char *Directory : {RCC_SYSTEM_INCLUDES})
     Flags.insert(Flags.end(), {"-internal-isystem", Directory});
   if (Options.ColourDiagnostics)

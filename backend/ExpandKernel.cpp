@@ -63,15 +63,20 @@ private:
     return Call;
   }
 
-  Type *inMemory(Type *InRegister) { return InRegister->isIntegerTy(1) ? B.getInt8Ty() : InRegister; }
+  Type *inMemory(Type *InRegister) {
+    return InRegister->isIntegerTy(1) ? B.getInt8Ty() : InRegister;
+  }
 
   Value *loadElement(Type *Of, Value *Array, Value *At) {
-    return B.CreateTrunc(B.CreateLoad(inMemory(Of), B.CreateInBoundsGEP(inMemory(Of), Array, At)), Of);
+    return B.CreateTrunc(B.CreateLoad(inMemory(Of), B.CreateInBoundsGEP(inMemory(Of), Array, At)),
+                         Of);
   }
 
   bool hasOutput() const { return Reduction || !Element->getReturnType()->isVoidTy(); }
 
-  auto parameters() const { return zip(drop_begin(Element->args(), Reduction ? 1 : 0), Shape.Roles); }
+  auto parameters() const {
+    return zip(drop_begin(Element->args(), Reduction ? 1 : 0), Shape.Roles);
+  }
 
   Function *beginRange() {
     SmallVector<Type *> Types = {Index, Index};

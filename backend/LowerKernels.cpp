@@ -44,7 +44,8 @@ public:
         Arguments(drop_begin(Call.args(), 2)) {}
 
   void lower() {
-    Value *Status = Kernel.Shape->Reduction ? lowerReduce(*Kernel.Shape->Reduction) : lowerForeach();
+    Value *Status =
+        Kernel.Shape->Reduction ? lowerReduce(*Kernel.Shape->Reduction) : lowerForeach();
     Call.replaceAllUsesWith(Status);
     Call.eraseFromParent();
   }

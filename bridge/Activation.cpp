@@ -40,7 +40,8 @@ public:
       if (HasQuiet && (!Awkward || Owner.Options.IsStrict))
         forEachArgument([&](const Argument &, SEXP Bound) {
           bool IsConstant = TYPEOF(Bound) == PROMSXP && Rf_isVectorAtomic(R_PromiseExpr(Bound));
-          if (TYPEOF(Bound) == PROMSXP && (AllHarmless || IsConstant) && quietValue(Bound, changing()))
+          if (TYPEOF(Bound) == PROMSXP && (AllHarmless || IsConstant) &&
+              quietValue(Bound, changing()))
             Rf_eval(Bound, Frame.Environment);
         });
     });
@@ -78,7 +79,8 @@ private:
     const Argument *Formal = Code.function().Literal->Arguments.data();
     for (SEXP Rest = CAR(Code.Source); Rest != R_NilValue; Rest = CDR(Rest), ++Formal) {
       SEXP Bound = bindingIn(Frame.Environment, TAG(Rest));
-      bool IsDefault = TYPEOF(Bound) == PROMSXP && !isForced(Bound) && promiseEnvironment(Bound) == Frame.Environment;
+      bool IsDefault = TYPEOF(Bound) == PROMSXP && !isForced(Bound) &&
+                       promiseEnvironment(Bound) == Frame.Environment;
       if (Bound != R_MissingArg && Bound != R_UnboundValue && !IsDefault)
         Visit(*Formal, Bound);
     }
@@ -117,10 +119,15 @@ private:
     auto New = std::make_shared<Version>();
     New->IsSerial = isSerial();
     New->Refuted = Code.Refuted;
-    New->Plan = buildRegion(Code.Whole, At, Values, {Owner.Options.Math, !isSerial(), Code.Refuted, Task(nullptr).stack_limit});
+    New->Plan =
+        buildRegion(Code.Whole, At, Values,
+                    {Owner.Options.Math, !isSerial(), Code.Refuted, Task(nullptr).stack_limit});
     if (New->Plan.Is == Region::Compiled) {
-      if (llvm::Error Failure = compileAndLoad(New->Plan.Source, Effort::Full).moveInto(New->Module))
-        New->Plan = declinedRegion(At, New->Plan.Inputs, "met a fault in the compiler: " + llvm::toString(std::move(Failure)));
+      if (llvm::Error Failure =
+              compileAndLoad(New->Plan.Source, Effort::Full).moveInto(New->Module))
+        New->Plan =
+            declinedRegion(At, New->Plan.Inputs,
+                           "met a fault in the compiler: " + llvm::toString(std::move(Failure)));
       else
         New->Run = reinterpret_cast<decltype(New->Run)>(New->Module->Functions.at(0));
     }
@@ -138,7 +145,8 @@ private:
     ++Failed->GuardsFailed[Number];
     bool IsKernel = Way.Assumed.second == Assumption::Kernel;
     AvoidsKernels |= IsKernel;
-    bool IsRefuted = ++Failed->Failures[Number] >= FailuresTolerated || (Way.Then == Guard::Retry && !IsKernel);
+    bool IsRefuted =
+        ++Failed->Failures[Number] >= FailuresTolerated || (Way.Then == Guard::Retry && !IsKernel);
     // An assumption that was made although it had been refuted has no alternative.
     if (Way.Assumed.first && IsRefuted && !Failed->Refuted.contains(Way.Assumed)) {
       Code.Refuted.insert(Way.Assumed);
@@ -222,9 +230,11 @@ SEXP activate(Session &Owner, SEXP Code, SEXP Environment) {
   auto Unprotect = llvm::scope_exit([] { UNPROTECT(1); });
   Activation Call(Function, Around, Environment, Loops);
   // The methods of an object, or a function that is passed in, might look at the frame.
-  if (const Argument *Awkward = Call.prepareArguments(); Awkward && IsOutermost && !Owner.Options.IsStrict) {
+  if (const Argument *Awkward = Call.prepareArguments();
+      Awkward && IsOutermost && !Owner.Options.IsStrict) {
     const Node *Body = &Function.function().body();
-    return Decline({Body, Body, "is given an object with a class, or a function, as `" + Awkward->Name + "`"});
+    return Decline(
+        {Body, Body, "is given an object with a class, or a function, as `" + Awkward->Name + "`"});
   }
   Owner.record(Function);
   return Call.run();

@@ -6,8 +6,8 @@
 namespace rcc {
 
 /// Runs `Code`, whose arguments R has matched in `Environment`. Returns its value, unprotected, and
-/// sets `Owner.WasVisible`. Returns null if the interpreter is to run the body; nothing that R could
-/// notice has then happened.
+/// sets `Owner.WasVisible`. Returns null if the interpreter is to run the body; nothing that R
+/// could notice has then happened.
 SEXP activate(Session &Owner, SEXP Code, SEXP Environment);
 
 /// Signals `rcc_unsupported` if the session is strict.

@@ -16,7 +16,9 @@ namespace {
 unsigned levelOf(Effort Level) { return Level == Effort::Quick ? 0 : 3; }
 
 Expected<std::string> bitcodeOf(const std::string &Source, Effort Level) {
-  Compilation Result = compileDialect("region.c", Source, {.OptimizationLevel = levelOf(Level), .TrackLines = Level == Effort::Full});
+  Compilation Result =
+      compileDialect("region.c", Source,
+                     {.OptimizationLevel = levelOf(Level), .TrackLines = Level == Effort::Full});
   if (!Result.Output)
     return createStringError(StringRef(Result.Diagnostics).split('\n').first);
   return std::move(*Result.Output);
@@ -57,7 +59,8 @@ Expected<std::string> compileToText(const std::string &Source, Effort Level, boo
   std::string Text;
   Error Failure = runIsolated([&]() -> Error {
     Expected<std::string> Bitcode = bitcodeOf(Source, Level);
-    return Bitcode ? Loader::show(*Bitcode, levelOf(Level), AsAssembly).moveInto(Text) : Bitcode.takeError();
+    return Bitcode ? Loader::show(*Bitcode, levelOf(Level), AsAssembly).moveInto(Text)
+                   : Bitcode.takeError();
   });
   if (Failure)
     return Failure;

@@ -8,7 +8,8 @@ namespace rcc {
 enum class Effort : std::uint8_t { Quick, Full };
 
 /// Whatever goes wrong in Clang or LLVM comes back as an Error.
-llvm::Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source, Effort Level);
+llvm::Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source,
+                                                             Effort Level);
 
 /// The IR or the assembly that compileAndLoad() makes.
 llvm::Expected<std::string> compileToText(const std::string &Source, Effort Level, bool AsAssembly);

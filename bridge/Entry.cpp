@@ -22,7 +22,8 @@ SEXP field(SEXP State, const char *Name) { return Rf_eval(Rf_install(Name), Stat
 Session *existingSession(SEXP State) {
   static SEXP Symbol = Rf_install("session");
   SEXP Pointer = bindingIn(State, Symbol);
-  return TYPEOF(Pointer) == EXTPTRSXP ? static_cast<Session *>(R_ExternalPtrAddr(Pointer)) : nullptr;
+  return TYPEOF(Pointer) == EXTPTRSXP ? static_cast<Session *>(R_ExternalPtrAddr(Pointer))
+                                      : nullptr;
 }
 
 void destroySession(SEXP Pointer) {
@@ -34,8 +35,11 @@ Session &sessionOf(SEXP State) {
   if (Session *Existing = existingSession(State))
     return *Existing;
   std::string_view Math = CHAR(Rf_asChar(field(State, "math")));
-  Settings Options{Rf_asLogical(field(State, "strict")) == TRUE, Rf_asLogical(field(State, "parallel")) == TRUE,
-                   Math == "exact" ? MathMode::Exact : Math == "fast" ? MathMode::Fast : MathMode::Accurate};
+  Settings Options{Rf_asLogical(field(State, "strict")) == TRUE,
+                   Rf_asLogical(field(State, "parallel")) == TRUE,
+                   Math == "exact"  ? MathMode::Exact
+                   : Math == "fast" ? MathMode::Fast
+                                    : MathMode::Accurate};
   SEXP Kept = PROTECT(Rf_cons(field(State, "original"), R_NilValue));
   SEXP Pointer = PROTECT(R_MakeExternalPtr(nullptr, R_NilValue, R_NilValue));
   // Through a weak reference, what the session keeps is not serialised, and can refer back to it.
@@ -109,14 +113,19 @@ SEXP listBuiltins() {
     if (Row.has(trait::Internal) || (!Row.Lower && Row.Prelude.empty()))
       continue;
     PROTECT(List);
-    List = PROTECT(Rf_cons(Rf_ScalarString(Rf_mkCharLen(Row.Formals.data(), static_cast<int>(Row.Formals.size()))), List));
-    SET_TAG(List, Rf_installChar(PROTECT(Rf_mkCharLen(Row.Name.data(), static_cast<int>(Row.Name.size())))));
+    List = PROTECT(Rf_cons(
+        Rf_ScalarString(Rf_mkCharLen(Row.Formals.data(), static_cast<int>(Row.Formals.size()))),
+        List));
+    SET_TAG(List, Rf_installChar(
+                      PROTECT(Rf_mkCharLen(Row.Name.data(), static_cast<int>(Row.Name.size())))));
     UNPROTECT(3);
   }
   return List;
 }
 
-template <typename Routine> DL_FUNC routine(Routine *Function) { return reinterpret_cast<DL_FUNC>(reinterpret_cast<void *>(Function)); }
+template <typename Routine> DL_FUNC routine(Routine *Function) {
+  return reinterpret_cast<DL_FUNC>(reinterpret_cast<void *>(Function));
+}
 
 } // namespace
 } // namespace rcc
@@ -132,7 +141,8 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
                                           {"set_threads", routine(setThreads), 1},
                                           {"builtins", routine(listBuiltins), 0},
                                           {}};
-  static const R_ExternalMethodDef Externals[] = {{"enter", routine(enter), 1}, {"result", routine(result), 0}, {}};
+  static const R_ExternalMethodDef Externals[] = {
+      {"enter", routine(enter), 1}, {"result", routine(result), 0}, {}};
   R_registerRoutines(Library, nullptr, Calls, nullptr, Externals);
   R_useDynamicSymbols(Library, FALSE);
 }

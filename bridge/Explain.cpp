@@ -42,7 +42,9 @@ SEXP describe(const Session &Owner, const Row &Each) {
   const char *Names[] = {"code", "place", "occurrence", "mode", "simd", "threads", "reason", ""};
   SEXP Item = PROTECT(Rf_mkNamed(VECSXP, Names));
   R_xlen_t Next = 0;
-  auto Add = [&](SEXP Value) { SET_VECTOR_ELT(Item, Next++, Value == R_MissingArg ? R_NilValue : Value); };
+  auto Add = [&](SEXP Value) {
+    SET_VECTOR_ELT(Item, Next++, Value == R_MissingArg ? R_NilValue : Value);
+  };
   Add(sourceOf(*Each.Code));
   Add(Place.Code);
   Add(Rf_ScalarInteger(Place.Occurrence));
@@ -71,7 +73,8 @@ public:
     for (const Compiled *Function : Owner.FunctionsRun)
       for (const Point &Each : Function->function().Points)
         if (Each.Is == Point::LoopHead && Function->RanGeneral[Each.Number] && !find(*Each.At))
-          Rows.push_back({Each.At, Function->Anchor, "generic", false, false, "it has no fast version"});
+          Rows.push_back(
+              {Each.At, Function->Anchor, "generic", false, false, "it has no fast version"});
     if (Rows.empty())
       Rows.push_back({&Body, &Body, "compiled", false, false, "it has no loop or long vector"});
     return Rows;
@@ -79,7 +82,8 @@ public:
 
 private:
   Row *find(const Node &Code) {
-    auto Found = llvm::find_if(Rows, [&](const Row &Each) { return Each.Code->Source == Code.Source; });
+    auto Found =
+        llvm::find_if(Rows, [&](const Row &Each) { return Each.Code->Source == Code.Source; });
     return Found == Rows.end() ? nullptr : &*Found;
   }
 
@@ -94,10 +98,13 @@ private:
 
   static Row rowOf(const Version &Ran, const Site &Loop) {
     Row New{nullptr, nullptr, "compiled"};
-    New.IsSimd = Loop.UsesLanes || llvm::any_of(Loop.Lines, [&](unsigned Line) { return Ran.Module->VectorLines.contains(Line); });
+    New.IsSimd = Loop.UsesLanes || llvm::any_of(Loop.Lines, [&](unsigned Line) {
+                   return Ran.Module->VectorLines.contains(Line);
+                 });
     New.IsThreaded = Loop.Kernel && (Ran.Reached[*Loop.Kernel] & RCC_THREADED) != 0;
     if (!New.IsThreaded)
-      New.Reason = "one thread: " + (Loop.Kernel ? "there was too little work, or no other thread" : Loop.WhySerial);
+      New.Reason = "one thread: " +
+                   (Loop.Kernel ? "there was too little work, or no other thread" : Loop.WhySerial);
     if (!New.IsSimd)
       New.Reason += std::string(New.Reason.empty() ? "" : "; ") + "scalar: " + Loop.WhyScalar;
     return New;
@@ -132,7 +139,8 @@ private:
         return Each.Code->Source == Way.At->Source && std::string_view(Each.Mode) == "generic";
       });
       if (!IsKnown)
-        Rows.push_back({Way.At, Function.Anchor ? Function.Anchor : Way.Statement->At, "generic", false, false, "it " + Way.Reason});
+        Rows.push_back({Way.At, Function.Anchor ? Function.Anchor : Way.Statement->At, "generic",
+                        false, false, "it " + Way.Reason});
     }
   }
 
@@ -156,7 +164,9 @@ SEXP explain(const Session &Owner) {
 
 std::optional<std::pair<std::string, Effort>> principalSource(const Session &Owner) {
   const Version *Best = nullptr;
-  auto Weight = [](const Version &Ran) { return llvm::count_if(Ran.Reached, [](unsigned char Flags) { return Flags != 0; }); };
+  auto Weight = [](const Version &Ran) {
+    return llvm::count_if(Ran.Reached, [](unsigned char Flags) { return Flags != 0; });
+  };
   for (const auto &Entry : Owner.VersionsRun)
     if (const Version &Ran = *Entry.second; Ran.Run && (!Best || Weight(Ran) >= Weight(*Best)))
       Best = &Ran;

@@ -9,10 +9,13 @@ namespace rcc {
 Buffer FastRun::allocate(rcc_type Type, rcc_index Length) {
   SEXP Vector = nullptr;
   IsInterrupted = IsInterrupted || !tryR([&] {
-    SEXP New = Rf_allocVector(Type == RCC_DOUBLE ? REALSXP : Type == RCC_INTEGER ? INTSXP : LGLSXP, Length);
-    SETCDR(Allocated, Rf_cons(New, CDR(Allocated)));
-    Vector = New;
-  });
+                    SEXP New = Rf_allocVector(Type == RCC_DOUBLE    ? REALSXP
+                                              : Type == RCC_INTEGER ? INTSXP
+                                                                    : LGLSXP,
+                                              Length);
+                    SETCDR(Allocated, Rf_cons(New, CDR(Allocated)));
+                    Vector = New;
+                  });
   if (!Vector)
     return {};
   return {const_cast<void *>(DATAPTR_RO(Vector)), Length * elementSize(Type), Vector};
@@ -50,12 +53,14 @@ FastRun::Outcome FastRun::run(Version &Code, llvm::MutableArrayRef<Sight> Inputs
         fillSlot(Slots[I], Seen);
         Seen.IsUnshared &= Plan.Inputs[I].MayBeOverwritten && Seen.Length > 0;
         if (Seen.IsUnshared)
-          Work.Buffers[Plan.Inputs[I].Buffer] = {Slots[I].data, Seen.Length * elementSize(Seen.Type), Seen.Object};
+          Work.Buffers[Plan.Inputs[I].Buffer] = {Slots[I].data,
+                                                 Seen.Length * elementSize(Seen.Type), Seen.Object};
       }
       Ending.Guard = Code.Run(Slots.data(), Out);
       Work.rollBack();
       Random.rewindAndSave(Work);
-      Ending.Result = OutputReader{Frame, Around, Inputs, Out, Work}.take(Plan.Exits[Plan.Guards[Ending.Guard].Exit]);
+      Ending.Result = OutputReader{Frame, Around, Inputs, Out, Work}.take(
+          Plan.Exits[Plan.Guards[Ending.Guard].Exit]);
       UNPROTECT(1);
     });
   } catch (const RJump &) { // A routine of R's warned, and a handler jumped; or memory ran out.

@@ -20,7 +20,9 @@ public:
   /// error from allocating, is passed on only after that.
   Outcome run(Version &Code, llvm::MutableArrayRef<Sight> Inputs);
 
-  static FastRun &of(rcc_task &Running) { return *static_cast<FastRun *>(static_cast<Task &>(Running).Host); }
+  static FastRun &of(rcc_task &Running) {
+    return *static_cast<FastRun *>(static_cast<Task &>(Running).Host);
+  }
 
   Buffer allocate(rcc_type Type, rcc_index Length) override;
   void release(void *Object) override;

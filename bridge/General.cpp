@@ -44,14 +44,16 @@ SEXP elementOf(SEXP Vector, R_xlen_t Index) {
 }
 
 bool makesRange(const Node &Sequence) {
-  return Sequence.Row && (Sequence.Name == ":" || Sequence.Name == "seq_len" || Sequence.Name == "seq_along");
+  return Sequence.Row &&
+         (Sequence.Name == ":" || Sequence.Name == "seq_len" || Sequence.Name == "seq_along");
 }
 
 /// Whether an integer vector from one of those functions goes up or down by one. It does unless the
 /// function has been redefined, and then the vector is not compact.
 bool isRange(SEXP Vector) {
   return TYPEOF(Vector) == INTSXP && ALTREP(Vector) && XLENGTH(Vector) > 1 &&
-         std::abs(R_xlen_t{INTEGER_ELT(Vector, XLENGTH(Vector) - 1)} - INTEGER_ELT(Vector, 0)) == XLENGTH(Vector) - 1;
+         std::abs(R_xlen_t{INTEGER_ELT(Vector, XLENGTH(Vector) - 1)} - INTEGER_ELT(Vector, 0)) ==
+             XLENGTH(Vector) - 1;
 }
 
 } // namespace
@@ -65,9 +67,11 @@ rcc_object rcc_r_subscript(rcc_frame *Frame, int Id) {
   SEXP Symbol = sourceOf(nodeOf(*Frame, Id)), Environment = Frame->Environment;
   SEXP Bound = bindingIn(Environment, Symbol);
   // A missing argument may have been passed on by name, any number of times.
-  while (TYPEOF(Bound) == PROMSXP && !isForced(Bound) && Rf_isSymbol(R_PromiseExpr(Bound)) && promiseEnvironment(Bound) != Environment) {
+  while (TYPEOF(Bound) == PROMSXP && !isForced(Bound) && Rf_isSymbol(R_PromiseExpr(Bound)) &&
+         promiseEnvironment(Bound) != Environment) {
     Environment = promiseEnvironment(Bound);
-    Bound = R_existsVarInFrame(Environment, R_PromiseExpr(Bound)) && !R_BindingIsActive(R_PromiseExpr(Bound), Environment)
+    Bound = R_existsVarInFrame(Environment, R_PromiseExpr(Bound)) &&
+                    !R_BindingIsActive(R_PromiseExpr(Bound), Environment)
                 ? bindingIn(Environment, R_PromiseExpr(Bound))
                 : R_NilValue;
   }
@@ -128,7 +132,9 @@ rcc_bool rcc_r_condition(rcc_object Value) {
     return LOGICAL_ELT(Value, 0) != 0;
   static SEXP If = Rf_install("if");
   SEXP Test = PROTECT(quoted(Value));
-  bool Truth = Rf_asLogical(evaluate(Rf_lang4(If, Test, Rf_ScalarLogical(TRUE), Rf_ScalarLogical(FALSE)))) == TRUE;
+  bool Truth =
+      Rf_asLogical(evaluate(Rf_lang4(If, Test, Rf_ScalarLogical(TRUE), Rf_ScalarLogical(FALSE)))) ==
+      TRUE;
   UNPROTECT(1);
   return Truth;
 }
@@ -138,12 +144,15 @@ int rcc_r_operand(rcc_frame *Frame, int Id, int Position, rcc_object Value) {
     return LOGICAL_ELT(Value, 0);
   const Node &N = nodeOf(*Frame, Id);
   SEXP Operand = PROTECT(quoted(Value)), Neutral = Rf_ScalarLogical(N.Is == Form::And);
-  int Truth = Rf_asLogical(evaluate(Rf_lang3(CAR(sourceOf(N)), Position == 0 ? Operand : Neutral, Position == 0 ? Neutral : Operand)));
+  int Truth = Rf_asLogical(evaluate(Rf_lang3(CAR(sourceOf(N)), Position == 0 ? Operand : Neutral,
+                                             Position == 0 ? Neutral : Operand)));
   UNPROTECT(1);
   return Truth;
 }
 
-rcc_object rcc_r_logical(rcc_frame *Frame, int Value) { return rcc_r_visible(Frame, Rf_ScalarLogical(Value)); }
+rcc_object rcc_r_logical(rcc_frame *Frame, int Value) {
+  return rcc_r_visible(Frame, Rf_ScalarLogical(Value));
+}
 
 int rcc_r_switch(rcc_frame *Frame, int Id, rcc_object Value) {
   PROTECT(Value);
@@ -190,8 +199,9 @@ rcc_bool rcc_r_next(rcc_frame *Frame, int Id) {
     return false;
   }
   R_xlen_t Index = State.Position++;
-  SEXP Item = PROTECT(State.IsRange ? Rf_ScalarInteger(static_cast<int>(State.From + Index * State.By))
-                                    : elementOf(Frame->sequence(Id), Index));
+  SEXP Item =
+      PROTECT(State.IsRange ? Rf_ScalarInteger(static_cast<int>(State.From + Index * State.By))
+                            : elementOf(Frame->sequence(Id), Index));
   Rf_defineVar(sourceOf(nodeOf(*Frame, Id)[0]), Item, Frame->Environment);
   UNPROTECT(1);
   return true;
@@ -215,10 +225,13 @@ void rcc_r_poll() {
 }
 
 std::vector<HostSymbol> rcc::generalSymbols() {
-  return {RCC_HOST_SYMBOL(rcc_r_leaf),    RCC_HOST_SYMBOL(rcc_r_subscript), RCC_HOST_SYMBOL(rcc_r_assign),
-          RCC_HOST_SYMBOL(rcc_r_null),    RCC_HOST_SYMBOL(rcc_r_visible),   RCC_HOST_SYMBOL(rcc_r_begin),
-          RCC_HOST_SYMBOL(rcc_r_argument), RCC_HOST_SYMBOL(rcc_r_finish),   RCC_HOST_SYMBOL(rcc_r_call),
-          RCC_HOST_SYMBOL(rcc_r_assert),  RCC_HOST_SYMBOL(rcc_r_condition), RCC_HOST_SYMBOL(rcc_r_operand),
-          RCC_HOST_SYMBOL(rcc_r_logical), RCC_HOST_SYMBOL(rcc_r_switch),    RCC_HOST_SYMBOL(rcc_r_for),
-          RCC_HOST_SYMBOL(rcc_r_next),    RCC_HOST_SYMBOL(rcc_r_reach),     RCC_HOST_SYMBOL(rcc_r_poll)};
+  return {RCC_HOST_SYMBOL(rcc_r_leaf),      RCC_HOST_SYMBOL(rcc_r_subscript),
+          RCC_HOST_SYMBOL(rcc_r_assign),    RCC_HOST_SYMBOL(rcc_r_null),
+          RCC_HOST_SYMBOL(rcc_r_visible),   RCC_HOST_SYMBOL(rcc_r_begin),
+          RCC_HOST_SYMBOL(rcc_r_argument),  RCC_HOST_SYMBOL(rcc_r_finish),
+          RCC_HOST_SYMBOL(rcc_r_call),      RCC_HOST_SYMBOL(rcc_r_assert),
+          RCC_HOST_SYMBOL(rcc_r_condition), RCC_HOST_SYMBOL(rcc_r_operand),
+          RCC_HOST_SYMBOL(rcc_r_logical),   RCC_HOST_SYMBOL(rcc_r_switch),
+          RCC_HOST_SYMBOL(rcc_r_for),       RCC_HOST_SYMBOL(rcc_r_next),
+          RCC_HOST_SYMBOL(rcc_r_reach),     RCC_HOST_SYMBOL(rcc_r_poll)};
 }

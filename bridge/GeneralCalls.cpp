@@ -65,7 +65,8 @@ SEXP compiledForm(Compiled &Caller, SEXP Function) {
 SEXP appliedFunction(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
   Compiled &Code = compiledOf(Arguments);
   const Node &N = *Code.function().Nodes[Rf_asInteger(CADDR(Arguments))];
-  return compiledForm(Code, N.Is == Form::Literal ? Rf_eval(sourceOf(N), Environment) : Rf_findFun(sourceOf(N), Environment));
+  return compiledForm(Code, N.Is == Form::Literal ? Rf_eval(sourceOf(N), Environment)
+                                                  : Rf_findFun(sourceOf(N), Environment));
 }
 
 /// `N`'s call, with the arguments that need code replaced. For a target, the variable stays.
@@ -73,12 +74,14 @@ SEXP withPromises(Compiled &Code, const Node &N, bool IsTarget) {
   SEXP Call = PROTECT(Rf_shallow_duplicate(sourceOf(N))), Cell = CDR(Call);
   for (std::size_t Position = 0; Position < N.size(); ++Position, Cell = CDR(Cell)) {
     const Node &Part = N[Position];
-    bool IsCompiledFunction = Part.IsAppliedFunction && !Part.Row && Part.Is != Form::String && Part.Is != Form::Empty;
+    bool IsCompiledFunction =
+        Part.IsAppliedFunction && !Part.Row && Part.Is != Form::String && Part.Is != Form::Empty;
     if (IsTarget && Position == 0 && Part.needsCode()) {
       SETCAR(Cell, withPromises(Code, Part, true));
     } else if (IsCompiledFunction || Part.needsCode()) {
       SEXP Id = PROTECT(Rf_ScalarInteger(Part.Id));
-      SETCAR(Cell, externalCall(IsCompiledFunction ? appliedFunction : forceArgument, Code.Pointer, Id));
+      SETCAR(Cell,
+             externalCall(IsCompiledFunction ? appliedFunction : forceArgument, Code.Pointer, Id));
       UNPROTECT(1);
     }
   }
@@ -97,7 +100,8 @@ SEXP otherFunction(const rcc_frame &Frame, const Node &N) {
   if (!N.Package.empty())
     return nullptr;
   SEXP Symbol = CAR(sourceOf(N)), Function = Rf_findFun(Symbol, Frame.Environment);
-  return N.Row && Function == standardFunction(Symbol, N.Row->has(trait::Stats)) ? nullptr : Function;
+  return N.Row && Function == standardFunction(Symbol, N.Row->has(trait::Stats)) ? nullptr
+                                                                                 : Function;
 }
 
 /// Evaluates a call of our own, and then empties it, so that its values do not look shared.
@@ -137,7 +141,8 @@ void rcc_r_argument(rcc_object Call, int Position, rcc_object Value) {
 
 rcc_object rcc_r_finish(rcc_frame *Frame, int Id, rcc_object Call) {
   const Node &N = nodeOf(*Frame, Id);
-  if (!Call) // The name was given a new meaning during this very call, so its arguments have no promises.
+  if (!Call) // The name was given a new meaning during this very call, so its arguments have no
+             // promises.
     return rcc_r_leaf(Frame, Id);
   SEXP Result = evaluateOnce(Call, Frame->Environment);
   UNPROTECT(1);
@@ -157,7 +162,8 @@ rcc_object rcc_r_call(rcc_frame *Frame, int Id) {
   }
   SEXP Callee = compiledForm(Code, Function);
   // A function that is not compiled may look at its arguments' code, so it gets the original.
-  SEXP Result = Rf_eval(PROTECT(Callee == Function ? sourceOf(N) : Rf_lcons(Callee, CDR(Call))), Frame->Environment);
+  SEXP Result = Rf_eval(PROTECT(Callee == Function ? sourceOf(N) : Rf_lcons(Callee, CDR(Call))),
+                        Frame->Environment);
   UNPROTECT(1);
   Frame->IsVisible = Callee == Function || Code.Owner.WasVisible;
   return Result;

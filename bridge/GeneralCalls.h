@@ -4,7 +4,9 @@
 
 namespace rcc {
 
-inline const Node &nodeOf(const rcc_frame &Frame, int Id) { return *Frame.Code->function().Nodes[Id]; }
+inline const Node &nodeOf(const rcc_frame &Frame, int Id) {
+  return *Frame.Code->function().Nodes[Id];
+}
 
 /// Has R do an assignment such as `x[i] <- Value`. For use inside callR().
 void replace(rcc_frame &Frame, const Node &Assignment, SEXP Value);

@@ -115,7 +115,9 @@ void Generator::rewindAndSave(rcc_task &Counts) const {
   save(Counts);
 }
 
-std::vector<HostSymbol> generatorSymbols() { return {RCC_HOST_SYMBOL(rcc_draw), RCC_HOST_SYMBOL(rcc_save_generator)}; }
+std::vector<HostSymbol> generatorSymbols() {
+  return {RCC_HOST_SYMBOL(rcc_draw), RCC_HOST_SYMBOL(rcc_save_generator)};
+}
 
 } // namespace rcc
 

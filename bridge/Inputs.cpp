@@ -18,10 +18,12 @@ constexpr std::size_t MostDetailedVersions = 12;
 Sight opaque(const char *Why) { return {.Is = Observed::Opaque, .Text = Why}; }
 
 Sight lookAtArray(SEXP Value) {
-  Sight Seen{.Is = Observed::Array, .Type = typeOf(Value), .Length = Rf_xlength(Value), .Object = Value};
+  Sight Seen{
+      .Is = Observed::Array, .Type = typeOf(Value), .Length = Rf_xlength(Value), .Object = Value};
   if (SEXP Attributes = attributesOf(Value); Attributes != R_NilValue) {
     SEXP Dimensions = CAR(Attributes);
-    if (CDR(Attributes) != R_NilValue || TAG(Attributes) != R_DimSymbol || Rf_length(Dimensions) != 2)
+    if (CDR(Attributes) != R_NilValue || TAG(Attributes) != R_DimSymbol ||
+        Rf_length(Dimensions) != 2)
       return opaque("which has names, more than two dimensions, or other attributes");
     Seen.IsMatrix = true;
     Seen.Rows = INTEGER_ELT(Dimensions, 0);
@@ -49,13 +51,15 @@ Sight lookAtValue(const rcc_frame &Frame, SEXP Value) {
 bool isOwnDefault(const rcc_frame &Frame, const Place &Where, SEXP Promise) {
   for (const Argument &Formal : Frame.Code->function().Literal->Arguments)
     if (Formal.Name == Where.Name)
-      return promiseEnvironment(Promise) == Frame.Environment && Formal.Value->Source == R_PromiseExpr(Promise);
+      return promiseEnvironment(Promise) == Frame.Environment &&
+             Formal.Value->Source == R_PromiseExpr(Promise);
   return false;
 }
 
 /// The item of a plain list that has exactly this name.
 Sight lookAtField(const rcc_frame &Frame, SEXP List, const std::string &Field) {
-  SEXP Names = TYPEOF(List) == VECSXP && !Rf_isObject(List) ? Rf_getAttrib(List, R_NamesSymbol) : R_NilValue;
+  SEXP Names =
+      TYPEOF(List) == VECSXP && !Rf_isObject(List) ? Rf_getAttrib(List, R_NamesSymbol) : R_NilValue;
   for (R_xlen_t I = 0; I < Rf_xlength(Names); ++I)
     if (STRING_ELT(Names, I) != NA_STRING && Field == CHAR(STRING_ELT(Names, I)))
       return lookAtValue(Frame, VECTOR_ELT(List, I));
@@ -67,9 +71,16 @@ Sight lookAtLoop(const rcc_frame &Frame, const Place &Where) {
   if (State.Length > INT_MAX)
     return opaque("which is too long");
   if (Where.Scope == Place::LoopPosition)
-    return {.Is = Observed::Array, .Type = RCC_INTEGER, .IsNatural = true, .Length = 1, .Number = static_cast<double>(State.Position)};
+    return {.Is = Observed::Array,
+            .Type = RCC_INTEGER,
+            .IsNatural = true,
+            .Length = 1,
+            .Number = static_cast<double>(State.Position)};
   if (State.IsRange)
-    return {.Is = Observed::Range, .IsNatural = State.By > 0, .Length = State.Length, .Number = static_cast<double>(State.From)};
+    return {.Is = Observed::Range,
+            .IsNatural = State.By > 0,
+            .Length = State.Length,
+            .Number = static_cast<double>(State.From)};
   return lookAtValue(Frame, Frame.sequence(Where.Loop));
 }
 
@@ -79,7 +90,8 @@ Sight look(const rcc_frame &Frame, const Scopes &Around, const Place &Where, SEX
   if (Where.Scope < Place::Frame)
     return lookAtLoop(Frame, Where);
   bool IsLocal = Where.Scope == Place::Frame;
-  Binding Found = IsLocal ? Binding{Frame.Environment, bindingIn(Frame.Environment, Symbol)} : lookUp(Around[Where.Scope], Symbol);
+  Binding Found = IsLocal ? Binding{Frame.Environment, bindingIn(Frame.Environment, Symbol)}
+                          : lookUp(Around[Where.Scope], Symbol);
   if (!Found.Home || Found.Value == R_UnboundValue)
     return {};
   if (Found.Value == R_MissingArg)
@@ -89,13 +101,15 @@ Sight look(const rcc_frame &Frame, const Scopes &Around, const Place &Where, SEX
 
   SEXP Value = Found.Value;
   if (TYPEOF(Value) == PROMSXP && !isForced(Value) && IsLocal)
-    return {.Is = isOwnDefault(Frame, Where, Value) ? Observed::Default : Observed::Promise, .Object = Value};
+    return {.Is = isOwnDefault(Frame, Where, Value) ? Observed::Default : Observed::Promise,
+            .Object = Value};
   if (TYPEOF(Value) == PROMSXP && !isForced(Value) && !isLazyLoaded(Value))
     return opaque("which has not been evaluated yet");
   if (TYPEOF(Value) == PROMSXP)
     Value = isForced(Value) ? valueOf(Value) : Rf_eval(Value, R_BaseEnv);
 
-  Sight Seen = Where.Field.empty() ? lookAtValue(Frame, Value) : lookAtField(Frame, Value, Where.Field);
+  Sight Seen =
+      Where.Field.empty() ? lookAtValue(Frame, Value) : lookAtField(Frame, Value, Where.Field);
   Seen.Home = Found.Home;
   Seen.IsLocked = !IsLocal && R_BindingIsLocked(Symbol, Found.Home);
   Seen.IsUnshared = Seen.Object == Found.Value && !MAYBE_SHARED(Value) && !ALTREP(Value);
@@ -107,10 +121,11 @@ bool matches(const Observed &Expected, const Sight &Seen) {
     return Expected.Is == Observed::Opaque && Seen.Is == Observed::String;
   switch (Seen.Is) {
   case Observed::Array:
-    return Expected.Type == Seen.Type && Expected.IsMatrix == Seen.IsMatrix && Expected.IsLocked == Seen.IsLocked &&
-           (Seen.IsNatural || !Expected.IsNatural) &&
-           (Expected.Length == Observed::Unknown ? Seen.Length != 1
-                                                 : Expected.Length == Seen.Length && Expected.Rows == Seen.Rows);
+    return Expected.Type == Seen.Type && Expected.IsMatrix == Seen.IsMatrix &&
+           Expected.IsLocked == Seen.IsLocked && (Seen.IsNatural || !Expected.IsNatural) &&
+           (Expected.Length == Observed::Unknown
+                ? Seen.Length != 1
+                : Expected.Length == Seen.Length && Expected.Rows == Seen.Rows);
   case Observed::Range:
     return Expected.IsNatural == Seen.IsNatural;
   case Observed::String:
@@ -133,7 +148,10 @@ void fillSlot(rcc_slot &Slot, const Sight &Seen) {
 
 Observed FrameObserver::observe(const Place &Where) {
   Sight Seen;
-  callR([&] { Seen = look(Frame, Around, Where, Where.Name.empty() ? nullptr : Rf_install(Where.Name.c_str())); });
+  callR([&] {
+    Seen =
+        look(Frame, Around, Where, Where.Name.empty() ? nullptr : Rf_install(Where.Name.c_str()));
+  });
   Observed Now{Seen.Is, Seen.Type, Seen.IsMatrix, Seen.IsLocked, Seen.IsNatural};
   Now.Text = Seen.Text;
   if (Seen.Is == Observed::Function)
@@ -149,7 +167,8 @@ Observed FrameObserver::observe(const Place &Where) {
   for (const std::shared_ptr<Version> &Other : Earlier)
     for (const Input &Before : Other->Plan.Inputs) {
       const Observed &Then = Before.Expected;
-      if (Before.Where != Where || Then.Is != Observed::Array || Then.Type != Seen.Type || Then.IsMatrix != Seen.IsMatrix)
+      if (Before.Where != Where || Then.Is != Observed::Array || Then.Type != Seen.Type ||
+          Then.IsMatrix != Seen.IsMatrix)
         continue;
       if (Then.Length == 1)
         Now.IsNatural &= Then.IsNatural;

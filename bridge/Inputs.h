@@ -26,7 +26,8 @@ void fillSlot(rcc_slot &Slot, const Sight &Seen);
 /// Tells the front end what it sees, less the details that have been seen to vary at this point.
 class FrameObserver final : public Observer {
 public:
-  FrameObserver(const rcc_frame &Frame, const Scopes &Around, llvm::ArrayRef<std::shared_ptr<Version>> Earlier)
+  FrameObserver(const rcc_frame &Frame, const Scopes &Around,
+                llvm::ArrayRef<std::shared_ptr<Version>> Earlier)
       : Frame(Frame), Around(Around), Earlier(Earlier) {}
 
   Observed observe(const Place &Where) override;

@@ -20,7 +20,8 @@ bool isChanging(SEXP Symbol, const NameSet &Changing) {
 
 bool isHarmless(SEXP Code, SEXP Environment, int Depth) {
   if (TYPEOF(Code) == SYMSXP) {
-    SEXP Value = Code == R_MissingArg ? R_NilValue : quietValue(lookUp(Environment, Code).Value, NothingChanges);
+    SEXP Value = Code == R_MissingArg ? R_NilValue
+                                      : quietValue(lookUp(Environment, Code).Value, NothingChanges);
     return Value && !Rf_isObject(Value) && (Rf_isVectorAtomic(Value) || Value == R_NilValue);
   }
   if (TYPEOF(Code) != LANGSXP)
@@ -29,7 +30,8 @@ bool isHarmless(SEXP Code, SEXP Environment, int Depth) {
     return false;
   std::string_view Name = CHAR(PRINTNAME(CAR(Code)));
   const Builtin *Row = findBuiltin(Name);
-  bool IsPlain = Name == "(" || (Row && (Row->Lower || !Row->Prelude.empty()) && !Row->takesFunction());
+  bool IsPlain =
+      Name == "(" || (Row && (Row->Lower || !Row->Prelude.empty()) && !Row->takesFunction());
   SEXP Standard = IsPlain ? standardFunction(CAR(Code), Row && Row->has(trait::Stats)) : nullptr;
   if (!Standard || findFunction(Environment, CAR(Code), false) != Standard)
     return false;
@@ -50,7 +52,8 @@ bool isLazyLoaded(SEXP Promise) {
 Binding lookUp(SEXP Environment, SEXP Symbol) {
   for (; Environment != R_EmptyEnv; Environment = parentOf(Environment))
     if (R_existsVarInFrame(Environment, Symbol))
-      return {Environment, R_BindingIsActive(Symbol, Environment) ? nullptr : bindingIn(Environment, Symbol)};
+      return {Environment,
+              R_BindingIsActive(Symbol, Environment) ? nullptr : bindingIn(Environment, Symbol)};
   return {};
 }
 
@@ -78,7 +81,8 @@ SEXP findFunction(SEXP Environment, SEXP Symbol, bool IsFamiliar) {
       if (TYPEOF(Bound) == PROMSXP && isForced(Bound) && Rf_isFunction(valueOf(Bound)))
         return valueOf(Bound);
     }
-    if (!IsFamiliar && R_existsVarInFrame(Environment, Symbol) && R_BindingIsActive(Symbol, Environment))
+    if (!IsFamiliar && R_existsVarInFrame(Environment, Symbol) &&
+        R_BindingIsActive(Symbol, Environment))
       return nullptr;
     Bound = bindingIn(Environment, Symbol);
     if (Bound == R_UnboundValue)

@@ -7,8 +7,9 @@
 namespace rcc {
 
 struct Binding {
-  SEXP Home = nullptr;  ///< Null if the variable is not found.
-  SEXP Value = nullptr; ///< Null for an active binding. It may be a promise that has not been forced.
+  SEXP Home = nullptr; ///< Null if the variable is not found.
+  SEXP Value =
+      nullptr; ///< Null for an active binding. It may be a promise that has not been forced.
 };
 
 Binding lookUp(SEXP Environment, SEXP Symbol);

@@ -22,7 +22,8 @@ bool allFinite(const double *X, rcc_index Count) {
   return Finite;
 }
 
-void multiplyDirectly(double *Product, const double *A, const double *B, rcc_index Rows, rcc_index Inner, rcc_index Columns) {
+void multiplyDirectly(double *Product, const double *A, const double *B, rcc_index Rows,
+                      rcc_index Inner, rcc_index Columns) {
   for (rcc_index J = 0; J < Columns; ++J)
     for (rcc_index I = 0; I < Rows; ++I) {
       double Total = 0;
@@ -32,12 +33,14 @@ void multiplyDirectly(double *Product, const double *A, const double *B, rcc_ind
     }
 }
 
-void multiply(double *Product, const double *A, const double *B, rcc_index Rows, rcc_index Inner, rcc_index Columns) {
+void multiply(double *Product, const double *A, const double *B, rcc_index Rows, rcc_index Inner,
+              rcc_index Columns) {
   // A BLAS may skip terms with a zero factor, and so lose an NA or an Inf. R avoids it then too.
   if (static_cast<double>(Rows * Inner) * static_cast<double>(Columns) < WorthBlas ||
       !allFinite(A, Rows * Inner) || !allFinite(B, Inner * Columns))
     return multiplyDirectly(Product, A, B, Rows, Inner, Columns);
-  const int M = static_cast<int>(Rows), K = static_cast<int>(Inner), N = static_cast<int>(Columns), Step = 1;
+  const int M = static_cast<int>(Rows), K = static_cast<int>(Inner), N = static_cast<int>(Columns),
+            Step = 1;
   const double One = 1, Zero = 0;
   if (N == 1)
     F77_CALL(dgemv)("N", &M, &K, &One, A, &M, B, &Step, &Zero, Product, &Step FCONE);

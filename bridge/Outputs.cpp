@@ -8,17 +8,21 @@
 namespace rcc {
 namespace {
 
-SEXPTYPE sexpTypeOf(rcc_index Type) { return Type == RCC_DOUBLE ? REALSXP : Type == RCC_INTEGER ? INTSXP : LGLSXP; }
+SEXPTYPE sexpTypeOf(rcc_index Type) {
+  return Type == RCC_DOUBLE ? REALSXP : Type == RCC_INTEGER ? INTSXP : LGLSXP;
+}
 
 bool isRange(const Output &Layout, const rcc_slot &Slot) {
-  return Layout.Is == Output::Sequence && Slot.type == RCC_INTEGER && Slot.length > 0 && !Layout.IsMatrix &&
-         (Slot.values[1] == 1 || Slot.values[1] == -1);
+  return Layout.Is == Output::Sequence && Slot.type == RCC_INTEGER && Slot.length > 0 &&
+         !Layout.IsMatrix && (Slot.values[1] == 1 || Slot.values[1] == -1);
 }
 
 double elementOf(const Output &Layout, const rcc_slot &Slot, R_xlen_t Index) {
   if (Layout.Is == Output::Sequence)
-    return Slot.values[1] == 0 ? Slot.values[0] : Slot.values[0] + static_cast<double>(Index) * Slot.values[1];
-  return Layout.Is == Output::Memory ? static_cast<const double *>(Slot.data)[Index] : Slot.values[Index];
+    return Slot.values[1] == 0 ? Slot.values[0]
+                               : Slot.values[0] + static_cast<double>(Index) * Slot.values[1];
+  return Layout.Is == Output::Memory ? static_cast<const double *>(Slot.data)[Index]
+                                     : Slot.values[Index];
 }
 
 SEXP copyOut(const Output &Layout, const rcc_slot &Slot) {
@@ -50,7 +54,8 @@ SEXP makeRange(const Output &Layout, const rcc_slot &Slot) {
 }
 
 bool holds(SEXP Vector, const rcc_slot &Slot) {
-  return typeOf(Vector) == Slot.type && XLENGTH(Vector) == Slot.length && DATAPTR_OR_NULL(Vector) == Slot.data;
+  return typeOf(Vector) == Slot.type && XLENGTH(Vector) == Slot.length &&
+         DATAPTR_OR_NULL(Vector) == Slot.data;
 }
 
 SEXP withDimensions(SEXP Vector, const Output &Layout, const rcc_slot &Slot) {
@@ -73,8 +78,10 @@ SEXP withDimensions(SEXP Vector, const Output &Layout, const rcc_slot &Slot) {
 SEXP OutputReader::reuse(const Output &Layout) const {
   const rcc_slot &Slot = Slots[Layout.Slot];
   for (const Sight &Input : Inputs)
-    if (Input.Is == Observed::Array && !Input.IsUnshared && Input.Object && Input.Type != RCC_NULL && holds(Input.Object, Slot))
-      if (Input.IsMatrix == Layout.IsMatrix && (!Input.IsMatrix || (Input.Rows == Slot.rows && Input.Columns == Slot.columns)))
+    if (Input.Is == Observed::Array && !Input.IsUnshared && Input.Object &&
+        Input.Type != RCC_NULL && holds(Input.Object, Slot))
+      if (Input.IsMatrix == Layout.IsMatrix &&
+          (!Input.IsMatrix || (Input.Rows == Slot.rows && Input.Columns == Slot.columns)))
         return Input.Object;
   for (Buffer &Each : Memory.Buffers)
     if (auto *Vector = static_cast<SEXP>(Each.Object); Vector && holds(Vector, Slot)) {
@@ -87,7 +94,8 @@ SEXP OutputReader::reuse(const Output &Layout) const {
 
 SEXP OutputReader::buildList(const Output &Layout) const {
   auto Length = static_cast<R_xlen_t>(Layout.Items.size());
-  SEXP List = PROTECT(Rf_allocVector(VECSXP, Length)), Names = PROTECT(Rf_allocVector(STRSXP, Length));
+  SEXP List = PROTECT(Rf_allocVector(VECSXP, Length)),
+       Names = PROTECT(Rf_allocVector(STRSXP, Length));
   bool HasNames = false;
   for (R_xlen_t I = 0; I < Length; ++I) {
     SET_VECTOR_ELT(List, I, build(Layout.Items[I]));
@@ -121,7 +129,8 @@ void OutputReader::assign(const Place &Where, const Output &Layout, SEXP Value) 
   if (Where.Scope == Place::LoopPosition)
     Frame.loop(Where.Loop).Position = Rf_asInteger(Value);
   else if (Where.Scope == Place::LoopSequence && isRange(Layout, *Slot))
-    Frame.setRange(Where.Loop, static_cast<int>(Slot->values[0]), static_cast<int>(Slot->values[1]), Slot->length);
+    Frame.setRange(Where.Loop, static_cast<int>(Slot->values[0]), static_cast<int>(Slot->values[1]),
+                   Slot->length);
   else if (Where.Scope == Place::LoopSequence)
     Frame.setSequence(Where.Loop, Value);
   else if (Slot && Slot->type == RCC_UNBOUND)
@@ -133,7 +142,8 @@ void OutputReader::assign(const Place &Where, const Output &Layout, SEXP Value) 
 }
 
 SEXP OutputReader::take(const Exit &Way) const {
-  // Everything is built first: assigning one variable may free the memory that another is read from.
+  // Everything is built first: assigning one variable may free the memory that another is read
+  // from.
   auto Count = static_cast<R_xlen_t>(Way.Variables.size());
   SEXP Values = PROTECT(Count > 0 ? Rf_allocVector(VECSXP, Count) : R_NilValue);
   for (R_xlen_t I = 0; I < Count; ++I)

@@ -27,7 +27,8 @@ bool completes(llvm::function_ref<void()> Work, SEXP Continuation) {
       &Work,
       [](void *Data, Rboolean Jumps) {
         if (Jumps)
-          std::longjmp(*static_cast<std::jmp_buf *>(Data), 1); // NOLINT(modernize-avoid-setjmp-longjmp)
+          std::longjmp(*static_cast<std::jmp_buf *>(Data),
+                       1); // NOLINT(modernize-avoid-setjmp-longjmp)
       },
       static_cast<void *>(&Landing), Continuation);
   return true;
@@ -83,7 +84,8 @@ SEXP standardFunction(SEXP Symbol, bool InStats) {
 
 SEXP externalCall(SEXP (*Routine)(SEXP, SEXP, SEXP, SEXP), SEXP First, SEXP Second) {
   static SEXP External = baseFunction(".External2");
-  SEXP Address = PROTECT(R_MakeExternalPtr(reinterpret_cast<void *>(Routine), Rf_install("native symbol"), R_NilValue));
+  SEXP Address = PROTECT(R_MakeExternalPtr(reinterpret_cast<void *>(Routine),
+                                           Rf_install("native symbol"), R_NilValue));
   SEXP Call = Rf_lang4(External, Address, First, Second);
   UNPROTECT(1);
   return Call;

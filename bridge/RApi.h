@@ -44,7 +44,9 @@ inline bool isForced(SEXP Promise) { return PRVALUE(Promise) != R_UnboundValue; 
 inline SEXP valueOf(SEXP Promise) { return PRVALUE(Promise); }
 inline SEXP promiseEnvironment(SEXP Promise) { return PRENV(Promise); }
 /// A binding as it is: perhaps a promise, R_MissingArg or R_UnboundValue. Runs an active binding.
-inline SEXP bindingIn(SEXP Environment, SEXP Symbol) { return Rf_findVarInFrame3(Environment, Symbol, TRUE); }
+inline SEXP bindingIn(SEXP Environment, SEXP Symbol) {
+  return Rf_findVarInFrame3(Environment, Symbol, TRUE);
+}
 inline SEXP bindingFrom(SEXP Environment, SEXP Symbol) { return Rf_findVar(Symbol, Environment); }
 SEXP makeClosure(SEXP Formals, SEXP Body, SEXP Environment);
 

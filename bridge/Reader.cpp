@@ -76,12 +76,14 @@ std::unique_ptr<Node> readFunction(SEXP Formals, SEXP Body) {
 // jit() makes the body `if (compiled code ran) its result else the original body`.
 SEXP sourceBodyOf(SEXP Closure) {
   SEXP Body = R_ClosureExpr(Closure);
-  bool IsWrapped = Rf_inherits(Closure, "rcc_function") && TYPEOF(Body) == LANGSXP && Rf_length(Body) == 4;
+  bool IsWrapped =
+      Rf_inherits(Closure, "rcc_function") && TYPEOF(Body) == LANGSXP && Rf_length(Body) == 4;
   return IsWrapped ? CADDDR(Body) : Body;
 }
 
 const char *plainText(SEXP Value) {
-  if (TYPEOF(Value) != STRSXP || ALTREP(Value) || XLENGTH(Value) != 1 || attributesOf(Value) != R_NilValue)
+  if (TYPEOF(Value) != STRSXP || ALTREP(Value) || XLENGTH(Value) != 1 ||
+      attributesOf(Value) != R_NilValue)
     return nullptr;
   SEXP Text = STRING_ELT(Value, 0);
   return Text != NA_STRING && llvm::isASCII(CHAR(Text)) ? CHAR(Text) : nullptr;

@@ -31,7 +31,9 @@ FoundFunction Resolution::resolve(int Scope, const std::string &Name) {
     Symbol = Rf_install(Name.c_str());
     Found = rcc::findFunction(Known[Scope], Symbol, false);
     if (Found)
-      Package = Found == standardFunction(Symbol, false) ? "base" : Found == standardFunction(Symbol, true) ? "stats" : nullptr;
+      Package = Found == standardFunction(Symbol, false)  ? "base"
+                : Found == standardFunction(Symbol, true) ? "stats"
+                                                          : nullptr;
   });
   bool IsClosure = Found && !Package && TYPEOF(Found) == CLOSXP;
   auto Home = IsClosure ? llvm::find(Known, environmentOf(Found)) - Known.begin() : 0;
@@ -51,14 +53,17 @@ FoundFunction Resolution::resolve(int Scope, const std::string &Name) {
 }
 
 bool Resolution::hasMethodForNumbers(int Scope, const std::string &Generic) {
-  for (const char *Class : {"matrix", "array", "double", "integer", "numeric", "logical", "default"}) {
+  for (const char *Class :
+       {"matrix", "array", "double", "integer", "numeric", "logical", "default"}) {
     std::string Name = Generic + "." + Class;
     Probe Asked{Probe::NoMethod, Scope, nullptr};
     callR([&] {
       Asked.Symbol = Rf_install(Name.c_str());
       Asked.Expects = hasMethod(Known[Scope], Asked.Symbol) ? Probe::Method : Probe::NoMethod;
     });
-    if (llvm::none_of(Probes, [&](const Probe &Old) { return Old.Symbol == Asked.Symbol && Old.Scope == Scope && Old.Expects == Asked.Expects; }))
+    if (llvm::none_of(Probes, [&](const Probe &Old) {
+          return Old.Symbol == Asked.Symbol && Old.Scope == Scope && Old.Expects == Asked.Expects;
+        }))
       Probes.push_back(Asked);
     if (Asked.Expects == Probe::Method)
       return true;
@@ -98,7 +103,8 @@ bool Resolution::stillHolds(Scopes &Found) const {
         return false;
       continue;
     }
-    if (!Now || TYPEOF(Now) != CLOSXP || formalsOf(Now) != CAR(Each.Function) || sourceBodyOf(Now) != CDR(Each.Function))
+    if (!Now || TYPEOF(Now) != CLOSXP || formalsOf(Now) != CAR(Each.Function) ||
+        sourceBodyOf(Now) != CDR(Each.Function))
       return false;
     if (Each.IsNewHome)
       Found[Each.Home] = environmentOf(Now);

@@ -12,8 +12,8 @@ constexpr std::size_t MostSuperseded = 32;
 } // namespace
 
 Compiled::Compiled(Session &Owner, SEXP Code, SEXP Environment)
-    : Owner(Owner), Source(Code), Names(Owner, Environment), Whole(Names, Code), Versions(function().Points.size()),
-      RanGeneral(function().Points.size()) {
+    : Owner(Owner), Source(Code), Names(Owner, Environment), Whole(Names, Code),
+      Versions(function().Points.size()), RanGeneral(function().Points.size()) {
   callR([&] { Calls = Rf_allocVector(VECSXP, static_cast<R_xlen_t>(function().Nodes.size())); });
   Owner.keep(Calls);
   callR([&] { Pointer = R_MakeExternalPtr(this, R_NilValue, R_NilValue); });
@@ -25,7 +25,8 @@ Compiled::~Compiled() { R_ClearExternalPtr(Pointer); }
 Compiled::General &Compiled::general() {
   if (!GeneralModule) {
     requireStackToCompile();
-    llvm::Expected<std::unique_ptr<LoadedModule>> Loaded = compileAndLoad(buildGeneralVersion(function()), Effort::Quick);
+    llvm::Expected<std::unique_ptr<LoadedModule>> Loaded =
+        compileAndLoad(buildGeneralVersion(function()), Effort::Quick);
     if (!Loaded)
       throw std::runtime_error(llvm::toString(Loaded.takeError()));
     GeneralModule = std::move(*Loaded);

@@ -17,7 +17,7 @@ struct Settings {
 /// A fast version: a region, compiled for the inputs that it lists.
 struct Version {
   Region Plan;
-  bool IsSerial = false; ///< It was made without kernels.
+  bool IsSerial = false;         ///< It was made without kernels.
   std::set<Speculation> Refuted; ///< When it was made.
   std::unique_ptr<LoadedModule> Module;
   int (*Run)(const rcc_slot *In, rcc_slot *Out) = nullptr;
@@ -84,7 +84,7 @@ public:
   void record(Compiled &Function, const std::shared_ptr<Version> &Ran);
 
   const Settings Options;
-  int Depth = 0; ///< Activations in progress.
+  int Depth = 0;          ///< Activations in progress.
   bool WasVisible = true; ///< The result of the latest activation.
   const Node *Anchor = nullptr;
 

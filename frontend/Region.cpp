@@ -14,11 +14,9 @@ constexpr void (*Pipeline[])(PassContext &) = {
     removeDeadCode,    // Variables that only dead code reads would look carried.
     hoistGuards,
     flattenBranches, // After hoisting: a check that it excuses can no longer be hoisted.
-    makeKernels, // After hoisting, so that a loop which updates in place has no guard left.
-    deferGuards,
-    removePolls,
-    explainScalarLoops,
-    [](PassContext &Context) { Context.IsFinal = true; },
+    makeKernels,     // After hoisting, so that a loop which updates in place has no guard left.
+    deferGuards,        removePolls,
+    explainScalarLoops, [](PassContext &Context) { Context.IsFinal = true; },
     removeDeadCode, // The exits inside kernels are gone.
 };
 
@@ -28,7 +26,8 @@ bool isWorthCompiling(const Region &Result, ir::Block &Body, const Point &Start)
   return ir::any(Body, [&](const ir::Op &Each) {
     if (Each.Callee || (Each.Facts && Each.Facts->Repeats))
       return true;
-    return Start.Number == 0 && Each.isGuard() && Result.Guards[Each.Integer].Then != Guard::General;
+    return Start.Number == 0 && Each.isGuard() &&
+           Result.Guards[Each.Integer].Then != Guard::General;
   });
 }
 
@@ -36,7 +35,8 @@ bool isWorthCompiling(const Region &Result, ir::Block &Body, const Point &Start)
 void makeImmediate(Region &Result, ir::Block &Body, const Point &Start) {
   Guard Way{.Statement = &Start, .At = Start.At};
   ir::walk(Body, [&](const ir::Op &Each) {
-    if (Each.is(ir::Opcode::Guard) && Each.Operands[0]->isFalse() && Result.Guards[Each.Integer].Then == Guard::General)
+    if (Each.is(ir::Opcode::Guard) && Each.Operands[0]->isFalse() &&
+        Result.Guards[Each.Integer].Then == Guard::General)
       Way = Result.Guards[Each.Integer];
   });
   Way.Exit = 0;
@@ -51,7 +51,8 @@ bool onlyForces(const Region &Result, const ir::Block &Body, const Point &Start)
   if (Body.Ops.size() != 1 || !Body.Ops[0]->is(ir::Opcode::Guard))
     return false;
   const Guard &Way = Result.Guards[Body.Ops[0]->Integer];
-  return Way.Then == Guard::Force && Result.Exits[Way.Exit].Resume == &Start && Result.Exits[Way.Exit].Variables.empty();
+  return Way.Then == Guard::Force && Result.Exits[Way.Exit].Resume == &Start &&
+         Result.Exits[Way.Exit].Variables.empty();
 }
 
 } // namespace
@@ -63,7 +64,8 @@ Region declinedRegion(const Point &Start, std::vector<Input> Inputs, std::string
           .Guards = {{.Statement = &Start, .At = Start.At, .Reason = std::move(Reason)}}};
 }
 
-Region buildRegion(Program &Whole, const Point &Start, Observer &Values, const RegionOptions &Options) {
+Region buildRegion(Program &Whole, const Point &Start, Observer &Values,
+                   const RegionOptions &Options) {
   Region Result;
   ir::Unit Code;
   Code.Prologue = &Code.Blocks.emplace_back();
@@ -89,7 +91,8 @@ Region buildRegion(Program &Whole, const Point &Start, Observer &Values, const R
   } catch (const TooLarge &) {
     return declinedRegion(Start, std::move(Result.Inputs), "is too large for a fast version");
   } catch (const std::exception &Fault) {
-    return declinedRegion(Start, std::move(Result.Inputs), std::string("met a fault in the compiler: ") + Fault.what());
+    return declinedRegion(Start, std::move(Result.Inputs),
+                          std::string("met a fault in the compiler: ") + Fault.what());
   }
 }
 

@@ -112,10 +112,10 @@ using Speculation = std::pair<const Node *, Assumption>;
 /// A way out of a region. The region returns the guard's index.
 struct Guard {
   enum Action : std::uint8_t {
-    Proceed,  ///< Nothing is wrong: return, or go on at the exit's point.
-    General,  ///< The general version is to run up to and including `Statement`.
-    Retry,    ///< Try a version that does without `Assumed`.
-    Force,    ///< Force the promise in input `Input`, and try again.
+    Proceed, ///< Nothing is wrong: return, or go on at the exit's point.
+    General, ///< The general version is to run up to and including `Statement`.
+    Retry,   ///< Try a version that does without `Assumed`.
+    Force,   ///< Force the promise in input `Input`, and try again.
   };
 
   Action Then = General;
@@ -138,8 +138,8 @@ struct Site {
   std::optional<int> Kernel;    ///< The site whose flags tell whether it ran on threads.
   std::optional<int> FusedInto; ///< The site whose loop computes this one's elements.
   std::string WhySerial;
-  std::string WhyScalar; ///< The likeliest reason, should LLVM not vectorise it.
-  bool UsesLanes = false; ///< Whatever LLVM does with its loops.
+  std::string WhyScalar;    ///< The likeliest reason, should LLVM not vectorise it.
+  bool UsesLanes = false;   ///< Whatever LLVM does with its loops.
   std::set<unsigned> Lines; ///< Those of the C text that are directly inside its loops.
 };
 

@@ -1,4 +1,5 @@
-// Pragmas.h: `#pragma rcc ...`, read into records that the backend resolves once the file is parsed.
+// Pragmas.h: `#pragma rcc ...`, read into records that the backend resolves once the file is
+// parsed.
 #pragma once
 
 #include "clang/Basic/SourceLocation.h"

@@ -39,8 +39,6 @@ RCC_INLINE int rcc_logical(rcc_bool value, rcc_bool missing) {
   return missing ? RCC_NA_INT : (int)value;
 }
 
-
-
 // ---- Integer arithmetic. The lowest int is NA, so reaching it is an overflow.
 
 RCC_INLINE rcc_bool rcc_either_na(int a, int b) { return a == RCC_NA_INT || b == RCC_NA_INT; }
@@ -57,7 +55,8 @@ RCC_INLINE rcc_bool rcc_add_fits(int a, int b) {
   return rcc_either_na(a, b) || (((a ^ sum) & (b ^ sum)) >= 0 && sum != RCC_NA_INT);
 }
 
-/// A cheaper test, for a `b` from 0 to `most`. It does not look at `b` unless `a` is near the limit.
+/// A cheaper test, for a `b` from 0 to `most`. It does not look at `b` unless `a` is near the
+/// limit.
 RCC_INLINE rcc_bool rcc_increase_fits(int a, int b, int most) {
   return RCC_LIKELY(a <= __INT_MAX__ - most) || a <= __INT_MAX__ - b;
 }

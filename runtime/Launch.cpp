@@ -25,6 +25,7 @@ using Clock = std::chrono::steady_clock;
 using Nanoseconds = std::chrono::duration<double, std::nano>;
 
 constexpr Nanoseconds ChunkTime = std::chrono::microseconds(40);
+constexpr Nanoseconds LongestChunk = std::chrono::milliseconds(2);
 constexpr Nanoseconds WorthThreads = std::chrono::microseconds(100);
 constexpr Nanoseconds SpinTime = std::chrono::microseconds(500);
 constexpr rcc_index LaneMultiple = 16;
@@ -38,8 +39,8 @@ using ChunkFunction = llvm::function_ref<int(rcc_index, rcc_index)>;
 class Job : public std::enable_shared_from_this<Job> {
 public:
   Job(Task &Caller, rcc_index Count, ChunkFunction Run)
-      : Caller(Caller), Count(Count), Run(Run),
-        Threads(usableThreads()), BufferCount(Caller.Buffers.size()) {}
+      : Caller(Caller), Count(Count), Run(Run), Threads(usableThreads()),
+        BufferCount(Caller.Buffers.size()) {}
 
   /// Returns when no thread is running any element. False if abandoned.
   bool complete() {
@@ -116,7 +117,11 @@ private:
         if (Taken > ChunkTime / 8 && Each * (Count - End) > WorthThreads)
           recruitHelpers();
       }
-      Chunk = std::clamp<rcc_index>(elementsIn(ChunkTime, Each), 1, std::min(16 * Chunk, Largest));
+      // Long chunks let the hardware prefetch; short ones at the end let the threads finish
+      // together.
+      Nanoseconds Wanted =
+          std::clamp(Each * (Count - End) / (4 * Threads), ChunkTime, LongestChunk);
+      Chunk = std::clamp<rcc_index>(elementsIn(Wanted, Each), 1, std::min(16 * Chunk, Largest));
       if (Chunk > LaneMultiple)
         Chunk -= Chunk % LaneMultiple;
     }
@@ -196,7 +201,9 @@ int rcc_run_reduce(const rcc_reducer *Reducer, const rcc_cell *Arguments, rcc_in
   };
   const rcc_index Lines = Reducer->accumulator_size / 64 + 1;
   auto Storage = std::make_unique_for_overwrite<CacheLine[]>(Groups * Lines);
-  auto Partial = [&](rcc_index Group) { return Group == 0 ? Accumulator : &Storage[Group * Lines]; };
+  auto Partial = [&](rcc_index Group) {
+    return Group == 0 ? Accumulator : &Storage[Group * Lines];
+  };
   std::atomic<rcc_index> LastNeeded = Groups - 1;
   auto RunGroups = [&](rcc_index Begin, rcc_index End) {
     for (rcc_index Group = Begin; Group < End && Group <= LastNeeded; ++Group) {

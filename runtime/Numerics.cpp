@@ -16,8 +16,7 @@ double fractionalModulo(double A, double B) {
   if (std::isnan(A))
     return A;
   long double Left = residue(A, B);
-  return static_cast<double>(Left - std::floor(static_cast<double>(Left / B)) *
-                                        static_cast<long double>(B));
+  return static_cast<double>(Left - std::floor(Left / B) * B);
 }
 
 double fractionalQuotient(double A, double B) {
@@ -34,11 +33,11 @@ template <double (*Scalar)(double)> double withoutLanes(double X, double /*Exact
 }
 
 #ifdef __x86_64__
-#define RCC_SIMD_SYMBOLS(Name, Scalar, Routines)                                                                     \
-  hostSymbol("rcc_simd_" #Name "_x4", avx2::Routines.InLanes),                                         \
+#define RCC_SIMD_SYMBOLS(Name, Scalar, Routines)                                                   \
+  hostSymbol("rcc_simd_" #Name "_x4", avx2::Routines.InLanes),                                     \
       hostSymbol("rcc_simd_" #Name,                                                                \
                  __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")                   \
-                     ? avx2::Routines.InOneLane                                                        \
+                     ? avx2::Routines.InOneLane                                                    \
                      : withoutLanes<Scalar>)
 #else
 #define RCC_SIMD_SYMBOLS(Name, Scalar, Routines) hostSymbol("rcc_simd_" #Name, withoutLanes<Scalar>)
@@ -47,7 +46,8 @@ template <double (*Scalar)(double)> double withoutLanes(double X, double /*Exact
 } // namespace
 
 // R's own routine. It is weak because only code that runs inside R comes here.
-extern "C" double normalDistribution(double, double, double, int, int) __asm__("Rf_pnorm5") __attribute__((weak));
+extern "C" double normalDistribution(double, double, double, int, int) __asm__("Rf_pnorm5")
+    __attribute__((weak));
 
 double standardNormal(double Z) { return normalDistribution(Z, 0, 1, 1, 0); }
 
@@ -58,7 +58,7 @@ std::vector<HostSymbol> numericSymbols() {
           RCC_SIMD_SYMBOLS(log, ::log, Log),
           RCC_SIMD_SYMBOLS(sin, ::sin, Sin),
           RCC_SIMD_SYMBOLS(cos, ::cos, Cos),
- RCC_SIMD_SYMBOLS(pnorm, standardNormal, Pnorm)};
+          RCC_SIMD_SYMBOLS(pnorm, standardNormal, Pnorm)};
 }
 
 } // namespace rcc

@@ -32,7 +32,8 @@ const char *findStackLimit() {
     return static_cast<const char *>(__builtin_frame_address(0)) - Margin;
   pthread_attr_getstack(&Attributes, &Lowest, &Size);
   pthread_attr_destroy(&Attributes);
-  return static_cast<const char *>(Lowest) + (Size - std::min(Size, Cap)) + Margin + (Size / 16 % Cap);
+  return static_cast<const char *>(Lowest) + (Size - std::min(Size, Cap)) + Margin +
+         (Size / 16 % Cap);
 }
 
 /// Page faults can cost more than filling a large vector does. Huge pages make them few.
@@ -41,7 +42,8 @@ void preferHugePages(const Buffer &Fresh) {
   if (Fresh.Bytes < 2 * HugePage)
     return;
   std::size_t Skipped = Page - reinterpret_cast<std::uintptr_t>(Fresh.Data) % Page;
-  madvise(static_cast<char *>(Fresh.Data) + Skipped, (Fresh.Bytes - Skipped) / Page * Page, MADV_HUGEPAGE);
+  madvise(static_cast<char *>(Fresh.Data) + Skipped, (Fresh.Bytes - Skipped) / Page * Page,
+          MADV_HUGEPAGE);
 }
 
 Task &taskOf(rcc_task *Public) { return *static_cast<Task *>(Public); }
@@ -155,8 +157,8 @@ void rcc_swap(rcc_task *Public, rcc_index A, rcc_index B) {
 rcc_bool rcc_extend_undo(rcc_task *Self) {
   std::size_t Used = Self->undo_next - Self->undo_begin;
   std::size_t Wanted = std::max<std::size_t>(256, 2 * Used);
-  void *Memory = Wanted <= UndoLimit ? std::realloc(Self->undo_begin, Wanted * sizeof(rcc_undo))
-                                     : nullptr;
+  void *Memory =
+      Wanted <= UndoLimit ? std::realloc(Self->undo_begin, Wanted * sizeof(rcc_undo)) : nullptr;
   if (!Memory)
     return false;
   Self->undo_begin = static_cast<rcc_undo *>(Memory);

@@ -26,7 +26,7 @@ double scalarPnorm(double Z) { return standardNormal(Z); }
 /// that rounding error is found exactly, and taken out by the first term of the Taylor series.
 Lanes vectorPnorm(Lanes Z) {
   constexpr double High = -0x1.6a09e667f3bcdp-1, Low = 0x1.bdd3413b26456p-55; // Sum: -1 / sqrt(2).
-  constexpr double Underflow = -37.5193;                                       // As in R.
+  constexpr double Underflow = -37.5193;                                      // As in R.
   Lanes T = Z * High, Zero = {};
   Lanes Lost = __builtin_elementwise_fma(Z, Zero + High, -T) + Z * Low;
   Lanes Half = vectorErfc(T) * 0.5;
@@ -39,7 +39,8 @@ template <double (*Scalar)(double), Lanes (*Vector)(Lanes)> Lanes inLanes(Lanes 
   return X != X ? X : Vector(X); // NOLINT(misc-redundant-expression): NA must stay NA.
 }
 
-template <double (*Scalar)(double), Lanes (*Vector)(Lanes)> double inOneLane(double X, double Exact) {
+template <double (*Scalar)(double), Lanes (*Vector)(Lanes)>
+double inOneLane(double X, double Exact) {
   return Exact != 0 || __builtin_isnan(X) ? Scalar(X) : Vector(Lanes{X, X, X, X})[0];
 }
 

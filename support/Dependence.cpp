@@ -36,7 +36,8 @@ bool separates(const Subscript &A, const Subscript &B) {
 
 std::optional<Affine> Affine::plus(const Affine &Other, std::int64_t Factor) const {
   Affine Sum = *this;
-  if (!accumulate(Sum.Stride, Other.Stride, Factor) || !accumulate(Sum.Offset, Other.Offset, Factor))
+  if (!accumulate(Sum.Stride, Other.Stride, Factor) ||
+      !accumulate(Sum.Offset, Other.Offset, Factor))
     return std::nullopt;
   for (auto [Value, Coefficient] : Other.Terms) {
     if (!accumulate(Sum.Terms[Value], Coefficient, Factor))

@@ -21,7 +21,8 @@ public:
     if (Prototype && Prototype->Size.isMatrix())
       L.giveUp("passes vapply() a matrix as its prototype");
     for (Actual &Given : Extra)
-      Given.Known = Call.Call.Does.SuperAssigns ? snapshotOf(L, Given.Known) : completed(L, Given.Known);
+      Given.Known =
+          Call.Call.Does.SuperAssigns ? snapshotOf(L, Given.Known) : completed(L, Given.Known);
   }
 
   /// Calls the function on `Piece(X, index)` for each index below `Count`.
@@ -35,7 +36,8 @@ public:
       Results = nullptr;
       std::vector<Actual> Actuals = {{.Known = Piece(L.Now.Variables.at(Hidden), Index)}};
       llvm::append_range(Actuals, Extra);
-      keep(requireNumbers(L, callFunction(L, Call.Call, Call["FUN"], std::move(Actuals))), Index, Count);
+      keep(requireNumbers(L, callFunction(L, Call.Call, Call["FUN"], std::move(Actuals))), Index,
+           Count);
     });
     L.Now.Variables.erase(Hidden);
     if (!Results)
@@ -61,7 +63,8 @@ private:
     if (Widest)
       B.write(Widest, B.max(B.read(Widest, Tag.Bounds), Result.Tag));
     forEachIndex(L, Each, [&](Val Row) {
-      storeElement(B, *Results, Each.is(1) ? Index : B.cell(Row, Index, Each), elementAt(B, Result, linear(Row)));
+      storeElement(B, *Results, Each.is(1) ? Index : B.cell(Row, Index, Each),
+                   elementAt(B, Result, linear(Row)));
     });
     markComputed(L, Result);
   }
@@ -69,7 +72,8 @@ private:
   void prepare(Val Each, Val Count) {
     Each.Bounds = Each.constant() ? Each.Bounds : Range{-ir::WholeMax, ir::WholeMax};
     if (!Each.is(1))
-      L.guard(isWithin(B, Each, {2, ir::IntMax}), "applies a function whose results have one element or none");
+      L.guard(isWithin(B, Each, {2, ir::IntMax}),
+              "applies a function whose results have one element or none");
     Size = Each.is(1) ? Shape{Count} : matrixShape(L, B.narrow(Each, Range::lengths()), Count);
     Results = allocate(L, static_cast<rcc_type>(Tag.Bounds.High), Size.Length);
     Widest = Tag.constant() ? nullptr : B.variable(Type::Index, "widest_type");
@@ -96,9 +100,10 @@ Value lowerSapply(Lowering &L, const Invocation &Call) {
   if (Call.has("USE.NAMES"))
     requireFlag(L, Call["USE.NAMES"]);
   Value X = Call.numbers("X");
-  return Collector(L, Call).run(reshape(L, X, {X.Size.Length}), X.Size.Length, [&](const Value &Items, Val Index) {
-    return registers(B, {elementAt(B, Items, linear(Index))}, Items.Tag, {B.index(1)});
-  });
+  return Collector(L, Call).run(
+      reshape(L, X, {X.Size.Length}), X.Size.Length, [&](const Value &Items, Val Index) {
+        return registers(B, {elementAt(B, Items, linear(Index))}, Items.Tag, {B.index(1)});
+      });
 }
 
 Value lowerApply(Lowering &L, const Invocation &Call) {
@@ -109,10 +114,12 @@ Value lowerApply(Lowering &L, const Invocation &Call) {
   if (!X.Size.isMatrix() || !(Margin.is(1) || Margin.is(2)))
     L.giveUp("calls apply() other than on a matrix with a constant margin");
   L.guard(B.less(B.index(0), X.Size.Length), "applies a function to nothing");
-  return Collector(L, Call).run(X, Margin.is(1) ? X.Size.Rows : X.Size.Columns, [&](const Value &Matrix, Val Index) {
-    Value One = scalar(B, B.add(Index, 1), RCC_INTEGER), All{.Is = Value::Missing};
-    return completed(L, subsetMatrix(L, Matrix, Margin.is(1) ? One : All, Margin.is(1) ? All : One, true));
-  });
+  return Collector(L, Call).run(
+      X, Margin.is(1) ? X.Size.Rows : X.Size.Columns, [&](const Value &Matrix, Val Index) {
+        Value One = scalar(B, B.add(Index, 1), RCC_INTEGER), All{.Is = Value::Missing};
+        return completed(
+            L, subsetMatrix(L, Matrix, Margin.is(1) ? One : All, Margin.is(1) ? All : One, true));
+      });
 }
 
 } // namespace rcc

@@ -20,9 +20,11 @@ Val asIndex(Builder &B, Val Whole) { return B.convert(Whole, Type::Index); }
 Val isDouble(Builder &B, Val Tag) { return B.equal(Tag, RCC_DOUBLE); }
 __int128 magnitude(Val Whole) { return Whole.Bounds.magnitude(); }
 
-Val checkRange(Lowering &L, Val Whole, Range Bounds, std::string_view Reason, Assumption Assumed, Val Excused = {}) {
+Val checkRange(Lowering &L, Val Whole, Range Bounds, std::string_view Reason, Assumption Assumed,
+               Val Excused = {}) {
   if (!Whole.Bounds.within(Bounds))
-    L.check(L.B.add(Whole, -Bounds.Low), L.B.index(Bounds.High - Bounds.Low + 1), Reason, Assumed, Excused);
+    L.check(L.B.add(Whole, -Bounds.Low), L.B.index(Bounds.High - Bounds.Low + 1), Reason, Assumed,
+            Excused);
   return Excused && !Excused.is(0) ? Whole : L.B.narrow(Whole, Bounds);
 }
 
@@ -33,7 +35,9 @@ Val keepWhole(Lowering &L, Val Exact, Val Tag) {
       return {};
     Exact = checkRange(L, Exact, Range::wholes(), "counts beyond 2^52", Assumption::Whole);
   }
-  return Tag.is(RCC_DOUBLE) ? Exact : checkRange(L, Exact, Range::integers(), Overflow, Assumption::None, isDouble(L.B, Tag));
+  return Tag.is(RCC_DOUBLE) ? Exact
+                            : checkRange(L, Exact, Range::integers(), Overflow, Assumption::None,
+                                         isDouble(L.B, Tag));
 }
 
 /// A result computed in doubles, whose type may turn out to be integer.
@@ -52,7 +56,9 @@ Val checkedInts(Lowering &L, const std::string &Function, Val X, Val Y) {
   bool Increases = Function == "rcc_add" && Y.isWhole() && Y.Bounds.Low >= 0;
   Val Most = asInt(B, B.index(Increases ? Y.Bounds.High : 0));
   X = asInt(B, X), Y = asInt(B, Y);
-  L.guard(Increases ? B.call("rcc_increase_fits", Type::Bool, {X, Y, Most}) : B.call(Function + "_fits", Type::Bool, {X, Y}), Overflow);
+  L.guard(Increases ? B.call("rcc_increase_fits", Type::Bool, {X, Y, Most})
+                    : B.call(Function + "_fits", Type::Bool, {X, Y}),
+          Overflow);
   return B.call(Function, Type::Int, {X, Y});
 }
 
@@ -62,7 +68,9 @@ Val negate(Builder &B, Val X, Val Tag) {
   if (Tag.is(RCC_INTEGER))
     return B.call("rcc_negate", Type::Int, {X});
   Val Number = asDouble(B, X);
-  return Tag.is(RCC_DOUBLE) ? B.negate(Number) : B.select(isDouble(B, Tag), B.negate(Number), B.subtract(B.real(0), Number));
+  return Tag.is(RCC_DOUBLE)
+             ? B.negate(Number)
+             : B.select(isDouble(B, Tag), B.negate(Number), B.subtract(B.real(0), Number));
 }
 
 template <bool Subtracts> Val sum(Lowering &L, Val X, Val Y, Val Tag) {
@@ -79,7 +87,8 @@ template <bool Subtracts> Val sum(Lowering &L, Val X, Val Y, Val Tag) {
 Val product(Lowering &L, Val X, Val Y, Val Tag) {
   Builder &B = L.B;
   if (X.isWhole() && Y.isWhole() && magnitude(X) * magnitude(Y) < (__int128{1} << 62U)) {
-    bool MayBeMinusZero = (X.Bounds.contains(0) && Y.Bounds.Low < 0) || (Y.Bounds.contains(0) && X.Bounds.Low < 0);
+    bool MayBeMinusZero =
+        (X.Bounds.contains(0) && Y.Bounds.Low < 0) || (Y.Bounds.contains(0) && X.Bounds.Low < 0);
     if (Tag.is(RCC_INTEGER) || !MayBeMinusZero)
       if (Val Whole = keepWhole(L, B.multiply(asIndex(B, X), asIndex(B, Y)), Tag))
         return Whole;
@@ -95,10 +104,13 @@ template <bool WantsRemainder> Val division(Lowering &L, Val X, Val Y, Val Tag) 
       L.speculate(B.invert(B.equal(asIndex(B, Y), 0)), "divides by zero", Assumption::Whole))
     return wholeDivision(B, WantsRemainder, asIndex(B, X), asIndex(B, Y));
   if (Tag.is(RCC_INTEGER))
-    return B.call(WantsRemainder ? "rcc_integer_modulo" : "rcc_integer_quotient", Type::Int, {asInt(B, X), asInt(B, Y)});
+    return B.call(WantsRemainder ? "rcc_integer_modulo" : "rcc_integer_quotient", Type::Int,
+                  {asInt(B, X), asInt(B, Y)});
   X = asDouble(B, X), Y = asDouble(B, Y);
-  L.guard(B.call("rcc_modulo_is_plain", Type::Bool, {X, Y}), "divides with a remainder by zero, or with huge or missing numbers");
-  return B.call(WantsRemainder ? "rcc_modulo" : "rcc_quotient", Type::Double, {X, Y}, {}, ir::flag::Pinned);
+  L.guard(B.call("rcc_modulo_is_plain", Type::Bool, {X, Y}),
+          "divides with a remainder by zero, or with huge or missing numbers");
+  return B.call(WantsRemainder ? "rcc_modulo" : "rcc_quotient", Type::Double, {X, Y}, {},
+                ir::flag::Pinned);
 }
 
 Val quotient(Lowering &L, Val X, Val Y, Val /*Tag*/) {
@@ -121,10 +133,14 @@ Val power(Lowering &L, Val X, Val Y, Val /*Tag*/) {
 }
 
 Value apply(Lowering &L, Operation Each, const Value &X, const Value &Y, Val Tag) {
-  return mapElements(L, {X, Y}, Tag, [&L, Each, Tag](llvm::ArrayRef<Val> Items) { return Each(L, Items[0], Items[1], Tag); });
+  return mapElements(L, {X, Y}, Tag, [&L, Each, Tag](llvm::ArrayRef<Val> Items) {
+    return Each(L, Items[0], Items[1], Tag);
+  });
 }
 
-bool isWholeSequence(const Value &V) { return V.has(Elements::Sequence) && V.Data->From.type() == Type::Index; }
+bool isWholeSequence(const Value &V) {
+  return V.has(Elements::Sequence) && V.Data->From.type() == Type::Index;
+}
 
 /// `a:b + 1` and `2 * (a:b)` are sequences too. Checking their ends checks all of them.
 Value applyAffine(Lowering &L, Operation Each, const Value &X, const Value &Y) {
@@ -144,7 +160,7 @@ Value applyAffine(Lowering &L, Operation Each, const Value &X, const Value &Y) {
   bool StepFits = magnitude(Run.Data->By) * magnitude(Fixed) <= ir::WholeMax;
   if (!First.isWhole() || !Last.isWhole() || (Each == product && !StepFits))
     return apply(L, Each, X, Y, Tag);
-  Val By = Each == product ? B.multiply(Run.Data->By, Fixed)
+  Val By = Each == product                    ? B.multiply(Run.Data->By, Fixed)
            : Each == sum<true> && !LeftVaries ? B.negate(Run.Data->By)
                                               : Run.Data->By;
   return sequence(L, First, By, Tag, Run.Size, First.Bounds.hull(Last.Bounds));
@@ -183,18 +199,20 @@ Value lowerPower(Lowering &L, const Invocation &Call) {
 
 Value lowerModulo(Lowering &L, const Invocation &Call) {
   Value X = Call.numbers("e1"), Y = Call.numbers("e2");
-  return apply(L, Call.Row.Name == "%%" ? division<true> : division<false>, X, Y, arithmeticTag(L.B, X.Tag, Y.Tag));
+  return apply(L, Call.Row.Name == "%%" ? division<true> : division<false>, X, Y,
+               arithmeticTag(L.B, X.Tag, Y.Tag));
 }
 
 Value lowerAbs(Lowering &L, const Invocation &Call) {
   Value X = Call.numbers("x");
-  return mapElements(L, {X}, arithmeticTag(L.B, X.Tag, X.Tag), [&B = L.B](llvm::ArrayRef<Val> Items) {
-    Val Item = Items[0];
-    if (!Item.isWhole())
-      return B.call(Item.type() == Type::Int ? "rcc_abs" : "rcc_fabs", Item.type(), {Item});
-    Item = asIndex(B, Item);
-    return B.narrow(B.max(Item, B.negate(Item)), {0, ir::WholeMax});
-  });
+  return mapElements(
+      L, {X}, arithmeticTag(L.B, X.Tag, X.Tag), [&B = L.B](llvm::ArrayRef<Val> Items) {
+        Val Item = Items[0];
+        if (!Item.isWhole())
+          return B.call(Item.type() == Type::Int ? "rcc_abs" : "rcc_fabs", Item.type(), {Item});
+        Item = asIndex(B, Item);
+        return B.narrow(B.max(Item, B.negate(Item)), {0, ir::WholeMax});
+      });
 }
 
 } // namespace rcc

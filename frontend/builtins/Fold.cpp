@@ -2,8 +2,8 @@
 //
 // R sums in long double, which has no SIMD form. A sum of unknown length uses the compensated lanes
 // of rcc_sum.h instead, four elements at a time. When the elements are costly or guarded, or the
-// sum may be long enough for threads, it is cut into blocks: a loop that LLVM can vectorise computes
-// a block's elements into an array on the stack, and the lanes add them from there.
+// sum may be long enough for threads, it is cut into blocks: a loop that LLVM can vectorise
+// computes a block's elements into an array on the stack, and the lanes add them from there.
 #include "frontend/builtins/Fold.h"
 
 #include "frontend/lower/Arrays.h"
@@ -46,8 +46,10 @@ public:
     Tuple Left, Right;
     for (Val Start : How.Identity) {
       Parts.Identity.push_back(Start.Def);
-      Left.push_back({Parts.Left.emplace_back(B.emit(Opcode::Parameter, Start.type())), Start.Bounds});
-      Right.push_back({Parts.Right.emplace_back(B.emit(Opcode::Parameter, Start.type())), Start.Bounds});
+      Left.push_back(
+          {Parts.Left.emplace_back(B.emit(Opcode::Parameter, Start.type())), Start.Bounds});
+      Right.push_back(
+          {Parts.Right.emplace_back(B.emit(Opcode::Parameter, Start.type())), Start.Bounds});
     }
     for (Val Merged : How.Merge(Left, Right))
       Parts.Merged.push_back(Merged.Def);
@@ -76,7 +78,8 @@ Tuple fold(Lowering &L, const Value &X, const Fold &How) {
   if (X.Data->ByCell) {
     forEachPosition(L, X.Size, true, [&](Position Where) { Totals.include(Lift(Where)); });
   } else {
-    ir::LoopFacts &Loop = emitLoop(L, X.Size.Length, [&](Val Index) { Totals.include(Lift(linear(Index))); });
+    ir::LoopFacts &Loop =
+        emitLoop(L, X.Size.Length, [&](Val Index) { Totals.include(Lift(linear(Index))); });
     if (!How.IsAssociative)
       Loop.WhySerial = "its elements must be combined in order";
     else if (L.LoopDepth > 0)
@@ -102,10 +105,11 @@ Fold anyOf(Builder &B, std::size_t Count, std::function<Tuple(Val)> Tests) {
 Val extendedSum(Lowering &L, const Value &X) {
   Builder &B = L.B;
   Val Zero = B.real(0, Type::Extended);
-  Fold Adding{{Zero},
-              [&](Val Item, Val) { return Tuple{represent(B, Item, Type::Extended)}; },
-              [&](const Tuple &Earlier, const Tuple &Later) { return Tuple{B.add(Earlier[0], Later[0])}; },
-              false};
+  Fold Adding{
+      {Zero},
+      [&](Val Item, Val) { return Tuple{represent(B, Item, Type::Extended)}; },
+      [&](const Tuple &Earlier, const Tuple &Later) { return Tuple{B.add(Earlier[0], Later[0])}; },
+      false};
   return B.add(fold(L, X, Adding)[0], Zero); // R starts from +0, so the sum is never -0.
 }
 
@@ -121,20 +125,25 @@ void addInLanes(Lowering &L, ir::Op *Sum, Val Count, llvm::function_ref<Val(Val)
   auto Add = [&](Val First, std::int64_t Lanes) {
     Tuple Arguments = {B.read(Sum, {})};
     for (std::int64_t Lane = 0; Lane < 4; ++Lane)
-      Arguments.push_back(Lane < Lanes ? asDouble(B, Term(B.narrow(B.add(First, Lane), {0, ir::IntMax - 1}))) : B.real(0));
+      Arguments.push_back(Lane < Lanes
+                              ? asDouble(B, Term(B.narrow(B.add(First, Lane), {0, ir::IntMax - 1})))
+                              : B.real(0));
     B.write(Sum, B.call("rcc_sum_four", Type::Sum, Arguments));
   };
   Val Fours = wholeDivision(B, false, Count, B.index(4)), Four = B.index(4);
   const char *Why = "it is too light a reduction to start threads for inside a loop";
   emitLoop(L, Fours, [&](Val Index) { Add(B.multiply(Index, Four), 4); }).WhySerial = Why;
-  emitLoop(L, wholeDivision(B, true, Count, Four), [&](Val Index) { Add(B.add(B.multiply(Fours, Four), Index), 1); }).WhySerial = Why;
+  emitLoop(L, wholeDivision(B, true, Count, Four), [&](Val Index) {
+    Add(B.add(B.multiply(Fours, Four), Index), 1);
+  }).WhySerial = Why;
 }
 
 Val sumInLanes(Lowering &L, const Value &X) {
   Builder &B = L.B;
-  Fold Merging{{B.name("RCC_EMPTY_SUM", Type::Sum)}, {}, [&](const Tuple &Earlier, const Tuple &Later) {
-                 return Tuple{B.call("rcc_sum_merge", Type::Sum, {Earlier[0], Later[0]})};
-               }};
+  Fold Merging{
+      {B.name("RCC_EMPTY_SUM", Type::Sum)}, {}, [&](const Tuple &Earlier, const Tuple &Later) {
+        return Tuple{B.call("rcc_sum_merge", Type::Sum, {Earlier[0], Later[0]})};
+      }};
   Accumulators Totals(B, Merging);
   auto ItemAt = [&](Val Index) { return elementAt(B, X, linear(Index)); };
   constexpr int CheapToUnroll = 7;
@@ -149,13 +158,17 @@ Val sumInLanes(Lowering &L, const Value &X) {
   emitLoop(L, Blocks, [&](Val Block) {
     Val Start = B.narrow(B.multiply(Block, B.index(BlockLength)), {0, ir::IntMax - 1});
     Val Count = B.narrow(B.min(B.subtract(Length, Start), B.index(BlockLength)), {1, BlockLength});
-    auto InBlock = [&](Val Index) { return ItemAt(B.narrow(B.add(Start, Index), {0, ir::IntMax - 1})); };
+    auto InBlock = [&](Val Index) {
+      return ItemAt(B.narrow(B.add(Start, Index), {0, ir::IntMax - 1}));
+    };
     if (IsSimple)
       return addInLanes(L, Totals.variable(), Count, InBlock);
     Val Items{B.emit(Opcode::Array, Type::DoublePointer), {}};
     Items.Def->Integer = BlockLength;
     Items.Def->Hint = "block";
-    emitLoop(L, Count, [&](Val Index) { B.store(Items, Index, asDouble(B, InBlock(Index))); }).WhySerial = "it fills one block of a sum";
+    emitLoop(L, Count, [&](Val Index) {
+      B.store(Items, Index, asDouble(B, InBlock(Index)));
+    }).WhySerial = "it fills one block of a sum";
     addInLanes(L, Totals.variable(), Count, [&](Val Index) { return B.load(Items, Index); });
   }).Reduces = Totals.describe();
   return Totals.read()[0];
@@ -176,11 +189,17 @@ Val accurateSum(Lowering &L, const Value &X, Val Count) {
   auto Compute = [&] {
     Val Lanes = sumInLanes(L, Source);
     markComputed(L, Source);
-    Val Quick = Count ? B.call("rcc_sum_mean", Type::Double, {Lanes, asDouble(B, Count)}) : B.call("rcc_sum_total", Type::Double, Lanes);
-    return B.choose(B.invert(B.call("rcc_is_finite", Type::Bool, Quick)), [&] { return InLongDouble(Source); }, [&] { return Quick; }, ir::flag::Rare);
+    Val Quick = Count ? B.call("rcc_sum_mean", Type::Double, {Lanes, asDouble(B, Count)})
+                      : B.call("rcc_sum_total", Type::Double, Lanes);
+    return B.choose(
+        B.invert(B.call("rcc_is_finite", Type::Bool, Quick)), [&] { return InLongDouble(Source); },
+        [&] { return Quick; }, ir::flag::Rare);
   };
   // mean(x) and sd(x) often come together.
-  return Source.has(Elements::Memory) ? B.remember("sum", Source.Data->Store->Data, {Source.Data->Offset, X.Size.Length, Count}, Compute) : Compute();
+  return Source.has(Elements::Memory)
+             ? B.remember("sum", Source.Data->Store->Data,
+                          {Source.Data->Offset, X.Size.Length, Count}, Compute)
+             : Compute();
 }
 
 } // namespace rcc

@@ -38,8 +38,9 @@ Value lowerExtent(Lowering &L, const Invocation &Call) {
 Value lowerDim(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Shape Size = Call.numbers("x").Size;
-  return Size.isMatrix() ? registers(B, {Size.Rows, Size.Columns}, B.index(RCC_INTEGER), {B.index(2)})
-                         : voidValue(B, RCC_NULL);
+  return Size.isMatrix()
+             ? registers(B, {Size.Rows, Size.Columns}, B.index(RCC_INTEGER), {B.index(2)})
+             : voidValue(B, RCC_NULL);
 }
 
 Value lowerIs(Lowering &L, const Invocation &Call) {
@@ -50,14 +51,16 @@ Value lowerIs(Lowering &L, const Invocation &Call) {
   if (X.Is == Value::Closure)
     return Answer(B.boolean(Kind == "function"));
   if (X.Is != Value::Array)
-    return Answer(B.boolean(Kind == "vector" || (X.Is == Value::List ? Kind == "list" : Kind == "character" || Kind == "atomic")));
+    return Answer(B.boolean(
+        Kind == "vector" ||
+        (X.Is == Value::List ? Kind == "list" : Kind == "character" || Kind == "atomic")));
   if (Kind == "atomic") // What it says of NULL depends on the version of R.
     X = requireNumbers(L, X);
 
   const std::pair<std::string_view, Range> Types[] = {
-      {"null", {RCC_NULL, RCC_NULL}},         {"logical", {RCC_LOGICAL, RCC_LOGICAL}},
+      {"null", {RCC_NULL, RCC_NULL}},          {"logical", {RCC_LOGICAL, RCC_LOGICAL}},
       {"integer", {RCC_INTEGER, RCC_INTEGER}}, {"double", {RCC_DOUBLE, RCC_DOUBLE}},
-      {"numeric", {RCC_INTEGER, RCC_DOUBLE}}, {"atomic", {RCC_LOGICAL, RCC_DOUBLE}}};
+      {"numeric", {RCC_INTEGER, RCC_DOUBLE}},  {"atomic", {RCC_LOGICAL, RCC_DOUBLE}}};
   for (auto [Name, Tags] : Types)
     if (Kind == Name)
       return Answer(isWithin(B, X.Tag, Tags));
@@ -70,17 +73,21 @@ Value lowerIsTrue(Lowering &L, const Invocation &Call) {
   Value X = Call.numbers("x");
   Val Item = requireScalar(L, X);
   Val Matches = Call.Row.Name == "isTRUE" ? isTrue(B, Item) : B.invert(isTrue(B, Item));
-  return scalar(B, B.both(B.equal(X.Tag, RCC_LOGICAL), B.both(B.invert(isMissing(B, Item)), Matches)), RCC_LOGICAL);
+  return scalar(B,
+                B.both(B.equal(X.Tag, RCC_LOGICAL), B.both(B.invert(isMissing(B, Item)), Matches)),
+                RCC_LOGICAL);
 }
 
 Value lowerInvisible(Lowering &L, const Invocation &Call) { return present(L, Call["x"]); }
 
 Value lowerMissing(Lowering &L, const Invocation &Call) {
-  return scalar(L.B, L.B.boolean(L.Frames[L.Active].Omitted.contains(Call.Call[0].Name)), RCC_LOGICAL);
+  return scalar(L.B, L.B.boolean(L.Frames[L.Active].Omitted.contains(Call.Call[0].Name)),
+                RCC_LOGICAL);
 }
 
 Value lowerRequire(Lowering &L, const Invocation &Call) {
-  std::string Reason = "passes `" + L.Frames[L.Active].Code->Name + "` arguments for which R itself runs it";
+  std::string Reason =
+      "passes `" + L.Frames[L.Active].Code->Name + "` arguments for which R itself runs it";
   for (const Value &Claim : Call.unnamedDots()) {
     Val Item = requireScalar(L, Claim);
     L.guard(L.B.both(isTrue(L.B, Item), L.B.invert(isMissing(L.B, Item))), Reason);

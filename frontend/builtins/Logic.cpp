@@ -10,14 +10,18 @@ using ir::Type;
 namespace {
 
 Val compare(Builder &B, std::string_view Operator, Val X, Val Y) {
-  auto FitsInt = [](Val Z) { return Z.type() == Type::Int || (Z.isWhole() && Z.Bounds.within(Range::integers())); };
-  Type Common = X.isWhole() && Y.isWhole() ? Type::Index : FitsInt(X) && FitsInt(Y) ? Type::Int : Type::Double;
+  auto FitsInt = [](Val Z) {
+    return Z.type() == Type::Int || (Z.isWhole() && Z.Bounds.within(Range::integers()));
+  };
+  Type Common = X.isWhole() && Y.isWhole() ? Type::Index
+                : FitsInt(X) && FitsInt(Y) ? Type::Int
+                                           : Type::Double;
   Val Missing = B.either(isMissing(B, X), isMissing(B, Y));
   X = represent(B, X, Common), Y = represent(B, Y, Common);
   if (Operator.starts_with('>'))
     std::swap(X, Y);
-  Val Truth = Operator == "==" ? B.equal(X, Y)
-              : Operator == "!=" ? B.invert(B.equal(X, Y))
+  Val Truth = Operator == "=="          ? B.equal(X, Y)
+              : Operator == "!="        ? B.invert(B.equal(X, Y))
               : Operator.ends_with('=') ? B.lessEqual(X, Y)
                                         : B.less(X, Y);
   return makeLogical(B, Truth, Missing);
@@ -28,22 +32,28 @@ Val compare(Builder &B, std::string_view Operator, Val X, Val Y) {
 Value lowerCompare(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   std::string_view Operator = Call.Row.Name;
-  if (Call["e1"].Is == Value::String && Call["e2"].Is == Value::String && (Operator == "==" || Operator == "!="))
-    return scalar(B, B.boolean((Call["e1"].Text == Call["e2"].Text) == (Operator == "==")), RCC_LOGICAL);
+  if (Call["e1"].Is == Value::String && Call["e2"].Is == Value::String &&
+      (Operator == "==" || Operator == "!="))
+    return scalar(B, B.boolean((Call["e1"].Text == Call["e2"].Text) == (Operator == "==")),
+                  RCC_LOGICAL);
   return mapElements(L, {Call.numbers("e1"), Call.numbers("e2")}, B.index(RCC_LOGICAL),
-                     [&B, Operator](llvm::ArrayRef<Val> Items) { return compare(B, Operator, Items[0], Items[1]); });
+                     [&B, Operator](llvm::ArrayRef<Val> Items) {
+                       return compare(B, Operator, Items[0], Items[1]);
+                     });
 }
 
 Value lowerAndOr(Lowering &L, const Invocation &Call) {
   auto *Combine = Call.Row.Name == "&" ? logicalAnd : logicalOr;
-  return mapElements(L, {Call.numbers("e1"), Call.numbers("e2")}, L.B.index(RCC_LOGICAL),
-                     [&B = L.B, Combine](llvm::ArrayRef<Val> Items) { return Combine(B, Items[0], Items[1]); });
+  return mapElements(
+      L, {Call.numbers("e1"), Call.numbers("e2")}, L.B.index(RCC_LOGICAL),
+      [&B = L.B, Combine](llvm::ArrayRef<Val> Items) { return Combine(B, Items[0], Items[1]); });
 }
 
 Value lowerNot(Lowering &L, const Invocation &Call) {
-  return mapElements(L, {Call.numbers("x")}, L.B.index(RCC_LOGICAL), [&B = L.B](llvm::ArrayRef<Val> Items) {
-    return makeLogical(B, B.invert(isTrue(B, Items[0])), isMissing(B, Items[0]));
-  });
+  return mapElements(L, {Call.numbers("x")}, L.B.index(RCC_LOGICAL),
+                     [&B = L.B](llvm::ArrayRef<Val> Items) {
+                       return makeLogical(B, B.invert(isTrue(B, Items[0])), isMissing(B, Items[0]));
+                     });
 }
 
 // The result's type is the widest among the test and the branches that some element takes.
@@ -56,38 +66,42 @@ Value lowerIfElse(Lowering &L, const Invocation &Call) {
   for (Value *Branch : {&Yes, &No}) {
     *Branch = reshape(L, *Branch, {Branch->Size.Length});
     if (!Branch->isScalar())
-      L.guard(B.equal(Branch->Size.Length, Test.Size.Length), "has a branch of another length in ifelse()");
+      L.guard(B.equal(Branch->Size.Length, Test.Size.Length),
+              "has a branch of another length in ifelse()");
   }
   std::vector<Val> Taken = fold(L, Test, anyOf(B, 2, [&B](Val Item) {
-    Val Present = B.invert(isMissing(B, Item));
-    return std::vector{B.both(Present, isTrue(B, Item)), B.both(Present, B.invert(isTrue(B, Item)))};
-  }));
+                                  Val Present = B.invert(isMissing(B, Item));
+                                  return std::vector{B.both(Present, isTrue(B, Item)),
+                                                     B.both(Present, B.invert(isTrue(B, Item)))};
+                                }));
   Val Logical = B.index(RCC_LOGICAL);
   Val Tag = B.max(B.select(Taken[0], Yes.Tag, Logical), B.select(Taken[1], No.Tag, Logical));
   auto Widest = static_cast<rcc_type>(Tag.Bounds.High);
-  return lazy(
-      L, Tag, Test.Size, {Test, Yes, No},
-      [&B, Test, Yes, No, Widest](Position Where) {
-        auto Read = [&](const Value &Branch) {
-          Val Item = elementAt(B, Branch, linear(Branch.isScalar() ? B.index(0) : Where.Linear));
-          return promote(B, Item, Widest);
-        };
-        Val Flag = elementAt(B, Test, Where);
-        Val Chosen = selectNumber(B, isTrue(B, Flag), Read(Yes), Read(No));
-        return selectNumber(B, isMissing(B, Flag), missingOf(B, Widest), Chosen);
-      },
-      {.ByCell = Test.Data->ByCell, .ReadInFull = 3});
+  return lazy(L, Tag, Test.Size, {Test, Yes, No},
+              [&B, Test, Yes, No, Widest](Position Where) {
+                auto Read = [&](const Value &Branch) {
+                  Val Item =
+                      elementAt(B, Branch, linear(Branch.isScalar() ? B.index(0) : Where.Linear));
+                  return promote(B, Item, Widest);
+                };
+                Val Flag = elementAt(B, Test, Where);
+                Val Chosen = selectNumber(B, isTrue(B, Flag), Read(Yes), Read(No));
+                return selectNumber(B, isMissing(B, Flag), missingOf(B, Widest), Chosen);
+              },
+              {.ByCell = Test.Data->ByCell, .ReadInFull = 3});
 }
 
 // The row's symbol tests a double. An integer is finite, or else NA.
 Value lowerClassify(Lowering &L, const Invocation &Call) {
-  return mapElements(L, {Call.numbers("x")}, L.B.index(RCC_LOGICAL), [&B = L.B, &Row = Call.Row](llvm::ArrayRef<Val> Items) {
-    if (Row.Name == "is.na")
-      return isMissing(B, Items[0]);
-    if (Items[0].type() == Type::Double)
-      return B.call(Row.Symbol, Type::Bool, Items);
-    return Row.Name == "is.finite" ? B.invert(isMissing(B, Items[0])) : B.boolean(false);
-  });
+  return mapElements(L, {Call.numbers("x")}, L.B.index(RCC_LOGICAL),
+                     [&B = L.B, &Row = Call.Row](llvm::ArrayRef<Val> Items) {
+                       if (Row.Name == "is.na")
+                         return isMissing(B, Items[0]);
+                       if (Items[0].type() == Type::Double)
+                         return B.call(Row.Symbol, Type::Bool, Items);
+                       return Row.Name == "is.finite" ? B.invert(isMissing(B, Items[0]))
+                                                      : B.boolean(false);
+                     });
 }
 
 } // namespace rcc

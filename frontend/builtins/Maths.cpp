@@ -20,18 +20,21 @@ Val mustBeExact(Lowering &L, const Builtin &Row, Val Length) {
 Value applyToOne(Lowering &L, const Builtin &Row, const Value &X) {
   Builder &B = L.B;
   Val IsExact = mustBeExact(L, Row, X.Size.Length);
-  return mapElements(L, {X}, B.index(RCC_DOUBLE), [&L, &B, &Row, IsExact](llvm::ArrayRef<Val> Items) {
-    Val Item = asDouble(B, Items[0]);
-    if (!Row.Domain.empty())
-      L.guard(B.call(Row.Domain, Type::Bool, {Item}), MakesNaN);
-    if (IsExact.is(1))
-      return B.call(Row.Symbol, Type::Double, {Item}, {}, ir::flag::Pinned);
-    return B.call("rcc_simd_" + std::string(Row.Name), Type::Double, {Item, asDouble(B, IsExact)}, {}, ir::flag::Pinned);
-  });
+  return mapElements(L, {X}, B.index(RCC_DOUBLE),
+                     [&L, &B, &Row, IsExact](llvm::ArrayRef<Val> Items) {
+                       Val Item = asDouble(B, Items[0]);
+                       if (!Row.Domain.empty())
+                         L.guard(B.call(Row.Domain, Type::Bool, {Item}), MakesNaN);
+                       if (IsExact.is(1))
+                         return B.call(Row.Symbol, Type::Double, {Item}, {}, ir::flag::Pinned);
+                       return B.call("rcc_simd_" + std::string(Row.Name), Type::Double,
+                                     {Item, asDouble(B, IsExact)}, {}, ir::flag::Pinned);
+                     });
 }
 
 /// Rmath answers bad parameters with NaN, and R then warns.
-Value applyToSeveral(Lowering &L, const Builtin &Row, std::vector<Value> Operands, std::vector<Val> Flags) {
+Value applyToSeveral(Lowering &L, const Builtin &Row, std::vector<Value> Operands,
+                     std::vector<Val> Flags) {
   Builder &B = L.B;
   if (llvm::any_of(llvm::drop_begin(Operands), [](const Value &V) { return V.Size.isMatrix(); }))
     L.giveUp("has a matrix as a parameter");
@@ -39,20 +42,21 @@ Value applyToSeveral(Lowering &L, const Builtin &Row, std::vector<Value> Operand
   if (Row.has(trait::MayWarn) && L.Whole.writesOutside())
     L.giveUp("calls a function that may warn, in code that uses `<<-`");
   std::uint16_t Traits = ir::flag::Pinned | (Row.has(trait::MayWarn) ? ir::flag::MainThread : 0);
-  return mapElements(L, std::move(Operands), B.index(RCC_DOUBLE), [&L, &B, &Row, Flags, Traits](llvm::ArrayRef<Val> Items) {
-    std::vector<Val> Arguments;
-    for (Val Item : Items)
-      Arguments.push_back(asDouble(B, Item));
-    for (Val Parameter : llvm::drop_begin(Arguments))
-      L.guard(B.invert(isMissing(B, Parameter)), "has a parameter that is NA");
-    llvm::append_range(Arguments, Flags);
-    if (!Row.Domain.empty())
-      L.guard(B.call(Row.Domain, Type::Bool, Arguments[0]), MakesNaN);
-    Val Result = B.call(Row.Symbol, Type::Double, Arguments, {}, Traits);
-    Val IsMissing = isMissing(B, Arguments[0]);
-    L.guard(B.either(IsMissing, B.invert(isMissing(B, Result))), MakesNaN);
-    return B.select(IsMissing, Arguments[0], Result);
-  });
+  return mapElements(L, std::move(Operands), B.index(RCC_DOUBLE),
+                     [&L, &B, &Row, Flags, Traits](llvm::ArrayRef<Val> Items) {
+                       std::vector<Val> Arguments;
+                       for (Val Item : Items)
+                         Arguments.push_back(asDouble(B, Item));
+                       for (Val Parameter : llvm::drop_begin(Arguments))
+                         L.guard(B.invert(isMissing(B, Parameter)), "has a parameter that is NA");
+                       llvm::append_range(Arguments, Flags);
+                       if (!Row.Domain.empty())
+                         L.guard(B.call(Row.Domain, Type::Bool, Arguments[0]), MakesNaN);
+                       Val Result = B.call(Row.Symbol, Type::Double, Arguments, {}, Traits);
+                       Val IsMissing = isMissing(B, Arguments[0]);
+                       L.guard(B.either(IsMissing, B.invert(isMissing(B, Result))), MakesNaN);
+                       return B.select(IsMissing, Arguments[0], Result);
+                     });
 }
 
 } // namespace
@@ -68,7 +72,8 @@ Value lowerMaths(Lowering &L, const Invocation &Call) {
     else
       Operands.push_back(Call.numbers(Formal.Name));
   }
-  return Operands.size() == 1 ? applyToOne(L, Call.Row, Operands[0]) : applyToSeveral(L, Call.Row, Operands, Flags);
+  return Operands.size() == 1 ? applyToOne(L, Call.Row, Operands[0])
+                              : applyToSeveral(L, Call.Row, Operands, Flags);
 }
 
 // With one mean and one standard deviation, and no logarithm, it has a SIMD form.
@@ -76,15 +81,19 @@ Value lowerPnorm(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Value Q = Call.numbers("q"), Mean = Call.numbers("mean"), Deviation = Call.numbers("sd");
   Val IsExact = mustBeExact(L, Call.Row, Q.Size.Length);
-  if (IsExact.is(1) || !Mean.isScalar() || !Deviation.isScalar() || !requireFlag(L, Call["log.p"]).is(0))
+  if (IsExact.is(1) || !Mean.isScalar() || !Deviation.isScalar() ||
+      !requireFlag(L, Call["log.p"]).is(0))
     return lowerMaths(L, Call);
-  Val Centre = asDouble(B, requireScalar(L, Mean)), Scale = asDouble(B, requireScalar(L, Deviation));
+  Val Centre = asDouble(B, requireScalar(L, Mean)),
+      Scale = asDouble(B, requireScalar(L, Deviation));
   Val IsLower = requireFlag(L, Call["lower.tail"]);
   auto IsFinite = [&](Val Number) { return B.call("rcc_is_finite", Type::Bool, Number); };
-  L.guard(B.both(B.both(IsFinite(Centre), IsFinite(Scale)), B.less(B.real(0), Scale)), "has a degenerate normal distribution");
+  L.guard(B.both(B.both(IsFinite(Centre), IsFinite(Scale)), B.less(B.real(0), Scale)),
+          "has a degenerate normal distribution");
   return mapElements(L, {Q}, B.index(RCC_DOUBLE), [=, &B](llvm::ArrayRef<Val> Items) {
     Val Z = B.divide(B.subtract(asDouble(B, Items[0]), Centre), Scale);
-    return B.call("rcc_simd_pnorm", Type::Double, {B.select(IsLower, Z, B.negate(Z)), asDouble(B, IsExact)}, {}, ir::flag::Pinned);
+    return B.call("rcc_simd_pnorm", Type::Double,
+                  {B.select(IsLower, Z, B.negate(Z)), asDouble(B, IsExact)}, {}, ir::flag::Pinned);
   });
 }
 
@@ -93,7 +102,8 @@ Value lowerRounding(Lowering &L, const Invocation &Call) {
   Value X = Call.numbers("x");
   bool IsRound = Call.Row.Name == "round";
   if (IsRound || Call.Row.Name == "signif")
-    L.guard(B.equal(X.Tag, RCC_DOUBLE), "rounds integers, which gives a type that depends on R's version");
+    L.guard(B.equal(X.Tag, RCC_DOUBLE),
+            "rounds integers, which gives a type that depends on R's version");
   if (Call.has("digits") || Call.Row.Name == "signif") {
     static constexpr Builtin RoundToDigits{.Symbol = "rcc_round_digits"};
     return applyToSeveral(L, IsRound ? RoundToDigits : Call.Row, {X, Call.numbers("digits")}, {});

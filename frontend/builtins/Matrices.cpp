@@ -41,12 +41,15 @@ Value lowerMatrix(Lowering &L, const Invocation &Call) {
   Value Data = Call.numbers("data");
   Val Given = Data.Size.Length, ByRow = requireFlag(L, Call["byrow"]);
   Val Rows = Call.has("nrow") ? requireCount(L, Call["nrow"]) : Val();
-  Val Columns = Call.has("ncol") ? requireCount(L, Call["ncol"]) : Rows ? otherExtent(L, Given, Rows) : B.index(1);
+  Val Columns = Call.has("ncol") ? requireCount(L, Call["ncol"])
+                : Rows           ? otherExtent(L, Given, Rows)
+                                 : B.index(1);
   Shape Size = matrixShape(L, Rows ? Rows : otherExtent(L, Given, Columns), Columns);
   if (Given.is(1))
     return filled(L, requireScalar(L, Data), Data.Tag, Size);
 
-  bool Fits = L.speculate(B.equal(Given, Size.Length), "recycles the data of a matrix", Assumption::SameLength);
+  bool Fits = L.speculate(B.equal(Given, Size.Length), "recycles the data of a matrix",
+                          Assumption::SameLength);
   if (Fits && ByRow.is(0))
     return reshape(L, Data, Size);
   if (!Fits)
@@ -69,13 +72,16 @@ Value lowerTranspose(Lowering &L, const Invocation &Call) {
   const Shape &Size = X.Size;
   if (!Size.isMatrix())
     return reshape(L, X, {Size.Length, B.index(1), Size.Length});
-  return lazy(
-      L, X.Tag, {Size.Length, Size.Columns, Size.Rows}, X,
-      [=, &B](Position Where) { return elementAt(B, X, cellAt(B, X.Size, Where.Column, Where.Row)); },
-      {.ByCell = true, .ReadInFull = 1});
+  return lazy(L, X.Tag, {Size.Length, Size.Columns, Size.Rows}, X,
+              [=, &B](Position Where) {
+                return elementAt(B, X, cellAt(B, X.Size, Where.Column, Where.Row));
+              },
+              {.ByCell = true, .ReadInFull = 1});
 }
 
-Value lowerDrop(Lowering &L, const Invocation &Call) { return dropDimensions(L, Call.numbers("x")); }
+Value lowerDrop(Lowering &L, const Invocation &Call) {
+  return dropDimensions(L, Call.numbers("x"));
+}
 
 // A vector on the left is taken as a row, and one on the right as a column.
 Value lowerProduct(Lowering &L, const Invocation &Call) {
@@ -84,20 +90,25 @@ Value lowerProduct(Lowering &L, const Invocation &Call) {
   Val One = B.index(1);
   if (!X.Size.isMatrix()) {
     bool IsColumn = Y.Size.isMatrix() && Y.Size.Rows.is(1);
-    X = reshape(L, X, {X.Size.Length, IsColumn ? X.Size.Length : One, IsColumn ? One : X.Size.Length});
+    X = reshape(L, X,
+                {X.Size.Length, IsColumn ? X.Size.Length : One, IsColumn ? One : X.Size.Length});
   }
   if (!Y.Size.isMatrix())
     Y = reshape(L, Y, {Y.Size.Length, Y.Size.Length, One});
   Val Inner = X.Size.Columns;
   L.guard(B.equal(Inner, Y.Size.Rows), "multiplies matrices that do not conform");
   Shape Size = matrixShape(L, X.Size.Rows, Y.Size.Columns);
-  auto IsShort = [](Val Count) { return Count.constant().value_or(ir::IntMax) <= RCC_SHORT_LENGTH; };
+  auto IsShort = [](Val Count) {
+    return Count.constant().value_or(ir::IntMax) <= RCC_SHORT_LENGTH;
+  };
   if (llvm::all_of(std::array{Size.Length, Size.Rows, Size.Columns, Inner}, IsShort))
     return smallProduct(L, X, Y, Size, Inner);
 
-  Val Left = dataOf(B, materialized(L, X, RCC_DOUBLE)), Right = dataOf(B, materialized(L, Y, RCC_DOUBLE));
+  Val Left = dataOf(B, materialized(L, X, RCC_DOUBLE)),
+      Right = dataOf(B, materialized(L, Y, RCC_DOUBLE));
   Storage *Product = allocate(L, RCC_DOUBLE, Size.Length);
-  B.effect("rcc_matrix_product", Type::Void, {Product->Data, Left, Right, Size.Rows, Inner, Size.Columns},
+  B.effect("rcc_matrix_product", Type::Void,
+           {Product->Data, Left, Right, Size.Rows, Inner, Size.Columns},
            ir::flag::MainThread | ir::flag::Pinned);
   return inMemory(B, Product, B.index(RCC_DOUBLE), Size);
 }
@@ -106,7 +117,8 @@ Value lowerProduct(Lowering &L, const Invocation &Call) {
 Value lowerSpread(Lowering &L, const Invocation &Call) {
   Value X = completed(L, Call.numbers("x"));
   return lazy(L, X.Tag, matrixShape(L, X.Size.Length, requireCount(L, Call["ncol"])), X,
-              [X, &B = L.B](Position Where) { return elementAt(B, X, linear(Where.Row)); }, {.ByCell = true});
+              [X, &B = L.B](Position Where) { return elementAt(B, X, linear(Where.Row)); },
+              {.ByCell = true});
 }
 
 Value lowerIdentity(Lowering &L, const Invocation &Call) {

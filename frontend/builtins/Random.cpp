@@ -14,21 +14,29 @@ Value lowerDraw(Lowering &L, const Invocation &Call) {
   std::vector<Value> Parameters;
   for (std::size_t Position = 1; Position < Definition.arity(); ++Position) {
     Value Parameter = completed(L, Call.numbers(Definition.formal(Position).Name));
-    Val Fits = Parameter.Size.Length.is(1) ? B.boolean(true) : B.both(B.equal(Parameter.Size.Length, Count), B.less(B.index(0), Count));
-    L.guard(B.both(Fits, B.less(B.index(RCC_LOGICAL), Parameter.Tag)), "has a parameter that is logical or is recycled");
+    Val Fits = Parameter.Size.Length.is(1)
+                   ? B.boolean(true)
+                   : B.both(B.equal(Parameter.Size.Length, Count), B.less(B.index(0), Count));
+    L.guard(B.both(Fits, B.less(B.index(RCC_LOGICAL), Parameter.Tag)),
+            "has a parameter that is logical or is recycled");
     Parameters.push_back(Parameter);
   }
   bool GivesIntegers = !Call.Row.Domain.empty();
   auto Draw = [&](Val Index) {
     std::vector<Val> Arguments = {L.task(), B.name(std::string(Call.Row.Symbol))};
     for (const Value &Parameter : Parameters)
-      Arguments.push_back(asDouble(B, elementAt(B, Parameter, linear(Parameter.Size.Length.is(1) ? B.index(0) : Index))));
+      Arguments.push_back(asDouble(
+          B, elementAt(B, Parameter, linear(Parameter.Size.Length.is(1) ? B.index(0) : Index))));
     Arguments.resize(4, B.real(0));
-    Val Drawn = B.effect("rcc_draw", Type::Double, Arguments, ir::flag::Journaled | ir::flag::Draws | ir::flag::MainThread | ir::flag::Pinned);
-    L.guard(B.invert(isMissing(B, Drawn)), "draws with invalid parameters, or from a generator with hidden state");
+    Val Drawn =
+        B.effect("rcc_draw", Type::Double, Arguments,
+                 ir::flag::Journaled | ir::flag::Draws | ir::flag::MainThread | ir::flag::Pinned);
+    L.guard(B.invert(isMissing(B, Drawn)),
+            "draws with invalid parameters, or from a generator with hidden state");
     if (!GivesIntegers)
       return Drawn;
-    L.guard(B.call(Call.Row.Domain, Type::Bool, Drawn), "draws a count that is too large to be an integer");
+    L.guard(B.call(Call.Row.Domain, Type::Bool, Drawn),
+            "draws a count that is too large to be an integer");
     return B.convert(Drawn, Type::Index, Range::lengths());
   };
 

@@ -25,9 +25,12 @@ Value onlyArgument(Lowering &L, const Invocation &Call) {
 Value neutralized(Lowering &L, const Value &X, Val Removes, Val Neutral) {
   if (Removes.is(0))
     return X;
-  return mapElements(L, {X}, X.Tag, [&B = L.B, Removes, Neutral, Widest = X.widestType()](llvm::ArrayRef<Val> Items) {
-    return selectNumber(B, B.both(Removes, isMissing(B, Items[0])), promote(B, Neutral, Widest), Items[0]);
-  });
+  return mapElements(
+      L, {X}, X.Tag,
+      [&B = L.B, Removes, Neutral, Widest = X.widestType()](llvm::ArrayRef<Val> Items) {
+        return selectNumber(B, B.both(Removes, isMissing(B, Items[0])), promote(B, Neutral, Widest),
+                            Items[0]);
+      });
 }
 
 Fold adding(Builder &B, std::size_t Count, std::function<Tuple(Val)> Terms) {
@@ -44,10 +47,14 @@ Fold adding(Builder &B, std::size_t Count, std::function<Tuple(Val)> Terms) {
 /// How many elements are left once NAs have been removed, if `Removes`.
 Val countKept(Lowering &L, const Value &X, Val Removes) {
   Builder &B = L.B;
-  auto Present = [&](Val Item) { return Tuple{B.convert(B.invert(isMissing(B, Item)), Type::Index)}; };
+  auto Present = [&](Val Item) {
+    return Tuple{B.convert(B.invert(isMissing(B, Item)), Type::Index)};
+  };
   if (Removes.is(0))
     return X.Size.Length;
-  return B.narrow(B.choose(Removes, [&] { return fold(L, X, adding(B, 1, Present))[0]; }, [&] { return X.Size.Length; }),
+  return B.narrow(B.choose(
+                      Removes, [&] { return fold(L, X, adding(B, 1, Present))[0]; },
+                      [&] { return X.Size.Length; }),
                   Range::lengths());
 }
 
@@ -55,11 +62,11 @@ Val integerSum(Lowering &L, const Value &X) {
   Builder &B = L.B;
   bool CanBeMissing = !X.Data->Sample.isWhole();
   Tuple Totals = fold(L, X, adding(B, CanBeMissing ? 2 : 1, [&](Val Item) {
-    Tuple Terms = {B.convert(Item, Type::Index, {RCC_NA_INT, ir::IntMax})};
-    if (CanBeMissing)
-      Terms.push_back(B.convert(isMissing(B, Item), Type::Index));
-    return Terms;
-  }));
+                        Tuple Terms = {B.convert(Item, Type::Index, {RCC_NA_INT, ir::IntMax})};
+                        if (CanBeMissing)
+                          Terms.push_back(B.convert(isMissing(B, Item), Type::Index));
+                        return Terms;
+                      }));
   Val Missing = CanBeMissing ? B.less(B.index(0), Totals[1]) : B.boolean(false);
   L.guard(B.either(Missing, isWithin(B, Totals[0], Range::integers())), "overflows an integer");
   return selectNumber(B, Missing, missingInt(B), {Totals[0].Def, Range::integers()});
@@ -67,25 +74,31 @@ Val integerSum(Lowering &L, const Value &X) {
 
 Val extremeOfVector(Lowering &L, bool IsMax, const Value &X) {
   Builder &B = L.B;
-  Val Identity = X.widestType() == RCC_DOUBLE ? B.real(IsMax ? -RCC_INF : RCC_INF)
-                                              : B.constant(Type::Int, IsMax ? -ir::IntMax : ir::IntMax);
+  Val Identity = X.widestType() == RCC_DOUBLE
+                     ? B.real(IsMax ? -RCC_INF : RCC_INF)
+                     : B.constant(Type::Int, IsMax ? -ir::IntMax : ir::IntMax);
   bool IsShort = X.has(Elements::Registers) && X.Size.Length.constant();
-  Fold Careful{{Identity},
-               [&](Val Item, Val) { return Tuple{IsShort ? Item : represent(B, Item, Identity.type())}; },
-               [&](const Tuple &Earlier, const Tuple &Later) { return Tuple{extremeOf(B, IsMax, Earlier[0], Later[0])}; }};
+  Fold Careful{
+      {Identity},
+      [&](Val Item, Val) { return Tuple{IsShort ? Item : represent(B, Item, Identity.type())}; },
+      [&](const Tuple &Earlier, const Tuple &Later) {
+        return Tuple{extremeOf(B, IsMax, Earlier[0], Later[0])};
+      }};
   if (IsShort || Identity.type() != Type::Double)
     return fold(L, X, Careful)[0];
 
   // The plain comparison is one instruction. Only if there was a NaN is it worth finding which.
-  Tuple Quick = fold(L, X,
-                     {{Identity, {B.boolean(false).Def, {0, 1}}},
-                      [&](Val Item, Val) { return Tuple{asDouble(B, Item), isMissing(B, Item)}; },
-                      [&](const Tuple &Earlier, const Tuple &Later) {
-                        Val IsBetter = IsMax ? B.less(Earlier[0], Later[0]) : B.less(Later[0], Earlier[0]);
-                        return Tuple{B.select(IsBetter, Later[0], Earlier[0]), B.either(Earlier[1], Later[1])};
-                      }});
+  Tuple Quick = fold(
+      L, X,
+      {{Identity, {B.boolean(false).Def, {0, 1}}},
+       [&](Val Item, Val) { return Tuple{asDouble(B, Item), isMissing(B, Item)}; },
+       [&](const Tuple &Earlier, const Tuple &Later) {
+         Val IsBetter = IsMax ? B.less(Earlier[0], Later[0]) : B.less(Later[0], Earlier[0]);
+         return Tuple{B.select(IsBetter, Later[0], Earlier[0]), B.either(Earlier[1], Later[1])};
+       }});
   Careful.IsAssociative = false;
-  return B.choose(Quick[1], [&] { return fold(L, X, Careful)[0]; }, [&] { return Quick[0]; }, ir::flag::Rare);
+  return B.choose(
+      Quick[1], [&] { return fold(L, X, Careful)[0]; }, [&] { return Quick[0]; }, ir::flag::Rare);
 }
 
 Val cumulativeStep(Lowering &L, std::string_view Name, Val Total, Val Item) {
@@ -93,8 +106,9 @@ Val cumulativeStep(Lowering &L, std::string_view Name, Val Total, Val Item) {
   if (Total.type() == Type::Extended)
     return Name == "cumsum" ? B.add(Total, Item) : B.multiply(Total, Item);
   if (Name != "cumsum" && Total.type() == Type::Double)
-    return B.select(isMissing(B, Total), Total,
-                    B.select(Name == "cummax" ? B.less(Item, Total) : B.less(Total, Item), Total, Item));
+    return B.select(
+        isMissing(B, Total), Total,
+        B.select(Name == "cummax" ? B.less(Item, Total) : B.less(Total, Item), Total, Item));
   if (Name != "cumsum")
     return extremeOf(B, Name == "cummax", Total, Item);
   L.guard(B.call("rcc_add_fits", Type::Bool, {Total, Item}), "overflows an integer");
@@ -118,7 +132,8 @@ Value lowerSum(Lowering &L, const Invocation &Call) {
   if (X.widestType() < RCC_DOUBLE)
     return scalar(B, integerSum(L, X), RCC_INTEGER);
   Val Total = accurateSum(L, X);
-  L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.call("rcc_fits_integer", Type::Bool, {Total})), "overflows an integer");
+  L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.call("rcc_fits_integer", Type::Bool, {Total})),
+          "overflows an integer");
   return registers(B, {Total}, arithmeticTag(B, X.Tag, X.Tag), {B.index(1)});
 }
 
@@ -139,9 +154,12 @@ Value lowerMean(Lowering &L, const Invocation &Call) {
   Val Count = B.convert(Kept, Type::Extended), Zero = B.real(0, Type::Extended);
   Val Mean = B.divide(extendedSum(L, Terms), Count);
   auto Deviation = [&](Val Item, Val) {
-    return Tuple{B.select(B.both(Removes, isMissing(B, Item)), Zero, B.subtract(represent(B, Item, Type::Extended), Mean))};
+    return Tuple{B.select(B.both(Removes, isMissing(B, Item)), Zero,
+                          B.subtract(represent(B, Item, Type::Extended), Mean))};
   };
-  auto Add = [&](const Tuple &Earlier, const Tuple &Later) { return Tuple{B.add(Earlier[0], Later[0])}; };
+  auto Add = [&](const Tuple &Earlier, const Tuple &Later) {
+    return Tuple{B.add(Earlier[0], Later[0])};
+  };
   Val Corrected = B.add(Mean, B.divide(fold(L, X, {{Zero}, Deviation, Add, false})[0], Count));
   Val IsFinite = B.call("rcc_is_finite", Type::Bool, B.convert(Mean, Type::Double));
   return scalar(B, B.convert(B.select(IsFinite, Corrected, Mean), Type::Double), RCC_DOUBLE);
@@ -153,10 +171,13 @@ Value lowerProd(Lowering &L, const Invocation &Call) {
   Tuple Product = fold(L, X,
                        {{B.real(1, Type::Extended)},
                         [&](Val Item, Val) { return Tuple{represent(B, Item, Type::Extended)}; },
-                        [&](const Tuple &Earlier, const Tuple &Later) { return Tuple{B.multiply(Earlier[0], Later[0])}; },
+                        [&](const Tuple &Earlier, const Tuple &Later) {
+                          return Tuple{B.multiply(Earlier[0], Later[0])};
+                        },
                         false});
   Val Result = B.call("rcc_narrow", Type::Double, Product);
-  L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.invert(B.call("rcc_is_plain_nan", Type::Bool, Result))),
+  L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE),
+                   B.invert(B.call("rcc_is_plain_nan", Type::Bool, Result))),
           "has a product of integers that overflows");
   return scalar(B, Result, RCC_DOUBLE);
 }
@@ -172,7 +193,8 @@ Value lowerExtreme(Lowering &L, const Invocation &Call) {
   }
   for (Value X : Operands) {
     if (!Removes.is(0))
-      X = compress(L, X, {}, [&](Val Item, Val) { return B.invert(B.both(Removes, isMissing(B, Item))); });
+      X = compress(L, X, {},
+                   [&](Val Item, Val) { return B.invert(B.both(Removes, isMissing(B, Item))); });
     L.guard(B.less(B.index(0), X.Size.Length), "takes the minimum or maximum of no elements");
     Val Own = promote(B, extremeOfVector(L, IsMax, X), static_cast<rcc_type>(Tag.Bounds.High));
     Best = Best ? extremeOf(B, IsMax, Best, Own) : Own;
@@ -191,7 +213,8 @@ Value lowerWhichExtreme(Lowering &L, const Invocation &Call) {
   Val Worst = B.real(IsMax ? -RCC_INF : RCC_INF);
   auto Merge = [&](const Tuple &Earlier, const Tuple &Later) {
     Val IsBetter = IsMax ? B.less(Earlier[0], Later[0]) : B.less(Later[0], Earlier[0]);
-    return Tuple{B.select(IsBetter, Later[0], Earlier[0]), B.select(IsBetter, Later[1], Earlier[1])};
+    return Tuple{B.select(IsBetter, Later[0], Earlier[0]),
+                 B.select(IsBetter, Later[1], Earlier[1])};
   };
   Tuple Start = {Worst, {B.index(0).Def, Range::lengths()}};
   auto Lift = [&](Val Item, Val Index) {
@@ -199,7 +222,8 @@ Value lowerWhichExtreme(Lowering &L, const Invocation &Call) {
   };
   Tuple Best = fold(L, X, {Start, Lift, Merge});
   Val FirstCounts = B.invert(isMissing(B, elementAt(B, X, linear(B.index(0)))));
-  L.guard(B.either(B.invert(B.equal(Best[0], Worst)), FirstCounts), "looks for an extreme among NAs and infinities");
+  L.guard(B.either(B.invert(B.equal(Best[0], Worst)), FirstCounts),
+          "looks for an extreme among NAs and infinities");
   return scalar(B, B.narrow(B.add(Best[1], 1), {1, ir::IntMax}), RCC_INTEGER);
 }
 
@@ -208,11 +232,14 @@ Value lowerAnyAll(Lowering &L, const Invocation &Call) {
   Value X = onlyArgument(L, Call);
   L.guard(B.less(X.Tag, B.index(RCC_DOUBLE)), "passes doubles to any() or all()");
   bool IsAny = Call.Row.Name == "any";
-  Tuple Found = fold(L, X, anyOf(B, 2, [&](Val Item) {
-    Val Missing = isMissing(B, Item);
-    return Tuple{B.both(B.invert(Missing), IsAny ? isTrue(B, Item) : B.invert(isTrue(B, Item))), Missing};
-  }));
-  Val Undecided = B.both(B.invert(Found[0]), B.both(Found[1], B.invert(requireFlag(L, Call["na.rm"]))));
+  Tuple Found = fold(
+      L, X, anyOf(B, 2, [&](Val Item) {
+        Val Missing = isMissing(B, Item);
+        return Tuple{B.both(B.invert(Missing), IsAny ? isTrue(B, Item) : B.invert(isTrue(B, Item))),
+                     Missing};
+      }));
+  Val Undecided =
+      B.both(B.invert(Found[0]), B.both(Found[1], B.invert(requireFlag(L, Call["na.rm"]))));
   return scalar(B, makeLogical(B, IsAny ? Found[0] : B.invert(Found[0]), Undecided), RCC_LOGICAL);
 }
 
@@ -221,9 +248,13 @@ Value lowerCumulative(Lowering &L, const Invocation &Call) {
   std::string_view Name = Call.Row.Name;
   Value X = requireType(L, Call["x"]);
   rcc_type Result = Name == "cumprod" ? RCC_DOUBLE : std::max(X.widestType(), RCC_INTEGER);
-  double Start = Name == "cumsum" ? 0 : Name == "cumprod" ? 1 : Name == "cummax" ? -RCC_INF : RCC_INF;
+  double Start = Name == "cumsum"    ? 0
+                 : Name == "cumprod" ? 1
+                 : Name == "cummax"  ? -RCC_INF
+                                     : RCC_INF;
   Val Identity = Result == RCC_INTEGER
-                     ? B.constant(Type::Int, static_cast<std::int64_t>(std::clamp<double>(Start, -ir::IntMax, ir::IntMax)))
+                     ? B.constant(Type::Int, static_cast<std::int64_t>(std::clamp<double>(
+                                                 Start, -ir::IntMax, ir::IntMax)))
                      : B.real(Start, std::isfinite(Start) ? Type::Extended : Type::Double);
   Storage *Totals = allocate(L, Result, X.Size.Length);
   ir::Op *Total = B.variable(Identity.type(), "running");
@@ -245,7 +276,8 @@ Value lowerWhich(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Value X = Call.numbers("x");
   L.guard(B.equal(X.Tag, RCC_LOGICAL), "passes which() something that is not logical");
-  Value Numbers = sequence(L, B.index(1), B.index(1), B.index(RCC_INTEGER), {X.Size.Length}, {1, ir::IntMax});
+  Value Numbers =
+      sequence(L, B.index(1), B.index(1), B.index(RCC_INTEGER), {X.Size.Length}, {1, ir::IntMax});
   return compress(L, Numbers, X, [&](Val, Val Index) {
     Val Item = elementAt(B, X, linear(Index));
     return B.both(isTrue(B, Item), B.invert(isMissing(B, Item)));

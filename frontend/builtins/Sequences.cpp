@@ -12,14 +12,16 @@ namespace {
 
 Value oneTo(Lowering &L, Val Count) {
   Builder &B = L.B;
-  return sequence(L, B.index(1), B.index(1), B.index(RCC_INTEGER), {Count}, {1, std::max<std::int64_t>(Count.Bounds.High, 2)});
+  return sequence(L, B.index(1), B.index(1), B.index(RCC_INTEGER), {Count},
+                  {1, std::max<std::int64_t>(Count.Bounds.High, 2)});
 }
 
 Val requireInteger(Lowering &L, Val Number, bool MustBeWhole) {
   Builder &B = L.B;
   Val Whole = truncate(B, Number);
   if (!Whole.Bounds.within(Range::integers()))
-    L.check(B.add(Whole, ir::IntMax), B.index(2 * ir::IntMax + 1), "has a sequence with an end that is NA or too large");
+    L.check(B.add(Whole, ir::IntMax), B.index(2 * ir::IntMax + 1),
+            "has a sequence with an end that is NA or too large");
   if (MustBeWhole && Number.type() == Type::Double)
     L.guard(B.equal(asDouble(B, Whole), Number), "has a sequence that starts at a fraction");
   return B.narrow(Whole, Range::integers());
@@ -31,19 +33,23 @@ Value colon(Lowering &L, Val Start, Val End) {
   Val Span = B.subtract(To, From);
   if (End.type() == Type::Double) { // R counts an end that falls just short as reached.
     Val Gap = B.subtract(End, asDouble(B, From));
-    Val Steps = B.add(B.add(B.call("rcc_fabs", Type::Double, {Gap}), B.real(1)), B.real(FLT_EPSILON));
+    Val Steps =
+        B.add(B.add(B.call("rcc_fabs", Type::Double, {Gap}), B.real(1)), B.real(FLT_EPSILON));
     Val Distance = B.add(requireLength(L, truncate(B, Steps)), -1);
     Span = B.select(B.less(Gap, B.real(0)), B.negate(Distance), Distance);
     To = requireInteger(L, B.add(From, Span), false);
   }
   Val Rises = B.lessEqual(B.index(0), Span), Falls = B.lessEqual(Span, B.index(0));
-  bool ExpectsRise = Rises.constant() ? Rises.is(1) : From.constant() || !To.constant() || To.Bounds.Low > 2;
+  bool ExpectsRise =
+      Rises.constant() ? Rises.is(1) : From.constant() || !To.constant() || To.Bounds.Low > 2;
   Range Bounds = From.Bounds.hull(To.Bounds);
   Val By = B.select(Rises, B.index(1), B.index(-1)), Distance = B.max(Span, B.negate(Span));
-  if (L.speculate(ExpectsRise ? Rises : Falls, "has a range that runs the other way", Assumption::Ascending)) {
+  if (L.speculate(ExpectsRise ? Rises : Falls, "has a range that runs the other way",
+                  Assumption::Ascending)) {
     By = B.index(ExpectsRise ? 1 : -1);
     Distance = B.multiply(Span, By);
-    Bounds = ExpectsRise ? Range{From.Bounds.Low, To.Bounds.High} : Range{To.Bounds.Low, From.Bounds.High};
+    Bounds = ExpectsRise ? Range{From.Bounds.Low, To.Bounds.High}
+                         : Range{To.Bounds.Low, From.Bounds.High};
   }
   Val Count = requireLength(L, B.add(B.narrow(Distance, {0, ir::WholeMax}), 1));
   return sequence(L, From, By, B.index(RCC_INTEGER), {Count}, Bounds);
@@ -72,15 +78,18 @@ Value wholeSteps(Lowering &L, const Bound &Start, const Bound &End, const Bound 
   Val By = requireInteger(L, Step.Number, true), Span = B.subtract(To, From);
   L.guard(B.invert(B.equal(By, 0)), "has a sequence with a step of zero");
   Val Steps = wholeDivision(B, false, Span, By);
-  Val Count = B.add(L.check(Steps, B.index(ir::IntMax), "has a sequence whose step has the wrong sign"), 1);
+  Val Count =
+      B.add(L.check(Steps, B.index(ir::IntMax), "has a sequence whose step has the wrong sign"), 1);
   // A sequence of one element is that end as it was given.
-  Val Tag = B.select(B.equal(Span, 0), B.select(B.equal(To, 0), End.Tag, Start.Tag), B.max(B.max(Start.Tag, End.Tag), Step.Tag));
+  Val Tag = B.select(B.equal(Span, 0), B.select(B.equal(To, 0), End.Tag, Start.Tag),
+                     B.max(B.max(Start.Tag, End.Tag), Step.Tag));
   return sequence(L, From, By, Tag, {Count}, From.Bounds.hull(To.Bounds));
 }
 
 Value fractionalSteps(Lowering &L, const Bound &Start, const Bound &End, const Bound &Step) {
   Builder &B = L.B;
-  L.guard(B.equal(B.max(B.max(Start.Tag, End.Tag), Step.Tag), RCC_DOUBLE), "has a sequence of integers that may be NA");
+  L.guard(B.equal(B.max(B.max(Start.Tag, End.Tag), Step.Tag), RCC_DOUBLE),
+          "has a sequence of integers that may be NA");
   Val From = asDouble(B, Start.Number), To = asDouble(B, End.Number), By = asDouble(B, Step.Number);
   auto Size = [&](Val Number) { return B.call("rcc_fabs", Type::Double, {Number}); };
   Val Span = B.subtract(To, From), Steps = B.divide(Span, By);
@@ -89,7 +98,9 @@ Value fractionalSteps(Lowering &L, const Bound &Start, const Bound &End, const B
   Val Relative = B.divide(Size(Span), extremeOf(B, true, Size(From), Size(To)));
   L.guard(B.both(B.lessEqual(B.real(0), Steps), B.less(B.real(1000 * DBL_EPSILON), Relative)),
           "has a sequence whose step has the wrong sign, or whose ends coincide");
-  Val Count = B.add(L.check(truncate(B, B.add(Steps, B.real(1e-10))), B.index(ir::IntMax), "has a sequence that is too long"), 1);
+  Val Count = B.add(L.check(truncate(B, B.add(Steps, B.real(1e-10))), B.index(ir::IntMax),
+                            "has a sequence that is too long"),
+                    1);
   return lazy(L, B.index(RCC_DOUBLE), {Count}, {}, [=, &B](Position Where) {
     Val Item = B.add(From, B.multiply(asDouble(B, Where.Linear), By));
     return B.select(B.select(B.less(B.real(0), By), B.less(To, Item), B.less(Item, To)), To, Item);
@@ -103,10 +114,12 @@ Value byStep(Lowering &L, const Invocation &Call) {
   if (Call.Row.Name == "seq.int") { // It agrees with seq() only where the type is not in doubt.
     L.guard(B.either(B.equal(By.Tag, RCC_DOUBLE), B.equal(B.max(From.Tag, To.Tag), RCC_INTEGER)),
             "mixes integers and doubles in seq.int()");
-    L.guard(B.either(B.equal(From.Tag, By.Tag), B.invert(B.equal(asDouble(B, From.Number), asDouble(B, To.Number)))),
+    L.guard(B.either(B.equal(From.Tag, By.Tag),
+                     B.invert(B.equal(asDouble(B, From.Number), asDouble(B, To.Number)))),
             "has a sequence whose ends coincide");
   }
-  return IsWhole(From) && IsWhole(To) && IsWhole(By) ? wholeSteps(L, From, To, By) : fractionalSteps(L, From, To, By);
+  return IsWhole(From) && IsWhole(To) && IsWhole(By) ? wholeSteps(L, From, To, By)
+                                                     : fractionalSteps(L, From, To, By);
 }
 
 Value byLength(Lowering &L, const Invocation &Call) {
@@ -123,7 +136,9 @@ Value byLength(Lowering &L, const Invocation &Call) {
   L.guard(B.invert(B.equal(By, B.real(0))), "has a sequence whose ends coincide");
   return lazy(L, B.index(RCC_DOUBLE), {Count}, {}, [=, &B](Position Where) {
     Val Item = B.add(From, B.multiply(asDouble(B, Where.Linear), By));
-    return HasEnd ? B.select(B.equal(Where.Linear, Last), To, B.select(B.equal(Where.Linear, 0), From, Item)) : Item;
+    return HasEnd ? B.select(B.equal(Where.Linear, Last), To,
+                             B.select(B.equal(Where.Linear, 0), From, Item))
+                  : Item;
   });
 }
 
@@ -134,7 +149,9 @@ Value lowerColon(Lowering &L, const Invocation &Call) {
   return colon(L, From, requireScalar(L, Call["e2"]));
 }
 
-Value lowerSeqLen(Lowering &L, const Invocation &Call) { return oneTo(L, requireCount(L, Call["length.out"])); }
+Value lowerSeqLen(Lowering &L, const Invocation &Call) {
+  return oneTo(L, requireCount(L, Call["length.out"]));
+}
 
 Value lowerSeqAlong(Lowering &L, const Invocation &Call) {
   return oneTo(L, requireScalar(L, callBuiltin(L, "length", Call["along.with"])));
@@ -142,7 +159,8 @@ Value lowerSeqAlong(Lowering &L, const Invocation &Call) {
 
 Value lowerSeq(Lowering &L, const Invocation &Call) {
   auto HasOnly = [&](std::initializer_list<std::string_view> Formals) {
-    return Call.Supplied.size() == Formals.size() && llvm::all_of(Formals, [&](std::string_view Formal) { return Call.has(Formal); });
+    return Call.Supplied.size() == Formals.size() &&
+           llvm::all_of(Formals, [&](std::string_view Formal) { return Call.has(Formal); });
   };
   if (HasOnly({"from", "to"}))
     return colon(L, Bound(Call, "from").Number, Bound(Call, "to").Number);
@@ -154,27 +172,33 @@ Value lowerSeq(Lowering &L, const Invocation &Call) {
     return lowerSeqLen(L, Call);
   if (HasOnly({"from", "to", "by"}))
     return byStep(L, Call);
-  if (Call.Row.Name == "seq" && (HasOnly({"from", "to", "length.out"}) || HasOnly({"from", "by", "length.out"})))
+  if (Call.Row.Name == "seq" &&
+      (HasOnly({"from", "to", "length.out"}) || HasOnly({"from", "by", "length.out"})))
     return byLength(L, Call);
-  L.giveUp("passes `" + std::string(Call.Row.Name) + "` a combination of arguments that R itself runs");
+  L.giveUp("passes `" + std::string(Call.Row.Name) +
+           "` a combination of arguments that R itself runs");
 }
 
 Value lowerRep(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Value X = Call.numbers("x");
-  auto CountOf = [&](std::string_view Formal) { return Call.has(Formal) ? requireCount(L, Call[Formal]) : B.index(1); };
+  auto CountOf = [&](std::string_view Formal) {
+    return Call.has(Formal) ? requireCount(L, Call[Formal]) : B.index(1);
+  };
   if (Call.Row.Name != "rep" && Call.Supplied.size() != 2)
     L.giveUp("leaves out an argument");
   Val Own = X.Size.Length, Each = CountOf("each"), Times = CountOf("times");
   Val Once = requireLength(L, B.multiply(Own, Each));
   L.guard(B.less(B.index(0), Once), "repeats nothing");
-  Val Length = Call.has("length.out") ? CountOf("length.out") : requireLength(L, B.multiply(Once, Times));
+  Val Length =
+      Call.has("length.out") ? CountOf("length.out") : requireLength(L, B.multiply(Once, Times));
   if (Own.is(1))
     return filled(L, requireScalar(L, X), X.Tag, {Length});
   X = completed(L, X);
   return lazy(L, X.Tag, {Length}, X, [=, &B](Position Where) {
     Val Index = wholeDivision(B, false, Where.Linear, Each);
-    return elementAt(B, X, linear(Length.Def == Once.Def ? Index : wholeDivision(B, true, Index, Own)));
+    return elementAt(B, X,
+                     linear(Length.Def == Once.Def ? Index : wholeDivision(B, true, Index, Own)));
   });
 }
 
@@ -185,11 +209,14 @@ Value lowerRev(Lowering &L, const Invocation &Call) {
   if (X.Size.isMatrix()) // R returns an empty argument as it is.
     L.guard(B.less(B.index(0), Length), "reverses an empty matrix");
   if (X.has(Elements::Sequence) && X.Data->From.type() == Type::Index)
-    return sequence(L, B.add(X.Data->From, B.multiply(Last, X.Data->By)), B.negate(X.Data->By), X.Tag, {Length}, X.Data->Sample.Bounds);
-  return lazy(
-      L, X.Tag, {Length}, X,
-      [=, &B](Position Where) { return elementAt(B, X, linear(B.narrow(B.subtract(Last, Where.Linear), {0, ir::IntMax - 1}))); },
-      {.ReadInFull = 1});
+    return sequence(L, B.add(X.Data->From, B.multiply(Last, X.Data->By)), B.negate(X.Data->By),
+                    X.Tag, {Length}, X.Data->Sample.Bounds);
+  return lazy(L, X.Tag, {Length}, X,
+              [=, &B](Position Where) {
+                return elementAt(
+                    B, X, linear(B.narrow(B.subtract(Last, Where.Linear), {0, ir::IntMax - 1})));
+              },
+              {.ReadInFull = 1});
 }
 
 } // namespace rcc

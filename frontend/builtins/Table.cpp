@@ -21,11 +21,13 @@ constexpr Builtin maths(Text Name, Text Symbol, Text Domain = {}, unsigned Trait
   return {Name, "x", lowerMaths, Primitive | Traits, Symbol, Domain};
 }
 
-constexpr Builtin rmath(Text Name, Text Formals, Text Symbol, unsigned Traits = Stats, Text Domain = {}) {
+constexpr Builtin rmath(Text Name, Text Formals, Text Symbol, unsigned Traits = Stats,
+                        Text Domain = {}) {
   return {Name, Formals, lowerMaths, Traits, Symbol, Domain};
 }
 
-constexpr Builtin draw(Text Name, Text Formals, Text Symbol, unsigned Traits = Stats, Text Domain = {}) {
+constexpr Builtin draw(Text Name, Text Formals, Text Symbol, unsigned Traits = Stats,
+                       Text Domain = {}) {
   return {Name, Formals, lowerDraw, Draws | Traits, Symbol, Domain};
 }
 
@@ -34,7 +36,9 @@ constexpr Builtin prelude(Text Name, Text Formals, Text Body, unsigned Traits = 
 }
 
 /// The general version calls R's own function, and the fast version exits to it.
-constexpr Builtin delegated(Text Name, unsigned Traits = 0) { return {.Name = Name, .Formals = "...", .Traits = Traits}; }
+constexpr Builtin delegated(Text Name, unsigned Traits = 0) {
+  return {.Name = Name, .Formals = "...", .Traits = Traits};
+}
 
 #define DENSITY ", log = FALSE"
 #define TAIL ", lower.tail = TRUE, log.p = FALSE"
@@ -45,9 +49,12 @@ constexpr Builtin delegated(Text Name, unsigned Traits = 0) { return {.Name = Na
       rmath("q" Name, "p, " Parameters TAIL, "rcc_q" Name, Traits)
 /// The same where R's parameters must first be turned into Rmath's.
 #define RESCALED(Name, Formals, Check, Parameters, Rmath, Traits)                                  \
-  prelude("d" Name, "x, " Formals DENSITY, "{" Check "; .d" Name "(x, " Parameters ", log) }", Stats), \
-      prelude("p" Name, "q, " Formals TAIL, "{" Check "; .p" Name "(q, " Parameters ", lower.tail, log.p) }", Stats), \
-      prelude("q" Name, "p, " Formals TAIL, "{" Check "; .q" Name "(p, " Parameters ", lower.tail, log.p) }", Stats), \
+  prelude("d" Name, "x, " Formals DENSITY, "{" Check "; .d" Name "(x, " Parameters ", log) }",     \
+          Stats),                                                                                  \
+      prelude("p" Name, "q, " Formals TAIL,                                                        \
+              "{" Check "; .p" Name "(q, " Parameters ", lower.tail, log.p) }", Stats),            \
+      prelude("q" Name, "p, " Formals TAIL,                                                        \
+              "{" Check "; .q" Name "(p, " Parameters ", lower.tail, log.p) }", Stats),            \
       rmath(".d" Name, "x, " Rmath DENSITY, "rcc_d" Name, Internal | (Traits)),                    \
       rmath(".p" Name, "q, " Rmath TAIL, "rcc_p" Name, Internal | (Traits)),                       \
       rmath(".q" Name, "p, " Rmath TAIL, "rcc_q" Name, Internal | (Traits))
@@ -133,8 +140,8 @@ constexpr Builtin Table[] = {
     DISTRIBUTION("binom", "size, prob", Stats | MayWarn),
     DISTRIBUTION("pois", "lambda", Stats | MayWarn),
     RESCALED("exp", "rate = 1", "NULL", "1 / rate", "scale", 0),
-    RESCALED("gamma", "shape, rate = 1, scale = 1 / rate", ".require(missing(rate) || missing(scale))",
-             "shape, scale", "shape, scale", MayWarn),
+    RESCALED("gamma", "shape, rate = 1, scale = 1 / rate",
+             ".require(missing(rate) || missing(scale))", "shape, scale", "shape, scale", MayWarn),
 
     // Random numbers. A domain marks those that give integers.
     draw("runif", "n, min = 0, max = 1", "RCC_RUNIF"),
@@ -154,7 +161,8 @@ constexpr Builtin Table[] = {
     draw(".rindex", "n, limit", "RCC_RINDEX", Internal, "rcc_fits_integer"),
     prelude("rexp", "n, rate = 1", ".rexp(n, 1 / rate)", Stats | Draws),
     prelude("rgamma", "n, shape, rate = 1, scale = 1 / rate",
-            "{ .require(missing(rate) || missing(scale)); .rgamma(n, shape, scale) }", Stats | Draws),
+            "{ .require(missing(rate) || missing(scale)); .rgamma(n, shape, scale) }",
+            Stats | Draws),
     prelude("sample.int", "n, size = n, replace = FALSE", R"({
       .require(is.numeric(n), n >= 1, n == floor(n), n <= 1e7 || (replace && n < 2e9))
       .require(is.logical(replace), replace || size <= n)
@@ -168,11 +176,13 @@ constexpr Builtin Table[] = {
         pool[at] <- pool[last]
       }
       drawn
-    })", Draws),
+    })",
+            Draws),
     prelude("sample", "x, size, replace = FALSE", R"({
       if (length(x) == 1L) return(sample.int(x, if (missing(size)) x else size, replace))
       x[sample.int(length(x), if (missing(size)) length(x) else size, replace)]
-    })", Draws),
+    })",
+            Draws),
     delegated("set.seed", Draws | Invisible),
 
     // Reductions
@@ -198,9 +208,11 @@ constexpr Builtin Table[] = {
       variance <- sum((x - mean(x))^2) / (length(x) - 1L)
       .require(is.finite(variance), variance == 0 || variance > 1e-290)
       variance
-    })", Stats | Approximate),
+    })",
+            Stats | Approximate),
     prelude("sd", "x", "sqrt(var(as.vector(x)))", Stats | Approximate),
-    prelude("diff", "x", "{ .require(!is.matrix(x), length(x) > 1L); x[-1L] - x[-length(x)] }", Generic),
+    prelude("diff", "x", "{ .require(!is.matrix(x), length(x) > 1L); x[-1L] - x[-length(x)] }",
+            Generic),
     BY_MARGIN("rowSums", "nrow", "x[k, ]", "sum", 0),
     BY_MARGIN("colSums", "ncol", "x[, k]", "sum", 0),
     BY_MARGIN("rowMeans", "nrow", "x[k, ]", "mean", Approximate),
@@ -239,8 +251,10 @@ constexpr Builtin Table[] = {
     {"%*%", "e1, e2", lowerProduct, Primitive | Approximate},
     {".spread", "x, ncol", lowerSpread, Internal},
     {".identity", "n", lowerIdentity, Internal},
-    prelude("crossprod", "x, y = x", "{ .require(is.matrix(y) || !is.matrix(x) || nrow(x) > 1L); t(x) %*% y }", Approximate),
-    prelude("tcrossprod", "x, y = x", "{ .require(is.matrix(x), is.matrix(y)); x %*% t(y) }", Approximate),
+    prelude("crossprod", "x, y = x",
+            "{ .require(is.matrix(y) || !is.matrix(x) || nrow(x) > 1L); t(x) %*% y }", Approximate),
+    prelude("tcrossprod", "x, y = x", "{ .require(is.matrix(x), is.matrix(y)); x %*% t(y) }",
+            Approximate),
     prelude("as.matrix", "x", "if (is.matrix(x)) x else matrix(x, length(x), 1L)", Generic),
     prelude("diag", "x = 1, nrow", R"({
       if (is.matrix(x)) {
@@ -264,7 +278,8 @@ constexpr Builtin Table[] = {
       values <- FUN(as.vector(left), as.vector(right))
       .require(length(values) == length(left))
       matrix(values, length(X), length(Y))
-    })", Approximate),
+    })",
+            Approximate),
     prelude("%o%", "X, Y", "outer(X, Y)", Approximate),
 
     // Applying functions

@@ -62,7 +62,8 @@ Value lowerCombine(Lowering &L, const Invocation &Call) {
   if (Length.constant().value_or(ir::IntMax) <= RCC_SHORT_LENGTH && llvm::all_of(Parts, IsFixed)) {
     std::vector<Val> Items;
     for (const Value &Part : Parts)
-      forEachIndex(L, Part.Size.Length, [&](Val Index) { Items.push_back(elementAt(B, Part, linear(Index))); });
+      forEachIndex(L, Part.Size.Length,
+                   [&](Val Index) { Items.push_back(elementAt(B, Part, linear(Index))); });
     return registers(B, std::move(Items), Tag, {Length});
   }
   Storage *Whole = allocate(L, static_cast<rcc_type>(Tag.Bounds.High), Length);
@@ -85,7 +86,8 @@ Value lowerVector(Lowering &L, const Invocation &Call) {
   std::string Mode(Call.Row.Name);
   if (Mode == "vector")
     Mode = Call["mode"].Text;
-  return filled(L, L.B.boolean(false), L.B.index(typeNamed(L, Mode)), {requireCount(L, Call["length"])});
+  return filled(L, L.B.boolean(false), L.B.index(typeNamed(L, Mode)),
+                {requireCount(L, Call["length"])});
 }
 
 Value lowerCoerce(Lowering &L, const Invocation &Call) {
@@ -100,7 +102,9 @@ Value lowerCoerce(Lowering &L, const Invocation &Call) {
     return X;
   }
   return mapElements(L, {X}, B.index(To), [&L, To](llvm::ArrayRef<Val> Items) {
-    return To == RCC_LOGICAL ? asLogical(L.B, Items[0]) : To == RCC_INTEGER ? toInteger(L, Items[0]) : Items[0];
+    return To == RCC_LOGICAL   ? asLogical(L.B, Items[0])
+           : To == RCC_INTEGER ? toInteger(L, Items[0])
+                               : Items[0];
   });
 }
 
@@ -124,7 +128,8 @@ Value lowerElement(Lowering &L, const Invocation &Call) {
     L.giveUp("calls `[[` with something other than single numbers");
   if (Subscripts.size() == 2)
     return subsetMatrix(L, X, Subscripts[0], Subscripts[1], true);
-  Val Index = L.check(positionOf(L, Subscripts[0]), X.Size.Length, "has a subscript that is out of bounds");
+  Val Index =
+      L.check(positionOf(L, Subscripts[0]), X.Size.Length, "has a subscript that is out of bounds");
   return registers(L.B, {elementAt(L.B, X, linear(Index))}, X.Tag, {L.B.index(1)});
 }
 

@@ -34,17 +34,21 @@ std::string spellReal(const Op &Constant) {
 std::string spellConstant(const Op &Constant) {
   if (Constant.Ty == Type::Double || Constant.Ty == Type::Extended)
     return spellReal(Constant);
-  return Constant.Ty == Type::Int && Constant.Integer == RCC_NA_INT ? "RCC_NA_INT" : std::to_string(Constant.Integer);
+  return Constant.Ty == Type::Int && Constant.Integer == RCC_NA_INT
+             ? "RCC_NA_INT"
+             : std::to_string(Constant.Integer);
 }
 
 bool changesState(const Op &Each) {
-  return Each.is(Opcode::Write) || Each.is(Opcode::Store) || Each.is(Opcode::Effect) || Each.Code >= Opcode::If;
+  return Each.is(Opcode::Write) || Each.is(Opcode::Store) || Each.is(Opcode::Effect) ||
+         Each.Code >= Opcode::If;
 }
 
 } // namespace
 
 std::string_view typeInC(Type Ty) {
-  constexpr std::string_view Names[] = {"void", "rcc_bool", "rcc_index", "int", "double", "long double", "rcc_sum", "int *", "double *"};
+  constexpr std::string_view Names[] = {"void",        "rcc_bool", "rcc_index", "int",     "double",
+                                        "long double", "rcc_sum",  "int *",     "double *"};
   return Names[static_cast<std::size_t>(Ty)];
 }
 
@@ -130,7 +134,8 @@ Expressions::Spelling Expressions::spell(const Op &Value) {
   case Opcode::Not:
     return {"!" + Part(0, Atom), Logic};
   case Opcode::Select:
-    return {Part(0, Comparison) + " ? " + Part(1, Comparison) + " : " + Part(2, Comparison), Choice};
+    return {Part(0, Comparison) + " ? " + Part(1, Comparison) + " : " + Part(2, Comparison),
+            Choice};
   case Opcode::Convert:
     return {"(" + std::string(typeInC(Value.Ty)) + ")" + Part(0, Unary), Unary};
   case Opcode::Cell:
@@ -152,7 +157,8 @@ Expressions::Spelling Expressions::spell(const Op &Value) {
 bool Expressions::tryInline(const Op &Value) {
   const std::vector<const Op *> &Users = Uses[&Value];
   bool IsCopy = Value.is(Opcode::Read) || Value.is(Opcode::Result);
-  if (Users.size() != 1 || !Users[0] || !(IsCopy || ((Value.isPure() || Value.is(Opcode::Load)) && Value.Hint.empty())))
+  if (Users.size() != 1 || !Users[0] ||
+      !(IsCopy || ((Value.isPure() || Value.is(Opcode::Load)) && Value.Hint.empty())))
     return false;
   const Op &User = *Users[0];
   // A loop's count is read again and again; an arm of `?:` only sometimes, which takes a branch.
@@ -169,7 +175,8 @@ bool Expressions::isLocal(const Op &Value) const {
     Scope = Scope->Parent;
   auto Found = Uses.find(&Value);
   return Unbraced.contains(Scope) || Found == Uses.end() ||
-         llvm::all_of(Found->second, [&](const Op *User) { return !User || Scope->contains(*User); });
+         llvm::all_of(Found->second,
+                      [&](const Op *User) { return !User || Scope->contains(*User); });
 }
 
 } // namespace rcc

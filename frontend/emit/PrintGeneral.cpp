@@ -66,8 +66,9 @@ private:
   }
 
   void call(const Node &N) {
-    bool IsEager = N.Row && N.Row->has(trait::Primitive) &&
-                   llvm::any_of(N.Arguments, [](const Argument &Part) { return Part.Value->needsCode(); });
+    bool IsEager =
+        N.Row && N.Row->has(trait::Primitive) &&
+        llvm::any_of(N.Arguments, [](const Argument &Part) { return Part.Value->needsCode(); });
     if (!IsEager) {
       postpone(N, 0);
       return yield(helper("call", N));
@@ -128,7 +129,8 @@ private:
     Out.open("if (" + Truth + " != " + Deciding + ")");
     evaluate(N[1]);
     Out.line("int right = " + helper("operand", N, "1, v") + ";");
-    Out.line("if (right == " + Deciding + " || " + Truth + " != RCC_NA_INT) " + Truth + " = right;");
+    Out.line("if (right == " + Deciding + " || " + Truth + " != RCC_NA_INT) " + Truth +
+             " = right;");
     Out.close();
     yield("rcc_r_logical(frame, " + Truth + ")");
   }

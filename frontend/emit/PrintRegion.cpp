@@ -33,7 +33,8 @@ public:
   enum Kind : std::uint8_t { Entry, Kernel, Subroutine };
 
   FunctionPrinter(File &Shared, Kind Is, Nesting Around, std::string ResultType = {})
-      : Shared(Shared), Values(Shared.Values), Is(Is), Around(Around), ResultType(std::move(ResultType)) {
+      : Shared(Shared), Values(Shared.Values), Is(Is), Around(Around),
+        ResultType(std::move(ResultType)) {
     Out.Depth = 1;
   }
 
@@ -57,15 +58,19 @@ public:
   Text finish(const std::string &Signature) const {
     Text Whole;
     Whole.open(Signature);
-    auto UsesTask = [](const Text::Line &Each) { return Each.Code.find("(task") != std::string::npos; };
+    auto UsesTask = [](const Text::Line &Each) {
+      return Each.Code.find("(task") != std::string::npos;
+    };
     if (Is != Subroutine && llvm::any_of(Out.Lines, UsesTask))
       Whole.line("rcc_task *const task = rcc_current_task();");
     if (Is == Entry)
       Whole.line("int why;");
     for (const auto &[Ty, Names] : Hoisted)
       for (std::size_t First = 0; First < Names.size(); First += NamesPerLine)
-        Whole.line(declaration(Ty, llvm::join(llvm::ArrayRef(Names).drop_front(First).take_front(NamesPerLine),
-                                              typeInC(Ty).ends_with('*') ? ", *" : ", ")) + ";");
+        Whole.line(declaration(Ty, llvm::join(llvm::ArrayRef(Names).drop_front(First).take_front(
+                                                  NamesPerLine),
+                                              typeInC(Ty).ends_with('*') ? ", *" : ", ")) +
+                   ";");
     Whole.append(Out);
     Whole.close();
     Whole.line("");
@@ -86,7 +91,8 @@ private:
   static constexpr int Tightest = 7; ///< Asks for parentheses around anything but an atom.
 
   std::string labelOf(int ExitNumber) const {
-    return Shared.Result.Exits[ExitNumber].Resume ? "exit_" + std::to_string(ExitNumber) : "done_" + std::to_string(ExitNumber);
+    return Shared.Result.Exits[ExitNumber].Resume ? "exit_" + std::to_string(ExitNumber)
+                                                  : "done_" + std::to_string(ExitNumber);
   }
 
   /// Leaves with the reason `Why` unless `Condition` holds; always, if there is none.
@@ -95,25 +101,31 @@ private:
     if (Is == Entry) {
       int ExitNumber = Shared.Result.Guards[At.Integer].Exit;
       UsedExits.insert(ExitNumber);
-      Out.line(Condition.empty() ? "why = " + Why + "; goto " + labelOf(ExitNumber) + ";"
-                                 : "RCC_GUARD(" + Condition + ", " + Why + ", " + labelOf(ExitNumber) + ");");
+      Out.line(Condition.empty()
+                   ? "why = " + Why + "; goto " + labelOf(ExitNumber) + ";"
+                   : "RCC_GUARD(" + Condition + ", " + Why + ", " + labelOf(ExitNumber) + ");");
     } else if (At.has(ir::flag::Deferred)) {
       Out.line("rcc_require(context, " + Condition + ");");
     } else if (Is == Kernel) {
       Out.line("RCC_ABANDON_UNLESS(" + (Condition.empty() ? "0" : Condition) + ");");
     } else {
-      Out.line((Condition.empty() ? "" : "if (RCC_UNLIKELY(!(" + Condition + "))) ") + "return (" + ResultType + "){.failed = " + Why + " + 1};");
+      Out.line((Condition.empty() ? "" : "if (RCC_UNLIKELY(!(" + Condition + "))) ") + "return (" +
+               ResultType + "){.failed = " + Why + " + 1};");
     }
   }
 
   void check(const Op &Test) {
-    std::string Within = "rcc_within(" + Values.list(llvm::ArrayRef(Test.Operands).take_front(2)) + ")";
-    fail(Test, Test.Operands[2]->isFalse() ? Within : "RCC_LIKELY(" + Within + ") || " + Values.use(*Test.Operands[2], Tightest));
+    std::string Within =
+        "rcc_within(" + Values.list(llvm::ArrayRef(Test.Operands).take_front(2)) + ")";
+    fail(Test, Test.Operands[2]->isFalse()
+                   ? Within
+                   : "RCC_LIKELY(" + Within + ") || " + Values.use(*Test.Operands[2], Tightest));
   }
 
   void conditional(const Op &If, const Op *EndsScope) {
     bool OnlyElse = If.Bodies[0]->Ops.empty();
-    std::string Test = OnlyElse ? "!" + Values.use(*If.Operands[0], Tightest) : Values.use(*If.Operands[0]);
+    std::string Test =
+        OnlyElse ? "!" + Values.use(*If.Operands[0], Tightest) : Values.use(*If.Operands[0]);
     Out.open("if (" + (If.has(ir::flag::Rare) ? "RCC_UNLIKELY(" + Test + ")" : Test) + ")");
     block(*If.Bodies[OnlyElse ? 1 : 0], EndsScope);
     if (!OnlyElse && !If.Bodies[1]->Ops.empty()) {
@@ -125,23 +137,28 @@ private:
 
   Nesting enter(const Op &Loop) const {
     int Number = Loop.Facts->Site;
-    Nesting Inner{Around.Outermost.value_or(Number), Loop.is(Opcode::Launch) ? Number : Around.Kernel};
+    Nesting Inner{Around.Outermost.value_or(Number),
+                  Loop.is(Opcode::Launch) ? Number : Around.Kernel};
     Site &Reported = Shared.Result.Sites[Number];
     if (Loop.Facts->Repeats) {
-      Reported.Outermost = Loop.is(Opcode::Launch) ? Number : Reported.Outermost.value_or(Inner.Outermost.value());
+      Reported.Outermost =
+          Loop.is(Opcode::Launch) ? Number : Reported.Outermost.value_or(Inner.Outermost.value());
       Reported.Kernel = Reported.Kernel ? Reported.Kernel : Inner.Kernel;
     }
     return Inner;
   }
 
-  void note(const Op &Loop) { Out.line("rcc_note_loop(task, " + std::to_string(Loop.Facts->Site) + ");"); }
+  void note(const Op &Loop) {
+    Out.line("rcc_note_loop(task, " + std::to_string(Loop.Facts->Site) + ");");
+  }
 
   void loop(const Op &Loop) {
     if (!Around.Outermost)
       note(Loop);
     if (const Op *Counter = Loop.Facts->Counter) {
       const std::string &Name = Values.nameOf(*Counter);
-      Out.open("for (" + declare(*Counter) + " = 0; " + Name + " < " + Values.use(*Loop.Operands[0]) + "; " + Name + "++)");
+      Out.open("for (" + declare(*Counter) + " = 0; " + Name + " < " +
+               Values.use(*Loop.Operands[0]) + "; " + Name + "++)");
     } else {
       Out.open("for (;;)");
     }
@@ -154,7 +171,8 @@ private:
   }
 
   /// Writes the accumulator type, the initializer, the combiner and the pragma.
-  void reductionParts(const ir::Reduction &Parts, const std::string &Name, llvm::ArrayRef<std::string> Fields) {
+  void reductionParts(const ir::Reduction &Parts, const std::string &Name,
+                      llvm::ArrayRef<std::string> Fields) {
     Text &To = Shared.Helpers;
     To.open("typedef struct");
     for (auto [Variable, Field] : llvm::zip(Parts.Variables, Fields))
@@ -166,7 +184,8 @@ private:
     To.close();
 
     Values.survey(*Parts.Combiner);
-    for (auto [Left, Right, Merged, Field] : llvm::zip(Parts.Left, Parts.Right, Parts.Merged, Fields)) {
+    for (auto [Left, Right, Merged, Field] :
+         llvm::zip(Parts.Left, Parts.Right, Parts.Merged, Fields)) {
       Values.rename(*Left, "state->" + Field);
       Values.rename(*Right, "other->" + Field);
       Values.surveyUse(*Merged);
@@ -175,15 +194,19 @@ private:
     Combiner.block(*Parts.Combiner);
     for (auto [Merged, Field] : llvm::zip(Parts.Merged, Fields))
       Combiner.Out.line("state->" + Field + " = " + Values.use(*Merged) + ";");
-    To.append(Combiner.finish("static void " + Name + "_merge(" + Name + "_state *state, const " + Name + "_state *other)"));
-    To.line("#pragma rcc reduce(" + Name + ") initializer(" + Name + "_start) accumulator(" + Name + "_step) combiner(" + Name + "_merge)");
+    To.append(Combiner.finish("static void " + Name + "_merge(" + Name + "_state *state, const " +
+                              Name + "_state *other)"));
+    To.line("#pragma rcc reduce(" + Name + ") initializer(" + Name + "_start) accumulator(" + Name +
+            "_step) combiner(" + Name + "_merge)");
   }
 
   void launch(const Op &Launch) {
     const std::optional<ir::Reduction> &Reduces = Launch.Facts->Reduces;
-    llvm::ArrayRef<Op *> Totals = Reduces ? llvm::ArrayRef(Reduces->Variables) : llvm::ArrayRef<Op *>();
+    llvm::ArrayRef<Op *> Totals =
+        Reduces ? llvm::ArrayRef(Reduces->Variables) : llvm::ArrayRef<Op *>();
     std::string Name = Values.freshName(Reduces ? "reduction" : "kernel");
-    std::vector<std::string> Parameters, Arguments = {Name, Values.use(*Launch.Operands[0])}, Fields;
+    std::vector<std::string> Parameters, Arguments = {Name, Values.use(*Launch.Operands[0])},
+                                         Fields;
     for (const Op *Total : Totals) {
       Fields.push_back(Values.nameOf(*Total));
       Values.rename(*Total, "state->" + Fields.back());
@@ -197,7 +220,9 @@ private:
     for (Op *Captured : ir::capturedBy(*Launch.Bodies[0]))
       if (!llvm::is_contained(Totals, Captured)) {
         Arguments.push_back(Values.nameOf(*Captured));
-        Parameters.push_back("RCC_UNIFORM " + declaration(Captured->Ty, (Captured->isPointer() ? "restrict " : "") + Arguments.back()));
+        Parameters.push_back("RCC_UNIFORM " +
+                             declaration(Captured->Ty, (Captured->isPointer() ? "restrict " : "") +
+                                                           Arguments.back()));
       }
     llvm::append_values(Parameters, "rcc_context context", "rcc_index x");
 
@@ -205,10 +230,13 @@ private:
     Element.Out.Site = Launch.Facts->Site;
     Values.rename(*Launch.Facts->Counter, "x");
     Element.block(*Launch.Bodies[0]);
-    Shared.Helpers.append(Element.finish((Reduces ? "static void " + Name + "_step(" : "static void RCC_KERNEL " + Name + "(") + llvm::join(Parameters, ", ") + ")"));
+    Shared.Helpers.append(Element.finish(
+        (Reduces ? "static void " + Name + "_step(" : "static void RCC_KERNEL " + Name + "(") +
+        llvm::join(Parameters, ", ") + ")"));
 
     std::string Status = Values.freshName("abandoned");
-    Out.line("int " + Status + " = " + (Reduces ? "rcc_reduce(" : "rcc_foreach(") + llvm::join(Arguments, ", ") + ");");
+    Out.line("int " + Status + " = " + (Reduces ? "rcc_reduce(" : "rcc_foreach(") +
+             llvm::join(Arguments, ", ") + ");");
     note(Launch);
     fail(Launch, "!" + Status);
     for (auto [Total, Field] : llvm::zip(Totals, Fields)) {
@@ -217,14 +245,17 @@ private:
     }
   }
 
-  void defineRoutine(const ir::Subroutine &Routine, const std::string &Name, llvm::ArrayRef<Op *> Captured) {
+  void defineRoutine(const ir::Subroutine &Routine, const std::string &Name,
+                     llvm::ArrayRef<Op *> Captured) {
     std::vector<std::string> Parameters = {"rcc_task *task"};
     for (const Op *Parameter : llvm::concat<Op *const>(Routine.Parameters, Captured))
       Parameters.push_back(declaration(Parameter->Ty, Values.nameOf(*Parameter)));
     std::string Returned = Name + "_result";
-    FunctionPrinter Body(Shared, Subroutine, {Around.Outermost.value_or(-1), Around.Kernel}, Returned);
+    FunctionPrinter Body(Shared, Subroutine, {Around.Outermost.value_or(-1), Around.Kernel},
+                         Returned);
     Body.block(*Routine.Body);
-    Body.Out.line("return (" + Returned + "){" + Values.list(Routine.Results) + (Routine.Results.empty() ? "0};" : ", 0};"));
+    Body.Out.line("return (" + Returned + "){" + Values.list(Routine.Results) +
+                  (Routine.Results.empty() ? "0};" : ", 0};"));
 
     Text &To = Shared.Helpers;
     To.open("typedef struct");
@@ -232,7 +263,8 @@ private:
       To.line(declaration(Result->Ty, "r" + std::to_string(Position)) + ";");
     To.line("int failed; // One more than the number of the guard that failed.");
     To.close(" " + Returned + ";");
-    To.append(Body.finish("static RCC_RECURSIVE " + Returned + " " + Name + "(" + llvm::join(Parameters, ", ") + ")"));
+    To.append(Body.finish("static RCC_RECURSIVE " + Returned + " " + Name + "(" +
+                          llvm::join(Parameters, ", ") + ")"));
   }
 
   void invoke(const Op &Call) {
@@ -244,7 +276,8 @@ private:
     auto Arguments = Call.Operands;
     llvm::append_range(Arguments, Captured);
     const std::string &Name = Values.nameOf(Call);
-    Out.line(Known->second + "_result " + Name + " = " + Known->second + (Arguments.empty() ? "(task" : "(task, ") + Values.list(Arguments) + ");");
+    Out.line(Known->second + "_result " + Name + " = " + Known->second +
+             (Arguments.empty() ? "(task" : "(task, ") + Values.list(Arguments) + ");");
     fail(Call, "!" + Name + ".failed", Name + ".failed - 1");
   }
 

@@ -23,7 +23,8 @@ Range productOf(Range A, Range B) {
 }
 
 std::optional<double> realConstant(Val A) {
-  bool IsNumber = A.type() == Type::Double && A.Def->is(Opcode::Constant) && !std::isnan(A.Def->Real);
+  bool IsNumber =
+      A.type() == Type::Double && A.Def->is(Opcode::Constant) && !std::isnan(A.Def->Real);
   return IsNumber ? std::optional(A.Def->Real) : std::nullopt;
 }
 
@@ -225,7 +226,8 @@ Val Builder::multiply(Val A, Val B) {
   if (B.constant())
     std::swap(A, B);
   Range Bounds = productOf(A.Bounds, B.Bounds);
-  if (std::optional<std::int64_t> Factor = A.constant(); Factor && std::abs(*Factor) <= LargestFactor)
+  if (std::optional<std::int64_t> Factor = A.constant();
+      Factor && std::abs(*Factor) <= LargestFactor)
     return linear(index(0), B, *Factor, Bounds);
   return pure(Opcode::Multiply, Type::Index, {A, B}, Bounds);
 }
@@ -345,8 +347,11 @@ Val Builder::call(std::string_view Symbol, Type Result, llvm::ArrayRef<Val> Argu
 
 // ---- State
 
-// Two pointers never reach the same element, so a store only outdates what was read through its own.
-std::int64_t Builder::generationOf(Val Pointer) { return std::max(Forgotten, LatestStores[Pointer.Def]); }
+// Two pointers never reach the same element, so a store only outdates what was read through its
+// own.
+std::int64_t Builder::generationOf(Val Pointer) {
+  return std::max(Forgotten, LatestStores[Pointer.Def]);
+}
 
 Val Builder::load(Val Pointer, Val Position) {
   Type Element = Pointer.type() == Type::IntPointer ? Type::Int : Type::Double;
@@ -356,11 +361,14 @@ Val Builder::load(Val Pointer, Val Position) {
 void Builder::store(Val Pointer, Val Position, Val Element) {
   emit(Opcode::Store, Type::Void, {Pointer, Position, Element});
   LatestStores[Pointer.Def] = ++Clock;
-  Scopes[Current].Numbered[{Opcode::Load, Element.type(), {Pointer.Def, Position.Def}, Clock, {}}] = Element.Def;
+  Scopes[Current].Numbered[{Opcode::Load, Element.type(), {Pointer.Def, Position.Def}, Clock, {}}] =
+      Element.Def;
 }
 
-Val Builder::remember(std::string What, Val Pointer, llvm::ArrayRef<Val> Operands, llvm::function_ref<Val()> Compute) {
-  Key Identity{Opcode::Effect, Type::Void, {Pointer.Def}, LatestStores[Pointer.Def], std::move(What)};
+Val Builder::remember(std::string What, Val Pointer, llvm::ArrayRef<Val> Operands,
+                      llvm::function_ref<Val()> Compute) {
+  Key Identity{
+      Opcode::Effect, Type::Void, {Pointer.Def}, LatestStores[Pointer.Def], std::move(What)};
   for (Val Operand : Operands)
     std::get<2>(Identity).push_back(Operand.Def);
   for (Block *Around : visibleBlocks()) {
@@ -394,11 +402,14 @@ Val Builder::read(Op *Variable, Range Bounds) {
   return {New, Bounds};
 }
 
-void Builder::write(Op *Variable, Val New) { emit(Opcode::Write, Type::Void, {{Variable, {}}, New}); }
+void Builder::write(Op *Variable, Val New) {
+  emit(Opcode::Write, Type::Void, {{Variable, {}}, New});
+}
 
 // ---- Control and facts
 
-Val Builder::choose(Val Condition, llvm::function_ref<Val()> Then, llvm::function_ref<Val()> Else, std::uint16_t Flags) {
+Val Builder::choose(Val Condition, llvm::function_ref<Val()> Then, llvm::function_ref<Val()> Else,
+                    std::uint16_t Flags) {
   if (Condition.constant())
     return Condition.is(1) ? Then() : Else();
   Op *Result = variable(Type::Void, "");

@@ -89,7 +89,8 @@ public:
   Val load(Val Pointer, Val Position);
   void store(Val Pointer, Val Position, Val Element);
   /// The result of `Compute`, or of an earlier call that read the same unchanged memory for `What`.
-  Val remember(std::string What, Val Pointer, llvm::ArrayRef<Val> Operands, llvm::function_ref<Val()> Compute);
+  Val remember(std::string What, Val Pointer, llvm::ArrayRef<Val> Operands,
+               llvm::function_ref<Val()> Compute);
   Val effect(std::string_view Symbol, Type Result, llvm::ArrayRef<Val> Arguments,
              std::uint16_t Flags = 0);
   Op *variable(Type Ty, std::string Hint);
@@ -124,7 +125,8 @@ public:
   };
 
   /// `Condition ? Then() : Else()`, where only the chosen one runs.
-  Val choose(Val Condition, llvm::function_ref<Val()> Then, llvm::function_ref<Val()> Else, std::uint16_t Flags = 0);
+  Val choose(Val Condition, llvm::function_ref<Val()> Then, llvm::function_ref<Val()> Else,
+             std::uint16_t Flags = 0);
   void when(Val Condition, llvm::function_ref<void()> Then);
 
   // ---- Facts that hold from here to the end of the current block

@@ -74,9 +74,10 @@ Affine linearForm(const Op &Value) {
   else if (Value.is(Opcode::Multiply) && Value.Operands[0]->is(Opcode::Constant))
     Form = Affine().plus(linearForm(*Value.Operands[1]), Value.Operands[0]->Integer);
   constexpr std::size_t MostTerms = 6;
-  bool IsTame = Form && Form->Terms.size() <= MostTerms &&
-                llvm::all_of(Form->Terms,
-                             [](const auto &Term) { return std::abs(Term.second) <= LargestFactor; });
+  bool IsTame =
+      Form && Form->Terms.size() <= MostTerms && llvm::all_of(Form->Terms, [](const auto &Term) {
+        return std::abs(Term.second) <= LargestFactor;
+      });
   return IsTame ? *Form : Affine{.Terms = {{&Value, 1}}};
 }
 

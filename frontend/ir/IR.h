@@ -52,7 +52,7 @@ enum class Opcode : std::uint8_t {
   Text,      ///< The C expression `Symbol`, which does not change: an input, or a name.
   Parameter, ///< Of a subroutine or a combiner.
   Counter,   ///< From 0 up to, but not including, `Target`.
-  Array, ///< `Integer` elements on the stack.
+  Array,     ///< `Integer` elements on the stack.
   Variable,
   Result, ///< (invocation): its result with the number `Integer`.
 

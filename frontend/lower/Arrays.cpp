@@ -15,14 +15,16 @@ Value arrayOf(Val Tag, Shape Size, Elements Data) {
   return {.Tag = Tag, .Size = Size, .Data = std::make_shared<Elements>(std::move(Data))};
 }
 
-bool isShort(const Shape &Size) { return Size.Length.constant().value_or(ir::IntMax) <= RCC_SHORT_LENGTH; }
+bool isShort(const Shape &Size) {
+  return Size.Length.constant().value_or(ir::IntMax) <= RCC_SHORT_LENGTH;
+}
 
 Value computedNow(Builder &B, Val Tag, const Shape &Size, llvm::function_ref<Val(Position)> At) {
   std::vector<Val> Items;
   std::int64_t Rows = Size.isMatrix() ? Size.Rows.constant().value_or(0) : 0;
   for (std::int64_t I = 0; I < Size.Length.Def->Integer; ++I)
-    Items.push_back(At(Rows > 0 ? cellAt(B, Size, B.index(I % Rows), B.index(I / Rows))
-                                : linear(B.index(I))));
+    Items.push_back(
+        At(Rows > 0 ? cellAt(B, Size, B.index(I % Rows), B.index(I / Rows)) : linear(B.index(I))));
   return registers(B, std::move(Items), Tag, Size);
 }
 
@@ -54,15 +56,22 @@ Value registers(Builder &B, std::vector<Val> Items, Val Tag, Shape Size) {
 
 Value inMemory(Builder &B, Storage *Store, Val Tag, Shape Size, Val Offset) {
   Val Sample = missingOf(B, Store->Data.type() == Type::IntPointer ? RCC_INTEGER : RCC_DOUBLE);
-  return arrayOf(
-      Tag, Size,
-      {.Is = Elements::Memory, .Store = Store, .Offset = Offset, .Sample = Sample, .Reads = {Store}});
+  return arrayOf(Tag, Size,
+                 {.Is = Elements::Memory,
+                  .Store = Store,
+                  .Offset = Offset,
+                  .Sample = Sample,
+                  .Reads = {Store}});
 }
 
 Value sequence(Lowering &L, Val From, Val By, Val Tag, Shape Size, Range Bounds) {
   From = promote(L.B, From, static_cast<rcc_type>(Tag.Bounds.High));
-  Value Whole = arrayOf(
-      Tag, Size, {.Is = Elements::Sequence, .From = From, .By = By, .Sample = {From.Def, Bounds}, .Origin = L.Expression});
+  Value Whole = arrayOf(Tag, Size,
+                        {.Is = Elements::Sequence,
+                         .From = From,
+                         .By = By,
+                         .Sample = {From.Def, Bounds},
+                         .Origin = L.Expression});
   if (!isShort(Size))
     return Whole;
   return computedNow(L.B, Tag, Size, [&](Position Where) { return elementAt(L.B, Whole, Where); });
@@ -92,8 +101,11 @@ Value lazy(Lowering &L, Val Tag, Shape Size, llvm::ArrayRef<Value> Sources,
   ir::Block *Trial = B.newBlock();
   {
     Builder::Inside Scratch(B, Trial);
-    auto Somewhere = [&] { return Val{B.emit(Opcode::Parameter, Type::Index), {0, ir::IntMax - 1}}; };
-    Data.Sample = Data.At(Data.ByCell ? cellAt(B, Size, Somewhere(), Somewhere()) : linear(Somewhere()));
+    auto Somewhere = [&] {
+      return Val{B.emit(Opcode::Parameter, Type::Index), {0, ir::IntMax - 1}};
+    };
+    Data.Sample =
+        Data.At(Data.ByCell ? cellAt(B, Size, Somewhere(), Somewhere()) : linear(Somewhere()));
   }
   ir::walk(*Trial, [&](const ir::Op &Each) {
     Data.Cost += costOf(Each);
@@ -124,14 +136,16 @@ Value reshape(Lowering &L, const Value &V, Shape Size) {
   Reshaped.Size = Size;
   if (!isShort(Size) || Reshaped.has(Elements::Registers))
     return Reshaped;
-  return lazy(L, V.Tag, Size, Reshaped, [&](Position Where) { return elementAt(L.B, Reshaped, Where); }, {.ReadInFull = 1});
+  return lazy(L, V.Tag, Size, Reshaped,
+              [&](Position Where) { return elementAt(L.B, Reshaped, Where); }, {.ReadInFull = 1});
 }
 
 // ---- Requirements
 
 Value requireNumbers(Lowering &L, Value V) {
   if (V.Is != Value::Array)
-    L.giveUp(V.Is == Value::List ? "computes with a list" : "computes with something other than numbers");
+    L.giveUp(V.Is == Value::List ? "computes with a list"
+                                 : "computes with something other than numbers");
   L.guard(L.B.less(L.B.index(RCC_NULL), V.Tag), "computes with NULL");
   V.Tag = L.B.narrow(V.Tag, {RCC_LOGICAL, RCC_DOUBLE});
   return V;
@@ -199,7 +213,8 @@ Val loadFrom(Builder &B, const Elements &Data, Val Index) {
 }
 
 Val pickFrom(Builder &B, const Elements &Data, Val Index) {
-  if (std::optional<std::int64_t> Known = Index.constant(); Known && std::cmp_less(*Known, Data.Items.size()) && *Known >= 0)
+  if (std::optional<std::int64_t> Known = Index.constant();
+      Known && std::cmp_less(*Known, Data.Items.size()) && *Known >= 0)
     return Data.Items[*Known];
   if (Data.Store && Data.Items.size() > 1)
     return loadFrom(B, Data, Index);
@@ -219,9 +234,9 @@ Val elementAt(Builder &B, const Value &V, Position Where) {
   case Elements::Memory:
     return loadFrom(B, Data, Where.Linear);
   case Elements::Sequence:
-    return Data.By.is(0) ? Data.From
-                         : B.narrow(B.add(Data.From, B.multiply(Where.Linear, Data.By)),
-                                    Data.Sample.Bounds);
+    return Data.By.is(0)
+               ? Data.From
+               : B.narrow(B.add(Data.From, B.multiply(Where.Linear, Data.By)), Data.Sample.Bounds);
   case Elements::Lazy:
     if (Data.ByCell && !Where.Row) {
       Where.Row = wholeDivision(B, true, Where.Linear, V.Size.Rows);

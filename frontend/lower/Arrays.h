@@ -16,7 +16,7 @@ Value sequence(Lowering &L, Val From, Val By, Val Tag, Shape Size, Range Bounds)
 Value filled(Lowering &L, Val Item, Val Tag, Shape Size);
 
 struct LazyTraits {
-  bool ByCell = false;   ///< `At` wants a row and a column.
+  bool ByCell = false; ///< `At` wants a row and a column.
   /// Computing every element reads every element of this many of the sources, from the first.
   std::size_t ReadInFull = 0;
 };
@@ -88,6 +88,7 @@ Value completed(Lowering &L, const Value &V);
 /// `V` in a form that no later store can change.
 Value snapshotOf(Lowering &L, const Value &V);
 
+bool hasLazyVariable(const Lowering &L);
 /// Runs the guards of the pending lazy values. Needed before any effect or branch.
 void runPendingGuards(Lowering &L);
 /// Does that, and computes the lazy values of all variables.

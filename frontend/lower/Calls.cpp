@@ -19,7 +19,8 @@
 namespace rcc {
 namespace {
 
-std::vector<std::size_t> match(Lowering &L, const Function &Callee, llvm::ArrayRef<Actual> Actuals) {
+std::vector<std::size_t> match(Lowering &L, const Function &Callee,
+                               llvm::ArrayRef<Actual> Actuals) {
   std::vector<std::string> Names;
   for (const Actual &Each : Actuals)
     Names.push_back(Each.Name);
@@ -36,11 +37,16 @@ bool surelyReads(const Node &N, const std::string &Name) {
   case Form::Symbol:
     return N.Name == Name;
   case Form::If:
-    return surelyReads(N[0], Name) || (N.size() == 3 && llvm::all_of(llvm::drop_begin(N.Arguments), Reads));
+    return surelyReads(N[0], Name) ||
+           (N.size() == 3 && llvm::all_of(llvm::drop_begin(N.Arguments), Reads));
   case Form::Block:
-    for (const Argument &Part : N.Arguments)
-      if (Reads(Part) || Part.Value->Does.Jumps)
+    for (const Argument &Part : N.Arguments) {
+      const Node &Step = *Part.Value;
+      bool ReadsIfItLeaves = Step.Is == Form::If && Step.size() == 2 && !Step[0].Does.Jumps &&
+                             surelyReads(Step[1], Name);
+      if (Reads(Part) || (Step.Does.Jumps && !ReadsIfItLeaves))
         return Reads(Part);
+    }
     return false;
   case Form::Assign:
   case Form::For:
@@ -92,11 +98,13 @@ Value passArgument(Lowering &L, const Node &Call, const Actual &Given, const Fun
                 : Value{.Is = Value::Promise, .Source = Given.Expression, .Frame = L.Active};
 }
 
-Value callClosure(Lowering &L, const Node &Call, const Value &Callee, llvm::ArrayRef<Actual> Actuals) {
+Value callClosure(Lowering &L, const Node &Call, const Value &Callee,
+                  llvm::ArrayRef<Actual> Actuals) {
   const Function &Code = *Callee.Code;
   const int Frame = static_cast<int>(L.Frames.size());
   // An argument that assigns could change what another, evaluated early, has read.
-  bool AllLazy = llvm::any_of(Actuals, [](const Actual &Each) { return Each.Expression && Each.Expression->Does.Assigns; });
+  bool AllLazy = llvm::any_of(
+      Actuals, [](const Actual &Each) { return Each.Expression && Each.Expression->Does.Assigns; });
   Bindings Arguments;
   for (auto [Given, Position] : llvm::zip(Actuals, match(L, Code, Actuals))) {
     const std::string &Formal = Code.formal(Position).Name;
@@ -124,7 +132,8 @@ void checkOrder(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Actuals,
     ++Variable;
     Writes |= N->Does.writes();
     Acting += N->Does.Draws && (Position != 0 || Acting == 0 || !Row.Formals.starts_with("..."));
-    if (Row.has(trait::Lazy) && Position != 0 && (N->Does.Draws || N->Does.writes() || N->Does.ReadsShared))
+    if (Row.has(trait::Lazy) && Position != 0 &&
+        (N->Does.Draws || N->Does.writes() || N->Does.ReadsShared))
       Acting = 2;
   }
   if (Acting > 1 || (Writes && Variable > 1))
@@ -146,7 +155,8 @@ void evaluateActuals(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actu
     if (N->Is == Form::Empty)
       Given.Known = {.Is = Value::Missing};
     else
-      Given.Known = N->IsAppliedFunction && N->Is != Form::Literal ? findFunction(L, *N) : evaluate(L, *N);
+      Given.Known =
+          N->IsAppliedFunction && N->Is != Form::Literal ? findFunction(L, *N) : evaluate(L, *N);
   }
 }
 
@@ -162,7 +172,8 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
   // Operators ignore names, and some other primitives do.
   if (Row.has(trait::Primitive) && Definition.arity() > 0)
     for (auto [Given, Position] : llvm::zip(Actuals, Matched))
-      if (!Given.Name.empty() && Definition.formal(Position).Name != "..." && (Position == 0 || Given.Name.size() < 3))
+      if (!Given.Name.empty() && Definition.formal(Position).Name != "..." &&
+          (Position == 0 || Given.Name.size() < 3))
         L.giveUp("names an argument of " + Name);
   if (!Row.has(trait::Syntactic))
     evaluateActuals(L, Row, Actuals, Matched);
@@ -193,7 +204,9 @@ Value Invocation::operator[](std::string_view Formal) const {
   L.giveUp("leaves out the argument `" + std::string(Formal) + "`");
 }
 
-Value Invocation::numbers(std::string_view Formal) const { return requireNumbers(L, (*this)[Formal]); }
+Value Invocation::numbers(std::string_view Formal) const {
+  return requireNumbers(L, (*this)[Formal]);
+}
 
 std::vector<Value> Invocation::unnamedDots() const {
   std::vector<Value> Values;
@@ -220,10 +233,12 @@ Value lowerCall(Lowering &L, const Node &Call) {
   return callFunction(L, Call, Callee, std::move(Actuals));
 }
 
-Value callFunction(Lowering &L, const Node &Call, const Value &Callee, std::vector<Actual> Actuals) {
+Value callFunction(Lowering &L, const Node &Call, const Value &Callee,
+                   std::vector<Actual> Actuals) {
   if (Callee.Is != Value::Closure)
     L.giveUp("applies something that is not a function");
-  return Callee.Row ? callRow(L, Call, *Callee.Row, std::move(Actuals)) : callClosure(L, Call, Callee, Actuals);
+  return Callee.Row ? callRow(L, Call, *Callee.Row, std::move(Actuals))
+                    : callClosure(L, Call, Callee, Actuals);
 }
 
 Value callBuiltin(Lowering &L, std::string_view Name, llvm::ArrayRef<Value> Arguments) {
@@ -242,12 +257,17 @@ Value inlineBody(Lowering &L, const Node &Call, const Value &Callee) {
     if (!L.Now.Variables.contains({Index, Formal.Name}))
       Omitted.insert(Formal.Name);
   for (const Argument &Formal : llvm::drop_end(Code.Literal->Arguments))
-    L.Now.Variables.try_emplace({Index, Formal.Name},
-                                Value{.Is = Formal.Value->Is == Form::Empty ? Value::Missing : Value::Promise,
-                                      .Source = Formal.Value.get(),
-                                      .Frame = Index});
+    L.Now.Variables.try_emplace(
+        {Index, Formal.Name},
+        Value{.Is = Formal.Value->Is == Form::Empty ? Value::Missing : Value::Promise,
+              .Source = Formal.Value.get(),
+              .Frame = Index});
   Join Return(L, nullptr);
-  L.Frames.push_back({.Code = &Code, .Parent = Callee.Frame, .CallSite = &Call, .Return = &Return, .Omitted = std::move(Omitted)});
+  L.Frames.push_back({.Code = &Code,
+                      .Parent = Callee.Frame,
+                      .CallSite = &Call,
+                      .Return = &Return,
+                      .Omitted = std::move(Omitted)});
   auto Pop = llvm::scope_exit([&] { L.Frames.pop_back(); });
   Scoped Active(L.Active, Index);
   return Return.enclose([&] {
@@ -263,9 +283,9 @@ void forceSteadyDefaults(Lowering &L, const Point &At) {
     for (const Argument &Formal : llvm::drop_end(Code.Literal->Arguments)) {
       const Node &Default = *Formal.Value;
       Key Name{L.Active, Formal.Name};
-      if (Default.Is == Form::Empty || !At.Live.contains(Formal.Name) || !Default.Does.isMovable() ||
-          llvm::any_of(namesRead(Default), IsAssigned) || peekVariable(L, Name).Source != &Default ||
-          peekVariable(L, Name).Is != Value::Promise)
+      if (Default.Is == Form::Empty || !At.Live.contains(Formal.Name) ||
+          !Default.Does.isMovable() || llvm::any_of(namesRead(Default), IsAssigned) ||
+          peekVariable(L, Name).Source != &Default || peekVariable(L, Name).Is != Value::Promise)
         continue;
       if (std::optional<Value> Early = evaluateEarly(L, Default, Default)) {
         assignVariable(L, Name, *Early);

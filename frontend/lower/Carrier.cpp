@@ -14,7 +14,7 @@ namespace {
 Range widened(Range Old, Range New) {
   Range Wider = Old.hull(New);
   if (Wider.Low < Old.Low)
-    Wider.Low = Wider.Low >= 0 ? std::min<std::int64_t>(Wider.Low, 1)
+    Wider.Low = Wider.Low >= 0             ? std::min<std::int64_t>(Wider.Low, 1)
                 : Wider.Low >= -ir::IntMax ? -ir::IntMax
                                            : -ir::WholeMax;
   if (Wider.High > Old.High)
@@ -40,7 +40,8 @@ bool Carrier::Part::absorb(Val New, bool Widen, bool IsDetached) {
   Varies |= New.Def != First.Def || (IsDetached && New.Def->Parent);
   Ty = std::max(Ty, New.type());
   if (Ty <= Type::Index)
-    Bounds = Widen && Varies && Ty == Type::Index ? widened(Bounds, New.Bounds) : Bounds.hull(New.Bounds);
+    Bounds = Widen && Varies && Ty == Type::Index ? widened(Bounds, New.Bounds)
+                                                  : Bounds.hull(New.Bounds);
   return Varies != Before.Varies || Ty != Before.Ty || Bounds != Before.Bounds;
 }
 
@@ -103,7 +104,8 @@ bool Carrier::absorbArray(const Value &V) {
     Changed |= std::exchange(Item.Ty, Wider) != Wider;
   }
   if (IsDetached) {
-    forEachPart([&](Part &Each, std::string_view) { Changed |= Each.absorb(Each.First, false, true); });
+    forEachPart(
+        [&](Part &Each, std::string_view) { Changed |= Each.absorb(Each.First, false, true); });
     if (!InRegisters) {
       Changed |= !std::exchange(DataVaries, true);
       IsOwned |= Role != Parameter && (Role == Result || !isBorrowed(*Model));

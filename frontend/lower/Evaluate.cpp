@@ -30,7 +30,8 @@ Value visible(Lowering &L, Value V) {
 [[noreturn]] void returnValue(Lowering &L, const Value &V) {
   if (L.isAtRoot())
     L.finish(V);
-  std::erase_if(L.Now.Variables, [&](const auto &Binding) { return Binding.first.Frame >= L.Active; });
+  std::erase_if(L.Now.Variables,
+                [&](const auto &Binding) { return Binding.first.Frame >= L.Active; });
   L.Frames[L.Active].Return->jump(V);
 }
 
@@ -56,7 +57,8 @@ Value shortCircuit(Lowering &L, const Node &N) {
   ir::Builder &B = L.B;
   bool IsAnd = N.Is == Form::And;
   Val Left = requireScalar(L, evaluate(L, N[0]));
-  Val Decides = B.both(B.invert(isMissing(B, Left)), IsAnd ? B.invert(isTrue(B, Left)) : isTrue(B, Left));
+  Val Decides =
+      B.both(B.invert(isMissing(B, Left)), IsAnd ? B.invert(isTrue(B, Left)) : isTrue(B, Left));
   return branch(
       L, Decides, [&] { return scalar(B, B.boolean(!IsAnd), RCC_LOGICAL); },
       [&] {
@@ -168,16 +170,12 @@ Value evaluateForm(Lowering &L, const Node &N) {
   L.giveUp("has an empty argument");
 }
 
-bool hasLazyVariable(const Lowering &L) {
-  return !L.Pending.empty() || llvm::any_of(L.Now.Variables, [](const auto &Binding) {
-           return Binding.second.has(Elements::Lazy);
-         });
-}
-
 Value evaluateStatement(Lowering &L, const Node &N) {
   const Point &Here = *N.Before;
   L.prune(Here);
-  const Node *Whole = N.Is == Form::For ? &N[1] : N.Is == Form::If || N.Is == Form::While ? &N[0] : &N;
+  const Node *Whole = N.Is == Form::For                         ? &N[1]
+                      : N.Is == Form::If || N.Is == Form::While ? &N[0]
+                                                                : &N;
   Scoped Expression(L.Expression, N.Owner->IsPrelude ? L.Expression : Whole);
   Scoped Statement(L.Statement, L.isAtRoot() ? &Here : L.Statement);
   int LoopsBefore = L.LoopsEmitted;
@@ -186,7 +184,8 @@ Value evaluateStatement(Lowering &L, const Node &N) {
     returnValue(L, Result);
   L.prune(*Here.Next);
   // Work that took a loop is worth keeping, but not at the price of fusion.
-  bool IsWorthKeeping = L.LoopsEmitted != LoopsBefore && !hasLazyVariable(L) && L.Now.Latest->At != Here.Next;
+  bool IsWorthKeeping =
+      L.LoopsEmitted != LoopsBefore && !hasLazyVariable(L) && L.Now.Latest->At != Here.Next;
   if (L.isAtRoot() && (L.MustCheckpoint || IsWorthKeeping))
     L.checkpoint(*Here.Next);
   return Result;
@@ -195,7 +194,8 @@ Value evaluateStatement(Lowering &L, const Node &N) {
 } // namespace
 
 Value evaluate(Lowering &L, const Node &N) {
-  if (++L.Steps > MostSteps || static_cast<const char *>(__builtin_frame_address(0)) < L.Options.StackLimit)
+  if (++L.Steps > MostSteps ||
+      static_cast<const char *>(__builtin_frame_address(0)) < L.Options.StackLimit)
     throw TooLarge();
   bool NamesItself = !N.Owner->IsPrelude && (N.needsCode() || N.Is == Form::Symbol);
   Scoped Current(L.Current, NamesItself ? &N : L.Current);

@@ -39,7 +39,8 @@ private:
   std::map<Key, Carrier> Carriers;
 };
 
-/// `Condition ? Then() : Else()`, with R code in the branches. They give no value if `After` is set.
+/// `Condition ? Then() : Else()`, with R code in the branches. They give no value if `After` is
+/// set.
 Value branch(Lowering &L, Val Condition, llvm::function_ref<Value()> Then,
              llvm::function_ref<Value()> Else, const Point *After = nullptr);
 

@@ -63,8 +63,8 @@ class LoopLowering {
 public:
   /// `Count` is absent for `while` and `repeat`. `Done` iterations have run before the region.
   LoopLowering(Lowering &L, const Node &At, Val Count, Val Done)
-      : L(L), B(L.B), At(At), Count(Count), Done(Done),
-        HasCheckpoints(At.Head && L.isAtRoot()), Carriers(L.LoopForms[path()]) {}
+      : L(L), B(L.B), At(At), Count(Count), Done(Done), HasCheckpoints(At.Head && L.isAtRoot()),
+        Carriers(L.LoopForms[path()]) {}
 
   void run(llvm::function_ref<void(Val)> Body) {
     if (At.Head)
@@ -72,7 +72,8 @@ public:
     completeLazyValues(L);
     Scoped Checkpoints(L.HasCheckpoints, HasCheckpoints);
     // Forcing a promise repeats everything since the checkpoint, earlier iterations included.
-    Scoped Force(L.MayForce, L.MayForce && (HasCheckpoints || !(At.Does.Draws || At.Does.SuperAssigns)));
+    Scoped Force(L.MayForce,
+                 L.MayForce && (HasCheckpoints || !(At.Does.Draws || At.Does.SuperAssigns)));
     const State Entry = L.Now;
     for (int Try = 0; Try < MostTries; ++Try) {
       try {
@@ -196,12 +197,14 @@ private:
     Scoped Positions(L.Positions, L.Positions);
     enter();
     const State Entry = L.Now;
-    ir::Op *Loop = B.create(Opcode::Loop, Type::Void, Count ? llvm::ArrayRef(Count) : llvm::ArrayRef<Val>());
+    ir::Op *Loop =
+        B.create(Opcode::Loop, Type::Void, Count ? llvm::ArrayRef(Count) : llvm::ArrayRef<Val>());
     Loop->Facts = &B.Code.Loops.emplace_back();
     describe(*Loop->Facts);
     {
       Builder::Inside Iteration(B, Loop->Bodies.emplace_back(B.newBlock(true)));
       Scoped Depth(L.LoopDepth, L.LoopDepth + 1);
+      Scoped Serial(L.IsInSerialLoop, !Loop->Facts->CanRerun || !Count);
       Loop->Facts->Repeats = L.reaches([&] { iterate(*Loop->Facts, Break, Body); });
     }
     B.append(Loop);

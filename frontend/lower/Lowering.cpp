@@ -112,7 +112,8 @@ void Lowering::guard(Val Condition, std::string_view Reason, Assumption Assumed)
   B.assume(Condition);
 }
 
-Val Lowering::check(Val Index, Val Limit, std::string_view Reason, Assumption Assumed, Val Excused) {
+Val Lowering::check(Val Index, Val Limit, std::string_view Reason, Assumption Assumed,
+                    Val Excused) {
   Excused = Excused ? Excused : B.boolean(false);
   bool IsCounter = Index.Def->is(Opcode::Counter) && Index.Def->Target == Limit.Def;
   Val Holds = B.either(Excused, B.both(B.lessEqual(B.index(0), Index), B.less(Index, Limit)));

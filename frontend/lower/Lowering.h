@@ -157,7 +157,7 @@ public:
 
   State Now;
   std::deque<Frame> Frames;
-  int Active = 0; ///< The frame whose code is being evaluated.
+  int Active = 0;               ///< The frame whose code is being evaluated.
   std::map<int, Val> Positions; ///< How many iterations each `for` loop has begun.
 
   // Where the walk is. The first two stay in the user's code while the prelude runs.
@@ -171,7 +171,8 @@ public:
   bool MayForce = true;            ///< R would force a promise that is read here, and only once.
   bool MustCheckpoint = false;     ///< The statement has stored where the checkpoint can see.
   bool HasCheckpoints = true;      ///< The innermost loop takes one at its head.
-  bool HasCalledOutside = false; ///< A closure that a promise could redefine.
+  bool HasCalledOutside = false;   ///< A closure that a promise could redefine.
+  bool IsInSerialLoop = false;     ///< The innermost loop is unlikely to become a kernel.
   bool MayInterrupt = true;
   int LoopDepth = 0;
   int LoopsEmitted = 0;

@@ -70,7 +70,9 @@ void markComputed(Lowering &L, const Value &V) {
 // ---- Memory
 
 Val typeName(Builder &B, rcc_type Type) {
-  return B.name(Type == RCC_DOUBLE ? "RCC_DOUBLE" : Type == RCC_INTEGER ? "RCC_INTEGER" : "RCC_LOGICAL");
+  return B.name(Type == RCC_DOUBLE    ? "RCC_DOUBLE"
+                : Type == RCC_INTEGER ? "RCC_INTEGER"
+                                      : "RCC_LOGICAL");
 }
 
 Storage *callAllocator(Lowering &L, std::string_view Function, rcc_type Type,
@@ -151,6 +153,12 @@ Value completed(Lowering &L, const Value &V) {
 
 Value snapshotOf(Lowering &L, const Value &V) {
   return copyWhere(L, V, [](const Value &Part) { return !Part.Data->Reads.empty(); });
+}
+
+bool hasLazyVariable(const Lowering &L) {
+  return !L.Pending.empty() || llvm::any_of(L.Now.Variables, [](const auto &Binding) {
+    return Binding.second.has(Elements::Lazy);
+  });
 }
 
 void runPendingGuards(Lowering &L) {

@@ -122,7 +122,8 @@ struct Recursion {
       Routine.Parameters.back()->Hint = Hint;
       return Val{Routine.Parameters.back(), Bounds};
     };
-    Scoped Base(L.BufferBase, UsesBuffers ? AddParameter(Type::Index, Range::lengths(), "buffers") : B.index(0));
+    Scoped Base(L.BufferBase,
+                UsesBuffers ? AddParameter(Type::Index, Range::lengths(), "buffers") : B.index(0));
     Scoped Force(L.MayForce, L.MayForce && !Call.Does.Draws && !Call.Does.SuperAssigns);
     Scoped Depth(L.LoopDepth, L.LoopDepth + 1);
     unpackAll(L, Parameters, AddParameter);
@@ -170,7 +171,8 @@ struct Recursion {
     if (!Returns)
       L.giveUp("recurses in a way that the fast version cannot follow to its end");
     if (UsesBuffers)
-      L.guard(B.effect("rcc_number_buffers", Type::Bool, {L.task(), B.add(Operands[0], B.name("BUFFERS"))}),
+      L.guard(B.effect("rcc_number_buffers", Type::Bool,
+                       {L.task(), B.add(Operands[0], B.name("BUFFERS"))}),
               "ran out of memory");
 
     ir::Op *Invoke = B.create(Opcode::Invoke, Type::Void, Operands);
@@ -200,9 +202,11 @@ Value callRecursive(Lowering &L, const Node &Call, const Value &Callee) {
   if (Innermost.Callee.Code == Callee.Code && Innermost.Callee.Frame == Callee.Frame) {
     if (Callee.Code->Nodes.size() <= SmallBody && Active <= InlinedLevels)
       return inlineBody(L, Call, Callee);
-    return Innermost.invoke(takeArguments(L, static_cast<int>(L.Frames.size()), Innermost.Frame), false);
+    return Innermost.invoke(takeArguments(L, static_cast<int>(L.Frames.size()), Innermost.Frame),
+                            false);
   }
-  if (llvm::any_of(L.Recursions, [&](const Recursion *Outer) { return Outer->Callee.Code == Callee.Code; }))
+  if (llvm::any_of(L.Recursions,
+                   [&](const Recursion *Outer) { return Outer->Callee.Code == Callee.Code; }))
     L.giveUp("recurses through two cycles of calls");
   // Another function of the same cycle is inlined, unless it comes round again by itself.
   for (const Frame &Caller : llvm::reverse(L.Frames))

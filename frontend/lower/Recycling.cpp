@@ -14,7 +14,8 @@ enum class Access : std::uint8_t { Broadcast, Direct, ByRow, Modulo };
 /// The first matrix decides. Otherwise the longest operand does.
 Shape resultShape(Lowering &L, llvm::ArrayRef<Value> Operands) {
   ir::Builder &B = L.B;
-  if (const auto *Matrix = llvm::find_if(Operands, [](const Value &V) { return V.Size.isMatrix(); });
+  if (const auto *Matrix =
+          llvm::find_if(Operands, [](const Value &V) { return V.Size.isMatrix(); });
       Matrix != Operands.end())
     return Matrix->Size;
   Val Length;

@@ -66,7 +66,8 @@ Val truncate(Builder &B, Val Number) {
 }
 
 Val isMissing(Builder &B, Val Number) {
-  if (Number.isWhole() || (Number.Def->is(Opcode::Convert) && Number.Def->Operands[0]->Ty <= Type::Index))
+  if (Number.isWhole() ||
+      (Number.Def->is(Opcode::Convert) && Number.Def->Operands[0]->Ty <= Type::Index))
     return B.boolean(false);
   if (isMadeLogical(Number))
     return {Number.Def->Operands[1], {}};
@@ -110,17 +111,21 @@ Val logicalOr(Builder &B, Val X, Val Y) {
 
 Val wholeDivision(Builder &B, bool WantsRemainder, Val X, Val Y) {
   auto Largest = X.Bounds.magnitude();
-  Range Bounds = WantsRemainder ? Range{std::min<std::int64_t>(Y.Bounds.Low + 1, 0), std::max<std::int64_t>(Y.Bounds.High - 1, 0)}
-                 : X.Bounds.Low >= 0 && Y.Bounds.Low >= 0 ? Range{0, Largest / std::max<std::int64_t>(Y.Bounds.Low, 1)}
-                                                          : Range{-Largest, Largest};
+  Range Bounds = WantsRemainder ? Range{std::min<std::int64_t>(Y.Bounds.Low + 1, 0),
+                                        std::max<std::int64_t>(Y.Bounds.High - 1, 0)}
+                 : X.Bounds.Low >= 0 && Y.Bounds.Low >= 0
+                     ? Range{0, Largest / std::max<std::int64_t>(Y.Bounds.Low, 1)}
+                     : Range{-Largest, Largest};
   std::int64_t Divisor = Y.constant().value_or(0);
   if (Divisor == 1)
     return WantsRemainder ? B.index(0) : X;
   if (X.constant() && X.Bounds.Low >= 0 && Divisor > 0)
     return B.index(WantsRemainder ? X.Bounds.Low % Divisor : X.Bounds.Low / Divisor);
   if (auto Bits = static_cast<std::uint64_t>(Divisor); Divisor > 0 && std::has_single_bit(Bits))
-    return B.call(WantsRemainder ? "rcc_low_bits" : "rcc_high_bits", Type::Index, {X, B.index(std::countr_zero(Bits))}, Bounds);
-  return B.call(WantsRemainder ? "rcc_whole_modulo" : "rcc_whole_quotient", Type::Index, {X, Y}, Bounds);
+    return B.call(WantsRemainder ? "rcc_low_bits" : "rcc_high_bits", Type::Index,
+                  {X, B.index(std::countr_zero(Bits))}, Bounds);
+  return B.call(WantsRemainder ? "rcc_whole_modulo" : "rcc_whole_quotient", Type::Index, {X, Y},
+                Bounds);
 }
 
 Val isWithin(Builder &B, Val Whole, Range Bounds) {

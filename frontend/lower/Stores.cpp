@@ -1,8 +1,8 @@
 // Stores.cpp: writes into a vector without breaking the promise that a checkpoint makes.
 //
-// There are three cases. Memory allocated since the checkpoint is simply written. A statement of the
-// root function runs all its guards, writes, and is followed by a new checkpoint. Any other store
-// (in a callee, or in the middle of an expression) notes the old element in the undo journal.
+// There are three cases. Memory allocated since the checkpoint is simply written. A statement of
+// the root function runs all its guards, writes, and is followed by a new checkpoint. Any other
+// store (in a callee, or in the middle of an expression) notes the old element in the undo journal.
 #include "frontend/lower/Stores.h"
 
 #include "frontend/lower/Arrays.h"
@@ -29,20 +29,28 @@ public:
     if (Target.Is != Value::Array)
       L.giveUp("assigns into something other than numbers");
     Length = lengthOf(B, Target);
+    if (IsDiscarded) // A view that this statement was the last to read need not be saved from it.
+      L.prune(*Assignment.Before->Next);
   }
 
   void element(const Value &Subscript, const Value &New, bool ExpectsGrowth) {
     Val Index = positionOf(L, Subscript), Item = requireScalar(L, New);
-    bool StartsSmall = Length.Bounds.High <= 1 || (Target.has(Elements::Memory) && Target.Data->Store->Grows);
+    bool StartsSmall =
+        Length.Bounds.High <= 1 || (Target.has(Elements::Memory) && Target.Data->Store->Grows);
     bool MayGrow = !Target.Size.isMatrix() && !B.less(Index, Length).is(1) &&
-                   (ExpectsGrowth || StartsSmall || B.less(Index, Length).is(0) || !L.mayAssume(Assumption::InBounds));
+                   (ExpectsGrowth || StartsSmall || B.less(Index, Length).is(0) ||
+                    !L.mayAssume(Assumption::InBounds));
     if (MayGrow)
-      Index = L.check(Index, B.index(ir::IntMax), "assigns at a subscript that is zero, negative or NA");
+      Index = L.check(Index, B.index(ir::IntMax),
+                      "assigns at a subscript that is zero, negative or NA");
     else
-      Index = L.check(Index, Length, "assigns past the end of a vector, or at a subscript that is zero, negative or NA",
-                      Assumption::InBounds);
+      Index = L.check(
+          Index, Length,
+          "assigns past the end of a vector, or at a subscript that is zero, negative or NA",
+          Assumption::InBounds);
     if (!MayGrow && updateRegisters({Index}, {Item}, New))
       return;
+    keepFusion(MayGrow);
     prepare(New, {}, MayGrow);
     if (MayGrow)
       growTo(B.max(Length, B.add(Index, 1)));
@@ -73,7 +81,8 @@ public:
       Val Row = positionAt(B, Down, At.Row);
       return Across ? B.cell(Row, positionAt(B, Columns, At.Column), Target.Size.Rows) : Row;
     };
-    if (Target.has(Elements::Registers) && Down.has(Elements::Registers) && Columns.has(Elements::Registers)) {
+    if (Target.has(Elements::Registers) && Down.has(Elements::Registers) &&
+        Columns.has(Elements::Registers)) {
       std::vector<Val> Indices, Items;
       forEachPosition(L, Selected, true, [&](Position At) {
         Indices.push_back(Where(At));
@@ -82,15 +91,21 @@ public:
       if (Selected.Length.constant() && updateRegisters(Indices, Items, New))
         return;
     }
-    if (isRun(Down) && (!Across || isRun(Columns)) && Target.has(Elements::Memory) && readsStorage(New, Target.Data->Store) && New.has(Elements::Lazy) && IsDiscarded &&
-        L.bet(B.less(Length, B.multiply(B.index(2), Selected.Length)), {L.Current, Assumption::MostOf})) {
+    if (isRun(Down) && (!Across || isRun(Columns)) && Target.has(Elements::Memory) &&
+        readsStorage(New, Target.Data->Store) && New.has(Elements::Lazy) && IsDiscarded &&
+        L.bet(B.less(Length, B.multiply(B.index(2), Selected.Length)),
+              {L.Current, Assumption::MostOf})) {
       Shape Whole = Across ? Target.Size : Shape{Length, Length, B.index(1)};
-      rebuild(Whole, Down.Data->From, Across ? Columns.Data->From : B.index(0), Selected, Source, New);
+      rebuild(Whole, Down.Data->From, Across ? Columns.Data->From : B.index(0), Selected, Source,
+              New);
       return;
     }
+    if (Selected.Length.is(1))
+      keepFusion(false);
     prepare(New, {&Down, &Columns, &New}, false);
     auto AreDistinct = [](const Value &Positions) {
-      return Positions.Size.Length.is(1) || (Positions.has(Elements::Sequence) && !Positions.Data->By.Bounds.contains(0));
+      return Positions.Size.Length.is(1) ||
+             (Positions.has(Elements::Sequence) && !Positions.Data->By.Bounds.contains(0));
     };
     forEachIndex(
         L, Selected.Columns,
@@ -130,7 +145,8 @@ public:
 private:
   /// R leaves an empty vector's type alone when nothing is stored.
   void requireSome(Val Count, const Value &New) {
-    L.guard(B.either(B.less(B.index(0), Count), B.lessEqual(New.Tag, Target.Tag)), "assigns no elements");
+    L.guard(B.either(B.less(B.index(0), Count), B.lessEqual(New.Tag, Target.Tag)),
+            "assigns no elements");
   }
 
   /// How to read the value for each selected element. It follows later changes to `New`.
@@ -138,10 +154,10 @@ private:
     Val Given = New.Size.Length;
     if (Given.is(1))
       return [Item = requireScalar(L, New)](Position) { return Item; };
-    if (L.speculate(B.equal(Given, Selected.Length), "assigns a value of another length", Assumption::SameLength))
-      return [&, SameRows = New.Size.isMatrix() && New.Size.Rows.Def == Selected.Rows.Def](Position At) {
-        return elementAt(B, New, SameRows ? At : linear(At.Linear));
-      };
+    if (L.speculate(B.equal(Given, Selected.Length), "assigns a value of another length",
+                    Assumption::SameLength))
+      return [&, SameRows = New.Size.isMatrix() && New.Size.Rows.Def == Selected.Rows.Def](
+                 Position At) { return elementAt(B, New, SameRows ? At : linear(At.Linear)); };
     auto Modulo = [&, Given](Val Index) { return wholeDivision(B, true, Index, Given); };
     L.guard(B.both(B.less(B.index(0), Given), B.equal(Modulo(Selected.Length), 0)),
             "assigns a value that is empty or does not fit");
@@ -149,12 +165,15 @@ private:
     return [&, Modulo](Position At) { return elementAt(B, New, linear(Modulo(At.Linear))); };
   }
 
-  /// A stencil, such as `u[2:n] <- u[1:(n - 1)]`, goes to new memory together with the border that it
-  /// leaves alone. That is less to copy than its result, which would otherwise need a temporary.
-  void rebuild(const Shape &Whole, Val Top, Val Left, const Shape &Selected, llvm::function_ref<Val(Position)> Source, const Value &New) {
+  /// A stencil, such as `u[2:n] <- u[1:(n - 1)]`, goes to new memory together with the border that
+  /// it leaves alone. That is less to copy than its result, which would otherwise need a temporary.
+  void rebuild(const Shape &Whole, Val Top, Val Left, const Shape &Selected,
+               llvm::function_ref<Val(Position)> Source, const Value &New) {
     Val Tag = B.max(Target.Tag, New.Tag);
     Storage *Fresh = allocate(L, static_cast<rcc_type>(Tag.Bounds.High), Length);
-    auto IndexOf = [&](Val Row, Val Column) { return Whole.Columns.is(1) ? Row : B.cell(Row, Column, Whole.Rows); };
+    auto IndexOf = [&](Val Row, Val Column) {
+      return Whole.Columns.is(1) ? Row : B.cell(Row, Column, Whole.Rows);
+    };
     auto Keep = [&](Val From, Val To) {
       Val Count = B.narrow(B.subtract(To, From), Range::lengths());
       if (!Count.is(0))
@@ -169,7 +188,8 @@ private:
       Val Start = StartOf(B.add(Left, Column));
       Keep(Start, B.add(Start, Top));
       forEachIndex(L, Selected.Rows, [&](Val Row) {
-        storeElement(B, *Fresh, IndexOf(B.add(Top, Row), B.add(Left, Column)), Source(positionIn(Selected, Row, Column)));
+        storeElement(B, *Fresh, IndexOf(B.add(Top, Row), B.add(Left, Column)),
+                     Source(positionIn(Selected, Row, Column)));
       });
       Keep(B.add(B.add(Start, Top), Selected.Rows), B.add(Start, Whole.Rows));
     });
@@ -190,8 +210,16 @@ private:
     std::vector<Val> Updated = Target.Data->Items;
     for (auto [Index, Item] : llvm::zip(Indices, Items))
       Updated.at(Index.Def->Integer) = Item;
-    assignVariable(L, Name, registers(B, std::move(Updated), B.max(Target.Tag, New.Tag), Target.Size));
+    assignVariable(L, Name,
+                   registers(B, std::move(Updated), B.max(Target.Tag, New.Tag), Target.Size));
     return true;
+  }
+
+  /// A checkpoint would force the lazy variables into memory. Journaling one element costs less,
+  /// unless it keeps a loop off the threads.
+  void keepFusion(bool MayGrow) {
+    if (!MayGrow && L.IsInSerialLoop && hasLazyVariable(L))
+      IsStatement = false;
   }
 
   /// Makes the target writable, and the values in `Read` safe to read while it is written.
@@ -226,23 +254,29 @@ private:
         B.less(Length, NewLength),
         [&] {
           Val Grown = B.effect("rcc_grow", Old.Data.type(),
-                               {L.task(), L.bufferNumber(Old.Buffer.value()), typeName(B, Target.widestType()), NewLength, Length},
+                               {L.task(), L.bufferNumber(Old.Buffer.value()),
+                                typeName(B, Target.widestType()), NewLength, Length},
                                ir::flag::Swaps);
           requireAllocated(L, Grown);
           return Grown;
         },
         [&] { return Old.Data; });
     Length = NewLength;
-    Target = inMemory(B, L.newStorage({.Data = Data, .Buffer = Old.Buffer, .Epoch = Old.Epoch, .Grows = true}),
-                      Target.Tag, {Length});
+    Target = inMemory(
+        B, L.newStorage({.Data = Data, .Buffer = Old.Buffer, .Epoch = Old.Epoch, .Grows = true}),
+        Target.Tag, {Length});
   }
 
   void put(Val Index, Val Item) {
     const Storage &Memory = *Target.Data->Store;
     if (IsJournaled) {
-      L.guard(B.effect("rcc_can_remember", Type::Bool, {L.task()}), "makes very many stores within one statement");
-      B.effect(Memory.Data.type() == Type::IntPointer ? "rcc_remember_int" : "rcc_remember_double", Type::Void,
-               {L.task(), Memory.Data, Index, represent(B, Item, storedAs(Target.widestType()))}, ir::flag::Journaled | ir::flag::MainThread);
+      L.Now.HasActed = true;
+      L.guard(B.effect("rcc_can_remember", Type::Bool, {L.task()}),
+              "makes very many stores within one statement");
+      B.effect(Memory.Data.type() == Type::IntPointer ? "rcc_remember_int" : "rcc_remember_double",
+               Type::Void,
+               {L.task(), Memory.Data, Index, represent(B, Item, storedAs(Target.widestType()))},
+               ir::flag::Journaled | ir::flag::MainThread);
     }
     storeElement(B, Memory, Index, Item);
   }
@@ -261,7 +295,10 @@ private:
 
 bool mentionsOwnLength(const Node &Subscript, const std::string &Name) {
   bool Found = false;
-  forEachNode(Subscript, [&](const Node &N) { Found |= N.isCallOf("+") && N.size() == 2 && N[0].isCallOf("length") && N[0].size() == 1 && N[0][0].Name == Name; });
+  forEachNode(Subscript, [&](const Node &N) {
+    Found |= N.isCallOf("+") && N.size() == 2 && N[0].isCallOf("length") && N[0].size() == 1 &&
+             N[0][0].Name == Name;
+  });
   return Found;
 }
 
@@ -270,7 +307,8 @@ void storeVector(Lowering &L, Store &Into, const Node &Target, const Value &Subs
     requireLinear(L, Into.target(), requireNumbers(L, Subscript));
   if (selectsOne(Subscript))
     return Into.element(Subscript, New, mentionsOwnLength(Target[1], Target[0].Name));
-  if (Subscript.Is == Value::Array && Subscript.widestType() == RCC_LOGICAL && New.Size.Length.is(1))
+  if (Subscript.Is == Value::Array && Subscript.widestType() == RCC_LOGICAL &&
+      New.Size.Length.is(1))
     return Into.masked(requireNumbers(L, Subscript), New);
   Into.block(selectPositions(L, Subscript, Into.length()), std::nullopt, New);
 }
@@ -303,13 +341,17 @@ void storeInOrder(Lowering &L, const Storage &Target, Val Offset, llvm::ArrayRef
 Value lowerReplacement(Lowering &L, const Node &Assignment) {
   const Node &Target = Assignment[0];
   bool IsDouble = Target.Name == "[[";
-  if ((Target.Name != "[" && !IsDouble) || Target[0].Is != Form::Symbol || Target.size() < 2 || Target.size() > 3)
+  if ((Target.Name != "[" && !IsDouble) || Target[0].Is != Form::Symbol || Target.size() < 2 ||
+      Target.size() > 3)
     L.giveUp("calls `" + Target.Name + "<-` in a way that R itself runs");
   const std::string &Variable = Target[0].Name;
   std::vector<const Node *> Later;
   for (const Argument &Part : llvm::drop_begin(Target.Arguments)) {
-    bool MayAssignTarget = Part.Value->Does.SuperAssigns && L.Whole.sharedNames().contains(Variable);
-    forEachNode(*Part.Value, [&](const Node &N) { MayAssignTarget |= N.isAssignment() && N.assignedVariable().Name == Variable; });
+    bool MayAssignTarget =
+        Part.Value->Does.SuperAssigns && L.Whole.sharedNames().contains(Variable);
+    forEachNode(*Part.Value, [&](const Node &N) {
+      MayAssignTarget |= N.isAssignment() && N.assignedVariable().Name == Variable;
+    });
     if (!Part.Name.empty() || MayAssignTarget)
       L.giveUp("has a subscript that is named, or that assigns to `" + Variable + "`");
     Later.push_back(Part.Value.get());
@@ -321,10 +363,16 @@ Value lowerReplacement(Lowering &L, const Node &Assignment) {
     New = snapshotOf(L, New);
   New = requireNumbers(L, New);
   Key Name = targetOf(L, Assignment);
-  auto Fetch = [&] { return Assignment.Is == Form::Assign ? readVariable(L, Variable) : findVariable(L, Variable, L.Frames[L.Active].Parent, Assignment.Owner->Scope).second; };
+  auto Fetch = [&] {
+    return Assignment.Is == Form::Assign
+               ? readVariable(L, Variable)
+               : findVariable(L, Variable, L.Frames[L.Active].Parent, Assignment.Owner->Scope)
+                     .second;
+  };
   Fetch();
   std::vector<Value> Subscripts = evaluateAll(L, Later);
-  if (IsDouble && !(llvm::all_of(Subscripts, selectsOne) && New.Size.Length.is(1) && requireNumbers(L, Fetch()).Tag))
+  if (IsDouble && !(llvm::all_of(Subscripts, selectsOne) && New.Size.Length.is(1) &&
+                    requireNumbers(L, Fetch()).Tag))
     L.giveUp("calls `[[<-` with something other than single numbers");
 
   Store Into(L, Assignment, Name, Fetch());
@@ -344,17 +392,20 @@ bool lowerAppend(Lowering &L, const Node &Assignment) {
   const Node &Call = Assignment[1];
   const std::string &Variable = Assignment[0].Name;
   if (Assignment.Is != Form::Assign || !isDiscarded(Assignment) || !Assignment.Before->Loop ||
-      !Call.isCallOf("c") || Call.size() < 2 || Call[0].Is != Form::Symbol || Call[0].Name != Variable ||
-      Call.Does.writes() || !Assignment.Before->Loop->Live.contains(Variable) ||
+      !Call.isCallOf("c") || Call.size() < 2 || Call[0].Is != Form::Symbol ||
+      Call[0].Name != Variable || Call.Does.writes() ||
+      !Assignment.Before->Loop->Live.contains(Variable) ||
       llvm::any_of(Call.Arguments, [](const Argument &Part) { return !Part.Name.empty(); }) ||
       findFunction(L, Call).Row != findBuiltin("c"))
     return false;
   std::vector<const Node *> Nodes;
+  Nodes.reserve(Call.size());
   for (const Argument &Part : Call.Arguments)
     Nodes.push_back(Part.Value.get());
   std::vector<Value> Parts = evaluateAll(L, Nodes);
   commonTag(L, Parts);
-  Store(L, Assignment, {L.Active, Variable}, readVariable(L, Variable)).append({Parts.begin() + 1, Parts.end()});
+  Store(L, Assignment, {L.Active, Variable}, readVariable(L, Variable))
+      .append({Parts.begin() + 1, Parts.end()});
   return true;
 }
 

@@ -16,7 +16,8 @@ using ir::Type;
 namespace {
 
 constexpr Range AnyPosition{0, ir::IntMax - 1};
-constexpr std::string_view OutOfBounds = "has a subscript that is zero, negative, NA or past the end";
+constexpr std::string_view OutOfBounds =
+    "has a subscript that is zero, negative, NA or past the end";
 
 Value run(Lowering &L, Val From, Val By, Val Count) {
   return sequence(L, From, By, L.B.index(RCC_INTEGER), {Count}, AnyPosition);
@@ -24,7 +25,9 @@ Value run(Lowering &L, Val From, Val By, Val Count) {
 
 Value asVector(Lowering &L, const Value &V) { return reshape(L, V, {V.Size.Length}); }
 
-Val lessOne(Builder &B, Val Number) { return B.add(Number.type() == Type::Index ? Number : truncate(B, Number), -1); }
+Val lessOne(Builder &B, Val Number) {
+  return B.add(Number.type() == Type::Index ? Number : truncate(B, Number), -1);
+}
 
 bool excludes(const Value &Subscript) {
   const Val &Sample = Subscript.Data->Sample;
@@ -47,7 +50,8 @@ Value selectAllBut(Lowering &L, const Value &Negatives, Val Extent) {
   Builder &B = L.B;
   auto Excluded = [&](Val Index) {
     Val Number = truncate(B, elementAt(B, Negatives, linear(Index)));
-    return L.check(B.add(B.negate(Number), -1), Extent, "has a negative subscript that excludes nothing");
+    return L.check(B.add(B.negate(Number), -1), Extent,
+                   "has a negative subscript that excludes nothing");
   };
   if (Negatives.Size.Length.is(1)) {
     Val Gap = Excluded(B.index(0)), Count = B.narrow(B.add(Extent, -1), Range::lengths());
@@ -62,7 +66,8 @@ Value selectAllBut(Lowering &L, const Value &Negatives, Val Extent) {
   Value Mask = copyOf(L, filled(L, B.boolean(true), B.index(RCC_LOGICAL), {Extent}), RCC_LOGICAL);
   forEachIndex(
       L, Negatives.Size.Length,
-      [&](Val Index) { storeElement(B, *Mask.Data->Store, Excluded(Index), B.boolean(false)); }, false);
+      [&](Val Index) { storeElement(B, *Mask.Data->Store, Excluded(Index), B.boolean(false)); },
+      false);
   markComputed(L, Negatives);
   return selectByMask(L, Mask, Extent);
 }
@@ -81,7 +86,8 @@ Value selectRun(Lowering &L, const Value &Subscript, Val Extent) {
 Val readOrMissing(Lowering &L, const Value &X, Val Number) {
   Builder &B = L.B;
   Val Index = lessOne(B, Number), IsPositive = B.lessEqual(B.index(0), Index);
-  L.guard(B.either(IsPositive, isMissing(B, Number)), "has a subscript that is zero, negative or huge");
+  L.guard(B.either(IsPositive, isMissing(B, Number)),
+          "has a subscript that is zero, negative or huge");
   Type Held = storedAs(X.widestType());
   return B.choose(
       B.both(IsPositive, B.less(Index, X.Size.Length)),
@@ -91,7 +97,8 @@ Val readOrMissing(Lowering &L, const Value &X, Val Number) {
 
 Value requireNumeric(Lowering &L, const Value &Subscript) {
   Value Numbers = requireNumbers(L, Subscript);
-  L.guard(L.B.less(L.B.index(RCC_LOGICAL), Numbers.Tag), "has a subscript that is sometimes logical");
+  L.guard(L.B.less(L.B.index(RCC_LOGICAL), Numbers.Tag),
+          "has a subscript that is sometimes logical");
   return Numbers;
 }
 
@@ -103,7 +110,9 @@ Value view(Builder &B, const Value &X, Val Offset, Shape Size) {
 
 } // namespace
 
-bool isRun(const Value &Positions) { return Positions.has(Elements::Sequence) && Positions.Data->By.is(1); }
+bool isRun(const Value &Positions) {
+  return Positions.has(Elements::Sequence) && Positions.Data->By.is(1);
+}
 
 Val positionAt(Builder &B, const Value &Positions, Val Index) {
   return B.convert(elementAt(B, Positions, linear(Index)), Type::Index, AnyPosition);
@@ -120,7 +129,8 @@ Val positionOf(Lowering &L, const Value &Subscript) {
 
 void requireLinear(Lowering &L, const Value &X, const Value &Subscript) {
   if (X.Size.isMatrix() && Subscript.Size.isMatrix() && Subscript.widestType() > RCC_LOGICAL)
-    L.guard(L.B.invert(L.B.equal(Subscript.Size.Columns, 2)), "has a matrix of coordinates as a subscript");
+    L.guard(L.B.invert(L.B.equal(Subscript.Size.Columns, 2)),
+            "has a matrix of coordinates as a subscript");
 }
 
 Value selectPositions(Lowering &L, const Value &Subscript, Val Extent) {
@@ -146,25 +156,27 @@ Value subsetVector(Lowering &L, const Value &X, const Value &Subscript) {
   requireLinear(L, X, requireNumbers(L, Subscript));
   bool IsRun = Subscript.has(Elements::Sequence) || Subscript.Size.Length.is(1);
   Value Source = IsRun ? X : completed(L, X);
-  if (!L.mayAssume(Assumption::InBounds) && Subscript.widestType() > RCC_LOGICAL && !excludes(Subscript)) {
+  if (!L.mayAssume(Assumption::InBounds) && Subscript.widestType() > RCC_LOGICAL &&
+      !excludes(Subscript)) {
     Value Numbers = asVector(L, requireNumeric(L, Subscript));
-    return lazy(
-        L, X.Tag, Numbers.Size, {Numbers, Source},
-        [&L, Numbers, Source](Position Where) { return readOrMissing(L, Source, elementAt(L.B, Numbers, Where)); },
-        {.ReadInFull = 1});
+    return lazy(L, X.Tag, Numbers.Size, {Numbers, Source},
+                [&L, Numbers, Source](Position Where) {
+                  return readOrMissing(L, Source, elementAt(L.B, Numbers, Where));
+                },
+                {.ReadInFull = 1});
   }
   Value Positions = selectPositions(L, Subscript, X.Size.Length);
   if (isRun(Positions) && Source.has(Elements::Memory))
     return view(B, Source, Positions.Data->From, Positions.Size);
-  return lazy(
-      L, X.Tag, Positions.Size, {Positions, Source},
-      [&B, Source, Positions](Position Where) {
-        return elementAt(B, Source, linear(positionAt(B, Positions, Where.Linear)));
-      },
-      {.ReadInFull = 1});
+  return lazy(L, X.Tag, Positions.Size, {Positions, Source},
+              [&B, Source, Positions](Position Where) {
+                return elementAt(B, Source, linear(positionAt(B, Positions, Where.Linear)));
+              },
+              {.ReadInFull = 1});
 }
 
-Value subsetMatrix(Lowering &L, const Value &X, const Value &Rows, const Value &Columns, bool Drop) {
+Value subsetMatrix(Lowering &L, const Value &X, const Value &Rows, const Value &Columns,
+                   bool Drop) {
   Builder &B = L.B;
   if (!X.Size.isMatrix())
     L.giveUp("gives two subscripts to a vector");
@@ -172,15 +184,18 @@ Value subsetMatrix(Lowering &L, const Value &X, const Value &Rows, const Value &
   Value Across = completed(L, selectPositions(L, Columns, X.Size.Columns));
   Val Height = Down.Size.Length, Width = Across.Size.Length;
   auto At = [&B, X, Down, Across](Val Row, Val Column) {
-    return elementAt(B, X, cellAt(B, X.Size, positionAt(B, Down, Row), positionAt(B, Across, Column)));
+    return elementAt(B, X,
+                     cellAt(B, X.Size, positionAt(B, Down, Row), positionAt(B, Across, Column)));
   };
   Val Zero = B.index(0);
   if (Drop && Width.is(1) && isRun(Down) && X.has(Elements::Memory))
     return view(B, X, B.cell(Down.Data->From, positionAt(B, Across, Zero), X.Size.Rows), {Height});
   if (Drop && Width.is(1))
-    return lazy(L, X.Tag, {Height}, {X, Down, Across}, [=](Position Where) { return At(Where.Linear, Zero); });
+    return lazy(L, X.Tag, {Height}, {X, Down, Across},
+                [=](Position Where) { return At(Where.Linear, Zero); });
   if (Drop && Height.is(1))
-    return lazy(L, X.Tag, {Width}, {X, Down, Across}, [=](Position Where) { return At(Zero, Where.Linear); });
+    return lazy(L, X.Tag, {Width}, {X, Down, Across},
+                [=](Position Where) { return At(Zero, Where.Linear); });
   Value Block = lazy(L, X.Tag, matrixShape(L, Height, Width), {X, Down, Across},
                      [=](Position Where) { return At(Where.Row, Where.Column); }, {.ByCell = true});
   return Drop ? dropDimensions(L, Block) : Block;

@@ -40,7 +40,8 @@ public:
     if (Seen.Length == 1)
       return registers(B, {readScalar()}, Tag, Size);
     Val Data = field("data", Seen.Type == RCC_DOUBLE ? Type::DoublePointer : Type::IntPointer, "");
-    Value Stored = inMemory(B, L.newStorage({.Data = Data, .Input = Slot, .IsLent = true}), Tag, Size);
+    Value Stored =
+        inMemory(B, L.newStorage({.Data = Data, .Input = Slot, .IsLent = true}), Tag, Size);
     if (Seen.Length == Observed::Unknown)
       return Stored;
     std::vector<Val> Items;
@@ -67,7 +68,8 @@ private:
     Shape Size{IsShort ? B.index(Seen.Length) : field("length", Type::Index, "length")};
     if (Seen.IsMatrix) {
       Size.Rows = IsShort ? B.index(Seen.Rows) : field("rows", Type::Index, "rows");
-      Size.Columns = IsShort ? B.index(Seen.Length / Seen.Rows) : field("columns", Type::Index, "columns");
+      Size.Columns =
+          IsShort ? B.index(Seen.Length / Seen.Rows) : field("columns", Type::Index, "columns");
     }
     return Size;
   }
@@ -102,7 +104,8 @@ const Node &defaultOf(const Function &Code, const std::string &Name) {
   runPendingGuards(L);
   int Number = L.addGuard(Guard::Force, "evaluates an argument");
   L.Result.Guards[Number].Input = Slot;
-  L.Result.Guards[Number].MustBeHarmless = L.HasCalledOutside ||
+  L.Result.Guards[Number].MustBeHarmless =
+      L.HasCalledOutside ||
       llvm::any_of(L.Result.Inputs, [](const Input &Other) { return Other.Where.Scope >= 0; });
   L.leave(Number);
 }
@@ -121,9 +124,10 @@ Value requireInput(Lowering &L, const Place &Where) {
 std::optional<Value> lookIn(Lowering &L, const Key &Name) {
   if (auto Bound = L.Now.Variables.find(Name); Bound != L.Now.Variables.end())
     return Bound->second;
-  if (Name.Frame > 0 || (Name.Frame == 0 && (!L.Whole.root().hasLocal(Name.Name) ||
-                                             L.Result.Inputs[inputNumber(L, Name.place())]
-                                                     .Expected.Is == Observed::Unbound)))
+  if (Name.Frame > 0 ||
+      (Name.Frame == 0 &&
+       (!L.Whole.root().hasLocal(Name.Name) ||
+        L.Result.Inputs[inputNumber(L, Name.place())].Expected.Is == Observed::Unbound)))
     return std::nullopt;
   return requireInput(L, Name.place());
 }
@@ -144,7 +148,8 @@ Value force(Lowering &L, const Key &Name, Value Held) {
 
 Value requireBound(Lowering &L, Value Held, const std::string &Name) {
   if (Held.Is == Value::Array) {
-    L.guard(L.B.lessEqual(L.B.index(RCC_NULL), Held.Tag), "may read `" + Name + "` before assigning it");
+    L.guard(L.B.lessEqual(L.B.index(RCC_NULL), Held.Tag),
+            "may read `" + Name + "` before assigning it");
     Held.Tag = L.B.narrow(Held.Tag, {RCC_NULL, RCC_DOUBLE});
   }
   return Held;
@@ -189,7 +194,8 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where) {
   case Observed::String:
     return Value{.Is = Value::String, .Text = Seen.Text, .Input = Slot};
   case Observed::Default:
-    return Value{.Is = Value::Promise, .Source = &defaultOf(L.Whole.root(), Where.Name), .Frame = 0};
+    return Value{
+        .Is = Value::Promise, .Source = &defaultOf(L.Whole.root(), Where.Name), .Frame = 0};
   case Observed::Function:
     for (const auto &[Name, Inner] : L.Whole.root().InnerFunctions)
       if (Inner->body().Source == Seen.Code && Name == Where.Name)
@@ -238,7 +244,8 @@ Value peekVariable(Lowering &L, const Key &Name) {
 }
 
 Value findFunction(Lowering &L, const Node &Use) {
-  for (int Frame = Use.Package.empty() ? L.Active : -1; Frame >= 0; Frame = L.Frames[Frame].Parent) {
+  for (int Frame = Use.Package.empty() ? L.Active : -1; Frame >= 0;
+       Frame = L.Frames[Frame].Parent) {
     Key Local{Frame, Use.Name};
     std::optional<Value> Held = lookIn(L, Local);
     if (!Held)

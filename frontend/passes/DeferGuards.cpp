@@ -16,7 +16,9 @@ namespace {
 
 bool dependsOnVariable(const Op &Index, const ir::Block &Body) {
   return Body.contains(Index) && !Index.is(Opcode::Counter) &&
-         (!Index.isPure() || llvm::any_of(Index.Operands, [&](const Op *Part) { return dependsOnVariable(*Part, Body); }));
+         (!Index.isPure() || llvm::any_of(Index.Operands, [&](const Op *Part) {
+           return dependsOnVariable(*Part, Body);
+         }));
 }
 
 /// The guards of `Body`, if it can run on past every one of them.
@@ -38,7 +40,8 @@ std::vector<Op *> deferrableGuards(ir::Block &Body) {
 }
 
 /// Returns the number of ops added around the loop.
-std::size_t gatherIntoFlag(ir::Builder &B, ir::Block &Home, std::size_t Index, llvm::ArrayRef<Op *> Guards) {
+std::size_t gatherIntoFlag(ir::Builder &B, ir::Block &Home, std::size_t Index,
+                           llvm::ArrayRef<Op *> Guards) {
   Op *Flag = nullptr;
   std::size_t Added = insertOps(B, Home, Index, [&] {
     Flag = B.variable(ir::Type::Bool, "ok");
@@ -47,7 +50,8 @@ std::size_t gatherIntoFlag(ir::Builder &B, ir::Block &Home, std::size_t Index, l
   for (Op *Test : Guards) {
     std::vector<Op *> &Ops = Test->Parent->Ops;
     auto Position = Ops.erase(llvm::find(Ops, Test)) - Ops.begin();
-    insertOps(B, *Test->Parent, Position, [&] { B.write(Flag, B.both(B.read(Flag, {}), {Test->Operands[0], {}})); });
+    insertOps(B, *Test->Parent, Position,
+              [&] { B.write(Flag, B.both(B.read(Flag, {}), {Test->Operands[0], {}})); });
   }
   return Added + insertOps(B, Home, Index + Added + 1, [&] {
            B.emit(Opcode::Guard, ir::Type::Void, {B.read(Flag, {})})->Integer = Guards[0]->Integer;
@@ -66,7 +70,8 @@ void deferIn(PassContext &Context, ir::Block &Part) {
     if (Each.is(Opcode::Launch))
       for (Op *Test : Guards)
         Test->Flags |= ir::flag::Deferred;
-    else if (Each.Facts->IsElementwise && !Guards.empty() && llvm::all_equal(llvm::map_range(Guards, AssumedBy)))
+    else if (Each.Facts->IsElementwise && !Guards.empty() &&
+             llvm::all_equal(llvm::map_range(Guards, AssumedBy)))
       Index += gatherIntoFlag(Context.B, Part, Index, Guards);
   }
 }

@@ -3,7 +3,8 @@
 //   x <- if (x %% 2 == 0) x / 2 else 3 * x + 1
 //
 // Such a branch is often unpredictable. LLVM would remove it, were it not for the overflow check in
-// one arm. Here both arms are computed, and each check is excused when its arm is not the one taken.
+// one arm. Here both arms are computed, and each check is excused when its arm is not the one
+// taken.
 #include "frontend/passes/Passes.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -51,7 +52,8 @@ void flatten(ir::Builder &B, const Op &If) {
         B.append(Each);
     }
   for (auto [Then, Else] : llvm::zip(writesOf(*If.Bodies[0]), writesOf(*If.Bodies[1])))
-    B.write(Then->Operands[0], B.select(Condition, {Then->Operands[1], {}}, {Else->Operands[1], {}}));
+    B.write(Then->Operands[0],
+            B.select(Condition, {Then->Operands[1], {}}, {Else->Operands[1], {}}));
 }
 
 void flattenIn(ir::Builder &B, ir::Block &Part) {

@@ -18,7 +18,8 @@ namespace {
 
 class Hoister {
 public:
-  Hoister(PassContext &Context, Op &Loop) : Context(Context), B(Context.B), Loop(Loop), Body(*Loop.Bodies[0]) {}
+  Hoister(PassContext &Context, Op &Loop)
+      : Context(Context), B(Context.B), Loop(Loop), Body(*Loop.Bodies[0]) {}
 
   /// False if later guards must stay, because an iteration may end here by design.
   bool hoistFrom(ir::Block &Part) {
@@ -26,12 +27,15 @@ public:
     llvm::erase_if(Part.Ops, [&](Op *Each) {
       if (MayGoOn && Each->isGuard())
         return hoist(*Each);
-      if (Each->is(Opcode::Scope) || (Each->is(Opcode::If) && dependsOnLoad(*Each->Operands[0], Body))) {
+      if (Each->is(Opcode::Scope) ||
+          (Each->is(Opcode::If) && dependsOnLoad(*Each->Operands[0], Body))) {
         for (ir::Block *Inner : Each->Bodies)
           MayGoOn = MayGoOn && hoistFrom(*Inner);
       } else if (Each->is(Opcode::If)) {
         for (ir::Block *Inner : Each->Bodies)
-          MayGoOn &= !ir::any(*Inner, [&](const Op &Jump) { return Jump.is(Opcode::Goto) && !Inner->contains(*Jump.Target); });
+          MayGoOn &= !ir::any(*Inner, [&](const Op &Jump) {
+            return Jump.is(Opcode::Goto) && !Inner->contains(*Jump.Target);
+          });
       }
       return false;
     });
@@ -56,7 +60,8 @@ private:
     }
     bool IsSum = Value->is(Opcode::Add) || Value->is(Opcode::Subtract);
     bool KeepsLinear = Value->Ty == ir::Type::Index && (IsSum || Value->is(Opcode::Multiply));
-    return Degrees[Value] = Total > 0 && !KeepsLinear ? NotLinear : std::min(IsSum ? Highest : Total, NotLinear);
+    return Degrees[Value] =
+               Total > 0 && !KeepsLinear ? NotLinear : std::min(IsSum ? Highest : Total, NotLinear);
   }
 
   /// What `Value` is in the iteration numbered `Counter`.
@@ -83,21 +88,26 @@ private:
     auto IsInvariant = [&](const Op *Operand) { return degreeOf(Operand) == 0; };
     if (Test.has(ir::flag::Immovable) || Context.Options.Refuted.contains(Bet) ||
         (Original.Then != Guard::General && Original.Then != Guard::Retry) ||
-        (!IsCheck && Test.Operands[0]->isFalse()) || degreeOf(Test.Operands[0]) > (IsCheck ? 1 : 0) ||
+        (!IsCheck && Test.Operands[0]->isFalse()) ||
+        degreeOf(Test.Operands[0]) > (IsCheck ? 1 : 0) ||
         !llvm::all_of(llvm::drop_begin(Test.Operands), IsInvariant))
       return false;
 
     int Number = Context.deriveGuard(Loop.Facts->EntryGuard, Guard::Retry, Bet);
     Context.Result.Guards[Number].At = Bet.first;
-    Val Count{Loop.Operands[0], ir::Range::lengths()}, First = B.index(0), IsEmpty = B.equal(Count, 0);
+    Val Count{Loop.Operands[0], ir::Range::lengths()}, First = B.index(0),
+                                                       IsEmpty = B.equal(Count, 0);
     if (!IsCheck) {
-      B.emit(Opcode::Guard, ir::Type::Void, {B.either(IsEmpty, valueAt(Test.Operands[0], First))})->Integer = Number;
+      B.emit(Opcode::Guard, ir::Type::Void, {B.either(IsEmpty, valueAt(Test.Operands[0], First))})
+          ->Integer = Number;
       return true;
     }
-    Val Limit = valueAt(Test.Operands[1], First), Excused = B.either(IsEmpty, valueAt(Test.Operands[2], First));
+    Val Limit = valueAt(Test.Operands[1], First),
+        Excused = B.either(IsEmpty, valueAt(Test.Operands[2], First));
     for (Val End : {First, B.add(Count, -1)})
       if (End.Def == First.Def || !IsInvariant(Test.Operands[0]))
-        B.emit(Opcode::Check, ir::Type::Void, {valueAt(Test.Operands[0], End), Limit, Excused})->Integer = Number;
+        B.emit(Opcode::Check, ir::Type::Void, {valueAt(Test.Operands[0], End), Limit, Excused})
+            ->Integer = Number;
     return true;
   }
 
@@ -116,7 +126,8 @@ void hoistIn(PassContext &Context, ir::Block &Part) {
     for (ir::Block *Inner : Each.Bodies)
       hoistIn(Context, *Inner);
     if (Each.is(Opcode::Loop) && !Each.Operands.empty())
-      Index += insertOps(Context.B, Part, Index, [&] { Hoister(Context, Each).hoistFrom(*Each.Bodies[0]); });
+      Index += insertOps(Context.B, Part, Index,
+                         [&] { Hoister(Context, Each).hoistFrom(*Each.Bodies[0]); });
   }
 }
 

@@ -4,8 +4,8 @@
 //
 // A loop qualifies if it carries no variable from one iteration to the next (other than a
 // reduction's), never leaves early, does not use R, and passes the subscript test. A guard that
-// fails in a kernel abandons the whole launch, and the region leaves from before the loop. So a loop
-// that still has guards must also be one that can be run again from the start.
+// fails in a kernel abandons the whole launch, and the region leaves from before the loop. So a
+// loop that still has guards must also be one that can be run again from the start.
 #include "frontend/passes/Passes.h"
 
 namespace rcc {
@@ -26,13 +26,15 @@ struct Access {
 
 class Candidate {
 public:
-  Candidate(PassContext &Context, Op &Loop) : Context(Context), Loop(Loop), Body(*Loop.Bodies[0]), Facts(*Loop.Facts) {}
+  Candidate(PassContext &Context, Op &Loop)
+      : Context(Context), Loop(Loop), Body(*Loop.Bodies[0]), Facts(*Loop.Facts) {}
 
   /// Empty if the loop can be a kernel.
   std::string whySerial() {
     if (!Facts.WhySerial.empty())
       return Facts.WhySerial;
-    if (Loop.Operands[0]->is(Opcode::Constant) && Loop.Operands[0]->Integer < FewIterations && isInnermost(Body))
+    if (Loop.Operands[0]->is(Opcode::Constant) && Loop.Operands[0]->Integer < FewIterations &&
+        isInnermost(Body))
       return "it is too short";
     std::string Reason;
     ir::walk(Body, [&](const Op &Each) {
@@ -45,7 +47,8 @@ public:
       return Reason;
     if (!Facts.CanRerun && FirstGuard)
       return "it updates a vector in place, and an iteration may need R: it " + FirstGuard->Reason;
-    if (llvm::any_of(ir::capturedBy(Body), [&](const Op *Value) { return Value->isWide() && !isOwn(*Value); }))
+    if (llvm::any_of(ir::capturedBy(Body),
+                     [&](const Op *Value) { return Value->isWide() && !isOwn(*Value); }))
       return "it uses a value in extended precision";
     if (!Context.Options.MakesKernels)
       return "threads are turned off, or an iteration needed R";
@@ -55,7 +58,8 @@ public:
   /// Returns the number of ops added after it.
   std::size_t convert(ir::Block &Home, std::size_t Index) {
     Loop.Code = Opcode::Launch;
-    Loop.Integer = NeedsPreciseExit ? Context.deriveGuard(Facts.EntryGuard, Guard::Retry, bet()) : Facts.EntryGuard;
+    Loop.Integer = NeedsPreciseExit ? Context.deriveGuard(Facts.EntryGuard, Guard::Retry, bet())
+                                    : Facts.EntryGuard;
     if (FirstGuard && !NeedsPreciseExit)
       Context.Result.Guards[Loop.Integer].Reason = FirstGuard->Reason;
     llvm::erase_if(Body.Ops, [&](const Op *Each) { return llvm::is_contained(LastValues, Each); });
@@ -71,7 +75,8 @@ private:
   Speculation bet() const { return {Context.Result.Sites[Facts.Site].Code, Assumption::Kernel}; }
 
   bool isOwn(const Op &Variable) const {
-    return Body.contains(Variable) || (Facts.Reduces && llvm::is_contained(Facts.Reduces->Variables, &Variable));
+    return Body.contains(Variable) ||
+           (Facts.Reduces && llvm::is_contained(Facts.Reduces->Variables, &Variable));
   }
 
   /// Whether `Write` sets the same value in every iteration, and only exits read the variable:
@@ -81,7 +86,8 @@ private:
       return false;
     std::set<const Op *> Tainted = {Write.Operands[0]};
     return !ir::any(Body, [&](const Op &Each) {
-      if (&Each == &Write || llvm::none_of(Each.Operands, [&](const Op *Used) { return Tainted.contains(Used); }))
+      if (&Each == &Write ||
+          llvm::none_of(Each.Operands, [&](const Op *Used) { return Tainted.contains(Used); }))
         return false;
       Tainted.insert(&Each);
       return !Each.isPure() && !Each.is(Opcode::Read);
@@ -94,22 +100,25 @@ private:
     if (Way.Then == Guard::Force)
       return "it evaluates an argument";
     FirstGuard = FirstGuard.value_or(Way);
-    NeedsPreciseExit |= Way.Assumed.first || Way.Exit != Context.Result.Guards[Facts.EntryGuard].Exit;
+    NeedsPreciseExit |=
+        Way.Assumed.first || Way.Exit != Context.Result.Guards[Facts.EntryGuard].Exit;
     return "";
   }
 
   std::string obstacle(const Op &Each) {
     if (Each.has(ir::flag::MainThread))
-      return Each.has(ir::flag::Draws)          ? "it draws random numbers"
-             : Each.has(ir::flag::Journaled) ? "it updates a vector from inside an expression"
-                                             : "it calls a routine that only R's own thread may call";
+      return Each.has(ir::flag::Draws) ? "it draws random numbers"
+             : Each.has(ir::flag::Journaled)
+                 ? "it updates a vector from inside an expression"
+                 : "it calls a routine that only R's own thread may call";
     if (Each.is(Opcode::Goto) && !Body.contains(*Each.Target))
       return "it can stop early";
     if (Each.isGuard())
       return obstacleInGuard(Context.Result.Guards[Each.Integer]);
     if (Each.is(Opcode::Write) && !isOwn(*Each.Operands[0])) {
       if (!isLastValue(Each))
-        return "`" + Each.Operands[0]->Hint + "` is carried from one iteration to the next, or used afterwards";
+        return "`" + Each.Operands[0]->Hint +
+               "` is carried from one iteration to the next, or used afterwards";
       LastValues.push_back(&Each);
     }
     return "";
@@ -125,7 +134,9 @@ private:
     Affine Form = ir::linearForm(Index);
     if (auto Counter = Form.Terms.extract(Facts.Counter))
       Form.Stride = Counter.mapped();
-    bool IsInvariant = llvm::none_of(Form.Terms, [&](const auto &Term) { return Body.contains(*static_cast<const Op *>(Term.first)); });
+    bool IsInvariant = llvm::none_of(Form.Terms, [&](const auto &Term) {
+      return Body.contains(*static_cast<const Op *>(Term.first));
+    });
     return IsInvariant ? Subscript(Form) : std::nullopt;
   }
 
@@ -135,7 +146,8 @@ private:
     const auto &P = A.Index->Operands, &Q = C.Index->Operands;
     if (A.Index->is(Opcode::Cell) && C.Index->is(Opcode::Cell))
       return P[2] != Q[2] || Body.contains(*P[2]) ||
-             mayConflict({subscriptOf(*P[0]), subscriptOf(*P[1])}, {subscriptOf(*Q[0]), subscriptOf(*Q[1])});
+             mayConflict({subscriptOf(*P[0]), subscriptOf(*P[1])},
+                         {subscriptOf(*Q[0]), subscriptOf(*Q[1])});
     return mayConflict({subscriptOf(*A.Index)}, {subscriptOf(*C.Index)});
   }
 
@@ -146,7 +158,8 @@ private:
       if (IsElement || Each.is(Opcode::Effect) || Each.is(Opcode::Write) || Each.is(Opcode::Invoke))
         for (const Op *Operand : Each.Operands)
           if (Operand->isPointer() && !Body.contains(*baseOf(Operand)))
-            Accesses.push_back({baseOf(Operand), IsElement ? Each.Operands[1] : nullptr, Each.is(Opcode::Store)});
+            Accesses.push_back(
+                {baseOf(Operand), IsElement ? Each.Operands[1] : nullptr, Each.is(Opcode::Store)});
     });
     for (const Access &Store : Accesses)
       for (const Access &Other : Accesses)

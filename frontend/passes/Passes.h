@@ -42,6 +42,7 @@ bool dependsOnLoad(const ir::Op &Value, const ir::Block &Body);
 bool isScalarCall(const ir::Op &Each);
 
 /// Emits the ops that `Work` builds into `Home`, before position `Index`. Returns how many.
-std::size_t insertOps(ir::Builder &B, ir::Block &Home, std::size_t Index, llvm::function_ref<void()> Work);
+std::size_t insertOps(ir::Builder &B, ir::Block &Home, std::size_t Index,
+                      llvm::function_ref<void()> Work);
 
 } // namespace rcc

@@ -27,7 +27,8 @@ bool isScalarCall(const ir::Op &Each) {
          !Each.Symbol.starts_with("rcc_simd_");
 }
 
-std::size_t insertOps(ir::Builder &B, ir::Block &Home, std::size_t Index, llvm::function_ref<void()> Work) {
+std::size_t insertOps(ir::Builder &B, ir::Block &Home, std::size_t Index,
+                      llvm::function_ref<void()> Work) {
   ir::Block &Scratch = B.Code.Blocks.emplace_back();
   {
     ir::Builder::Inside Building(B, &Scratch, true);
@@ -38,7 +39,8 @@ std::size_t insertOps(ir::Builder &B, ir::Block &Home, std::size_t Index, llvm::
     for (ir::Block *Body : New->Bodies)
       Body->Parent = &Home;
   }
-  Home.Ops.insert(Home.Ops.begin() + static_cast<std::ptrdiff_t>(Index), Scratch.Ops.begin(), Scratch.Ops.end());
+  Home.Ops.insert(Home.Ops.begin() + static_cast<std::ptrdiff_t>(Index), Scratch.Ops.begin(),
+                  Scratch.Ops.end());
   return Scratch.Ops.size();
 }
 

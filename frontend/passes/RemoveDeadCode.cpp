@@ -34,8 +34,8 @@ private:
   }
 
   static bool hasEffect(const Op &Each) {
-    return Each.isGuard() || Each.is(Opcode::Store) || Each.is(Opcode::Goto) || Each.is(Opcode::Invoke) ||
-           Each.is(Opcode::Effect) ||
+    return Each.isGuard() || Each.is(Opcode::Store) || Each.is(Opcode::Goto) ||
+           Each.is(Opcode::Invoke) || Each.is(Opcode::Effect) ||
            (Each.is(Opcode::Loop) && Each.Operands.empty());
   }
 

@@ -9,8 +9,11 @@ void removeIdleCommits(PassContext &Context) {
   auto Clean = [](ir::Block &Body) {
     for (bool Draws : {false, true}) {
       auto IsAbout = [&](const ir::Op &Each) { return Each.has(ir::flag::Draws) == Draws; };
-      if (!ir::any(Body, [&](const ir::Op &Each) { return Each.has(ir::flag::Journaled) && IsAbout(Each); }))
-        ir::eraseIf(Body, [&](const ir::Op &Each) { return Each.has(ir::flag::Commit) && IsAbout(Each); });
+      if (!ir::any(Body, [&](const ir::Op &Each) {
+            return Each.has(ir::flag::Journaled) && IsAbout(Each);
+          }))
+        ir::eraseIf(
+            Body, [&](const ir::Op &Each) { return Each.has(ir::flag::Commit) && IsAbout(Each); });
     }
   };
   Clean(*Context.Code.Body);

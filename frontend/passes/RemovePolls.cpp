@@ -15,12 +15,15 @@ bool endsSoon(const Op &Loop) {
   ir::Block &Body = *Loop.Bodies[0];
   if (Loop.Operands.empty() || !isInnermost(Body) || ir::any(Body, isScalarCall))
     return false;
-  auto Advances = [&](const Op *Index) { return ir::linearForm(*Index).Terms.contains(Loop.Facts->Counter); };
+  auto Advances = [&](const Op *Index) {
+    return ir::linearForm(*Index).Terms.contains(Loop.Facts->Counter);
+  };
   return Loop.Facts->IsElementwise || ir::any(Body, [&](const Op &Each) {
            if (!Each.is(Opcode::Store) || Each.Parent != &Body)
              return false;
            const Op *Index = Each.Operands[1];
-           return Index->is(Opcode::Cell) ? llvm::any_of(Index->Operands, Advances) : Advances(Index);
+           return Index->is(Opcode::Cell) ? llvm::any_of(Index->Operands, Advances)
+                                          : Advances(Index);
          });
 }
 

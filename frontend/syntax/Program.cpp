@@ -25,13 +25,13 @@ struct Keyword {
 
 constexpr std::size_t Any = SIZE_MAX;
 constexpr Keyword Keywords[] = {
-    {"{", Form::Block, 0, Any},     {"(", Form::Parentheses, 1, 1},
-    {"if", Form::If, 2, 3},         {"for", Form::For, 3, 3},
-    {"while", Form::While, 2, 2},   {"repeat", Form::Repeat, 1, 1},
-    {"break", Form::Break, 0, 0},   {"next", Form::Next, 0, 0},
-    {"return", Form::Return, 0, 1}, {"<-", Form::Assign, 2, 2},
-    {"=", Form::Assign, 2, 2},      {"<<-", Form::SuperAssign, 2, 2},
-    {"&&", Form::And, 2, 2},        {"||", Form::Or, 2, 2},
+    {"{", Form::Block, 0, Any},       {"(", Form::Parentheses, 1, 1},
+    {"if", Form::If, 2, 3},           {"for", Form::For, 3, 3},
+    {"while", Form::While, 2, 2},     {"repeat", Form::Repeat, 1, 1},
+    {"break", Form::Break, 0, 0},     {"next", Form::Next, 0, 0},
+    {"return", Form::Return, 0, 1},   {"<-", Form::Assign, 2, 2},
+    {"=", Form::Assign, 2, 2},        {"<<-", Form::SuperAssign, 2, 2},
+    {"&&", Form::And, 2, 2},          {"||", Form::Or, 2, 2},
     {"switch", Form::Switch, 1, Any}, {"stopifnot", Form::StopIfNot, 0, Any},
 };
 
@@ -304,10 +304,10 @@ private:
     if (N.Is == Form::For && N[0].Is != Form::Symbol)
       refuse(N, "has a loop variable that is not a name");
     for (auto [Position, Part] : llvm::enumerate(N.Arguments)) {
-      bool MayBeNamed = N.Is == Form::Switch
-                            ? Position > 0 || Part.Name == "EXPR"
-                            : N.Is == Form::StopIfNot && !Part.Name.starts_with("expr") &&
-                                  Part.Name != "local";
+      bool MayBeNamed =
+          N.Is == Form::Switch
+              ? Position > 0 || Part.Name == "EXPR"
+              : N.Is == Form::StopIfNot && !Part.Name.starts_with("expr") && Part.Name != "local";
       if (!Part.Name.empty() && !MayBeNamed)
         refuse(N, "gives " + quoted(N.Name) + " the argument " + quoted(Part.Name));
     }
@@ -373,8 +373,8 @@ const Function &Program::definitionOf(const Builtin &Row) {
   const Function *&Known = Definitions[&Row];
   if (!Known) {
     std::string Body(Row.Prelude.empty() ? "NULL" : Row.Prelude);
-    Function &Definition =
-        add(R.parse("function(" + std::string(Row.Formals) + ") " + Body), std::string(Row.Name), -1);
+    Function &Definition = add(R.parse("function(" + std::string(Row.Formals) + ") " + Body),
+                               std::string(Row.Name), -1);
     Known = &Definition;
     Resolver(*this, Definition, nullptr).resolve();
     for (const Argument &Part : Definition.Literal->Arguments)

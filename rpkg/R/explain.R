@@ -42,9 +42,8 @@ jit_explain <- function(g) {
 #' @export
 print.rcc_explanation <- function(x, ...) {
   source <- attr(x, "source")
-  if (is.null(source) || !all(c("line", "code", "mode", "simd", "threads", "reason") %in% names(x))) {
-    return(NextMethod())
-  }
+  needed <- c("line", "code", "mode", "simd", "threads", "reason")
+  if (is.null(source) || !all(needed %in% names(x))) return(NextMethod())
   numbers <- source$first + seq_along(source$text) - 1L
   margin <- format(numbers)
   blank <- strrep(" ", nchar(margin[[1L]]))
@@ -76,7 +75,7 @@ jit_inspect <- function(g, what = "c") {
   check_choice(what, "what", c("c", "llvm", "asm"))
   code <- .Call(C_inspect, state, what)
   if (is.null(code)) {
-    message <- "`g` has not been called yet, or its latest call was interpreted; see `jit_explain()`."
+    message <- "`g` has not been called, or its latest call was interpreted; see `jit_explain()`."
     stop_rcc("rcc_not_compiled", message, call = sys.call())
   }
   structure(code, class = c("rcc_code", "character"))

@@ -17,8 +17,9 @@
 #' @param math How results may be rounded.
 #'   * `"exact"`: identical to the interpreter's.
 #'   * `"accurate"`: arithmetic, and maths on single numbers, are identical. `exp()`, `log()`,
-#'     `sin()` and `cos()` of 64 or more elements may differ by 2 units in the last place. `sum()`,
-#'     `mean()` and `var()` agree to 1e-13, and matrix products are as accurate as a BLAS.
+#'     `sin()` and `cos()` of 64 or more elements may differ by 2 units in the last place, and
+#'     `pnorm()` by 1e-14. `sum()`, `mean()` and `var()` agree to 1e-13, and matrix products are as
+#'     accurate as a BLAS.
 #'   * `"fast"`: operations may also be reordered and fused.
 #' @param parallel Whether threads may be used. Results never depend on it. See [set_threads()].
 #' @param device Where the code runs. Only `"cpu"` is available.
@@ -73,8 +74,8 @@ wrap <- function(state) {
   external <- function(routine, ...) {
     as.call(list(base(".External2"), as.call(list(base("$"), topenv(), as.name(routine))), ...))
   }
-  body <- as.call(list(base("if"), external("C_enter", state), external("C_result"), body(original)))
-  compiled <- eval(call("function", formals(original), body), baseenv())
+  choice <- list(base("if"), external("C_enter", state), external("C_result"), body(original))
+  compiled <- eval(call("function", formals(original), as.call(choice)), baseenv())
   environment(compiled) <- home
   structure(compiled, class = c("rcc_function", "function"), state = state)
 }
