@@ -10,6 +10,8 @@
 
 #include <R_ext/Rdynload.h>
 
+#include <bit>
+
 namespace rcc {
 namespace {
 
@@ -124,7 +126,7 @@ SEXP listBuiltins() {
 }
 
 template <typename Routine> DL_FUNC routine(Routine *Function) {
-  return reinterpret_cast<DL_FUNC>(reinterpret_cast<void *>(Function));
+  return std::bit_cast<DL_FUNC>(Function);
 }
 
 } // namespace

@@ -164,7 +164,7 @@ int rcc_r_switch(rcc_frame *Frame, int Id, rcc_object Value) {
   bool Fails = Rf_isString(Value) && Defaults > 1; // R's message quotes the alternatives.
   int Position = 1;
   for (SEXP Arm = CDDR(Call); Arm != R_NilValue; Arm = CDR(Arm), ++Position)
-    if (CAR(Arm) != R_MissingArg && !(Fails && TAG(Arm) == R_NilValue))
+    if (CAR(Arm) != R_MissingArg && (!Fails || TAG(Arm) != R_NilValue))
       SETCAR(Arm, Rf_ScalarInteger(Position));
   SEXP Chosen = evaluate(Call);
   UNPROTECT(2);

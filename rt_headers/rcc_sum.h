@@ -1,7 +1,6 @@
 // rcc_sum.h: sums of doubles in four compensated lanes, at least as accurate as R's long double.
 //
-// There are four lanes whatever the CPU, so that all CPUs give the same bits. Compensation turns an
-// infinity into NaN, so a total that is not finite has to be computed again another way.
+// There are four lanes whatever the CPU, so that all CPUs give the same bits.
 #pragma once
 
 #include "rcc_types.h"
@@ -40,14 +39,18 @@ RCC_INLINE rcc_sum rcc_sum_across(rcc_sum sum) {
   return rcc_sum_merge(sum, (rcc_sum){sum.value.yxwz, sum.error.yxwz});
 }
 
-RCC_INLINE double rcc_sum_total(rcc_sum sum) {
-  sum = rcc_sum_across(sum);
-  return sum.value.x + sum.error.x;
+// The rest take a sum that has been added across.
+
+/// Whether R's sum is sure to be close. It is not if the terms cancel so far that R's own rounding
+/// shows; and compensation turns an infinity into NaN. The sum is then redone as R does it.
+RCC_INLINE rcc_bool rcc_sum_agrees(rcc_sum sum) {
+  return __builtin_fabs(sum.error.x) * 1e11 <= __builtin_fabs(sum.value.x);
 }
+
+RCC_INLINE double rcc_sum_total(rcc_sum sum) { return sum.value.x + sum.error.x; }
 
 /// The total over `count`, rounded once.
 RCC_INLINE double rcc_sum_mean(rcc_sum sum, double count) {
-  sum = rcc_sum_across(sum);
   double share = 1 / count, estimate = sum.value.x * share;
   return estimate + (__builtin_fma(-estimate, count, sum.value.x) + sum.error.x) * share;
 }

@@ -102,22 +102,32 @@ Fold anyOf(Builder &B, std::size_t Count, std::function<Tuple(Val)> Tests) {
           }};
 }
 
-Val extendedSum(Lowering &L, const Value &X) {
+namespace {
+
+/// The sum of `X` less `Centre`, in long double and in order, as R computes it.
+Val extendedSum(Lowering &L, const Value &X, Val Centre = {}) {
   Builder &B = L.B;
   Val Zero = B.real(0, Type::Extended);
-  Fold Adding{
-      {Zero},
-      [&](Val Item, Val) { return Tuple{represent(B, Item, Type::Extended)}; },
-      [&](const Tuple &Earlier, const Tuple &Later) { return Tuple{B.add(Earlier[0], Later[0])}; },
-      false};
-  return B.add(fold(L, X, Adding)[0], Zero); // R starts from +0, so the sum is never -0.
+  auto Term = [&](Val Item, Val) {
+    Val Extended = represent(B, Item, Type::Extended);
+    return Tuple{Centre ? B.subtract(Extended, Centre) : Extended};
+  };
+  auto Add = [&](const Tuple &Earlier, const Tuple &Later) { return Tuple{B.add(Earlier[0], Later[0])}; };
+  return B.add(fold(L, X, {{Zero}, Term, Add, false})[0], Zero); // R starts from +0, so it is never -0.
 }
 
-bool sumsSerially(const Lowering &L, const Value &X) {
-  return X.has(Elements::Registers) || L.Options.Math == MathMode::Exact;
+Val serialTotal(Lowering &L, const Value &X, Total Wanted) {
+  Builder &B = L.B;
+  Val Sum = extendedSum(L, X);
+  if (Wanted == Total::Sum)
+    return B.call("rcc_narrow", Type::Double, Sum);
+  Val Count = B.convert(X.Size.Length, Type::Extended), Mean = B.divide(Sum, Count);
+  if (X.widestType() == RCC_DOUBLE) { // R corrects the mean of doubles in a second pass.
+    Val Corrects = B.both(B.equal(X.Tag, RCC_DOUBLE), B.call("rcc_is_finite", Type::Bool, B.convert(Mean, Type::Double)));
+    Mean = B.select(Corrects, B.add(Mean, B.divide(extendedSum(L, X, Mean), Count)), Mean);
+  }
+  return B.convert(Mean, Type::Double);
 }
-
-namespace {
 
 /// Adds `Count` terms to the variable `Sum`.
 void addInLanes(Lowering &L, ir::Op *Sum, Val Count, llvm::function_ref<Val(Val)> Term) {
@@ -176,30 +186,25 @@ Val sumInLanes(Lowering &L, const Value &X) {
 
 } // namespace
 
-Val accurateSum(Lowering &L, const Value &X, Val Count) {
+Val accurateTotal(Lowering &L, const Value &X, Total Wanted) {
   Builder &B = L.B;
-  auto InLongDouble = [&](const Value &Source) {
-    Val Total = extendedSum(L, Source);
-    return Count ? B.convert(B.divide(Total, B.convert(Count, Type::Extended)), Type::Double)
-                 : B.call("rcc_narrow", Type::Double, Total);
-  };
-  if (sumsSerially(L, X))
-    return InLongDouble(X);
+  if (X.has(Elements::Registers) || L.Options.Math == MathMode::Exact)
+    return serialTotal(L, X, Wanted);
   Value Source = X.Data->ByCell ? completed(L, X) : X;
   auto Compute = [&] {
-    Val Lanes = sumInLanes(L, Source);
+    Val Sum = B.call("rcc_sum_across", Type::Sum, sumInLanes(L, Source));
     markComputed(L, Source);
-    Val Quick = Count ? B.call("rcc_sum_mean", Type::Double, {Lanes, asDouble(B, Count)})
-                      : B.call("rcc_sum_total", Type::Double, Lanes);
+    Val Quick = Wanted == Total::Sum ? B.call("rcc_sum_total", Type::Double, Sum)
+                                     : B.call("rcc_sum_mean", Type::Double, {Sum, asDouble(B, X.Size.Length)});
     return B.choose(
-        B.invert(B.call("rcc_is_finite", Type::Bool, Quick)), [&] { return InLongDouble(Source); },
+        B.invert(B.call("rcc_sum_agrees", Type::Bool, Sum)), [&] { return serialTotal(L, Source, Wanted); },
         [&] { return Quick; }, ir::flag::Rare);
   };
+  if (!Source.has(Elements::Memory))
+    return Compute();
   // mean(x) and sd(x) often come together.
-  return Source.has(Elements::Memory)
-             ? B.remember("sum", Source.Data->Store->Data,
-                          {Source.Data->Offset, X.Size.Length, Count}, Compute)
-             : Compute();
+  return B.remember(Wanted == Total::Sum ? "sum" : "mean", Source.Data->Store->Data,
+                    {Source.Data->Offset, X.Size.Length, X.Tag}, Compute);
 }
 
 } // namespace rcc

@@ -21,11 +21,9 @@ Tuple fold(Lowering &L, const Value &X, const Fold &How);
 /// For each of `Count` tests, whether any element passes it.
 Fold anyOf(ir::Builder &B, std::size_t Count, std::function<Tuple(Val)> Tests);
 
-/// The sum of `X` exactly as R computes it, as an Extended.
-Val extendedSum(Lowering &L, const Value &X);
-/// Whether accurateSum() comes to the same thing.
-bool sumsSerially(const Lowering &L, const Value &X);
-/// The sum of `X`, over `Count` if that is given, as accurate as R's.
-Val accurateSum(Lowering &L, const Value &X, Val Count = {});
+enum class Total : std::uint8_t { Sum, Mean };
+
+/// sum(X) or mean(X), as a double that agrees with R's.
+Val accurateTotal(Lowering &L, const Value &X, Total Wanted);
 
 } // namespace rcc

@@ -34,7 +34,7 @@ Value applyToOne(Lowering &L, const Builtin &Row, const Value &X) {
 
 /// Rmath answers bad parameters with NaN, and R then warns.
 Value applyToSeveral(Lowering &L, const Builtin &Row, std::vector<Value> Operands,
-                     std::vector<Val> Flags) {
+                     const std::vector<Val> &Flags) {
   Builder &B = L.B;
   if (llvm::any_of(llvm::drop_begin(Operands), [](const Value &V) { return V.Size.isMatrix(); }))
     L.giveUp("has a matrix as a parameter");

@@ -44,18 +44,12 @@ Fold adding(Builder &B, std::size_t Count, std::function<Tuple(Val)> Terms) {
           }};
 }
 
-/// How many elements are left once NAs have been removed, if `Removes`.
-Val countKept(Lowering &L, const Value &X, Val Removes) {
+/// `X` less its NAs, if `Removes`.
+Value withoutMissing(Lowering &L, const Value &X, Val Removes) {
   Builder &B = L.B;
-  auto Present = [&](Val Item) {
-    return Tuple{B.convert(B.invert(isMissing(B, Item)), Type::Index)};
-  };
-  if (Removes.is(0))
-    return X.Size.Length;
-  return B.narrow(B.choose(
-                      Removes, [&] { return fold(L, X, adding(B, 1, Present))[0]; },
-                      [&] { return X.Size.Length; }),
-                  Range::lengths());
+  if (L.bet(B.invert(Removes), {L.Current, Assumption::KeepsNA}))
+    return X;
+  return compress(L, X, {}, [&](Val Item, Val) { return B.invert(B.both(Removes, isMissing(B, Item))); });
 }
 
 Val integerSum(Lowering &L, const Value &X) {
@@ -131,10 +125,10 @@ Value lowerSum(Lowering &L, const Invocation &Call) {
   Value X = neutralized(L, onlyArgument(L, Call), requireFlag(L, Call["na.rm"]), B.boolean(false));
   if (X.widestType() < RCC_DOUBLE)
     return scalar(B, integerSum(L, X), RCC_INTEGER);
-  Val Total = accurateSum(L, X);
-  L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.call("rcc_fits_integer", Type::Bool, {Total})),
+  Val Sum = accurateTotal(L, X, Total::Sum);
+  L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.call("rcc_fits_integer", Type::Bool, {Sum})),
           "overflows an integer");
-  return registers(B, {Total}, arithmeticTag(B, X.Tag, X.Tag), {B.index(1)});
+  return registers(B, {Sum}, arithmeticTag(B, X.Tag, X.Tag), {B.index(1)});
 }
 
 Value lowerMean(Lowering &L, const Invocation &Call) {
@@ -142,27 +136,8 @@ Value lowerMean(Lowering &L, const Invocation &Call) {
   Call.forbid({"trim"});
   Value Flag = Call.numbers("na.rm");
   L.guard(B.equal(Flag.Tag, RCC_LOGICAL), "passes mean() an `na.rm` that is not logical");
-  Val Removes = requireFlag(L, Flag);
-  Value X = Removes.is(0) ? Call.numbers("x") : completed(L, Call.numbers("x"));
-  Val Kept = countKept(L, X, Removes);
-  Value Terms = neutralized(L, X, Removes, B.boolean(false));
-  if (!sumsSerially(L, X) || X.widestType() != RCC_DOUBLE)
-    return scalar(B, accurateSum(L, Terms, Kept), RCC_DOUBLE);
-
-  // R corrects the mean of doubles in a second pass. A compensated sum has no need of it.
-  X = requireType(L, X);
-  Val Count = B.convert(Kept, Type::Extended), Zero = B.real(0, Type::Extended);
-  Val Mean = B.divide(extendedSum(L, Terms), Count);
-  auto Deviation = [&](Val Item, Val) {
-    return Tuple{B.select(B.both(Removes, isMissing(B, Item)), Zero,
-                          B.subtract(represent(B, Item, Type::Extended), Mean))};
-  };
-  auto Add = [&](const Tuple &Earlier, const Tuple &Later) {
-    return Tuple{B.add(Earlier[0], Later[0])};
-  };
-  Val Corrected = B.add(Mean, B.divide(fold(L, X, {{Zero}, Deviation, Add, false})[0], Count));
-  Val IsFinite = B.call("rcc_is_finite", Type::Bool, B.convert(Mean, Type::Double));
-  return scalar(B, B.convert(B.select(IsFinite, Corrected, Mean), Type::Double), RCC_DOUBLE);
+  Value X = withoutMissing(L, Call.numbers("x"), requireFlag(L, Flag));
+  return scalar(B, accurateTotal(L, X, Total::Mean), RCC_DOUBLE);
 }
 
 Value lowerProd(Lowering &L, const Invocation &Call) {
@@ -192,9 +167,7 @@ Value lowerExtreme(Lowering &L, const Invocation &Call) {
     Tag = B.max(Tag, X.Tag);
   }
   for (Value X : Operands) {
-    if (!Removes.is(0))
-      X = compress(L, X, {},
-                   [&](Val Item, Val) { return B.invert(B.both(Removes, isMissing(B, Item))); });
+    X = withoutMissing(L, X, Removes);
     L.guard(B.less(B.index(0), X.Size.Length), "takes the minimum or maximum of no elements");
     Val Own = promote(B, extremeOfVector(L, IsMax, X), static_cast<rcc_type>(Tag.Bounds.High));
     Best = Best ? extremeOf(B, IsMax, Best, Own) : Own;

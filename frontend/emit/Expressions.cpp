@@ -162,7 +162,7 @@ bool Expressions::tryInline(const Op &Value) {
     return false;
   const Op &User = *Users[0];
   // A loop's count is read again and again; an arm of `?:` only sometimes, which takes a branch.
-  bool IsReadOnce = !User.Facts && !(User.is(Opcode::Select) && User.Operands[0] != &Value);
+  bool IsReadOnce = !User.Facts && (!User.is(Opcode::Select) || User.Operands[0] == &Value);
   if (!IsReadOnce || User.Parent != Value.Parent || Epochs[&User] != Epochs[&Value])
     return false;
   Spelling Spelt = spell(Value);

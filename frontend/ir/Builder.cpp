@@ -365,10 +365,10 @@ void Builder::store(Val Pointer, Val Position, Val Element) {
       Element.Def;
 }
 
-Val Builder::remember(std::string What, Val Pointer, llvm::ArrayRef<Val> Operands,
+Val Builder::remember(const std::string &What, Val Pointer, llvm::ArrayRef<Val> Operands,
                       llvm::function_ref<Val()> Compute) {
   Key Identity{
-      Opcode::Effect, Type::Void, {Pointer.Def}, LatestStores[Pointer.Def], std::move(What)};
+      Opcode::Effect, Type::Void, {Pointer.Def}, LatestStores[Pointer.Def], What};
   for (Val Operand : Operands)
     std::get<2>(Identity).push_back(Operand.Def);
   for (Block *Around : visibleBlocks()) {

@@ -89,7 +89,7 @@ public:
   Val load(Val Pointer, Val Position);
   void store(Val Pointer, Val Position, Val Element);
   /// The result of `Compute`, or of an earlier call that read the same unchanged memory for `What`.
-  Val remember(std::string What, Val Pointer, llvm::ArrayRef<Val> Operands,
+  Val remember(const std::string &What, Val Pointer, llvm::ArrayRef<Val> Operands,
                llvm::function_ref<Val()> Compute);
   Val effect(std::string_view Symbol, Type Result, llvm::ArrayRef<Val> Arguments,
              std::uint16_t Flags = 0);

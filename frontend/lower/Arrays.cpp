@@ -21,6 +21,7 @@ bool isShort(const Shape &Size) {
 
 Value computedNow(Builder &B, Val Tag, const Shape &Size, llvm::function_ref<Val(Position)> At) {
   std::vector<Val> Items;
+  Items.reserve(Size.Length.Def->Integer);
   std::int64_t Rows = Size.isMatrix() ? Size.Rows.constant().value_or(0) : 0;
   for (std::int64_t I = 0; I < Size.Length.Def->Integer; ++I)
     Items.push_back(

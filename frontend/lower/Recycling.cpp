@@ -23,11 +23,9 @@ Shape resultShape(Lowering &L, llvm::ArrayRef<Value> Operands) {
     Val Own = Operand.Size.Length;
     if (Operand.isScalar())
       continue;
-    if (!Length)
-      Length = Own;
-    else if (!L.speculate(B.equal(Length, Own), "recycles a vector", Assumption::SameLength))
+    if (Length && !L.speculate(B.equal(Length, Own), "recycles a vector", Assumption::SameLength))
       Length = B.max(Length, Own);
-    else if (Own.constant())
+    else if (!Length || Own.constant())
       Length = Own;
   }
   return {Length ? Length : B.index(1)};

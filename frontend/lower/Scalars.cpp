@@ -29,7 +29,7 @@ Val numberOf(Builder &B, double Number, rcc_type Type) {
   if (Type == RCC_LOGICAL)
     return B.boolean(Number != 0);
   bool IsWhole = std::floor(Number) == Number && std::fabs(Number) <= ir::WholeMax &&
-                 !(Number == 0 && std::signbit(Number));
+                 (Number != 0 || !std::signbit(Number));
   return IsWhole ? B.index(static_cast<std::int64_t>(Number)) : B.real(Number);
 }
 
