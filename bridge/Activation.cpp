@@ -9,6 +9,7 @@
 #include "bridge/Explain.h"
 #include "bridge/FastRun.h"
 #include "bridge/Lookup.h"
+#include "bridge/Reader.h"
 
 #include "llvm/ADT/ScopeExit.h"
 
@@ -19,6 +20,15 @@ namespace {
 constexpr std::size_t MostVersions = 32;
 /// A guard that has failed this often is compiled out of the next version.
 constexpr unsigned FailuresTolerated = 3;
+
+/// A call that finds no fast version at a loop head this often is slower than byte code.
+constexpr int IdleTolerated = 32;
+
+/// The methods of an object, or a function that is passed in, might look at the frame. Numbers with
+/// attributes other than two dimensions would keep the whole call in the general version.
+bool isAwkward(SEXP Value) {
+  return Rf_isObject(Value) || Rf_isFunction(Value) || (typeOf(Value) != RCC_UNBOUND && !hasPlainShape(Value));
+}
 
 class Activation {
 public:
@@ -34,7 +44,7 @@ public:
         SEXP Value = quietValue(Bound, changing());
         HasQuiet |= Value && TYPEOF(Bound) == PROMSXP;
         AllHarmless = AllHarmless && (Value || isHarmless(Bound));
-        if (Value && (Rf_isObject(Value) || Rf_isFunction(Value)))
+        if (Value && isAwkward(Value))
           Awkward = &Formal;
       });
       if (HasQuiet && (!Awkward || Owner.Options.IsStrict))
@@ -48,12 +58,19 @@ public:
     return Awkward;
   }
 
-  SEXP run() {
+  /// Null, if `MayDecline`, when a call like this one has been seen to gain nothing.
+  SEXP run(bool MayDecline) {
     const Point *At = &Code.function().Points.front();
+    std::shared_ptr<Version> Entered;
     SEXP Result = nullptr;
     for (bool NamesHold = true; !Result;) {
       Frame.RunThrough = At->Number;
       std::shared_ptr<Version> Chosen = NamesHold ? choose(*At) : nullptr;
+      if (Chosen && At->Number == 0 && Chosen->GainsNothing && MayDecline)
+        return nullptr;
+      Entered = At->Number == 0 ? Chosen : Entered;
+      if (At->Is == Point::LoopHead && (!Chosen || !Chosen->Run))
+        noteIdle(*At);
       Next Step = Chosen ? runFast(Chosen, At, Result) : Next::General;
       if (Step == Next::Fast)
         continue;
@@ -62,6 +79,8 @@ public:
       if (!Result) // R code has run, and may have redefined anything.
         callR([&] { NamesHold = Code.Names.stillHolds(Around); });
     }
+    if (Entered && IdleHandOvers > IdleTolerated && !Owner.hasRunFastLoop())
+      Entered->GainsNothing = true;
     Owner.WasVisible = Frame.IsVisible;
     return Result;
   }
@@ -98,6 +117,14 @@ private:
       }
     });
     return Fits;
+  }
+
+  /// A loop that keeps finding no fast version asks for one less often.
+  void noteIdle(const Point &Head) {
+    if (++IdleHandOvers > IdleTolerated / 2) {
+      Frame.IdleHead = Head.Number;
+      Frame.IdleIterations = 64;
+    }
   }
 
   bool isSerial() const { return AvoidsKernels || !Owner.Options.IsParallel; }
@@ -197,6 +224,7 @@ private:
   Scopes Around;
   rcc_frame Frame;
   llvm::SmallVector<Sight, 8> Sights;
+  int IdleHandOvers = 0;
   bool AvoidsKernels = false; ///< One has been abandoned in this call.
 };
 
@@ -229,15 +257,14 @@ SEXP activate(Session &Owner, SEXP Code, SEXP Environment) {
   PROTECT(Loops);
   auto Unprotect = llvm::scope_exit([] { UNPROTECT(1); });
   Activation Call(Function, Around, Environment, Loops);
-  // The methods of an object, or a function that is passed in, might look at the frame.
-  if (const Argument *Awkward = Call.prepareArguments();
-      Awkward && IsOutermost && !Owner.Options.IsStrict) {
-    const Node *Body = &Function.function().body();
-    return Decline(
-        {Body, Body, "is given an object with a class, or a function, as `" + Awkward->Name + "`"});
-  }
+  bool MayDecline = IsOutermost && !Owner.Options.IsStrict;
+  const Node *Body = &Function.function().body();
+  if (const Argument *Awkward = Call.prepareArguments(); Awkward && MayDecline)
+    return Decline({Body, Body, "is given a function, or an object with a class, names or other attributes, as `" + Awkward->Name + "`"});
   Owner.record(Function);
-  return Call.run();
+  if (SEXP Result = Call.run(MayDecline))
+    return Result;
+  return Decline({Body, Body, "had no loop with a fast version in an earlier call like this one; `strict = TRUE` shows why"});
 }
 
 } // namespace rcc

@@ -114,7 +114,7 @@ private:
     const std::vector<Site> &Sites = Ran.Plan.Sites;
     for (const Site &Each : Sites) {
       const Site &Loop = Each.Outermost || !Each.FusedInto ? Each : Sites[*Each.FusedInto];
-      if (!Loop.Outermost || (*Loop.Outermost >= 0 && Ran.Reached[*Loop.Outermost] == 0))
+      if (!Ran.hasRun(Loop))
         continue;
       Row New = rowOf(Ran, Loop);
       New.Code = Each.Code;

@@ -23,6 +23,8 @@ struct rcc_frame {
   int Point = 0;
   /// It is not to stop at a statement up to this one, which a fast version has just failed.
   int RunThrough = -1;
+  /// Nor at this loop head, for this many iterations.
+  int IdleHead = -1, IdleIterations = 0;
   bool MayHandOver = false;
 
   // For use inside callR().

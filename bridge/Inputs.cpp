@@ -20,11 +20,10 @@ Sight opaque(const char *Why) { return {.Is = Observed::Opaque, .Text = Why}; }
 Sight lookAtArray(SEXP Value) {
   Sight Seen{
       .Is = Observed::Array, .Type = typeOf(Value), .Length = Rf_xlength(Value), .Object = Value};
-  if (SEXP Attributes = attributesOf(Value); Attributes != R_NilValue) {
-    SEXP Dimensions = CAR(Attributes);
-    if (CDR(Attributes) != R_NilValue || TAG(Attributes) != R_DimSymbol ||
-        Rf_length(Dimensions) != 2)
-      return opaque("which has names, more than two dimensions, or other attributes");
+  if (!hasPlainShape(Value))
+    return opaque("which has names, more than two dimensions, or other attributes");
+  if (attributesOf(Value) != R_NilValue) {
+    SEXP Dimensions = CAR(attributesOf(Value));
     Seen.IsMatrix = true;
     Seen.Rows = INTEGER_ELT(Dimensions, 0);
     Seen.Columns = INTEGER_ELT(Dimensions, 1);

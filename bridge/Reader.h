@@ -17,6 +17,8 @@ const char *plainText(SEXP Value);
 
 /// RCC_UNBOUND for what is not NULL, logical, integer or double.
 rcc_type typeOf(SEXP Value);
+/// Whether it has no attribute, or only two dimensions.
+bool hasPlainShape(SEXP Value);
 /// The first element of such a vector, with any NA as the double NA.
 double firstNumber(SEXP Vector);
 

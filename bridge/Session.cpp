@@ -80,6 +80,13 @@ void Session::beginCall() {
   }
 }
 
+bool Session::hasRunFastLoop() const {
+  return llvm::any_of(VersionsRun, [](const auto &Entry) {
+    const Version &Ran = *Entry.second;
+    return llvm::any_of(Ran.Plan.Sites, [&](const Site &Loop) { return Ran.hasRun(Loop); });
+  });
+}
+
 void Session::record(Compiled &Function) {
   if (std::exchange(Function.Call, Call) == Call)
     return;

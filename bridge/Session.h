@@ -18,6 +18,7 @@ struct Settings {
 struct Version {
   Region Plan;
   bool IsSerial = false;         ///< It was made without kernels.
+  bool GainsNothing = false; ///< A call that began with it was slower than byte code.
   std::set<Speculation> Refuted; ///< When it was made.
   std::unique_ptr<LoadedModule> Module;
   int (*Run)(const rcc_slot *In, rcc_slot *Out) = nullptr;
@@ -28,6 +29,8 @@ struct Version {
   unsigned Call = 0;
   std::vector<unsigned char> Reached;
   std::map<int, unsigned> GuardsFailed;
+
+  bool hasRun(const Site &Loop) const { return Loop.Outermost && (*Loop.Outermost < 0 || Reached[*Loop.Outermost] != 0); }
 };
 
 /// One function, under one resolution of the names that it calls.
@@ -82,6 +85,9 @@ public:
   void beginCall();
   void record(Compiled &Function);
   void record(Compiled &Function, const std::shared_ptr<Version> &Ran);
+
+  /// In the call so far.
+  bool hasRunFastLoop() const;
 
   const Settings Options;
   int Depth = 0;          ///< Activations in progress.

@@ -27,7 +27,7 @@ RCC_INLINE double rcc_as_double(int x) { return x == RCC_NA_INT ? RCC_NA_REAL : 
 RCC_INLINE rcc_bool rcc_fits_integer(double x) { return !(__builtin_fabs(x) >= 2147483648.0); }
 
 RCC_INLINE int rcc_as_integer(double x) {
-  return __builtin_fabs(x) < 2147483648.0 ? (int)x : RCC_NA_INT;
+  return RCC_LIKELY(__builtin_fabs(x) < 2147483648.0) ? (int)x : RCC_NA_INT;
 }
 
 /// Truncates `x`. NaN, and anything too large to be an integer, gives RCC_NA_INT.
