@@ -113,10 +113,8 @@ void Builder::splice(Block &Inner) {
 
 Builder::Inside::Inside(Builder &B, Block *Target, bool Reopened)
     : B(B), Previous(std::exchange(B.Current, Target)), PreviousHorizon(B.Horizon) {
-  if (Reopened) {
+  if (Reopened)
     B.Horizon = Target;
-    B.forgetMemory();
-  }
 }
 
 Builder::Inside::~Inside() {
