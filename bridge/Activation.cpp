@@ -27,7 +27,8 @@ constexpr int IdleTolerated = 32;
 /// The methods of an object, or a function that is passed in, might look at the frame. Numbers with
 /// attributes other than two dimensions would keep the whole call in the general version.
 bool isAwkward(SEXP Value) {
-  return Rf_isObject(Value) || Rf_isFunction(Value) || (typeOf(Value) != RCC_UNBOUND && !hasPlainShape(Value));
+  return Rf_isObject(Value) || Rf_isFunction(Value) ||
+         (typeOf(Value) != RCC_UNBOUND && !hasPlainShape(Value));
 }
 
 class Activation {
@@ -260,11 +261,16 @@ SEXP activate(Session &Owner, SEXP Code, SEXP Environment) {
   bool MayDecline = IsOutermost && !Owner.Options.IsStrict;
   const Node *Body = &Function.function().body();
   if (const Argument *Awkward = Call.prepareArguments(); Awkward && MayDecline)
-    return Decline({Body, Body, "is given a function, or an object with a class, names or other attributes, as `" + Awkward->Name + "`"});
+    return Decline(
+        {Body, Body,
+         "is given a function, or an object with a class, names or other attributes, as `" +
+             Awkward->Name + "`"});
   Owner.record(Function);
   if (SEXP Result = Call.run(MayDecline))
     return Result;
-  return Decline({Body, Body, "had no loop with a fast version in an earlier call like this one; `strict = TRUE` shows why"});
+  return Decline({Body, Body,
+                  "had no loop with a fast version in an earlier call like this one; `strict = "
+                  "TRUE` shows why"});
 }
 
 } // namespace rcc

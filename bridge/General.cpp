@@ -209,7 +209,9 @@ rcc_bool rcc_r_next(rcc_frame *Frame, int Id) {
 
 rcc_bool rcc_r_reach(rcc_frame *Frame, int Number) {
   const Point &Here = Frame->Code->function().Points[Number];
-  bool IsWorthTrying = Here.Is == Point::LoopHead ? Number != Frame->IdleHead || Frame->IdleIterations-- <= 0 : !Here.Loop && Number > Frame->RunThrough;
+  bool IsWorthTrying = Here.Is == Point::LoopHead
+                           ? Number != Frame->IdleHead || Frame->IdleIterations-- <= 0
+                           : !Here.Loop && Number > Frame->RunThrough;
   Frame->Point = Number;
   if (Frame->MayHandOver && IsWorthTrying)
     return true;

@@ -106,7 +106,9 @@ rcc_type typeOf(SEXP Value) {
 
 bool hasPlainShape(SEXP Value) {
   SEXP Attributes = attributesOf(Value);
-  return Attributes == R_NilValue || (CDR(Attributes) == R_NilValue && TAG(Attributes) == R_DimSymbol && Rf_length(CAR(Attributes)) == 2);
+  return Attributes == R_NilValue ||
+         (CDR(Attributes) == R_NilValue && TAG(Attributes) == R_DimSymbol &&
+          Rf_length(CAR(Attributes)) == 2);
 }
 
 double firstNumber(SEXP Vector) {

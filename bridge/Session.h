@@ -18,7 +18,7 @@ struct Settings {
 struct Version {
   Region Plan;
   bool IsSerial = false;         ///< It was made without kernels.
-  bool GainsNothing = false; ///< A call that began with it was slower than byte code.
+  bool GainsNothing = false;     ///< A call that began with it was slower than byte code.
   std::set<Speculation> Refuted; ///< When it was made.
   std::unique_ptr<LoadedModule> Module;
   int (*Run)(const rcc_slot *In, rcc_slot *Out) = nullptr;
@@ -30,7 +30,9 @@ struct Version {
   std::vector<unsigned char> Reached;
   std::map<int, unsigned> GuardsFailed;
 
-  bool hasRun(const Site &Loop) const { return Loop.Outermost && (*Loop.Outermost < 0 || Reached[*Loop.Outermost] != 0); }
+  bool hasRun(const Site &Loop) const {
+    return Loop.Outermost && (*Loop.Outermost < 0 || Reached[*Loop.Outermost] != 0);
+  }
 };
 
 /// One function, under one resolution of the names that it calls.

@@ -102,7 +102,8 @@ enum class Assumption : std::uint8_t {
   KeepsRank,  ///< A selection from a matrix is a matrix.
   Whole,      ///< A whole number stays small enough for integer arithmetic.
   Eager,      ///< An argument can be evaluated before the callee asks for it.
-  KeepsNA, ///< `na.rm` is FALSE.
+  KeepsNA,    ///< `na.rm` is FALSE.
+  Present,    ///< The integers in scalar arithmetic are not NA.
   MostOf,     ///< An assignment that reads its own vector replaces most of it.
   Hoisted,    ///< A test made before the loop holds.
   Kernel,     ///< No iteration of a kernel fails a guard.

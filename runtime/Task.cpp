@@ -39,7 +39,7 @@ const char *findStackLimit() {
 /// Page faults can cost more than filling a large vector does. Huge pages make them few.
 void preferHugePages(const Buffer &Fresh) {
   constexpr std::size_t HugePage = 2U << 20U, Page = 4096;
-  if (Fresh.Bytes < 2 * HugePage)
+  if (Fresh.Bytes < HugePage)
     return;
   std::size_t Skipped = Page - reinterpret_cast<std::uintptr_t>(Fresh.Data) % Page;
   madvise(static_cast<char *>(Fresh.Data) + Skipped, (Fresh.Bytes - Skipped) / Page * Page,

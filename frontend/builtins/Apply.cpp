@@ -117,8 +117,7 @@ Value lowerApply(Lowering &L, const Invocation &Call) {
   return Collector(L, Call).run(
       X, Margin.is(1) ? X.Size.Rows : X.Size.Columns, [&](const Value &Matrix, Val Index) {
         Value One = scalar(B, B.add(Index, 1), RCC_INTEGER), All{.Is = Value::Missing};
-        return completed(
-            L, subsetMatrix(L, Matrix, Margin.is(1) ? One : All, Margin.is(1) ? All : One, true));
+        return subsetMatrix(L, Matrix, Margin.is(1) ? One : All, Margin.is(1) ? All : One, true);
       });
 }
 

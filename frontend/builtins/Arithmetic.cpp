@@ -133,6 +133,11 @@ Val power(Lowering &L, Val X, Val Y, Val /*Tag*/) {
 }
 
 Value apply(Lowering &L, Operation Each, const Value &X, const Value &Y, Val Tag) {
+  // With NA ruled out by a branch, LLVM drops the selects that would pass it on.
+  if (X.isScalar() && Y.isScalar() && Tag.is(RCC_INTEGER) && L.IsInSerialLoop)
+    for (const Value *Operand : {&X, &Y})
+      L.bet(L.B.invert(isMissing(L.B, requireScalar(L, *Operand))),
+            {&L.Whole.root().body(), Assumption::Present});
   return mapElements(L, {X, Y}, Tag, [&L, Each, Tag](llvm::ArrayRef<Val> Items) {
     return Each(L, Items[0], Items[1], Tag);
   });

@@ -9,6 +9,8 @@
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Scalars.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 namespace rcc {
 
 using ir::Builder;
@@ -112,8 +114,11 @@ Val extendedSum(Lowering &L, const Value &X, Val Centre = {}) {
     Val Extended = represent(B, Item, Type::Extended);
     return Tuple{Centre ? B.subtract(Extended, Centre) : Extended};
   };
-  auto Add = [&](const Tuple &Earlier, const Tuple &Later) { return Tuple{B.add(Earlier[0], Later[0])}; };
-  return B.add(fold(L, X, {{Zero}, Term, Add, false})[0], Zero); // R starts from +0, so it is never -0.
+  auto Add = [&](const Tuple &Earlier, const Tuple &Later) {
+    return Tuple{B.add(Earlier[0], Later[0])};
+  };
+  return B.add(fold(L, X, {{Zero}, Term, Add, false})[0],
+               Zero); // R starts from +0, so it is never -0.
 }
 
 Val serialTotal(Lowering &L, const Value &X, Total Wanted) {
@@ -123,7 +128,8 @@ Val serialTotal(Lowering &L, const Value &X, Total Wanted) {
     return B.call("rcc_narrow", Type::Double, Sum);
   Val Count = B.convert(X.Size.Length, Type::Extended), Mean = B.divide(Sum, Count);
   if (X.widestType() == RCC_DOUBLE) { // R corrects the mean of doubles in a second pass.
-    Val Corrects = B.both(B.equal(X.Tag, RCC_DOUBLE), B.call("rcc_is_finite", Type::Bool, B.convert(Mean, Type::Double)));
+    Val Corrects = B.both(B.equal(X.Tag, RCC_DOUBLE),
+                          B.call("rcc_is_finite", Type::Bool, B.convert(Mean, Type::Double)));
     Mean = B.select(Corrects, B.add(Mean, B.divide(extendedSum(L, X, Mean), Count)), Mean);
   }
   return B.convert(Mean, Type::Double);
@@ -194,17 +200,20 @@ Val accurateTotal(Lowering &L, const Value &X, Total Wanted) {
   auto Compute = [&] {
     Val Sum = B.call("rcc_sum_across", Type::Sum, sumInLanes(L, Source));
     markComputed(L, Source);
-    Val Quick = Wanted == Total::Sum ? B.call("rcc_sum_total", Type::Double, Sum)
-                                     : B.call("rcc_sum_mean", Type::Double, {Sum, asDouble(B, X.Size.Length)});
+    Val Quick = Wanted == Total::Sum
+                    ? B.call("rcc_sum_total", Type::Double, Sum)
+                    : B.call("rcc_sum_mean", Type::Double, {Sum, asDouble(B, X.Size.Length)});
     return B.choose(
-        B.invert(B.call("rcc_sum_agrees", Type::Bool, Sum)), [&] { return serialTotal(L, Source, Wanted); },
-        [&] { return Quick; }, ir::flag::Rare);
+        B.invert(B.call("rcc_sum_agrees", Type::Bool, Sum)),
+        [&] { return serialTotal(L, Source, Wanted); }, [&] { return Quick; }, ir::flag::Rare);
   };
-  if (!Source.has(Elements::Memory))
-    return Compute();
   // mean(x) and sd(x) often come together.
-  return B.remember(Wanted == Total::Sum ? "sum" : "mean", Source.Data->Store->Data,
-                    {Source.Data->Offset, X.Size.Length, X.Tag}, Compute);
+  const std::set<const Storage *> &Reads = Source.Data->Reads;
+  if (Reads.size() != 1 || Source.Data->IsGuarded)
+    return Compute();
+  L.Summed.push_back(Source.Data); // Its address is part of the key, so it must not be used again.
+  std::string What = llvm::formatv("{0} {1}", Wanted == Total::Sum, Source.Data.get());
+  return B.remember(What, (*Reads.begin())->Data, {X.Size.Length, X.Tag}, Compute);
 }
 
 } // namespace rcc

@@ -49,7 +49,8 @@ Value withoutMissing(Lowering &L, const Value &X, Val Removes) {
   Builder &B = L.B;
   if (L.bet(B.invert(Removes), {L.Current, Assumption::KeepsNA}))
     return X;
-  return compress(L, X, {}, [&](Val Item, Val) { return B.invert(B.both(Removes, isMissing(B, Item))); });
+  return compress(L, X, {},
+                  [&](Val Item, Val) { return B.invert(B.both(Removes, isMissing(B, Item))); });
 }
 
 Val integerSum(Lowering &L, const Value &X) {

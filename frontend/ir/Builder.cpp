@@ -365,8 +365,7 @@ void Builder::store(Val Pointer, Val Position, Val Element) {
 
 Val Builder::remember(const std::string &What, Val Pointer, llvm::ArrayRef<Val> Operands,
                       llvm::function_ref<Val()> Compute) {
-  Key Identity{
-      Opcode::Effect, Type::Void, {Pointer.Def}, LatestStores[Pointer.Def], What};
+  Key Identity{Opcode::Effect, Type::Void, {Pointer.Def}, LatestStores[Pointer.Def], What};
   for (Val Operand : Operands)
     std::get<2>(Identity).push_back(Operand.Def);
   for (Block *Around : visibleBlocks()) {

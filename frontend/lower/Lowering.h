@@ -178,6 +178,8 @@ public:
   int LoopsEmitted = 0;
   int Steps = 0;
 
+  std::vector<std::shared_ptr<const Elements>> Summed;
+
   std::map<Place, int> InputNumbers;
   std::map<int, Value> InputValues;
   std::set<int> LentInputs; ///< Another variable may refer to these at run time.

@@ -145,3 +145,20 @@ test_that("a compiled function does not keep its arguments or results alive", {
   gc()
   expect_true(collected)
 })
+
+test_that("calls that would stay in the general version go to the interpreter", {
+  f <- function(x) {
+    s <- 0
+    for (i in seq_along(x)) s <- s + x[[i]]
+    s
+  }
+  g <- jit(f)
+  modes_after <- function(x) {
+    expect_identical(g(x), f(x))
+    unique(jit_explain(g)$mode)
+  }
+  expect_identical(modes_after(c(a = 1, b = 2)), "interpreted")
+  expect_identical(modes_after(as.list(1:2000)), "generic")
+  expect_identical(modes_after(as.list(1:2000)), "interpreted")
+  expect_identical(modes_after(1:2000), "compiled")
+})

@@ -77,3 +77,13 @@ test_that("fast maths is close, and keeps NA, warnings and errors", {
   }, list(x), list(c(x, NA)), list(c(x, -1)), list(c(x, Inf)), math = "fast", tolerance = 1e-12)
   expect_fast(function(x) list(is.na(x * 0), x - x, x == x), list(c(x, NA, Inf)), math = "fast")
 })
+
+test_that("totals whose terms cancel are R's own", {
+  f <- function(x) c(sum(x), mean(x))
+  g <- jit(f, strict = TRUE)
+  centred <- sin(1:5000) - mean(sin(1:5000))
+  for (x in list(c(1e16, rep(1, 1000), -1e16), centred)) {
+    expect_identical(g(x), f(x))
+    expect_identical(unique(jit_explain(g)$mode), "compiled")
+  }
+})

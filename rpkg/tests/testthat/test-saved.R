@@ -1,0 +1,6 @@
+test_that("a function saved in format 1 still runs, compiled", {
+  g <- readRDS(test_path("fixtures", "format-1.rds"))
+  expect_identical(g(c(1.5, 2.5)), 8)
+  expect_identical(g(1:40, k = 3L), 2460)
+  expect_identical(unique(jit_explain(g)$mode), "compiled")
+})
