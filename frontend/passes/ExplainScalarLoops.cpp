@@ -25,7 +25,10 @@ std::string whyScalar(const PassContext &Context, const Op &Loop) {
     else if (Each.isGuard() && !Each.has(ir::flag::Deferred))
       Reason = "each iteration checks whether it " + Context.Result.Guards[Each.Integer].Reason;
   });
-  return Reason.empty() ? "its iterations depend on one another, or lanes would not pay" : Reason;
+  if (!Reason.empty())
+    return Reason;
+  return Loop.is(Opcode::Launch) ? "it only fills or copies memory, or lanes would not pay"
+                                 : "its iterations depend on one another, or lanes would not pay";
 }
 
 } // namespace

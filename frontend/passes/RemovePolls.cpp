@@ -18,13 +18,14 @@ bool endsSoon(const Op &Loop) {
   auto Advances = [&](const Op *Index) {
     return ir::linearForm(*Index).Terms.contains(Loop.Facts->Counter);
   };
-  return Loop.Facts->IsElementwise || ir::any(Body, [&](const Op &Each) {
-           if (!Each.is(Opcode::Store) || Each.Parent != &Body)
-             return false;
-           const Op *Index = Each.Operands[1];
-           return Index->is(Opcode::Cell) ? llvm::any_of(Index->Operands, Advances)
-                                          : Advances(Index);
-         });
+  return ir::any(Body, [&](const Op &Each) {
+    if (Loop.Facts->IsElementwise) // A sequence can be far longer than any vector in memory.
+      return Each.is(Opcode::Load) || Each.is(Opcode::Store);
+    if (!Each.is(Opcode::Store) || Each.Parent != &Body)
+      return false;
+    const Op *Index = Each.Operands[1];
+    return Index->is(Opcode::Cell) ? llvm::any_of(Index->Operands, Advances) : Advances(Index);
+  });
 }
 
 } // namespace

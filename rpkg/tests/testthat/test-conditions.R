@@ -156,3 +156,16 @@ test_that("values survive frequent garbage collection", {
   })
   expect_identical(actual, expected)
 })
+
+test_that("a time limit stops a serial sum over a sequence that is not in memory", {
+  g <- jit(function(n) sum(1 / sqrt(seq_len(n))), strict = TRUE, math = "exact")
+  g(100L)
+  on.exit(setTimeLimit())
+  expect_error(
+    {
+      setTimeLimit(elapsed = 0.2)
+      g(.Machine$integer.max)
+    },
+    "time limit"
+  )
+})
