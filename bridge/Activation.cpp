@@ -36,6 +36,67 @@ public:
   Activation(Compiled &Code, const Scopes &Around, SEXP Environment, SEXP Loops)
       : Code(Code), Owner(Code.Owner), Around(Around), Frame{&Code, Environment, Loops} {}
 
+  /// Null, if `MayDecline` and the interpreter would do better; `WhyDeclined` then says why.
+  SEXP run(bool MayDecline) {
+    const Point *At = &Code.function().Points.front();
+    std::shared_ptr<Version> Entered;
+    SEXP Result = nullptr;
+    for (bool NamesHold = true; !Result;) {
+      // At the entry nothing has happened yet, except that arguments may have been forced.
+      if (const Argument *Awkward = At->Number == 0 ? prepareArguments() : nullptr;
+          Awkward && MayDecline)
+        return decline(
+            "is given a function, or an object with a class, names or other attributes, as `" +
+            Awkward->Name + "`");
+      Frame.RunThrough = At->Number;
+      std::shared_ptr<Version> Chosen = NamesHold ? choose(*At) : nullptr;
+      if (Chosen && At->Number == 0 && Chosen->GainsNothing && MayDecline)
+        return decline("had no loop with a fast version in an earlier call like this one; `strict "
+                       "= TRUE` shows why");
+      Entered = At->Number == 0 ? Chosen : Entered;
+      if (At->Is == Point::LoopHead && (!Chosen || !Chosen->Run))
+        noteIdle(*At);
+      Next Step = Chosen ? runFast(Chosen, At, Result) : Next::General;
+      if (Step == Next::Fast)
+        continue;
+      if (Step == Next::General)
+        Result = runGeneral(At, NamesHold);
+      if (!Result) // R code has run, and may have redefined anything.
+        callR([&] { NamesHold = Code.Names.stillHolds(Around); });
+    }
+    if (Entered && IdleHandOvers > IdleTolerated && !Owner.hasRunFastLoop())
+      Entered->GainsNothing = true;
+    Owner.WasVisible = Frame.IsVisible;
+    return Result;
+  }
+
+  std::string WhyDeclined;
+
+private:
+  enum class Next : std::uint8_t { Fast, FastAfterR, General };
+
+  SEXP decline(std::string Reason) {
+    WhyDeclined = std::move(Reason);
+    return nullptr;
+  }
+
+  const NameSet &changing() const {
+    static const NameSet Nothing;
+    return Code.Whole.writesOutside() ? Code.Whole.sharedNames() : Nothing;
+  }
+
+  /// Visits the arguments that the caller supplied.
+  template <typename Visitor> void forEachArgument(const Visitor &Visit) const {
+    const Argument *Formal = Code.function().Literal->Arguments.data();
+    for (SEXP Rest = CAR(Code.Source); Rest != R_NilValue; Rest = CDR(Rest), ++Formal) {
+      SEXP Bound = bindingIn(Frame.Environment, TAG(Rest));
+      bool IsDefault = TYPEOF(Bound) == PROMSXP && !isForced(Bound) &&
+                       promiseEnvironment(Bound) == Frame.Environment;
+      if (Bound != R_MissingArg && Bound != R_UnboundValue && !IsDefault)
+        Visit(*Formal, Bound);
+    }
+  }
+
   /// Forces the arguments for which that cannot be noticed. Returns one that only R should handle.
   const Argument *prepareArguments() {
     const Argument *Awkward = nullptr;
@@ -57,53 +118,6 @@ public:
         });
     });
     return Awkward;
-  }
-
-  /// Null, if `MayDecline`, when a call like this one has been seen to gain nothing.
-  SEXP run(bool MayDecline) {
-    const Point *At = &Code.function().Points.front();
-    std::shared_ptr<Version> Entered;
-    SEXP Result = nullptr;
-    for (bool NamesHold = true; !Result;) {
-      Frame.RunThrough = At->Number;
-      std::shared_ptr<Version> Chosen = NamesHold ? choose(*At) : nullptr;
-      if (Chosen && At->Number == 0 && Chosen->GainsNothing && MayDecline)
-        return nullptr;
-      Entered = At->Number == 0 ? Chosen : Entered;
-      if (At->Is == Point::LoopHead && (!Chosen || !Chosen->Run))
-        noteIdle(*At);
-      Next Step = Chosen ? runFast(Chosen, At, Result) : Next::General;
-      if (Step == Next::Fast)
-        continue;
-      if (Step == Next::General)
-        Result = runGeneral(At, NamesHold);
-      if (!Result) // R code has run, and may have redefined anything.
-        callR([&] { NamesHold = Code.Names.stillHolds(Around); });
-    }
-    if (Entered && IdleHandOvers > IdleTolerated && !Owner.hasRunFastLoop())
-      Entered->GainsNothing = true;
-    Owner.WasVisible = Frame.IsVisible;
-    return Result;
-  }
-
-private:
-  enum class Next : std::uint8_t { Fast, FastAfterR, General };
-
-  const NameSet &changing() const {
-    static const NameSet Nothing;
-    return Code.Whole.writesOutside() ? Code.Whole.sharedNames() : Nothing;
-  }
-
-  /// Visits the arguments that the caller supplied.
-  template <typename Visitor> void forEachArgument(const Visitor &Visit) const {
-    const Argument *Formal = Code.function().Literal->Arguments.data();
-    for (SEXP Rest = CAR(Code.Source); Rest != R_NilValue; Rest = CDR(Rest), ++Formal) {
-      SEXP Bound = bindingIn(Frame.Environment, TAG(Rest));
-      bool IsDefault = TYPEOF(Bound) == PROMSXP && !isForced(Bound) &&
-                       promiseEnvironment(Bound) == Frame.Environment;
-      if (Bound != R_MissingArg && Bound != R_UnboundValue && !IsDefault)
-        Visit(*Formal, Bound);
-    }
   }
 
   /// Looks at the inputs of `Candidate`, and leaves them in `Sights`.
@@ -258,19 +272,11 @@ SEXP activate(Session &Owner, SEXP Code, SEXP Environment) {
   PROTECT(Loops);
   auto Unprotect = llvm::scope_exit([] { UNPROTECT(1); });
   Activation Call(Function, Around, Environment, Loops);
-  bool MayDecline = IsOutermost && !Owner.Options.IsStrict;
-  const Node *Body = &Function.function().body();
-  if (const Argument *Awkward = Call.prepareArguments(); Awkward && MayDecline)
-    return Decline(
-        {Body, Body,
-         "is given a function, or an object with a class, names or other attributes, as `" +
-             Awkward->Name + "`"});
   Owner.record(Function);
-  if (SEXP Result = Call.run(MayDecline))
+  if (SEXP Result = Call.run(IsOutermost && !Owner.Options.IsStrict))
     return Result;
-  return Decline({Body, Body,
-                  "had no loop with a fast version in an earlier call like this one; `strict = "
-                  "TRUE` shows why"});
+  const Node *Body = &Function.function().body();
+  return Decline({Body, Body, Call.WhyDeclined});
 }
 
 } // namespace rcc

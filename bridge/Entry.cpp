@@ -10,8 +10,6 @@
 
 #include <R_ext/Rdynload.h>
 
-#include <bit>
-
 namespace rcc {
 namespace {
 
@@ -126,7 +124,7 @@ SEXP listBuiltins() {
 }
 
 template <typename Routine> DL_FUNC routine(Routine *Function) {
-  return std::bit_cast<DL_FUNC>(Function);
+  return reinterpret_cast<DL_FUNC>(reinterpret_cast<void (*)()>(Function));
 }
 
 } // namespace
