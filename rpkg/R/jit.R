@@ -77,6 +77,13 @@ wrap <- function(state) {
   choice <- list(base("if"), external("C_enter", state), external("C_result"), body(original))
   compiled <- eval(call("function", formals(original), as.call(choice)), baseenv())
   environment(compiled) <- home
+  # R would not byte-compile this by itself: it does not count the loops in an `else` branch.
+  if (isNamespace(home) || any(c("for", "while", "repeat") %in% all.names(body(original)))) {
+    compiled <- tryCatch(
+      compiler::cmpfun(compiled, options = list(suppressAll = TRUE)),
+      error = function(e) compiled
+    )
+  }
   structure(compiled, class = c("rcc_function", "function"), state = state)
 }
 

@@ -67,7 +67,7 @@ test_that("SIMD and threads are reported as they ran", {
 })
 
 test_that("only the latest call is reported", {
-  g <- jit(function(x) sqrt(x))
+  g <- jit(function(x) sqrt(x), strict = TRUE)
   g(c(a = 1))
   expect_identical(jit_explain(g)$mode, "generic")
   expect_match(jit_explain(g)$reason, "names")
