@@ -50,15 +50,16 @@ function(add_folder name kind)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-add_folder(metadata STATIC ${LLVM_LIBRARY})
+add_folder(support STATIC ${LLVM_LIBRARY})
+add_folder(metadata STATIC support)
+add_folder(reflection STATIC metadata)
 add_folder(passes STATIC ${LLVM_LIBRARY})
 add_folder(pragmas STATIC ${CLANG_LIBRARY} ${LLVM_LIBRARY})
-add_folder(backend STATIC metadata passes pragmas)
-add_folder(support STATIC ${LLVM_LIBRARY})
+add_folder(backend STATIC metadata passes pragmas support)
 add_folder(runtime STATIC metadata passes TBB::tbb Threads::Threads ${VECTOR_MATHS_LIBRARIES})
 add_folder(frontend STATIC support)
 
-add_folder(bridge MODULE backend frontend runtime ${R_LIBRARY} ${R_BLAS_LIBRARIES})
+add_folder(bridge MODULE backend frontend reflection runtime ${R_LIBRARY} ${R_BLAS_LIBRARIES})
 target_include_directories(bridge SYSTEM PRIVATE ${R_INCLUDE_DIR})
 # It is never unloaded, because its threads and its compiled code may outlive the namespace.
 target_link_options(bridge PRIVATE LINKER:-z,nodelete LINKER:--no-undefined)
@@ -81,8 +82,9 @@ set(system_includes ${CLANG_RESOURCE_DIR}/include /usr/local/include
 list(JOIN system_includes "\",\"" system_includes)
 target_compile_definitions(backend PRIVATE "RCC_SYSTEM_INCLUDES=\"${system_includes}\"")
 
-add_executable(rcc driver/Main.cpp)
-target_link_libraries(rcc PRIVATE backend)
+file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
+add_executable(rcc ${driver_sources})
+target_link_libraries(rcc PRIVATE backend reflection ${CMAKE_DL_LIBS})
 
 option(RCC_BUILD_TESTS "Build the unit tests and configure the lit suites" OFF)
 if(RCC_BUILD_TESTS)

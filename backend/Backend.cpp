@@ -5,11 +5,14 @@
 // later, and checking a launch rewrites its arguments, which must happen before IR is generated.
 #include "backend/Backend.h"
 
+#include "backend/CheckDialect.h"
 #include "backend/CheckKernels.h"
 #include "backend/CheckLaunches.h"
-#include "backend/CollectExports.h"
 #include "backend/Emit.h"
 #include "backend/LowerKernels.h"
+#include "backend/Prepare.h"
+#include "backend/exports/CollectExports.h"
+#include "backend/slicer/Slicer.h"
 #include "pragmas/Diagnostics.h"
 
 #include "clang/AST/ASTContext.h"
@@ -17,6 +20,7 @@
 #include "clang/AST/GlobalDecl.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 
@@ -28,9 +32,10 @@ namespace {
 class Backend : public ASTConsumer {
 public:
   Backend(CompilerInstance &Compiler, StringRef ModuleName, const CompileOptions &Options,
-          std::string &Output)
-      : Compiler(Compiler), Options(Options), Output(Output),
+          Product &Made)
+      : Compiler(Compiler), Options(Options), Made(Made),
         Generator(CreateLLVMCodeGen(Compiler, ModuleName, IRContext)) {
+    FoundPragmas.IsRestricted = FoundPragmas.IsRelaxed = ModuleName.ends_with(".fs");
     addPragmaHandlers(Compiler.getPreprocessor(), FoundPragmas);
   }
 
@@ -44,33 +49,67 @@ public:
   void CompleteTentativeDefinition(VarDecl *Variable) override { Tentative.push_back(Variable); }
 
   void HandleTranslationUnit(ASTContext &Context) override {
-    DiagnosticsEngine &Diagnostics = Context.getDiagnostics();
-    if (FoundPragmas.Version.Value.empty()) {
-      const SourceManager &Sources = Context.getSourceManager();
-      diag::report(Diagnostics, Sources.getLocForStartOfFile(Sources.getMainFileID()),
-                   diag::MissingVersion)
-          << DialectVersion;
+    std::vector<CheckedKernel> Kernels = check(Context);
+    if (!Made.Sliced)
+      Made.Records =
+          collectExports(Context, Declarations, Kernels, FoundPragmas, Options.OtherTypes);
+    if (hasFailed())
+      return;
+    if (Options.Output == OutputKind::Tree)
+      return printTree(Context);
+
+    if (Options.Slicing.IsEnabled) {
+      Made.Sliced = sliceLoops(Context, Declarations, Kernels, FoundPragmas, Options.Slicing);
+      if (Made.Sliced)
+        return;
     }
-    std::vector<CheckedKernel> Kernels = checkKernels(Context, Declarations, FoundPragmas);
-    checkLaunches(Compiler.getSema(), Declarations, Kernels);
-    if (Diagnostics.hasErrorOccurred())
+    if (Options.Output == OutputKind::C)
+      Made.Output = sources().getBufferData(sources().getMainFileID());
+    prepareForCodeGen(Compiler.getSema(), Declarations, Kernels);
+    if (hasFailed() || Options.Output == OutputKind::C || Options.Output == OutputKind::Nothing)
       return;
 
-    Exports Records = collectExports(Context, Declarations, Kernels, FoundPragmas);
     std::unique_ptr<llvm::Module> Module = generateIR(Context, Kernels);
-    if (!Module || Diagnostics.hasErrorOccurred())
+    if (!Module || hasFailed())
       return;
-    std::vector<Kernel> Lowered;
-    Lowered.reserve(Kernels.size());
-    for (const CheckedKernel &Checked : Kernels)
-      Lowered.push_back(Checked.Shape);
-    lowerKernels(*Module, Lowered);
-    writeExports(Records, *Module);
-    if (llvm::Error Failure = optimizeAndEmit(*Module, Options, Output))
-      diag::report(Diagnostics, {}, diag::EmitFailed) << llvm::toString(std::move(Failure));
+    lowerKernels(*Module, llvm::map_to_vector(
+                              Kernels, [](const CheckedKernel &Each) { return Each.Shape; }));
+    writeExports(Made.Records, *Module);
+    if (llvm::Error Failure = optimizeAndEmit(*Module, Options, Made.Output))
+      diag::report(Compiler.getDiagnostics(), {}, diag::EmitFailed)
+          << llvm::toString(std::move(Failure));
   }
 
 private:
+  const SourceManager &sources() const { return Compiler.getSourceManager(); }
+  bool hasFailed() const { return Compiler.getDiagnostics().hasErrorOccurred(); }
+
+  std::vector<CheckedKernel> check(ASTContext &Context) {
+    if (FoundPragmas.Version.Value.empty())
+      diag::report(Compiler.getDiagnostics(),
+                   sources().getLocForStartOfFile(sources().getMainFileID()), diag::MissingVersion)
+          << DialectVersion;
+    std::vector<CheckedKernel> Kernels = checkKernels(Context, Declarations, FoundPragmas);
+    checkLaunches(Compiler.getSema(), Declarations, Kernels);
+    checkDialect(Compiler.getSema(), Declarations, Kernels, FoundPragmas);
+    return Kernels;
+  }
+
+  /// Prints the declarations of the file itself, without those of its headers.
+  void printTree(const ASTContext &Context) const {
+    llvm::raw_string_ostream Out(Made.Output);
+    for (const Decl *Declaration : Context.getTranslationUnitDecl()->decls())
+      if (sources().isInMainFile(Declaration->getLocation()))
+        Declaration->dump(Out);
+  }
+
+  /// Clang reads these while it generates IR, so they hold for the code before the pragma too.
+  void relaxPrecision() const {
+    LangOptions &Language = Compiler.getLangOpts();
+    Language.AllowFPReassoc = Language.AllowRecip = Language.NoSignedZero = true;
+    Language.setDefaultFPContractMode(LangOptions::FPM_Fast);
+  }
+
   /// Our marks have been read; Clang would turn them into annotation calls in the IR.
   static void dropMarks(Decl &Declaration) {
     Declaration.dropAttr<AnnotateAttr>();
@@ -80,6 +119,8 @@ private:
   }
 
   std::unique_ptr<llvm::Module> generateIR(ASTContext &Context, ArrayRef<CheckedKernel> Kernels) {
+    if (FoundPragmas.IsRelaxed)
+      relaxPrecision();
     for (Decl *Declaration : Declarations)
       dropMarks(*Declaration);
     for (Decl *Declaration : Declarations)
@@ -96,7 +137,7 @@ private:
 
   CompilerInstance &Compiler;
   const CompileOptions &Options;
-  std::string &Output;
+  Product &Made;
   llvm::LLVMContext IRContext;
   std::unique_ptr<CodeGenerator> Generator;
   Pragmas FoundPragmas;
@@ -107,8 +148,8 @@ private:
 } // namespace
 
 std::unique_ptr<ASTConsumer> createBackend(CompilerInstance &Compiler, StringRef ModuleName,
-                                           const CompileOptions &Options, std::string &Output) {
-  return std::make_unique<Backend>(Compiler, ModuleName, Options, Output);
+                                           const CompileOptions &Options, Product &Made) {
+  return std::make_unique<Backend>(Compiler, ModuleName, Options, Made);
 }
 
 } // namespace rcc

@@ -1,12 +1,18 @@
 // Compile.cpp: sets up a Clang instance around the Backend consumer.
+//
+// The slicer rewrites text. So a file in which it finds a kernel is parsed twice: as it was
+// written, for its diagnostics and its exports, and as sliced, for its code.
 #include "backend/Compile.h"
 
 #include "backend/Backend.h"
+#include "pragmas/Diagnostics.h"
 
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "clang/Frontend/Utils.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/TargetParser/Host.h"
 
@@ -41,8 +47,10 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> createFileSystem() {
 std::vector<std::string> frontendFlags(const CompileOptions &Options) {
   std::vector<std::string> Flags = {
       "-triple", llvm::sys::getProcessTriple(), "-std=c17", "-fgnuc-version=4.2.1",
-      "-mrelocation-model", "pic", "-pic-level", "2", "-discard-value-names",
-      "-O" + std::to_string(Options.OptimizationLevel),
+      "-mrelocation-model", "pic", "-pic-level", "2", "-discard-value-names", "-fenable-matrix",
+      "-fparse-all-comments", "-O" + std::to_string(Options.OptimizationLevel),
+      // A sliced loop passes on every variable that it mentions, even one that has no value yet.
+      "-no-enable-noundef-analysis",
       // R rounds every operation, and sincos() may round differently from sin() and cos().
       "-ffp-contract=off", "-fno-builtin-sin", "-fno-builtin-cos", "-include",
       (HeaderDirectory + "rcc.h").str()};
@@ -50,31 +58,52 @@ std::vector<std::string> frontendFlags(const CompileOptions &Options) {
     Flags.insert(Flags.end(), {"-internal-isystem", Directory});
   if (Options.ColourDiagnostics)
     Flags.emplace_back("-fcolor-diagnostics");
-  llvm::append_range(Flags, Options.PreprocessorFlags);
+  if (llvm::SmallString<128> Here; Options.HasDebugInfo && !llvm::sys::fs::current_path(Here))
+    llvm::append_values(Flags, "-debug-info-kind=constructor", "-dwarf-version=5",
+                        ("-fdebug-compilation-dir=" + Here).str());
+  llvm::copy_if(Options.Flags, std::back_inserter(Flags), std::not_fn(diag::isOwnFlag));
   return Flags;
 }
 
 class BackendAction : public ASTFrontendAction {
 public:
-  BackendAction(const CompileOptions &Options, std::string &Output)
-      : Options(Options), Output(Output) {}
+  BackendAction(const CompileOptions &Options, Product &Made) : Options(Options), Made(Made) {}
 
 protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
-    return createBackend(Compiler, File, Options, Output);
+    return createBackend(Compiler, File, Options, Made);
   }
 
 private:
   const CompileOptions &Options;
-  std::string &Output;
+  Product &Made;
 };
 
-} // namespace
+class IncludeCollector : public DependencyCollector {
+public:
+  IncludeCollector(StringRef MainFile, std::vector<IncludedFile> &Includes)
+      : MainFile(MainFile), Includes(Includes) {}
 
-Compilation compileDialect(std::string_view FileName, std::string_view Source,
-                           const CompileOptions &Options) {
-  Compilation Result;
+  bool needSystemDependencies() override { return true; }
+
+  bool sawDependency(StringRef Path, bool /*FromModule*/, bool IsSystem, bool /*IsModuleFile*/,
+                     bool IsMissing) override {
+    if (!IsMissing && Path != MainFile && !Path.starts_with(HeaderDirectory) &&
+        !Path.starts_with('<') && Seen.insert(Path).second)
+      Includes.push_back({Path.str(), IsSystem});
+    return false;
+  }
+
+private:
+  StringRef MainFile;
+  std::vector<IncludedFile> &Includes;
+  llvm::StringSet<> Seen;
+};
+
+/// False if there was an error.
+bool runClang(std::string_view FileName, std::string_view Source, const CompileOptions &Options,
+              Product &Made, Compilation &Result) {
   llvm::raw_string_ostream Log(Result.Diagnostics);
   Log.enable_colors(Options.ColourDiagnostics);
 
@@ -88,24 +117,50 @@ Compilation compileDialect(std::string_view FileName, std::string_view Source,
   TextDiagnosticPrinter FlagPrinter(Log, FlagOptions);
   DiagnosticsEngine FlagDiagnostics(DiagnosticIDs::create(), FlagOptions, &FlagPrinter, false);
   if (!CompilerInvocation::CreateFromArgs(*Invocation, Arguments, FlagDiagnostics))
-    return Result;
+    return false;
 
   Invocation->getFrontendOpts().Inputs = {FrontendInputFile(FileName, Language::C)};
   Invocation->getPreprocessorOpts().addRemappedFile(
       FileName, llvm::MemoryBuffer::getMemBufferCopy(Source, FileName).release());
-  if (Options.TrackLines)
+  if (Options.TrackLines && !Options.HasDebugInfo)
     Invocation->getCodeGenOpts().setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
 
   TextDiagnosticPrinter Printer(Log, Invocation->getDiagnosticOpts());
   CompilerInstance Compiler(Invocation);
   Compiler.createVirtualFileSystem(createFileSystem());
   Compiler.createDiagnostics(&Printer, false);
+  diag::configure(Compiler.getDiagnostics(), Options.Flags, Options.WantsBindings);
   Compiler.setVerboseOutputStream(Log);
+  Result.Includes.clear();
+  Compiler.addDependencyCollector(std::make_shared<IncludeCollector>(FileName, Result.Includes));
 
-  std::string Output;
-  BackendAction Action(Options, Output);
-  if (Compiler.ExecuteAction(Action))
-    Result.Output = std::move(Output);
+  BackendAction Action(Options, Made);
+  return Compiler.ExecuteAction(Action);
+}
+
+/// The options for text whose author has already been told all that there is to say.
+CompileOptions afterSlicing(CompileOptions Options) {
+  std::erase_if(Options.Flags,
+                [](StringRef Flag) { return Flag.starts_with("-W") || Flag.starts_with("-R"); });
+  Options.Flags.emplace_back("-w");
+  Options.WantsBindings = Options.Slicing.IsEnabled = false;
+  return Options;
+}
+
+} // namespace
+
+Compilation compileDialect(std::string_view FileName, std::string_view Source,
+                           const CompileOptions &Options) {
+  Compilation Result;
+  Product Made;
+  if (!runClang(FileName, Source, Options, Made, Result))
+    return Result;
+  if (Made.Sliced && !runClang(FileName, *Made.Sliced, afterSlicing(Options), Made, Result)) {
+    Result.Diagnostics += "note: these errors are in sliced code; -fno-slice avoids it\n";
+    return Result;
+  }
+  Result.Output = std::move(Made.Output);
+  Result.Records = std::move(Made.Records);
   return Result;
 }
 

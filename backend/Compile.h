@@ -2,6 +2,8 @@
 // only header of this folder that others include; it mentions nothing of Clang's.
 #pragma once
 
+#include "metadata/Exports.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,21 +12,47 @@
 
 namespace rcc {
 
-enum class OutputKind : std::uint8_t { Bitcode, LLVM, Assembly, Object };
+enum class OutputKind : std::uint8_t { Bitcode, LLVM, Assembly, Object, C, Tree, Nothing };
+
+struct SliceOptions {
+  bool IsEnabled = true;
+  /// The axis of each loop of a nest, from the outermost of three.
+  std::string Axes = "zyx";
+  /// The sliced text keeps the line numbers of the source.
+  bool KeepsLines = true;
+};
+
+/// What another file of the same run exports.
+struct ForeignTypes {
+  std::string File;
+  Exports Records;
+};
 
 struct CompileOptions {
   OutputKind Output = OutputKind::Bitcode;
   unsigned OptimizationLevel = 3;
   /// Keep source lines on instructions, so that the loader can tell which ones it vectorised.
   bool TrackLines = false;
+  bool HasDebugInfo = false;
   bool ColourDiagnostics = false;
-  /// `-I` and `-D` flags.
-  std::vector<std::string> PreprocessorFlags;
+  /// The module will be called from R, so every export must make sense there.
+  bool WantsBindings = false;
+  /// `-I`, `-D`, `-U`, `-W`, `-w` and `-R` flags, as Clang spells them.
+  std::vector<std::string> Flags;
+  SliceOptions Slicing;
+  std::vector<ForeignTypes> OtherTypes;
+};
+
+struct IncludedFile {
+  std::string Path;
+  bool IsSystem = false;
 };
 
 struct Compilation {
   std::optional<std::string> Output; ///< Absent if there was an error.
   std::string Diagnostics;
+  Exports Records;
+  std::vector<IncludedFile> Includes;
 };
 
 /// Runs Clang in this process. `FileName` is used in diagnostics and to find quoted includes.

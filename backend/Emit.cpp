@@ -1,8 +1,8 @@
 #include "backend/Emit.h"
 
+#include "metadata/ModuleWriter.h"
 #include "passes/Pipeline.h"
 
-#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 
@@ -16,12 +16,12 @@ Error optimizeAndEmit(Module &Module, const CompileOptions &Options, std::string
     return createStringError("internal error: lowering made invalid IR: " + Problems);
   simplify(Module, Options.OptimizationLevel);
 
-  if (Options.Output == OutputKind::Bitcode || Options.Output == OutputKind::LLVM) {
-    raw_string_ostream Out(Output);
-    if (Options.Output == OutputKind::Bitcode)
-      WriteBitcodeToFile(Module, Out);
-    else
-      Module.print(Out, nullptr);
+  if (Options.Output == OutputKind::Bitcode) {
+    Output = writeModule(Module, Options.OptimizationLevel);
+    return Error::success();
+  }
+  if (Options.Output == OutputKind::LLVM) {
+    raw_string_ostream(Output) << Module;
     return Error::success();
   }
   Expected<HostTarget> Host = HostTarget::create(Options.OptimizationLevel);

@@ -24,6 +24,8 @@ Expected<std::string> bitcodeOf(const std::string &Source, Effort Level) {
   return std::move(*Result.Output);
 }
 
+} // namespace
+
 Expected<Loader &> processLoader() {
   // Never destroyed: R may finalise a compiled function after this library's statics are gone.
   static Loader *Instance = nullptr;
@@ -38,8 +40,6 @@ Expected<Loader &> processLoader() {
   }
   return *Instance;
 }
-
-} // namespace
 
 Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source, Effort Level) {
   std::unique_ptr<LoadedModule> Module;

@@ -5,10 +5,9 @@
 // another process, and the session is then made again.
 #include "bridge/Activation.h"
 #include "bridge/Explain.h"
+#include "bridge/modules/Modules.h"
 #include "frontend/syntax/Builtin.h"
 #include "runtime/Threads.h"
-
-#include <R_ext/Rdynload.h>
 
 namespace rcc {
 namespace {
@@ -123,10 +122,6 @@ SEXP listBuiltins() {
   return List;
 }
 
-template <typename Routine> DL_FUNC routine(Routine *Function) {
-  return reinterpret_cast<DL_FUNC>(reinterpret_cast<void (*)()>(Function));
-}
-
 } // namespace
 } // namespace rcc
 
@@ -136,13 +131,15 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
   initializeRApi();
   Handed = Rf_cons(R_NilValue, R_NilValue);
   R_PreserveObject(Handed);
-  static const R_CallMethodDef Calls[] = {{"explain", routine(explainLatest), 1},
-                                          {"inspect", routine(inspectLatest), 2},
-                                          {"set_threads", routine(setThreads), 1},
-                                          {"builtins", routine(listBuiltins), 0},
-                                          {}};
-  static const R_ExternalMethodDef Externals[] = {
-      {"enter", routine(enter), 1}, {"result", routine(result), 0}, {}};
-  R_registerRoutines(Library, nullptr, Calls, nullptr, Externals);
+  std::vector<R_CallMethodDef> Calls = moduleCalls();
+  Calls.insert(Calls.end(), {{"explain", routine(explainLatest), 1},
+                             {"inspect", routine(inspectLatest), 2},
+                             {"set_threads", routine(setThreads), 1},
+                             {"builtins", routine(listBuiltins), 0},
+                             {}});
+  std::vector<R_ExternalMethodDef> Externals = moduleExternals();
+  Externals.insert(Externals.end(),
+                   {{"enter", routine(enter), 1}, {"result", routine(result), 0}, {}});
+  R_registerRoutines(Library, nullptr, Calls.data(), nullptr, Externals.data());
   R_useDynamicSymbols(Library, FALSE);
 }

@@ -9,6 +9,7 @@
 
 #define R_NO_REMAP
 #define STRICT_R_HEADERS
+#include <R_ext/Rdynload.h>
 #include <Rinternals.h>
 
 namespace rcc {
@@ -22,6 +23,11 @@ SEXP fromR(llvm::function_ref<SEXP()> Work);
 /// Like callR(), where nothing can unwind: a jump is put off until resumeJump(). False if so.
 bool tryR(llvm::function_ref<void()> Work);
 void resumeJump();
+
+/// A function as R's tables of routines hold it.
+template <typename Routine> DL_FUNC routine(Routine *Function) {
+  return reinterpret_cast<DL_FUNC>(reinterpret_cast<void (*)()>(Function));
+}
 
 /// Must be called once, before any of the above.
 void initializeRApi();

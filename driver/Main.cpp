@@ -55,7 +55,7 @@ Expected<Command> parseCommand(ArrayRef<StringRef> Arguments) {
       if (Flag == "-o")
         Parsed.Output = Value;
       else
-        append_values(Parsed.Options.PreprocessorFlags, Flag.str(), Value.str());
+        append_values(Parsed.Options.Flags, Flag.str(), Value.str());
     } else if (Flag == "-O" && is_contained({"0", "1", "2", "3"}, Value)) {
       Parsed.Options.OptimizationLevel = Value[0] - '0';
     } else if (Argument.consume_front("--emit=")) {

@@ -6,6 +6,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/IPO/AlwaysInliner.h"
@@ -39,7 +40,10 @@ void runPasses(Module &Module, TargetMachine *Machine,
   PipelineTuningOptions Tuning;
   Tuning.SLPVectorization = true;
   Tuning.LoopUnrolling = false; // It nearly doubles the time to compile.
-  PassBuilder Builder(Machine, Tuning);
+  PassInstrumentationCallbacks Callbacks;
+  PrintIRInstrumentation Printer; // Obeys -print-before and -print-after.
+  Printer.registerCallbacks(Callbacks);
+  PassBuilder Builder(Machine, Tuning, std::nullopt, &Callbacks);
 
   LoopAnalysisManager Loops;
   FunctionAnalysisManager Functions;

@@ -29,14 +29,27 @@ struct Clause {
   clang::SourceLocation Location;
 };
 
+struct NamedClause {
+  std::string Name;
+  std::string Value;
+};
+
 struct ReducePragma {
   Clause Name;
   std::array<Clause, ReducePartNames.size()> Parts;
+  bool IsStatic = false; ///< It is not exported.
+  clang::SourceLocation Start;
 };
 
 struct Pragmas {
   Clause Version;
+  bool IsRelaxed = false;    ///< Floating-point arithmetic may be reordered and fused.
+  bool IsRestricted = false; ///< No pointers, and no types of more than 32 bits.
   std::vector<ReducePragma> Reductions;
+  std::vector<Clause> Slices; ///< `on`, `off` or `reassociate`.
+  std::vector<Clause> ExportedTypes;
+  /// Those that go into the module's metadata, in source order.
+  std::vector<NamedClause> Recorded;
 };
 
 /// Makes `Preprocessor` record every well-formed rcc pragma in `Found`, and diagnose the others.

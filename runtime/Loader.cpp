@@ -2,9 +2,7 @@
 
 #include "metadata/ModuleReader.h"
 #include "passes/Pipeline.h"
-#include "rt_headers/rcc_launch.h"
-#include "rt_headers/rcc_region.h"
-#include "runtime/Numerics.h"
+#include "runtime/Symbols.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
@@ -16,18 +14,6 @@ using namespace llvm;
 
 namespace rcc {
 namespace {
-
-std::vector<HostSymbol> runtimeSymbols() {
-  std::vector<HostSymbol> Symbols = {
-      RCC_HOST_SYMBOL(rcc_run_foreach),  RCC_HOST_SYMBOL(rcc_run_reduce),
-      RCC_HOST_SYMBOL(rcc_current_task), RCC_HOST_SYMBOL(rcc_reserve),
-      RCC_HOST_SYMBOL(rcc_own),          RCC_HOST_SYMBOL(rcc_grow),
-      RCC_HOST_SYMBOL(rcc_swap),         RCC_HOST_SYMBOL(rcc_number_buffers),
-      RCC_HOST_SYMBOL(rcc_attention),    RCC_HOST_SYMBOL(rcc_poll),
-      RCC_HOST_SYMBOL(rcc_extend_undo)};
-  append_range(Symbols, numericSymbols());
-  return Symbols;
-}
 
 bool endsVectorLoop(const BasicBlock &Block) {
   MDNode *Loop = Block.getTerminator()->getMetadata(LLVMContext::MD_loop);
@@ -90,7 +76,7 @@ Expected<std::unique_ptr<Loader>> Loader::create(std::vector<HostSymbol> Symbols
       orc::LLJITBuilder().setPlatformSetUp(orc::setUpInactivePlatform).create();
   if (!JIT)
     return JIT.takeError();
-  append_range(Symbols, runtimeSymbols());
+  append_range(Symbols, dialectSymbols());
   orc::SymbolMap Definitions;
   for (const HostSymbol &Symbol : Symbols)
     Definitions[(*JIT)->mangleAndIntern(Symbol.Name)] = {orc::ExecutorAddr::fromPtr(Symbol.Address),

@@ -32,6 +32,7 @@ public:
 
     Text Whole;
     Whole.line("#pragma rcc version(1)");
+    Whole.line("#pragma rcc slice(off)");
     Whole.line("");
     Whole.open("rcc_object general(rcc_frame *frame, int entry)");
     Whole.line("rcc_object v = 0;");

@@ -196,8 +196,8 @@ private:
       Combiner.Out.line("state->" + Field + " = " + Values.use(*Merged) + ";");
     To.append(Combiner.finish("static void " + Name + "_merge(" + Name + "_state *state, const " +
                               Name + "_state *other)"));
-    To.line("#pragma rcc reduce(" + Name + ") initializer(" + Name + "_start) accumulator(" + Name +
-            "_step) combiner(" + Name + "_merge)");
+    To.line("#pragma rcc reduce(" + Name + ") static initializer(" + Name + "_start) accumulator(" +
+            Name + "_step) combiner(" + Name + "_merge)");
   }
 
   void launch(const Op &Launch) {
@@ -360,6 +360,7 @@ void printRegion(ir::Unit &Code, MathMode Math, Region &Result) {
 
   Text Whole;
   Whole.line("#pragma rcc version(1)");
+  Whole.line("#pragma rcc slice(off)");
   if (Math == MathMode::Fast)
     Whole.line("#pragma clang fp contract(fast) reassociate(on)");
   if (!Code.Subroutines.empty())

@@ -6,7 +6,7 @@ static void merge(double *sum, const double *other) { *sum += *other; }
 #pragma rcc reduce(plain) accumulator(add)
 #pragma rcc reduce(any_order) combiner(merge) accumulator(add)
 
-// CHECK: :[[@LINE+1]]:13: error: unknown rcc pragma; expected 'version' or 'reduce'
+// CHECK: :[[@LINE+1]]:13: error: unknown rcc pragma; expected 'version', 'reduce', 'precision'
 #pragma rcc scan(running)
 // CHECK: :[[@LINE+1]]:12: error: unknown rcc pragma
 #pragma rcc
@@ -20,7 +20,7 @@ static void merge(double *sum, const double *other) { *sum += *other; }
 // CHECK: :[[@LINE+1]]:39: error: malformed pragma; write 'accumulator(name)'
 #pragma rcc reduce(empty) accumulator()
 
-// CHECK: :[[@LINE+1]]:46: error: unknown clause; expected 'initializer', 'accumulator', 'combiner', 'outconverter' or 'halter'
+// CHECK: :[[@LINE+1]]:46: error: unknown clause; expected 'initializer', 'accumulator', 'combiner', 'outconverter', 'halter' or 'static'
 #pragma rcc reduce(unknown) accumulator(add) finalizer(merge)
 // CHECK: :[[@LINE+1]]:47: error: clause 'accumulator' is given twice
 #pragma rcc reduce(repeated) accumulator(add) accumulator(add)

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "backend/CheckKernels.h"
+#include "backend/Compile.h"
 
 namespace rcc {
 
 /// Describes every definition that is visible outside the file, in source order.
 Exports collectExports(clang::ASTContext &Context, llvm::ArrayRef<clang::Decl *> Declarations,
-                       llvm::ArrayRef<CheckedKernel> Kernels, const Pragmas &Found);
+                       llvm::ArrayRef<CheckedKernel> Kernels, const Pragmas &Found,
+                       llvm::ArrayRef<ForeignTypes> Others);
 
 } // namespace rcc

@@ -1,4 +1,4 @@
-#include "backend/CollectExports.h"
+#include "backend/exports/CollectExports.h"
 
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -32,9 +32,11 @@ bool isExported(const VarDecl &Variable) {
 } // namespace
 
 Exports collectExports(ASTContext &Context, ArrayRef<Decl *> Declarations,
-                       ArrayRef<CheckedKernel> Kernels, const Pragmas &Found) {
+                       ArrayRef<CheckedKernel> Kernels, const Pragmas &Found,
+                       ArrayRef<ForeignTypes> /*Others*/) {
   Exports Records;
-  Records.Pragmas.push_back({"version", Found.Version.Value});
+  for (const NamedClause &Pragma : Found.Recorded)
+    Records.Pragmas.push_back({Pragma.Name, Pragma.Value});
 
   llvm::SmallPtrSet<const FunctionDecl *, 8> KernelFunctions;
   for (const CheckedKernel &Kernel : Kernels) {
