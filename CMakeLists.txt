@@ -61,8 +61,12 @@ add_folder(frontend STATIC support)
 
 add_folder(bridge MODULE backend frontend reflection runtime ${R_LIBRARY} ${R_BLAS_LIBRARIES})
 target_include_directories(bridge SYSTEM PRIVATE ${R_INCLUDE_DIR})
+target_compile_definitions(bridge PRIVATE "RCC_R_HOME=\"${R_HOME}\"")
 # It is never unloaded, because its threads and its compiled code may outlive the namespace.
-target_link_options(bridge PRIVATE LINKER:-z,nodelete LINKER:--no-undefined)
+target_link_options(bridge PRIVATE LINKER:-z,nodelete)
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize") # A sanitizer's runtime is in the executable.
+  target_link_options(bridge PRIVATE LINKER:--no-undefined)
+endif()
 set_target_properties(bridge PROPERTIES PREFIX "" OUTPUT_NAME rccjit LIBRARY_OUTPUT_DIRECTORY lib)
 
 file(GLOB runtime_headers CONFIGURE_DEPENDS rt_headers/*.h)
@@ -85,6 +89,7 @@ target_compile_definitions(backend PRIVATE "RCC_SYSTEM_INCLUDES=\"${system_inclu
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
 add_executable(rcc ${driver_sources})
 target_link_libraries(rcc PRIVATE backend reflection ${CMAKE_DL_LIBS})
+target_compile_definitions(rcc PRIVATE "RCC_VERSION=\"${PROJECT_VERSION}\"")
 
 option(RCC_BUILD_TESTS "Build the unit tests and configure the lit suites" OFF)
 if(RCC_BUILD_TESTS)

@@ -155,9 +155,14 @@ Compilation compileDialect(std::string_view FileName, std::string_view Source,
   Product Made;
   if (!runClang(FileName, Source, Options, Made, Result))
     return Result;
-  if (Made.Sliced && !runClang(FileName, *Made.Sliced, afterSlicing(Options), Made, Result)) {
-    Result.Diagnostics += "note: these errors are in sliced code; -fno-slice avoids it\n";
-    return Result;
+  if (Compilation Second;
+      Made.Sliced && !runClang(FileName, *Made.Sliced, afterSlicing(Options), Made, Second)) {
+    // Either the slicer is at fault, or the error is one that only code generation finds.
+    if (!runClang(FileName, Source, afterSlicing(Options), Made, Result))
+      return Result;
+    Result.Diagnostics += std::string(FileName) +
+                          ": warning: no loop is sliced, because the sliced text has errors:\n" +
+                          Second.Diagnostics;
   }
   Result.Output = std::move(Made.Output);
   Result.Records = std::move(Made.Records);

@@ -158,27 +158,19 @@ private:
   std::shared_ptr<Version> compile(const Point &At) {
     requireStackToCompile();
     FrameObserver Values(Frame, Around, Code.Versions[At.Number]);
-    auto New = std::make_shared<Version>();
-    New->IsSerial = isSerial();
-    New->Refuted = Code.Refuted;
-    New->Plan =
+    Region Plan =
         buildRegion(Code.Whole, At, Values,
                     {Owner.Options.Math, !isSerial(), Code.Refuted, Task(nullptr).stack_limit});
-    if (New->Plan.Is == Region::Compiled) {
-      if (llvm::Error Failure =
-              compileAndLoad(New->Plan.Source, Effort::Full).moveInto(New->Module))
-        New->Plan =
-            declinedRegion(At, New->Plan.Inputs,
-                           "met a fault in the compiler: " + llvm::toString(std::move(Failure)));
-      else
-        New->Run = reinterpret_cast<decltype(New->Run)>(New->Module->Functions.at(0));
-    }
-    New->Failures.resize(New->Plan.Guards.size());
-    for (const Input &Each : New->Plan.Inputs) {
-      SEXP &Symbol = New->Symbols.emplace_back(nullptr);
-      if (!Each.Where.Name.empty())
-        callR([&] { Symbol = Rf_install(Each.Where.Name.c_str()); });
-    }
+    std::unique_ptr<LoadedModule> Module;
+    if (Plan.Is == Region::Compiled)
+      if (llvm::Error Failure = compileAndLoad(Plan.Source, Effort::Full).moveInto(Module))
+        Plan = declinedRegion(At, Plan.Inputs,
+                              "met a fault in the compiler: " + llvm::toString(std::move(Failure)));
+    auto New = std::make_shared<Version>(std::move(Plan));
+    New->IsSerial = isSerial();
+    New->Refuted = Code.Refuted;
+    if (Module)
+      New->attach(std::move(Module), 0);
     return New;
   }
 

@@ -4,6 +4,7 @@
 // options. The session hangs from an external pointer in there. That pointer arrives empty in
 // another process, and the session is then made again.
 #include "bridge/Activation.h"
+#include "bridge/AheadOfTime.h"
 #include "bridge/Explain.h"
 #include "bridge/modules/Modules.h"
 #include "frontend/syntax/Builtin.h"
@@ -99,6 +100,11 @@ SEXP inspectLatest(SEXP State, SEXP What) {
   });
 }
 
+SEXP translate(SEXP State, SEXP Frame, SEXP Prefix) {
+  Session &Owner = sessionOf(State);
+  return fromR([&] { return translateFunction(Owner, Frame, CHAR(STRING_ELT(Prefix, 0))); });
+}
+
 SEXP setThreads(SEXP Count) {
   int Old = threadCount();
   setThreadCount(std::clamp(Rf_asInteger(Count), 1, MaxThreads));
@@ -134,6 +140,7 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
   std::vector<R_CallMethodDef> Calls = moduleCalls();
   Calls.insert(Calls.end(), {{"explain", routine(explainLatest), 1},
                              {"inspect", routine(inspectLatest), 2},
+                             {"translate", routine(translate), 3},
                              {"set_threads", routine(setThreads), 1},
                              {"builtins", routine(listBuiltins), 0},
                              {}});

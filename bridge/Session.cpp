@@ -11,6 +11,19 @@ constexpr std::size_t MostSuperseded = 32;
 
 } // namespace
 
+Version::Version(Region Made) : Plan(std::move(Made)), Failures(Plan.Guards.size()) {
+  for (const Input &Each : Plan.Inputs) {
+    SEXP &Symbol = Symbols.emplace_back(nullptr);
+    if (!Each.Where.Name.empty())
+      callR([&] { Symbol = Rf_install(Each.Where.Name.c_str()); });
+  }
+}
+
+void Version::attach(std::shared_ptr<LoadedModule> Code, std::size_t Position) {
+  Module = std::move(Code);
+  Run = reinterpret_cast<decltype(Run)>(Module->Functions.at(Position));
+}
+
 Compiled::Compiled(Session &Owner, SEXP Code, SEXP Environment)
     : Owner(Owner), Source(Code), Names(Owner, Environment), Whole(Names, Code),
       Versions(function().Points.size()), RanGeneral(function().Points.size()) {

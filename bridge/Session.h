@@ -16,11 +16,15 @@ struct Settings {
 
 /// A fast version: a region, compiled for the inputs that it lists.
 struct Version {
+  explicit Version(Region Plan);
+  /// Gives it its code, which is the function at `Position` among those of `Code`.
+  void attach(std::shared_ptr<LoadedModule> Code, std::size_t Position);
+
   Region Plan;
   bool IsSerial = false;         ///< It was made without kernels.
   bool GainsNothing = false;     ///< A call that began with it was slower than byte code.
   std::set<Speculation> Refuted; ///< When it was made.
-  std::unique_ptr<LoadedModule> Module;
+  std::shared_ptr<LoadedModule> Module;
   int (*Run)(const rcc_slot *In, rcc_slot *Out) = nullptr;
   std::vector<SEXP> Symbols;      ///< For each input.
   std::vector<unsigned> Failures; ///< For each guard.

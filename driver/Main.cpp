@@ -1,122 +1,164 @@
-// Main.cpp: the `rcc` command.
-#include "backend/Compile.h"
+// Main.cpp: the `rcc` command. Every input is compiled before anything is written.
+#include "driver/Command.h"
+#include "driver/MakeRule.h"
+#include "driver/OutputFiles.h"
+#include "driver/Sources.h"
 #include "metadata/ModuleReader.h"
+#include "reflection/Stubs.h"
+#include "support/Isolate.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/IR/LLVMContext.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+
+#include <filesystem>
 
 using namespace llvm;
 using namespace rcc;
 
 namespace {
 
-constexpr StringLiteral Usage = R"(usage: rcc [options] FILE.c
-       rcc dump FILE.bc
-
-options:
-  -o OUT       write to OUT, or to standard output if OUT is -
-  --emit=KIND  bc (the default), llvm, asm or obj
-  -O0 to -O3   how much to optimise (-O3)
-  -I DIR       search DIR for included files
-  -D NAME[=V]  define a macro
-)";
-
-struct Format {
-  StringLiteral Name;
-  StringLiteral Extension;
-  OutputKind Kind;
-};
-
-constexpr Format Formats[] = {{"bc", ".bc", OutputKind::Bitcode},
-                              {"llvm", ".ll", OutputKind::LLVM},
-                              {"asm", ".s", OutputKind::Assembly},
-                              {"obj", ".o", OutputKind::Object}};
-
-struct Command {
-  std::string Input;
-  std::string Output;
-  CompileOptions Options;
-};
-
-Expected<Command> parseCommand(ArrayRef<StringRef> Arguments) {
-  Command Parsed;
-  const Format *Emit = Formats;
-  while (!Arguments.empty()) {
-    StringRef Argument = Arguments.consume_front();
-    StringRef Flag = Argument.take_front(2), Value = Argument.substr(2);
-    if (Flag == "-o" || Flag == "-I" || Flag == "-D") {
-      if (Value.empty() && Arguments.empty())
-        return createStringError("'" + Flag + "' needs a value");
-      Value = Value.empty() ? Arguments.consume_front() : Value;
-      if (Flag == "-o")
-        Parsed.Output = Value;
-      else
-        append_values(Parsed.Options.Flags, Flag.str(), Value.str());
-    } else if (Flag == "-O" && is_contained({"0", "1", "2", "3"}, Value)) {
-      Parsed.Options.OptimizationLevel = Value[0] - '0';
-    } else if (Argument.consume_front("--emit=")) {
-      Emit = find_if(Formats, [&](const Format &Known) { return Known.Name == Argument; });
-      if (Emit == std::end(Formats))
-        return createStringError("cannot emit '" + Argument + "'; choose bc, llvm, asm or obj");
-    } else if (Argument.starts_with("-")) {
-      return createStringError("unknown option '" + Argument + "'; see 'rcc --help'");
-    } else if (!Parsed.Input.empty()) {
-      return createStringError("more than one input file");
-    } else {
-      Parsed.Input = Argument;
-    }
-  }
-  if (Parsed.Input.empty())
-    return createStringError("no input file; see 'rcc --help'");
-  if (Parsed.Output.empty())
-    Parsed.Output = (sys::path::stem(Parsed.Input) + Emit->Extension).str();
-  if (sys::fs::equivalent(Parsed.Input, Parsed.Output))
-    return createStringError("the output would overwrite '" + Parsed.Input + "'");
-  Parsed.Options.Output = Emit->Kind;
-  return Parsed;
-}
-
-int fail(Error Failure) {
+/// The exit status.
+int report(Error Failure) {
+  if (!Failure)
+    return 0;
   errs() << "rcc: error: " << toString(std::move(Failure)) << '\n';
   return 1;
 }
 
-int compile(ArrayRef<StringRef> Arguments) {
-  Expected<Command> Parsed = parseCommand(Arguments);
-  if (!Parsed)
-    return fail(Parsed.takeError());
-  ErrorOr<std::unique_ptr<MemoryBuffer>> Source = MemoryBuffer::getFile(Parsed->Input);
-  if (!Source)
-    return fail(createFileError(Parsed->Input, Source.getError()));
-  Parsed->Options.ColourDiagnostics = errs().has_colors();
-  Compilation Result = compileDialect(Parsed->Input, (*Source)->getBuffer(), Parsed->Options);
+std::string withExtension(StringRef Path, StringRef Extension) {
+  SmallString<128> Changed(Path);
+  sys::path::replace_extension(Changed, Extension);
+  return std::string(Changed);
+}
+
+/// What one input becomes.
+class Job {
+public:
+  Job(const Command &Asked, const std::string &Input, Compilation Result)
+      : Asked(Asked), Input(Input), Result(std::move(Result)) {}
+
+  void addFiles(std::vector<OutputFile> &Files) const {
+    const DependencyOptions &Rule = Asked.Dependencies;
+    if (Rule.IsWanted)
+      Files.push_back({rulePath(), makeRule(Rule, target(), Input, Result.Includes)});
+    if (Rule.IsAllThereIs)
+      return;
+    if (!Asked.StubFolder.empty())
+      Files.push_back(stubs());
+    if (Asked.Options.Output != OutputKind::Nothing &&
+        !(Asked.EmbedsModule && Asked.Output.empty()))
+      Files.push_back({outputPath(), *Result.Output});
+  }
+
+private:
+  std::string namedAfterInput(StringRef Extension) const {
+    return (sys::path::stem(Input) + Extension).str();
+  }
+
+  std::string outputPath() const {
+    if (!Asked.Output.empty() && !Asked.Dependencies.IsAllThereIs)
+      return Asked.Output;
+    return Asked.Extension.empty() ? "-" : namedAfterInput(Asked.Extension);
+  }
+
+  std::string target() const { return outputPath() == "-" ? namedAfterInput(".bc") : outputPath(); }
+
+  std::string rulePath() const {
+    if (!Asked.Dependencies.File.empty())
+      return Asked.Dependencies.File;
+    if (Asked.Dependencies.IsAllThereIs)
+      return Asked.Output.empty() ? "-" : Asked.Output;
+    return withExtension(target(), ".d");
+  }
+
+  OutputFile stubs() const {
+    bool WritesModule = Asked.Options.Output == OutputKind::Bitcode && outputPath() != "-" &&
+                        outputPath() != "/dev/null";
+    std::string Module =
+        WritesModule ? outputPath() : Asked.StubFolder + "/" + namedAfterInput(".bc");
+    StubOptions Options{.Name = sys::path::stem(Module).str(),
+                        .ModulePath = std::filesystem::path(absolutePath(Module))
+                                          .lexically_relative(absolutePath(Asked.StubFolder)),
+                        .Embedded = Asked.EmbedsModule ? std::string_view(*Result.Output)
+                                                       : std::string_view(),
+                        .SourceName = sys::path::filename(Input).str()};
+    return {Asked.StubFolder + "/" + Options.Name + ".R", writeStubs(Result.Records, Options)};
+  }
+
+  const Command &Asked;
+  const std::string &Input;
+  Compilation Result;
+};
+
+/// Prints its diagnostics. Without an output if there was an error.
+Compilation compileFile(const std::string &Input, CompileOptions Options) {
+  Expected<std::optional<std::string>> Source = readSource(Input);
+  if (!Source) {
+    report(createFileError(Input, Source.takeError()));
+    return {};
+  }
+  if (!*Source)
+    return {};
+  // So that jit_explain() can tell which of a stored function's loops are vectorised.
+  Options.TrackLines = isRFile(Input) && Options.Output == OutputKind::Bitcode;
+  Compilation Result = compileDialect(Input, **Source, Options);
   errs() << Result.Diagnostics;
-  if (!Result.Output)
+  return Result;
+}
+
+bool configureLLVM(ArrayRef<std::string> Flags) {
+  std::vector<const char *> Words = {"rcc"};
+  for (const std::string &Flag : Flags)
+    Words.push_back(Flag.c_str());
+  return cl::ParseCommandLineOptions(static_cast<int>(Words.size()), Words.data(), "", &errs());
+}
+
+int compile(const Command &Asked) {
+  if (!configureLLVM(Asked.LLVMFlags))
     return 1;
-  // The file is replaced in one step, so a failure keeps the old one.
-  Error Written = writeToOutput(Parsed->Output, [&](raw_ostream &Out) {
-    Out << *Result.Output;
-    return Error::success();
-  });
-  return Written ? fail(std::move(Written)) : 0;
+  CompileOptions Options = Asked.Options;
+  Options.ColourDiagnostics = errs().has_colors();
+  if (Asked.Dependencies.IsAllThereIs)
+    Options.Output = OutputKind::Nothing;
+
+  std::vector<OutputFile> Files;
+  bool HasFailed = false;
+  for (const std::string &Input : Asked.Inputs) {
+    Compilation Result = compileFile(Input, Options);
+    HasFailed |= !Result.Output;
+    if (!Result.Output)
+      continue;
+    Options.OtherTypes.push_back({Input, Result.Records});
+    Job(Asked, Input, std::move(Result)).addFiles(Files);
+  }
+  if (HasFailed)
+    return 1;
+  if (!Asked.StubFolder.empty())
+    if (std::error_code Code = sys::fs::create_directories(Asked.StubFolder))
+      return report(createFileError(Asked.StubFolder, Code));
+  return report(writeFiles(Files, Asked.Inputs));
 }
 
 int dump(ArrayRef<StringRef> Arguments) {
   if (Arguments.size() != 1)
-    return fail(createStringError("'rcc dump' takes one bitcode file"));
+    return report(createStringError("'rcc dump' takes one bitcode file"));
   ErrorOr<std::unique_ptr<MemoryBuffer>> Bitcode = MemoryBuffer::getFile(Arguments[0]);
   if (!Bitcode)
-    return fail(createFileError(Arguments[0], Bitcode.getError()));
-  LLVMContext Context;
-  Expected<ParsedModule> Parsed = readModule(**Bitcode, Context);
-  if (!Parsed)
-    return fail(createFileError(Arguments[0], Parsed.takeError()));
-  printExports(Parsed->Records, outs());
-  return 0;
+    return report(createFileError(Arguments[0], Bitcode.getError()));
+  // A module of format 1 has no checksum, and LLVM's reader can crash on a damaged one.
+  Error Failure = runIsolated([&]() -> Error {
+    LLVMContext Context;
+    Expected<ParsedModule> Parsed = readModule(**Bitcode, Context);
+    if (Parsed)
+      printExports(Parsed->Records, outs());
+    return Parsed.takeError();
+  });
+  return Failure ? report(createFileError(Arguments[0], std::move(Failure))) : 0;
 }
 
 } // namespace
@@ -124,11 +166,17 @@ int dump(ArrayRef<StringRef> Arguments) {
 int main(int Count, char **Words) {
   InitLLVM Startup(Count, Words);
   std::vector<StringRef> Arguments(Words + 1, Words + Count);
-  if (is_contained(Arguments, "--help")) {
-    outs() << Usage;
-    return 0;
-  }
-  if (!Arguments.empty() && Arguments[0] == "dump")
+  if (!Arguments.empty() && Arguments[0] == "dump" && !is_contained(Arguments, "--help"))
     return dump(ArrayRef(Arguments).drop_front());
-  return compile(Arguments);
+  Expected<Command> Asked = parseCommand(Arguments);
+  if (!Asked)
+    return report(Asked.takeError());
+  if (Asked->WantsHelp)
+    printHelp(outs());
+  else if (Asked->WantsVersion)
+    outs() << "rcc " RCC_VERSION " (module format " << MetadataVersion
+           << ", LLVM " LLVM_VERSION_STRING ")\n";
+  else
+    return compile(*Asked);
+  return 0;
 }

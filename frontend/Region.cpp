@@ -83,7 +83,7 @@ Region buildRegion(Program &Whole, const Point &Start, Observer &Values,
       Result.Is = Region::Immediate;
       Result.OnlyGuard = static_cast<int>(Code.Body->Ops[0]->Integer);
     } else if (isWorthCompiling(Result, *Code.Body, Start)) {
-      printRegion(Code, Options.Math, Result);
+      printRegion(Code, Options, Result);
     } else {
       makeImmediate(Result, *Code.Body, Start);
     }

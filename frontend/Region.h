@@ -150,7 +150,12 @@ struct RegionOptions {
   bool MakesKernels = true;
   std::set<Speculation> Refuted;
   const char *StackLimit = nullptr; ///< The front end gives up rather than recurse below this.
+  /// If set, the text is to be part of a larger file, and its file-scope names start with this.
+  std::string Prefix;
 };
+
+/// The name of the function that a region's text exports.
+constexpr std::string_view EntryName = "region";
 
 struct Region {
   enum Outcome : std::uint8_t {

@@ -12,7 +12,7 @@ if not hasattr(config, "rcc"):
 config.name = "rcc"
 config.test_format = lit.formats.ShTest()
 config.test_source_root = os.path.dirname(__file__)
-config.suffixes = [".c", ".test"]
+config.suffixes = [".c", ".fs", ".R", ".test"]
 config.excludes = ["fixtures", "unit"]
 
 rcc = shlex.quote(os.path.abspath(lit_config.params.get("rcc", config.rcc)))
@@ -26,6 +26,9 @@ config.substitutions += [
     ),
 ]
 config.environment["PATH"] = os.pathsep.join([config.llvm_tools, config.environment["PATH"]])
+for name in ["ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS"]:
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
 
 if platform.machine() == "x86_64":
     config.available_features.add("x86-64")

@@ -18,6 +18,7 @@ namespace {
 struct File {
   ir::Unit &Code;
   Region &Result;
+  std::string Prefix;
   Expressions Values;
   Text Helpers; ///< Kernels and subroutines, each before its first use.
   std::map<const ir::Subroutine *, std::string> RoutineNames;
@@ -204,7 +205,7 @@ private:
     const std::optional<ir::Reduction> &Reduces = Launch.Facts->Reduces;
     llvm::ArrayRef<Op *> Totals =
         Reduces ? llvm::ArrayRef(Reduces->Variables) : llvm::ArrayRef<Op *>();
-    std::string Name = Values.freshName(Reduces ? "reduction" : "kernel");
+    std::string Name = Values.freshName(Shared.Prefix + (Reduces ? "reduction" : "kernel"));
     std::vector<std::string> Parameters, Arguments = {Name, Values.use(*Launch.Operands[0])},
                                          Fields;
     for (const Op *Total : Totals) {
@@ -272,7 +273,8 @@ private:
     std::vector<Op *> Captured = ir::capturedBy(*Routine.Body, Routine.Results);
     auto [Known, IsNew] = Shared.RoutineNames.try_emplace(&Routine);
     if (IsNew)
-      defineRoutine(Routine, Known->second = Values.freshName(Routine.Name), Captured);
+      defineRoutine(Routine, Known->second = Values.freshName(Shared.Prefix + Routine.Name),
+                    Captured);
     auto Arguments = Call.Operands;
     llvm::append_range(Arguments, Captured);
     const std::string &Name = Values.nameOf(Call);
@@ -345,8 +347,8 @@ private:
 
 } // namespace
 
-void printRegion(ir::Unit &Code, MathMode Math, Region &Result) {
-  File Shared{Code, Result, {}, {}, {}};
+void printRegion(ir::Unit &Code, const RegionOptions &Options, Region &Result) {
+  File Shared{Code, Result, Options.Prefix, {}, {}, {}};
   Shared.Values.Unbraced = {Code.Prologue, Code.Body};
   Shared.Values.survey(*Code.Prologue);
   Shared.Values.survey(*Code.Body);
@@ -359,15 +361,20 @@ void printRegion(ir::Unit &Code, MathMode Math, Region &Result) {
   Entry.exits();
 
   Text Whole;
-  Whole.line("#pragma rcc version(1)");
-  Whole.line("#pragma rcc slice(off)");
-  if (Math == MathMode::Fast)
+  if (Options.Prefix.empty()) {
+    Whole.line("#pragma rcc version(1)");
+    Whole.line("#pragma rcc slice(off)");
+  }
+  if (Options.Math == MathMode::Fast)
     Whole.line("#pragma clang fp contract(fast) reassociate(on)");
   if (!Code.Subroutines.empty())
-    Whole.line("enum { BUFFERS = " + std::to_string(Result.Buffers) + " };");
+    Whole.line("#define BUFFERS " + std::to_string(Result.Buffers));
   Whole.line("");
   Whole.append(Shared.Helpers);
-  Whole.append(Entry.finish("int region(const rcc_slot *restrict in, rcc_slot *restrict out)"));
+  Whole.append(Entry.finish("int " + Options.Prefix + std::string(EntryName) +
+                            "(const rcc_slot *restrict in, rcc_slot *restrict out)"));
+  if (!Code.Subroutines.empty())
+    Whole.line("#undef BUFFERS");
   for (auto [Index, Line] : llvm::enumerate(Whole.Lines))
     if (Line.Site >= 0)
       Result.Sites[Line.Site].Lines.insert(Index + 1);

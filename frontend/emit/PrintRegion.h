@@ -6,6 +6,6 @@
 namespace rcc {
 
 /// Sets `Result.Source`, and tells each site where its loops are.
-void printRegion(ir::Unit &Code, MathMode Math, Region &Result);
+void printRegion(ir::Unit &Code, const RegionOptions &Options, Region &Result);
 
 } // namespace rcc

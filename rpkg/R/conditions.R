@@ -17,7 +17,7 @@ stop_unsupported <- function(original, row) {
   stop_rcc(
     "rcc_unsupported",
     sprintf("Cannot compile `%s` on line %d: %s.", abbreviate_code(row$code), line, row$reason),
-    line = line, reason = row$reason
+    line = line, code = abbreviate_code(row$code), reason = row$reason
   )
 }
 

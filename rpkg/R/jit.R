@@ -105,17 +105,26 @@ check_dots_empty <- function(names, count, call = sys.call(-1L)) {
   stop_rcc("rcc_argument_error", message, argument = c(named, "...")[[1L]], call = call)
 }
 
+is_call_of <- function(code, names) {
+  is.call(code) && is.name(code[[1L]]) && as.character(code[[1L]]) %in% names
+}
+
 without_declarations <- function(f) {
-  is_call_of <- function(code, name) is.call(code) && identical(code[[1L]], as.name(name))
-  code <- body(f)
-  if (!is_call_of(code, "{")) return(f)
-  declares <- vapply(as.list(code), is_call_of, NA, "declare")
+  if (!"declare" %in% all.names(body(f))) return(f)
   # A function of the user's own may have that name.
   own <- get0("declare", environment(f), mode = "function")
-  is_own <- typeof(own) == "closure" && !isNamespace(environment(own))
-  if (!any(declares) || is_own) return(f)
+  if (typeof(own) == "closure" && !isNamespace(environment(own))) return(f)
+  strip <- function(code) {
+    if (is_call_of(code, "{")) {
+      code <- as.call(Filter(function(part) !is_call_of(part, "declare"), as.list(code)))
+    }
+    if (is_call_of(code, c("{", "if", "for", "while", "repeat"))) {
+      for (i in which(vapply(as.list(code), is.call, NA))) code[[i]] <- strip(code[[i]])
+    }
+    code
+  }
   srcref <- attr(f, "srcref")
-  body(f, envir = environment(f)) <- as.call(as.list(code)[!declares])
+  body(f, envir = environment(f)) <- strip(body(f))
   structure(f, srcref = srcref)
 }
 

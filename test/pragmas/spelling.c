@@ -20,6 +20,18 @@ static void merge(double *sum, const double *other) { *sum += *other; }
 // CHECK: :[[@LINE+1]]:39: error: malformed pragma; write 'accumulator(name)'
 #pragma rcc reduce(empty) accumulator()
 
+// CHECK: :[[@LINE+1]]:23: error: malformed pragma; write 'precision(full|relaxed)'
+#pragma rcc precision(loose)
+// CHECK: :[[@LINE+1]]:19: error: malformed pragma; write 'slice(on|off|reassociate)'
+#pragma rcc slice(maybe)
+#pragma rcc slice(off)
+// CHECK: :[[@LINE+1]]:21: error: malformed pragma; write 'license("text")'
+#pragma rcc license(MIT)
+#pragma rcc license("MIT")
+
+#pragma rcc reduce(hidden) static accumulator(add)
+// CHECK: :[[@LINE+1]]:34: error: clause 'static' is given twice
+#pragma rcc reduce(twice) static static accumulator(add)
 // CHECK: :[[@LINE+1]]:46: error: unknown clause; expected 'initializer', 'accumulator', 'combiner', 'outconverter', 'halter' or 'static'
 #pragma rcc reduce(unknown) accumulator(add) finalizer(merge)
 // CHECK: :[[@LINE+1]]:47: error: clause 'accumulator' is given twice
