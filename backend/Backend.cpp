@@ -65,7 +65,7 @@ public:
     }
     if (Options.Output == OutputKind::C)
       Made.Output = sources().getBufferData(sources().getMainFileID());
-    prepareForCodeGen(Compiler.getSema(), Declarations, Kernels);
+    prepareForCodeGen(Context, Declarations, Kernels);
     if (hasFailed() || Options.Output == OutputKind::C || Options.Output == OutputKind::Nothing)
       return;
 
@@ -90,8 +90,8 @@ private:
                    sources().getLocForStartOfFile(sources().getMainFileID()), diag::MissingVersion)
           << DialectVersion;
     std::vector<CheckedKernel> Kernels = checkKernels(Context, Declarations, FoundPragmas);
-    checkLaunches(Compiler.getSema(), Declarations, Kernels);
-    checkDialect(Compiler.getSema(), Declarations, Kernels, FoundPragmas);
+    checkLaunches(Compiler.getSema(), Declarations, Kernels, FoundPragmas);
+    checkDialect(Declarations, FoundPragmas);
     return Kernels;
   }
 

@@ -1,8 +1,174 @@
+// CheckDialect.cpp: the rules for marks, names, casts and the restricted profile.
+//
+//   int RCC_KERNEL number(double in) { static int calls; return calls++; }     // a data race
+//
+// They apply to the user's own code, and not to the runtime's or the system's headers.
 #include "backend/CheckDialect.h"
 
-namespace rcc {
+#include "backend/CheckHandles.h"
+#include "backend/CheckKernels.h"
+#include "backend/Types.h"
+#include "backend/Walk.h"
+#include "pragmas/Diagnostics.h"
 
-void checkDialect(clang::Sema & /*Sema*/, llvm::ArrayRef<clang::Decl *> /*Declarations*/,
-                  llvm::ArrayRef<CheckedKernel> /*Kernels*/, const Pragmas & /*Found*/) {}
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+using namespace clang;
+
+namespace rcc {
+namespace {
+
+/// The numbers that an array, a vector, a matrix or a complex number is made of.
+QualType scalarOf(QualType Type) {
+  QualType Element(Type->getBaseElementTypeUnsafe(), 0);
+  if (const auto *Atomic = Element->getAs<AtomicType>())
+    return scalarOf(Atomic->getValueType());
+  if (const auto *Vector = Element->getAs<VectorType>())
+    return Vector->getElementType();
+  if (const auto *Matrix = Element->getAs<MatrixType>())
+    return Matrix->getElementType();
+  const auto *Complex = Element->getAs<ComplexType>();
+  return Complex ? Complex->getElementType() : Element;
+}
+
+class Checker {
+public:
+  Checker(ASTContext &Context, const Pragmas &Found) : Context(Context), Found(Found) {
+    for (const ReducePragma &Pragma : Found.Reductions)
+      for (auto [Part, Function] : llvm::enumerate(partsNamedBy(Context, Pragma)))
+        if (Function)
+          (Part == Accumulator ? Accumulators : OtherParts).insert(Function->getCanonicalDecl());
+  }
+
+  void check(const Decl &Declaration) const {
+    const auto *Named = dyn_cast<NamedDecl>(&Declaration);
+    if (!Named || Named->isInvalidDecl() || Named->isImplicit())
+      return;
+    checkMarks(*Named);
+    checkName(*Named);
+    if (const auto *Variable = dyn_cast<VarDecl>(Named))
+      checkStatic(*Variable);
+    if (Found.IsRestricted)
+      checkRestricted(*Named);
+  }
+
+  void check(const Stmt &Statement) const {
+    if (const auto *Cast = dyn_cast<CStyleCastExpr>(&Statement))
+      checkVectorCast(*Cast);
+    if (const auto *Value = dyn_cast<Expr>(&Statement); Value && Found.IsRestricted)
+      checkRestricted(*Value);
+  }
+
+private:
+  DiagnosticBuilder report(SourceLocation At, diag::ID Which) const {
+    return diag::report(Context.getDiagnostics(), At, Which);
+  }
+
+  bool runsForElements(const FunctionDecl *Function) const {
+    return Function && (hasMark(*Function->getMostRecentDecl(), KernelMark) ||
+                        Accumulators.contains(Function->getCanonicalDecl()));
+  }
+
+  void checkMarks(const NamedDecl &Named) const {
+    if (hasMark(Named, KernelMark) && !isa<FunctionDecl>(Named))
+      report(Named.getLocation(), diag::StrayKernelMark) << &Named;
+    if (hasMark(Named, UniformMark) &&
+        !(isa<ParmVarDecl>(Named) &&
+          runsForElements(dyn_cast<FunctionDecl>(Named.getDeclContext()))))
+      report(Named.getLocation(), diag::StrayUniformMark) << &Named;
+  }
+
+  void checkName(const NamedDecl &Named) const {
+    if (!Named.getIdentifier() || !Named.getName().starts_with("rcc_") || isa<ParmVarDecl>(Named) ||
+        !Named.getDeclContext()->getRedeclContext()->isFileContext())
+      return;
+    const auto *Function = dyn_cast<FunctionDecl>(&Named);
+    const auto *Variable = dyn_cast<VarDecl>(&Named);
+    const auto *Tag = dyn_cast<TagDecl>(&Named);
+    if ((Function && !Function->doesThisDeclarationHaveABody()) ||
+        (Variable && Variable->isThisDeclarationADefinition() == VarDecl::DeclarationOnly) ||
+        (Tag && !Tag->isThisDeclarationADefinition()) || isa<FieldDecl>(Named))
+      return;
+    report(Named.getLocation(), diag::ReservedPrefix) << &Named;
+  }
+
+  void checkStatic(const VarDecl &Variable) const {
+    if (!Variable.isStaticLocal() || Variable.getType().isConstant(Context) ||
+        Variable.getType()->getBaseElementTypeUnsafe()->isAtomicType() ||
+        Variable.getTLSKind() != VarDecl::TLS_None)
+      return;
+    const auto *Owner = dyn_cast<FunctionDecl>(Variable.getDeclContext());
+    if (Owner && (runsForElements(Owner) || OtherParts.contains(Owner->getCanonicalDecl())))
+      report(Variable.getLocation(), diag::MutableStatic) << &Variable << Owner;
+  }
+
+  /// Between integers of one width, the bits mean what a cast of each lane would give.
+  void checkVectorCast(const CStyleCastExpr &Cast) const {
+    QualType From = Cast.getSubExpr()->getType(), To = Cast.getType();
+    if (Cast.getCastKind() != CK_BitCast || !From->isExtVectorType() || !To->isExtVectorType() ||
+        Context.getSourceManager().isInSystemMacro(Cast.getBeginLoc()))
+      return;
+    QualType FromLane = scalarOf(From), ToLane = scalarOf(To);
+    if (FromLane->isIntegerType() != ToLane->isIntegerType() ||
+        Context.getTypeSize(FromLane) != Context.getTypeSize(ToLane))
+      report(Cast.getBeginLoc(), diag::VectorCast) << From << To << Cast.getSourceRange();
+  }
+
+  void checkRestricted(SourceLocation At, QualType Type) const {
+    QualType Scalar = scalarOf(Type);
+    if (Scalar->isPointerType())
+      report(At, diag::RestrictedPointer) << Type;
+    else if (Scalar->isRealType() && Context.getTypeSize(Scalar) > 32)
+      report(At, diag::RestrictedWidth) << Type;
+  }
+
+  void checkRestricted(const NamedDecl &Named) const {
+    if (const auto *Function = dyn_cast<FunctionDecl>(&Named))
+      return checkRestricted(Named.getLocation(), Function->getReturnType());
+    const auto *Object = dyn_cast<DeclaratorDecl>(&Named);
+    const auto *Parameter = dyn_cast<ParmVarDecl>(&Named);
+    // The locals of the runtime's macros take their types from the user's values.
+    if (Object && !(Parameter && roleOf(*Parameter) >= Role::Context) &&
+        !Named.getName().starts_with("rcc_"))
+      checkRestricted(Named.getLocation(), Object->getType());
+  }
+
+  /// Looks at the expressions that bring in a type which no declaration in the file has.
+  void checkRestricted(const Expr &Value) const {
+    const auto *Unary = dyn_cast<UnaryOperator>(&Value);
+    const auto *Call = dyn_cast<CallExpr>(&Value);
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    const bool BringsType = isa<FloatingLiteral, CStyleCastExpr, CompoundLiteralExpr>(Value) ||
+                            (Unary && Unary->getOpcode() == UO_AddrOf) ||
+                            (Callee && !isUsersOwn(*Callee) && !Value.getType()->isIntegerType());
+    // The runtime's macros may use pointers inside.
+    if (BringsType &&
+        (!Value.getType()->isPointerType() ||
+         !isFromRuntime(Context.getSourceManager(),
+                        Context.getSourceManager().getSpellingLoc(Value.getExprLoc()))))
+      checkRestricted(Value.getExprLoc(), Value.getType());
+  }
+
+  ASTContext &Context;
+  const Pragmas &Found;
+  llvm::SmallPtrSet<const FunctionDecl *, 8> Accumulators, OtherParts;
+};
+
+} // namespace
+
+void checkDialect(ArrayRef<Decl *> Declarations, const Pragmas &Found) {
+  if (Declarations.empty())
+    return;
+  const Checker Rules(Declarations.front()->getASTContext(), Found);
+  for (Decl *Declaration : Declarations) {
+    if (isUsersOwn(*Declaration))
+      walk(*Declaration, {.OnStatement = [&](Stmt &Statement) { Rules.check(Statement); },
+                          .OnDeclaration = [&](Decl &Inner) { Rules.check(Inner); }});
+    if (!isFromRuntime(*Declaration))
+      checkHandles(*Declaration);
+  }
+}
 
 } // namespace rcc

@@ -1,15 +1,16 @@
 #pragma once
 
-#include "backend/CheckKernels.h"
+#include "pragmas/Pragmas.h"
+
+#include "llvm/ADT/ArrayRef.h"
 
 namespace clang {
-class Sema;
+class Decl;
 } // namespace clang
 
 namespace rcc {
 
 /// The rules that hold outside the signatures of kernels.
-void checkDialect(clang::Sema &Sema, llvm::ArrayRef<clang::Decl *> Declarations,
-                  llvm::ArrayRef<CheckedKernel> Kernels, const Pragmas &Found);
+void checkDialect(llvm::ArrayRef<clang::Decl *> Declarations, const Pragmas &Found);
 
 } // namespace rcc

@@ -4,6 +4,8 @@
 // errors about an unknown name.
 #include "backend/CheckKernels.h"
 
+#include "backend/Handles.h"
+#include "backend/Types.h"
 #include "pragmas/Diagnostics.h"
 
 #include "clang/AST/ASTContext.h"
@@ -14,25 +16,49 @@ using namespace clang;
 namespace rcc {
 namespace {
 
-bool hasMark(const Decl &Declaration, StringRef Mark) {
-  return llvm::any_of(Declaration.specific_attrs<AnnotateAttr>(),
-                      [&](const AnnotateAttr *Note) { return Note->getAnnotation() == Mark; });
-}
-
-bool isTypedef(QualType Type, StringRef Name) {
-  const auto *Alias = Type->getAs<TypedefType>();
-  return Alias && Alias->getDecl()->getName() == Name;
-}
-
-Role roleOf(const ParmVarDecl &Parameter) {
-  if (hasMark(Parameter, "rcc.uniform"))
-    return Role::Uniform;
-  if (isTypedef(Parameter.getType(), "rcc_context"))
-    return Role::Context;
+/// The axis that a parameter's name and type stand for, if any.
+std::optional<unsigned> axisOf(const ParmVarDecl &Parameter) {
   StringRef Name = Parameter.getName();
   if (isTypedef(Parameter.getType(), "rcc_index") && (Name == "x" || Name == "y" || Name == "z"))
-    return Role::Coordinate;
-  return Role::Input;
+    return Name[0] - 'x';
+  return std::nullopt;
+}
+
+/// A context can be handed to any function, so one rcc_dim_x() in the file counts for all kernels.
+bool mayReadDimensions(const ParmVarDecl &Context) {
+  const RecordDecl *State = Context.getType()->getPointeeType()->getAsRecordDecl();
+  return State && llvm::any_of(State->fields(), [](const FieldDecl *Field) {
+           return Field->getName() == "size" && Field->isReferenced();
+         });
+}
+
+/// What an array of inputs or outputs can hold.
+bool isElement(QualType Type) {
+  return Type->isArithmeticType() || Type->isVectorType() || Type->isMatrixType() ||
+         Type->isRecordType();
+}
+
+bool isPointerFree(QualType Type) {
+  QualType Element(Type->getBaseElementTypeUnsafe(), 0);
+  const RecordDecl *Record = Element->getAsRecordDecl();
+  if (!Record)
+    return isElement(Element);
+  return Record->getDefinition() && llvm::all_of(Record->fields(), [](const FieldDecl *Field) {
+           return !Field->isInvalidDecl() && isPointerFree(Field->getType());
+         });
+}
+
+/// Whether a host could supply all the uniforms.
+bool takesPlainData(const CheckedKernel &Checked) {
+  return llvm::all_of(Checked.Parameters, [](const ParmVarDecl *Parameter) {
+    QualType Type = Parameter->getType();
+    return roleOf(*Parameter) != Role::Uniform ||
+           isPointerFree(Type->isPointerType() ? Type->getPointeeType() : Type);
+  });
+}
+
+DeclContextLookupResult lookup(const ASTContext &Context, StringRef Name) {
+  return Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(Name));
 }
 
 class Checker {
@@ -49,15 +75,21 @@ public:
         checkElementFunction(Function, Function.getName(), Function.parameters());
     Checked.Shape.IsExported = Function.isExternallyVisible();
     Checked.Result = Function.getReturnType().getUnqualifiedType();
-    if (!Checked.Result->isVoidType() && !isNumber(Checked.Result))
+    if (Checked.Result->isVoidType()) {
+      if (!variesByElement(Checked))
+        report(Function, diag::KernelDoesNothing);
+    } else if (!checkNoHandles(Function, Checked.Result)) {
+      return Checked;
+    } else if (isElement(Checked.Result)) {
+      Checked.Shape.Output = passingOf(Checked.Result);
+    } else {
       report(Function, diag::KernelResult) << Checked.Result;
-    if (Checked.Result->isVoidType() && !variesByElement(Checked))
-      report(Function, diag::KernelDoesNothing);
+    }
     return Checked;
   }
 
   std::optional<CheckedKernel> checkReduction(const ReducePragma &Pragma) {
-    if (!lookup(Pragma.Name.Value).empty())
+    if (!lookup(Context, Pragma.Name.Value).empty())
       diag::report(Context.getDiagnostics(), Pragma.Name.Location, diag::RepeatedReduction)
           << Pragma.Name.Value << 1;
     const FunctionDecl *Step = findPart(Pragma, Accumulator);
@@ -76,14 +108,13 @@ public:
       notePragma(Pragma);
     }
     Checked.Result = Checked.AccumulatorType = State;
-    Checked.Shape.IsExported = !llvm::any_of(Checked.Parameters, [](const ParmVarDecl *Parameter) {
-      return Parameter->getType()->isPointerType();
-    });
+    checkNoHandles(*Step->getParamDecl(0), State);
+    Checked.Shape.IsExported = !Pragma.IsStatic && takesPlainData(Checked);
     Reducer Reduction;
     Reduction.AccumulatorSize = Context.getTypeSizeInChars(State).getQuantity();
     Reduction.AccumulatorAlignment = Context.getTypeAlignInChars(State).getQuantity();
     for (ReducePart Part : {Initializer, Accumulator, Combiner, OutConverter, Halter}) {
-      Reduction.Parts[Part] = Pragma.Parts[Part].Value;
+      Reduction.Parts.push_back(Pragma.Parts[Part].Value);
       if (Part != Accumulator)
         checkPart(Pragma, Part, Checked);
     }
@@ -106,14 +137,17 @@ private:
         << Pragma.Name.Value;
   }
 
-  DeclContextLookupResult lookup(StringRef Name) const {
-    return Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(Name));
+  bool checkNoHandles(const NamedDecl &About, QualType Type) const {
+    if (holdsHandles(Type))
+      report(About, diag::HandleInKernel) << Type;
+    return !holdsHandles(Type);
   }
 
-  /// A number that fits one argument cell and is laid out in memory as it is in a register.
-  bool isNumber(QualType Type) const {
-    return Type->isRealType() && !Type->isBitIntType() && !Type->isIncompleteType() &&
-           Context.getTypeSize(Type) <= 64;
+  Passing passingOf(QualType Type) const {
+    if (Type->isIncompleteType()) // Clang has reported it.
+      return {};
+    return {static_cast<std::uint64_t>(Context.getTypeSizeInChars(Type).getQuantity()),
+            !isDirect(Context, Type)};
   }
 
   static bool variesByElement(const CheckedKernel &Checked) {
@@ -154,29 +188,40 @@ private:
     checkSymbol(Function);
     if (Function.isVariadic())
       report(Function, diag::KernelVariadic);
-    Role Latest = Role::Input;
+    std::pair<Role, unsigned> Latest(Role::Input, 0);
     for (const ParmVarDecl *Parameter : Parameters) {
       Role Use = roleOf(*Parameter);
-      QualType Type = Parameter->getType();
-      if (Use == Role::Coordinate && Parameter->getName() != "x")
-        report(*Parameter, diag::HigherCoordinate);
-      else if (Latest >= Role::Context && Use <= Latest)
+      Passing Passed = passingOf(Parameter->getType());
+      Passed.Axis = Use == Role::Coordinate ? *axisOf(*Parameter) : 0;
+      std::pair Place(Use, Passed.Axis);
+      if (Latest.first >= Role::Context && Place <= Latest)
         report(*Parameter, diag::ParameterOrder);
-      else if (Use == Role::Input && !isNumber(Type))
-        report(*Parameter, diag::InputType) << Type;
-      else if (Use == Role::Uniform && !isNumber(Type) && !Type->isPointerType())
-        report(*Parameter, diag::UniformType) << Type;
-      Latest = std::max(Latest, Use);
+      else
+        checkType(*Parameter, Use);
+      Latest = std::max(Latest, Place);
       Checked.Shape.Roles.push_back(Use);
+      Checked.Shape.Parameters.push_back(Passed);
+      Checked.Shape.NeedsGrid |=
+          Passed.Axis > 0 || (Use == Role::Context && mayReadDimensions(*Parameter));
     }
     return Checked;
+  }
+
+  void checkType(const ParmVarDecl &Parameter, Role Use) const {
+    QualType Type = Parameter.getType();
+    if (Use == Role::Input && checkNoHandles(Parameter, Type) && !isElement(Type))
+      report(Parameter, diag::InputType) << Type;
+    else if (Use == Role::Uniform && !isElement(Type) && !Type->isPointerType())
+      report(Parameter, diag::UniformType) << Type;
+    else if (Parameter.isKNRPromoted())
+      report(Parameter, diag::OldStyleParameter);
   }
 
   const FunctionDecl *findPart(const ReducePragma &Pragma, ReducePart Part) const {
     const Clause &Named = Pragma.Parts[Part];
     if (Named.Value.empty())
       return nullptr;
-    const auto *Function = lookup(Named.Value).find_first<FunctionDecl>();
+    const FunctionDecl *Function = partsNamedBy(Context, Pragma)[Part];
     if (Function && Function->isDefined() && !Function->isExternallyVisible())
       return Function->getDefinition();
     diag::report(Context.getDiagnostics(), Named.Location, diag::PartNotDefined)
@@ -206,8 +251,10 @@ private:
       return;
     Checked.Functions.push_back(Function);
     checkSymbol(*Function);
-    if (QualType Result = firstPointee(*Function); Part == OutConverter && !Result.isNull())
+    if (QualType Result = firstPointee(*Function); Part == OutConverter && !Result.isNull()) {
       Checked.Result = Result;
+      checkNoHandles(*Function->getParamDecl(0), Result);
+    }
     QualType Expected = signatureOf(Part, Checked);
     if (Context.hasSameType(Function->getType(), Expected))
       return;
@@ -221,6 +268,14 @@ private:
 
 } // namespace
 
+Role roleOf(const ParmVarDecl &Parameter) {
+  if (hasMark(Parameter, UniformMark))
+    return Role::Uniform;
+  if (isTypedef(Parameter.getType(), "rcc_context"))
+    return Role::Context;
+  return axisOf(Parameter) ? Role::Coordinate : Role::Input;
+}
+
 std::vector<CheckedKernel> checkKernels(ASTContext &Context, ArrayRef<Decl *> Declarations,
                                         const Pragmas &Found) {
   Checker Rules(Context);
@@ -231,11 +286,26 @@ std::vector<CheckedKernel> checkKernels(ASTContext &Context, ArrayRef<Decl *> De
   };
   for (const Decl *Declaration : Declarations)
     if (const auto *Function = dyn_cast<FunctionDecl>(Declaration))
-      if (!Function->isInvalidDecl() && hasMark(*Function, "rcc.kernel"))
+      if (!Function->isInvalidDecl() && hasMark(*Function, KernelMark))
         Keep(Rules.checkForeach(*Function));
   for (const ReducePragma &Pragma : Found.Reductions)
     Keep(Rules.checkReduction(Pragma));
   return Kernels;
+}
+
+SmallVector<FunctionDecl *> partsNamedBy(const ASTContext &Context, const ReducePragma &Pragma) {
+  SmallVector<FunctionDecl *> Parts;
+  for (const Clause &Part : Pragma.Parts)
+    Parts.push_back(Part.Value.empty() ? nullptr
+                                       : lookup(Context, Part.Value).find_first<FunctionDecl>());
+  return Parts;
+}
+
+void markPartsUsed(const ASTContext &Context, const Pragmas &Found) {
+  for (const ReducePragma &Pragma : Found.Reductions)
+    for (FunctionDecl *Part : partsNamedBy(Context, Pragma))
+      if (Part)
+        Part->setIsUsed();
 }
 
 } // namespace rcc

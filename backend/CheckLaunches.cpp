@@ -1,13 +1,14 @@
 // CheckLaunches.cpp: gives the variadic launch calls the type checking of a prototype.
 //
 //   double RCC_KERNEL scale(double in, RCC_UNIFORM double k);
-//   rcc_foreach(scale, n, y, x, 2);     // checked as (double *, const double *, double)
+//   rcc_foreach(scale, n, y, x, 2);     // checked as (rcc_index, double *, const double *, double)
 #include "backend/CheckLaunches.h"
 
 #include "backend/LowerKernels.h"
+#include "backend/Types.h"
+#include "backend/Walk.h"
 #include "pragmas/Diagnostics.h"
 
-#include "clang/AST/Expr.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Sema/Initialization.h"
 #include "clang/Sema/Sema.h"
@@ -17,39 +18,38 @@ using namespace clang;
 namespace rcc {
 namespace {
 
-/// The kernel and the count come before the arguments that depend on the kernel.
+/// The kernel and the extent come before the arguments that depend on the kernel.
 constexpr unsigned FixedArguments = 2;
 
 class Checker {
 public:
-  Checker(Sema &Actions, ArrayRef<CheckedKernel> Kernels)
-      : Actions(Actions), Context(Actions.getASTContext()), Kernels(Kernels) {}
+  Checker(Sema &Actions, ArrayRef<CheckedKernel> Kernels, const Pragmas &Found)
+      : Actions(Actions), Context(Actions.getASTContext()), Kernels(Kernels), Found(Found) {}
 
-  void visit(Stmt *Statement) {
-    if (!Statement)
+  void check(CallExpr &Call) {
+    const CheckedKernel *Kernel = findKernel(Call);
+    if (!Kernel)
       return;
-    for (Stmt *Child : Statement->children())
-      visit(Child);
-    if (const auto *Declarations = dyn_cast<DeclStmt>(Statement))
-      for (const Decl *Declared : Declarations->decls())
-        if (const auto *Variable = dyn_cast<VarDecl>(Declared);
-            Variable && Variable->getType()->isPointerType())
-          visitSizes(Variable->getType());
-    auto *Call = dyn_cast<CallExpr>(Statement);
-    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-    if (!Callee || Call->containsErrors())
+    if (Call.getNumArgs() < FixedArguments) {
+      report(Call, diag::LaunchExtent) << false;
       return;
-    if (Callee->getName() == LaunchForeach || Callee->getName() == LaunchReduce)
-      check(*Call, Callee->getName() == LaunchReduce);
-  }
-
-  /// The sizes in a type such as `double (*)[n]` are evaluated too.
-  void visitSizes(QualType Type) {
-    while (!Type.isNull() && Type->isVariablyModifiedType()) {
-      const ArrayType *Array = Context.getAsArrayType(Type);
-      if (const auto *Variable = dyn_cast_or_null<VariableArrayType>(Array))
-        visit(Variable->getSizeExpr());
-      Type = Array ? Array->getElementType() : Type->getPointeeType();
+    }
+    checkExtent(Call);
+    SmallVector<QualType> Types = argumentTypes(*Kernel);
+    unsigned Given = Call.getNumArgs() - FixedArguments;
+    if (Given != Types.size()) {
+      report(Call, diag::LaunchArity)
+          << Kernel->Shape.Name << static_cast<unsigned>(Types.size()) << Given;
+      return;
+    }
+    for (auto [Position, Type] : llvm::enumerate(Types)) {
+      Expr &Argument = *Call.getArg(FixedArguments + Position);
+      const bool IsNull = Type->isPointerType() && isUniform(*Kernel, Position) &&
+                          Argument.isNullPointerConstant(Context, Expr::NPC_NeverValueDependent);
+      if (!IsNull && !converts(Argument.getType(), Type))
+        report(Argument, diag::LaunchArgument) << Kernel->Shape.Name << Type << Argument.getType();
+      else if (IsNull || !Type->isPointerType()) // All pointers are alike in IR.
+        convert(Call, FixedArguments + Position, Type);
     }
   }
 
@@ -59,17 +59,37 @@ private:
                         Context.getSourceManager().getFileLoc(At.getExprLoc()), Which);
   }
 
-  const CheckedKernel *findKernel(const Expr &Name, bool IsReduction) const {
+  /// Null if there is none, which has then been reported, here or at the kernel.
+  const CheckedKernel *findKernel(const CallExpr &Call) const {
+    const Expr &Name = *Call.getArg(0)->IgnoreParenCasts();
+    const bool IsReduction = Call.getDirectCallee()->getName() == LaunchReduce;
     const auto *Text = dyn_cast<StringLiteral>(&Name);
     const auto *Reference = dyn_cast<DeclRefExpr>(&Name);
+    auto IsNamed = [&](StringRef Reduction) { return Text && Text->getBytes() == Reduction; };
     for (const CheckedKernel &Kernel : Kernels) {
       if (Kernel.Shape.Reduction.has_value() != IsReduction)
         continue;
-      if (IsReduction ? Text && Text->getBytes() == Kernel.Shape.Name
+      if (IsReduction ? IsNamed(Kernel.Shape.Name)
                       : Reference && declaresSameEntity(Reference->getDecl(), Kernel.Functions[0]))
         return &Kernel;
     }
+    const bool IsBroken =
+        IsReduction
+            ? llvm::any_of(Found.Reductions,
+                           [&](const ReducePragma &Each) { return IsNamed(Each.Name.Value); })
+            : Reference && isa<FunctionDecl>(Reference->getDecl()) &&
+                  hasMark(*Reference->getDecl(), KernelMark);
+    if (!IsBroken || !Context.getDiagnostics().hasErrorOccurred())
+      report(Name, IsReduction ? diag::NotAReduction : diag::NotAKernel);
     return nullptr;
+  }
+
+  void checkExtent(CallExpr &Call) {
+    QualType Type = Call.getArg(1)->getType();
+    if (Type->isArithmeticType())
+      convert(Call, 1, Context.getIntTypeForBitwidth(64, /*Signed=*/true));
+    else if (!isStruct(Type, "rcc_grid"))
+      report(*Call.getArg(1), diag::LaunchExtent) << true << Type;
   }
 
   SmallVector<QualType> argumentTypes(const CheckedKernel &Kernel) const {
@@ -86,61 +106,65 @@ private:
     return Types;
   }
 
-  bool converts(QualType From, QualType To) const {
-    if (!To->isPointerType())
-      return From->isRealType();
-    if (!From->isPointerType())
-      return false;
-    QualType Source = From->getPointeeType(), Target = To->getPointeeType();
-    return (Target.isConstQualified() || !Source.isConstQualified()) &&
-           (Source->isVoidType() || Target->isVoidType() ||
-            Context.hasSameUnqualifiedType(Source, Target));
+  static bool isUniform(const CheckedKernel &Kernel, std::size_t Position) {
+    const std::size_t Outputs = Kernel.Result->isVoidType() ? 0 : 1;
+    return Position >= Outputs && Kernel.Shape.Roles[Position - Outputs] == Role::Uniform;
   }
 
-  void check(CallExpr &Call, bool IsReduction) {
-    const Expr &Name = *Call.getArg(0)->IgnoreParenCasts();
-    const CheckedKernel *Kernel = findKernel(Name, IsReduction);
-    if (!Kernel) {
-      report(Name, IsReduction ? diag::NotAReduction : diag::NotAKernel);
-      return;
-    }
-    SmallVector<QualType> Types = argumentTypes(*Kernel);
-    unsigned Given = Call.getNumArgs() - FixedArguments;
-    if (Given != Types.size()) {
-      report(Call, diag::LaunchArity)
-          << Kernel->Shape.Name << static_cast<unsigned>(Types.size()) << Given;
-      return;
-    }
-    for (auto [Position, Type] : llvm::enumerate(Types)) {
-      Expr *Argument = Call.getArg(FixedArguments + Position);
-      if (!converts(Argument->getType(), Type)) {
-        report(*Argument, diag::LaunchArgument)
-            << Kernel->Shape.Name << Type << Argument->getType();
-        continue;
-      }
-      ExprResult Converted = Actions.PerformCopyInitialization(
-          InitializedEntity::InitializeParameter(Context, Type, false), {}, Argument);
-      if (Converted.isUsable())
-        Call.setArg(FixedArguments + Position, Converted.get());
-    }
+  bool converts(QualType From, QualType To) const {
+    if (To->isPointerType())
+      return From->isPointerType() && pointsTo(From->getPointeeType(), To->getPointeeType());
+    if (From->isRealType())
+      return To->isArithmeticType() || To->isExtVectorType();
+    return (From->isAnyComplexType() && To->isAnyComplexType()) ||
+           Context.hasSameUnqualifiedType(From, To);
+  }
+
+  /// An array of fixed size may be given by its first element, as in `int counts[256]`.
+  bool pointsTo(QualType Source, QualType Target) const {
+    Qualifiers Had, Kept;
+    Source = Context.getUnqualifiedArrayType(Source, Had);
+    Target = Context.getUnqualifiedArrayType(Target, Kept);
+    if (Had.hasConst() && !Kept.hasConst())
+      return false;
+    const ConstantArrayType *Array = Context.getAsConstantArrayType(Target);
+    return Source->isVoidType() || Target->isVoidType() ||
+           Context.typesAreCompatible(Source, Target) ||
+           (Array && Context.typesAreCompatible(Source, Array->getElementType()));
+  }
+
+  void convert(CallExpr &Call, unsigned Position, QualType Type) {
+    ExprResult Converted = Actions.PerformCopyInitialization(
+        InitializedEntity::InitializeParameter(Context, Type, false), {}, Call.getArg(Position));
+    if (Converted.isUsable())
+      Call.setArg(Position, Converted.get());
   }
 
   Sema &Actions;
   ASTContext &Context;
   ArrayRef<CheckedKernel> Kernels;
+  const Pragmas &Found;
 };
 
 } // namespace
 
-void checkLaunches(Sema &Sema, ArrayRef<Decl *> Declarations, ArrayRef<CheckedKernel> Kernels) {
-  Checker Rules(Sema, Kernels);
-  for (Decl *Declaration : Declarations)
-    if (auto *Function = dyn_cast<FunctionDecl>(Declaration))
-      if (Function->doesThisDeclarationHaveABody()) {
-        for (const ParmVarDecl *Parameter : Function->parameters())
-          Rules.visitSizes(Parameter->getOriginalType());
-        Rules.visit(Function->getBody());
-      }
+CallExpr *asLaunch(Stmt &Statement) {
+  auto *Call = dyn_cast<CallExpr>(&Statement);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  return Callee && !Call->containsErrors() &&
+                 (Callee->getName() == LaunchForeach || Callee->getName() == LaunchReduce)
+             ? Call
+             : nullptr;
+}
+
+void checkLaunches(Sema &Sema, ArrayRef<Decl *> Declarations, ArrayRef<CheckedKernel> Kernels,
+                   const Pragmas &Found) {
+  Checker Rules(Sema, Kernels, Found);
+  for (FunctionDecl *Function : definedFunctions(Declarations))
+    walk(*Function, {.OnStatement = [&](Stmt &Statement) {
+      if (CallExpr *Launch = asLaunch(Statement))
+        Rules.check(*Launch);
+    }});
 }
 
 } // namespace rcc

@@ -7,9 +7,23 @@
 //     return context.abandoned;
 //   }
 //
-// The context and a reduction's accumulator are locals of that loop, so that they become
-// registers once the element function is inlined.
+// The context and a small accumulator are locals of that loop, so that they become registers once
+// the element function is inlined. A launch over a count runs the loop as it is. One over a grid
+// runs it for each row:
+//
+//   int scale.grid(cells, begin, end) {
+//     for (at = begin; at < end;) {
+//       at = rcc_next_block(grid, may_tile, at, end, &block);
+//       for (y = block.y_begin; y < block.y_end; y++) {
+//         row = grid->size[0] * (y + grid->size[1] * block.z);
+//         if (scale.range(block.x_begin, block.x_end, out + row, in + row, k)) return 1;
+//       }
+//     }
+//     return 0;
+//   }
 #include "backend/ExpandKernel.h"
+
+#include "rt_headers/rcc_launch.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
@@ -19,23 +33,39 @@ using namespace llvm;
 namespace rcc {
 namespace {
 
+/// The IR of `struct rcc_launch_state`.
+StructType *contextType(IRBuilder<> &B) {
+  return StructType::get(B.getInt32Ty(), ArrayType::get(B.getInt64Ty(), 3));
+}
+
 class Expander {
 public:
   Expander(Module &M, const Kernel &Shape)
       : M(M), Shape(Shape), Reduction(Shape.Reduction ? &*Shape.Reduction : nullptr),
         B(M.getContext()), Pointer(B.getPtrTy()), Index(B.getInt64Ty()),
-        Element(Reduction ? part(Accumulator) : M.getFunction(Shape.Name)) {}
+        Written(Reduction ? part(Accumulator) : M.getFunction(Shape.Name)),
+        Element(M.getFunction((Written->getName() + FlatSuffix).str())) {
+    Element = Element ? Element : Written;
+  }
 
-  ExpandedKernel run() {
-    if (!Element->hasFnAttribute(Attribute::NoInline))
-      Element->addFnAttr(Attribute::AlwaysInline);
-    ExpandedKernel Result{&Shape, Element, createRange()};
-    Result.Expand = createExpand(*Result.Range);
-    if (Reduction) {
-      Result.Initialize = part(Initializer) ? part(Initializer) : createZeroing();
-      Result.Convert = part(OutConverter) ? createConvert() : nullptr;
-      Result.Descriptor = createDescriptor(Result);
-    }
+  ExpandedKernel run(bool WantsGridEntry) {
+    for (Function *Inner : {Written, Element})
+      if (!Inner->hasFnAttribute(Attribute::NoInline))
+        Inner->addFnAttr(Attribute::AlwaysInline);
+    createRange();
+    ExpandedKernel Result{&Shape, Written, Range};
+    Result.CountEntry = Shape.NeedsGrid ? nullptr : createExpand();
+    Result.GridEntry = WantsGridEntry ? createGridLoop() : nullptr;
+    if (!Reduction)
+      return Result;
+
+    Result.Initialize = part(Initializer) ? part(Initializer) : createZeroing();
+    Result.Convert = part(OutConverter) ? createConvert() : nullptr;
+    Function *Combine = part(Combiner) ? part(Combiner) : createCombiner();
+    for (auto [Entry, Suffix] :
+         {std::pair{&Result.CountEntry, ReducerSuffix}, {&Result.GridEntry, GridSuffix}})
+      if (*Entry)
+        *Entry = createDescriptor(Suffix, Result.Initialize, *Entry, Combine);
     return Result;
   }
 
@@ -56,6 +86,29 @@ private:
     return F;
   }
 
+  BasicBlock *block(StringRef Name) {
+    return BasicBlock::Create(M.getContext(), Name, B.GetInsertBlock()->getParent());
+  }
+
+  /// Emits `for (i = From; i < To; i = Body(i))`, and carries on after it.
+  void loop(Value *From, Value *To, function_ref<Value *(Value *)> Body) {
+    BasicBlock *Before = B.GetInsertBlock(), *Head = block("head"), *Inside = block("body");
+    B.CreateBr(Head);
+    B.SetInsertPoint(Head);
+    PHINode *Counter = B.CreatePHI(Index, 2);
+    Counter->addIncoming(From, Before);
+
+    B.SetInsertPoint(Inside);
+    Value *Next = Body(Counter);
+    Counter->addIncoming(Next, B.GetInsertBlock());
+    B.CreateBr(Head);
+
+    BasicBlock *Done = block("done");
+    B.SetInsertPoint(Head);
+    B.CreateCondBr(B.CreateICmpSLT(Counter, To), Inside, Done);
+    B.SetInsertPoint(Done);
+  }
+
   /// A call that extends narrow integers as the callee's ABI attributes require.
   CallInst *call(Function *Callee, ArrayRef<Value *> Arguments) {
     CallInst *Call = B.CreateCall(Callee, Arguments);
@@ -67,99 +120,196 @@ private:
     return InRegister->isIntegerTy(1) ? B.getInt8Ty() : InRegister;
   }
 
-  Value *loadElement(Type *Of, Value *Array, Value *At) {
-    return B.CreateTrunc(B.CreateLoad(inMemory(Of), B.CreateInBoundsGEP(inMemory(Of), Array, At)),
-                         Of);
+  Value *addressOf(const Passing &Each, Value *Array, Value *At) {
+    return B.CreateInBoundsGEP(ArrayType::get(B.getInt8Ty(), Each.Size), Array, At);
   }
 
-  bool hasOutput() const { return Reduction || !Element->getReturnType()->isVoidTy(); }
+  /// An input as `Parameter` takes it.
+  Value *fetch(const Argument &Parameter, const Passing &Input, Value *Array, Value *At) {
+    if (Input.IsIndirect)
+      return addressOf(Input, Array, At);
+    Type *Stored = inMemory(Parameter.getType());
+    return B.CreateTrunc(B.CreateLoad(Stored, B.CreateInBoundsGEP(Stored, Array, At)),
+                         Parameter.getType());
+  }
+
+  Value *loadField(Value *Struct, std::size_t Offset) {
+    return B.CreateLoad(Index, B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Struct, Offset));
+  }
+
+  Value *loadCell(Value *Cells, unsigned Position, Type *Of) {
+    return B.CreateLoad(Of, B.CreateConstGEP1_64(Index, Cells, Position));
+  }
+
+  bool hasOutput() const { return Reduction || Shape.Output; }
+  static bool takesCell(Role Use) { return Use == Role::Input || Use == Role::Uniform; }
 
   auto parameters() const {
-    return zip(drop_begin(Element->args(), Reduction ? 1 : 0), Shape.Roles);
+    return zip(drop_begin(Element->args(), Element->arg_size() - Shape.Roles.size()), Shape.Roles,
+               Shape.Parameters);
   }
 
-  Function *beginRange() {
+  /// The grid, y or z of a kernel that needs a grid.
+  Value *gridArgument(unsigned Position) const {
+    return Range->getArg(Range->arg_size() - 3 + Position);
+  }
+
+  void beginRange() {
     SmallVector<Type *> Types = {Index, Index};
-    SmallVector<unsigned> Restricted;
+    SmallVector<std::pair<unsigned, Attribute::AttrKind>> Promises;
+    if (Reduction && Reduction->AccumulatorSize > RCC_SMALL_ACCUMULATOR)
+      Promises.emplace_back(Types.size(), Attribute::NoAlias);
     if (hasOutput())
       Types.push_back(Pointer);
-    for (auto [Parameter, Use] : parameters()) {
-      if (Use == Role::Uniform && Parameter.hasNoAliasAttr())
-        Restricted.push_back(Types.size());
-      if (Use == Role::Input || Use == Role::Uniform)
+    for (auto [Parameter, Use, Passed] : parameters()) {
+      // `restrict` holds for the whole launch. An indirect uniform is the launch's own copy, so
+      // the elements need not copy it again.
+      if (Use == Role::Uniform && (Passed.IsIndirect || Parameter.hasNoAliasAttr()))
+        Promises.emplace_back(Types.size(), Attribute::NoAlias);
+      if (Use == Role::Uniform && Passed.IsIndirect)
+        Promises.emplace_back(Types.size(), Attribute::ReadOnly);
+      if (takesCell(Use))
         Types.push_back(Use == Role::Input ? Pointer : Parameter.getType());
     }
-    Function *Range = begin(".range", B.getInt32Ty(), Types);
-    for (unsigned Position : Restricted) // `restrict` holds for the whole launch.
-      Range->addParamAttr(Position, Attribute::NoAlias);
-    return Range;
+    if (Shape.NeedsGrid)
+      append_values(Types, Pointer, Index, Index);
+    Range = begin(".range", B.getInt32Ty(), Types);
+    for (auto [Position, Promise] : Promises)
+      Range->addParamAttr(Position, Promise);
   }
 
-  void callElement(Function &Range, Value *X, Value *Context, Value *State) {
+  void callElement(Value *X, Value *Context, Value *State) {
     SmallVector<Value *> Arguments;
     if (State)
       Arguments.push_back(State);
+    else if (Shape.Output && Shape.Output->IsIndirect)
+      Arguments.push_back(addressOf(*Shape.Output, Range->getArg(2), X));
     unsigned Next = hasOutput() ? 3 : 2;
-    for (auto [Parameter, Use] : parameters()) {
+    for (auto [Parameter, Use, Passed] : parameters()) {
       if (Use == Role::Input)
-        Arguments.push_back(loadElement(Parameter.getType(), Range.getArg(Next++), X));
+        Arguments.push_back(fetch(Parameter, Passed, Range->getArg(Next++), X));
       else if (Use == Role::Uniform)
-        Arguments.push_back(Range.getArg(Next++));
+        Arguments.push_back(Range->getArg(Next++));
+      else if (Use == Role::Context)
+        Arguments.push_back(Context);
       else
-        Arguments.push_back(Use == Role::Context ? Context : X);
+        Arguments.push_back(Passed.Axis == 0 ? X : gridArgument(Passed.Axis));
     }
     Value *Result = call(Element, Arguments);
     if (!Result->getType()->isVoidTy()) {
       Type *Stored = inMemory(Result->getType());
-      B.CreateStore(B.CreateZExt(Result, Stored), B.CreateInBoundsGEP(Stored, Range.getArg(2), X));
+      B.CreateStore(B.CreateZExt(Result, Stored), B.CreateInBoundsGEP(Stored, Range->getArg(2), X));
     }
   }
 
-  Function *createRange() {
-    Function *Range = beginRange();
-    Value *Context = B.CreateAlloca(B.getInt32Ty(), nullptr, "context");
+  void copyAccumulator(Value *To, Value *From) {
+    Align Alignment(Reduction->AccumulatorAlignment);
+    if (To != From)
+      B.CreateMemCpy(To, Alignment, From, Alignment, Reduction->AccumulatorSize);
+  }
+
+  /// Where the loop keeps a reduction's accumulator.
+  Value *placeAccumulator() {
+    if (Reduction->AccumulatorSize > RCC_SMALL_ACCUMULATOR)
+      return Range->getArg(2);
+    AllocaInst *Copy = B.CreateAlloca(ArrayType::get(B.getInt8Ty(), Reduction->AccumulatorSize));
+    Copy->setAlignment(Align(Reduction->AccumulatorAlignment));
+    return Copy;
+  }
+
+  void createRange() {
+    beginRange();
+    Value *Context = B.CreateAlloca(contextType(B), nullptr, "context");
+    Value *State = Reduction ? placeAccumulator() : nullptr;
     B.CreateStore(B.getInt32(0), Context);
-    AllocaInst *State = nullptr;
-    Align Alignment(Reduction ? Reduction->AccumulatorAlignment : 1);
-    if (Reduction) {
-      State = B.CreateAlloca(ArrayType::get(B.getInt8Ty(), Reduction->AccumulatorSize));
-      State->setAlignment(Alignment);
-      B.CreateMemCpy(State, Alignment, Range->getArg(2), Alignment, Reduction->AccumulatorSize);
-    }
-    BasicBlock *Entry = B.GetInsertBlock();
-    auto *Head = BasicBlock::Create(M.getContext(), "head", Range);
-    auto *Body = BasicBlock::Create(M.getContext(), "element", Range);
-    auto *Done = BasicBlock::Create(M.getContext(), "done", Range);
-    B.CreateBr(Head);
-
-    B.SetInsertPoint(Head);
-    PHINode *X = B.CreatePHI(Index, 2, "x");
-    B.CreateCondBr(B.CreateICmpSLT(X, Range->getArg(1)), Body, Done);
-
-    B.SetInsertPoint(Body);
-    callElement(*Range, X, Context, State);
-    X->addIncoming(Range->getArg(0), Entry);
-    X->addIncoming(B.CreateNSWAdd(X, B.getInt64(1)), Body);
-    B.CreateBr(Head);
-
-    B.SetInsertPoint(Done);
-    if (Reduction)
-      B.CreateMemCpy(Range->getArg(2), Alignment, State, Alignment, Reduction->AccumulatorSize);
+    static_assert(offsetof(rcc_grid, size) == 0);
+    if (Shape.NeedsGrid)
+      B.CreateMemCpy(B.CreateStructGEP(contextType(B), Context, 1), Align(8), gridArgument(0),
+                     Align(8), sizeof(rcc_grid::size));
+    if (State)
+      copyAccumulator(State, Range->getArg(2));
+    loop(Range->getArg(0), Range->getArg(1), [&](Value *X) {
+      callElement(X, Context, State);
+      return B.CreateNSWAdd(X, B.getInt64(1));
+    });
+    if (State)
+      copyAccumulator(Range->getArg(2), State);
     B.CreateRet(B.CreateLoad(B.getInt32Ty(), Context));
-    return Range;
   }
 
-  Function *createExpand(Function &Range) {
-    Function *Expand =
-        begin(ExpandSuffix, B.getInt32Ty(), {Pointer, Index, Index, Pointer}, !Reduction);
-    SmallVector<Value *> Arguments = {Expand->getArg(1), Expand->getArg(2)};
-    if (Reduction)
-      Arguments.push_back(Expand->getArg(3));
-    for (unsigned Cell = 0; Arguments.size() < Range.arg_size(); ++Cell)
-      Arguments.push_back(B.CreateLoad(Range.getArg(Arguments.size())->getType(),
-                                       B.CreateConstGEP1_64(Index, Expand->getArg(0), Cell)));
-    B.CreateRet(B.CreateCall(&Range, Arguments));
+  /// Starts an `rcc_expanded`. Yields what it gives to `Range` after the bounds, from the cell
+  /// `Cell` on.
+  SmallVector<Value *> beginExpanded(StringRef Suffix, unsigned Cell) {
+    Function *F = begin(Suffix, B.getInt32Ty(), {Pointer, Index, Index, Pointer}, !Reduction);
+    SmallVector<Value *> Arguments;
+    if (hasOutput())
+      Arguments.push_back(Reduction ? F->getArg(3) : loadCell(F->getArg(0), Cell++, Pointer));
+    for (Role Use : Shape.Roles)
+      if (takesCell(Use))
+        Arguments.push_back(
+            loadCell(F->getArg(0), Cell++, Range->getArg(2 + Arguments.size())->getType()));
+    return Arguments;
+  }
+
+  Function *createExpand() {
+    SmallVector<Value *> Arguments = beginExpanded(ExpandSuffix, 0);
+    Function *Expand = B.GetInsertBlock()->getParent();
+    Arguments.insert(Arguments.begin(), {Expand->getArg(1), Expand->getArg(2)});
+    B.CreateRet(B.CreateCall(Range, Arguments));
     return Expand;
+  }
+
+  /// Moves the output and the inputs on by `Elements`.
+  SmallVector<Value *> advance(SmallVector<Value *> Arguments, Value *Elements) {
+    if (Shape.Output)
+      Arguments[0] = addressOf(*Shape.Output, Arguments[0], Elements);
+    // Inputs and uniforms are the leading parameters.
+    for (auto [Given, Use, Passed] :
+         zip(drop_begin(Arguments, hasOutput() ? 1 : 0), Shape.Roles, Shape.Parameters))
+      if (Use == Role::Input)
+        Given = addressOf(Passed, Given, Elements);
+    return Arguments;
+  }
+
+  void runBlock(Value *Grid, Value *Block, const SmallVector<Value *> &Unpacked) {
+    Value *Width = loadField(Grid, offsetof(rcc_grid, size[0]));
+    Value *Height = loadField(Grid, offsetof(rcc_grid, size[1]));
+    Value *XBegin = loadField(Block, offsetof(rcc_block, x_begin));
+    Value *XEnd = loadField(Block, offsetof(rcc_block, x_end));
+    Value *YBegin = loadField(Block, offsetof(rcc_block, y_begin));
+    Value *YEnd = loadField(Block, offsetof(rcc_block, y_end));
+    Value *Z = loadField(Block, offsetof(rcc_block, z));
+    loop(YBegin, YEnd, [&](Value *Y) {
+      SmallVector<Value *> Arguments =
+          advance(Unpacked, B.CreateNSWMul(Width, B.CreateNSWAdd(Y, B.CreateNSWMul(Height, Z))));
+      Arguments.insert(Arguments.begin(), {XBegin, XEnd});
+      if (Shape.NeedsGrid)
+        append_values(Arguments, Grid, Y, Z);
+      BasicBlock *Abandoned = block("abandoned"), *Next = block("next");
+      B.CreateCondBr(B.CreateIsNull(B.CreateCall(Range, Arguments)), Next, Abandoned);
+      B.SetInsertPoint(Abandoned);
+      B.CreateRet(B.getInt32(1));
+      B.SetInsertPoint(Next);
+      return B.CreateNSWAdd(Y, B.getInt64(1));
+    });
+  }
+
+  Function *createGridLoop() {
+    SmallVector<Value *> Unpacked = beginExpanded(Reduction ? ".blocks" : GridSuffix, 1);
+    Function *Loop = B.GetInsertBlock()->getParent();
+    Value *Grid = loadCell(Loop->getArg(0), 0, Pointer), *End = Loop->getArg(2);
+    Value *Block = B.CreateAlloca(ArrayType::get(Index, sizeof(rcc_block) / sizeof(rcc_index)));
+    FunctionCallee NextBlock = M.getOrInsertFunction("rcc_next_block", Index, Pointer,
+                                                     B.getInt32Ty(), Index, Index, Pointer);
+    loop(Loop->getArg(1), End, [&](Value *At) {
+      // A combiner need not be commutative, so a reduction keeps to index order.
+      Value *MayTile = B.getInt32(Reduction ? 0 : 1);
+      Value *Next = B.CreateCall(NextBlock, {Grid, MayTile, At, End, Block});
+      runBlock(Grid, Block, Unpacked);
+      return Next;
+    });
+    B.CreateRet(B.getInt32(0));
+    return Loop;
   }
 
   Function *createZeroing() {
@@ -171,8 +321,8 @@ private:
 
   Function *createCombiner() {
     Function *Combine = begin(".combine", B.getVoidTy(), {Pointer, Pointer});
-    call(Element, {Combine->getArg(0),
-                   loadElement(Element->getArg(1)->getType(), Combine->getArg(1), B.getInt64(0))});
+    call(Element, {Combine->getArg(0), fetch(*Element->getArg(1), Shape.Parameters[0],
+                                             Combine->getArg(1), B.getInt64(0))});
     B.CreateRetVoid();
     return Combine;
   }
@@ -184,13 +334,13 @@ private:
     return Convert;
   }
 
-  GlobalVariable *createDescriptor(const ExpandedKernel &Parts) {
+  Constant *createDescriptor(StringRef Suffix, Function *Initialize, Constant *Accumulate,
+                             Function *Combine) {
     Constant *Halt = part(Halter) ? part(Halter) : Constant::getNullValue(Pointer);
     Constant *Fields = ConstantStruct::getAnon(
-        {B.getInt64(Reduction->AccumulatorSize), Parts.Initialize, Parts.Expand,
-         part(Combiner) ? part(Combiner) : createCombiner(), Halt});
+        {B.getInt64(Reduction->AccumulatorSize), Initialize, Accumulate, Combine, Halt});
     return new GlobalVariable(M, Fields->getType(), /*isConstant=*/true, linkage(true), Fields,
-                              Shape.Name + ReducerSuffix);
+                              Shape.Name + Suffix);
   }
 
   Module &M;
@@ -199,13 +349,15 @@ private:
   IRBuilder<> B;
   Type *Pointer;
   Type *Index;
-  Function *Element;
+  Function *Written;
+  Function *Element; ///< `Written`, or its flat adapter if it has one.
+  Function *Range = nullptr;
 };
 
 } // namespace
 
-ExpandedKernel expandKernel(Module &Module, const Kernel &Shape) {
-  return Expander(Module, Shape).run();
+ExpandedKernel expandKernel(Module &Module, const Kernel &Shape, bool WantsGridEntry) {
+  return Expander(Module, Shape).run(WantsGridEntry);
 }
 
 } // namespace rcc

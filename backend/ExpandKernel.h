@@ -3,8 +3,8 @@
 #include "backend/Kernel.h"
 
 namespace llvm {
+class Constant;
 class Function;
-class GlobalVariable;
 } // namespace llvm
 
 namespace rcc {
@@ -12,17 +12,19 @@ namespace rcc {
 /// The IR generated around one kernel. The types are those of rt_headers/rcc_launch.h.
 struct ExpandedKernel {
   const Kernel *Shape = nullptr;
-  llvm::Function *Element = nullptr; ///< The function as written.
-  /// `int (begin, end, [output or accumulator,] arguments...)`: the loop over `Element`.
+  llvm::Function *Written = nullptr; ///< The per-element function.
+  /// `int (begin, end, [output or accumulator,] arguments..., [grid, y, z])`: the loop over x.
   llvm::Function *Range = nullptr;
-  llvm::Function *Expand = nullptr; ///< `Range` as an `rcc_expanded`.
+  /// What the runtime is given for a count: an `rcc_expanded`, or a reduction's `rcc_reducer`.
+  /// Null if the kernel needs a grid.
+  llvm::Constant *CountEntry = nullptr;
+  llvm::Constant *GridEntry = nullptr; ///< The same for a grid, if it was asked for.
 
   // For reductions only.
   llvm::Function *Initialize = nullptr;
   llvm::Function *Convert = nullptr; ///< Null if the accumulator is the result.
-  llvm::GlobalVariable *Descriptor = nullptr;
 };
 
-ExpandedKernel expandKernel(llvm::Module &Module, const Kernel &Shape);
+ExpandedKernel expandKernel(llvm::Module &Module, const Kernel &Shape, bool WantsGridEntry);
 
 } // namespace rcc

@@ -9,16 +9,27 @@
 namespace rcc {
 
 struct Reducer {
-  /// Function names. The combiner is empty when the accumulator serves as one.
-  std::array<std::string, ReducePartNames.size()> Parts;
+  /// Function names, by `ReducePart`. The combiner is empty when the accumulator serves as one.
+  std::vector<std::string> Parts;
   std::uint64_t AccumulatorSize = 0;
   std::uint64_t AccumulatorAlignment = 1;
 };
 
+/// How a value reaches or leaves the per-element function.
+struct Passing {
+  std::uint64_t Size = 0;
+  bool IsIndirect = false; ///< By address, through the function's flat adapter.
+  unsigned Axis = 0;       ///< Of a coordinate.
+};
+
 struct Kernel {
   std::string Name;
-  /// One for each parameter of the per-element function, other than a reduction's accumulator.
+  /// One of each for every parameter of the per-element function but a reduction's accumulator.
   std::vector<Role> Roles;
+  std::vector<Passing> Parameters;
+  std::optional<Passing> Output; ///< Of a foreach kernel that returns a value.
+  /// It takes `y` or `z`, or may read the dimensions, so a count is not enough to launch it.
+  bool NeedsGrid = false;
   bool IsExported = false;
   std::optional<Reducer> Reduction;
 };

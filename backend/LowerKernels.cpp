@@ -6,11 +6,14 @@
 // The first arm exists only for a launch inside a loop, where the runtime's few dozen nanoseconds
 // would add up. The runtime sets `limit` from the time that the kernel took. For a reduction the
 // limit is fixed, because how elements are grouped must depend on their number alone.
+//
+// A launch over a grid always calls the runtime. A count becomes a grid if the kernel needs one.
 #include "backend/LowerKernels.h"
 
 #include "backend/ExpandKernel.h"
 #include "rt_headers/rcc_launch.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -37,13 +40,24 @@ bool isInLoop(const BasicBlock &Block) {
   return Seen.contains(&Block);
 }
 
+bool hasLargeAccumulator(const Kernel &Shape) {
+  return Shape.Reduction && Shape.Reduction->AccumulatorSize > RCC_SMALL_ACCUMULATOR;
+}
+
+bool runsOnGrid(const CallInst &Call, const Kernel &Shape) {
+  return Call.getArgOperand(1)->getType()->isPointerTy() || Shape.NeedsGrid ||
+         hasLargeAccumulator(Shape);
+}
+
 class Launch {
 public:
   Launch(CallInst &Call, const ExpandedKernel &Kernel)
-      : Call(Call), Kernel(Kernel), B(&Call), Count(Call.getArgOperand(1)),
-        Arguments(drop_begin(Call.args(), 2)) {}
+      : Call(Call), Kernel(Kernel), B(&Call), Extent(Call.getArgOperand(1)),
+        Arguments(drop_begin(Call.args(), 2)), IsOnGrid(runsOnGrid(Call, *Kernel.Shape)) {}
 
   void lower() {
+    if (IsOnGrid && !Extent->getType()->isPointerTy())
+      Extent = gridOf(Extent);
     Value *Status =
         Kernel.Shape->Reduction ? lowerReduce(*Kernel.Shape->Reduction) : lowerForeach();
     Call.replaceAllUsesWith(Status);
@@ -55,31 +69,50 @@ private:
     return IRBuilder<>(&*Call.getFunction()->getEntryBlock().getFirstInsertionPt());
   }
 
-  Value *pack(ArrayRef<Value *> Values) {
+  Value *gridOf(Value *Count) {
+    Value *Grid = atEntry().CreateAlloca(
+        ArrayType::get(B.getInt64Ty(), sizeof(rcc_grid) / sizeof(rcc_index)));
+    B.CreateMemSet(Grid, B.getInt8(0), sizeof(rcc_grid), Align(alignof(rcc_grid)));
+    Value *Sizes[] = {B.CreateBinaryIntrinsic(Intrinsic::smax, Count, B.getInt64(0)), B.getInt64(1),
+                      B.getInt64(1)};
+    for (std::size_t Field : {offsetof(rcc_grid, size), offsetof(rcc_grid, end)})
+      for (auto [Axis, Size] : enumerate(Sizes))
+        B.CreateStore(Size,
+                      B.CreateConstGEP1_64(B.getInt8Ty(), Grid, Field + Axis * sizeof(rcc_index)));
+    return Grid;
+  }
+
+  Value *packArguments() {
+    SmallVector<Value *> Values(IsOnGrid ? 1 : 0, Extent);
+    append_range(Values, drop_begin(Arguments, Kernel.Shape->Reduction ? 1 : 0));
     Value *Cells = atEntry().CreateAlloca(ArrayType::get(B.getInt64Ty(), Values.size()));
     for (auto [Position, Item] : enumerate(Values))
       B.CreateStore(Item, B.CreateConstGEP1_64(B.getInt64Ty(), Cells, Position));
     return Cells;
   }
 
-  Value *callRuntime(StringRef Name, Value *Code, ArrayRef<Value *> Packed, Value *Last) {
-    FunctionCallee Runtime = Call.getModule()->getOrInsertFunction(
-        Name, B.getInt32Ty(), B.getPtrTy(), B.getPtrTy(), B.getInt64Ty(), B.getPtrTy());
-    return B.CreateCall(Runtime, {Code, pack(Packed), Count, Last});
+  /// Emits `Name(entry, cells, extent, More...)`.
+  Value *callRuntime(StringRef Name, ArrayRef<Value *> More = {}) {
+    SmallVector<Value *> Given = {IsOnGrid ? Kernel.GridEntry : Kernel.CountEntry, packArguments(),
+                                  Extent};
+    append_range(Given, More);
+    auto *Signature = FunctionType::get(
+        B.getInt32Ty(), map_to_vector(Given, [](Value *Each) { return Each->getType(); }), false);
+    return B.CreateCall(Call.getModule()->getOrInsertFunction(Name, Signature), Given);
   }
 
-  /// Emits `Count <= Limit ? the kernel's own loop : Slow()`.
+  /// Emits `Extent <= Limit ? the kernel's own loop : Slow()`.
   Value *bypassIfShort(Value *Limit, function_ref<Value *()> Slow) {
     if (!isInLoop(*Call.getParent()))
       return Slow();
     Instruction *ShortEnd = nullptr, *LongEnd = nullptr;
-    SplitBlockAndInsertIfThenElse(B.CreateICmpSLE(Count, Limit), &Call, &ShortEnd, &LongEnd);
+    SplitBlockAndInsertIfThenElse(B.CreateICmpSLE(Extent, Limit), &Call, &ShortEnd, &LongEnd);
 
     B.SetInsertPoint(ShortEnd);
-    SmallVector<Value *> Direct = {B.getInt64(0), Count};
+    SmallVector<Value *> Direct = {B.getInt64(0), Extent};
     append_range(Direct, Arguments);
     CallInst *Short = B.CreateCall(Kernel.Range, Direct);
-    if (!hasLoop(*Kernel.Element))
+    if (!hasLoop(*Kernel.Written))
       Short->addFnAttr(Attribute::AlwaysInline);
 
     B.SetInsertPoint(LongEnd);
@@ -93,24 +126,29 @@ private:
   }
 
   Value *lowerForeach() {
+    if (IsOnGrid)
+      return callRuntime("rcc_run_foreach_grid");
     IRBuilder<> Entry = atEntry();
     Value *Limit = Entry.CreateAlloca(B.getInt64Ty(), nullptr, "limit");
     Entry.CreateStore(B.getInt64(0), Limit);
-    return bypassIfShort(B.CreateLoad(B.getInt64Ty(), Limit), [&] {
-      return callRuntime("rcc_run_foreach", Kernel.Expand, Arguments, Limit);
-    });
+    return bypassIfShort(B.CreateLoad(B.getInt64Ty(), Limit),
+                         [&] { return callRuntime("rcc_run_foreach", {Limit}); });
   }
 
   Value *lowerReduce(const Reducer &Reduction) {
+    if (hasLargeAccumulator(*Kernel.Shape))
+      return callRuntime(
+          "rcc_run_large_reduce",
+          {Arguments[0], Kernel.Convert ? Kernel.Convert : Constant::getNullValue(B.getPtrTy())});
     AllocaInst *State =
         atEntry().CreateAlloca(ArrayType::get(B.getInt8Ty(), Reduction.AccumulatorSize));
     State->setAlignment(Align(Reduction.AccumulatorAlignment));
     Value *Result = std::exchange(Arguments[0], State);
     B.CreateCall(Kernel.Initialize, {State});
-    Value *Status = bypassIfShort(B.getInt64(RCC_REDUCE_GRAIN), [&] {
-      return callRuntime("rcc_run_reduce", Kernel.Descriptor, ArrayRef(Arguments).drop_front(),
-                         State);
-    });
+    Value *Status = IsOnGrid ? callRuntime("rcc_run_reduce_grid", {State})
+                             : bypassIfShort(B.getInt64(RCC_REDUCE_GRAIN), [&] {
+                                 return callRuntime("rcc_run_reduce", {State});
+                               });
     if (Kernel.Convert)
       B.CreateCall(Kernel.Convert, {Result, State});
     else
@@ -121,8 +159,9 @@ private:
   CallInst &Call;
   const ExpandedKernel &Kernel;
   IRBuilder<> B;
-  Value *Count;
+  Value *Extent; ///< A count, or the address of a grid.
   SmallVector<Value *> Arguments;
+  bool IsOnGrid;
 };
 
 /// A foreach launch names its kernel by address, and a reduce launch by a string.
@@ -132,20 +171,28 @@ StringRef kernelName(const CallInst &Call) {
   return Name;
 }
 
+/// The launches of each kernel.
+StringMap<SmallVector<CallInst *>> findLaunches(Module &Module) {
+  StringMap<SmallVector<CallInst *>> Launches;
+  for (StringRef Launcher : {LaunchForeach, LaunchReduce})
+    if (Function *Placeholder = Module.getFunction(Launcher))
+      for (User *Use : Placeholder->users())
+        if (auto *Call = dyn_cast<CallInst>(Use); Call && Call->getCalledFunction() == Placeholder)
+          Launches[kernelName(*Call)].push_back(Call);
+  return Launches;
+}
+
 } // namespace
 
 void lowerKernels(Module &Module, ArrayRef<Kernel> Kernels) {
-  StringMap<ExpandedKernel> Expanded;
-  for (const Kernel &Shape : Kernels)
-    Expanded[Shape.Name] = expandKernel(Module, Shape);
-
-  for (StringRef Launcher : {LaunchForeach, LaunchReduce}) {
-    Function *Placeholder = Module.getFunction(Launcher);
-    if (!Placeholder)
-      continue;
-    for (User *Use : make_early_inc_range(Placeholder->users()))
-      if (auto *Call = dyn_cast<CallInst>(Use); Call && Call->getCalledFunction() == Placeholder)
-        Launch(*Call, Expanded.at(kernelName(*Call))).lower();
+  StringMap<SmallVector<CallInst *>> Launches = findLaunches(Module);
+  for (const Kernel &Shape : Kernels) {
+    ArrayRef<CallInst *> Calls = Launches[Shape.Name];
+    auto RunsOnGrid = [&](const CallInst *Call) { return runsOnGrid(*Call, Shape); };
+    ExpandedKernel Expanded =
+        expandKernel(Module, Shape, Shape.IsExported || any_of(Calls, RunsOnGrid));
+    for (CallInst *Call : Calls)
+      Launch(*Call, Expanded).lower();
   }
 }
 

@@ -16,10 +16,17 @@ namespace rcc {
 /// The format that writeExports() writes, and the newest that readExports() accepts.
 constexpr unsigned MetadataVersion = 1;
 
-/// Suffixes that make, from a kernel's name, the symbols through which the runtime launches it.
+/// Suffixes that make, from an export's name, the symbols through which the runtime calls it.
 constexpr llvm::StringLiteral ExpandSuffix = ".expand";
 constexpr llvm::StringLiteral ReducerSuffix = ".reducer";
 constexpr llvm::StringLiteral ConvertSuffix = ".convert";
+constexpr llvm::StringLiteral GridSuffix = ".grid";
+constexpr llvm::StringLiteral FlatSuffix = ".flat";
+
+/// Runs once after a module is loaded.
+constexpr llvm::StringLiteral InitSymbol = "init";
+/// Runs before a module is unloaded, and releases its handles.
+constexpr llvm::StringLiteral FinalizeSymbol = "rcc.finalize";
 
 enum class Role : std::uint8_t { Value, Input, Uniform, Context, Coordinate };
 

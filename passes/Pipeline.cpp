@@ -13,6 +13,7 @@
 #include "llvm/Transforms/IPO/GlobalDCE.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/LowerExpectIntrinsic.h"
+#include "llvm/Transforms/Scalar/LowerMatrixIntrinsics.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
 
@@ -67,6 +68,10 @@ FunctionPassManager perFunctionStage() {
   return Passes;
 }
 
+bool usesMatrices(const Module &Module) {
+  return any_of(Module, [](const Function &F) { return F.getName().starts_with("llvm.matrix."); });
+}
+
 ModulePassManager perModuleStage() {
   ModulePassManager Passes;
   Passes.addPass(AlwaysInlinerPass()); // Puts each kernel into its loop.
@@ -81,6 +86,9 @@ void simplify(Module &Module, unsigned Level) {
     ModulePassManager Passes;
     if (Level > 0)
       Passes.addPass(createModuleToFunctionPassAdaptor(perFunctionStage()));
+    if (usesMatrices(Module)) // No code generator knows these intrinsics.
+      Passes.addPass(
+          createModuleToFunctionPassAdaptor(LowerMatrixIntrinsicsPass(/*Minimal=*/true)));
     Passes.addPass(perModuleStage());
     return Passes;
   });

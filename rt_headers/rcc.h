@@ -4,10 +4,13 @@
 // about a millisecond.
 #pragma once
 
+#include "rcc_array.h"
 #include "rcc_general.h"
+#include "rcc_handle.h"
 #include "rcc_kernel.h"
 #include "rcc_maths.h"
 #include "rcc_random.h"
 #include "rcc_region.h"
 #include "rcc_scalar.h"
 #include "rcc_sum.h"
+#include "rcc_vector.h"

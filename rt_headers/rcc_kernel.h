@@ -1,7 +1,7 @@
 // rcc_kernel.h: how kernels are marked and launched.
 #pragma once
 
-#include "rcc_types.h"
+#include "rcc_grid.h"
 
 /// Marks a foreach kernel: a function that is called once for each element.
 #define RCC_KERNEL __attribute__((annotate("rcc.kernel")))
@@ -9,10 +9,16 @@
 /// Marks a kernel parameter whose value is the same for all elements.
 #define RCC_UNIFORM __attribute__((annotate("rcc.uniform")))
 
-/// A kernel that takes an `rcc_context` can abandon its launch.
+/// A kernel that takes an `rcc_context` can abandon its launch, and ask for its dimensions.
 typedef struct rcc_launch_state {
   int abandoned;
+  rcc_index size[3]; // Filled in only if the file reads it.
 } *rcc_context;
+
+/// The size of the whole grid, whatever part of it is run.
+#define rcc_dim_x(context) (+(context)->size[0])
+#define rcc_dim_y(context) (+(context)->size[1])
+#define rcc_dim_z(context) (+(context)->size[2])
 
 /// Abandons the launch unless `condition` holds. The kernel itself carries on, so this does not
 /// stop it from running in SIMD lanes. Which other elements have run is unspecified.
@@ -20,14 +26,14 @@ RCC_INLINE void rcc_require(rcc_context context, rcc_bool condition) {
   context->abandoned |= !condition;
 }
 
-/// rcc_foreach(kernel, n, [output,] arguments...) runs `kernel` on elements 0 to n - 1.
-/// `output` is given when the kernel returns a value. Each input takes a pointer to its
-/// elements, and each uniform a value. Yields 0, or 1 if abandoned or interrupted.
+/// rcc_foreach(kernel, extent, [output,] arguments...) runs `kernel` on each element of `extent`,
+/// a count or an rcc_grid. `output` is given when the kernel returns a value. Each input takes a
+/// pointer to its elements, and each uniform a value. Yields 0, or 1 if abandoned or interrupted.
 #define rcc_foreach(kernel, ...) rcc_launch_foreach((void (*)(void))(kernel), __VA_ARGS__)
 
-/// rcc_reduce(name, n, result, arguments...) does the same for a `#pragma rcc reduce(name)`.
+/// rcc_reduce(name, extent, result, arguments...) does the same for a `#pragma rcc reduce(name)`.
 #define rcc_reduce(name, ...) rcc_launch_reduce(#name, __VA_ARGS__)
 
 // The backend checks and replaces every call of these two.
-RCC_EXTERN int rcc_launch_foreach(void (*kernel)(void), rcc_index n, ...);
-RCC_EXTERN int rcc_launch_reduce(const char *name, rcc_index n, ...);
+RCC_EXTERN int rcc_launch_foreach(void (*kernel)(void), ...);
+RCC_EXTERN int rcc_launch_reduce(const char *name, ...);

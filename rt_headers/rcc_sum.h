@@ -3,9 +3,7 @@
 // There are four lanes whatever the CPU, so that all CPUs give the same bits.
 #pragma once
 
-#include "rcc_types.h"
-
-typedef double rcc_double4 __attribute__((ext_vector_type(4)));
+#include "rcc_vector.h"
 
 typedef struct rcc_sum {
   rcc_double4 value, error;

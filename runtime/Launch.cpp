@@ -4,12 +4,12 @@
 // what remains looks long enough, it recruits pool threads, which take chunks from the same
 // counter. So a short launch never waits for a thread to wake, and uneven elements balance out.
 // Only the caller handles interrupts: between chunks, inside long elements, and while it waits.
-#include "rt_headers/rcc_launch.h"
+#include "runtime/Launch.h"
+
+#include "runtime/Grid.h"
 #include "runtime/Task.h"
 #include "runtime/Threads.h"
 #include "runtime/Ticker.h"
-
-#include "llvm/ADT/STLFunctionalExtras.h"
 
 #include <algorithm>
 #include <atomic>
@@ -30,17 +30,14 @@ constexpr Nanoseconds WorthThreads = std::chrono::microseconds(100);
 constexpr Nanoseconds SpinTime = std::chrono::microseconds(500);
 constexpr rcc_index LaneMultiple = 16;
 
-/// Runs elements [begin, end); nonzero to abandon the launch.
-using ChunkFunction = llvm::function_ref<int(rcc_index, rcc_index)>;
-
 } // namespace
 
 /// One launch. A pool thread may arrive after it is over, so the state is shared.
 class Job : public std::enable_shared_from_this<Job> {
 public:
-  Job(Task &Caller, rcc_index Count, ChunkFunction Run)
-      : Caller(Caller), Count(Count), Run(Run), Threads(usableThreads()),
-        BufferCount(Caller.Buffers.size()) {}
+  Job(Task &Caller, rcc_index Count, ChunkFunction Run, const LaunchOptions &Options)
+      : Caller(Caller), Count(Count), Run(Run), Threads(Options.IsSerial ? 1 : usableThreads()),
+        MustFinish(Options.MustFinish), BufferCount(Caller.Buffers.size()) {}
 
   /// Returns when no thread is running any element. False if abandoned.
   bool complete() {
@@ -76,6 +73,7 @@ public:
   }
 
   bool isCancelled() const { return IsCancelled; }
+  bool mustFinish() const { return MustFinish; }
 
   /// Tells of a first element so long that no chunk has been timed yet.
   bool hasRunLong() const { return Clock::now() - Created > 10 * WorthThreads; }
@@ -131,6 +129,7 @@ private:
   const rcc_index Count;
   const ChunkFunction Run;
   const int Threads;
+  const bool MustFinish;
   const std::size_t BufferCount;
   const Clock::time_point Created = Clock::now();
   bool HasRecruited = false;
@@ -140,23 +139,20 @@ private:
   std::atomic<bool> IsCancelled = false;
 };
 
-namespace {
-
-int launch(rcc_index Count, ChunkFunction Run, rcc_index *SerialLimit) try {
+int launch(rcc_index Count, ChunkFunction Run, const LaunchOptions &Options) try {
   std::optional<Task> Standalone;
   Task &Caller = Task::current() ? *Task::current() : Standalone.emplace(nullptr);
   if (Caller.Running) // A launch inside a kernel runs in place.
     return Run(0, Count) != 0;
-  auto Work = std::make_shared<Job>(Caller, Count, Run);
+  auto Work = std::make_shared<Job>(Caller, Count, Run, Options);
   bool Completed = Work->complete();
-  if (SerialLimit)
-    *SerialLimit = Work->serialLimit();
+  if (Options.SerialLimit)
+    *Options.SerialLimit = Work->serialLimit();
   return Completed ? 0 : 1;
-} catch (const std::bad_alloc &) {
-  return 1;
+} catch (const std::bad_alloc &) { // No element has run.
+  return !Options.MustFinish || Run(0, Count) != 0;
 }
 
-} // namespace
 } // namespace rcc
 
 using namespace rcc;
@@ -168,11 +164,13 @@ rcc_bool rcc_poll() {
     return false;
   if (!Self || !Self->Host)
     return true;
-  acknowledgeAttention();
-  if (!Self->Host->poll()) {
-    if (Running)
-      Running->cancel();
-    return false;
+  if (!Running || !Running->mustFinish()) { // Otherwise an interrupt stays pending.
+    acknowledgeAttention();
+    if (!Self->Host->poll()) {
+      if (Running)
+        Running->cancel();
+      return false;
+    }
   }
   if (Running && Running->hasRunLong())
     Running->recruitHelpers();
@@ -183,46 +181,15 @@ int rcc_run_foreach(rcc_expanded *Kernel, const rcc_cell *Arguments, rcc_index C
                     rcc_index *SerialLimit) {
   return launch(
       Count, [&](rcc_index Begin, rcc_index End) { return Kernel(Arguments, Begin, End, nullptr); },
-      SerialLimit);
+      {.SerialLimit = SerialLimit});
 }
 
-// Elements are cut into groups by their number alone, and the groups' results are combined in
-// order, so the answer is the same on any number of threads.
-int rcc_run_reduce(const rcc_reducer *Reducer, const rcc_cell *Arguments, rcc_index Count,
-                   void *Accumulator) try {
-  constexpr rcc_index MostGroups = 1024;
-  const rcc_index Grain = std::max<rcc_index>(RCC_REDUCE_GRAIN, Count / MostGroups + 1);
-  const rcc_index Groups = (Count + Grain - 1) / Grain;
-  if (Groups <= 1)
-    return Reducer->accumulate(Arguments, 0, Count, Accumulator) != 0;
-
-  struct alignas(64) CacheLine {
-    char Bytes[64];
-  };
-  const rcc_index Lines = Reducer->accumulator_size / 64 + 1;
-  auto Storage = std::make_unique_for_overwrite<CacheLine[]>(Groups * Lines);
-  auto Partial = [&](rcc_index Group) {
-    return Group == 0 ? Accumulator : &Storage[Group * Lines];
-  };
-  std::atomic<rcc_index> LastNeeded = Groups - 1;
-  auto RunGroups = [&](rcc_index Begin, rcc_index End) {
-    for (rcc_index Group = Begin; Group < End && Group <= LastNeeded; ++Group) {
-      if (Group > 0)
-        Reducer->initialize(Partial(Group));
-      if (Reducer->accumulate(Arguments, Group * Grain, std::min(Count, (Group + 1) * Grain),
-                              Partial(Group)) != 0)
-        return 1;
-      if (Reducer->halt && Reducer->halt(Partial(Group)))
-        for (rcc_index Seen = LastNeeded; Group < Seen;)
-          LastNeeded.compare_exchange_weak(Seen, Group);
-    }
-    return 0;
-  };
-  if (launch(Groups, RunGroups, nullptr) != 0)
+int rcc_run_foreach_grid(rcc_expanded *Kernel, const rcc_cell *Arguments, const rcc_grid *Grid) {
+  std::optional<rcc_index> Count = countElements(*Grid);
+  if (!Count)
     return 1;
-  for (rcc_index Group = 1; Group <= LastNeeded; ++Group)
-    Reducer->combine(Accumulator, Partial(Group));
-  return 0;
-} catch (const std::bad_alloc &) {
-  return 1;
+  return launch(
+      *Count,
+      [&](rcc_index Begin, rcc_index End) { return Kernel(Arguments, Begin, End, nullptr); },
+      optionsOf(*Grid));
 }

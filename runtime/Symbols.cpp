@@ -1,22 +1,52 @@
 #include "runtime/Symbols.h"
 
+#include "rt_headers/rcc_array.h"
+#include "rt_headers/rcc_handle.h"
 #include "rt_headers/rcc_launch.h"
 #include "rt_headers/rcc_region.h"
 #include "runtime/Numerics.h"
 
 #include "llvm/ADT/STLExtras.h"
 
+// The compiler's support library converts halves where the CPU cannot. Only the addresses matter.
+extern "C" {
+void floatFromHalf() __asm__("__extendhfsf2") __attribute__((weak));
+void halfFromFloat() __asm__("__truncsfhf2") __attribute__((weak));
+void halfFromDouble() __asm__("__truncdfhf2") __attribute__((weak));
+}
+
 namespace rcc {
+namespace {
+
+/// That library may have been loaded privately, where the loader's search would miss it.
+std::vector<HostSymbol> halfSymbols() {
+  std::vector<HostSymbol> Symbols = {hostSymbol("__extendhfsf2", floatFromHalf),
+                                     hostSymbol("__truncsfhf2", halfFromFloat),
+                                     hostSymbol("__truncdfhf2", halfFromDouble)};
+  std::erase_if(Symbols, [](const HostSymbol &Symbol) { return !Symbol.Address; });
+  return Symbols;
+}
+
+} // namespace
 
 std::vector<HostSymbol> dialectSymbols() {
   std::vector<HostSymbol> Symbols = {
-      RCC_HOST_SYMBOL(rcc_run_foreach),  RCC_HOST_SYMBOL(rcc_run_reduce),
-      RCC_HOST_SYMBOL(rcc_current_task), RCC_HOST_SYMBOL(rcc_reserve),
-      RCC_HOST_SYMBOL(rcc_own),          RCC_HOST_SYMBOL(rcc_grow),
-      RCC_HOST_SYMBOL(rcc_swap),         RCC_HOST_SYMBOL(rcc_number_buffers),
-      RCC_HOST_SYMBOL(rcc_attention),    RCC_HOST_SYMBOL(rcc_poll),
-      RCC_HOST_SYMBOL(rcc_extend_undo)};
+      // rcc_array.h
+      RCC_HOST_SYMBOL(rcc_prefix_sum_doubles), RCC_HOST_SYMBOL(rcc_prefix_sum_integers),
+      RCC_HOST_SYMBOL(rcc_sort_doubles), RCC_HOST_SYMBOL(rcc_sort_integers),
+      // rcc_handle.h
+      RCC_HOST_SYMBOL(rcc_new_doubles), RCC_HOST_SYMBOL(rcc_new_integers),
+      RCC_HOST_SYMBOL(rcc_live_vectors), RCC_HOST_SYMBOL(rcc_retain), RCC_HOST_SYMBOL(rcc_release),
+      // rcc_launch.h
+      RCC_HOST_SYMBOL(rcc_run_foreach), RCC_HOST_SYMBOL(rcc_run_reduce),
+      RCC_HOST_SYMBOL(rcc_run_foreach_grid), RCC_HOST_SYMBOL(rcc_run_reduce_grid),
+      RCC_HOST_SYMBOL(rcc_run_large_reduce), RCC_HOST_SYMBOL(rcc_next_block),
+      // rcc_region.h
+      RCC_HOST_SYMBOL(rcc_current_task), RCC_HOST_SYMBOL(rcc_reserve), RCC_HOST_SYMBOL(rcc_own),
+      RCC_HOST_SYMBOL(rcc_grow), RCC_HOST_SYMBOL(rcc_swap), RCC_HOST_SYMBOL(rcc_number_buffers),
+      RCC_HOST_SYMBOL(rcc_attention), RCC_HOST_SYMBOL(rcc_poll), RCC_HOST_SYMBOL(rcc_extend_undo)};
   llvm::append_range(Symbols, numericSymbols());
+  llvm::append_range(Symbols, halfSymbols());
   return Symbols;
 }
 

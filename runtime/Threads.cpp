@@ -11,6 +11,10 @@
 namespace rcc {
 namespace {
 
+/// Code that was written for the main thread must not run out of stack on another. Only the pages
+/// that are touched take memory.
+constexpr std::size_t StackSize = 64U << 20U;
+
 struct Pool {
   explicit Pool(int Threads)
       : Limit(tbb::global_control::max_allowed_parallelism,
@@ -18,6 +22,7 @@ struct Pool {
         Arena(Threads), Threads(Threads) {}
 
   tbb::global_control Limit; // Raises TBB's own limit when more threads than cores are asked for.
+  tbb::global_control Stack{tbb::global_control::thread_stack_size, StackSize};
   tbb::task_arena Arena;
   int Threads;
 };

@@ -17,7 +17,7 @@ rcc_bool RCC_KERNEL negate(rcc_bool in) { return !in; }
 
 // The context is the loop's own, and its flag is the loop's result.
 // CHECK-LABEL: @checked.range(i64 %0, i64 %1, ptr %2)
-// CHECK-NEXT:  [[CONTEXT:%[0-9]+]] = alloca i32
+// CHECK-NEXT:  [[CONTEXT:%[0-9]+]] = alloca { i32, [3 x i64] }
 // CHECK-NEXT:  store i32 0, ptr [[CONTEXT]]
 // CHECK:       [[FLAG:%[0-9]+]] = or i32
 // CHECK-NEXT:  store i32 [[FLAG]], ptr [[CONTEXT]]

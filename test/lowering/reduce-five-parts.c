@@ -38,4 +38,4 @@ void launch(rcc_index n, rcc_index *out, const double *in) { rcc_reduce(which_mi
 // CHECK:       call i32 @which_min.range(i64 %1, i64 %2, ptr %3,
 
 // CHECK-LABEL: define void @which_min.convert(ptr %0, ptr %1)
-// CHECK-NEXT:  call void @position(ptr noundef %0, ptr noundef %1)
+// CHECK-NEXT:  call void @position(ptr %0, ptr %1)

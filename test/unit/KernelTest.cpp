@@ -1,77 +1,15 @@
 // KernelTest.cpp: hand-written dialect C, compiled, loaded into this process and run.
-#include "backend/Compile.h"
-#include "rt_headers/rcc_launch.h"
-#include "runtime/Loader.h"
-#include "runtime/Threads.h"
+#include "test/unit/DialectTest.h"
 
-#include <gtest/gtest.h>
-
-#include <atomic>
-#include <chrono>
 #include <cmath>
 #include <fstream>
 #include <iterator>
-#include <numeric>
-#include <stdexcept>
-#include <thread>
 
 using namespace rcc;
 
 namespace {
 
-/// GoogleTest reports the exception as the test's failure.
-template <typename Value> Value require(llvm::Expected<Value> Result) {
-  if (!Result)
-    throw std::runtime_error(llvm::toString(Result.takeError()));
-  return std::move(*Result);
-}
-
-template <typename Value> std::string failureOf(llvm::Expected<Value> Result) {
-  return llvm::toString(Result.takeError());
-}
-
-std::vector<double> countFromZero(rcc_index Length) {
-  std::vector<double> Values(Length);
-  std::iota(Values.begin(), Values.end(), 0.0);
-  return Values;
-}
-
-const std::thread::id MainThread = std::this_thread::get_id();
-std::atomic<bool> HelperHasRun = false;
-
-/// Slows the launching thread until a pool thread joins in, even on one busy core.
-void awaitHelper() {
-  if (std::this_thread::get_id() != MainThread)
-    HelperHasRun = true;
-  else if (threadCount() > 1 && !HelperHasRun)
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-}
-
-/// The parameter is the optimisation level.
-class Kernels : public testing::TestWithParam<unsigned> {
-protected:
-  void SetUp() override { setThreadCount(2); }
-
-  static std::string compile(const std::string &Source) {
-    Compilation Result = compileDialect("test.c", "#pragma rcc version(1)\n" + Source,
-                                        {.OptimizationLevel = GetParam()});
-    if (!Result.Output || !Result.Diagnostics.empty())
-      throw std::runtime_error(Result.Diagnostics);
-    return *Result.Output;
-  }
-
-  void load(const std::string &Source) { Module = require(JIT->load(compile(Source), GetParam())); }
-
-  template <typename Entity> Entity *find(llvm::StringRef Symbol) {
-    return reinterpret_cast<Entity *>(require(JIT->find(*Module, Symbol)));
-  }
-
-  std::unique_ptr<Loader> JIT = require(Loader::create({hostSymbol("await_helper", awaitHelper)}));
-  std::unique_ptr<LoadedModule> Module;
-};
-
-INSTANTIATE_TEST_SUITE_P(Level, Kernels, testing::Values(0U, 3U),
-                         testing::PrintToStringParamName());
+RCC_DIALECT_SUITE(Kernels);
 
 TEST_P(Kernels, ForeachPassesInputsUniformsAndTheCoordinate) {
   load(R"(

@@ -1,0 +1,22 @@
+// rcc_array.h: steps of parallel algorithms that are not kernels. Valid as C and as C++.
+#pragma once
+
+#include "rcc_types.h"
+
+/// Adds to an integer, a float or a double that other elements add to as well, and yields its old
+/// value. So `kept[rcc_atomic_add(&count, 1)] = in` appends, in no particular order.
+#define rcc_atomic_add(pointer, term) __atomic_fetch_add(pointer, term, __ATOMIC_RELAXED)
+
+/// rcc_prefix_sum(n, out, in) sets out[i] to in[0] + ... + in[i], added in that order. The arrays
+/// may be the same one. Integers wrap around.
+#define rcc_prefix_sum(n, out, in)                                                                 \
+  _Generic(*(out), double: rcc_prefix_sum_doubles, int: rcc_prefix_sum_integers)(n, out, in)
+
+/// rcc_sort(n, values) sorts into increasing order, with missing values last.
+#define rcc_sort(n, values)                                                                        \
+  _Generic(*(values), double: rcc_sort_doubles, int: rcc_sort_integers)(n, values)
+
+RCC_EXTERN void rcc_prefix_sum_doubles(rcc_index n, double *out, const double *in);
+RCC_EXTERN void rcc_prefix_sum_integers(rcc_index n, int *out, const int *in);
+RCC_EXTERN void rcc_sort_doubles(rcc_index n, double *values);
+RCC_EXTERN void rcc_sort_integers(rcc_index n, int *values);
