@@ -146,8 +146,8 @@ private:
   Passing passingOf(QualType Type) const {
     if (Type->isIncompleteType()) // Clang has reported it.
       return {};
-    return {static_cast<std::uint64_t>(Context.getTypeSizeInChars(Type).getQuantity()),
-            !isDirect(Context, Type)};
+    TypeInfo Bits = Context.getTypeInfo(Type);
+    return {Bits.Width / CHAR_BIT, Bits.Align / CHAR_BIT, !isDirect(Context, Type)};
   }
 
   static bool variesByElement(const CheckedKernel &Checked) {

@@ -21,6 +21,12 @@ namespace {
 /// The kernel and the extent come before the arguments that depend on the kernel.
 constexpr unsigned FixedArguments = 2;
 
+/// Clang turns a matrix among variable arguments into `(__builtin_trap(), matrix)`.
+Expr *withoutTrap(Expr *Argument) {
+  auto *Comma = dyn_cast<BinaryOperator>(Argument);
+  return Comma && Comma->isCommaOp() ? Comma->getRHS() : Argument; // A written one has parentheses.
+}
+
 class Checker {
 public:
   Checker(Sema &Actions, ArrayRef<CheckedKernel> Kernels, const Pragmas &Found)
@@ -34,6 +40,8 @@ public:
       report(Call, diag::LaunchExtent) << false;
       return;
     }
+    for (Expr *&Argument : MutableArrayRef(Call.getArgs(), Call.getNumArgs()))
+      Argument = withoutTrap(Argument);
     checkExtent(Call);
     SmallVector<QualType> Types = argumentTypes(*Kernel);
     unsigned Given = Call.getNumArgs() - FixedArguments;

@@ -99,6 +99,11 @@ bool isFresh(const Expr &Value) {
   return isCounted(&Value) && (Call ? !Call->getBuiltinCallee() : isa<StmtExpr>(Value));
 }
 
+bool isNull(const Expr &Value) {
+  const auto *Cast = dyn_cast<CastExpr>(&Value);
+  return isa<ImplicitValueInitExpr>(Value) || (Cast && Cast->getCastKind() == CK_NullToPointer);
+}
+
 /// Whether the handles of `Part` become those of `Whole`, as an arm's do of a conditional.
 bool passesOn(const Expr &Whole, const Stmt *Part) {
   if (!isCounted(Part))
@@ -146,33 +151,30 @@ private:
   /// False if the function has nothing to count.
   bool survey(llvm::SetVector<VarDecl *> &Statics) {
     bool Counts = holdsHandles(Function.getReturnType());
-    const Stmt *Body = Function.getBody();
-    bool IsInBody = false;
-    walk(Function, {.OnStatement =
-                        [&](Stmt &Statement) {
-                          IsInBody |= &Statement == Body;
-                          Addressed.insert(localOf(addressedBy(Statement)));
-                          Assigned.insert(localOf(assignedBy(Statement)));
-                          if (!IsInBody || !isCounted(&Statement))
-                            return;
-                          Counts = true;
-                          if (auto *Name = dyn_cast<DeclRefExpr>(&Statement))
-                            Names.push_back(Name);
-                        },
-                    .OnDeclaration =
-                        [&](Decl &Declaration) {
-                          auto *Variable = dyn_cast<VarDecl>(&Declaration);
-                          if (!Variable || !holdsHandles(Variable->getType()))
-                            return;
-                          Counts = true;
-                          if (Variable->isStaticLocal())
-                            Statics.insert(Variable);
-                        },
-                    .OnArraySize =
-                        [&](Expr &Size) {
-                          if (IsInBody)
-                            Sizes.push_back(&Size);
-                        }});
+    bool IsInBody = false; // The parameters' types come first, before any hidden variable exists.
+    auto OnStatement = [&](Stmt &Statement) {
+      IsInBody |= &Statement == Function.getBody();
+      Addressed.insert(localOf(addressedBy(Statement)));
+      Assigned.insert(localOf(assignedBy(Statement)));
+      if (!IsInBody || !isCounted(&Statement))
+        return;
+      Counts = true;
+      if (auto *Name = dyn_cast<DeclRefExpr>(&Statement))
+        Names.push_back(Name);
+    };
+    auto OnDeclaration = [&](Decl &Declaration) {
+      auto *Variable = dyn_cast<VarDecl>(&Declaration);
+      if (!Variable || !holdsHandles(Variable->getType()))
+        return;
+      Counts = true;
+      if (Variable->isStaticLocal())
+        Statics.insert(Variable);
+    };
+    auto OnArraySize = [&](Expr &Size) {
+      if (IsInBody)
+        Sizes.push_back(&Size);
+    };
+    walk(Function, {OnStatement, OnDeclaration, OnArraySize});
     return Counts;
   }
 
@@ -233,7 +235,7 @@ private:
   /// Whether nothing that a callee does can free `Argument`.
   bool outlivesCall(const Expr &Argument) const {
     const VarDecl *Variable = localOf(Argument.IgnoreParenImpCasts());
-    return Variable && !Addressed.contains(Variable);
+    return isNull(Argument) || (Variable && !Addressed.contains(Variable));
   }
 
   /// A range in an initializer, `[0 ... 9] = v`, repeats one node. It is rewritten once.
@@ -258,7 +260,7 @@ private:
     else if (isa<InitListExpr>(Value) || llvm::any_of(Value.children(), PassesOn))
       for (Stmt *&Part : Value.children())
         Part = rewrite(Part, PassesOn(Part) ? Owned : Borrowed);
-    else if (!isa<ImplicitValueInitExpr>(Value))
+    else if (!isNull(Value))
       return retain(cast<Expr>(borrow(Value)));
     return &Value;
   }

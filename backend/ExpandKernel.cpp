@@ -14,9 +14,9 @@
 //   int scale.grid(cells, begin, end) {
 //     for (at = begin; at < end;) {
 //       at = rcc_next_block(grid, may_tile, at, end, &block);
-//       for (y = block.y_begin; y < block.y_end; y++) {
-//         row = grid->size[0] * (y + grid->size[1] * block.z);
-//         if (scale.range(block.x_begin, block.x_end, out + row, in + row, k)) return 1;
+//       for (z, then y, in block) {
+//         row = grid->size[0] * (y + grid->size[1] * z);
+//         if (scale.range(block.begin[0], block.end[0], out + row, in + row, k)) return 1;
 //       }
 //     }
 //     return 0;
@@ -109,6 +109,13 @@ private:
     B.SetInsertPoint(Done);
   }
 
+  void countUp(Value *From, Value *To, function_ref<void(Value *)> Body) {
+    loop(From, To, [&](Value *Counter) {
+      Body(Counter);
+      return B.CreateNSWAdd(Counter, B.getInt64(1));
+    });
+  }
+
   /// A call that extends narrow integers as the callee's ABI attributes require.
   CallInst *call(Function *Callee, ArrayRef<Value *> Arguments) {
     CallInst *Call = B.CreateCall(Callee, Arguments);
@@ -133,8 +140,13 @@ private:
                          Parameter.getType());
   }
 
-  Value *loadField(Value *Struct, std::size_t Offset) {
-    return B.CreateLoad(Index, B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Struct, Offset));
+  /// The `rcc_index[3]` at `Offset`.
+  std::array<Value *, 3> loadAxes(Value *Struct, std::size_t Offset) {
+    std::array<Value *, 3> Axes{};
+    for (auto [Axis, Loaded] : enumerate(Axes))
+      Loaded = B.CreateLoad(Index, B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Struct,
+                                                                Offset + Axis * sizeof(rcc_index)));
+    return Axes;
   }
 
   Value *loadCell(Value *Cells, unsigned Position, Type *Of) {
@@ -154,28 +166,35 @@ private:
     return Range->getArg(Range->arg_size() - 3 + Position);
   }
 
+  /// What holds of a uniform pointer for the whole launch.
+  AttributeSet promisesOf(const Argument &Parameter, const Passing &Uniform) const {
+    AttrBuilder Promises(M.getContext());
+    if (Uniform.IsIndirect || Parameter.hasNoAliasAttr())
+      Promises.addAttribute(Attribute::NoAlias);
+    if (Uniform.IsIndirect) // It is the launch's own copy, so the elements need not copy it again.
+      Promises.addAttribute(Attribute::ReadOnly)
+          .addAlignmentAttr(Uniform.Alignment)
+          .addDereferenceableAttr(Uniform.Size);
+    return AttributeSet::get(M.getContext(), Promises);
+  }
+
   void beginRange() {
     SmallVector<Type *> Types = {Index, Index};
-    SmallVector<std::pair<unsigned, Attribute::AttrKind>> Promises;
-    if (Reduction && Reduction->AccumulatorSize > RCC_SMALL_ACCUMULATOR)
-      Promises.emplace_back(Types.size(), Attribute::NoAlias);
     if (hasOutput())
       Types.push_back(Pointer);
-    for (auto [Parameter, Use, Passed] : parameters()) {
-      // `restrict` holds for the whole launch. An indirect uniform is the launch's own copy, so
-      // the elements need not copy it again.
-      if (Use == Role::Uniform && (Passed.IsIndirect || Parameter.hasNoAliasAttr()))
-        Promises.emplace_back(Types.size(), Attribute::NoAlias);
-      if (Use == Role::Uniform && Passed.IsIndirect)
-        Promises.emplace_back(Types.size(), Attribute::ReadOnly);
-      if (takesCell(Use))
+    SmallVector<AttributeSet> Promises(Types.size());
+    for (auto [Parameter, Use, Passed] : parameters())
+      if (takesCell(Use)) {
         Types.push_back(Use == Role::Input ? Pointer : Parameter.getType());
-    }
+        Promises.push_back(Use == Role::Input ? AttributeSet() : promisesOf(Parameter, Passed));
+      }
     if (Shape.NeedsGrid)
       append_values(Types, Pointer, Index, Index);
     Range = begin(".range", B.getInt32Ty(), Types);
-    for (auto [Position, Promise] : Promises)
-      Range->addParamAttr(Position, Promise);
+    Range->setAttributes(
+        AttributeList::get(M.getContext(), Range->getAttributes().getFnAttrs(), {}, Promises));
+    if (Reduction && Reduction->AccumulatorSize > RCC_SMALL_ACCUMULATOR)
+      Range->addParamAttr(2, Attribute::NoAlias);
   }
 
   void callElement(Value *X, Value *Context, Value *State) {
@@ -228,10 +247,7 @@ private:
                      Align(8), sizeof(rcc_grid::size));
     if (State)
       copyAccumulator(State, Range->getArg(2));
-    loop(Range->getArg(0), Range->getArg(1), [&](Value *X) {
-      callElement(X, Context, State);
-      return B.CreateNSWAdd(X, B.getInt64(1));
-    });
+    countUp(Range->getArg(0), Range->getArg(1), [&](Value *X) { callElement(X, Context, State); });
     if (State)
       copyAccumulator(Range->getArg(2), State);
     B.CreateRet(B.CreateLoad(B.getInt32Ty(), Context));
@@ -271,26 +287,28 @@ private:
     return Arguments;
   }
 
+  /// Calls `Range`, and returns 1 if it abandons the launch.
+  void runRow(ArrayRef<Value *> Arguments) {
+    BasicBlock *Abandoned = block("abandoned"), *Next = block("next");
+    B.CreateCondBr(B.CreateIsNull(B.CreateCall(Range, Arguments)), Next, Abandoned);
+    B.SetInsertPoint(Abandoned);
+    B.CreateRet(B.getInt32(1));
+    B.SetInsertPoint(Next);
+  }
+
   void runBlock(Value *Grid, Value *Block, const SmallVector<Value *> &Unpacked) {
-    Value *Width = loadField(Grid, offsetof(rcc_grid, size[0]));
-    Value *Height = loadField(Grid, offsetof(rcc_grid, size[1]));
-    Value *XBegin = loadField(Block, offsetof(rcc_block, x_begin));
-    Value *XEnd = loadField(Block, offsetof(rcc_block, x_end));
-    Value *YBegin = loadField(Block, offsetof(rcc_block, y_begin));
-    Value *YEnd = loadField(Block, offsetof(rcc_block, y_end));
-    Value *Z = loadField(Block, offsetof(rcc_block, z));
-    loop(YBegin, YEnd, [&](Value *Y) {
-      SmallVector<Value *> Arguments =
-          advance(Unpacked, B.CreateNSWMul(Width, B.CreateNSWAdd(Y, B.CreateNSWMul(Height, Z))));
-      Arguments.insert(Arguments.begin(), {XBegin, XEnd});
-      if (Shape.NeedsGrid)
-        append_values(Arguments, Grid, Y, Z);
-      BasicBlock *Abandoned = block("abandoned"), *Next = block("next");
-      B.CreateCondBr(B.CreateIsNull(B.CreateCall(Range, Arguments)), Next, Abandoned);
-      B.SetInsertPoint(Abandoned);
-      B.CreateRet(B.getInt32(1));
-      B.SetInsertPoint(Next);
-      return B.CreateNSWAdd(Y, B.getInt64(1));
+    std::array Size = loadAxes(Grid, offsetof(rcc_grid, size));
+    std::array Begin = loadAxes(Block, offsetof(rcc_block, begin));
+    std::array End = loadAxes(Block, offsetof(rcc_block, end));
+    countUp(Begin[2], End[2], [&](Value *Z) {
+      countUp(Begin[1], End[1], [&](Value *Y) {
+        Value *Row = B.CreateNSWMul(Size[0], B.CreateNSWAdd(Y, B.CreateNSWMul(Size[1], Z)));
+        SmallVector<Value *> Arguments = {Begin[0], End[0]};
+        append_range(Arguments, advance(Unpacked, Row));
+        if (Shape.NeedsGrid)
+          append_values(Arguments, Grid, Y, Z);
+        runRow(Arguments);
+      });
     });
   }
 

@@ -30,6 +30,7 @@ bool needsAdapter(const FunctionDecl &Function) {
   for (const ParmVarDecl *Parameter : Function.parameters())
     Types.push_back(Parameter->getType());
   return !Function.isVariadic() && !Function.hasAttr<OverloadableAttr>() &&
+         !Function.isMultiVersion() &&
          llvm::none_of(Types, [](QualType Type) { return Type->isAtomicType(); }) &&
          llvm::any_of(Types,
                       [&](QualType Type) { return isIndirect(Function.getASTContext(), Type); });

@@ -18,6 +18,7 @@ struct Reducer {
 /// How a value reaches or leaves the per-element function.
 struct Passing {
   std::uint64_t Size = 0;
+  std::uint64_t Alignment = 1;
   bool IsIndirect = false; ///< By address, through the function's flat adapter.
   unsigned Axis = 0;       ///< Of a coordinate.
 };

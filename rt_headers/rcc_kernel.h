@@ -29,10 +29,17 @@ RCC_INLINE void rcc_require(rcc_context context, rcc_bool condition) {
 /// rcc_foreach(kernel, extent, [output,] arguments...) runs `kernel` on each element of `extent`,
 /// a count or an rcc_grid. `output` is given when the kernel returns a value. Each input takes a
 /// pointer to its elements, and each uniform a value. Yields 0, or 1 if abandoned or interrupted.
-#define rcc_foreach(kernel, ...) rcc_launch_foreach((void (*)(void))(kernel), __VA_ARGS__)
+#define rcc_foreach(kernel, ...) RCC_LAUNCH(foreach, (void (*)(void))(kernel), __VA_ARGS__)
 
 /// rcc_reduce(name, extent, result, arguments...) does the same for a `#pragma rcc reduce(name)`.
-#define rcc_reduce(name, ...) rcc_launch_reduce(#name, __VA_ARGS__)
+#define rcc_reduce(name, ...) RCC_LAUNCH(reduce, #name, __VA_ARGS__)
+
+// Clang refuses a matrix among variable arguments, but these never travel as such.
+// clang-format off
+#define RCC_LAUNCH(kind, ...)                                                                      \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wnon-pod-varargs\"")       \
+  rcc_launch_##kind(__VA_ARGS__) _Pragma("clang diagnostic pop")
+// clang-format on
 
 // The backend checks and replaces every call of these two.
 RCC_EXTERN int rcc_launch_foreach(void (*kernel)(void), ...);

@@ -52,9 +52,9 @@ RCC_EXTERN int rcc_run_large_reduce(const rcc_reducer *reducer, const rcc_cell *
                                     const rcc_grid *grid, void *result,
                                     void (*convert)(void *result, const void *accumulator));
 
-/// A rectangle of elements, never empty.
+/// A box of elements, never empty.
 typedef struct rcc_block {
-  rcc_index x_begin, x_end, y_begin, y_end, z;
+  rcc_index begin[3], end[3];
 } rcc_block;
 
 /// Finds the largest block that starts at element `at` and ends by `end`, given at < end.

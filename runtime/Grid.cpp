@@ -51,7 +51,9 @@ rcc_index rcc_next_block(const rcc_grid *Grid, int MayTile, rcc_index At, rcc_in
 
   const rcc_index Across = std::min(Columns - Column, End - At);
   const rcc_index Down = Across == Columns ? std::min(Rows - Row, (End - At) / Columns) : 1;
+  const rcc_index Deep = Across == Width && Down == Height ? (End - At) / (Width * Height) : 1;
   const rcc_index X = Grid->begin[0] + Left + Column, Y = Grid->begin[1] + Top + Row;
-  *Block = {X, X + Across, Y, Y + Down, Grid->begin[2] + Plane};
-  return At + Across * Down;
+  const rcc_index Z = Grid->begin[2] + Plane;
+  *Block = {{X, Y, Z}, {X + Across, Y + Down, Z + Deep}};
+  return At + Across * Down * Deep;
 }

@@ -1,19 +1,24 @@
 #include "runtime/Threads.h"
 
 #include <pthread.h>
+#include <sys/resource.h>
 #include <tbb/global_control.h>
 #include <tbb/info.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 
 namespace rcc {
 namespace {
 
-/// Code that was written for the main thread must not run out of stack on another. Only the pages
-/// that are touched take memory.
-constexpr std::size_t StackSize = 64U << 20U;
+/// Code that ran on the main thread must not run out of stack on another.
+std::size_t stackSize() {
+  rlimit Main{};
+  getrlimit(RLIMIT_STACK, &Main);
+  return std::clamp<rlim_t>(Main.rlim_cur, 8U << 20U, 64U << 20U);
+}
 
 struct Pool {
   explicit Pool(int Threads)
@@ -22,7 +27,7 @@ struct Pool {
         Arena(Threads), Threads(Threads) {}
 
   tbb::global_control Limit; // Raises TBB's own limit when more threads than cores are asked for.
-  tbb::global_control Stack{tbb::global_control::thread_stack_size, StackSize};
+  tbb::global_control Stack{tbb::global_control::thread_stack_size, stackSize()};
   tbb::task_arena Arena;
   int Threads;
 };

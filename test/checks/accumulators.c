@@ -50,3 +50,6 @@ static void add_int(double *sum, int in) { *sum += in; }
 static void add_product(double *sum, double left, double right) { *sum += left * right; }
 // CHECK: :[[@LINE+1]]:20: error: reduction 'h' needs a combiner
 #pragma rcc reduce(h) accumulator(add_product)
+
+// A broken reduction is not reported again where it is launched.
+void launch(rcc_index n, double *out, const double *in) { rcc_reduce(unknown, n, out, in); }

@@ -33,6 +33,24 @@ void launch(rcc_index n, double *out, const double *in, const int *integers, voi
   rcc_foreach(scale, n, out, in, in);
 }
 
+typedef struct { double re, im; } pair;
+static void RCC_KERNEL shift(pair in, RCC_UNIFORM pair by, RCC_UNIFORM const double *weights) {}
+
+void extents(rcc_index n, pair *in, pair by, rcc_grid grid) {
+  rcc_foreach(shift, grid, in, by, 0);
+  rcc_foreach(shift, 2.0, in, by, (void *)0);
+  // CHECK: :[[@LINE+1]]:22: error: the second argument of a launch must be a count or an 'rcc_grid', not 'rcc_grid *'
+  rcc_foreach(shift, &grid, in, by, 0);
+  // CHECK: :[[@LINE+1]]:3: error: the second argument of a launch must be a count or an 'rcc_grid'{{$}}
+  rcc_launch_reduce("total");
+  // CHECK: :[[@LINE+1]]:29: error: this argument of 'shift' must have type 'pair', not 'pair *'
+  rcc_foreach(shift, n, in, &by, 0);
+  // CHECK: :[[@LINE+1]]:25: error: this argument of 'shift' must have type 'const pair *', not 'int'
+  rcc_foreach(shift, n, 0, by, 0);
+  // CHECK: :[[@LINE+1]]:33: error: this argument of 'shift' must have type 'const double *', not 'int'
+  rcc_foreach(shift, n, in, by, 1);
+}
+
 // A reduction may be declared after its launch.
 static void add(double *sum, double in) { *sum += in; }
 #pragma rcc reduce(total) accumulator(add)

@@ -20,6 +20,11 @@ double RCC_KERNEL invert(double in, rcc_context context) {
   return 1 / in;
 }
 
+// The rows of a grid are loops like any other.
+// CHECK-LABEL: {{^}}ramp.grid:
+// CHECK:       mulps
+float RCC_KERNEL ramp(float in, rcc_index y) { return in * y; }
+
 // Integers can be added in any order.
 // CHECK-LABEL: {{^}}count.expand:
 // CHECK:       paddd

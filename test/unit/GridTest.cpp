@@ -38,8 +38,9 @@ TEST_P(Grids, EachElementOfTheRangeRunsOnceInAnyOrder) {
       return rcc_foreach(place, *grid, out, in, visits);
     })");
   auto *Run = find<int(const rcc_grid *, double *, const double *, int *)>("run");
-  for (rcc_grid Grid : {rcc_grid1(7), rcc_grid2(1, 5000), rcc_grid2(0, 3), rcc_grid3(64, 32, 2),
-                        inner(rcc_grid3(4, 5, 2)), inner(rcc_grid3(203, 107, 5))})
+  for (rcc_grid Grid :
+       {rcc_grid1(7), rcc_grid2(1, 5000), rcc_grid2(0, 3), rcc_grid3(64, 32, 2),
+        inner(rcc_grid3(5, 7, 900)), inner(rcc_grid3(4, 5, 2)), inner(rcc_grid3(203, 107, 5))})
     for (rcc_order Order : {RCC_ANY_ORDER, RCC_SERIAL, RCC_LINEAR, RCC_TILED}) {
       Grid.order = Order;
       const rcc_index Length = Grid.size[0] * Grid.size[1] * Grid.size[2];
@@ -216,6 +217,17 @@ TEST_P(Grids, StructsAndVectorsAreInputsResultsAndUniforms) {
   std::vector<float> Points = {1, 2, 3, 4};
   find<void(float *)>("run")(Points.data());
   EXPECT_EQ(Points, (std::vector<float>{205, 5.5, 409, 9.5}));
+}
+
+TEST_P(Grids, MatricesAreInputsResultsAndUniforms) {
+  load(R"(
+    static rcc_float2x2 RCC_KERNEL times(rcc_float2x2 in, RCC_UNIFORM rcc_float2x2 by) {
+      return in * by;
+    }
+    int run(rcc_float2x2 m[2]) { return RCC_UNLIKELY(rcc_foreach(times, 2, m, m, m[0])); })");
+  std::vector<float> Cells = {1, 2, 3, 4, 1, 0, 0, 1};
+  EXPECT_EQ(find<int(float *)>("run")(Cells.data()), 0);
+  EXPECT_EQ(Cells, (std::vector<float>{7, 10, 15, 22, 1, 2, 3, 4}));
 }
 
 TEST_P(Grids, UniformArraysHaveSizes) {
