@@ -33,6 +33,16 @@ QualType scalarOf(QualType Type) {
   return Complex ? Complex->getElementType() : Element;
 }
 
+bool isDefinition(const NamedDecl &Named) {
+  if (const auto *Function = dyn_cast<FunctionDecl>(&Named))
+    return Function->doesThisDeclarationHaveABody();
+  if (const auto *Variable = dyn_cast<VarDecl>(&Named))
+    return Variable->hasGlobalStorage() &&
+           Variable->isThisDeclarationADefinition() != VarDecl::DeclarationOnly;
+  const auto *Tag = dyn_cast<TagDecl>(&Named);
+  return !Tag || Tag->isThisDeclarationADefinition();
+}
+
 class Checker {
 public:
   Checker(ASTContext &Context, const Pragmas &Found) : Context(Context), Found(Found) {
@@ -81,17 +91,9 @@ private:
   }
 
   void checkName(const NamedDecl &Named) const {
-    if (!Named.getIdentifier() || !Named.getName().starts_with("rcc_") || isa<ParmVarDecl>(Named) ||
-        !Named.getDeclContext()->getRedeclContext()->isFileContext())
-      return;
-    const auto *Function = dyn_cast<FunctionDecl>(&Named);
-    const auto *Variable = dyn_cast<VarDecl>(&Named);
-    const auto *Tag = dyn_cast<TagDecl>(&Named);
-    if ((Function && !Function->doesThisDeclarationHaveABody()) ||
-        (Variable && Variable->isThisDeclarationADefinition() == VarDecl::DeclarationOnly) ||
-        (Tag && !Tag->isThisDeclarationADefinition()) || isa<FieldDecl>(Named))
-      return;
-    report(Named.getLocation(), diag::ReservedPrefix) << &Named;
+    if (Named.getIdentifier() && Named.getName().starts_with("rcc_") && isDefinition(Named) &&
+        Named.getDeclContext()->getRedeclContext()->isFileContext())
+      report(Named.getLocation(), diag::ReservedPrefix) << &Named;
   }
 
   void checkStatic(const VarDecl &Variable) const {
@@ -117,6 +119,9 @@ private:
   }
 
   void checkRestricted(SourceLocation At, QualType Type) const {
+    const SourceManager &Sources = Context.getSourceManager();
+    if (isFromRuntime(Sources, Sources.getSpellingLoc(At))) // It is inside one of its macros.
+      return;
     QualType Scalar = scalarOf(Type);
     if (Scalar->isPointerType())
       report(At, diag::RestrictedPointer) << Type;
@@ -129,9 +134,7 @@ private:
       return checkRestricted(Named.getLocation(), Function->getReturnType());
     const auto *Object = dyn_cast<DeclaratorDecl>(&Named);
     const auto *Parameter = dyn_cast<ParmVarDecl>(&Named);
-    // The locals of the runtime's macros take their types from the user's values.
-    if (Object && !(Parameter && roleOf(*Parameter) >= Role::Context) &&
-        !Named.getName().starts_with("rcc_"))
+    if (Object && (!Parameter || roleOf(*Parameter) < Role::Context))
       checkRestricted(Named.getLocation(), Object->getType());
   }
 
@@ -140,14 +143,8 @@ private:
     const auto *Unary = dyn_cast<UnaryOperator>(&Value);
     const auto *Call = dyn_cast<CallExpr>(&Value);
     const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-    const bool BringsType = isa<FloatingLiteral, CStyleCastExpr, CompoundLiteralExpr>(Value) ||
-                            (Unary && Unary->getOpcode() == UO_AddrOf) ||
-                            (Callee && !isUsersOwn(*Callee) && !Value.getType()->isIntegerType());
-    // The runtime's macros may use pointers inside.
-    if (BringsType &&
-        (!Value.getType()->isPointerType() ||
-         !isFromRuntime(Context.getSourceManager(),
-                        Context.getSourceManager().getSpellingLoc(Value.getExprLoc()))))
+    if (isa<IntegerLiteral, FloatingLiteral, CStyleCastExpr, CompoundLiteralExpr>(Value) ||
+        (Unary && Unary->getOpcode() == UO_AddrOf) || (Callee && !isUsersOwn(*Callee)))
       checkRestricted(Value.getExprLoc(), Value.getType());
   }
 

@@ -175,6 +175,7 @@ private:
   /// Lowering finds a function by its name, and needs its body.
   void checkSymbol(const FunctionDecl &Function) const {
     if (Function.hasAttr<AsmLabelAttr>() || Function.hasAttr<OverloadableAttr>() ||
+        Function.isMultiVersion() ||
         Context.GetGVALinkageForFunction(&Function) == GVA_AvailableExternally)
       report(Function, diag::KernelSymbol);
   }

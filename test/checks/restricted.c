@@ -32,6 +32,8 @@ float expressions(float in) {
   in = sqrt(in);
   // CHECK: :[[@LINE+1]]:8: error: the restricted profile has no numbers of over 32 bits, so 'long'
   in = (long)in;
+  // CHECK: :[[@LINE+1]]:9: error: the restricted profile has no numbers of over 32 bits, so 'long'
+  in += 4294967296;
   // CHECK: :[[@LINE+1]]:11: error: the restricted profile has no pointers, so 'float *'
   return *&in;
 }

@@ -70,7 +70,7 @@ protected:
 
 /// Declares a suite whose tests run both unoptimised and optimised.
 #define RCC_DIALECT_SUITE(Name)                                                                    \
-  using Name = DialectTest;                                                                        \
+  typedef DialectTest Name;                                                                        \
   INSTANTIATE_TEST_SUITE_P(Level, Name, testing::Values(0U, 3U), testing::PrintToStringParamName())
 
 } // namespace rcc

@@ -89,7 +89,7 @@ TEST_P(Library, PrefixSumsAndShortSorts) {
 }
 
 TEST(Sort, LongArraysSortAlikeOnAnyNumberOfThreads) {
-  std::mt19937 Random(1);
+  std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   std::vector<double> Values(600011);
   for (double &Value : Values) // Zeros of both signs are among them.
     Value = static_cast<double>(Random() % 1000) * (Random() % 2 == 0 ? 1.0 : -1.0);
