@@ -12,5 +12,6 @@
 #include "rcc_random.h"
 #include "rcc_region.h"
 #include "rcc_scalar.h"
+#include "rcc_slice.h"
 #include "rcc_sum.h"
 #include "rcc_vector.h"

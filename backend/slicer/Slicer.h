@@ -1,3 +1,4 @@
+// Slicer.h: turns the independent loops of plain C into kernels. See docs/slicer.md.
 #pragma once
 
 #include "backend/CheckKernels.h"
@@ -5,7 +6,8 @@
 
 namespace rcc {
 
-/// The text of the file with its independent loops as kernels, if it has any.
+/// The text of the file with its independent loops as kernels, if it has any. Remarks say what
+/// was done with each loop.
 std::optional<std::string> sliceLoops(clang::ASTContext &Context,
                                       llvm::ArrayRef<clang::Decl *> Declarations,
                                       llvm::ArrayRef<CheckedKernel> Kernels, const Pragmas &Found,
