@@ -6,12 +6,17 @@
 
 #include "bridge/Compiler.h"
 #include "bridge/FastRun.h"
+#include "rt_headers/rcc_routines.h"
+#include "runtime/Searching.h"
 
 #include <R_ext/Random.h>
+#include <R_ext/Utils.h>
 
 #include <Rmath.h>
 
+#include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace rcc {
 namespace {
@@ -48,6 +53,10 @@ double sample(rcc_distribution From, double A, double B) {
     return Rf_rgeom(A);
   case RCC_RINDEX:
     return R_unif_index(A);
+  case RCC_RF:
+    return Rf_rf(A, B);
+  case RCC_RNBINOM:
+    return Rf_rnbinom(A, B);
   }
   return RCC_NAN;
 }
@@ -70,6 +79,30 @@ bool seedHoldsAllState(SEXP Seed) {
     return false;
   int Code = INTEGER_ELT(Seed, 0), Normal = Code / UniformKinds % NormalKinds;
   return Code % UniformKinds != USER_UNIF && Normal != BOX_MULLER && Normal != USER_NORM;
+}
+
+void pickWithReplacement(int *Picks, std::span<const double> Points, std::span<double> Shares,
+                         int *Pool) {
+  std::partial_sum(Shares.begin(), Shares.end(), Shares.begin());
+  Shares.back() = RCC_INF; // The last one takes what rounding leaves over.
+  for (double Point : Points)
+    *Picks++ = Pool[countLeading(Shares, [&](double End) { return End < Point; })];
+}
+
+void pickWithoutReplacement(int *Picks, std::span<const double> Points, std::span<double> Shares,
+                            int *Pool) {
+  double Remaining = 1;
+  for (double Point : Points) {
+    std::size_t At = 0;
+    for (double End = Shares[0]; End < Remaining * Point && At + 1 < Shares.size();)
+      End += Shares[++At];
+    *Picks++ = Pool[At];
+    Remaining -= Shares[At];
+    std::copy_backward(Shares.data(), &Shares[At], &Shares[At] + 1);
+    std::copy_backward(Pool, Pool + At, Pool + At + 1);
+    Shares = Shares.subspan(1);
+    ++Pool;
+  }
 }
 
 } // namespace
@@ -116,7 +149,8 @@ void Generator::rewindAndSave(rcc_task &Counts) const {
 }
 
 std::vector<HostSymbol> generatorSymbols() {
-  return {RCC_HOST_SYMBOL(rcc_draw), RCC_HOST_SYMBOL(rcc_save_generator)};
+  return {RCC_HOST_SYMBOL(rcc_draw), RCC_HOST_SYMBOL(rcc_save_generator),
+          RCC_HOST_SYMBOL(rcc_pick_by_weight)};
 }
 
 } // namespace rcc
@@ -126,3 +160,25 @@ double rcc_draw(rcc_task *Task, rcc_distribution From, double A, double B) {
 }
 
 void rcc_save_generator(rcc_task *Task) { rcc::FastRun::of(*Task).Random.save(*Task); }
+
+// The weights are laid end to end, heaviest first, and each draw is a point along them. R's own
+// routine sorts them, since it decides the order of equal ones.
+rcc_bool rcc_pick_by_weight(int *Picks, const double *Uniform, rcc_index Count, double *Weights,
+                            rcc_index Size, rcc_bool Replaces) try {
+  std::span Shares(Weights, Size);
+  const double Total = std::accumulate(Shares.begin(), Shares.end(), 0.0);
+  const auto Usable = std::ranges::count_if(Shares, [](double Weight) { return Weight > 0; });
+  if (!(Total > 0 && Total < RCC_INF) || std::ranges::min(Shares) < 0 ||
+      (!Replaces && Usable < Count))
+    return false;
+  for (double &Share : Shares)
+    Share /= Total;
+  std::vector<int> Pool(Size);
+  std::iota(Pool.begin(), Pool.end(), 1);
+  Rf_revsort(Weights, Pool.data(), static_cast<int>(Size));
+  (Replaces ? rcc::pickWithReplacement
+            : rcc::pickWithoutReplacement)(Picks, {Uniform, Uniform + Count}, Shares, Pool.data());
+  return true;
+} catch (const std::bad_alloc &) {
+  return false;
+}

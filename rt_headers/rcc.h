@@ -11,6 +11,7 @@
 #include "rcc_maths.h"
 #include "rcc_random.h"
 #include "rcc_region.h"
+#include "rcc_routines.h"
 #include "rcc_scalar.h"
 #include "rcc_slice.h"
 #include "rcc_sum.h"

@@ -43,6 +43,7 @@ RCC_IMPORT(signif, Rf_fprec, double, double);
 RCC_IMPORT(gamma, Rf_gammafn, double);
 RCC_IMPORT(lgamma, Rf_lgammafn, double);
 RCC_IMPORT(digamma, Rf_digamma, double);
+RCC_IMPORT(trigamma, Rf_trigamma, double);
 RCC_IMPORT(beta, Rf_beta, double, double);
 RCC_IMPORT(lbeta, Rf_lbeta, double, double);
 RCC_IMPORT(choose, Rf_choose, double, double);
@@ -69,6 +70,11 @@ RCC_DISTRIBUTION(chisq, double);
 RCC_DISTRIBUTION(t, double);
 RCC_DISTRIBUTION(binom, double, double);
 RCC_DISTRIBUTION(pois, double);
+RCC_DISTRIBUTION(f, double, double);
+RCC_DISTRIBUTION(geom, double);
+RCC_DISTRIBUTION(hyper, double, double, double);
+RCC_DISTRIBUTION(nbinom, double, double);
+RCC_DISTRIBUTION(nbinom_mu, double, double);
 
 #undef RCC_DISTRIBUTION
 #undef RCC_IMPORT
@@ -82,9 +88,13 @@ double rcc_simd_cos(double x, double exact) RCC_CONST;
 /// The standard normal distribution function, to 1e-14.
 double rcc_simd_pnorm(double z, double exact) RCC_CONST;
 
-/// product = a %*% b, for an `a` of rows x inner and a `b` of inner x columns.
-void rcc_matrix_product(double *product, const double *a, const double *b, rcc_index rows,
-                        rcc_index inner, rcc_index columns);
+/// NaN for a negative `x` or `base`.
+RCC_INLINE double rcc_log_to_base(double x, double base) {
+  return base == 10 ? rcc_log10(x) : base == 2 ? rcc_log2(x) : rcc_log(x) / rcc_log(base);
+}
+
+/// Whether this version of R is known to give a double for round() and signif() of an integer.
+extern const rcc_bool rcc_rounds_to_double;
 
 // ---- Domains: where R neither warns nor makes a NaN from a number.
 
@@ -95,4 +105,5 @@ RCC_INLINE rcc_bool rcc_not_below_minus_one(double x) { return !(x < -1); }
 RCC_INLINE rcc_bool rcc_not_beyond_one(double x) { return !(__builtin_fabs(x) > 1); }
 RCC_INLINE rcc_bool rcc_gamma_domain(double x) { return !(x < 1e-300 || x > 171); }
 RCC_INLINE rcc_bool rcc_lgamma_domain(double x) { return !(x < 1e-300 || x > 1e17); }
+RCC_INLINE rcc_bool rcc_trigamma_domain(double x) { return !(x < 1e-100 || x > 1e17); }
 RCC_INLINE rcc_bool rcc_count_domain(double x) { return !(__builtin_floor(x) < x); }

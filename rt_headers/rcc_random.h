@@ -22,6 +22,8 @@ typedef enum rcc_distribution {
   RCC_RPOIS,
   RCC_RGEOM,
   RCC_RINDEX, // Uniform on 0 to a - 1, as sample.int() draws it.
+  RCC_RF,
+  RCC_RNBINOM,
 } rcc_distribution;
 
 /// One draw with parameters `a` and `b`. NaN if they are invalid.

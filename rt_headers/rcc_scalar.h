@@ -33,6 +33,11 @@ RCC_INLINE int rcc_as_integer(double x) {
 /// Truncates `x`. NaN, and anything too large to be an integer, gives RCC_NA_INT.
 RCC_INLINE rcc_index rcc_as_index(double x) { return rcc_as_integer(x); }
 
+/// Whether match() takes two numbers for the same: NA matches NA, and NaN matches NaN.
+RCC_INLINE rcc_bool rcc_matches(double a, double b) {
+  return a == b || (rcc_is_nan(a) && rcc_is_nan(b) && rcc_is_na_real(a) == rcc_is_na_real(b));
+}
+
 // ---- Logic
 
 RCC_INLINE int rcc_logical(rcc_bool value, rcc_bool missing) {
@@ -104,6 +109,21 @@ RCC_INLINE rcc_index rcc_index_max(rcc_index a, rcc_index b) { return a > b ? a 
 /// Whether 0 <= index < limit, given that limit >= 0.
 RCC_INLINE rcc_bool rcc_within(rcc_index index, rcc_index limit) {
   return (__UINT64_TYPE__)index < (__UINT64_TYPE__)limit;
+}
+
+// ---- Bits. A shift takes its operand as unsigned.
+
+RCC_INLINE int rcc_bit_not(int a) { return a == RCC_NA_INT ? a : ~a; }
+RCC_INLINE int rcc_bit_and(int a, int b) { return rcc_either_na(a, b) ? RCC_NA_INT : a & b; }
+RCC_INLINE int rcc_bit_or(int a, int b) { return rcc_either_na(a, b) ? RCC_NA_INT : a | b; }
+RCC_INLINE int rcc_bit_xor(int a, int b) { return rcc_either_na(a, b) ? RCC_NA_INT : a ^ b; }
+
+RCC_INLINE int rcc_shift_left(int a, int n) {
+  return a == RCC_NA_INT || (unsigned)n > 31 ? RCC_NA_INT : (int)((unsigned)a << n);
+}
+
+RCC_INLINE int rcc_shift_right(int a, int n) {
+  return a == RCC_NA_INT || (unsigned)n > 31 ? RCC_NA_INT : (int)((unsigned)a >> n);
 }
 
 // ---- Double arithmetic

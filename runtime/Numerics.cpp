@@ -1,7 +1,12 @@
 #include "runtime/Numerics.h"
 
+#include "rt_headers/rcc_routines.h"
+#include "runtime/Searching.h"
 #include "runtime/VectorMaths.h"
 
+#include "llvm/ADT/STLExtras.h"
+
+#include <array>
 #include <cmath>
 
 namespace rcc {
@@ -28,6 +33,17 @@ double fractionalQuotient(double A, double B) {
   return static_cast<double>(std::floor(Quotient) + std::floor(residue(A, B) / B));
 }
 
+/// Several rows at once keep their totals in registers, and use more of each cache line.
+template <std::size_t Count>
+void totalRows(double *Totals, const double *X, rcc_index Rows, rcc_index Columns, bool Averages) {
+  std::array<long double, Count> Sums{};
+  for (rcc_index Column = 0; Column < Columns; ++Column, X += Rows)
+    for (std::size_t Row = 0; Row < Count; ++Row)
+      Sums[Row] += X[Row];
+  for (std::size_t Row = 0; Row < Count; ++Row)
+    Totals[Row] = static_cast<double>(Averages ? Sums[Row] / Columns : Sums[Row]);
+}
+
 template <double (*Scalar)(double)> double withoutLanes(double X, double /*Exact*/) {
   return Scalar(X);
 }
@@ -52,13 +68,26 @@ extern "C" double normalDistribution(double, double, double, int, int) __asm__("
 double standardNormal(double Z) { return normalDistribution(Z, 0, 1, 1, 0); }
 
 std::vector<HostSymbol> numericSymbols() {
-  return {hostSymbol("rcc_fractional_modulo", fractionalModulo),
-          hostSymbol("rcc_fractional_quotient", fractionalQuotient),
-          RCC_SIMD_SYMBOLS(exp, ::exp, Exp),
-          RCC_SIMD_SYMBOLS(log, ::log, Log),
-          RCC_SIMD_SYMBOLS(sin, ::sin, Sin),
-          RCC_SIMD_SYMBOLS(cos, ::cos, Cos),
-          RCC_SIMD_SYMBOLS(pnorm, standardNormal, Pnorm)};
+  std::vector<HostSymbol> Symbols = {RCC_HOST_SYMBOL(rcc_row_totals),
+                                     hostSymbol("rcc_fractional_modulo", fractionalModulo),
+                                     hostSymbol("rcc_fractional_quotient", fractionalQuotient),
+                                     RCC_SIMD_SYMBOLS(exp, ::exp, Exp),
+                                     RCC_SIMD_SYMBOLS(log, ::log, Log),
+                                     RCC_SIMD_SYMBOLS(sin, ::sin, Sin),
+                                     RCC_SIMD_SYMBOLS(cos, ::cos, Cos),
+                                     RCC_SIMD_SYMBOLS(pnorm, standardNormal, Pnorm)};
+  llvm::append_range(Symbols, searchingSymbols());
+  return Symbols;
 }
 
 } // namespace rcc
+
+void rcc_row_totals(double *Totals, const double *X, rcc_index Rows, rcc_index Columns,
+                    rcc_bool Averages) {
+  constexpr rcc_index Together = 4;
+  rcc_index Row = 0;
+  for (; Row + Together <= Rows; Row += Together)
+    rcc::totalRows<Together>(Totals + Row, X + Row, Rows, Columns, Averages);
+  for (; Row < Rows; ++Row)
+    rcc::totalRows<1>(Totals + Row, X + Row, Rows, Columns, Averages);
+}

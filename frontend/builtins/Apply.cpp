@@ -1,8 +1,9 @@
-// Apply.cpp: sapply(), vapply() and apply() as loops around their inlined function.
+// Apply.cpp: sapply(), Reduce() and their kind as loops around their inlined function.
 //
 // The type and length of the function's results are only known once its body has been lowered, so
 // the allocation of the whole result is put in front of the loop after the fact.
 #include "frontend/builtins/Lower.h"
+#include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Loops.h"
 #include "frontend/lower/Subscripts.h"
 
@@ -13,33 +14,67 @@ using ir::Type;
 
 namespace {
 
+/// Keeps a value as a variable while a loop runs. It then keeps its elements when the function
+/// assigns to the original, and it is carried from one iteration to the next.
+class Held {
+public:
+  Held(const Invocation &Call, std::string Name, const Value &Initial)
+      : L(Call.L), Hidden{L.Active, std::move(Name), Key::Sequence, Call.Call.Id} {
+    L.Now.Variables[Hidden] = Initial;
+  }
+  ~Held() { L.Now.Variables.erase(Hidden); }
+  Held(const Held &) = delete;
+  Held &operator=(const Held &) = delete;
+
+  Value &operator*() const { return L.Now.Variables.at(Hidden); }
+
+  Value element(Val Index) const {
+    const Value &Items = **this;
+    return registers(L.B, {elementAt(L.B, Items, linear(Index))}, Items.Tag, {L.B.index(1)});
+  }
+
+private:
+  Lowering &L;
+  Key Hidden;
+};
+
+/// The function to apply, with the arguments that every call of it gets.
+class Applied {
+public:
+  explicit Applied(const Invocation &Call, std::vector<Actual> Shared = {})
+      : Call(Call), Shared(std::move(Shared)) {
+    for (Actual &Given : this->Shared)
+      Given.Known = Call.Call.Does.SuperAssigns ? snapshotOf(Call.L, Given.Known)
+                                                : completed(Call.L, Given.Known);
+  }
+
+  Value operator()(std::vector<Actual> Actuals) const {
+    llvm::append_range(Actuals, Shared);
+    return callFunction(Call.L, Call.Call, Call[Call.has("f") ? "f" : "FUN"], std::move(Actuals));
+  }
+
+private:
+  const Invocation &Call;
+  std::vector<Actual> Shared;
+};
+
 class Collector {
 public:
-  Collector(Lowering &L, const Invocation &Call) : L(L), B(L.B), Call(Call), Extra(Call.Dots) {
+  Collector(Lowering &L, const Invocation &Call) : L(L), B(L.B), Call(Call) {
     if (Call.Row.Name == "vapply")
       Prototype = requireType(L, Call["FUN.VALUE"]);
     if (Prototype && Prototype->Size.isMatrix())
       L.giveUp("passes vapply() a matrix as its prototype");
-    for (Actual &Given : Extra)
-      Given.Known =
-          Call.Call.Does.SuperAssigns ? snapshotOf(L, Given.Known) : completed(L, Given.Known);
   }
 
-  /// Calls the function on `Piece(X, index)` for each index below `Count`.
-  Value run(const Value &X, Val Count, llvm::function_ref<Value(const Value &, Val)> Piece) {
+  /// What `Produce` gives for each index below `Count`, simplified as by sapply().
+  Value run(Val Count, llvm::function_ref<Value(Val)> Produce) {
     if (!Prototype)
       L.guard(B.less(B.index(0), Count), "applies a function to nothing");
-    // As a variable, `X` keeps its elements when the function assigns to the original.
-    const Key Hidden{L.Active, "", Key::Sequence, Call.Call.Id};
-    L.Now.Variables[Hidden] = X;
     lowerIterations(L, Call.Call, Count, [&](Val Index) {
       Results = nullptr;
-      std::vector<Actual> Actuals = {{.Known = Piece(L.Now.Variables.at(Hidden), Index)}};
-      llvm::append_range(Actuals, Extra);
-      keep(requireNumbers(L, callFunction(L, Call.Call, Call["FUN"], std::move(Actuals))), Index,
-           Count);
+      keep(requireNumbers(L, Produce(Index)), Index, Count);
     });
-    L.Now.Variables.erase(Hidden);
     if (!Results)
       L.giveUp("applies a function that the fast version cannot finish");
     return inMemory(B, Results, Widest ? B.read(Widest, Tag.Bounds) : Tag, Size);
@@ -84,7 +119,6 @@ private:
   Lowering &L;
   Builder &B;
   const Invocation &Call;
-  std::vector<Actual> Extra;
   std::optional<Value> Prototype;
   Storage *Results = nullptr;
   Shape Size;
@@ -92,33 +126,151 @@ private:
   ir::Op *Widest = nullptr; ///< The widest type so far, if results differ in type.
 };
 
+Value requireOne(Lowering &L, const Value &V) {
+  return registers(L.B, {requireScalar(L, V)}, requireNumbers(L, V).Tag, {L.B.index(1)});
+}
+
+/// lapply() and Map() have a fast version only where unlist() at once flattens their list.
+bool givesList(Lowering &L, const Invocation &Call) {
+  if (Call.Row.Name != "lapply" && Call.Row.Name != "Map")
+    return false;
+  if (!consumerOf(Call, "unlist", 0))
+    L.giveUp("keeps the results of `" + std::string(Call.Row.Name) + "` as a list");
+  return true;
+}
+
+/// The variables of replicate()'s expression. R evaluates it in a frame of its own; the fast
+/// version does so in the caller's, which is the same if nothing else there has those names.
+NameSet ownVariables(Lowering &L, const Node &Expression) {
+  NameSet Own;
+  std::set<const Node *> Inside;
+  bool IsPlain = !Expression.Does.SuperAssigns;
+  forEachNode(Expression, [&](const Node &N) {
+    Inside.insert(&N);
+    if (N.Is == Form::Assign || N.Is == Form::For)
+      Own.insert(N.assignedVariable().Name);
+    bool IsUnknown =
+        N.Is == Form::Call && !N.Row && !N.Callee && !N.isCallOf("[") && !N.isCallOf("[[");
+    IsPlain &= !N.Name.starts_with("..") && (!IsUnknown || !innerFunctionsNamed(N, N.Name).empty());
+  });
+  const Function &Caller = *Expression.Owner;
+  forEachNode(*Caller.Literal,
+              [&](const Node &N) { IsPlain &= Inside.contains(&N) || !Own.contains(N.Name); });
+  if (!IsPlain ||
+      llvm::any_of(Own, [&](const std::string &Name) { return Caller.Formals.contains(Name); }))
+    L.giveUp("replicates code that assigns a name which the function around it uses too");
+  return Own;
+}
+
 } // namespace
 
 Value lowerSapply(Lowering &L, const Invocation &Call) {
-  Builder &B = L.B;
   Call.forbid({"simplify"});
   if (Call.has("USE.NAMES"))
     requireFlag(L, Call["USE.NAMES"]);
-  Value X = Call.numbers("X");
-  return Collector(L, Call).run(
-      reshape(L, X, {X.Size.Length}), X.Size.Length, [&](const Value &Items, Val Index) {
-        return registers(B, {elementAt(B, Items, linear(Index))}, Items.Tag, {B.index(1)});
-      });
+  bool IsFlattened = givesList(L, Call);
+  Held X(Call, "X", asVector(L, Call["X"]));
+  Applied Function(Call, Call.Dots);
+  Value Results = Collector(L, Call).run(
+      (*X).Size.Length, [&](Val Index) { return Function({{.Known = X.element(Index)}}); });
+  return IsFlattened ? asVector(L, Results) : Results;
 }
 
 Value lowerApply(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Call.forbid({"simplify"});
-  Value X = Call.numbers("X");
+  Held X(Call, "X", Call.numbers("X"));
+  const Shape Size = (*X).Size;
   Val Margin = requireCount(L, Call["MARGIN"]);
-  if (!X.Size.isMatrix() || !(Margin.is(1) || Margin.is(2)))
+  if (!Size.isMatrix() || !(Margin.is(1) || Margin.is(2)))
     L.giveUp("calls apply() other than on a matrix with a constant margin");
-  L.guard(B.less(B.index(0), X.Size.Length), "applies a function to nothing");
-  return Collector(L, Call).run(
-      X, Margin.is(1) ? X.Size.Rows : X.Size.Columns, [&](const Value &Matrix, Val Index) {
-        Value One = scalar(B, B.add(Index, 1), RCC_INTEGER), All{.Is = Value::Missing};
-        return subsetMatrix(L, Matrix, Margin.is(1) ? One : All, Margin.is(1) ? All : One, true);
-      });
+  L.guard(B.less(B.index(0), Size.Length), "applies a function to nothing");
+  Applied Function(Call, Call.Dots);
+  return Collector(L, Call).run(Margin.is(1) ? Size.Rows : Size.Columns, [&](Val Index) {
+    Value One = scalar(B, B.add(Index, 1), RCC_INTEGER), All{.Is = Value::Missing};
+    Value Piece =
+        subsetMatrix(L, Value(*X), Margin.is(1) ? One : All, Margin.is(1) ? All : One, true);
+    return Function({{.Known = Piece}});
+  });
+}
+
+Value lowerMapply(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Call.forbid({"MoreArgs", "SIMPLIFY", "USE.NAMES"});
+  bool IsFlattened = givesList(L, Call);
+  std::deque<Held> Vectors;
+  Val Count = B.index(Call.Dots.empty() ? 0 : 1);
+  for (const Actual &Given : Call.Dots) {
+    const Value &Items =
+        *Vectors.emplace_back(Call, "X" + std::to_string(Vectors.size()), asVector(L, Given.Known));
+    if (Count.is(1))
+      Count = Items.Size.Length;
+    else if (!Items.isScalar())
+      L.guard(B.equal(Items.Size.Length, Count), "applies a function to vectors that are recycled");
+  }
+  Value Results = Collector(L, Call).run(Count, [&](Val Index) {
+    std::vector<Actual> Actuals;
+    for (auto [Given, Items] : llvm::zip(Call.Dots, Vectors))
+      Actuals.push_back(
+          {Given.Name, nullptr, Items.element((*Items).isScalar() ? B.index(0) : Index)});
+    return Applied(Call)(std::move(Actuals));
+  });
+  return IsFlattened ? asVector(L, Results) : Results;
+}
+
+Value lowerFilter(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Held X(Call, "X", asVector(L, Call["x"]));
+  Value Flags = Collector(L, Call).run((*X).Size.Length, [&](Val Index) {
+    return requireOne(L, Applied(Call)({{.Known = X.element(Index)}}));
+  });
+  return compress(L, Value(*X), {}, [&](Val, Val Index) {
+    Val Flag = elementAt(B, Flags, linear(Index));
+    return B.both(isTrue(B, Flag), B.invert(isMissing(B, Flag)));
+  });
+}
+
+Value lowerReduce(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Call.forbid({"simplify"});
+  Val FromRight = requireFlag(L, Call["right"]), Accumulates = requireFlag(L, Call["accumulate"]);
+  if (!FromRight.constant() || !Accumulates.constant())
+    L.giveUp("passes Reduce() a `right` or an `accumulate` that varies");
+  auto InOrder = [&](const Value &V) { return FromRight.is(1) ? callBuiltin(L, "rev", V) : V; };
+  Held X(Call, "X", InOrder(asVector(L, Call["x"])));
+  Val Length = (*X).Size.Length, Skipped = B.index(Call.has("init") ? 0 : 1);
+  L.guard(B.less(B.index(0), Length), "applies a function to nothing");
+  Val Count = B.narrow(B.subtract(Length, Skipped), Range::lengths());
+  Held Total(Call, "total", Call.has("init") ? Call["init"] : X.element(B.index(0)));
+  auto Step = [&](Val Index) {
+    Actual Earlier{.Known = *Total}, Item{.Known = X.element(B.add(Index, Skipped))};
+    Value Next =
+        Applied(Call)(FromRight.is(1) ? std::vector{Item, Earlier} : std::vector{Earlier, Item});
+    return *Total = Next;
+  };
+  if (Accumulates.is(0)) {
+    lowerIterations(L, Call.Call, Count, Step);
+    return *Total;
+  }
+  Value First = requireOne(L, Value(*Total));
+  Value Rest = Collector(L, Call).run(Count, [&](Val Index) { return requireOne(L, Step(Index)); });
+  return InOrder(callBuiltin(L, "c", {First, Rest}));
+}
+
+Value lowerReplicate(Lowering &L, const Invocation &Call) {
+  const Node &N = Call.Call;
+  if (!isDirect(Call) || N.size() != 2 || !N.Arguments[0].Name.empty() ||
+      !N.Arguments[1].Name.empty())
+    L.giveUp("calls replicate() in a way that R itself runs");
+  NameSet Own = ownVariables(L, N[1]);
+  return Collector(L, Call).run(requireCount(L, evaluate(L, N[0])), [&](Val) {
+    Value Result = evaluate(L, N[1]);
+    if (Result.Size.isMatrix())
+      L.giveUp("replicates a matrix, which makes an array");
+    for (const std::string &Name : Own)
+      L.Now.Variables.erase({L.Active, Name});
+    return Result;
+  });
 }
 
 } // namespace rcc

@@ -78,6 +78,12 @@ Value lowerIsTrue(Lowering &L, const Invocation &Call) {
                 RCC_LOGICAL);
 }
 
+// Whether it is known now to fit in registers, where inline code beats a routine.
+Value lowerIsShort(Lowering &L, const Invocation &Call) {
+  std::int64_t Length = Call.numbers("x").Size.Length.constant().value_or(ir::IntMax);
+  return scalar(L.B, L.B.boolean(Length <= RCC_SHORT_LENGTH), RCC_LOGICAL);
+}
+
 Value lowerInvisible(Lowering &L, const Invocation &Call) { return present(L, Call["x"]); }
 
 Value lowerMissing(Lowering &L, const Invocation &Call) {

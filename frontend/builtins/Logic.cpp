@@ -1,6 +1,7 @@
-// Logic.cpp: comparisons, element-wise logic, and the tests for missing values.
+// Logic.cpp: comparisons, element-wise logic, bits, and the tests for missing values.
 #include "frontend/builtins/Fold.h"
 #include "frontend/builtins/Lower.h"
+#include "frontend/lower/Subscripts.h"
 
 namespace rcc {
 
@@ -101,6 +102,24 @@ Value lowerClassify(Lowering &L, const Invocation &Call) {
                          return B.call(Row.Symbol, Type::Bool, Items);
                        return Row.Name == "is.finite" ? B.invert(isMissing(B, Items[0]))
                                                       : B.boolean(false);
+                     });
+}
+
+// The row's symbol works on integers. The result has no dimensions.
+Value lowerBits(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  std::vector<Value> Operands;
+  for (const Argument &Formal : llvm::drop_end(L.Whole.definitionOf(Call.Row).Literal->Arguments)) {
+    Value Operand = Call.numbers(Formal.Name);
+    L.guard(B.less(B.index(RCC_LOGICAL), Operand.Tag), "takes the bits of a logical value");
+    Operands.push_back(asVector(L, Operand));
+  }
+  return mapElements(L, Operands, B.index(RCC_INTEGER),
+                     [&L, &B, &Row = Call.Row](llvm::ArrayRef<Val> Items) {
+                       llvm::SmallVector<Val> Integers;
+                       for (Val Item : Items)
+                         Integers.push_back(asInt(B, toInteger(L, Item)));
+                       return B.call(Row.Symbol, Type::Int, Integers);
                      });
 }
 

@@ -13,26 +13,33 @@ using LowerFunction = Value(Lowering &L, const Invocation &Call);
 // Arithmetic.cpp
 LowerFunction lowerPlusOrMinus, lowerTimes, lowerDivide, lowerPower, lowerModulo, lowerAbs;
 // Logic.cpp
-LowerFunction lowerCompare, lowerAndOr, lowerNot, lowerIfElse, lowerClassify;
+LowerFunction lowerCompare, lowerAndOr, lowerNot, lowerIfElse, lowerClassify, lowerBits;
 // Maths.cpp
 LowerFunction lowerMaths, lowerPnorm, lowerRounding, lowerLog, lowerParallelExtreme;
 // Reductions.cpp
 LowerFunction lowerSum, lowerMean, lowerProd, lowerExtreme, lowerWhichExtreme, lowerAnyAll,
-    lowerCumulative, lowerWhich, lowerTabulate;
+    lowerRange, lowerCovariance, lowerCumulative, lowerWhich, lowerTabulate;
+// Searching.cpp
+LowerFunction lowerOrder, lowerMedian, lowerMatch, lowerIntervals;
 // Sequences.cpp
 LowerFunction lowerColon, lowerSeqLen, lowerSeqAlong, lowerSeq, lowerRep, lowerRev;
 // Vectors.cpp
-LowerFunction lowerCombine, lowerList, lowerVector, lowerCoerce, lowerSubset, lowerElement,
-    lowerField;
+LowerFunction lowerCombine, lowerList, lowerUnlist, lowerVector, lowerCoerce, lowerSubset,
+    lowerElement, lowerField;
 // Matrices.cpp
-LowerFunction lowerMatrix, lowerTranspose, lowerDrop, lowerProduct, lowerSpread, lowerIdentity;
+LowerFunction lowerMatrix, lowerTranspose, lowerDrop, lowerProduct, lowerSpread, lowerIdentity,
+    lowerCrossProduct, lowerRowTotals;
+// Binding.cpp
+LowerFunction lowerBind;
+// LinearAlgebra.cpp
+LowerFunction lowerSolve, lowerTriangularSolve, lowerCholesky, lowerDeterminant, lowerNorm;
 // Inspect.cpp
-LowerFunction lowerLength, lowerExtent, lowerDim, lowerIs, lowerIsTrue, lowerInvisible,
-    lowerMissing, lowerRequire;
+LowerFunction lowerLength, lowerExtent, lowerDim, lowerIs, lowerIsTrue, lowerIsShort,
+    lowerInvisible, lowerMissing, lowerRequire;
 // Apply.cpp
-LowerFunction lowerSapply, lowerApply;
+LowerFunction lowerSapply, lowerApply, lowerMapply, lowerFilter, lowerReduce, lowerReplicate;
 // Random.cpp
-LowerFunction lowerDraw;
+LowerFunction lowerDraw, lowerWeighted;
 
 /// The type of arithmetic on values of these types: integer at least.
 inline Val arithmeticTag(ir::Builder &B, Val A, Val C) {
@@ -41,5 +48,24 @@ inline Val arithmeticTag(ir::Builder &B, Val A, Val C) {
 
 /// The lesser or greater of two numbers, as min() and max() define it.
 Val extremeOf(ir::Builder &B, bool IsMax, Val A, Val C);
+
+/// A number as as.integer() gives it, where that is silent.
+Val toInteger(Lowering &L, Val Item);
+
+/// The address of the elements of `V`, as doubles.
+Val doublesOf(Lowering &L, const Value &V);
+/// The same for two values. If they are one value, the addresses are equal.
+std::pair<Val, Val> doublesOfBoth(Lowering &L, const Value &X, const Value &Y);
+/// What a routine of rcc_routines.h writes to its first parameter. If it can yield false, `Failure`
+/// says why.
+Value resultOfRoutine(Lowering &L, std::string_view Routine, rcc_type Type, const Shape &Size,
+                      llvm::ArrayRef<Val> Arguments, std::string_view Failure = {},
+                      std::uint16_t Flags = 0);
+
+/// Whether the row is called by name, so that `Call.Call` has its arguments as they were written.
+bool isDirect(const Invocation &Call);
+/// The call of base R's `Name` that has `Call` as its argument at `Position`, or null. Nothing else
+/// sees that value, so it may lack whatever that function ignores.
+const Node *consumerOf(const Invocation &Call, std::string_view Name, std::size_t Position);
 
 } // namespace rcc

@@ -102,7 +102,7 @@ Value lowerRounding(Lowering &L, const Invocation &Call) {
   Value X = Call.numbers("x");
   bool IsRound = Call.Row.Name == "round";
   if (IsRound || Call.Row.Name == "signif")
-    L.guard(B.equal(X.Tag, RCC_DOUBLE),
+    L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.name("rcc_rounds_to_double", Type::Bool)),
             "rounds integers, which gives a type that depends on R's version");
   if (Call.has("digits") || Call.Row.Name == "signif") {
     static constexpr Builtin RoundToDigits{.Symbol = "rcc_round_digits"};
@@ -118,14 +118,15 @@ Value lowerLog(Lowering &L, const Invocation &Call) {
     return applyToOne(L, Call.Row, Call.numbers("x"));
   Value Base = Call.numbers("base");
   Val Number = Base.isScalar() ? requireScalar(L, Base) : Val();
-  if (!Number || !(Number.is(2) || Number.is(10)))
-    L.giveUp("takes a logarithm to a base other than the constants 2 and 10");
-  return callBuiltin(L, Number.is(2) ? "log2" : "log10", Call["x"]);
+  if (Number && (Number.is(2) || Number.is(10)))
+    return callBuiltin(L, Number.is(2) ? "log2" : "log10", Call["x"]);
+  static constexpr Builtin ToBase{.Symbol = "rcc_log_to_base"};
+  return applyToSeveral(L, ToBase, {Call.numbers("x"), Base}, {});
 }
 
 Value lowerParallelExtreme(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
-  L.guard(B.invert(requireFlag(L, Call["na.rm"])), "passes `na.rm = TRUE` to pmin() or pmax()");
+  Val Removes = requireFlag(L, Call["na.rm"]);
   std::vector<Value> Operands = Call.unnamedDots();
   if (Operands.size() < 2)
     L.giveUp("passes pmin() or pmax() fewer than two arguments");
@@ -136,11 +137,13 @@ Value lowerParallelExtreme(Lowering &L, const Invocation &Call) {
     if (Operand.Size.isMatrix() && !Operands[0].Size.isMatrix())
       L.giveUp("passes pmin() or pmax() a matrix after a vector");
   }
-  return mapElements(L, Operands, Tag, [&B, &Row = Call.Row, Tag](llvm::ArrayRef<Val> Items) {
+  return mapElements(L, Operands, Tag, [=, &B, &Row = Call.Row](llvm::ArrayRef<Val> Items) {
     auto Widest = static_cast<rcc_type>(Tag.Bounds.High);
     Val Best = promote(B, Items[0], Widest);
     for (Val Item : Items.drop_front()) {
       Item = promote(B, Item, Widest);
+      Best = selectNumber(B, B.both(Removes, isMissing(B, Best)), Item, Best);
+      Item = selectNumber(B, B.both(Removes, isMissing(B, Item)), Best, Item);
       Best = std::max(Best.type(), Item.type()) == Type::Double
                  ? B.call(Row.Symbol, Type::Double, {asDouble(B, Best), asDouble(B, Item)})
                  : extremeOf(B, Row.Name == "pmax", Best, Item);

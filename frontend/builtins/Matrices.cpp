@@ -88,6 +88,10 @@ Value lowerProduct(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Value X = Call.numbers("e1"), Y = Call.numbers("e2");
   Val One = B.index(1);
+  // A selection on the left may have kept a dimension that R drops; see lowerSubset().
+  if (X.Size.isMatrix() && !Y.Size.isMatrix() && isDirect(Call) && Call.Call[0].isCallOf("["))
+    L.guard(B.either(B.invert(B.equal(X.Size.Columns, 1)), B.equal(X.Size.Rows, 1)),
+            "multiplies one column by a vector");
   if (!X.Size.isMatrix()) {
     bool IsColumn = Y.Size.isMatrix() && Y.Size.Rows.is(1);
     X = reshape(L, X,
@@ -104,13 +108,29 @@ Value lowerProduct(Lowering &L, const Invocation &Call) {
   if (llvm::all_of(std::array{Size.Length, Size.Rows, Size.Columns, Inner}, IsShort))
     return smallProduct(L, X, Y, Size, Inner);
 
-  Val Left = dataOf(B, materialized(L, X, RCC_DOUBLE)),
-      Right = dataOf(B, materialized(L, Y, RCC_DOUBLE));
-  Storage *Product = allocate(L, RCC_DOUBLE, Size.Length);
-  B.effect("rcc_matrix_product", Type::Void,
-           {Product->Data, Left, Right, Size.Rows, Inner, Size.Columns},
-           ir::flag::MainThread | ir::flag::Pinned);
-  return inMemory(B, Product, B.index(RCC_DOUBLE), Size);
+  return resultOfRoutine(L, "rcc_matrix_product", RCC_DOUBLE, Size,
+                         {doublesOf(L, X), doublesOf(L, Y), Size.Rows, Inner, Size.Columns}, {},
+                         ir::flag::MainThread);
+}
+
+// Of two matrices. Neither is transposed in memory.
+Value lowerCrossProduct(Lowering &L, const Invocation &Call) {
+  Value X = Call.numbers("x"), Y = Call.numbers("y");
+  const bool TurnsFirst = Call.Row.Name == ".crossprod";
+  auto Inner = [&](const Value &V) { return TurnsFirst ? V.Size.Rows : V.Size.Columns; };
+  auto Outer = [&](const Value &V) { return TurnsFirst ? V.Size.Columns : V.Size.Rows; };
+  L.guard(L.B.equal(Inner(X), Inner(Y)), "multiplies matrices that do not conform");
+  auto [Left, Right] = doublesOfBoth(L, X, Y);
+  return resultOfRoutine(L, "rcc_cross_product", RCC_DOUBLE, matrixShape(L, Outer(X), Outer(Y)),
+                         {Left, Right, Outer(X), Inner(X), Outer(Y), L.B.boolean(TurnsFirst)}, {},
+                         ir::flag::MainThread);
+}
+
+Value lowerRowTotals(Lowering &L, const Invocation &Call) {
+  Value X = Call.numbers("x");
+  return resultOfRoutine(
+      L, "rcc_row_totals", RCC_DOUBLE, {X.Size.Rows},
+      {doublesOf(L, X), X.Size.Rows, X.Size.Columns, requireFlag(L, Call["averages"])});
 }
 
 // A matrix whose every column is `x`.

@@ -52,4 +52,12 @@ Value lowerDraw(Lowering &L, const Invocation &Call) {
   return inMemory(B, Draws, B.index(Result), {Count});
 }
 
+Value lowerWeighted(Lowering &L, const Invocation &Call) {
+  Value Uniform = Call.numbers("uniform"), Weights = copyOf(L, Call.numbers("prob"), RCC_DOUBLE);
+  return resultOfRoutine(L, "rcc_pick_by_weight", RCC_INTEGER, Uniform.Size,
+                         {doublesOf(L, Uniform), Uniform.Size.Length, dataOf(L.B, Weights),
+                          Weights.Size.Length, requireFlag(L, Call["replace"])},
+                         "samples by weights that are invalid, or too few", ir::flag::MainThread);
+}
+
 } // namespace rcc

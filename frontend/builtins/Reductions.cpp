@@ -14,11 +14,18 @@ namespace {
 
 constexpr Range AnyTotal{-(std::int64_t{1} << 60U), std::int64_t{1} << 60U};
 
-Value onlyArgument(Lowering &L, const Invocation &Call) {
-  std::vector<Value> Given = Call.unnamedDots();
-  if (Given.size() != 1)
-    L.giveUp("passes `" + std::string(Call.Row.Name) + "` no vector, or several");
-  return requireNumbers(L, Given[0]);
+/// `Reduce` of each argument in turn, with the results joined by the operator `Join`.
+Value overArguments(Lowering &L, const Invocation &Call, std::string_view Join,
+                    llvm::function_ref<Value(const Value &, Val Removes)> Reduce) {
+  Val Removes = requireFlag(L, Call["na.rm"]);
+  std::optional<Value> Total;
+  for (const Value &Given : Call.unnamedDots()) {
+    Value Part = Reduce(requireNumbers(L, Given), Removes);
+    Total = Total ? callBuiltin(L, Join, {*Total, Part}) : Part;
+  }
+  if (!Total)
+    L.giveUp("passes `" + std::string(Call.Row.Name) + "` no vector");
+  return *Total;
 }
 
 /// `X` with `Neutral` for each NA, if `Removes`.
@@ -96,6 +103,69 @@ Val extremeOfVector(Lowering &L, bool IsMax, const Value &X) {
       Quick[1], [&] { return fold(L, X, Careful)[0]; }, [&] { return Quick[0]; }, ir::flag::Rare);
 }
 
+Value extremeOfAll(Lowering &L, bool IsMax, llvm::ArrayRef<Value> Operands) {
+  Builder &B = L.B;
+  Val Tag = B.index(RCC_INTEGER), Best;
+  for (const Value &X : Operands)
+    Tag = B.max(Tag, X.Tag);
+  for (const Value &X : Operands) {
+    L.guard(B.less(B.index(0), X.Size.Length), "takes the minimum or maximum of no elements");
+    Val Own = promote(B, extremeOfVector(L, IsMax, X), static_cast<rcc_type>(Tag.Bounds.High));
+    Best = Best ? extremeOf(B, IsMax, Best, Own) : Own;
+  }
+  if (!Best)
+    L.giveUp("takes the minimum or maximum of no elements");
+  return registers(B, {Best}, Tag, {B.index(1)});
+}
+
+/// The arguments of min() and its kind, less the NAs that `na.rm` removes.
+std::vector<Value> candidatesOf(Lowering &L, const Invocation &Call) {
+  Val Removes = requireFlag(L, Call["na.rm"]);
+  std::vector<Value> Operands = Call.unnamedDots();
+  for (Value &X : Operands)
+    X = withoutMissing(L, requireNumbers(L, X), Removes);
+  return Operands;
+}
+
+Value sumOf(Lowering &L, const Value &X) {
+  Builder &B = L.B;
+  if (X.widestType() < RCC_DOUBLE)
+    return scalar(B, integerSum(L, X), RCC_INTEGER);
+  Val Sum = accurateTotal(L, X, Total::Sum);
+  L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.call("rcc_fits_integer", Type::Bool, {Sum})),
+          "overflows an integer");
+  return registers(B, {Sum}, arithmeticTag(B, X.Tag, X.Tag), {B.index(1)});
+}
+
+Value productOf(Lowering &L, const Value &X) {
+  Builder &B = L.B;
+  Tuple Product = fold(L, X,
+                       {{B.real(1, Type::Extended)},
+                        [&](Val Item, Val) { return Tuple{represent(B, Item, Type::Extended)}; },
+                        [&](const Tuple &Earlier, const Tuple &Later) {
+                          return Tuple{B.multiply(Earlier[0], Later[0])};
+                        },
+                        false});
+  Val Result = B.call("rcc_narrow", Type::Double, Product);
+  L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE),
+                   B.invert(B.call("rcc_is_plain_nan", Type::Bool, Result))),
+          "has a product of integers that overflows");
+  return scalar(B, Result, RCC_DOUBLE);
+}
+
+Value anyOrAll(Lowering &L, bool IsAny, const Value &X, Val Removes) {
+  Builder &B = L.B;
+  L.guard(B.less(X.Tag, B.index(RCC_DOUBLE)), "passes doubles to any() or all()");
+  Tuple Found = fold(
+      L, X, anyOf(B, 2, [&](Val Item) {
+        Val Missing = isMissing(B, Item);
+        return Tuple{B.both(B.invert(Missing), IsAny ? isTrue(B, Item) : B.invert(isTrue(B, Item))),
+                     Missing};
+      }));
+  Val Undecided = B.both(B.invert(Found[0]), B.both(Found[1], B.invert(Removes)));
+  return scalar(B, makeLogical(B, IsAny ? Found[0] : B.invert(Found[0]), Undecided), RCC_LOGICAL);
+}
+
 Val cumulativeStep(Lowering &L, std::string_view Name, Val Total, Val Item) {
   Builder &B = L.B;
   if (Total.type() == Type::Extended)
@@ -122,14 +192,21 @@ Val extremeOf(Builder &B, bool IsMax, Val A, Val C) {
 }
 
 Value lowerSum(Lowering &L, const Invocation &Call) {
-  Builder &B = L.B;
-  Value X = neutralized(L, onlyArgument(L, Call), requireFlag(L, Call["na.rm"]), B.boolean(false));
-  if (X.widestType() < RCC_DOUBLE)
-    return scalar(B, integerSum(L, X), RCC_INTEGER);
-  Val Sum = accurateTotal(L, X, Total::Sum);
-  L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.call("rcc_fits_integer", Type::Bool, {Sum})),
-          "overflows an integer");
-  return registers(B, {Sum}, arithmeticTag(B, X.Tag, X.Tag), {B.index(1)});
+  return overArguments(L, Call, "+", [&](const Value &X, Val Removes) {
+    return sumOf(L, neutralized(L, X, Removes, L.B.boolean(false)));
+  });
+}
+
+Value lowerProd(Lowering &L, const Invocation &Call) {
+  return overArguments(L, Call, "*", [&](const Value &X, Val Removes) {
+    return productOf(L, neutralized(L, X, Removes, L.B.boolean(true)));
+  });
+}
+
+Value lowerAnyAll(Lowering &L, const Invocation &Call) {
+  bool IsAny = Call.Row.Name == "any";
+  return overArguments(L, Call, IsAny ? "|" : "&",
+                       [&](const Value &X, Val Removes) { return anyOrAll(L, IsAny, X, Removes); });
 }
 
 Value lowerMean(Lowering &L, const Invocation &Call) {
@@ -141,41 +218,43 @@ Value lowerMean(Lowering &L, const Invocation &Call) {
   return scalar(B, accurateTotal(L, X, Total::Mean), RCC_DOUBLE);
 }
 
-Value lowerProd(Lowering &L, const Invocation &Call) {
+// The products are added in long double, as R adds them, since they may cancel.
+Value lowerCovariance(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
-  Value X = neutralized(L, onlyArgument(L, Call), requireFlag(L, Call["na.rm"]), B.boolean(true));
-  Tuple Product = fold(L, X,
-                       {{B.real(1, Type::Extended)},
-                        [&](Val Item, Val) { return Tuple{represent(B, Item, Type::Extended)}; },
-                        [&](const Tuple &Earlier, const Tuple &Later) {
-                          return Tuple{B.multiply(Earlier[0], Later[0])};
-                        },
-                        false});
-  Val Result = B.call("rcc_narrow", Type::Double, Product);
-  L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE),
-                   B.invert(B.call("rcc_is_plain_nan", Type::Bool, Result))),
-          "has a product of integers that overflows");
+  Value X = completed(L, Call.numbers("x")), Y = completed(L, Call.numbers("y"));
+  if (X.Size.isMatrix() || Y.Size.isMatrix())
+    L.giveUp("takes the covariance of a matrix");
+  Val Length = X.Size.Length;
+  L.guard(B.both(B.equal(Length, Y.Size.Length), B.less(B.index(1), Length)),
+          "takes the covariance of vectors that differ in length, or are too short");
+  Val MeanOfX = accurateTotal(L, X, Total::Mean), MeanOfY = accurateTotal(L, Y, Total::Mean);
+  auto Deviation = [&](Val Item, Val Mean) {
+    return B.subtract(represent(B, Item, Type::Extended), B.convert(Mean, Type::Extended));
+  };
+  Val Sum = fold(
+      L, X,
+      {{B.real(0, Type::Extended)},
+       [&](Val Item, Val Index) {
+         return Tuple{B.multiply(Deviation(Item, MeanOfX),
+                                 Deviation(elementAt(B, Y, linear(Index)), MeanOfY))};
+       },
+       [&](const Tuple &Earlier, const Tuple &Later) { return Tuple{B.add(Earlier[0], Later[0])}; },
+       false})[0];
+  Sum = B.add(Sum, B.real(0, Type::Extended));
+  Val Result = B.convert(B.divide(Sum, B.convert(B.add(Length, -1), Type::Extended)), Type::Double);
+  L.guard(B.call("rcc_is_finite", Type::Bool, Result), "has a covariance that is not finite");
   return scalar(B, Result, RCC_DOUBLE);
 }
 
 Value lowerExtreme(Lowering &L, const Invocation &Call) {
-  Builder &B = L.B;
-  bool IsMax = Call.Row.Name == "max";
-  Val Removes = requireFlag(L, Call["na.rm"]), Tag = B.index(RCC_INTEGER), Best;
-  std::vector<Value> Operands = Call.unnamedDots();
-  for (Value &X : Operands) {
-    X = requireNumbers(L, X);
-    Tag = B.max(Tag, X.Tag);
-  }
-  for (Value X : Operands) {
-    X = withoutMissing(L, X, Removes);
-    L.guard(B.less(B.index(0), X.Size.Length), "takes the minimum or maximum of no elements");
-    Val Own = promote(B, extremeOfVector(L, IsMax, X), static_cast<rcc_type>(Tag.Bounds.High));
-    Best = Best ? extremeOf(B, IsMax, Best, Own) : Own;
-  }
-  if (!Best)
-    L.giveUp("takes the minimum or maximum of no elements");
-  return registers(B, {Best}, Tag, {B.index(1)});
+  return extremeOfAll(L, Call.Row.Name == "max", candidatesOf(L, Call));
+}
+
+Value lowerRange(Lowering &L, const Invocation &Call) {
+  std::vector<Value> Operands = candidatesOf(L, Call);
+  for (Value &X : Operands)
+    X = completed(L, X);
+  return callBuiltin(L, "c", {extremeOfAll(L, false, Operands), extremeOfAll(L, true, Operands)});
 }
 
 Value lowerWhichExtreme(Lowering &L, const Invocation &Call) {
@@ -199,22 +278,6 @@ Value lowerWhichExtreme(Lowering &L, const Invocation &Call) {
   L.guard(B.either(B.invert(B.equal(Best[0], Worst)), FirstCounts),
           "looks for an extreme among NAs and infinities");
   return scalar(B, B.narrow(B.add(Best[1], 1), {1, ir::IntMax}), RCC_INTEGER);
-}
-
-Value lowerAnyAll(Lowering &L, const Invocation &Call) {
-  Builder &B = L.B;
-  Value X = onlyArgument(L, Call);
-  L.guard(B.less(X.Tag, B.index(RCC_DOUBLE)), "passes doubles to any() or all()");
-  bool IsAny = Call.Row.Name == "any";
-  Tuple Found = fold(
-      L, X, anyOf(B, 2, [&](Val Item) {
-        Val Missing = isMissing(B, Item);
-        return Tuple{B.both(B.invert(Missing), IsAny ? isTrue(B, Item) : B.invert(isTrue(B, Item))),
-                     Missing};
-      }));
-  Val Undecided =
-      B.both(B.invert(Found[0]), B.both(Found[1], B.invert(requireFlag(L, Call["na.rm"]))));
-  return scalar(B, makeLogical(B, IsAny ? Found[0] : B.invert(Found[0]), Undecided), RCC_LOGICAL);
 }
 
 Value lowerCumulative(Lowering &L, const Invocation &Call) {

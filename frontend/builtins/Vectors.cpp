@@ -20,19 +20,6 @@ rcc_type typeNamed(Lowering &L, std::string_view Name) {
   return Name == "integer" ? RCC_INTEGER : RCC_LOGICAL;
 }
 
-Val toInteger(Lowering &L, Val Item) {
-  Builder &B = L.B;
-  constexpr std::string_view TooLarge = "converts a number that is too large to be an integer";
-  if (Item.type() == Type::Index) {
-    L.guard(isWithin(B, Item, Range::integers()), TooLarge);
-    return B.narrow(Item, Range::integers());
-  }
-  if (Item.type() != Type::Double)
-    return Item;
-  L.guard(B.call("rcc_fits_integer", Type::Bool, {Item}), TooLarge);
-  return asInt(B, Item);
-}
-
 Value listItem(Lowering &L, const Value &List, const Value &Subscript) {
   std::int64_t Index = Subscript.Is == Value::String && !Subscript.Text.empty()
                            ? llvm::find(List.Names, Subscript.Text) - List.Names.begin()
@@ -82,6 +69,17 @@ Value lowerList(Lowering &L, const Invocation &Call) {
   return List;
 }
 
+Value lowerUnlist(Lowering &L, const Invocation &Call) {
+  Call.forbid({"recursive"});
+  Val KeepsNames = requireFlag(L, Call["use.names"]);
+  Value X = Call["x"];
+  if (X.Is != Value::List)
+    return Call.numbers("x");
+  if (!llvm::all_of(X.Names, [](const std::string &Name) { return Name.empty(); }))
+    L.guard(L.B.invert(KeepsNames), "flattens a list that has names");
+  return callBuiltin(L, "c", X.Items);
+}
+
 Value lowerVector(Lowering &L, const Invocation &Call) {
   std::string Mode(Call.Row.Name);
   if (Mode == "vector")
@@ -116,6 +114,11 @@ Value lowerSubset(Lowering &L, const Invocation &Call) {
   Val Drop = requireFlag(L, Call["drop"]);
   if (Subscripts.size() != 2 || !Drop.constant())
     L.giveUp("has more than two subscripts, or a `drop` that varies");
+  if (Drop.is(1) && llvm::none_of(Subscripts, selectsOne) && consumerOf(Call, "%*%", 0)) {
+    // `m[, 1:j] %*% w` makes a column of what `j == 1` drops, so whether it did need not be known.
+    Value Block = subsetMatrix(L, X, Subscripts[0], Subscripts[1], false);
+    return Block.Size.Rows.is(1) || Block.Size.Columns.is(1) ? dropDimensions(L, Block) : Block;
+  }
   return subsetMatrix(L, X, Subscripts[0], Subscripts[1], Drop.is(1));
 }
 

@@ -23,8 +23,6 @@ Value run(Lowering &L, Val From, Val By, Val Count) {
   return sequence(L, From, By, L.B.index(RCC_INTEGER), {Count}, AnyPosition);
 }
 
-Value asVector(Lowering &L, const Value &V) { return reshape(L, V, {V.Size.Length}); }
-
 Val lessOne(Builder &B, Val Number) {
   return B.add(Number.type() == Type::Index ? Number : truncate(B, Number), -1);
 }
@@ -133,6 +131,29 @@ void requireLinear(Lowering &L, const Value &X, const Value &Subscript) {
             "has a matrix of coordinates as a subscript");
 }
 
+Value asLinear(Lowering &L, const Value &X, const Value &Subscript) {
+  Builder &B = L.B;
+  if (Subscript.Is != Value::Array || !X.Size.isMatrix() || !Subscript.Size.isMatrix() ||
+      Subscript.widestType() == RCC_LOGICAL)
+    return Subscript;
+  Val HasPairs = B.equal(Subscript.Size.Columns, 2);
+  if (!L.speculate(HasPairs, "has a matrix subscript without two columns", Assumption::KeepsRank)) {
+    L.guard(B.invert(HasPairs), "has a matrix subscript that is sometimes one of coordinates");
+    return Subscript;
+  }
+  Value Pairs = completed(L, requireNumeric(L, Subscript));
+  return lazy(L, B.index(RCC_INTEGER), {Pairs.Size.Rows}, Pairs,
+              [&L, &B, Pairs, Size = X.Size](Position Where) {
+                auto Coordinate = [&](int Column, Val Extent) {
+                  Val Number =
+                      elementAt(B, Pairs, cellAt(B, Pairs.Size, Where.Linear, B.index(Column)));
+                  return L.check(lessOne(B, Number), Extent, OutOfBounds);
+                };
+                Val Row = Coordinate(0, Size.Rows), Column = Coordinate(1, Size.Columns);
+                return B.narrow(B.add(B.cell(Row, Column, Size.Rows), 1), {1, ir::IntMax});
+              });
+}
+
 Value selectPositions(Lowering &L, const Value &Subscript, Val Extent) {
   Builder &B = L.B;
   if (Subscript.Is == Value::Missing)
@@ -149,11 +170,11 @@ Value selectPositions(Lowering &L, const Value &Subscript, Val Extent) {
   });
 }
 
-Value subsetVector(Lowering &L, const Value &X, const Value &Subscript) {
+Value subsetVector(Lowering &L, const Value &X, const Value &Given) {
   Builder &B = L.B;
-  if (Subscript.Is == Value::Missing)
+  if (Given.Is == Value::Missing)
     return X;
-  requireLinear(L, X, requireNumbers(L, Subscript));
+  Value Subscript = asLinear(L, X, requireNumbers(L, Given));
   bool IsRun = Subscript.has(Elements::Sequence) || Subscript.Size.Length.is(1);
   Value Source = IsRun ? X : completed(L, X);
   if (!L.mayAssume(Assumption::InBounds) && Subscript.widestType() > RCC_LOGICAL &&
@@ -199,6 +220,10 @@ Value subsetMatrix(Lowering &L, const Value &X, const Value &Rows, const Value &
   Value Block = lazy(L, X.Tag, matrixShape(L, Height, Width), {X, Down, Across},
                      [=](Position Where) { return At(Where.Row, Where.Column); }, {.ByCell = true});
   return Drop ? dropDimensions(L, Block) : Block;
+}
+
+Value asVector(Lowering &L, const Value &V) {
+  return reshape(L, requireNumbers(L, V), {V.Size.Length});
 }
 
 Value dropDimensions(Lowering &L, const Value &X) {

@@ -20,8 +20,13 @@ Val positionOf(Lowering &L, const Value &Subscript);
 /// Gives up if `Subscript` is a matrix of coordinates into `X`.
 void requireLinear(Lowering &L, const Value &X, const Value &Subscript);
 
-Value subsetVector(Lowering &L, const Value &X, const Value &Subscript);
+/// `Subscript`, with a matrix of coordinates into `X` turned into a plain vector of subscripts.
+Value asLinear(Lowering &L, const Value &X, const Value &Subscript);
+
+Value subsetVector(Lowering &L, const Value &X, const Value &Given);
 Value subsetMatrix(Lowering &L, const Value &X, const Value &Rows, const Value &Columns, bool Drop);
+/// The numbers of `V`, without dimensions.
+Value asVector(Lowering &L, const Value &V);
 /// `X` without its dimensions of extent 1.
 Value dropDimensions(Lowering &L, const Value &X);
 

@@ -24,6 +24,8 @@ enum : unsigned {
   Invisible = 1U << 8U,
   Syntactic = 1U << 9U, ///< `Lower` reads the call itself; no argument is evaluated for it.
   Lazy = 1U << 10U,     ///< R may not evaluate the arguments after the first.
+  Utils = 1U << 11U,    ///< It is in package utils.
+  Deparses = 1U << 12U, ///< Given `deparse.level`, it may put its arguments' code in its result.
 };
 } // namespace trait
 
@@ -43,8 +45,14 @@ struct Builtin {
   std::string_view Prelude;
 
   bool has(unsigned Trait) const { return (Traits & Trait) != 0; }
-  bool takesFunction() const { return Formals.find("FUN") != std::string_view::npos; }
-  std::string_view package() const { return has(trait::Stats) ? "stats" : "base"; }
+  bool takesFunction() const {
+    return Formals.find("FUN") != std::string_view::npos || Formals.starts_with("f, ");
+  }
+  /// For a row that takes a function.
+  static bool isFunctionFormal(std::string_view Formal) { return Formal == "FUN" || Formal == "f"; }
+  std::string_view package() const {
+    return has(trait::Stats) ? "stats" : has(trait::Utils) ? "utils" : "base";
+  }
 };
 
 llvm::ArrayRef<Builtin> builtins();

@@ -24,20 +24,25 @@ groups <- list(
     calls_of(c("<", "<=", ">", ">=", "==", "!=", "&", "|", "xor"), x, y),
     alist(!x, ifelse(x > 0, y, z), ifelse(x, 1L, 2.5))
   )),
+  bits = list(rounds = 4L, blends = FALSE, cases = c(
+    calls_of(c("bitwAnd", "bitwOr", "bitwXor"), x, y),
+    alist(bitwNot(x), bitwShiftL(x, k * 4L), bitwShiftR(x, k * 4L))
+  )),
   maths = list(rounds = 4L, blends = FALSE, cases = c(
     calls_of(c(
       "abs", "sign", "exp", "expm1", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "asinh",
-      "floor", "ceiling", "trunc", "round", "signif"
+      "floor", "ceiling", "trunc", "round", "signif", "Re", "Im", "Mod", "Conj"
     ), x),
     calls_of(c(
       "sqrt", "log", "log1p", "log2", "log10", "acosh", "gamma", "lgamma", "digamma", "factorial",
-      "lfactorial"
+      "lfactorial", "trigamma"
     ), u),
     calls_of(c("asin", "acos", "atanh"), p)
   )),
   `maths of two arguments` = list(cases = alist(
     atan2(x, y), beta(u, v), lbeta(u, v), choose(u, k), lchoose(u, k), round(x, n), signif(x, n),
-    log(u, 2), log(u, base = 10), pmin(x, y), pmax(x, y), pmax(x, 0, y)
+    log(u, 2), log(u, base = 10), pmin(x, y), pmax(x, y), pmax(x, 0, y), log(u, v + 1),
+    log(u, n), pmin(x, y, na.rm = flag), pmax(x, y, z, na.rm = TRUE)
   )),
   distributions = list(rounds = 2L, cases = c(
     distribution("norm", x, a, u), distribution("unif", x, -u, v), distribution("lnorm", x, a, u),
@@ -45,30 +50,47 @@ groups <- list(
     distribution("weibull", x, u, v), distribution("beta", p, u, v), distribution("chisq", v, u),
     distribution("t", x, u), distribution("binom", k, n, 0.3), distribution("pois", k, u),
     distribution("exp", x, u), distribution("gamma", v, u, n),
+    distribution("f", v, u, n), distribution("geom", k, 0.3), distribution("hyper", k, n, 9, j),
+    distribution("nbinom", k, u, 0.3), distribution("nbinom", k, u, mu = v),
     alist(dnorm(x), pnorm(x, log.p = TRUE), qnorm(-u, log.p = TRUE), dgamma(v, u, scale = n))
   )),
   draws = list(rounds = 3L, cases = alist(
     runif(n, -u, v), rnorm(n, x, u), rlnorm(n, a, u), rlogis(n, a, u), rcauchy(n, a, u),
     rweibull(n, u, v), rbeta(n, u, v), rchisq(n, u), rt(n, u), rbinom(n, k, p), rpois(n, u),
     rgeom(n, p), rexp(n, u), rgamma(n, u, v), rgamma(n, u, scale = v), runif(k), sample.int(n),
-    sample.int(n, j, flag), sample(k), sample(k, n, replace = flag)
+    sample.int(n, j, flag), sample(k), sample(k, n, replace = flag), rf(n, u, v),
+    rnbinom(n, u, p), sample(x, n, flag, prob = k), sample(x, prob = u),
+    sample.int(3L, 50L, TRUE, c(a, 1, 1))
   )),
   accumulations = list(rounds = 6L, cases = c(
     calls_of(c("sum", "prod", "mean", "cumsum", "cumprod", "diff"), x),
     calls_of(c("sum", "prod", "mean"), x, na.rm = TRUE),
     calls_of(c("rowSums", "colSums"), m, na.rm = flag),
-    alist(rowSums(m), colSums(m))
+    calls_of(c("sum", "prod"), x, y, a, na.rm = flag),
+    alist(rowSums(m), colSums(m), diff(x, n), diff(m))
   )),
   searches = list(blends = FALSE, cases = c(
     calls_of(c("min", "max", "range", "cummin", "cummax", "which.min", "which.max", "anyNA"), x),
-    calls_of(c("min", "max"), x, y, na.rm = flag),
+    calls_of(c("min", "max", "range"), x, y, na.rm = flag),
     alist(any(x > 2), all(x > -7), any(x > 2, na.rm = flag), all(x), which(x > 0)),
-    alist(tabulate(k, n))
+    alist(tabulate(k, n), any(x > 5, y > 5), all(x > -7, y > -7, na.rm = flag))
+  )),
+  `sorting and matching` = list(rounds = 4L, blends = FALSE, cases = c(
+    alist(order(x), order(k, x, decreasing = flag), sort(x), sort(x, decreasing = flag)),
+    alist(median(x), median(x, na.rm = flag), unique(x), duplicated(x), match(x, y, a)),
+    calls_of(c("match", "%in%", "is.element", "union", "setdiff", "intersect"), x, y),
+    alist(a %in% x, x %in% c(1, NA, 3), findInterval(x, sort(y)), findInterval(x, y)),
+    alist(findInterval(x, c(-1, 0, 0, 3), TRUE, left.open = flag), findInterval(x, 1:3, flag, TRUE))
   )),
   `rounded sums` = list(math = "accurate", tolerance = 1e-13, cases = c(
     alist(var(x), sd(x), rowMeans(abs(m), na.rm = flag), colMeans(abs(m)), outer(u, v), u %o% v),
     alist(abs(m) %*% t(abs(w)), u %*% v, crossprod(abs(m)), tcrossprod(abs(m), abs(w))),
-    alist(outer(x, y, function(e1, e2) e1 - e2))
+    alist(outer(x, y, function(e1, e2) e1 - e2), sd(x, na.rm = flag)),
+    alist(var(x, y), cov(x, y), cor(x, y), abs(m)[, seq_len(j)] %*% matrix(a, j, 2L))
+  )),
+  `linear algebra` = list(rounds = 4L, cases = alist(
+    solve(m), solve(m, w), solve(m, w[, 1L]), det(m), chol(m + diag(40, nrow(m))), chol2inv(m),
+    backsolve(m, w, transpose = flag), forwardsolve(m, w[, 1L]), norm(m), norm(m, "f"), norm(m, "I")
   )),
   sequences = list(blends = FALSE, cases = alist(
     a:b, n:j, seq_len(n), seq_along(x), seq(a, b), seq(n), seq(a, b, by = d), seq(n, 20, j),
@@ -80,15 +102,23 @@ groups <- list(
     calls_of(c("as.numeric", "as.double", "as.integer", "as.logical", "as.vector", "invisible"), x),
     alist(c(x, y), list(x, second = y), vector("integer", n), list(one = x, two = y)$two),
     alist(x[k], x[n], x[-n], x[y > 0], x[[n]], m[n, ], m[, j], m[n, j, drop = FALSE]),
+    alist(append(x, y), append(x, y, n), head(x, a), tail(x, a), unlist(list(x, y)), unlist(x)),
+    alist(m[cbind(n, j)], m[cbind(k %% 3 + 1, 2L)], m[matrix(n, 2L, j)]),
     alist(m[[abs(n), abs(j)]]) # R's own error for negative subscripts here varies between calls.
   )),
   matrices = list(blends = FALSE, cases = alist(
     matrix(x, n, j), matrix(x, ncol = n, byrow = flag), matrix(x), t(x), t(m), drop(m),
-    as.matrix(x), diag(m), diag(n), diag(x), diag(a, n)
+    as.matrix(x), diag(m), diag(n), diag(x), diag(a, n), array(x, c(n, 20L)), array(a, c(3L, n)),
+    cbind(m, w), rbind(m, a + 0L, w), cbind(+x, +y, 1L), rbind(NULL, +x, +y), cbind(m, m[, 1L] > 0),
+    row(m), col(m), upper.tri(m, flag), lower.tri(m)
   )),
   applications = list(cases = alist(
     sapply(x, function(e) e * 2L), vapply(x, function(e) c(e, a), numeric(2L)), apply(m, 1, max),
-    apply(m, 2, function(e) e + 1L)
+    apply(m, 2, function(e) e + 1L), unlist(lapply(x, function(e) c(e, a))),
+    mapply(function(e1, e2) e1 - e2, e2 = x, y), unlist(Map(max, x, a)), Reduce(`-`, x),
+    Reduce(function(e1, e2) c(e2, e1), x, a, right = TRUE), Reduce(`+`, x, accumulate = TRUE),
+    Reduce("-", x, a, right = TRUE, accumulate = TRUE), Filter(function(e) e - 1, x),
+    replicate(n, runif(j)), sweep(m, 2L, w[1L, ]), sweep(m, 1L, w[, 1L], "/")
   )),
   questions = list(rounds = 6L, blends = FALSE, cases = c(
     calls_of(c("is.na", "is.nan", "is.finite", "is.infinite"), x),

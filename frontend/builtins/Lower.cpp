@@ -1,0 +1,60 @@
+// Lower.cpp: what the lowering functions of several topics share.
+#include "frontend/builtins/Lower.h"
+
+namespace rcc {
+
+Val doublesOf(Lowering &L, const Value &V) { return dataOf(L.B, materialized(L, V, RCC_DOUBLE)); }
+
+std::pair<Val, Val> doublesOfBoth(Lowering &L, const Value &X, const Value &Y) {
+  Val First = doublesOf(L, X);
+  bool AreSame = X.Data == Y.Data && X.Size.Length.Def == Y.Size.Length.Def;
+  return {First, AreSame ? First : doublesOf(L, Y)};
+}
+
+Value resultOfRoutine(Lowering &L, std::string_view Routine, rcc_type Type, const Shape &Size,
+                      llvm::ArrayRef<Val> Arguments, std::string_view Failure,
+                      std::uint16_t Flags) {
+  ir::Builder &B = L.B;
+  Storage *Result = allocate(L, Type, Size.Length);
+  llvm::SmallVector<Val> All = {Result->Data};
+  llvm::append_range(All, Arguments);
+  Val Succeeded = B.effect(Routine, Failure.empty() ? ir::Type::Void : ir::Type::Bool, All,
+                           Flags | ir::flag::Pinned);
+  if (!Failure.empty())
+    L.guard(Succeeded, Failure);
+  return inMemory(B, Result, B.index(Type), Size);
+}
+
+bool isDirect(const Invocation &Call) { return Call.Call.Row == &Call.Row; }
+
+const Node *consumerOf(const Invocation &Call, std::string_view Name, std::size_t Position) {
+  const Node &Own = Call.Call;
+  for (const Function *Around = Own.Owner; Around; Around = Around->Parent)
+    if (Around->hasLocal(std::string(Name)))
+      return nullptr;
+  auto IsTarget = [&](const Node *Part) {
+    return llvm::any_of(Own.Owner->Nodes,
+                        [&](const Node *N) { return N->isAssignment() && &(*N)[0] == Part; });
+  };
+  for (const Node *N : Own.Owner->Nodes)
+    if (N->isCallOf(Name) && N->size() > Position && &(*N)[Position] == &Own)
+      return isDirect(Call) && N->Arguments[Position].Name.empty() && (N->Row || IsTarget(N))
+                 ? N
+                 : nullptr;
+  return nullptr;
+}
+
+Val toInteger(Lowering &L, Val Item) {
+  ir::Builder &B = L.B;
+  constexpr std::string_view TooLarge = "converts a number that is too large to be an integer";
+  if (Item.type() == ir::Type::Index) {
+    L.guard(isWithin(B, Item, Range::integers()), TooLarge);
+    return B.narrow(Item, Range::integers());
+  }
+  if (Item.type() != ir::Type::Double)
+    return Item;
+  L.guard(B.call("rcc_fits_integer", ir::Type::Bool, {Item}), TooLarge);
+  return asInt(B, Item);
+}
+
+} // namespace rcc

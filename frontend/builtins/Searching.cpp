@@ -1,0 +1,106 @@
+// Searching.cpp: the calls that sort and search, most of them by a routine of rcc_routines.h.
+#include "frontend/builtins/Fold.h"
+#include "frontend/builtins/Lower.h"
+#include "frontend/lower/Subscripts.h"
+
+namespace rcc {
+
+using ir::Builder;
+using ir::Type;
+
+namespace {
+
+constexpr std::string_view NoMemory = "ran out of memory";
+
+/// Whether match() takes two numbers for the same.
+Val matches(Builder &B, Val X, Val Y) {
+  if (X.isWhole() && Y.isWhole())
+    return B.equal(B.convert(X, Type::Index), B.convert(Y, Type::Index));
+  auto FitsInt = [](Val Z) {
+    return Z.type() == Type::Int || (Z.isWhole() && Z.Bounds.within(Range::integers()));
+  };
+  if (FitsInt(X) && FitsInt(Y))
+    return B.equal(asInt(B, X), asInt(B, Y));
+  if (isMissing(B, X).is(0) || isMissing(B, Y).is(0))
+    return B.equal(asDouble(B, X), asDouble(B, Y));
+  return B.call("rcc_matches", Type::Bool, {asDouble(B, X), asDouble(B, Y)});
+}
+
+/// Where `Wanted` first occurs in `Table`, or 0, by looking at every element.
+Val scan(Lowering &L, const Value &Table, Val Wanted) {
+  Builder &B = L.B;
+  Val Nowhere{B.index(ir::IntMax).Def, Range::lengths()};
+  Val First = fold(L, Table,
+                   {{Nowhere},
+                    [&](Val Item, Val Index) {
+                      return Tuple{B.select(matches(B, Item, Wanted), Index, Nowhere)};
+                    },
+                    [&](const Tuple &Earlier, const Tuple &Later) {
+                      return Tuple{B.min(Earlier[0], Later[0])};
+                    }})[0];
+  return B.narrow(B.select(B.equal(First, ir::IntMax), B.index(0), B.add(First, 1)),
+                  Range::lengths());
+}
+
+} // namespace
+
+// The sort is stable, so several keys are sorted by one after the other, from the last.
+Value lowerOrder(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  L.guard(requireFlag(L, Call["na.last"]), "passes order() `na.last = FALSE`");
+  Val Decreasing = requireFlag(L, Call["decreasing"]);
+  std::optional<Value> Order;
+  std::vector<Value> Keys = Call.unnamedDots();
+  for (const Value &Given : llvm::reverse(Keys)) {
+    Value Key = requireNumbers(L, Given);
+    Val Length = Key.Size.Length;
+    if (Order) {
+      L.guard(B.equal(Length, Order->Size.Length), "orders by vectors of different lengths");
+      Key = subsetVector(L, Key, *Order);
+    }
+    Value Step = resultOfRoutine(L, "rcc_order_of", RCC_INTEGER, {Length},
+                                 {doublesOf(L, Key), Length, Decreasing}, NoMemory);
+    Order = Order ? completed(L, subsetVector(L, *Order, Step)) : Step;
+  }
+  if (!Order)
+    L.giveUp("passes order() no vector");
+  return *Order;
+}
+
+// The middle element keeps its type, but the mean of two is a double.
+Value lowerMedian(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Value X = Call.numbers("x");
+  Val Length = X.Size.Length;
+  Val Median = B.effect("rcc_median", Type::Double, {dataOf(B, copyOf(L, X, RCC_DOUBLE)), Length},
+                        ir::flag::Pinned);
+  L.guard(B.invert(B.call("rcc_is_plain_nan", Type::Bool, Median)),
+          "has a median that lies between infinities, or among zeros of both signs");
+  Val IsElement =
+      B.either(B.equal(wholeDivision(B, true, Length, B.index(2)), 1), isMissing(B, Median));
+  Val Tag = B.select(IsElement, X.Tag, B.index(RCC_DOUBLE));
+  return registers(B, {Tag.Bounds.High == RCC_DOUBLE ? Median : asInt(B, Median)}, Tag,
+                   {B.index(1)});
+}
+
+// Positions, with 0 for no match. A hash table pays only if both vectors may be long.
+Value lowerMatch(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Value X = asVector(L, Call.numbers("x")), Table = asVector(L, Call.numbers("table"));
+  if (Table.has(Elements::Registers) || X.isScalar())
+    return mapElements(L, {X}, B.index(RCC_INTEGER),
+                       [&L, Table](llvm::ArrayRef<Val> Items) { return scan(L, Table, Items[0]); });
+  auto [Wanted, Known] = doublesOfBoth(L, X, Table);
+  return resultOfRoutine(L, "rcc_match", RCC_INTEGER, X.Size,
+                         {Wanted, X.Size.Length, Known, Table.Size.Length}, NoMemory);
+}
+
+Value lowerIntervals(Lowering &L, const Invocation &Call) {
+  Value X = Call.numbers("x"), Breaks = Call.numbers("vec");
+  return resultOfRoutine(L, "rcc_count_breaks", RCC_INTEGER, {X.Size.Length},
+                         {doublesOf(L, X), X.Size.Length, doublesOf(L, Breaks), Breaks.Size.Length,
+                          requireFlag(L, Call["left.open"])},
+                         "has breaks that are empty, NA or out of order");
+}
+
+} // namespace rcc

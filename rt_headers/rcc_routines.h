@@ -1,0 +1,57 @@
+// rcc_routines.h: routines that work on a whole vector or matrix at once.
+//
+// They take doubles, which hold every logical and integer exactly, and write to memory that none of
+// their inputs overlaps. Positions count from 1. Each yields false where it leaves the case to R,
+// which includes running out of memory. None of them raises an R condition.
+#pragma once
+
+#include "rcc_types.h"
+
+// ---- Sorting and searching
+
+/// Ties keep their order. NA and NaN tie, and come last.
+RCC_EXTERN rcc_bool rcc_order_of(int *positions, const double *x, rcc_index n, rcc_bool decreasing);
+
+/// Rearranges `x`. NA if any element is missing, or there is none; another NaN if R must decide.
+RCC_EXTERN double rcc_median(double *x, rcc_index n);
+
+/// Where each of `x` first occurs in `table`, or 0, by rcc_matches().
+RCC_EXTERN rcc_bool rcc_match(int *positions, const double *x, rcc_index n, const double *table,
+                              rcc_index size);
+
+/// How many of the ascending `breaks` are at most each of `x`, or below it if `strictly`.
+RCC_EXTERN rcc_bool rcc_count_breaks(int *counts, const double *x, rcc_index n,
+                                     const double *breaks, rcc_index size, rcc_bool strictly);
+
+/// What sample() picks with these `uniform` numbers as its draws. Overwrites `weights`.
+RCC_EXTERN rcc_bool rcc_pick_by_weight(int *picks, const double *uniform, rcc_index n,
+                                       double *weights, rcc_index size, rcc_bool replace);
+
+// ---- Matrices
+
+/// The sum, or the mean, of each row, added in order and in long double.
+RCC_EXTERN void rcc_row_totals(double *totals, const double *x, rcc_index rows, rcc_index columns,
+                               rcc_bool averages);
+
+/// product = a %*% b, for an `a` of rows x inner and a `b` of inner x columns.
+RCC_EXTERN void rcc_matrix_product(double *product, const double *a, const double *b,
+                                   rcc_index rows, rcc_index inner, rcc_index columns);
+/// The same where what is stored is the transpose of `a`, if `turns_first`, or else of `b`.
+RCC_EXTERN void rcc_cross_product(double *product, const double *a, const double *b, rcc_index rows,
+                                  rcc_index inner, rcc_index columns, rcc_bool turns_first);
+
+// The rest call the LAPACK that R calls, so they give R's bits. Each `a` is n x n.
+
+RCC_EXTERN rcc_bool rcc_solve(double *x, const double *a, rcc_index n, const double *b,
+                              rcc_index columns);
+RCC_EXTERN rcc_bool rcc_solve_triangular(double *x, const double *a, rcc_index n, const double *b,
+                                         rcc_index columns, rcc_bool upper, rcc_bool transposed);
+RCC_EXTERN rcc_bool rcc_cholesky(double *factor, const double *a, rcc_index n);
+/// The inverse of the matrix whose Cholesky factor is `a`.
+RCC_EXTERN rcc_bool rcc_cholesky_inverse(double *inverse, const double *a, rcc_index n);
+
+// These two give NaN in place of false.
+RCC_EXTERN double rcc_determinant(const double *a, rcc_index n);
+/// `kind` is LAPACK's letter for the norm.
+RCC_EXTERN double rcc_matrix_norm(const double *x, rcc_index rows, rcc_index columns,
+                                  rcc_index kind);

@@ -1,0 +1,211 @@
+// Searching.cpp: order(), median(), match() and findInterval() of plain numbers.
+//
+// Sorting and hashing work on 64-bit keys, which are equal exactly when R takes the numbers to be:
+// 0 and -0 share a key, and so do NaNs that differ only in bits that R ignores.
+#include "runtime/Searching.h"
+
+#include "rt_headers/rcc_routines.h"
+#include "rt_headers/rcc_scalar.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+namespace rcc {
+namespace {
+
+using Key = std::uint64_t;
+
+/// Uninitialised room, which is on the stack if it is small.
+template <typename Item> class Scratch {
+public:
+  explicit Scratch(std::size_t Count) {
+    if (Count > Near.size())
+      Far.reset(Data = new (std::nothrow) Item[Count]);
+  }
+
+  /// Null if memory ran out.
+  Item *data() const { return Data; }
+
+private:
+  std::array<Item, 256> Near;
+  std::unique_ptr<Item[]> Far;
+  Item *Data = Near.data();
+};
+
+Key bitsOf(double Number) { return std::bit_cast<Key>(Number + 0.0); }
+
+// ---- Sorting
+
+struct Entry {
+  Key Rank;
+  int Position;
+};
+
+Key rankOf(double Number, bool Decreasing) {
+  constexpr Key Sign = Key{1} << 63U;
+  Key Bits = bitsOf(Number), Rising = Bits & Sign ? ~Bits : Bits | Sign;
+  return std::isnan(Number) ? ~Key{0} : Decreasing ? ~Rising : Rising;
+}
+
+void insertionSort(std::span<Entry> Items) {
+  for (std::size_t Next = 1; Next < Items.size(); ++Next) {
+    const Entry Moving = Items[Next];
+    std::size_t Hole = Next;
+    for (; Hole > 0 && Items[Hole - 1].Rank > Moving.Rank; --Hole)
+      Items[Hole] = Items[Hole - 1];
+    Items[Hole] = Moving;
+  }
+}
+
+/// A stable sort by the leading bits in which the keys differ, and then of each bucket in turn.
+void radixSort(std::span<Entry> Items, Entry *Spare) {
+  constexpr std::size_t Few = 24;
+  constexpr unsigned MostBits = 10;
+  if (Items.size() <= Few)
+    return insertionSort(Items);
+  if (std::ranges::is_sorted(Items, {}, &Entry::Rank))
+    return;
+  Key Least = ~Key{0}, Most = 0;
+  for (const Entry &Each : Items)
+    Least = std::min(Least, Each.Rank), Most = std::max(Most, Each.Rank);
+  const unsigned Bits = std::min<unsigned>(std::bit_width(Items.size()), MostBits);
+  const unsigned Shift = std::max<unsigned>(std::bit_width(Most - Least), Bits) - Bits;
+  auto BucketOf = [&](Key Rank) { return (Rank - Least) >> Shift; };
+
+  std::array<unsigned, 1U << MostBits> Room;
+  const std::span Ends(Room.data(), BucketOf(Most) + 1);
+  std::ranges::fill(Ends, 0);
+  for (const Entry &Each : Items)
+    ++Ends[BucketOf(Each.Rank)];
+  for (unsigned Start = 0; unsigned &End : Ends)
+    Start += std::exchange(End, Start);
+  for (const Entry &Each : Items)
+    Spare[Ends[BucketOf(Each.Rank)]++] = Each;
+  std::copy_n(Spare, Items.size(), Items.data());
+  for (unsigned Start = 0; unsigned End : Ends) {
+    if (End - Start > 1)
+      radixSort(Items.subspan(Start, End - Start), Spare);
+    Start = End;
+  }
+}
+
+/// mean() of two numbers: in long double, with a second pass that corrects the first.
+double meanOf(long double A, long double B) {
+  long double Mean = (0 + A + B) / 2;
+  return static_cast<double>(std::isfinite(Mean) ? Mean + ((A - Mean) + (B - Mean)) / 2 : Mean);
+}
+
+// ---- Matching
+
+Key identityOf(double Number) {
+  return bitsOf(!std::isnan(Number) ? Number : rcc_is_na_real(Number) ? RCC_NA_REAL : RCC_NAN);
+}
+
+/// The first position of each number of a table, by open addressing.
+class Positions {
+public:
+  Positions(const double *Table, rcc_index Size)
+      : Table(Table), Bits(std::bit_width(static_cast<Key>(Size + Size / 2 + 1))),
+        Slots(Key{1} << Bits) {
+    if (Slots.data())
+      std::fill_n(Slots.data(), Key{1} << Bits, 0);
+  }
+
+  bool hasMemory() const { return Slots.data() != nullptr; }
+
+  /// It holds 0 if `Number` has not been entered.
+  int &of(double Number) {
+    constexpr Key GoldenRatio = 0x9e3779b97f4a7c15;
+    const Key Wanted = identityOf(Number), Mask = (Key{1} << Bits) - 1;
+    for (Key At = (Wanted ^ Wanted >> 32U) * GoldenRatio >> (64 - Bits);; At = (At + 1) & Mask)
+      if (int &Slot = Slots.data()[At]; Slot == 0 || identityOf(Table[Slot - 1]) == Wanted)
+        return Slot;
+  }
+
+private:
+  const double *Table;
+  unsigned Bits;
+  Scratch<int> Slots;
+};
+
+} // namespace
+
+std::vector<HostSymbol> searchingSymbols() {
+  return {RCC_HOST_SYMBOL(rcc_order_of), RCC_HOST_SYMBOL(rcc_median), RCC_HOST_SYMBOL(rcc_match),
+          RCC_HOST_SYMBOL(rcc_count_breaks)};
+}
+
+} // namespace rcc
+
+using namespace rcc;
+
+rcc_bool rcc_order_of(int *Order, const double *X, rcc_index Count, rcc_bool Decreasing) {
+  if (std::ranges::is_sorted(X, X + Count, {},
+                             [=](double Item) { return rankOf(Item, Decreasing); })) {
+    std::iota(Order, Order + Count, 1);
+    return true;
+  }
+  Scratch<Entry> Room(2 * Count);
+  Entry *Items = Room.data();
+  if (!Items)
+    return false;
+  for (int I = 0; I < Count; ++I)
+    Items[I] = {rankOf(X[I], Decreasing), I + 1};
+  radixSort({Items, Items + Count}, Items + Count);
+  for (int I = 0; I < Count; ++I)
+    Order[I] = Items[I].Position;
+  return true;
+}
+
+double rcc_median(double *X, rcc_index Count) {
+  const std::span Items(X, Count);
+  if (Items.empty() || std::ranges::any_of(Items, rcc_is_nan))
+    return RCC_NA_REAL;
+  double *Upper = X + Count / 2;
+  std::nth_element(X, Upper, X + Count);
+  if (Count % 2 == 0)
+    return meanOf(*std::max_element(X, Upper), *Upper);
+  // Which of two zeros ends up in the middle depends on how R sorts.
+  auto IsMinusZero = [](double Number) { return Number == 0 && std::signbit(Number); };
+  return *Upper == 0 && std::ranges::any_of(Items, IsMinusZero) ? RCC_NAN : *Upper;
+}
+
+rcc_bool rcc_match(int *Found, const double *X, rcc_index Count, const double *Table,
+                   rcc_index Size) {
+  Positions First(Table, Size);
+  if (!First.hasMemory())
+    return false;
+  const bool IsOwnTable = X == Table && Count == Size;
+  for (int I = 0; I < Size; ++I) {
+    int &Slot = First.of(Table[I]);
+    Slot = Slot != 0 ? Slot : I + 1;
+    if (IsOwnTable)
+      Found[I] = Slot;
+  }
+  for (int I = 0; I < Count && !IsOwnTable; ++I)
+    Found[I] = First.of(X[I]);
+  return true;
+}
+
+rcc_bool rcc_count_breaks(int *Counts, const double *X, rcc_index Count, const double *Breaks,
+                          rcc_index Size, rcc_bool Strictly) {
+  bool Ascend = Size > 0 && !std::isnan(Breaks[0]);
+  for (rcc_index I = 1; I < Size; ++I)
+    Ascend &= Breaks[I - 1] <= Breaks[I];
+  if (!Ascend)
+    return false;
+  for (int I = 0, Latest = 0; I < Count; ++I) {
+    auto Behind = [&](double Break) { return Strictly ? Break < X[I] : Break <= X[I]; };
+    // Neighbours often lie close together, and then a few breaks are enough to look at.
+    constexpr int Near = 4;
+    const int From = std::max(Latest - 1, 0);
+    Latest = From + Near < Size && Behind(Breaks[From]) != Behind(Breaks[From + Near])
+                 ? From + countLeading({Breaks + From, Near}, Behind)
+                 : countLeading({Breaks, Breaks + Size}, Behind);
+    Counts[I] = std::isnan(X[I]) ? RCC_NA_INT : Latest;
+  }
+  return true;
+}
