@@ -43,6 +43,7 @@ public:
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     llvm::append_range(Declarations, Group);
+    markPartsUsed(Compiler.getASTContext(), FoundPragmas);
     return true;
   }
 

@@ -5,13 +5,11 @@
 // version runs the statement in question, and hands back at the next loop head.
 #include "bridge/Activation.h"
 
+#include "bridge/Arguments.h"
+#include "bridge/Calls.h"
 #include "bridge/Compiler.h"
-#include "bridge/Explain.h"
 #include "bridge/FastRun.h"
 #include "bridge/Lookup.h"
-#include "bridge/Reader.h"
-
-#include "llvm/ADT/ScopeExit.h"
 
 namespace rcc {
 namespace {
@@ -20,255 +18,230 @@ namespace {
 constexpr std::size_t MostVersions = 32;
 /// A guard that has failed this often is compiled out of the next version.
 constexpr unsigned FailuresTolerated = 3;
+/// A loop that gains nothing asks for a fast version only once in this many iterations.
+constexpr int IdleIterations = 4096;
 
-/// A call that finds no fast version at a loop head this often is slower than byte code.
-constexpr int IdleTolerated = 32;
-
-/// The methods of an object, or a function that is passed in, might look at the frame. Numbers with
-/// attributes other than two dimensions would keep the whole call in the general version.
-bool isAwkward(SEXP Value) {
-  return Rf_isObject(Value) || Rf_isFunction(Value) ||
-         (typeOf(Value) != RCC_UNBOUND && !hasPlainShape(Value));
-}
-
-class Activation {
-public:
-  Activation(Compiled &Code, const Scopes &Around, SEXP Environment, SEXP Loops)
-      : Code(Code), Owner(Code.Owner), Around(Around), Frame{&Code, Environment, Loops} {}
-
-  /// Null, if `MayDecline` and the interpreter would do better; `WhyDeclined` then says why.
-  SEXP run(bool MayDecline) {
-    const Point *At = &Code.function().Points.front();
-    std::shared_ptr<Version> Entered;
-    SEXP Result = nullptr;
-    for (bool NamesHold = true; !Result;) {
-      // At the entry nothing has happened yet, except that arguments may have been forced.
-      if (const Argument *Awkward = At->Number == 0 ? prepareArguments() : nullptr;
-          Awkward && MayDecline)
-        return decline(
-            "is given a function, or an object with a class, names or other attributes, as `" +
-            Awkward->Name + "`");
-      Frame.RunThrough = At->Number;
-      std::shared_ptr<Version> Chosen = NamesHold ? choose(*At) : nullptr;
-      if (Chosen && At->Number == 0 && Chosen->GainsNothing && MayDecline)
-        return decline("had no loop with a fast version in an earlier call like this one; `strict "
-                       "= TRUE` shows why");
-      Entered = At->Number == 0 ? Chosen : Entered;
-      if (At->Is == Point::LoopHead && (!Chosen || !Chosen->Run))
-        noteIdle(*At);
-      Next Step = Chosen ? runFast(Chosen, At, Result) : Next::General;
-      if (Step == Next::Fast)
-        continue;
-      if (Step == Next::General)
-        Result = runGeneral(At, NamesHold);
-      if (!Result) // R code has run, and may have redefined anything.
-        callR([&] { NamesHold = Code.Names.stillHolds(Around); });
-    }
-    if (Entered && IdleHandOvers > IdleTolerated && !Owner.hasRunFastLoop())
-      Entered->GainsNothing = true;
-    Owner.WasVisible = Frame.IsVisible;
-    return Result;
-  }
-
-  std::string WhyDeclined;
-
-private:
-  enum class Next : std::uint8_t { Fast, FastAfterR, General };
-
-  SEXP decline(std::string Reason) {
-    WhyDeclined = std::move(Reason);
-    return nullptr;
-  }
-
-  const NameSet &changing() const {
-    static const NameSet Nothing;
-    return Code.Whole.writesOutside() ? Code.Whole.sharedNames() : Nothing;
-  }
-
-  /// Visits the arguments that the caller supplied.
-  template <typename Visitor> void forEachArgument(const Visitor &Visit) const {
-    const Argument *Formal = Code.function().Literal->Arguments.data();
-    for (SEXP Rest = CAR(Code.Source); Rest != R_NilValue; Rest = CDR(Rest), ++Formal) {
-      SEXP Bound = bindingIn(Frame.Environment, TAG(Rest));
-      bool IsDefault = TYPEOF(Bound) == PROMSXP && !isForced(Bound) &&
-                       promiseEnvironment(Bound) == Frame.Environment;
-      if (Bound != R_MissingArg && Bound != R_UnboundValue && !IsDefault)
-        Visit(*Formal, Bound);
-    }
-  }
-
-  /// Forces the arguments for which that cannot be noticed. Returns one that only R should handle.
-  const Argument *prepareArguments() {
-    const Argument *Awkward = nullptr;
-    callR([&] {
-      bool HasQuiet = false, AllHarmless = true;
-      forEachArgument([&](const Argument &Formal, SEXP Bound) {
-        SEXP Value = quietValue(Bound, changing());
-        HasQuiet |= Value && TYPEOF(Bound) == PROMSXP;
-        AllHarmless = AllHarmless && (Value || isHarmless(Bound));
-        if (Value && isAwkward(Value))
-          Awkward = &Formal;
-      });
-      if (HasQuiet && (!Awkward || Owner.Options.IsStrict))
-        forEachArgument([&](const Argument &, SEXP Bound) {
-          bool IsConstant = TYPEOF(Bound) == PROMSXP && Rf_isVectorAtomic(R_PromiseExpr(Bound));
-          if (TYPEOF(Bound) == PROMSXP && (AllHarmless || IsConstant) &&
-              quietValue(Bound, changing()))
-            Rf_eval(Bound, Frame.Environment);
-        });
-    });
-    return Awkward;
-  }
-
-  /// Looks at the inputs of `Candidate`, and leaves them in `Sights`.
-  bool fits(const Version &Candidate) {
-    const std::vector<Input> &Inputs = Candidate.Plan.Inputs;
-    Sights.resize_for_overwrite(Inputs.size());
-    bool Fits = Candidate.IsSerial == isSerial();
-    callR([&] {
-      for (std::size_t I = 0; I < Inputs.size() && Fits; ++I) {
-        Sights[I] = look(Frame, Around, Inputs[I].Where, Candidate.Symbols[I]);
-        Fits = matches(Inputs[I].Expected, Sights[I]);
-      }
-    });
-    return Fits;
-  }
-
-  /// A loop that keeps finding no fast version asks for one less often.
-  void noteIdle(const Point &Head) {
-    if (++IdleHandOvers > IdleTolerated / 2) {
-      Frame.IdleHead = Head.Number;
-      Frame.IdleIterations = 64;
-    }
-  }
-
-  bool isSerial() const { return AvoidsKernels || !Owner.Options.IsParallel; }
-
-  std::shared_ptr<Version> choose(const Point &At) {
-    std::vector<std::shared_ptr<Version>> &Known = Code.Versions[At.Number];
-    for (const std::shared_ptr<Version> &Candidate : Known)
-      if (fits(*Candidate))
-        return Candidate;
-    if (Known.size() >= MostVersions)
-      return nullptr;
-    Known.push_back(compile(At));
-    return fits(*Known.back()) ? Known.back() : nullptr;
-  }
-
-  std::shared_ptr<Version> compile(const Point &At) {
-    requireStackToCompile();
-    FrameObserver Values(Frame, Around, Code.Versions[At.Number]);
-    Region Plan =
-        buildRegion(Code.Whole, At, Values,
-                    {Owner.Options.Math, !isSerial(), Code.Refuted, Task(nullptr).stack_limit});
-    std::unique_ptr<LoadedModule> Module;
-    if (Plan.Is == Region::Compiled)
-      if (llvm::Error Failure = compileAndLoad(Plan.Source, Effort::Full).moveInto(Module))
-        Plan = declinedRegion(At, Plan.Inputs,
-                              "met a fault in the compiler: " + llvm::toString(std::move(Failure)));
-    auto New = std::make_shared<Version>(std::move(Plan));
-    New->IsSerial = isSerial();
-    New->Refuted = Code.Refuted;
-    if (Module)
-      New->attach(std::move(Module), 0);
-    return New;
-  }
-
-  void noteFailure(const std::shared_ptr<Version> &Failed, int Number, const Point &Start) {
-    const Guard &Way = Failed->Plan.Guards[Number];
-    ++Failed->GuardsFailed[Number];
-    bool IsKernel = Way.Assumed.second == Assumption::Kernel;
-    AvoidsKernels |= IsKernel;
-    bool IsRefuted =
-        ++Failed->Failures[Number] >= FailuresTolerated || (Way.Then == Guard::Retry && !IsKernel);
-    // An assumption that was made although it had been refuted has no alternative.
-    if (Way.Assumed.first && IsRefuted && !Failed->Refuted.contains(Way.Assumed)) {
-      Code.Refuted.insert(Way.Assumed);
-      std::erase(Code.Versions[Start.Number], Failed);
-    }
-  }
-
-  Next runFast(const std::shared_ptr<Version> &Chosen, const Point *&At, SEXP &Result) {
-    Owner.record(Code, Chosen);
-    const Region &Plan = Chosen->Plan;
-    FastRun::Outcome Ending{Plan.OnlyGuard, nullptr};
-    if (Chosen->Run)
-      Ending = FastRun(Frame, Around).run(*Chosen, Sights);
-    const Guard &Way = Plan.Guards[Ending.Guard];
-    const Point &Start = *std::exchange(At, Plan.Exits[Way.Exit].Resume);
-    Result = Ending.Result;
-    if (Way.Then == Guard::Proceed)
-      return Next::Fast;
-    if (Way.Then == Guard::Force && force(Sights[Way.Input].Object, Way.MustBeHarmless))
-      return Next::FastAfterR;
-    noteFailure(Chosen, Ending.Guard, Start);
-    Frame.RunThrough = std::max(At->Number, Way.Statement->Number);
-    return Way.Then == Guard::Retry ? Next::Fast : Next::General;
-  }
-
-  bool force(SEXP Promise, bool MustBeHarmless) const {
-    bool Forced = false;
-    callR([&] {
-      Forced = !MustBeHarmless || isHarmless(Promise);
-      if (Forced)
-        Rf_eval(Promise, Frame.Environment);
-    });
-    return Forced;
-  }
-
-  SEXP runGeneral(const Point *&At, bool MayHandOver) {
-    Compiled::General &General = Code.general();
-    SEXP Result = nullptr;
-    Frame.MayHandOver = MayHandOver;
-    Code.RanGeneral[At->Number] = true;
-    callR([&] { Result = General(&Frame, At->Number); });
-    At = &Code.function().Points[Frame.Point];
-    return Result;
-  }
-
-  Compiled &Code;
-  Session &Owner;
-  Scopes Around;
-  rcc_frame Frame;
-  llvm::SmallVector<Sight, 8> Sights;
-  int IdleHandOvers = 0;
-  bool AvoidsKernels = false; ///< One has been abandoned in this call.
-};
+constexpr const char *GainsNothing =
+    "spends more time passing between R and compiled code than it saves";
 
 } // namespace
 
-void refuse(Session &Owner, const Refusal &Why) {
-  if (Owner.Options.IsStrict)
-    signalUnsupported(Owner, Why);
+Activation::Activation(Compiled &Code, const Scopes &Around, SEXP Environment)
+    : Code(&Code), Owner(Code.Owner), Around(Around), Frame{&Code, Environment} {
+  callR([&] { Frame.Loops = Rf_cons(R_NilValue, R_NilValue); });
+  PROTECT(Frame.Loops);
+  ++Owner.Depth;
 }
 
-SEXP activate(Session &Owner, SEXP Code, SEXP Environment) {
-  Scopes Around;
-  Around[0] = parentOf(Environment);
-  Compiled &Function = Owner.resolve(Code, Around);
-  bool IsOutermost = Owner.Depth++ == 0;
-  auto Leave = llvm::scope_exit([&] { --Owner.Depth; });
-  if (IsOutermost)
-    Owner.Root = &Function;
-  auto Decline = [&](const Refusal &Why) {
-    if (IsOutermost)
-      Owner.Interpreted = Why;
-    refuse(Owner, Why);
-    return nullptr;
-  };
-  if (const std::optional<Refusal> &Why = Function.Whole.refusal())
-    return Decline(*Why);
+Activation::~Activation() {
+  --Owner.Depth;
+  UNPROTECT(1);
+}
 
-  SEXP Loops = nullptr;
-  callR([&] { Loops = Rf_cons(R_NilValue, R_NilValue); });
-  PROTECT(Loops);
-  auto Unprotect = llvm::scope_exit([] { UNPROTECT(1); });
-  Activation Call(Function, Around, Environment, Loops);
-  Owner.record(Function);
-  if (SEXP Result = Call.run(IsOutermost && !Owner.Options.IsStrict))
-    return Result;
-  const Node *Body = &Function.function().body();
-  return Decline({Body, Body, Call.WhyDeclined});
+Activation::Outcome Activation::run(const Node *Region, bool MayDecline) {
+  const int Start = At = Region ? Region->Before->Number : 0;
+  Frame.Stop = Region ? Region->Before->Next->Number : -1;
+  // Until it has begun, nothing has happened except that arguments may have been forced.
+  for (bool NamesHold = true, HasBegun = false; !Result && At != Frame.Stop;) {
+    HasBegun |= At != Start;
+    if (const char *Object = nullptr; !HasBegun) {
+      callR([&] { Object = prepareArguments(*Code, Frame.Environment, MayDecline && !Region); });
+      if (Object && MayDecline && !Region)
+        return decline(DeclinedAtStart,
+                       "is given an object with a class as `" + std::string(Object) + "`");
+    }
+    if ((isLosing() || !NamesHold) && Region && Region->Head && At == Region->Head->Number &&
+        hasIterationsLeft(*Region)) {
+      Result = iterationsLeft(*Region);
+      return decline(DeclinedAtHead, GainsNothing);
+    }
+
+    Frame.RunThrough = At;
+    Owner.record(*Code);
+    std::shared_ptr<Version> Chosen = NamesHold ? choose() : nullptr;
+    if (!HasBegun && MayDecline) {
+      Entered = Chosen;
+      if (std::string Why =
+              whyNotBegin(NamesHold, Region ? Region->isLoop() : Code->function().Does.Loops);
+          !Why.empty())
+        return decline(DeclinedAtStart, std::move(Why));
+    }
+    Next Step = Chosen ? runFast(Chosen) : Next::General;
+    if (Step == Next::General) {
+      HasBegun = true;
+      runGeneral(NamesHold || Region);
+    }
+    if (Step != Next::Fast && !Result && At != Frame.Stop) // R code may have redefined anything.
+      NamesHold = resolveAgain();
+  }
+  if (isLosing())
+    decline(Stopped, GainsNothing);
+  Owner.WasVisible = Frame.IsVisible;
+  return Result ? Returned : Stopped;
+}
+
+std::string Activation::whyNotBegin(bool NamesHold, bool HasLoops) {
+  if (!Entered)
+    return NamesHold ? "has met too many kinds of value"
+                     : "is given a function that only R can run";
+  if (Entered->Call != Owner.Call)
+    Entered->Gains.forgetSizes();
+  if (Entered->Gains.declines())
+    return GainsNothing;
+  // Without a loop to come back to, the general version is only a slower interpreter.
+  if (HasLoops || Entered->Run)
+    return "";
+  const Guard &Way = Entered->Plan.Guards[Entered->Plan.OnlyGuard];
+  return Way.Then != Guard::General ? "" : Way.Reason.empty() ? GainsNothing : Way.Reason;
+}
+
+bool Activation::isLosing() {
+  IsLosing = IsLosing || (Entered && Entered->Gains.isLosing());
+  if (IsLosing && point(At).Is == Point::LoopHead) {
+    Frame.IdleHead = At;
+    Frame.IdleIterations = IdleIterations;
+  }
+  return IsLosing;
+}
+
+Activation::Outcome Activation::decline(Outcome Where, std::string Reason) {
+  const Node *Body = &Code->function().body();
+  WhyDeclined = {Body, Body, std::move(Reason)};
+  return Where;
+}
+
+/// Goes on in the program that fits what names mean now. False if there is none.
+bool Activation::resolveAgain() {
+  bool Holds = false;
+  callR([&] { Holds = Code->Names.stillHolds(Around, Frame.Environment); });
+  if (Holds || !Owner.mayResolveAgain())
+    return Holds;
+  Compiled &Other = Owner.resolve(Code->Source, Code->Whole.kind(), Around, Frame.Environment);
+  if (const std::optional<Refusal> &Why = Other.Whole.refusal()) {
+    if (At == 0)
+      refuse(Owner, *Why);
+    return false;
+  }
+  auto IsAlike = [](const Point &A, const Point &B) {
+    return A.At->Id == B.At->Id && A.Is == B.Is;
+  };
+  if (!llvm::equal(Code->function().Points, Other.function().Points, IsAlike))
+    return false;
+  if (Owner.Root == Code)
+    Owner.Root = &Other;
+  Frame.Code = Code = &Other;
+  return true;
+}
+
+/// Looks at the inputs of `Candidate`, and leaves them in `Sights`.
+bool Activation::fits(const Version &Candidate) {
+  const std::vector<Input> &Inputs = Candidate.Plan.Inputs;
+  Sights.resize_for_overwrite(Inputs.size());
+  bool Fits = Candidate.IsSerial == isSerial() && Candidate.Stop == Frame.Stop;
+  callR([&] {
+    for (std::size_t I = 0; I < Inputs.size() && Fits; ++I) {
+      Sights[I] = look(Frame, Around, Inputs[I].Where, Candidate.Symbols[I]);
+      Fits = matches(Inputs[I].Expected, Sights[I]);
+    }
+  });
+  return Fits;
+}
+
+std::shared_ptr<Version> Activation::choose() {
+  std::vector<std::shared_ptr<Version>> &Known = Code->Versions[At];
+  for (const std::shared_ptr<Version> &Candidate : Known)
+    if (fits(*Candidate))
+      return Candidate;
+  if (Known.size() >= MostVersions)
+    return nullptr;
+  Known.push_back(compile());
+  return fits(*Known.back()) ? Known.back() : nullptr;
+}
+
+std::shared_ptr<Version> Activation::compile() {
+  requireStackToCompile();
+  FrameObserver Values(Frame, Around, Code->Versions[At]);
+  Region Plan =
+      buildRegion(Code->Whole, point(At), Values,
+                  {Owner.Options.Math, !isSerial(), Code->Refuted, Task(nullptr).stack_limit,
+                   Frame.Stop < 0 ? nullptr : &point(Frame.Stop)});
+  std::unique_ptr<LoadedModule> Module;
+  if (Plan.Is == Region::Compiled)
+    if (llvm::Error Failure = compileAndLoad(Plan.Source, Effort::Full).moveInto(Module))
+      Plan = declinedRegion(point(At), Plan.Inputs,
+                            "met a fault in the compiler: " + llvm::toString(std::move(Failure)));
+  auto New = std::make_shared<Version>(std::move(Plan));
+  New->IsSerial = isSerial();
+  New->Stop = Frame.Stop;
+  New->Refuted = Code->Refuted;
+  if (Module)
+    New->attach(std::move(Module), 0);
+  return New;
+}
+
+void Activation::noteFailure(const std::shared_ptr<Version> &Failed, int Number, int Start) {
+  const Guard &Way = Failed->Plan.Guards[Number];
+  ++Failed->GuardsFailed[Number];
+  bool IsKernel = Way.Assumed.second == Assumption::Kernel;
+  AvoidsKernels |= IsKernel;
+  bool IsRefuted =
+      ++Failed->Failures[Number] >= FailuresTolerated || (Way.Then == Guard::Retry && !IsKernel);
+  // An assumption that was made although it had been refuted has no alternative.
+  if (Way.Assumed.first && IsRefuted && !Failed->Refuted.contains(Way.Assumed)) {
+    Code->Refuted.insert(Way.Assumed);
+    std::erase(Code->Versions[Start], Failed);
+  }
+}
+
+Activation::Next Activation::runFast(const std::shared_ptr<Version> &Chosen) {
+  Owner.record(*Code, Chosen);
+  const Region &Plan = Chosen->Plan;
+  FastRun::Outcome Ending{Plan.OnlyGuard, nullptr};
+  if (Chosen->Run)
+    Ending = FastRun(Frame, Around).run(*Chosen, Sights);
+  const Guard &Way = Plan.Guards[Ending.Guard];
+  // One run from a function's entry to its end is no hand-over.
+  if (Entered && (Way.Then == Guard::General || Frame.Stop >= 0 || At != 0))
+    Entered->Gains.note(Ending.Time, Way.Then == Guard::General);
+  const Point *Resume = Plan.Exits[Way.Exit].Resume;
+  const int Start = std::exchange(At, Resume ? Resume->Number : At);
+  Result = Ending.Result;
+  if (Way.Then == Guard::Proceed)
+    return Next::Fast;
+  if (Way.Then == Guard::Force && force(Sights[Way.Input].Object, Way.MustBeHarmless))
+    return Next::FastAfterR;
+  noteFailure(Chosen, Ending.Guard, Start);
+  Frame.RunThrough = std::max(At, Way.Statement->Number);
+  return Way.Then == Guard::Retry ? Next::Fast : Next::General;
+}
+
+bool Activation::force(SEXP Promise, bool MustBeHarmless) const {
+  bool Forced = false;
+  callR([&] {
+    Forced = !MustBeHarmless || isHarmless(Promise);
+    if (Forced)
+      Rf_eval(Promise, Frame.Environment);
+  });
+  return Forced;
+}
+
+void Activation::runGeneral(bool MayHandOver) {
+  Compiled::General &General = Code->general();
+  Frame.MayHandOver = MayHandOver;
+  Code->RanGeneral[At] = true;
+  callR([&] { Result = General(&Frame, At); });
+  At = Frame.Point;
+}
+
+bool Activation::hasIterationsLeft(const Node &Loop) const {
+  return Loop.Is != Form::For || Frame.loop(Loop.Id).Position < Frame.loop(Loop.Id).Length;
+}
+
+SEXP Activation::iterationsLeft(const Node &Loop) const {
+  SEXP Rest = nullptr;
+  if (Loop.Is == Form::For)
+    callR([&] { Rest = Frame.rest(Loop.Id); });
+  return Rest;
 }
 
 } // namespace rcc

@@ -1,16 +1,60 @@
-// Activation.h: runs one call of a compiled function.
+// Activation.h: runs compiled code in one frame, from some point to the end of a call or a region.
 #pragma once
 
-#include "bridge/Session.h"
+#include "bridge/Inputs.h"
 
 namespace rcc {
 
-/// Runs `Code`, whose arguments R has matched in `Environment`. Returns its value, unprotected, and
-/// sets `Owner.WasVisible`. Returns null if the interpreter is to run the body; nothing that R
-/// could notice has then happened.
-SEXP activate(Session &Owner, SEXP Code, SEXP Environment);
+class Activation {
+public:
+  enum Outcome : std::uint8_t {
+    Returned, ///< `Result` is the function's value. It is not protected.
+    Stopped,  ///< The region has ended.
+    /// R would do better. At the start nothing that it could notice has happened.
+    DeclinedAtStart,
+    /// The same at the head of the region's loop. `Result` is what a `for` loop has yet to visit.
+    DeclinedAtHead,
+  };
 
-/// Signals `rcc_unsupported` if the session is strict.
-void refuse(Session &Owner, const Refusal &Why);
+  Activation(Compiled &Code, const Scopes &Around, SEXP Environment);
+  ~Activation();
+  Activation(const Activation &) = delete;
+  Activation &operator=(const Activation &) = delete;
+
+  /// Runs the statement `Region` of an open program, or else the whole body.
+  Outcome run(const Node *Region, bool MayDecline);
+
+  SEXP Result = nullptr;
+  std::shared_ptr<Version> Entered; ///< The version that it began with, if it may decline.
+  std::optional<Refusal> WhyDeclined;
+
+private:
+  enum class Next : std::uint8_t { Fast, FastAfterR, General };
+
+  const Point &point(int Number) const { return Code->function().Points[Number]; }
+  bool isSerial() const { return AvoidsKernels || !Owner.Options.IsParallel; }
+  Outcome decline(Outcome Where, std::string Reason);
+  std::string whyNotBegin(bool NamesHold, bool HasLoops);
+  bool isLosing();
+  bool resolveAgain();
+  bool fits(const Version &Candidate);
+  std::shared_ptr<Version> choose();
+  std::shared_ptr<Version> compile();
+  void noteFailure(const std::shared_ptr<Version> &Failed, int Number, int Start);
+  Next runFast(const std::shared_ptr<Version> &Chosen);
+  bool force(SEXP Promise, bool MustBeHarmless) const;
+  void runGeneral(bool MayHandOver);
+  bool hasIterationsLeft(const Node &Loop) const;
+  SEXP iterationsLeft(const Node &Loop) const;
+
+  Compiled *Code;
+  Session &Owner;
+  Scopes Around;
+  rcc_frame Frame;
+  int At = 0; ///< The number of the point to go on from.
+  llvm::SmallVector<Sight, 8> Sights;
+  bool IsLosing = false;
+  bool AvoidsKernels = false; ///< One has been abandoned in this call.
+};
 
 } // namespace rcc

@@ -12,7 +12,8 @@ namespace {
 
 struct Entry {
   Entry(Session &Owner, SEXP Environment)
-      : Around{parentOf(Environment)}, Code(Owner.resolve(Owner.codeOf(Owner.original()), Around)),
+      : Around{parentOf(Environment)},
+        Code(Owner.resolve(Owner.codeOf(Owner.original()), Program::Closed, Around, Environment)),
         Frame{&Code, Environment, R_NilValue} {}
 
   Region plan(const char *Prefix) {

@@ -3,8 +3,8 @@
 // A compiled function carries an environment, its `state`, with the original function and the
 // options. The session hangs from an external pointer in there. That pointer arrives empty in
 // another process, and the session is then made again.
-#include "bridge/Activation.h"
 #include "bridge/AheadOfTime.h"
+#include "bridge/Calls.h"
 #include "bridge/Explain.h"
 #include "bridge/modules/Modules.h"
 #include "frontend/syntax/Builtin.h"
@@ -13,9 +13,15 @@
 namespace rcc {
 namespace {
 
-/// Holds a result, and its visibility, between `enter` and `result`.
+/// Holds a value, and its visibility, until `result` asks for it.
 SEXP Handed;
-bool HandedIsVisible;
+bool HasHanded, HandedIsVisible;
+
+void hand(SEXP Value, bool IsVisible) {
+  SETCAR(Handed, Value ? Value : R_NilValue);
+  HasHanded = Value != nullptr;
+  HandedIsVisible = IsVisible;
+}
 
 SEXP field(SEXP State, const char *Name) { return Rf_eval(Rf_install(Name), State); }
 
@@ -59,12 +65,30 @@ SEXP enter(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
   SEXP Value = fromR([&] {
     if (Owner.Depth == 0)
       Owner.beginCall();
-    return activate(Owner, Owner.codeOf(Owner.original()), Environment);
+    return runCall(Owner, Owner.codeOf(Owner.original()), Environment);
   });
-  if (Value)
-    SETCAR(Handed, Value);
-  HandedIsVisible = Owner.WasVisible;
+  hand(Value, Owner.WasVisible);
   return Rf_ScalarLogical(Value != nullptr);
+}
+
+/// TRUE if R is to run the statement. A result is then what is left of a `for` loop's sequence, and
+/// otherwise the value that the function returns.
+SEXP region(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  Session &Owner = sessionOf(CADR(Arguments));
+  int Number = Rf_asInteger(CADDR(Arguments));
+  llvm::ArrayRef Path(INTEGER_RO(CADDDR(Arguments)), XLENGTH(CADDDR(Arguments)));
+  Activation::Outcome Ending{};
+  SEXP Value = fromR([&] {
+    SEXP Result = nullptr;
+    Ending = runRegion(Owner, Number, Path, Environment, Result);
+    return Result;
+  });
+  hand(Value, Ending != Activation::Returned || Owner.WasVisible);
+  return Rf_ScalarLogical(Ending >= Activation::DeclinedAtStart);
+}
+
+SEXP hasResult(SEXP /*Call*/, SEXP /*Operator*/, SEXP /*Arguments*/, SEXP /*Environment*/) {
+  return Rf_ScalarLogical(HasHanded);
 }
 
 SEXP result(SEXP /*Call*/, SEXP /*Operator*/, SEXP /*Arguments*/, SEXP /*Environment*/) {
@@ -145,8 +169,11 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
                              {"builtins", routine(listBuiltins), 0},
                              {}});
   std::vector<R_ExternalMethodDef> Externals = moduleExternals();
-  Externals.insert(Externals.end(),
-                   {{"enter", routine(enter), 1}, {"result", routine(result), 0}, {}});
+  Externals.insert(Externals.end(), {{"enter", routine(enter), 1},
+                                     {"region", routine(region), 3},
+                                     {"has_result", routine(hasResult), 0},
+                                     {"result", routine(result), 0},
+                                     {}});
   R_registerRoutines(Library, nullptr, Calls.data(), nullptr, Externals.data());
   R_useDynamicSymbols(Library, FALSE);
 }

@@ -64,8 +64,6 @@ public:
     if (!Owner.Root)
       return {};
     const Node &Body = Owner.Root->function().body();
-    if (Owner.Interpreted)
-      return interpreted(*Owner.Interpreted);
     for (const auto &[Function, Ran] : Owner.VersionsRun)
       addSites(*Function, *Ran);
     for (const auto &[Function, Ran] : Owner.VersionsRun)
@@ -75,6 +73,8 @@ public:
         if (Each.Is == Point::LoopHead && Function->RanGeneral[Each.Number] && !find(*Each.At))
           Rows.push_back(
               {Each.At, Function->Anchor, "generic", false, false, "it has no fast version"});
+    if (Owner.Interpreted)
+      addInterpreted(*Owner.Interpreted);
     if (Rows.empty())
       Rows.push_back({&Body, &Body, "compiled", false, false, "it has no loop or long vector"});
     return Rows;
@@ -87,13 +87,24 @@ private:
     return Found == Rows.end() ? nullptr : &*Found;
   }
 
-  std::vector<Row> interpreted(const Refusal &Why) {
-    Rows.push_back({Why.At, Why.Anchor, "interpreted", false, false, "it " + Why.Reason});
-    forEachNode(*Owner.Root->function().Literal, [&](const Node &N) {
-      if (N.isLoop() && &N != Why.At)
-        Rows.push_back({&N, &N, "interpreted", false, false, "the function " + Why.Reason});
-    });
-    return Rows;
+  void addInterpreted(const Refusal &Why) {
+    for (const auto &[Number, Record] : Owner.Regions) {
+      if (Record.Call != Owner.Call || !Record.WhyDeclined)
+        continue;
+      Row Declined{Record.Statement,
+                   Record.Statement,
+                   "interpreted",
+                   false,
+                   false,
+                   "it " + Record.WhyDeclined->Reason};
+      if (Row *Known = find(*Record.Statement))
+        *Known = Declined;
+      else
+        Rows.push_back(Declined);
+    }
+    if (!find(*Why.At))
+      Rows.insert(Rows.begin(),
+                  {Why.At, Why.Anchor, "interpreted", false, false, "it " + Why.Reason});
   }
 
   static Row rowOf(const Version &Ran, const Site &Loop) {
@@ -136,11 +147,12 @@ private:
         continue;
       // In a function that the general version goes on to call, that function's own exit says more.
       bool IsKnown = llvm::any_of(Rows, [&](const Row &Each) {
-        return Each.Code->Source == Way.At->Source && std::string_view(Each.Mode) == "generic";
+        return Each.Code->Source == Way.At->Source && std::string_view(Each.Mode) != "compiled";
       });
       if (!IsKnown)
-        Rows.push_back({Way.At, Function.Anchor ? Function.Anchor : Way.Statement->At, "generic",
-                        false, false, "it " + Way.Reason});
+        Rows.push_back({Way.At, Function.Anchor ? Function.Anchor : Way.Statement->At,
+                        Way.At->Is == Form::Callback ? "callback" : "generic", false, false,
+                        "it " + Way.Reason});
     }
   }
 
@@ -174,7 +186,7 @@ std::optional<std::pair<std::string, Effort>> principalSource(const Session &Own
     return std::pair(Best->Plan.Source, Effort::Full);
   if (!Owner.Root || Owner.Interpreted)
     return std::nullopt;
-  return std::pair(buildGeneralVersion(Owner.Root->function()), Effort::Quick);
+  return std::pair(buildGeneralVersion(Owner.Root->Whole, Owner.Options.IsStrict), Effort::Quick);
 }
 
 void signalUnsupported(const Session &Owner, const Refusal &Why) {

@@ -56,7 +56,9 @@ FastRun::Outcome FastRun::run(Version &Code, llvm::MutableArrayRef<Sight> Inputs
           Work.Buffers[Plan.Inputs[I].Buffer] = {Slots[I].data,
                                                  Seen.Length * elementSize(Seen.Type), Seen.Object};
       }
+      auto Began = std::chrono::steady_clock::now();
       Ending.Guard = Code.Run(Slots.data(), Out);
+      Ending.Time = std::chrono::steady_clock::now() - Began;
       Work.rollBack();
       Random.rewindAndSave(Work);
       Ending.Result = OutputReader{Frame, Around, Inputs, Out, Work}.take(

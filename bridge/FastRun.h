@@ -14,6 +14,7 @@ public:
   struct Outcome {
     int Guard;
     SEXP Result; ///< Null unless the function returned. It is not protected.
+    Profit::Duration Time{};
   };
 
   /// Runs `Code`, and leaves the frame as it was at the exit's checkpoint. An interrupt, or an

@@ -21,3 +21,19 @@ void rcc_frame::setRange(int Node, int From, int By, R_xlen_t Length) const {
   setSequence(Node, R_NilValue);
   loop(Node) = {Node, true, From, By, Length, 0};
 }
+
+SEXP rcc_frame::rest(int Node) const {
+  const Loop State = loop(Node);
+  auto At = [&](R_xlen_t Index) {
+    return Rf_ScalarReal(
+        static_cast<double>(State.IsRange ? State.From + Index * State.By : Index + 1));
+  };
+  SEXP Call = PROTECT(Rf_lang3(rcc::baseFunction(":"), R_NilValue, R_NilValue));
+  SETCADR(Call, At(State.Position));
+  SETCADDR(Call, At(State.Length - 1));
+  Call =
+      PROTECT(State.IsRange ? Call : Rf_lang3(rcc::baseFunction(".subset"), sequence(Node), Call));
+  SEXP Rest = Rf_eval(Call, R_BaseEnv);
+  UNPROTECT(2);
+  return Rest;
+}

@@ -26,10 +26,14 @@ struct rcc_frame {
   /// Nor at this loop head, for this many iterations.
   int IdleHead = -1, IdleIterations = 0;
   bool MayHandOver = false;
+  /// The point at which the region ends, if this is one.
+  int Stop = -1;
 
   // For use inside callR().
   Loop &loop(int Node) const { return *reinterpret_cast<Loop *>(RAW(CDR(loopCell(Node)))); }
   SEXP sequence(int Node) const { return CAR(loopCell(Node)); }
+  /// The elements that the loop has not reached, of which there must be some.
+  SEXP rest(int Node) const;
   void setSequence(int Node, SEXP Vector) const;
   void setRange(int Node, int From, int By, R_xlen_t Length) const;
 

@@ -213,7 +213,7 @@ rcc_bool rcc_r_reach(rcc_frame *Frame, int Number) {
                            ? Number != Frame->IdleHead || Frame->IdleIterations-- <= 0
                            : !Here.Loop && Number > Frame->RunThrough;
   Frame->Point = Number;
-  if (Frame->MayHandOver && IsWorthTrying)
+  if (Number == Frame->Stop || (Frame->MayHandOver && IsWorthTrying))
     return true;
   Frame->Code->RanGeneral[Number] = true;
   return false;

@@ -6,7 +6,7 @@
 // All of this runs inside callR().
 #include "bridge/GeneralCalls.h"
 
-#include "bridge/Activation.h"
+#include "bridge/Calls.h"
 #include "bridge/Reader.h"
 #include "frontend/syntax/Builtin.h"
 
@@ -31,24 +31,26 @@ SEXP forceArgument(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Enviro
 
 SEXP runCallee(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
   Compiled &Code = compiledOf(Arguments);
-  SEXP Value = fromR([&] { return activate(Code.Owner, Code.Source, Environment); });
+  SEXP Value = fromR([&] { return runCall(Code.Owner, Code.Source, Environment); });
   return Value ? Value : Rf_eval(CDR(Code.Source), Environment);
 }
 
 /// A stand-in for `Function` that runs it compiled, or `Function` itself if there can be none.
 SEXP compiledForm(Compiled &Caller, SEXP Function) {
-  if (TYPEOF(Function) != CLOSXP)
+  if (TYPEOF(Function) != CLOSXP || environmentOf(Function) == R_BaseNamespace)
     return Function;
   PROTECT(Function);
   SEXP Body = fromR([&]() -> SEXP {
     Session &Owner = Caller.Owner;
     Scopes Around;
     Around[0] = environmentOf(Function);
-    Compiled &Callee = Owner.resolve(Owner.codeOf(Function), Around);
+    Compiled &Callee = Owner.resolve(Owner.codeOf(Function), Program::Preview, Around, nullptr);
     if (const std::optional<Refusal> &Why = Callee.Whole.refusal()) {
       refuse(Owner, {Why->At, Owner.Anchor, Why->Reason});
       return nullptr;
     }
+    if (!Owner.Options.IsStrict && !Callee.function().Does.Loops)
+      return nullptr;
     if (!Callee.StandIn) {
       SEXP Call = nullptr;
       callR([&] { Call = externalCall(runCallee, Callee.Pointer, R_NilValue); });
@@ -100,8 +102,14 @@ SEXP otherFunction(const rcc_frame &Frame, const Node &N) {
   if (!N.Package.empty())
     return nullptr;
   SEXP Symbol = CAR(sourceOf(N)), Function = Rf_findFun(Symbol, Frame.Environment);
-  return N.Row && Function == standardFunction(Symbol, N.Row->has(trait::Stats)) ? nullptr
-                                                                                 : Function;
+  if (!N.Row)
+    return Function;
+  // A row's name is a string literal.
+  SEXP Name =
+      N.Name == N.Row->Name
+          ? Symbol
+          : Rf_install(N.Row->Name.data()); // NOLINT(bugprone-suspicious-stringview-data-usage)
+  return Function == standardFunction(Name, N.Row->package()) ? nullptr : Function;
 }
 
 /// Evaluates a call of our own, and then empties it, so that its values do not look shared.
@@ -113,7 +121,7 @@ SEXP evaluateOnce(SEXP Call, SEXP Environment) {
 }
 
 void noteAnchor(const rcc_frame &Frame, const Node &N) {
-  if (Session &Owner = Frame.Code->Owner; Frame.Code == Owner.Root)
+  if (Session &Owner = Frame.Code->Owner; Owner.Root && Frame.Code->Source == Owner.Root->Source)
     Owner.Anchor = &N;
 }
 
@@ -162,8 +170,11 @@ rcc_object rcc_r_call(rcc_frame *Frame, int Id) {
   }
   SEXP Callee = compiledForm(Code, Function);
   // A function that is not compiled may look at its arguments' code, so it gets the original.
-  SEXP Result = Rf_eval(PROTECT(Callee == Function ? sourceOf(N) : Rf_lcons(Callee, CDR(Call))),
-                        Frame->Environment);
+  SEXP Result = Rf_eval(
+      PROTECT(Callee == Function
+                  ? sourceOf(N)
+                  : Rf_lcons(Callee, CDR(Code.Owner.Options.IsStrict ? Call : sourceOf(N)))),
+      Frame->Environment);
   UNPROTECT(1);
   Frame->IsVisible = Callee == Function || Code.Owner.WasVisible;
   return Result;

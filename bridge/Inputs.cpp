@@ -3,6 +3,8 @@
 #include "bridge/Lookup.h"
 #include "bridge/Reader.h"
 
+#include "llvm/ADT/StringRef.h"
+
 #include <climits>
 #include <cmath>
 #include <cstring>
@@ -17,13 +19,23 @@ constexpr std::size_t MostDetailedVersions = 12;
 
 Sight opaque(const char *Why) { return {.Is = Observed::Opaque, .Text = Why}; }
 
+Observed::Labelling labellingOf(const Sight &Seen) {
+  if (!Seen.Labels)
+    return Observed::Bare;
+  bool HasBoth = Seen.IsMatrix && VECTOR_ELT(Seen.Labels, 0) != R_NilValue &&
+                 VECTOR_ELT(Seen.Labels, 1) != R_NilValue;
+  return HasBoth ? Observed::FullyLabelled : Observed::Labelled;
+}
+
 Sight lookAtArray(SEXP Value) {
   Sight Seen{
       .Is = Observed::Array, .Type = typeOf(Value), .Length = Rf_xlength(Value), .Object = Value};
-  if (!hasPlainShape(Value))
-    return opaque("which has names, more than two dimensions, or other attributes");
-  if (attributesOf(Value) != R_NilValue) {
-    SEXP Dimensions = CAR(attributesOf(Value));
+  SEXP Labels = labelsOf(Value);
+  if (!Labels)
+    return opaque("which has a class, more than two dimensions, or other attributes");
+  Seen.Labels = Labels == R_NilValue ? nullptr : Labels;
+  if (attributesOf(Value) != R_NilValue && Rf_isMatrix(Value)) {
+    SEXP Dimensions = Rf_getAttrib(Value, R_DimSymbol);
     Seen.IsMatrix = true;
     Seen.Rows = INTEGER_ELT(Dimensions, 0);
     Seen.Columns = INTEGER_ELT(Dimensions, 1);
@@ -42,8 +54,13 @@ Sight lookAtValue(const rcc_frame &Frame, SEXP Value) {
     return lookAtArray(Value);
   if (const char *Text = plainText(Value))
     return {.Is = Observed::String, .Object = Value, .Text = Text};
-  if (TYPEOF(Value) == CLOSXP && environmentOf(Value) == Frame.Environment)
-    return {.Is = Observed::Function, .Object = Value, .Text = "which is a function"};
+  if (Rf_isFunction(Value)) {
+    bool IsInner = TYPEOF(Value) == CLOSXP && environmentOf(Value) == Frame.Environment;
+    return {.Is = Observed::Function,
+            .Object = Value,
+            .Body = IsInner ? R_ClosureExpr(Value) : nullptr,
+            .Text = "which is a function that only R can run"};
+  }
   return opaque("which is not a logical, integer or double vector or matrix");
 }
 
@@ -63,6 +80,29 @@ Sight lookAtField(const rcc_frame &Frame, SEXP List, const std::string &Field) {
     if (STRING_ELT(Names, I) != NA_STRING && Field == CHAR(STRING_ELT(Names, I)))
       return lookAtValue(Frame, VECTOR_ELT(List, I));
   return opaque("which is not a plain list with that name in it");
+}
+
+/// Visits the name of each item of `...`, for as long as that gives true.
+template <typename Visitor> bool allNames(SEXP Dots, const Visitor &Visit) {
+  for (; TYPEOF(Dots) == DOTSXP || TYPEOF(Dots) == LISTSXP; Dots = CDR(Dots))
+    if (!Visit(llvm::StringRef(TAG(Dots) == R_NilValue ? "" : CHAR(PRINTNAME(TAG(Dots))))))
+      return false;
+  return true;
+}
+
+Sight lookAtDots(const rcc_frame &Frame, SEXP Dots, const std::string &Field) {
+  if (Field.empty())
+    return allNames(Dots, [](llvm::StringRef Name) { return !Name.contains('\n'); })
+               ? Sight{.Is = Observed::Dots, .Object = Dots}
+               : opaque("which has a line break in a name");
+  int Number = 0;
+  if (llvm::StringRef(Field).getAsInteger(10, Number) || TYPEOF(Dots) != DOTSXP ||
+      Number >= Rf_length(Dots))
+    return {};
+  SEXP Item = CAR(Rf_nthcdr(Dots, Number));
+  if (TYPEOF(Item) == PROMSXP && !isForced(Item))
+    return {.Is = Observed::Promise, .Object = Item};
+  return lookAtValue(Frame, TYPEOF(Item) == PROMSXP ? valueOf(Item) : Item);
 }
 
 Sight lookAtLoop(const rcc_frame &Frame, const Place &Where) {
@@ -89,19 +129,33 @@ Sight look(const rcc_frame &Frame, const Scopes &Around, const Place &Where, SEX
   if (Where.Scope < Place::Frame)
     return lookAtLoop(Frame, Where);
   bool IsLocal = Where.Scope == Place::Frame;
-  Binding Found = IsLocal ? Binding{Frame.Environment, bindingIn(Frame.Environment, Symbol)}
-                          : lookUp(Around[Where.Scope], Symbol);
+  const Program &Whole = Frame.Code->Whole;
+  Binding Found =
+      !IsLocal
+          ? lookUp(Around[Where.Scope], Symbol)
+          : Binding{Frame.Environment,
+                    (Whole.isExposed() ? quietBindingIn : bindingIn)(Frame.Environment, Symbol)};
   if (!Found.Home || Found.Value == R_UnboundValue)
     return {};
+  if (Symbol == R_DotsSymbol && Found.Value)
+    return IsLocal ? lookAtDots(Frame, Found.Value, Where.Field)
+                   : opaque("which belongs to another call");
   if (Found.Value == R_MissingArg)
     return {.Is = Observed::Missing, .Text = "which is missing"};
   if (!Found.Value)
-    return opaque("which is an active binding");
+    return {.Is = Observed::Active, .Text = "which is an active binding"};
 
   SEXP Value = Found.Value;
-  if (TYPEOF(Value) == PROMSXP && !isForced(Value) && IsLocal)
-    return {.Is = isOwnDefault(Frame, Where, Value) ? Observed::Default : Observed::Promise,
-            .Object = Value};
+  bool IsArgument = IsLocal && TYPEOF(Value) == PROMSXP && Whole.isWatched(Where.Name);
+  if (TYPEOF(Value) == PROMSXP && !isForced(Value) && IsLocal) {
+    if (promiseEnvironment(Value) != Frame.Environment)
+      return {.Is = Observed::Promise, .IsArgument = IsArgument, .Object = Value};
+    if (!Whole.isOpen() && isOwnDefault(Frame, Where, Value))
+      return {.Is = Observed::Default, .Object = Value};
+    return {.Is = Observed::Opaque,
+            .IsArgument = IsArgument,
+            .Text = "whose default has not been evaluated yet"};
+  }
   if (TYPEOF(Value) == PROMSXP && !isForced(Value) && !isLazyLoaded(Value))
     return opaque("which has not been evaluated yet");
   if (TYPEOF(Value) == PROMSXP)
@@ -110,18 +164,22 @@ Sight look(const rcc_frame &Frame, const Scopes &Around, const Place &Where, SEX
   Sight Seen =
       Where.Field.empty() ? lookAtValue(Frame, Value) : lookAtField(Frame, Value, Where.Field);
   Seen.Home = Found.Home;
-  Seen.IsLocked = !IsLocal && R_BindingIsLocked(Symbol, Found.Home);
+  Seen.IsArgument = IsArgument;
+  Seen.IsLocked = (!IsLocal || Whole.isExposed()) && R_BindingIsLocked(Symbol, Found.Home);
   Seen.IsUnshared = Seen.Object == Found.Value && !MAYBE_SHARED(Value) && !ALTREP(Value);
   return Seen;
 }
 
 bool matches(const Observed &Expected, const Sight &Seen) {
+  if (Expected.IsArgument != Seen.IsArgument)
+    return false;
   if (Expected.Is != Seen.Is) // A string that is not looked into is as good as anything opaque.
     return Expected.Is == Observed::Opaque && Seen.Is == Observed::String;
   switch (Seen.Is) {
   case Observed::Array:
-    return Expected.Type == Seen.Type && Expected.IsMatrix == Seen.IsMatrix &&
-           Expected.IsLocked == Seen.IsLocked && (Seen.IsNatural || !Expected.IsNatural) &&
+    return Expected.Type == Seen.Type && Expected.Labels == labellingOf(Seen) &&
+           Expected.IsMatrix == Seen.IsMatrix && Expected.IsLocked == Seen.IsLocked &&
+           (Seen.IsNatural || !Expected.IsNatural) &&
            (Expected.Length == Observed::Unknown
                 ? Seen.Length != 1
                 : Expected.Length == Seen.Length && Expected.Rows == Seen.Rows);
@@ -130,7 +188,14 @@ bool matches(const Observed &Expected, const Sight &Seen) {
   case Observed::String:
     return Expected.Text == Seen.Text && Expected.IsLocked == Seen.IsLocked;
   case Observed::Function:
-    return Expected.Code == R_ClosureExpr(Seen.Object);
+    return Expected.Code == Seen.Body;
+  case Observed::Dots: {
+    llvm::StringRef Rest = Expected.Text;
+    auto IsNext = [&](llvm::StringRef Name) {
+      return Rest.consume_front(Name) && Rest.consume_front("\n");
+    };
+    return allNames(Seen.Object, IsNext) && Rest.empty();
+  }
   default:
     return true;
   }
@@ -152,9 +217,16 @@ Observed FrameObserver::observe(const Place &Where) {
         look(Frame, Around, Where, Where.Name.empty() ? nullptr : Rf_install(Where.Name.c_str()));
   });
   Observed Now{Seen.Is, Seen.Type, Seen.IsMatrix, Seen.IsLocked, Seen.IsNatural};
+  Now.IsArgument = Seen.IsArgument;
+  Now.Labels = labellingOf(Seen);
   Now.Text = Seen.Text;
-  if (Seen.Is == Observed::Function)
-    Now.Code = Frame.Code->Owner.keep(R_ClosureExpr(Seen.Object));
+  if (Seen.Body)
+    Now.Code = Frame.Code->Owner.keep(Seen.Body);
+  if (Seen.Is == Observed::Dots) {
+    Now.Text.clear();
+    allNames(Seen.Object,
+             [&](llvm::StringRef Name) { return !(Now.Text += Name.str() + "\n").empty(); });
+  }
   bool IsCoarse = Earlier.size() >= MostDetailedVersions;
   if (Seen.Is == Observed::String && IsCoarse)
     return {.Is = Observed::Opaque, .Text = "which is a string that keeps changing"};

@@ -18,6 +18,11 @@ bool isChanging(SEXP Symbol, const NameSet &Changing) {
   return false;
 }
 
+bool makesFunction(SEXP Code, SEXP Environment) {
+  return TYPEOF(Code) == LANGSXP && CAR(Code) == R_FunctionSymbol && Rf_length(Code) >= 3 &&
+         lookUp(Environment, R_FunctionSymbol).Value == baseFunction("function");
+}
+
 bool isHarmless(SEXP Code, SEXP Environment, int Depth) {
   if (TYPEOF(Code) == SYMSXP) {
     SEXP Value = Code == R_MissingArg ? R_NilValue
@@ -32,7 +37,7 @@ bool isHarmless(SEXP Code, SEXP Environment, int Depth) {
   const Builtin *Row = findBuiltin(Name);
   bool IsPlain =
       Name == "(" || (Row && (Row->Lower || !Row->Prelude.empty()) && !Row->takesFunction());
-  SEXP Standard = IsPlain ? standardFunction(CAR(Code), Row && Row->has(trait::Stats)) : nullptr;
+  SEXP Standard = IsPlain ? standardFunction(CAR(Code), Row ? Row->package() : "base") : nullptr;
   if (!Standard || findFunction(Environment, CAR(Code), false) != Standard)
     return false;
   for (SEXP Rest = CDR(Code); Rest != R_NilValue; Rest = CDR(Rest))
@@ -47,6 +52,12 @@ bool isLazyLoaded(SEXP Promise) {
   static SEXP Fetch = Rf_install("lazyLoadDBfetch");
   SEXP Code = R_PromiseExpr(Promise);
   return TYPEOF(Code) == LANGSXP && CAR(Code) == Fetch;
+}
+
+SEXP quietBindingIn(SEXP Environment, SEXP Symbol) {
+  if (!R_existsVarInFrame(Environment, Symbol))
+    return R_UnboundValue;
+  return R_BindingIsActive(Symbol, Environment) ? nullptr : bindingIn(Environment, Symbol);
 }
 
 Binding lookUp(SEXP Environment, SEXP Symbol) {
@@ -64,6 +75,8 @@ SEXP quietValue(SEXP Bound, const NameSet &Changing) {
     if (isForced(Bound) || isLazyLoaded(Bound))
       return isForced(Bound) ? valueOf(Bound) : Rf_eval(Bound, R_BaseEnv);
     SEXP Code = R_PromiseExpr(Bound);
+    if (makesFunction(Code, promiseEnvironment(Bound)))
+      return Rf_eval(Bound, R_BaseEnv);
     if (TYPEOF(Code) == LANGSXP || (TYPEOF(Code) == SYMSXP && isChanging(Code, Changing)))
       return nullptr;
     Bound = TYPEOF(Code) == SYMSXP ? lookUp(promiseEnvironment(Bound), Code).Value : Code;
@@ -96,8 +109,14 @@ SEXP findFunction(SEXP Environment, SEXP Symbol, bool IsFamiliar) {
   return R_UnboundValue;
 }
 
+SEXP findFunctionIn(SEXP Frame, SEXP Symbol) {
+  SEXP Value = quietValue(quietBindingIn(Frame, Symbol), NothingChanges);
+  return Value && Rf_isFunction(Value) ? Value : nullptr;
+}
+
 bool isHarmless(SEXP Promise) {
-  return isForced(Promise) || isHarmless(R_PromiseExpr(Promise), promiseEnvironment(Promise), 0);
+  return TYPEOF(Promise) != PROMSXP || isForced(Promise) ||
+         isHarmless(R_PromiseExpr(Promise), promiseEnvironment(Promise), 0);
 }
 
 } // namespace rcc

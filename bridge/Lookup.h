@@ -12,6 +12,8 @@ struct Binding {
       nullptr; ///< Null for an active binding. It may be a promise that has not been forced.
 };
 
+/// As bindingIn(), but null for an active binding.
+SEXP quietBindingIn(SEXP Environment, SEXP Symbol);
 Binding lookUp(SEXP Environment, SEXP Symbol);
 
 /// Whether it only fetches an object from an installed package.
@@ -25,6 +27,9 @@ SEXP quietValue(SEXP Bound, const NameSet &Changing);
 /// only running R code would tell. `IsFamiliar` promises that this has succeeded before, which
 /// allows R's faster search.
 SEXP findFunction(SEXP Environment, SEXP Symbol, bool IsFamiliar);
+
+/// The function that `Frame` itself binds to `Symbol`, or null.
+SEXP findFunctionIn(SEXP Frame, SEXP Symbol);
 
 /// Whether forcing `Promise` certainly assigns no variable.
 bool isHarmless(SEXP Promise);

@@ -14,7 +14,7 @@ SEXPTYPE sexpTypeOf(rcc_index Type) {
 
 bool isRange(const Output &Layout, const rcc_slot &Slot) {
   return Layout.Is == Output::Sequence && Slot.type == RCC_INTEGER && Slot.length > 0 &&
-         !Layout.IsMatrix && (Slot.values[1] == 1 || Slot.values[1] == -1);
+         !Layout.IsMatrix && !Layout.LabelledLike && (Slot.values[1] == 1 || Slot.values[1] == -1);
 }
 
 double elementOf(const Output &Layout, const rcc_slot &Slot, R_xlen_t Index) {
@@ -58,8 +58,8 @@ bool holds(SEXP Vector, const rcc_slot &Slot) {
          DATAPTR_OR_NULL(Vector) == Slot.data;
 }
 
-SEXP withDimensions(SEXP Vector, const Output &Layout, const rcc_slot &Slot) {
-  if (!Layout.IsMatrix && attributesOf(Vector) == R_NilValue)
+SEXP withAttributes(SEXP Vector, const Output &Layout, const rcc_slot &Slot, SEXP Labels) {
+  if (!Layout.IsMatrix && !Labels && attributesOf(Vector) == R_NilValue)
     return Vector;
   PROTECT(Vector);
   SEXP Dimensions = PROTECT(Layout.IsMatrix ? Rf_allocVector(INTSXP, 2) : R_NilValue);
@@ -67,12 +67,20 @@ SEXP withDimensions(SEXP Vector, const Output &Layout, const rcc_slot &Slot) {
     INTEGER(Dimensions)[0] = static_cast<int>(Slot.rows);
     INTEGER(Dimensions)[1] = static_cast<int>(Slot.columns);
   }
+  Rf_setAttrib(Vector, R_NamesSymbol, R_NilValue);
+  Rf_setAttrib(Vector, R_DimNamesSymbol, R_NilValue);
   Rf_setAttrib(Vector, R_DimSymbol, Dimensions);
+  if (Labels)
+    Rf_setAttrib(Vector, Layout.IsMatrix ? R_DimNamesSymbol : R_NamesSymbol, Labels);
   UNPROTECT(2);
   return Vector;
 }
 
 } // namespace
+
+SEXP OutputReader::labelsFor(const Output &Layout) const {
+  return Layout.LabelledLike ? Inputs[*Layout.LabelledLike].Labels : nullptr;
+}
 
 /// An R vector that holds exactly this value already, if there is one.
 SEXP OutputReader::reuse(const Output &Layout) const {
@@ -80,12 +88,12 @@ SEXP OutputReader::reuse(const Output &Layout) const {
   for (const Sight &Input : Inputs)
     if (Input.Is == Observed::Array && !Input.IsUnshared && Input.Object &&
         Input.Type != RCC_NULL && holds(Input.Object, Slot))
-      if (Input.IsMatrix == Layout.IsMatrix &&
+      if (Input.IsMatrix == Layout.IsMatrix && Input.Labels == labelsFor(Layout) &&
           (!Input.IsMatrix || (Input.Rows == Slot.rows && Input.Columns == Slot.columns)))
         return Input.Object;
   for (Buffer &Each : Memory.Buffers)
     if (auto *Vector = static_cast<SEXP>(Each.Object); Vector && holds(Vector, Slot)) {
-      withDimensions(Vector, Layout, Slot);
+      withAttributes(Vector, Layout, Slot, labelsFor(Layout));
       Memory.release(Each); // Another value that shares it will be a copy.
       return Vector;
     }
@@ -121,7 +129,7 @@ SEXP OutputReader::build(const Output &Layout) const {
   if (isRange(Layout, Slot))
     return makeRange(Layout, Slot);
   SEXP Reused = Layout.Is == Output::Memory ? reuse(Layout) : nullptr;
-  return Reused ? Reused : withDimensions(copyOut(Layout, Slot), Layout, Slot);
+  return Reused ? Reused : withAttributes(copyOut(Layout, Slot), Layout, Slot, labelsFor(Layout));
 }
 
 void OutputReader::assign(const Place &Where, const Output &Layout, SEXP Value) const {
@@ -144,6 +152,12 @@ void OutputReader::assign(const Place &Where, const Output &Layout, SEXP Value) 
 SEXP OutputReader::take(const Exit &Way) const {
   // Everything is built first: assigning one variable may free the memory that another is read
   // from.
+  int Kept = 2; // Labels too, since the input that holds them may be used again without them.
+  for (const Sight &Input : Inputs)
+    if (Input.Labels && Input.IsUnshared) {
+      PROTECT(Input.Labels);
+      ++Kept;
+    }
   auto Count = static_cast<R_xlen_t>(Way.Variables.size());
   SEXP Values = PROTECT(Count > 0 ? Rf_allocVector(VECSXP, Count) : R_NilValue);
   for (R_xlen_t I = 0; I < Count; ++I)
@@ -153,7 +167,7 @@ SEXP OutputReader::take(const Exit &Way) const {
     assign(Way.Variables[I].first, Way.Variables[I].second, VECTOR_ELT(Values, I));
     SET_VECTOR_ELT(Values, I, R_NilValue); // A second reference would make the next store copy it.
   }
-  UNPROTECT(2);
+  UNPROTECT(Kept);
   if (Way.Resume)
     return nullptr;
   Frame.IsVisible = Slots[Way.Result[1].Slot].values[0] != 0;

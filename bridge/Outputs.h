@@ -21,6 +21,7 @@ struct OutputReader {
 private:
   SEXP build(const Output &Layout) const;
   SEXP buildList(const Output &Layout) const;
+  SEXP labelsFor(const Output &Layout) const;
   SEXP reuse(const Output &Layout) const;
   void assign(const Place &Where, const Output &Layout, SEXP Value) const;
 };

@@ -7,7 +7,7 @@
 namespace rcc {
 namespace {
 
-SEXP Unwinding, Postponed, StatsNamespace;
+SEXP Unwinding, Postponed, StatsNamespace, UtilsNamespace;
 
 SEXP preserved(SEXP Object) {
   R_PreserveObject(Object);
@@ -40,7 +40,8 @@ void initializeRApi() {
   Unwinding = preserved(R_MakeUnwindCont());
   Postponed = preserved(R_MakeUnwindCont());
   StatsNamespace = preserved(R_FindNamespace(PROTECT(Rf_mkString("stats"))));
-  UNPROTECT(1);
+  UtilsNamespace = preserved(R_FindNamespace(PROTECT(Rf_mkString("utils"))));
+  UNPROTECT(2);
 }
 
 void callR(llvm::function_ref<void()> Work) {
@@ -75,8 +76,14 @@ SEXP quoted(SEXP Value) {
   return Evaluates ? Rf_lang2(Quote, Value) : Value;
 }
 
-SEXP standardFunction(SEXP Symbol, bool InStats) {
-  SEXP Found = bindingIn(InStats ? StatsNamespace : R_BaseEnv, Symbol);
+SEXP namespaceOf(std::string_view Package) {
+  return Package == "stats"   ? StatsNamespace
+         : Package == "utils" ? UtilsNamespace
+                              : R_BaseNamespace;
+}
+
+SEXP standardFunction(SEXP Symbol, std::string_view Package) {
+  SEXP Found = bindingIn(namespaceOf(Package), Symbol);
   if (TYPEOF(Found) == PROMSXP)
     Found = isForced(Found) ? valueOf(Found) : Rf_eval(Found, R_BaseEnv);
   return Rf_isFunction(Found) ? Found : nullptr;

@@ -7,6 +7,8 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
+#include <string_view>
+
 #define R_NO_REMAP
 #define STRICT_R_HEADERS
 #include <R_ext/Rdynload.h>
@@ -34,8 +36,11 @@ void initializeRApi();
 
 /// `Value` as an argument of a call: quoted if evaluating it would not give itself.
 SEXP quoted(SEXP Value);
-/// The function that base R, or stats, binds to `Symbol`; null if there is none.
-SEXP standardFunction(SEXP Symbol, bool InStats);
+/// The packages whose functions can be rows of the table of builtins.
+constexpr const char *StandardPackages[] = {"base", "stats", "utils"};
+SEXP namespaceOf(std::string_view Package);
+/// The function that one of those binds to `Symbol`; null if there is none.
+SEXP standardFunction(SEXP Symbol, std::string_view Package);
 SEXP baseFunction(const char *Name);
 /// A `.External2` call of `Routine`. The arguments must be protected.
 SEXP externalCall(SEXP (*Routine)(SEXP, SEXP, SEXP, SEXP), SEXP First, SEXP Second);

@@ -33,7 +33,7 @@ void readCall(Node &N, SEXP Call, int Depth) {
     Head = CADDR(Head);
   }
   if (!Rf_isSymbol(Head) || Head == R_MissingArg) {
-    N.Name = "calls a function that has no name, which is not compiled yet";
+    N.Name = "calls a function that has no name";
     return;
   }
   N.Is = Form::Call;
@@ -73,12 +73,11 @@ std::unique_ptr<Node> readFunction(SEXP Formals, SEXP Body) {
   return Literal;
 }
 
-// jit() makes the body `if (compiled code ran) its result else the original body`.
 SEXP sourceBodyOf(SEXP Closure) {
-  SEXP Body = R_ClosureExpr(Closure);
-  bool IsWrapped =
-      Rf_inherits(Closure, "rcc_function") && TYPEOF(Body) == LANGSXP && Rf_length(Body) == 4;
-  return IsWrapped ? CADDDR(Body) : Body;
+  static SEXP StateName = Rf_install("state"), OriginalName = Rf_install("original");
+  SEXP State = Rf_inherits(Closure, "rcc_function") ? Rf_getAttrib(Closure, StateName) : R_NilValue;
+  SEXP Original = Rf_isEnvironment(State) ? bindingIn(State, OriginalName) : R_NilValue;
+  return R_ClosureExpr(TYPEOF(Original) == CLOSXP ? Original : Closure);
 }
 
 const char *plainText(SEXP Value) {
@@ -104,11 +103,20 @@ rcc_type typeOf(SEXP Value) {
   }
 }
 
-bool hasPlainShape(SEXP Value) {
-  SEXP Attributes = attributesOf(Value);
-  return Attributes == R_NilValue ||
-         (CDR(Attributes) == R_NilValue && TAG(Attributes) == R_DimSymbol &&
-          Rf_length(CAR(Attributes)) == 2);
+SEXP labelsOf(SEXP Value) {
+  SEXP Labels = R_NilValue;
+  bool IsMatrix = false, HasNames = false;
+  for (SEXP Rest = attributesOf(Value); Rest != R_NilValue; Rest = CDR(Rest)) {
+    HasNames |= TAG(Rest) == R_NamesSymbol;
+    if (TAG(Rest) == R_NamesSymbol || TAG(Rest) == R_DimNamesSymbol)
+      Labels = CAR(Rest);
+    else if (TAG(Rest) == R_DimSymbol && Rf_length(CAR(Rest)) == 2 &&
+             attributesOf(CAR(Rest)) == R_NilValue)
+      IsMatrix = true;
+    else
+      return nullptr;
+  }
+  return IsMatrix && HasNames ? nullptr : Labels;
 }
 
 double firstNumber(SEXP Vector) {

@@ -17,8 +17,8 @@ const char *plainText(SEXP Value);
 
 /// RCC_UNBOUND for what is not NULL, logical, integer or double.
 rcc_type typeOf(SEXP Value);
-/// Whether it has no attribute, or only two dimensions.
-bool hasPlainShape(SEXP Value);
+/// The names of a vector, or the dimnames of a matrix; null if it has other attributes as well.
+SEXP labelsOf(SEXP Value);
 /// The first element of such a vector, with any NA as the double NA.
 double firstNumber(SEXP Vector);
 

@@ -3,18 +3,50 @@
 #include "bridge/Lookup.h"
 #include "bridge/Reader.h"
 #include "bridge/Session.h"
+#include "frontend/syntax/Builtin.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 namespace rcc {
 namespace {
 
-/// Whether a method is defined, other than base R's own.
-bool hasMethod(SEXP Environment, SEXP Symbol) {
-  static SEXP Registered = Rf_eval(Rf_install(".__S3MethodsTable__."), R_BaseEnv);
-  SEXP Own = standardFunction(Symbol, false);
+/// Whether a method is defined for a generic of `Package`, other than the package's own.
+bool hasMethod(SEXP Environment, SEXP Symbol, std::string_view Package) {
+  static SEXP Table = Rf_install(".__S3MethodsTable__.");
+  SEXP Own = standardFunction(Symbol, Package);
   SEXP Found = rcc::findFunction(Environment, Symbol, true);
-  return Own ? Found != Own : Found != R_UnboundValue || R_existsVarInFrame(Registered, Symbol);
+  if (Found != R_UnboundValue)
+    return !Own || Found != Own;
+  return !Own && R_existsVarInFrame(Rf_eval(Table, namespaceOf(Package)), Symbol);
+}
+
+bool isWithin(SEXP Environment, SEXP Frame) {
+  while (Environment != Frame && Environment != R_GlobalEnv && Environment != R_EmptyEnv)
+    Environment = parentOf(Environment);
+  return Environment == Frame;
+}
+
+/// As findFunction(), in one of `Around` or in the frame alone. A closure that can see the frame
+/// does not count, because compiled code keeps the frame's variables elsewhere.
+SEXP functionIn(llvm::ArrayRef<SEXP> Around, SEXP Frame, int Scope, SEXP Symbol, bool IsFamiliar) {
+  SEXP Found = Scope == FrameScope ? findFunctionIn(Frame, Symbol)
+                                   : rcc::findFunction(Around[Scope], Symbol, IsFamiliar);
+  bool SeesFrame = Found && TYPEOF(Found) == CLOSXP && isWithin(environmentOf(Found), Frame);
+  return SeesFrame ? nullptr : Found;
+}
+
+/// The row for one of R's own functions that goes by another name here.
+const Builtin *rowOf(SEXP Function) {
+  if (TYPEOF(Function) == CLOSXP && !R_IsNamespaceEnv(environmentOf(Function)))
+    return nullptr;
+  for (const Builtin &Row : builtins()) {
+    SEXP Name = PROTECT(Rf_mkCharLen(Row.Name.data(), static_cast<int>(Row.Name.size())));
+    SEXP Symbol = Rf_installChar(Name);
+    UNPROTECT(1);
+    if (standardFunction(Symbol, Row.package()) == Function)
+      return &Row;
+  }
+  return nullptr;
 }
 
 } // namespace
@@ -27,39 +59,45 @@ FoundFunction Resolution::findFunction(int Scope, const std::string &Name) {
 FoundFunction Resolution::resolve(int Scope, const std::string &Name) {
   SEXP Symbol = nullptr, Found = nullptr;
   const char *Package = nullptr;
+  const Builtin *Renamed = nullptr;
   callR([&] {
     Symbol = Rf_install(Name.c_str());
-    Found = rcc::findFunction(Known[Scope], Symbol, false);
-    if (Found)
-      Package = Found == standardFunction(Symbol, false)  ? "base"
-                : Found == standardFunction(Symbol, true) ? "stats"
-                                                          : nullptr;
+    Found = functionIn(Known, FirstFrame, Scope, Symbol, false);
+    for (const char *Each : StandardPackages)
+      if (Found && !Package && Found == standardFunction(Symbol, Each))
+        Package = Each;
+    if (Found && Found != R_UnboundValue && !Package)
+      Renamed = rowOf(Found);
   });
-  bool IsClosure = Found && !Package && TYPEOF(Found) == CLOSXP;
+  bool IsClosure = Found && !Package && !Renamed && TYPEOF(Found) == CLOSXP;
   auto Home = IsClosure ? llvm::find(Known, environmentOf(Found)) - Known.begin() : 0;
   if (!IsClosure || std::cmp_equal(Home, MostScopes)) {
     if (Found)
       Owner.keep(Found);
     Probes.push_back({Probe::Exactly, Scope, Symbol, Found});
     bool IsFunction = Found && Found != R_UnboundValue;
-    return {IsFunction ? FoundFunction::Standard : FoundFunction::Nothing, Package ? Package : ""};
+    if (Renamed)
+      return {FoundFunction::Standard, std::string(Renamed->package()), std::string(Renamed->Name)};
+    return {IsFunction ? FoundFunction::Standard : FoundFunction::Nothing, Package ? Package : "",
+            Name};
   }
   bool IsNew = std::cmp_equal(Home, Known.size());
   if (IsNew)
     Known.push_back(environmentOf(Found));
   SEXP Code = Owner.codeOf(Found);
   Probes.push_back({Probe::Closure, Scope, Symbol, Code, static_cast<int>(Home), IsNew});
-  return {FoundFunction::Closure, "", Code, static_cast<int>(Home)};
+  return {FoundFunction::Closure, "", "", Code, static_cast<int>(Home)};
 }
 
-bool Resolution::hasMethodForNumbers(int Scope, const std::string &Generic) {
+bool Resolution::hasMethodForNumbers(int Scope, const Builtin &Generic) {
   for (const char *Class :
        {"matrix", "array", "double", "integer", "numeric", "logical", "default"}) {
-    std::string Name = Generic + "." + Class;
-    Probe Asked{Probe::NoMethod, Scope, nullptr};
+    std::string Name = std::string(Generic.Name) + "." + Class;
+    Probe Asked{.Expects = Probe::NoMethod, .Scope = Scope, .Package = Generic.package()};
     callR([&] {
       Asked.Symbol = Rf_install(Name.c_str());
-      Asked.Expects = hasMethod(Known[Scope], Asked.Symbol) ? Probe::Method : Probe::NoMethod;
+      Asked.Expects =
+          hasMethod(Known[Scope], Asked.Symbol, Asked.Package) ? Probe::Method : Probe::NoMethod;
     });
     if (llvm::none_of(Probes, [&](const Probe &Old) {
           return Old.Symbol == Asked.Symbol && Old.Scope == Scope && Old.Expects == Asked.Expects;
@@ -90,14 +128,15 @@ std::unique_ptr<Node> Resolution::parse(std::string_view Text) {
   return readFunction(CADR(Literal), CADDR(Literal));
 }
 
-bool Resolution::stillHolds(Scopes &Found) const {
+bool Resolution::stillHolds(Scopes &Found, SEXP Frame) const {
   for (const Probe &Each : Probes) {
     if (Each.Expects >= Probe::NoMethod) {
-      if (hasMethod(Found[Each.Scope], Each.Symbol) != (Each.Expects == Probe::Method))
+      if (hasMethod(Found[Each.Scope], Each.Symbol, Each.Package) !=
+          (Each.Expects == Probe::Method))
         return false;
       continue;
     }
-    SEXP Now = rcc::findFunction(Found[Each.Scope], Each.Symbol, Each.Function != nullptr);
+    SEXP Now = functionIn(Found, Frame, Each.Scope, Each.Symbol, Each.Function != nullptr);
     if (Each.Expects == Probe::Exactly) {
       if (Now != Each.Function)
         return false;

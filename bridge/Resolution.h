@@ -17,15 +17,16 @@ using Scopes = std::array<SEXP, MostScopes>;
 
 class Resolution final : public Host {
 public:
-  Resolution(Session &Owner, SEXP Environment) : Owner(Owner), Known{Environment} {}
+  Resolution(Session &Owner, SEXP Environment, SEXP Frame)
+      : Owner(Owner), Known{Environment}, FirstFrame(Frame) {}
 
   FoundFunction findFunction(int Scope, const std::string &Name) override;
-  bool hasMethodForNumbers(int Scope, const std::string &Generic) override;
+  bool hasMethodForNumbers(int Scope, const Builtin &Generic) override;
   std::unique_ptr<Node> read(Handle Code) override;
   std::unique_ptr<Node> parse(std::string_view Text) override;
 
   /// Given `Found[0]`, fills in the other scopes. For use inside callR().
-  bool stillHolds(Scopes &Found) const;
+  bool stillHolds(Scopes &Found, SEXP Frame) const;
 
 private:
   struct Probe {
@@ -37,12 +38,16 @@ private:
     SEXP Function = nullptr; ///< For a closure, its formals and body.
     int Home = 0;            ///< The closure's scope.
     bool IsNewHome = false;
+    std::string_view Package; ///< Of a method's generic.
   };
 
   FoundFunction resolve(int Scope, const std::string &Name);
 
   Session &Owner;
-  std::vector<SEXP> Known; ///< Only meaningful while the program is first analysed.
+  // Only meaningful while the program is first analysed.
+  std::vector<SEXP> Known;
+  SEXP FirstFrame;
+
   std::vector<Probe> Probes;
   std::map<std::pair<int, std::string>, FoundFunction> Answers;
 };

@@ -2,6 +2,7 @@
 
 #include "bridge/Compiler.h"
 #include "bridge/Reader.h"
+#include "frontend/syntax/Worth.h"
 
 namespace rcc {
 namespace {
@@ -24,9 +25,11 @@ void Version::attach(std::shared_ptr<LoadedModule> Code, std::size_t Position) {
   Run = reinterpret_cast<decltype(Run)>(Module->Functions.at(Position));
 }
 
-Compiled::Compiled(Session &Owner, SEXP Code, SEXP Environment)
-    : Owner(Owner), Source(Code), Names(Owner, Environment), Whole(Names, Code),
+Compiled::Compiled(Session &Owner, SEXP Code, Program::Kind Mode, SEXP Environment, SEXP Frame)
+    : Owner(Owner), Source(Code), Names(Owner, Environment, Frame), Whole(Names, Code, Mode),
       Versions(function().Points.size()), RanGeneral(function().Points.size()) {
+  if (!Whole.refusal() && Mode == Program::Closed)
+    WhyNotWhole = whyNotWhole(function());
   callR([&] { Calls = Rf_allocVector(VECSXP, static_cast<R_xlen_t>(function().Nodes.size())); });
   Owner.keep(Calls);
   callR([&] { Pointer = R_MakeExternalPtr(this, R_NilValue, R_NilValue); });
@@ -39,7 +42,7 @@ Compiled::General &Compiled::general() {
   if (!GeneralModule) {
     requireStackToCompile();
     llvm::Expected<std::unique_ptr<LoadedModule>> Loaded =
-        compileAndLoad(buildGeneralVersion(function()), Effort::Quick);
+        compileAndLoad(buildGeneralVersion(Whole, Owner.Options.IsStrict), Effort::Quick);
     if (!Loaded)
       throw std::runtime_error(llvm::toString(Loaded.takeError()));
     GeneralModule = std::move(*Loaded);
@@ -61,20 +64,23 @@ SEXP Session::codeOf(SEXP Closure) {
   return Codes[{Formals, Body}] = keep(Code);
 }
 
-Compiled &Session::resolve(SEXP Code, Scopes &Found) {
-  auto [First, Last] = Functions.equal_range(Code);
+Compiled &Session::resolve(SEXP Code, Program::Kind Mode, Scopes &Found, SEXP Frame) {
+  auto [First, Last] = Functions.equal_range({Code, Mode});
   Compiled *Match = nullptr;
   callR([&, First = First, Last = Last] {
     for (auto Each = Last; Each != First && !Match;)
-      if (Compiled *Newest = (--Each)->second.get(); Newest->Names.stillHolds(Found))
+      if (Compiled *Newest = (--Each)->second.get(); Newest->Names.stillHolds(Found, Frame))
         Match = Newest;
   });
   if (Match)
     return *Match;
   Superseded += First != Last;
   requireStackToCompile();
-  Match = Functions.emplace(Code, std::make_unique<Compiled>(*this, Code, Found[0]))->second.get();
-  callR([&] { Match->Names.stillHolds(Found); });
+  Match = Functions
+              .emplace(std::pair(Code, Mode),
+                       std::make_unique<Compiled>(*this, Code, Mode, Found[0], Frame))
+              ->second.get();
+  callR([&] { Match->Names.stillHolds(Found, Frame); });
   return *Match;
 }
 
@@ -86,6 +92,7 @@ void Session::beginCall() {
   FunctionsRun.clear();
   VersionsRun.clear();
   if (Superseded > MostSuperseded) {
+    Regions.clear();
     Functions.clear();
     Codes.clear();
     SETCDR(Kept, R_NilValue);
@@ -93,18 +100,22 @@ void Session::beginCall() {
   }
 }
 
-bool Session::hasRunFastLoop() const {
-  return llvm::any_of(VersionsRun, [](const auto &Entry) {
-    const Version &Ran = *Entry.second;
-    return llvm::any_of(Ran.Plan.Sites, [&](const Site &Loop) { return Ran.hasRun(Loop); });
-  });
+bool Session::mayResolveAgain() const { return Superseded <= 2 * MostSuperseded; }
+
+RegionRecord &Session::region(int Number) {
+  RegionRecord &Record = Regions[Number];
+  if (std::exchange(Record.Call, Call) != Call) {
+    Record.IsRefused = false;
+    Record.Entered = nullptr;
+  }
+  return Record;
 }
 
 void Session::record(Compiled &Function) {
   if (std::exchange(Function.Call, Call) == Call)
     return;
   Function.RanGeneral.assign(Function.RanGeneral.size(), false);
-  Function.Anchor = &Function == Root ? nullptr : Anchor;
+  Function.Anchor = Root && Function.Source == Root->Source ? nullptr : Anchor;
   FunctionsRun.push_back(&Function);
 }
 

@@ -1,6 +1,7 @@
 // Session.h: all that has been compiled for one function that jit() returned.
 #pragma once
 
+#include "bridge/Profit.h"
 #include "bridge/Resolution.h"
 #include "frontend/Region.h"
 #include "rt_headers/rcc_general.h"
@@ -22,12 +23,13 @@ struct Version {
 
   Region Plan;
   bool IsSerial = false;         ///< It was made without kernels.
-  bool GainsNothing = false;     ///< A call that began with it was slower than byte code.
+  int Stop = -1;                 ///< The point at which its region ends.
   std::set<Speculation> Refuted; ///< When it was made.
   std::shared_ptr<LoadedModule> Module;
   int (*Run)(const rcc_slot *In, rcc_slot *Out) = nullptr;
   std::vector<SEXP> Symbols;      ///< For each input.
   std::vector<unsigned> Failures; ///< For each guard.
+  Profit Gains;                   ///< Of the calls and regions that began with it.
 
   // What happened in the call numbered `Call`.
   unsigned Call = 0;
@@ -42,7 +44,7 @@ struct Version {
 /// One function, under one resolution of the names that it calls.
 class Compiled {
 public:
-  Compiled(Session &Owner, SEXP Code, SEXP Environment);
+  Compiled(Session &Owner, SEXP Code, Program::Kind Mode, SEXP Environment, SEXP Frame);
   ~Compiled();
   Compiled(const Compiled &) = delete;
   Compiled &operator=(const Compiled &) = delete;
@@ -59,9 +61,10 @@ public:
   Program Whole;
   std::vector<std::vector<std::shared_ptr<Version>>> Versions; ///< For each point.
   std::set<Speculation> Refuted;
-  SEXP Pointer = nullptr; ///< To this, for calls that R holds. Cleared on destruction.
-  SEXP StandIn = nullptr; ///< The body of a closure that runs this.
-  SEXP Calls = nullptr;   ///< For each node, the call that the general version evaluates.
+  std::optional<Refusal> WhyNotWhole; ///< It can be compiled whole, but regions would do better.
+  SEXP Pointer = nullptr;             ///< To this, for calls that R holds. Cleared on destruction.
+  SEXP StandIn = nullptr;             ///< The body of a closure that runs this.
+  SEXP Calls = nullptr; ///< For each node, the call that the general version evaluates.
 
   // What happened in the call numbered `Call`.
   unsigned Call = 0;
@@ -70,6 +73,15 @@ public:
 
 private:
   std::unique_ptr<LoadedModule> GeneralModule;
+};
+
+/// How one region of the jitted function has fared.
+struct RegionRecord {
+  std::shared_ptr<Version> Entered; ///< What it last began with in this call.
+  const Node *Statement = nullptr;
+  std::optional<Refusal> WhyDeclined;
+  unsigned Call = 0;      ///< The latest in which it was reached.
+  bool IsRefused = false; ///< For the rest of that call.
 };
 
 class Session {
@@ -85,15 +97,17 @@ public:
   SEXP codeOf(SEXP Closure);
 
   /// The compiled form of `Code` in the environment `Found[0]`. Fills in the other scopes.
-  Compiled &resolve(SEXP Code, Scopes &Found);
+  /// `Frame` is null for a preview.
+  Compiled &resolve(SEXP Code, Program::Kind Mode, Scopes &Found, SEXP Frame);
+  /// False once so many forms have been made that one call must be making them without end.
+  bool mayResolveAgain() const;
+
+  RegionRecord &region(int Number);
 
   /// Starts the record of a call from outside, and drops code that has piled up.
   void beginCall();
   void record(Compiled &Function);
   void record(Compiled &Function, const std::shared_ptr<Version> &Ran);
-
-  /// In the call so far.
-  bool hasRunFastLoop() const;
 
   const Settings Options;
   int Depth = 0;          ///< Activations in progress.
@@ -104,13 +118,14 @@ public:
   unsigned Call = 0;
   Compiled *Root = nullptr;
   std::optional<Refusal> Interpreted;
+  std::map<int, RegionRecord> Regions;
   std::vector<Compiled *> FunctionsRun;
   std::vector<std::pair<Compiled *, std::shared_ptr<Version>>> VersionsRun;
 
 private:
   SEXP Kept;
   std::map<std::pair<SEXP, SEXP>, SEXP> Codes;
-  std::multimap<SEXP, std::unique_ptr<Compiled>> Functions;
+  std::multimap<std::pair<SEXP, Program::Kind>, std::unique_ptr<Compiled>> Functions;
   std::size_t Superseded = 0;
 };
 

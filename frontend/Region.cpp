@@ -4,6 +4,7 @@
 #include "frontend/emit/PrintRegion.h"
 #include "frontend/lower/Carrier.h"
 #include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Labels.h"
 #include "frontend/passes/Passes.h"
 
 namespace rcc {
@@ -22,12 +23,11 @@ constexpr void (*Pipeline[])(PassContext &) = {
 
 /// A region is worth compiling if it has a loop; or, from the function's entry, if it can do
 /// anything at all that the general version would otherwise have to.
-bool isWorthCompiling(const Region &Result, ir::Block &Body, const Point &Start) {
+bool isWorthCompiling(const Region &Result, ir::Block &Body, bool IsEntry) {
   return ir::any(Body, [&](const ir::Op &Each) {
     if (Each.Callee || (Each.Facts && Each.Facts->Repeats))
       return true;
-    return Start.Number == 0 && Each.isGuard() &&
-           Result.Guards[Each.Integer].Then != Guard::General;
+    return IsEntry && Each.isGuard() && Result.Guards[Each.Integer].Then != Guard::General;
   });
 }
 
@@ -64,8 +64,7 @@ Region declinedRegion(const Point &Start, std::vector<Input> Inputs, std::string
           .Guards = {{.Statement = &Start, .At = Start.At, .Reason = std::move(Reason)}}};
 }
 
-Region buildRegion(Program &Whole, const Point &Start, Observer &Values,
-                   const RegionOptions &Options) {
+Region buildRegion(Program &Whole, const Point &Start, Observer &Values, RegionOptions Options) {
   Region Result;
   ir::Unit Code;
   Code.Prologue = &Code.Blocks.emplace_back();
@@ -82,12 +81,16 @@ Region buildRegion(Program &Whole, const Point &Start, Observer &Values,
     if (onlyForces(Result, *Code.Body, Start)) {
       Result.Is = Region::Immediate;
       Result.OnlyGuard = static_cast<int>(Code.Body->Ops[0]->Integer);
-    } else if (isWorthCompiling(Result, *Code.Body, Start)) {
+    } else if (isWorthCompiling(Result, *Code.Body, Start.Number == 0 && !Whole.isOpen())) {
       printRegion(Code, Options, Result);
     } else {
       makeImmediate(Result, *Code.Body, Start);
     }
     return Result;
+  } catch (const LostLabels &Lost) {
+    if (Lost.Assignment && Options.Refuted.emplace(Lost.Assignment, Assumption::Unlabelled).second)
+      return buildRegion(Whole, Start, Values, std::move(Options));
+    return declinedRegion(Start, std::move(Result.Inputs), "keeps a value that has names");
   } catch (const TooLarge &) {
     return declinedRegion(Start, std::move(Result.Inputs), "is too large for a fast version");
   } catch (const std::exception &Fault) {

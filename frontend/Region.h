@@ -19,7 +19,7 @@ struct Place {
 
   int Scope = Frame;
   std::string Name;
-  std::string Field; ///< For `name$field`.
+  std::string Field; ///< For `name$field`; or the number of an item of `...`.
   int Loop = 0;      ///< The node of the loop.
 
   auto operator<=>(const Place &) const = default;
@@ -32,12 +32,16 @@ struct Observed {
     Missing,
     Default,  ///< A default argument that has not been forced.
     Promise,  ///< An argument that may only be forced where R would force it.
-    Array,    ///< NULL, or a vector or matrix with no other attribute.
+    Array,    ///< NULL, or a vector or matrix with no other attribute but its labels.
     Range,    ///< A loop's consecutive integers.
     String,   ///< One string.
-    Function, ///< `Code` is its body if it is a closure over the frame.
+    Function, ///< `Code` is its body if it is a closure over the frame, and otherwise null.
+    Dots,     ///< `Text` has the name of each, and a line break.
+    Active,   ///< An active binding.
     Opaque,   ///< `Text` describes it.
   };
+  /// Names, or dimnames of which both or not both are there.
+  enum Labelling : std::uint8_t { Bare, Labelled, FullyLabelled };
   static constexpr int Unknown = -1;
 
   Kind Is = Unbound;
@@ -46,6 +50,8 @@ struct Observed {
   bool IsLocked = false;
   bool IsNatural = false; ///< One whole number from 0 to the largest integer; or ascending.
   int Length = Unknown, Rows = Unknown; ///< Known only when short.
+  Labelling Labels = Bare;
+  bool IsArgument = false; ///< The binding is still the promise that the call made.
   Handle Code = nullptr;
   std::string Text;
 };
@@ -81,6 +87,7 @@ struct Output {
   Kind Is = Registers;
   int Slot = 0;
   bool IsMatrix = false;
+  std::optional<int> LabelledLike; ///< The input whose names or dimnames it has.
   rcc_type Stored = RCC_DOUBLE; ///< The type in `data`, which may be wider than the slot's `type`.
   const Node *Literal = nullptr;
   std::vector<Output> Items;
@@ -105,6 +112,7 @@ enum class Assumption : std::uint8_t {
   KeepsNA,    ///< `na.rm` is FALSE.
   Present,    ///< The integers in scalar arithmetic are not NA.
   MostOf,     ///< An assignment that reads its own vector replaces most of it.
+  Unlabelled, ///< A value with labels that are not known is dead at every checkpoint.
   Hoisted,    ///< A test made before the loop holds.
   Kernel,     ///< No iteration of a kernel fails a guard.
 };
@@ -150,6 +158,7 @@ struct RegionOptions {
   bool MakesKernels = true;
   std::set<Speculation> Refuted;
   const char *StackLimit = nullptr; ///< The front end gives up rather than recurse below this.
+  const Point *Stop = nullptr;      ///< Where R takes over again, in an open program.
   /// If set, the text is to be part of a larger file, and its file-scope names start with this.
   std::string Prefix;
 };
@@ -175,13 +184,12 @@ struct Region {
 };
 
 /// Builds the fast version of the root function from `Start`, for what `Values` shows now.
-Region buildRegion(Program &Whole, const Point &Start, Observer &Values,
-                   const RegionOptions &Options);
+Region buildRegion(Program &Whole, const Point &Start, Observer &Values, RegionOptions Options);
 
 /// A region that leaves everything to the general version.
 Region declinedRegion(const Point &Start, std::vector<Input> Inputs, std::string Reason);
 
-/// The general version of `Code`, as dialect C with one exported function.
-std::string buildGeneralVersion(const Function &Code);
+/// The general version of the root function, as dialect C with one exported function.
+std::string buildGeneralVersion(const Program &Whole, bool IsStrict);
 
 } // namespace rcc

@@ -167,7 +167,7 @@ private:
     auto HasSameName = [&](const ReducePragma &Other) { return Other.Name.Value == Name->Value; };
     if (Reduction.Parts[Accumulator].Value.empty())
       report(diag::MissingAccumulator, Name->Location) << Name->Value;
-    else if (llvm::any_of(Found.Reductions, HasSameName))
+    if (llvm::any_of(Found.Reductions, HasSameName))
       report(diag::RepeatedReduction, Name->Location) << Name->Value << 0;
     else
       Found.Reductions.push_back(std::move(Reduction));

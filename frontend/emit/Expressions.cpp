@@ -74,6 +74,8 @@ void Expressions::survey(ir::Block &Body) {
 
 std::string Expressions::freshName(const std::string &Hint) {
   std::string Stem = Hint.empty() ? "t" : sanitized(Hint);
+  if (Stem == "rcc" || Stem.starts_with("rcc_")) // The runtime's prefix.
+    Stem.insert(0, "r_");
   return Stem + "_" + std::to_string(++NameCounts[Stem]);
 }
 

@@ -16,13 +16,21 @@ std::string number(std::size_t Value) { return std::to_string(Value); }
 
 class GeneralPrinter {
 public:
-  explicit GeneralPrinter(const Function &Code) : Code(Code) { Out.Depth = 1; }
+  GeneralPrinter(const Program &Whole, bool IsStrict)
+      : Code(Whole.root()), IsOpen(Whole.isOpen()), IsStrict(IsStrict) {
+    Out.Depth = 1;
+  }
 
   std::string print() {
     evaluate(Code.body());
     Out.line("return v;");
-    Out.label("point_" + number(Code.Points.back().Number));
+    Out.label("point_" + number(Code.End->Number));
     Out.line("return rcc_r_null(frame, 0);");
+    for (const Node *Island : Code.Islands) {
+      evaluate(*Island);
+      reach(*Island->Before->Next);
+      Out.line("return v;");
+    }
     // NOLINTNEXTLINE(modernize-loop-convert): printing one promise may add others.
     for (std::size_t Next = 0; Next < Promises.size(); ++Next) {
       Out.label("promise_" + number(Promises[Next]->Id));
@@ -68,7 +76,8 @@ private:
 
   void call(const Node &N) {
     bool IsEager =
-        N.Row && N.Row->has(trait::Primitive) &&
+        N.Row && N.Row->has(trait::Primitive) && N.Name == N.Row->Name &&
+        llvm::none_of(N.Arguments, [](const Argument &Part) { return Part.Value->isDots(); }) &&
         llvm::any_of(N.Arguments, [](const Argument &Part) { return Part.Value->needsCode(); });
     if (!IsEager) {
       postpone(N, 0);
@@ -103,7 +112,7 @@ private:
     if (N.Is == Form::For)
       Out.line("if (!" + helper("next", N) + ") break;");
     if (N.Is == Form::While) {
-      evaluate(N[0]);
+      evaluate(N[0], true);
       Out.line("if (!rcc_r_condition(v)) break;");
     }
     evaluate(N.last());
@@ -112,7 +121,7 @@ private:
   }
 
   void conditional(const Node &N) {
-    evaluate(N[0]);
+    evaluate(N[0], true);
     Out.open("if (rcc_r_condition(v))");
     evaluate(N[1]);
     Out.reopen("else");
@@ -150,9 +159,21 @@ private:
     Out.close();
   }
 
-  void evaluate(const Node &N) {
+  /// R evaluates an expression faster whole than operation by operation. That is only done where
+  /// the value's visibility does not matter, and no loop would lose its fast version.
+  bool isLeftWhole(const Node &N, bool IsCondition) const {
+    if (IsOpen && N.Is == Form::Return)
+      return true;
+    bool IsDiscarded = N.Before && (!N.Before->IsTail || IsOpen);
+    return !IsStrict && (IsDiscarded || IsCondition) && !N.isControl() && !N.Does.Jumps &&
+           !N.Does.Loops;
+  }
+
+  void evaluate(const Node &N, bool IsCondition = false) {
     if (N.Before && N.Before->At == &N)
       reach(*N.Before);
+    if (isLeftWhole(N, IsCondition))
+      return yield(helper("leaf", N));
     switch (N.Is) {
     case Form::Call:
       return call(N);
@@ -199,12 +220,15 @@ private:
   }
 
   const Function &Code;
+  bool IsOpen, IsStrict;
   Text Out;
   std::vector<const Node *> Promises;
 };
 
 } // namespace
 
-std::string buildGeneralVersion(const Function &Code) { return GeneralPrinter(Code).print(); }
+std::string buildGeneralVersion(const Program &Whole, bool IsStrict) {
+  return GeneralPrinter(Whole, IsStrict).print();
+}
 
 } // namespace rcc

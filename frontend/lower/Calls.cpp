@@ -8,6 +8,7 @@
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Join.h"
+#include "frontend/lower/Labels.h"
 #include "frontend/lower/Recursion.h"
 #include "frontend/lower/Variables.h"
 #include "frontend/syntax/Builtin.h"
@@ -106,18 +107,31 @@ Value callClosure(Lowering &L, const Node &Call, const Value &Callee,
   bool AllLazy = llvm::any_of(
       Actuals, [](const Actual &Each) { return Each.Expression && Each.Expression->Does.Assigns; });
   Bindings Arguments;
+  if (Code.Formals.contains("..."))
+    Arguments[{Frame, "..."}] = {.Is = Value::Dots};
   for (auto [Given, Position] : llvm::zip(Actuals, match(L, Code, Actuals))) {
     const std::string &Formal = Code.formal(Position).Name;
-    if (Formal == "...")
-      L.giveUp("passes `" + Code.Name + "` arguments that the fast version does not take");
-    if (Given.Expression && Given.Expression->Is == Form::Empty)
+    if (Given.Expression && Given.Expression->Is == Form::Empty && Formal != "...")
       continue;
-    Arguments[{Frame, Formal}] =
-        AllLazy ? Value{.Is = Value::Promise, .Source = Given.Expression, .Frame = L.Active}
-                : passArgument(L, Call, Given, Code, Formal);
+    Value Passed = AllLazy && Given.Expression
+                       ? Value{.Is = Value::Promise, .Source = Given.Expression, .Frame = L.Active}
+                       : passArgument(L, Call, Given, Code, Formal);
+    if (Formal != "...") {
+      Arguments[{Frame, Formal}] = Passed;
+      continue;
+    }
+    if (Passed.Is == Value::Promise && !Passed.Input)
+      L.giveUp("puts an argument that must be evaluated lazily into `...`");
+    Arguments[{Frame, Formal}].Items.push_back(completed(L, Passed));
+    Arguments[{Frame, Formal}].Names.push_back(Given.Name);
   }
   L.Now.Variables.merge(Arguments);
-  return Code.IsRecursive ? callRecursive(L, Call, Callee) : inlineBody(L, Call, Callee);
+  // Calls through variables can make a function look recursive that is only used twice.
+  bool Recurs = Code.IsRecursive &&
+                (Code.CallsItself || llvm::count_if(L.Frames, [&](const rcc::Frame &Each) {
+                                       return Each.Code == &Code;
+                                     }) > 1);
+  return Recurs ? callRecursive(L, Call, Callee) : inlineBody(L, Call, Callee);
 }
 
 /// R's closures force their arguments in an order of their own, so that order must not matter.
@@ -146,12 +160,14 @@ void evaluateActuals(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actu
     checkOrder(L, Row, Actuals, Matched);
   for (auto [Index, Given] : llvm::enumerate(Actuals)) {
     const Node *N = std::exchange(Given.Expression, nullptr);
+    Scoped Force(L.MayForce, L.MayForce && (Row.has(trait::Primitive) || Matched[Index] == 0));
+    if (!N && Given.Known.Is == Value::Promise)
+      Given.Known = forceInput(L, Given.Known);
     if (!N)
       continue;
     if (N->Does.writes())
       for (Actual &Earlier : Actuals.take_front(Index))
         Earlier.Known = snapshotOf(L, Earlier.Known);
-    Scoped Force(L.MayForce, L.MayForce && (Row.has(trait::Primitive) || Matched[Index] == 0));
     if (N->Is == Form::Empty)
       Given.Known = {.Is = Value::Missing};
     else
@@ -178,6 +194,7 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
   if (!Row.has(trait::Syntactic))
     evaluateActuals(L, Row, Actuals, Matched);
 
+  const Unlabelled Stripped(L, Row, Actuals);
   Value Result;
   if (Row.Lower) {
     for (auto [Given, Position] : llvm::zip(Actuals, Matched))
@@ -189,6 +206,7 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
   } else {
     Result = callClosure(L, Call, {.Is = Value::Closure, .Code = &Definition}, Actuals);
   }
+  Stripped.relabel(Result);
   L.Now.Visible = L.B.boolean(!Row.has(trait::Invisible));
   return Result;
 }
@@ -228,8 +246,17 @@ Value lowerCall(Lowering &L, const Node &Call) {
   Value Callee = findFunction(L, Call);
   std::vector<Actual> Actuals;
   Actuals.reserve(Call.size());
-  for (const Argument &Given : Call.Arguments)
-    Actuals.push_back({Given.Name, Given.Value.get(), {}});
+  for (const Argument &Given : Call.Arguments) {
+    if (!Given.Value->isDots()) {
+      Actuals.push_back({Given.Name, Given.Value.get(), {}});
+      continue;
+    }
+    Value Dots = readVariable(L, "...");
+    if (Dots.Is != Value::Dots)
+      L.giveUp("passes on `...` where it has none");
+    for (auto [Name, Item] : llvm::zip(Dots.Names, Dots.Items))
+      Actuals.push_back({Name, nullptr, Item});
+  }
   return callFunction(L, Call, Callee, std::move(Actuals));
 }
 
@@ -237,6 +264,8 @@ Value callFunction(Lowering &L, const Node &Call, const Value &Callee,
                    std::vector<Actual> Actuals) {
   if (Callee.Is != Value::Closure)
     L.giveUp("applies something that is not a function");
+  if (Callee.Row && Callee.Row != Call.Row && Callee.Row->has(trait::Syntactic))
+    L.giveUp("calls `" + std::string(Callee.Row->Name) + "` through a variable");
   return Callee.Row ? callRow(L, Call, *Callee.Row, std::move(Actuals))
                     : callClosure(L, Call, Callee, Actuals);
 }
@@ -277,6 +306,8 @@ Value inlineBody(Lowering &L, const Node &Call, const Value &Callee) {
 }
 
 void forceSteadyDefaults(Lowering &L, const Point &At) {
+  if (L.Active == 0 && L.Whole.isOpen()) // Later code may ask whether they are missing.
+    return;
   const Function &Code = *L.Frames[L.Active].Code;
   auto IsAssigned = [&](const std::string &Name) { return Code.Assigned.contains(Name); };
   for (bool Progress = true; std::exchange(Progress, false);) // One default may use another.

@@ -89,6 +89,7 @@ bool Carrier::absorbArray(const Value &V) {
     Changed |= !Model;
     Model = Model.value_or(V);
     IsMatrix = V.Size.isMatrix();
+    Changed |= absorbLabels(V.Size.Names);
     bool Widen = Role != Forward;
     Changed |= Length.absorb(V.Size.Length, Widen, IsDetached);
     if (IsMatrix) {
@@ -112,6 +113,16 @@ bool Carrier::absorbArray(const Value &V) {
     }
   }
   return Changed;
+}
+
+bool Carrier::absorbLabels(const Labels &New) {
+  const std::optional<Labels> Before = Names;
+  if (!Names)
+    Names = New;
+  else if (!Names->isSame(New))
+    Names = {.Is = Labels::Unknown, .Assignment = Names->Assignment};
+  Names->Assignment = Names->Assignment ? Names->Assignment : New.Assignment;
+  return !Before || !Before->isSame(*Names);
 }
 
 bool Carrier::absorbElements(const Value &V, bool TypeChanged) {
@@ -232,6 +243,7 @@ Value Carrier::unpack(Lowering &L, PartSource Next) {
   std::vector<Val> Parts;
   forEachPart([&](Part &Each, std::string_view Suffix) { Parts.push_back(Take(Each, Suffix)); });
   Shape Size = IsMatrix ? Shape{Parts[0], Parts[1], Parts[2]} : Shape{Parts[0]};
+  Size.Names = Names.value_or(Labels{});
   if (InRegisters)
     return registers(B, {Parts.begin() + (IsMatrix ? 3 : 1), Parts.end()}, Kind, Size);
   if (!DataVaries)
@@ -291,7 +303,8 @@ bool isSameValue(const Value &A, const Value &B) {
     return false;
   if (A.Is == Value::Array)
     return A.Data == B.Data && A.Tag.Def == B.Tag.Def && A.Size.Length.Def == B.Size.Length.Def &&
-           A.Size.Rows.Def == B.Size.Rows.Def && A.Size.Columns.Def == B.Size.Columns.Def;
+           A.Size.Rows.Def == B.Size.Rows.Def && A.Size.Columns.Def == B.Size.Columns.Def &&
+           A.Size.Names.isSame(B.Size.Names);
   return isSameObject(A, B) && A.Source == B.Source && llvm::equal(A.Items, B.Items, isSameValue);
 }
 

@@ -51,6 +51,7 @@ private:
 
   template <typename Visitor> void forEachPart(const Visitor &Visit);
   bool absorbArray(const Value &V);
+  bool absorbLabels(const Labels &New);
   bool absorbElements(const Value &V, bool TypeChanged);
   rcc_type widestType() const { return static_cast<rcc_type>(Tag.Bounds.High); }
 
@@ -59,6 +60,7 @@ private:
   bool IsDetached;
   std::optional<Value> Model; ///< The first value absorbed that is not void.
   bool IsMatrix = false;
+  std::optional<Labels> Names;
   Part Tag, Length, Rows, Columns;
   std::vector<Part> Items;
   std::vector<Carrier> Fields;

@@ -5,6 +5,7 @@
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Calls.h"
 #include "frontend/lower/Join.h"
+#include "frontend/lower/Labels.h"
 #include "frontend/lower/Loops.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Stores.h"
@@ -28,6 +29,9 @@ Value visible(Lowering &L, Value V) {
 }
 
 [[noreturn]] void returnValue(Lowering &L, const Value &V) {
+  requireKeepable(L, V, L.Active - 1);
+  if (L.isAtRoot() && unknownLabelsIn(V))
+    L.giveUp("returns a value that has names");
   if (L.isAtRoot())
     L.finish(V);
   std::erase_if(L.Now.Variables,
@@ -41,7 +45,9 @@ Value assign(Lowering &L, const Node &N) {
   if (lowerAppend(L, N))
     return voidValue(L.B, RCC_NULL);
   Value New = readyToBind(L, evaluate(L, N[1]), *N.Owner, N[0].Name);
-  assignVariable(L, targetOf(L, N), New);
+  Key Target = targetOf(L, N);
+  requireKeepable(L, New, Target.Frame);
+  assignVariable(L, Target, Target.Frame > 0 ? New : withAssignedLabels(L, New, N));
   return New;
 }
 
@@ -130,6 +136,8 @@ Value evaluateForm(Lowering &L, const Node &N) {
     return readVariable(L, N.Name);
   case Form::Call:
     return lowerCall(L, N);
+  case Form::Callback:
+    L.giveUp(N.WhyCallback);
   case Form::Block: {
     Value Last = visible(L, voidValue(B, RCC_NULL));
     for (const Argument &Part : N.Arguments)
@@ -217,6 +225,8 @@ void lowerRegion(Lowering &L) {
   L.reaches([&] {
     forceSteadyDefaults(L, L.Start);
     for (const Point *Here = &L.Start;; Here = Here->Next) {
+      if (Here == L.Options.Stop)
+        L.proceed(*Here);
       if (Here->Is == Point::End)
         L.finish(invisibleNull(L));
       if (Here->Is == Point::Statement)

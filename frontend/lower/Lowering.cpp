@@ -6,6 +6,7 @@
 
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Carrier.h"
+#include "frontend/lower/Labels.h"
 #include "frontend/lower/Scalars.h"
 
 namespace rcc {
@@ -38,6 +39,10 @@ public:
 private:
   Output writeArray(const Value &V) {
     Output Written{.Slot = Slots++, .IsMatrix = V.Size.isMatrix()};
+    if (V.Size.Names.Is == Labels::Unknown)
+      throw LostLabels{V.Size.Names.Assignment};
+    if (V.Size.Names)
+      Written.LabelledLike = V.Size.Names.Input;
     auto Set = [&](const std::string &Field, Val To) {
       B.emit(Opcode::Output, Type::Void, {To})->Symbol =
           "out[" + std::to_string(Written.Slot) + "]." + Field;
@@ -214,7 +219,11 @@ void Lowering::proceed(const Point &At) {
 }
 
 void Lowering::finish(const Value &Returned) {
-  std::erase_if(Now.Variables, [](const auto &Binding) { return !Binding.first.isOuter(); });
+  std::erase_if(Now.Variables, [&](const auto &Binding) {
+    const Key &Name = Binding.first;
+    return !Name.isOuter() && (Name.Frame > 0 || Name.Is != Key::Variable ||
+                               !Whole.root().End->Live.contains(Name.Name));
+  });
   Value Complete = completed(*this, Returned);
   completeLazyValues(*this);
   commit();

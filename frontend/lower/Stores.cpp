@@ -37,7 +37,7 @@ public:
     Val Index = positionOf(L, Subscript), Item = requireScalar(L, New);
     bool StartsSmall =
         Length.Bounds.High <= 1 || (Target.has(Elements::Memory) && Target.Data->Store->Grows);
-    bool MayGrow = !Target.Size.isMatrix() && !B.less(Index, Length).is(1) &&
+    bool MayGrow = !Target.Size.isMatrix() && !Target.Size.Names && !B.less(Index, Length).is(1) &&
                    (ExpectsGrowth || StartsSmall || B.less(Index, Length).is(0) ||
                     !L.mayAssume(Assumption::InBounds));
     if (MayGrow)
@@ -404,6 +404,8 @@ bool lowerAppend(Lowering &L, const Node &Assignment) {
     Nodes.push_back(Part.Value.get());
   std::vector<Value> Parts = evaluateAll(L, Nodes);
   commonTag(L, Parts);
+  if (llvm::any_of(Parts, [](const Value &Part) { return static_cast<bool>(Part.Size.Names); }))
+    L.giveUp("combines values that have names");
   Store(L, Assignment, {L.Active, Variable}, readVariable(L, Variable))
       .append({Parts.begin() + 1, Parts.end()});
   return true;

@@ -58,15 +58,29 @@ struct Elements {
   bool isWholeStorage() const { return Is == Memory && !Offset; }
 };
 
+/// The names of a vector, or the dimnames of a matrix.
+struct Labels {
+  enum Kind : std::uint8_t { None, OfInput, Unknown };
+
+  Kind Is = None;
+  int Input = 0;
+  bool AreComplete = false;         ///< Both dimensions of that input have some.
+  const Node *Assignment = nullptr; ///< The latest that gave a variable these unknown ones.
+
+  explicit operator bool() const { return Is != None; }
+  bool isSame(const Labels &Other) const { return Is == Other.Is && Input == Other.Input; }
+};
+
 struct Shape {
   Val Length;
   Val Rows, Columns; ///< Set for a matrix.
+  Labels Names;
 
   bool isMatrix() const { return static_cast<bool>(Rows); }
 };
 
 struct Value {
-  enum Kind : std::uint8_t { Array, List, String, Closure, Promise, Missing };
+  enum Kind : std::uint8_t { Array, List, String, Closure, Promise, Missing, Dots };
 
   Kind Is = Array;
 
@@ -77,11 +91,11 @@ struct Value {
   std::shared_ptr<const Elements> Data;
   bool IsNegation = false; ///< Made by unary minus, so as a subscript it probably excludes.
 
-  std::vector<Value> Items; ///< Of a list.
+  std::vector<Value> Items; ///< Of a list, or of `...`.
   std::vector<std::string> Names;
 
   std::string Text;             ///< Of a string.
-  std::optional<int> Input;     ///< Where a string came from, if not from `Source`.
+  std::optional<int> Input;     ///< Where it came from, if not from `Source`.
   const Node *Source = nullptr; ///< A literal, or a promise's expression.
   const Function *Code = nullptr;
   const Builtin *Row = nullptr; ///< A closure has this or `Code`.

@@ -4,6 +4,8 @@
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Scalars.h"
 
+#include "llvm/ADT/StringRef.h"
+
 namespace rcc {
 
 using ir::Builder;
@@ -71,6 +73,8 @@ private:
       Size.Columns =
           IsShort ? B.index(Seen.Length / Seen.Rows) : field("columns", Type::Index, "columns");
     }
+    if (Seen.Labels != Observed::Bare)
+      Size.Names = {Labels::OfInput, Slot, Seen.Labels == Observed::FullyLabelled};
     return Size;
   }
 
@@ -126,7 +130,7 @@ std::optional<Value> lookIn(Lowering &L, const Key &Name) {
     return Bound->second;
   if (Name.Frame > 0 ||
       (Name.Frame == 0 &&
-       (!L.Whole.root().hasLocal(Name.Name) ||
+       (!(L.Whole.root().hasLocal(Name.Name) || L.Whole.isExposed()) ||
         L.Result.Inputs[inputNumber(L, Name.place())].Expected.Is == Observed::Unbound)))
     return std::nullopt;
   return requireInput(L, Name.place());
@@ -138,6 +142,8 @@ Value force(Lowering &L, const Key &Name, Value Held) {
   if (Held.Is == Value::Promise) {
     if (L.EagerCall)
       L.giveUp("passes on an argument that has not been evaluated");
+    if (Held.Input)
+      return forceInput(L, Held);
     L.Now.Variables[Name] = {.Is = Value::Missing}; // A default that refers to itself is an error.
     Scoped Frame(L.Active, Held.Frame);
     Held = evaluate(L, *Held.Source);
@@ -153,6 +159,18 @@ Value requireBound(Lowering &L, Value Held, const std::string &Name) {
     Held.Tag = L.B.narrow(Held.Tag, {RCC_NULL, RCC_DOUBLE});
   }
   return Held;
+}
+
+/// The root's `...`. An item that cannot be used as it is stays a promise until it is needed.
+Value readDots(Lowering &L, const Observed &Seen) {
+  Value Dots{.Is = Value::Dots};
+  for (llvm::StringRef Rest = Seen.Text; !Rest.empty(); Rest = Rest.split('\n').second) {
+    Place Item{.Name = "...", .Field = std::to_string(Dots.Items.size())};
+    Dots.Names.push_back(Rest.split('\n').first.str());
+    Dots.Items.push_back(inputAt(L, Item).value_or(
+        Value{.Is = Value::Promise, .Text = Item.Field, .Input = inputNumber(L, Item)}));
+  }
+  return Dots;
 }
 
 /// Whether the region's own copy of an input can be the R vector itself.
@@ -200,10 +218,28 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where) {
     for (const auto &[Name, Inner] : L.Whole.root().InnerFunctions)
       if (Inner->body().Source == Seen.Code && Name == Where.Name)
         return Value{.Is = Value::Closure, .Input = Slot, .Code = Inner, .Frame = 0};
+    if (const Node *Use =
+            L.Whole.functionIn(Where.Scope == Place::Frame ? FrameScope : Where.Scope, Where.Name);
+        Use && !Seen.Code && Where.Field.empty())
+      return Value{.Is = Value::Closure, .Input = Slot, .Code = Use->Callee, .Row = Use->Row};
     return std::nullopt;
+  case Observed::Dots:
+    return readDots(L, Seen);
   default:
     return std::nullopt;
   }
+}
+
+Value forceInput(Lowering &L, const Value &Promise) {
+  return requireInput(L, Place(L.Result.Inputs[Promise.Input.value()].Where));
+}
+
+void requireKeepable(Lowering &L, const Value &V, int Frame) {
+  // At an exit, R can make a closure over the root's frame, but over no other.
+  if (V.Is == Value::Closure && V.Frame > std::max(Frame, 0))
+    L.giveUp("keeps a function after the call that made it has ended");
+  for (const Value &Item : V.Items)
+    requireKeepable(L, Item, Frame);
 }
 
 std::pair<Key, Value> findVariable(Lowering &L, const std::string &Name, int Frame, int Scope) {
@@ -263,6 +299,13 @@ Value findFunction(Lowering &L, const Node &Use) {
 
 Key targetOf(Lowering &L, const Node &Assignment) {
   const std::string &Name = Assignment.assignedVariable().Name;
+  if (L.Active == 0 && L.Whole.isWatched(Name) && L.Whole.root().Formals.contains(Name) &&
+      L.Result.Inputs[inputNumber(L, {.Name = Name})].Expected.IsArgument)
+    L.giveUp("assigns to `" + Name + "`, which `missing()` or `substitute()` looks at");
+  if (L.Active == 0 && L.Whole.isExposed() && Assignment.Is == Form::Assign)
+    if (const Observed &Seen = L.Result.Inputs[inputNumber(L, {.Name = Name})].Expected;
+        Seen.IsLocked || Seen.Is == Observed::Active)
+      L.giveUp("assigns to `" + Name + "`, which is locked or an active binding");
   if (Assignment.Is == Form::Assign)
     return {L.Active, Name};
   const Frame &Here = L.Frames[L.Active];

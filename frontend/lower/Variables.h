@@ -12,6 +12,10 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where);
 Value readVariable(Lowering &L, const std::string &Name);
 /// The same, for a search that starts at `Frame`; also says where it was found.
 std::pair<Key, Value> findVariable(Lowering &L, const std::string &Name, int Frame, int Scope);
+/// The value of a promise that is an item of the root's `...`.
+Value forceInput(Lowering &L, const Value &Promise);
+/// Gives up unless a variable of `Frame` can hold `V`.
+void requireKeepable(Lowering &L, const Value &V, int Frame);
 /// `name$field`, if `name` is a list that the region has not assigned.
 std::optional<Value> readField(Lowering &L, const std::string &Name, const std::string &Field);
 /// What `Name` holds at this point, unbound if that takes more than a look.

@@ -36,19 +36,14 @@ class FlowFinder {
 public:
   explicit FlowFinder(Function &Code) : Code(Code) {}
 
-  void run() {
+  void run(bool IsExposed) {
     Node &Body = *Code.Literal->Arguments.back().Value;
     number(Body, nullptr, true);
-    link(Body, &add(Point::End, Body, nullptr));
-
-    // A named inner function may be called from anywhere.
-    for (const auto &Inner : Code.InnerFunctions)
-      for (const std::string &Name : Inner.second->Free) {
-        Captured.insert(Name);
-        for (const Argument &Formal : llvm::drop_end(Code.Literal->Arguments))
-          if (Formal.Name == Name)
-            collectReads(*Formal.Value, Captured);
-      }
+    Code.End = &add(Point::End, Body, nullptr);
+    link(Body, Code.End);
+    if (!Code.Parent)
+      findIslands(Body);
+    findCaptured(IsExposed);
     for (bool Changed = true; std::exchange(Changed, false);)
       for (Point &P : llvm::reverse(Code.Points))
         Changed |= addAll(P.Live, liveAt(P));
@@ -66,6 +61,50 @@ private:
   Point &add(Point::Kind Is, const Node &At, const Point *Loop) {
     return Code.Points.emplace_back(
         Point{.Is = Is, .Number = static_cast<int>(Code.Points.size()), .At = &At, .Loop = Loop});
+  }
+
+  NameSet locals() const {
+    NameSet All = Code.Formals;
+    addAll(All, Code.Assigned);
+    return All;
+  }
+
+  void findIslands(Node &N, bool IsBelowCallback = false) {
+    if (N.isLoop() && IsBelowCallback) {
+      Code.Islands.push_back(&N);
+      number(N, nullptr, false);
+      link(N, &add(Point::End, N, nullptr));
+    }
+    for (Argument &Part : N.Arguments)
+      if (Part.Value->Is != Form::Literal)
+        findIslands(*Part.Value, N.Is == Form::Callback || (IsBelowCallback && !N.isLoop()));
+  }
+
+  void capture(const Function &Inner) {
+    for (const std::string &Name : Inner.Free) {
+      Captured.insert(Name);
+      for (const Argument &Formal : llvm::drop_end(Code.Literal->Arguments))
+        if (Formal.Name == Name)
+          collectReads(*Formal.Value, Captured);
+    }
+  }
+
+  /// A named inner function may be called from anywhere, and one that is a value even afterwards.
+  void findCaptured(bool IsExposed) {
+    for (const auto &Inner : Code.InnerFunctions)
+      capture(*Inner.second);
+    OutlivesCall = IsExposed;
+    std::vector<const Function *> Literals;
+    forEachNode(*Code.Literal, [&](const Node &N) {
+      OutlivesCall |= N.IsFunctionValue;
+      if (N.Is == Form::Literal && N.Owner == &Code)
+        Literals.push_back(N.Callee);
+    });
+    if (OutlivesCall)
+      for (const Function *Inner : Literals)
+        capture(*Inner);
+    if (IsExposed)
+      addAll(Captured, locals());
   }
 
   static bool isSequence(const Node &N) { return N.Is == Form::Block && N.size() > 0; }
@@ -136,8 +175,10 @@ private:
   }
 
   NameSet liveAt(const Point &P) const {
+    if (P.Is == Point::End && &P != Code.End)
+      return locals();
     if (P.Is == Point::End)
-      return {};
+      return OutlivesCall ? Captured : NameSet();
     const Node *Evaluated = P.At;
     NameSet Live = liveAfter(P, Evaluated);
     addAll(Live, Captured);
@@ -154,6 +195,7 @@ private:
 
   Function &Code;
   NameSet Captured;
+  bool OutlivesCall = false;
 };
 
 } // namespace
@@ -164,6 +206,6 @@ NameSet namesRead(const Node &Expression) {
   return Names;
 }
 
-void findPoints(Function &Code) { FlowFinder(Code).run(); }
+void findPoints(Function &Code, bool IsExposed) { FlowFinder(Code).run(IsExposed); }
 
 } // namespace rcc

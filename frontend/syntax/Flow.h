@@ -6,7 +6,8 @@ namespace rcc {
 
 /// Fills in the function's points, the variables live at each, and its free names. Its inner
 /// functions must have been done.
-void findPoints(Function &Code);
+/// `IsExposed` keeps every variable live.
+void findPoints(Function &Code, bool IsExposed);
 
 /// The names that evaluating `Expression` may read, directly or through a default argument.
 NameSet namesRead(const Node &Expression);

@@ -13,10 +13,13 @@ struct FoundFunction {
   enum Kind : std::uint8_t { Nothing, Standard, Closure };
 
   Kind Is = Nothing;
-  std::string Package;   ///< For one of R's own functions under its own name.
-  Handle Code = nullptr; ///< For a closure: equal for closures of the same formals and body.
-  int Scope = 0;         ///< The closure's environment.
+  std::string Package, Name; ///< For one of R's own functions, whatever name it was found by.
+  Handle Code = nullptr;     ///< For a closure: equal for closures of the same formals and body.
+  int Scope = 0;             ///< The closure's environment.
 };
+
+/// The frame of the function being compiled. A function that is found further out does not count.
+constexpr int FrameScope = -2;
 
 class Host {
 public:
@@ -26,7 +29,7 @@ public:
   virtual FoundFunction findFunction(int Scope, const std::string &Name) = 0;
 
   /// Whether an S3 method would displace R's own treatment of plain numbers.
-  virtual bool hasMethodForNumbers(int Scope, const std::string &Generic) = 0;
+  virtual bool hasMethodForNumbers(int Scope, const Builtin &Generic) = 0;
 
   virtual std::unique_ptr<Node> read(Handle Code) = 0;
 

@@ -1,4 +1,4 @@
-// Program.h: a function together with every closure that it can call, all known to be compilable.
+// Program.h: a function together with every closure that it can call.
 #pragma once
 
 #include "frontend/syntax/Host.h"
@@ -16,8 +16,29 @@ struct Refusal {
 
 class Program {
 public:
+  enum Kind : std::uint8_t {
+    /// All of it is compiled, or it is refused.
+    Closed,
+    /// The same before there is a frame, so that the functions in its arguments are not known.
+    Preview,
+    /// R runs the root's body, and its loops are regions. What is not understood is a callback.
+    Open,
+  };
+
   /// Reads and analyses the closure `Code`, whose environment is scope 0.
-  Program(Host &R, Handle Code);
+  Program(Host &R, Handle Code, Kind Mode);
+
+  Kind kind() const { return Mode; }
+  bool isOpen() const { return Mode == Open; }
+
+  /// Whether R code that has not been seen may use the root's frame.
+  bool isExposed() const { return IsExposed; }
+
+  /// A node whose `Callee` or `Row` is the function in a variable, if that is known.
+  const Node *functionIn(int Scope, const std::string &Name) const;
+
+  /// Whether `missing()` or `substitute()` is asked about this variable of the root.
+  bool isWatched(const std::string &Name) const { return Watched.contains(Name); }
 
   const Function &root() const { return Functions.front(); }
 
@@ -37,15 +58,30 @@ private:
   class Resolver;
 
   Function &add(std::unique_ptr<Node> Tree, std::string Name, int Scope);
+  void resolvePassed();
+  std::vector<const Function *> calleesOf(const Node &N, bool ThroughVariables) const;
+  bool isRecursive(const Function &Start, bool ThroughVariables) const;
+  void updateEffects(Node &N) const;
   void findEffects();
 
+  /// A variable that is an argument of a closure, or that is assigned to another.
+  struct PassedSymbol {
+    Node *Symbol;
+    const Node *Caller;
+    int Depth;
+  };
+
   Host &R;
+  const Kind Mode;
   std::vector<std::unique_ptr<Node>> Trees;
   std::deque<Function> Functions;
   std::map<std::pair<Handle, int>, const Function *> Closures;
   std::map<const Builtin *, const Function *> Definitions;
-  NameSet Shared;
-  bool WritesOutside = false;
+  std::map<std::pair<int, std::string>, const Node *> Named;
+  std::vector<PassedSymbol> Passed;
+  std::vector<const Node *> Values; ///< The functions that a call of a variable may reach.
+  NameSet Shared, Watched;
+  bool WritesOutside = false, CallsVariables = false, IsExposed = false;
   std::optional<Refusal> Refused;
 };
 

@@ -31,6 +31,7 @@ enum class Form : std::uint8_t {
   Literal, ///< `function(...) ...`: the formals, then the body.
   Foreign, ///< Anything that cannot be compiled; `Name` says what it is.
   Call,
+  Callback, ///< R evaluates it as it was written.
   Block,
   Parentheses,
   If,
@@ -55,7 +56,8 @@ struct Effects {
   bool ReadsShared = false;  ///< A name that some `<<-` of the program assigns.
   bool Draws = false;
   bool Unbounded = false; ///< It may never finish.
-  bool Jumps = false;     ///< `break`, `next` or `return`.
+  bool Loops = false;
+  bool Jumps = false; ///< `break`, `next` or `return`.
 
   bool writes() const { return Assigns || SuperAssigns; }
   /// Whether evaluating it early, or when R would not have, cannot be noticed.
@@ -97,6 +99,9 @@ struct Node {
   const Builtin *Row = nullptr;
   const Function *Callee = nullptr;
   bool IsAppliedFunction = false; ///< It is the FUN of sapply() or the like.
+  bool CallsVariable = false;     ///< What it calls is only known from a value.
+  bool IsFunctionValue = false;   ///< An inner function that is neither called nor applied here.
+  std::string WhyCallback;
   Effects Does;
   const Point *Before = nullptr; ///< Set on statements.
   const Point *Head = nullptr;   ///< Set on loops that are statements.
@@ -106,6 +111,8 @@ struct Node {
   /// Whether evaluating it takes more than looking something up.
   bool needsCode() const { return Is >= Form::Call; }
   bool isLoop() const { return Is == Form::For || Is == Form::While || Is == Form::Repeat; }
+  bool isControl() const { return isLoop() || Is == Form::Block || Is == Form::If; }
+  bool isDots() const { return Is == Form::Symbol && Name == "..."; }
   bool isAssignment() const { return Is == Form::Assign || Is == Form::SuperAssign; }
   bool isCallOf(std::string_view Callee) const { return Is == Form::Call && Name == Callee; }
   const Node &last() const { return *Arguments.back().Value; }
@@ -125,7 +132,8 @@ struct Function {
   const Function *Parent = nullptr; ///< The function that it is written inside.
   int Scope = 0;                    ///< The host's number for the environment around them all.
   bool IsPrelude = false;
-  bool IsRecursive = false;
+  bool IsRecursive = false; ///< It may be, if a variable that is called holds a function that is.
+  bool CallsItself = false; ///< By name, perhaps through others.
 
   std::vector<const Node *> Nodes; ///< Those that it owns, which leaves out inner functions'.
   NameSet Formals;
@@ -134,7 +142,9 @@ struct Function {
   Effects Does;
 
   std::deque<Point> Points; ///< The first is the entry.
-  NameSet Free;             ///< Names that it may read or assign in enclosing frames.
+  const Point *End = nullptr;
+  std::vector<const Node *> Islands; ///< Loops below a callback. Each has an end of its own.
+  NameSet Free;                      ///< Names that it may read or assign in enclosing frames.
 
   const Node &body() const { return Literal->last(); }
   std::size_t arity() const { return Literal->size() - 1; }

@@ -52,7 +52,7 @@ jit <- function(f, ..., strict = FALSE, math = "accurate", parallel = TRUE, devi
 
   # This environment, and the shape of the body below, are what a saved function holds.
   state <- new.env(parent = emptyenv())
-  state$format <- 1L
+  state$format <- 2L
   state$original <- without_declarations(if (is_compiled(f)) state_of(f)$original else f)
   state$strict <- strict
   state$math <- math
@@ -71,10 +71,18 @@ wrap <- function(state) {
       !identical(get0(name, home, mode = "function"), get(name, baseenv()))
     if (is_masked) get(name, baseenv()) else as.name(name)
   }
+  syntax <- function(name, ...) as.call(list(base(name), ...))
   external <- function(routine, ...) {
-    as.call(list(base(".External2"), as.call(list(base("$"), topenv(), as.name(routine))), ...))
+    syntax(".External2", syntax("$", topenv(), as.name(routine)), ...)
   }
-  choice <- list(base("if"), external("C_enter", state), external("C_result"), body(original))
+  code <- body(original)
+  is_redefined <- function(name) name %in% all.vars(code) || !is.name(base(name))
+  relied_on <- c("{", "if", "for", "while", "repeat", "return", "switch", "<-", "=", "$")
+  relied_on <- c(relied_on, intersect(transparent_functions, all.names(code)))
+  if (!state$strict && !any(vapply(relied_on, is_redefined, NA))) {
+    code <- with_regions(code, syntax, external, state)
+  }
+  choice <- list(base("if"), external("C_enter", state), external("C_result"), code)
   compiled <- eval(call("function", formals(original), as.call(choice)), baseenv())
   environment(compiled) <- home
   # R would not byte-compile this by itself: it does not count the loops in an `else` branch.

@@ -68,9 +68,9 @@ test_that("SIMD and threads are reported as they ran", {
 
 test_that("only the latest call is reported", {
   g <- jit(function(x) sqrt(x), strict = TRUE)
-  g(c(a = 1))
+  g(structure(1, unit = "m"))
   expect_identical(jit_explain(g)$mode, "generic")
-  expect_match(jit_explain(g)$reason, "names")
+  expect_match(jit_explain(g)$reason, "other attributes")
   g(1:40)
   expect_identical(jit_explain(g)$mode, "compiled")
 })

@@ -1,0 +1,62 @@
+// Resolver.h: finds what the syntax and the calls of one function mean. Private to this folder.
+#pragma once
+
+#include "frontend/syntax/Program.h"
+
+namespace rcc {
+
+class Program::Resolver {
+public:
+  /// `Caller` is the call in the root function that leads here, `Depth` calls ago.
+  Resolver(Program &Whole, Function &Code, const Node *Caller, int Depth)
+      : Whole(Whole), Code(Code), Caller(Caller), Depth(Depth) {}
+
+  /// Numbers the nodes, and finds the keywords, the variables and the inner functions.
+  void declare(Node &Literal);
+  /// Throws a Refusal, unless the program is open.
+  void resolve();
+  /// Looks for a function in a variable that is only passed on.
+  void resolvePassed(Node &Symbol);
+
+private:
+  /// What may stand at a place in the tree.
+  struct Context {
+    bool MayReturn = false;
+    bool MayBreak = false;
+    bool IsDiscarded = false;
+
+    Context operand() const { return {MayReturn, MayBreak, false}; }
+  };
+
+  [[noreturn]] void refuse(const Node &At, std::string Reason) const;
+  bool isOpen() const { return Whole.isOpen() && !Code.IsPrelude; }
+  void declareNode(Node &N);
+  const Function *ownerOf(const std::string &Name) const;
+  void requireBase(const Node &At, const std::string &Name) const;
+
+  void resolveFunction(Node &N);
+  bool resolveInFrame(Node &N);
+  void adopt(Node &N, const FoundFunction &Found);
+  const Function *resolveClosure(const Node &Use, const FoundFunction &Found);
+  void resolveLiteral(const Node &N);
+  void resolveValue(Node &N, Context Place);
+  void markAppliedFunction(Node &Call);
+  void resolveCall(Node &Call);
+  void resolveArguments(Node &Call, std::size_t First);
+  void resolveTarget(Node &Target, bool IsOutermost);
+  void resolveAssignment(Node &N, Context Place);
+  static Context contextOf(const Node &N, std::size_t Child, Context Place);
+  void checkKeyword(const Node &N, Context Place) const;
+  void resolveForm(Node &N, Context Place);
+  void resolveNode(Node &N, Context Place);
+  void leaveToR(Node &N, std::string Reason);
+  void findIslands(Node &N);
+
+  Program &Whole;
+  Function &Code;
+  const Node *Caller;
+  int Depth;
+  int Loops = 0; ///< Around the node in hand.
+};
+
+} // namespace rcc

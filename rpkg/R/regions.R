@@ -1,0 +1,60 @@
+# Regions: the loops of a body that R itself runs.
+#
+# Each loop gets a test in front of it, which runs the compiled code and is FALSE if that has done
+# the work. Otherwise R runs the loop as it was written, or the iterations that are left:
+#
+#   if (<region declines>) for (i in if (<it ran some>) <the rest> else 1:n) ...
+#
+# `syntax` makes calls of base R's functions, and `external` calls of the package's routines.
+with_regions <- function(code, syntax, external, state) {
+  count <- 0L
+  wrap_region <- function(statement, path) {
+    count <<- count + 1L
+    declines <- external("C_region", state, count, path)
+    if (is_call_of(statement, "for")) {
+      statement[[3L]] <- syntax("if", external("C_has_result"), external("C_result"), statement[[3L]])
+    }
+    if (is_loop(statement) && !"return" %in% all.names(statement)) {
+      return(syntax("if", declines, statement))
+    }
+    returns <- syntax("if", external("C_has_result"), syntax("return", external("C_result")))
+    syntax("if", declines, statement, returns)
+  }
+  # `is_statement` is false where the value may be wanted by something other than the caller.
+  visit <- function(code, path, is_statement) {
+    if (!is.call(code) || length(path) > 100L) return(code)
+    for (position in parts_to_visit(code)) {
+      keeps <- is_call_of(code, c("{", "if", "for", "while", "repeat"))
+      code[position] <- list(visit(code[[position]], c(path, position), is_statement && keeps))
+    }
+    if (is_loop(code) || (is_statement && applies_function(code))) wrap_region(code, path) else code
+  }
+  visit(code, integer(), TRUE)
+}
+
+is_loop <- function(code) {
+  any(vapply(1:3, function(k) is_call_of(code, c("repeat", "while", "for")[[k]]) && length(code) == k + 1L, NA))
+}
+
+applies_function <- function(code) {
+  if (is_call_of(code, c("<-", "=", "return")) && length(code) > 1L) code <- code[[length(code)]]
+  is_call_of(code, c("sapply", "vapply", "apply"))
+}
+
+# These evaluate their arguments in the caller's frame, and never show them.
+transparent_functions <- c(
+  "tryCatch", "try", "withCallingHandlers", "suppressWarnings", "suppressMessages", "system.time",
+  "invisible"
+)
+
+# The arguments that may hold statements. Any other call might quote what it is given.
+parts_to_visit <- function(code) {
+  positions <- which(vapply(as.list(code), is.call, NA))
+  if (is_loop(code) || is_call_of(code, c("<-", "="))) {
+    positions[positions == length(code)]
+  } else if (is_call_of(code, c("if", "switch"))) {
+    positions[positions > 2L]
+  } else if (is_call_of(code, c("{", "return", transparent_functions))) {
+    positions
+  }
+}

@@ -1,0 +1,63 @@
+named <- function(x) stats::setNames(x, paste0("v", seq_along(x)))
+labelled <- function(rows, columns) {
+  matrix(wave(30L), 5L, dimnames = list(if (rows) letters[1:5], if (columns) LETTERS[1:6]))
+}
+
+test_that("names cost nothing where they cannot be seen", {
+  expect_fast(function(x) {
+    y <- numeric(length(x))
+    for (i in seq_along(x)) {
+      twice <- 2 * x[i]
+      y[i] <- if (twice > 0) twice else x[[i]]
+    }
+    y
+  }, list(named(wave(40L))), list(named(1:3)))
+  expect_fast(function(m) {
+    s <- 0
+    for (i in seq_len(nrow(m))) s <- s + max(m[i, ] - m[1L, ])
+    s
+  }, list(labelled(TRUE, TRUE)), list(labelled(TRUE, FALSE)), list(labelled(FALSE, TRUE)))
+  expect_fast(function(m) m[2L, 3L] + 1, list(labelled(TRUE, TRUE)))
+})
+
+test_that("stores and arithmetic keep the labels of an input", {
+  inputs <- list(list(named(wave(40L))), list(named(1:3)), list(labelled(TRUE, FALSE)))
+  on_each(expect_fast, function(x) {
+    for (i in seq_along(x)) x[i] <- x[i] / 2
+    x
+  }, inputs)
+  on_each(expect_fast, function(x) list(-abs(x) + 1, as.numeric(x), x > 0, x), inputs)
+})
+
+test_that("every other use of labels gives R's own", {
+  vectors <- list(list(named(wave(40L))), list(named(wave(4L))), list(c(only = 2)))
+  matrices <- list(list(labelled(TRUE, TRUE)), list(labelled(TRUE, FALSE)))
+  uses <- alist(
+    x[2L], x[-1L], rev(x), c(x, 1), cumsum(x), which.max(x), 1:2 * x[1L], x[1L] * x, t(x),
+    sapply(x, abs), ifelse(x > 0, 1, 0), as.numeric(x) + x, round(x), diff(x), rep(x, 2L),
+    matrix(x), as.vector(x), pmax(x, 0), seq_along(x)[x > 0], is.na(x), which(x > 0),
+    {
+      s <- 0
+      for (i in seq_along(x)) s <- s + x[i]
+      s
+    },
+    {
+      x[length(x) + 2L] <- 1
+      x
+    },
+    {
+      y <- NULL
+      for (i in 1:3) y <- c(y, x[i])
+      y
+    },
+    {
+      y <- 0
+      for (i in 1:3) y <- if (i == 2L) x else y + 1
+      y
+    }
+  )
+  for (use in uses) {
+    on_each(expect_same, as.function(c(alist(x = ), use)), c(vectors, matrices), times = 1L) # nolint
+  }
+  on_each(expect_same, function(x) list(x[2L, 3L], x[2L, ], rowSums(x), apply(x, 1L, max)), matrices)
+})
