@@ -35,6 +35,12 @@ RCC_INLINE rcc_grid rcc_sliced(rcc_grid grid, double grain) {
   return grid;
 }
 
+/// A counter of type int. The optimiser is told that it fits, so that addresses step with it.
+RCC_INLINE int rcc_int_counter(rcc_index value) {
+  __builtin_assume(value == (int)value);
+  return (int)value;
+}
+
 /// The number of elements of an array.
 #define rcc_length_of(array) (sizeof *(array) ? sizeof(array) / sizeof *(array) : 0)
 

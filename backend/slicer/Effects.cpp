@@ -21,7 +21,7 @@ namespace rcc::slicer {
 namespace {
 
 constexpr unsigned MostNodes = 40000, MostAccesses = 600, DeepestNode = 500;
-constexpr double LibraryCallWork = 16, RecursionWork = 8192;
+constexpr double LibraryCallWork = 32, RecursionWork = 32768;
 
 struct Value {
   Number Integer;

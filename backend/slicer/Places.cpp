@@ -1,5 +1,7 @@
 #include "backend/slicer/Places.h"
 
+#include "backend/Handles.h"
+
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
@@ -106,7 +108,14 @@ Place Places::firstElement(Place Array, QualType Element) {
 Place Places::field(Place Record, const FieldDecl &Member) {
   if (Record.Is != Place::Shared || Member.isBitField() || Member.getParent()->isUnion())
     return part(std::move(Record));
-  Number Size = sizeOf(Member.getType(), *Record.Root, 0);
+  const Base &Root = *Record.Root;
+  Number Size = sizeOf(Member.getType(), Root, 0);
+  // A handle is null or valid, and its vector knows its length.
+  if (!Size && isCountedVector(Loops.context().getCanonicalTagType(Member.getParent())) &&
+      Root.IsPointer && Record.Path.size() == 1 && Record.Path[0].Index == 0)
+    Size =
+        Loops.Terms.invariant("(" + Root.Text + " ? " + Root.Text + "->length : 0)", Root.Taken) *
+        *sizeOf(Loops.context().getBaseElementType(Member.getType()), Root, 0);
   Record.Path.push_back(
       {Step::Field, {}, &Member, isOpenEnded(Loops.context(), Member) ? std::nullopt : Size});
   return Record;

@@ -25,7 +25,7 @@ namespace {
 using Strings = std::vector<std::string>;
 
 /// A group of a reduction does this much work, and this much for each byte of its partial result.
-constexpr std::uint64_t GroupWork = 4096, GroupWorkPerByte = 16;
+constexpr std::uint64_t GroupWork = 32768, GroupWorkPerByte = 16;
 
 std::string call(const std::string &Function, const Strings &Arguments) {
   return Function + "(" + llvm::join(Arguments, ", ") + ")";
@@ -164,8 +164,11 @@ private:
     Strings Parameters = startList(/*IsDeclaration=*/true);
     Strings Arguments = startList(/*IsDeclaration=*/false);
     for (auto [Loop, Counter, Axis] : llvm::zip(Loops.Loops, Moved.Counters, Axes))
-      if (!Counter.empty())
-        Arguments.push_back(counterAt(Loop, {Axis}));
+      if (!Counter.empty()) {
+        std::string Value = counterAt(Loop, {Axis});
+        bool IsInt = Loop.Counter->getType()->isSpecificBuiltinType(BuiltinType::Int);
+        Arguments.push_back(IsInt ? call("rcc_int_counter", {Value}) : Value);
+      }
     for (const Capture &Each : Moved.Captures) {
       Parameters.push_back("RCC_UNIFORM " + Each.Uniform);
       if (!Each.Parameter.empty())

@@ -22,13 +22,17 @@ namespace rcc {
 namespace slicer {
 namespace {
 
-constexpr unsigned DeepestNest = 3;
+constexpr unsigned DeepestNest = 3, ShortRow = 8;
 
 void checkWork(Nest &Loops, const Plan &Slice) {
   double Total = Slice.Iteration.Constant;
   for (const SlicedLoop &Loop : Loops.Loops)
     Total *= Loop.Count ? static_cast<double>(*Loop.Count) : LeastWork;
-  if (!Slice.IsForced && Slice.Iteration.Variable.empty() && Total < LeastWork)
+  // A short row, such as a point's coordinates, is better unrolled inside the kernel.
+  bool HasShortRows =
+      !Loops.Loops.front().Count && Loops.Loops.back().Count.value_or(INT64_MAX) <= ShortRow;
+  bool IsShort = Slice.Iteration.Variable.empty() && (Total < LeastWork || HasShortRows);
+  if (IsShort && !Slice.IsForced)
     Loops.refuse(diag::SliceTooShort, Loops.outermost().getForLoc());
 }
 
@@ -60,7 +64,9 @@ std::string listed(std::vector<std::string> Names) {
 
 struct Remark {
   SourceLocation Loop;
-  Refusal Says;
+  diag::ID Says;
+  std::vector<std::string> Arguments;
+  SourceLocation Cause;
 };
 
 class Slicer {
@@ -126,7 +132,7 @@ private:
   void explainInKernel(const Stmt *Code, Mode Around) {
     if (Code && isRealLoop(*Code)) {
       if (Asked.of(*Code, Around).IsOn)
-        Remarks.push_back({Code->getBeginLoc(), {diag::SliceInKernel}});
+        Remarks.push_back({Code->getBeginLoc(), diag::SliceInKernel});
     } else if (Code) {
       for (const Stmt *Child : Code->children())
         explainInKernel(Child, Around);
@@ -154,7 +160,7 @@ private:
 
   bool slice(const Stmt &Loop, Mode Wanted, bool HasHint) {
     if (std::optional<diag::ID> Reason = obstacle(Loop, HasHint)) {
-      Remarks.push_back({Loop.getBeginLoc(), {*Reason}});
+      Remarks.push_back({Loop.getBeginLoc(), *Reason});
       return false;
     }
     for (unsigned Depth = depthOf(cast<ForStmt>(Loop), Wanted); Depth > 0; --Depth) {
@@ -163,16 +169,16 @@ private:
       findLoops(Loops, cast<ForStmt>(Loop), Depth);
       if (std::optional<Plan> Slice = analyse(Loops, Memory, Wanted)) {
         llvm::append_range(Edits, rewrite(Loops, *Slice, Options));
-        Remarks.push_back({Loop.getBeginLoc(), describe(Loops, *Slice)});
+        Remarks.push_back({Loop.getBeginLoc(), diag::Sliced, describe(Loops, *Slice)});
         return true;
       }
-      if (Depth == 1)
-        Remarks.push_back({Loop.getBeginLoc(), *Loops.Refused});
+      if (const Refusal &Why = *Loops.Refused; Depth == 1)
+        Remarks.push_back({Loop.getBeginLoc(), Why.Reason, Why.Arguments, Why.Cause});
     }
     return false;
   }
 
-  Refusal describe(const Nest &Loops, const Plan &Slice) const {
+  std::vector<std::string> describe(const Nest &Loops, const Plan &Slice) const {
     std::vector<std::string> Counters, Reduced, Tests;
     for (const SlicedLoop &Loop : Loops.Loops)
       Counters.push_back(Loop.Counter->getNameAsString());
@@ -182,11 +188,9 @@ private:
       Tests.emplace_back("subscripts");
     if (Slice.Conditions.TestsOverlap)
       Tests.emplace_back("overlap");
-    return {diag::Sliced,
-            {},
-            {(Counters.size() == 1 ? "loop over " : "loops over ") + listed(Counters),
-             Reduced.empty() ? "" : " that reduces " + listed(Reduced),
-             Tests.empty() ? "" : "; tested at run time: " + llvm::join(Tests, ", ")}};
+    return {(Counters.size() == 1 ? "loop over " : "loops over ") + listed(Counters),
+            Reduced.empty() ? "" : " that reduces " + listed(Reduced),
+            Tests.empty() ? "" : "; tested at run time: " + llvm::join(Tests, ", ")};
   }
 
   void report() {
@@ -194,14 +198,14 @@ private:
     llvm::sort(Remarks, [&](const Remark &A, const Remark &B) {
       return File.Sources.isBeforeInTranslationUnit(A.Loop, B.Loop);
     });
-    for (const auto &[Loop, Says] : Remarks) {
+    for (const auto &[Loop, Says, Arguments, Cause] : Remarks) {
       {
-        DiagnosticBuilder Builder = diag::report(Engine, Loop, Says.Reason);
-        for (const std::string &Argument : Says.Arguments)
+        DiagnosticBuilder Builder = diag::report(Engine, Loop, Says);
+        for (const std::string &Argument : Arguments)
           Builder << Argument;
       }
-      if (Says.Cause.isValid() && Says.Cause != Loop)
-        diag::report(Engine, Says.Cause, diag::SliceCause);
+      if (Cause.isValid() && Cause != Loop)
+        diag::report(Engine, Cause, diag::SliceCause);
     }
   }
 

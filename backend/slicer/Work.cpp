@@ -13,7 +13,7 @@ namespace rcc::slicer {
 namespace {
 
 /// For a loop that runs until its data says so.
-constexpr double UsualTrips = 256;
+constexpr double UsualTrips = 1024;
 
 std::string printDouble(double Value) {
   return std::to_string(std::llround(std::clamp(Value, 1.0, 1e15))) + ".0";

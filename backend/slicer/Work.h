@@ -5,8 +5,8 @@
 
 namespace rcc::slicer {
 
-/// About ten microseconds' worth. A nest that does less is not launched.
-constexpr double LeastWork = 32768;
+/// Some tens of microseconds' worth. A nest that does less is not launched.
+constexpr double LeastWork = 131072;
 
 struct Work {
   double Operations = 0;

@@ -12,7 +12,7 @@
 // CHECK-NEXT: static void RCC_KERNEL axpy_kernel(RCC_UNIFORM double *restrict y_,
 // CHECK:      /// Adds a multiple of x to y.
 // CHECK-NEXT: void axpy(
-// CHECK:        if (i_count > 0 && 4.0 * i_count >= 32768.0
+// CHECK:        if (i_count > 0 && 4.0 * i_count >= 131072.0
 // CHECK-NEXT:       && rcc_are_apart(1, rcc_bytes(y, rcc_scaled(8, rcc_below(i_count)), 8),
 // CHECK:            && rcc_foreach(axpy_kernel,
 // CHECK:        } else {
@@ -27,11 +27,11 @@ void axpy(rcc_index n, double y[n], const double x[n], double a) {
 }
 
 // CHECK:      partial->found++; // One more.
-// CHECK:      count_body(partial, y, 1 + x * 2, m_length1, m, wanted);
+// CHECK:      count_body(partial, rcc_int_counter(y), rcc_int_counter(1 + x * 2), m_length1, m, wanted);
 // CHECK:      #pragma rcc reduce(count_reduction) static initializer(count_start)
 // CHECK:      rcc_grid2(j_count, i_count)
 // CHECK:      found += reduced.found;
-// AXES:       count_body(partial, x, 1 + y * 2, m_length1, m, wanted);
+// AXES:       count_body(partial, rcc_int_counter(x), rcc_int_counter(1 + y * 2), m_length1, m, wanted);
 // AXES:       rcc_grid2(i_count, j_count)
 int count(int rows, int columns, const int m[rows][columns], int wanted) {
   int found = 0;

@@ -54,11 +54,18 @@ void three_deep(PARAMETERS) {
   // CHECK: :[[@LINE+1]]:{{.*}} sliced the loops over 'i', 'j' and 'k' into a kernel; tested at run time: subscripts [
   for (i = 0; i < planes; i++)
     for (j = 19; j >= 0; j--) {
-      for (k = 0; k < 10; k += 3)
+      for (k = 0; k < 29; k += 3)
         for (int times = 0; times < k; times++)
-          y[(i * 20 + j) * 10 + k] += i - j * times;
+          y[(i * 20 + j) * 30 + k] += i - j * times;
     }
   out[0] = i, out[1] = j, out[2] = k;
+}
+
+void short_rows(PARAMETERS) {
+  // CHECK: :[[@LINE+1]]:{{.*}} sliced the loop over 'i' into
+  for (int i = 0; i < n; i++)
+    for (int k = 0; k < 3; k++)
+      y[3 * i + k] += x[i] * k;
 }
 
 // The inner bound divides by zero when the outer loop does not run.

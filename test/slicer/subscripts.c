@@ -127,7 +127,7 @@ void handles(PARAMETERS) {
     v->data[i] = 2 * x[i];
   // CHECK: :[[@LINE+1]]:{{.*}} sliced the loop over 'i'
   for (rcc_index i = 0; i < v->length; i++)
-    y[i] = v->data[v->length - 1 - i];
+    y[i] = v->data[v->length - 1 - i] + v->data[key[i] % v->length];
 }
 
 void gather(PARAMETERS) {

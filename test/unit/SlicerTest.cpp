@@ -17,7 +17,7 @@ namespace {
 using Case = void(rcc_index N, double *Y, const double *X, int *Out, const int *Key);
 
 /// A case may use `y` up to four times its length, and may go a little beyond any array's ends.
-constexpr rcc_index Long = 30011, Margin = 64, Apart = Long + Margin;
+constexpr rcc_index Long = 70001, Margin = 64, Apart = Long + Margin;
 
 struct Memory {
   std::vector<double> Reals = std::vector<double>(Margin + 5 * Apart);
@@ -108,7 +108,7 @@ TEST_P(Slicing, LinesKeepTheirNumbers) {
       out[0] = __LINE__;
     })",
                                               Backwards);
-  for (int Length : {3, 100000}) {
+  for (int Length : {3, 200000}) {
     std::vector<int> Out(Length), Wanted(Length, 4);
     Wanted[0] = 5;
     LaunchCount = 0;
@@ -130,7 +130,7 @@ TEST_P(Slicing, AFewHeavyIterationsReachAnotherThread) {
     })",
                                               Threaded);
   HelperHasRun = false;
-  EXPECT_EQ(find<int(int, int)>(*Module, "total")(16, 200), 16 * 200 * (15 + 199) / 2);
+  EXPECT_EQ(find<int(int, int)>(*Module, "total")(16, 1000), 16 * 1000 * (15 + 999) / 2);
   EXPECT_TRUE(HelperHasRun);
 }
 
