@@ -202,9 +202,10 @@ rcc_bool rcc_count_breaks(int *Counts, const double *X, rcc_index Count, const d
     // Neighbours often lie close together, and then a few breaks are enough to look at.
     constexpr int Near = 4;
     const int From = std::max(Latest - 1, 0);
-    Latest = From + Near < Size && Behind(Breaks[From]) != Behind(Breaks[From + Near])
-                 ? From + countLeading({Breaks + From, Near}, Behind)
-                 : countLeading({Breaks, Breaks + Size}, Behind);
+    Latest =
+        From + Near < Size && Behind(Breaks[From]) != Behind(Breaks[From + Near])
+            ? From + static_cast<int>(std::count_if(Breaks + From, Breaks + From + Near, Behind))
+            : countLeading({Breaks, Breaks + Size}, Behind);
     Counts[I] = std::isnan(X[I]) ? RCC_NA_INT : Latest;
   }
   return true;

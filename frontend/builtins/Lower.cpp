@@ -32,15 +32,14 @@ const Node *consumerOf(const Invocation &Call, std::string_view Name, std::size_
   for (const Function *Around = Own.Owner; Around; Around = Around->Parent)
     if (Around->hasLocal(std::string(Name)))
       return nullptr;
-  auto IsTarget = [&](const Node *Part) {
-    return llvm::any_of(Own.Owner->Nodes,
-                        [&](const Node *N) { return N->isAssignment() && &(*N)[0] == Part; });
+  auto MeansBase = [&](const Node *Part) {
+    return Part->Row ? Part->Row->Name == Name : llvm::any_of(Own.Owner->Nodes, [&](const Node *N) {
+      return N->isAssignment() && &(*N)[0] == Part;
+    });
   };
   for (const Node *N : Own.Owner->Nodes)
     if (N->isCallOf(Name) && N->size() > Position && &(*N)[Position] == &Own)
-      return isDirect(Call) && N->Arguments[Position].Name.empty() && (N->Row || IsTarget(N))
-                 ? N
-                 : nullptr;
+      return isDirect(Call) && N->Arguments[Position].Name.empty() && MeansBase(N) ? N : nullptr;
   return nullptr;
 }
 

@@ -100,6 +100,23 @@ test_that("a function that is applied may change what it is applied to", {
   }, list(wave(6L)), list(wave(40L)))
 })
 
+test_that("the results of an applied function keep their names", {
+  cases <- alist(
+    sapply(1:2, function(i) x[i]), unlist(lapply(1:2, function(i) x[i])), replicate(2L, x[1:2]),
+    mapply(function(i) x[i], 1:2), Reduce(function(s, i) s + x[i], 1:2, 0),
+    apply(diag(2), 1L, function(r) r * x), Reduce(function(s, i) x[i], 1:2, accumulate = TRUE)
+  )
+  for (code in cases) {
+    expect_same(as.function(c(alist(x = ), code)), list(c(a = 1, b = 2)), times = 1L)
+  }
+})
+
+test_that("further arguments reach the function of outer() and sweep()", {
+  blend <- function(a, b, share = 0) a + share * b
+  expect_same(function(x) outer(x, x, blend, share = 2), list(1:3), math = "accurate", times = 1L)
+  expect_same(function(m) sweep(m, 1L, 1:2, blend, share = 2), list(diag(2)), times = 1L)
+})
+
 test_that("rows that R runs keep their attributes and their errors", {
   expect_same(function(m, labels) {
     colnames(m) <- labels
