@@ -77,6 +77,7 @@ groups <- list(
   )),
   `sorting and matching` = list(rounds = 4L, blends = FALSE, cases = c(
     alist(order(x), order(k, x, decreasing = flag), sort(x), sort(x, decreasing = flag)),
+    alist(rank(x), mad(x), mad(x, a, 1)),
     alist(median(x), median(x, na.rm = flag), unique(x), duplicated(x), match(x, y, a)),
     calls_of(c("match", "%in%", "is.element", "union", "setdiff", "intersect"), x, y),
     alist(a %in% x, x %in% c(1, NA, 3), findInterval(x, sort(y)), findInterval(x, y)),
@@ -103,6 +104,7 @@ groups <- list(
     alist(c(x, y), list(x, second = y), vector("integer", n), list(one = x, two = y)$two),
     alist(x[k], x[n], x[-n], x[y > 0], x[[n]], m[n, ], m[, j], m[n, j, drop = FALSE]),
     alist(append(x, y), append(x, y, n), head(x, a), tail(x, a), unlist(list(x, y)), unlist(x)),
+    alist(replace(x, k + 1L, a), replace(x, x > 1, 0L), unclass(x), unname(m)),
     alist(m[cbind(n, j)], m[cbind(k %% 3 + 1, 2L)], m[matrix(n, 2L, j)]),
     alist(m[[abs(n), abs(j)]]) # R's own error for negative subscripts here varies between calls.
   )),

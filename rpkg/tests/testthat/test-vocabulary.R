@@ -44,7 +44,8 @@ test_that("binding keeps the names of variables", {
 })
 
 test_that("coordinates select and replace elements", {
-  expect_fast(function(m, i, j) m[cbind(i, j)], list(matrix(wave(40L), 8L), rep(1:8, 5L), 5:44 %/% 9 + 1))
+  expect_fast(function(m, i, j) m[cbind(i, j)],
+              list(matrix(wave(40L), 8L), rep(1:8, 5L), 5:44 %/% 9 + 1))
   expect_same(function(m, at) {
     m[at] <- seq_len(nrow(at))
     m
@@ -58,7 +59,8 @@ test_that("a product takes a selection that is sometimes one column", {
     total
   }, list(matrix(1:100, 20L), 1:20), math = "accurate")
   expect_same(function(m, j, w) m[, 1:j] %*% w, list(matrix(1:100, 20L), 1L, 2),
-              list(matrix(1:100, 20L), 1L, 1:20), list(matrix(1:100, 20L), 2L, 1:2), math = "accurate")
+              list(matrix(1:100, 20L), 1L, 1:20), list(matrix(1:100, 20L), 2L, 1:2),
+              math = "accurate")
 })
 
 test_that("large products agree with R's", {
@@ -107,7 +109,7 @@ test_that("the results of an applied function keep their names", {
     apply(diag(2), 1L, function(r) r * x), Reduce(function(s, i) x[i], 1:2, accumulate = TRUE)
   )
   for (code in cases) {
-    expect_same(as.function(c(alist(x = ), code)), list(c(a = 1, b = 2)), times = 1L)
+    expect_same(as.function(c(list(x = NULL), code)), list(c(a = 1, b = 2)), times = 1L)
   }
 })
 
