@@ -50,7 +50,8 @@ SEXP runCall(Session &Owner, SEXP Code, SEXP Environment) {
 Activation::Outcome runRegion(Session &Owner, int Number, llvm::ArrayRef<int> Path,
                               SEXP Environment, SEXP &Result) {
   RegionRecord &Record = Owner.region(Number);
-  if (Record.IsRefused || (Record.Entered && Record.Entered->Gains.declines()))
+  if (Record.IsRefused || R_EnvironmentIsLocked(Environment) ||
+      (Record.Entered && Record.Entered->Gains.declines()))
     return Activation::DeclinedAtStart;
   Scopes Around;
   Around[0] = parentOf(Environment);

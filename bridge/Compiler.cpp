@@ -32,6 +32,7 @@ Expected<Loader &> processLoader() {
   if (!Instance) {
     std::vector<HostSymbol> Symbols = generalSymbols();
     append_range(Symbols, generatorSymbols());
+    append_range(Symbols, listSymbols());
     append_range(Symbols, matrixSymbols());
     Expected<std::unique_ptr<Loader>> Created = Loader::create(std::move(Symbols));
     if (!Created)

@@ -23,6 +23,7 @@ void requireStackToCompile();
 // What compiled code may call in this folder.
 std::vector<HostSymbol> generalSymbols();
 std::vector<HostSymbol> generatorSymbols();
+std::vector<HostSymbol> listSymbols();
 std::vector<HostSymbol> matrixSymbols();
 
 } // namespace rcc

@@ -1,21 +1,24 @@
 #include "bridge/FastRun.h"
 
 #include "bridge/Outputs.h"
+#include "bridge/Reader.h"
 
 #include <R_ext/Utils.h>
 
 namespace rcc {
 
+bool FastRun::attempt(llvm::function_ref<void()> Work) {
+  IsInterrupted = IsInterrupted || !tryR(Work);
+  return !IsInterrupted;
+}
+
 Buffer FastRun::allocate(rcc_type Type, rcc_index Length) {
   SEXP Vector = nullptr;
-  IsInterrupted = IsInterrupted || !tryR([&] {
-                    SEXP New = Rf_allocVector(Type == RCC_DOUBLE    ? REALSXP
-                                              : Type == RCC_INTEGER ? INTSXP
-                                                                    : LGLSXP,
-                                              Length);
-                    SETCDR(Allocated, Rf_cons(New, CDR(Allocated)));
-                    Vector = New;
-                  });
+  attempt([&] {
+    SEXP New = Rf_allocVector(sexpTypeOf(Type), Length);
+    SETCDR(Allocated, Rf_cons(New, CDR(Allocated)));
+    Vector = New;
+  });
   if (!Vector)
     return {};
   return {const_cast<void *>(DATAPTR_RO(Vector)), Length * elementSize(Type), Vector};
@@ -30,12 +33,10 @@ void FastRun::release(void *Object) {
     }
 }
 
-bool FastRun::poll() {
-  IsInterrupted = IsInterrupted || !tryR(R_CheckUserInterrupt);
-  return !IsInterrupted;
-}
+bool FastRun::poll() { return attempt(R_CheckUserInterrupt); }
 
-FastRun::Outcome FastRun::run(Version &Code, llvm::MutableArrayRef<Sight> Inputs) {
+FastRun::Outcome FastRun::run(Version &Code, llvm::MutableArrayRef<Sight> Given) {
+  Inputs = Given;
   const Region &Plan = Code.Plan;
   llvm::SmallVector<rcc_slot, 12> Slots;
   Slots.resize_for_overwrite(Inputs.size() + Plan.OutputSlots);
@@ -50,6 +51,8 @@ FastRun::Outcome FastRun::run(Version &Code, llvm::MutableArrayRef<Sight> Inputs
       Allocated = PROTECT(Plan.Buffers > 0 ? Rf_cons(R_NilValue, R_NilValue) : R_NilValue);
       for (std::size_t I = 0; I < Inputs.size(); ++I) {
         Sight &Seen = Inputs[I];
+        if (Seen.Is != Observed::Array && Seen.Is != Observed::Range)
+          continue;
         fillSlot(Slots[I], Seen);
         Seen.IsUnshared &= Plan.Inputs[I].MayBeOverwritten && Seen.Length > 0;
         if (Seen.IsUnshared)

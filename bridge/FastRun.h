@@ -19,7 +19,7 @@ public:
 
   /// Runs `Code`, and leaves the frame as it was at the exit's checkpoint. An interrupt, or an
   /// error from allocating, is passed on only after that.
-  Outcome run(Version &Code, llvm::MutableArrayRef<Sight> Inputs);
+  Outcome run(Version &Code, llvm::MutableArrayRef<Sight> Given);
 
   static FastRun &of(rcc_task &Running) {
     return *static_cast<FastRun *>(static_cast<Task &>(Running).Host);
@@ -29,7 +29,11 @@ public:
   void release(void *Object) override;
   bool poll() override;
 
+  /// Runs R code. False if it jumped; the jump goes on once the region has been left.
+  bool attempt(llvm::function_ref<void()> Work);
+
   Generator Random;
+  llvm::MutableArrayRef<Sight> Inputs;
 
 private:
   rcc_frame &Frame;

@@ -67,8 +67,10 @@ SEXP compiledForm(Compiled &Caller, SEXP Function) {
 SEXP appliedFunction(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
   Compiled &Code = compiledOf(Arguments);
   const Node &N = *Code.function().Nodes[Rf_asInteger(CADDR(Arguments))];
-  return compiledForm(Code, N.Is == Form::Literal ? Rf_eval(sourceOf(N), Environment)
-                                                  : Rf_findFun(sourceOf(N), Environment));
+  SEXP Value = Rf_eval(sourceOf(N), Environment);
+  if ((Rf_isString(Value) && XLENGTH(Value) == 1) || Rf_isSymbol(Value))
+    return Value;
+  return compiledForm(Code, Rf_isFunction(Value) ? Value : Rf_findFun(sourceOf(N), Environment));
 }
 
 /// `N`'s call, with the arguments that need code replaced. For a target, the variable stays.

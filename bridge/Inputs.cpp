@@ -3,7 +3,7 @@
 #include "bridge/Lookup.h"
 #include "bridge/Reader.h"
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <climits>
 #include <cmath>
@@ -31,7 +31,7 @@ Sight lookAtArray(SEXP Value) {
   Sight Seen{
       .Is = Observed::Array, .Type = typeOf(Value), .Length = Rf_xlength(Value), .Object = Value};
   SEXP Labels = labelsOf(Value);
-  if (!Labels)
+  if (!Labels || (Labels != R_NilValue && Seen.Length == 0))
     return opaque("which has a class, more than two dimensions, or other attributes");
   Seen.Labels = Labels == R_NilValue ? nullptr : Labels;
   if (attributesOf(Value) != R_NilValue && Rf_isMatrix(Value)) {
@@ -49,6 +49,14 @@ Sight lookAtArray(SEXP Value) {
   return Seen;
 }
 
+/// A data frame for which `$` has no method.
+bool isPlainDataFrame(const rcc_frame &Frame, SEXP List) {
+  static SEXP Method = Rf_install("$.data.frame");
+  SEXP Class = Rf_getAttrib(List, R_ClassSymbol);
+  return Rf_length(Class) == 1 && Rf_inherits(List, "data.frame") &&
+         !standardFunction(Method, "base") && !hasMethod(Frame.Environment, Method, "base");
+}
+
 Sight lookAtValue(const rcc_frame &Frame, SEXP Value) {
   if (typeOf(Value) != RCC_UNBOUND)
     return lookAtArray(Value);
@@ -61,6 +69,10 @@ Sight lookAtValue(const rcc_frame &Frame, SEXP Value) {
             .Body = IsInner ? R_ClosureExpr(Value) : nullptr,
             .Text = "which is a function that only R can run"};
   }
+  if (TYPEOF(Value) == VECSXP && (!Rf_isObject(Value) || isPlainDataFrame(Frame, Value)))
+    return {.Is = Rf_isObject(Value) ? Observed::DataFrame : Observed::List,
+            .Object = Value,
+            .Text = "which is a list that the fast version cannot use here"};
   return opaque("which is not a logical, integer or double vector or matrix");
 }
 
@@ -72,14 +84,33 @@ bool isOwnDefault(const rcc_frame &Frame, const Place &Where, SEXP Promise) {
   return false;
 }
 
-/// The item of a plain list that has exactly this name.
+/// Only the type of the item counts, and whether it is one number.
+Sight lookAtFirstItem(SEXP List) {
+  constexpr R_xlen_t MostTried = 64;
+  for (R_xlen_t I = 0; I < std::min(XLENGTH(List), MostTried); ++I)
+    if (SEXP Item = VECTOR_ELT(List, I); Item != R_NilValue)
+      return typeOf(Item) == RCC_UNBOUND ? Sight{}
+                                         : Sight{.Is = Observed::Sample,
+                                                 .Type = typeOf(Item),
+                                                 .Length = XLENGTH(Item) == 1};
+  return {};
+}
+
+/// The item that has exactly this name; NULL if no name even starts with it.
 Sight lookAtField(const rcc_frame &Frame, SEXP List, const std::string &Field) {
-  SEXP Names =
-      TYPEOF(List) == VECSXP && !Rf_isObject(List) ? Rf_getAttrib(List, R_NamesSymbol) : R_NilValue;
-  for (R_xlen_t I = 0; I < Rf_xlength(Names); ++I)
-    if (STRING_ELT(Names, I) != NA_STRING && Field == CHAR(STRING_ELT(Names, I)))
+  if (TYPEOF(List) != VECSXP)
+    return {};
+  if (Field == Place::FirstItem)
+    return lookAtFirstItem(List);
+  SEXP Names = Rf_getAttrib(List, R_NamesSymbol);
+  bool IsDoubtful = !llvm::isASCII(Field);
+  for (R_xlen_t I = 0; I < Rf_xlength(Names); ++I) {
+    llvm::StringRef Name = CHAR(STRING_ELT(Names, I));
+    if (Name == Field && STRING_ELT(Names, I) != NA_STRING)
       return lookAtValue(Frame, VECTOR_ELT(List, I));
-  return opaque("which is not a plain list with that name in it");
+    IsDoubtful |= Name.starts_with(Field);
+  }
+  return IsDoubtful ? opaque("which has that name only in part") : lookAtArray(R_NilValue);
 }
 
 /// Visits the name of each item of `...`, for as long as that gives true.
@@ -164,6 +195,7 @@ Sight look(const rcc_frame &Frame, const Scopes &Around, const Place &Where, SEX
   Sight Seen =
       Where.Field.empty() ? lookAtValue(Frame, Value) : lookAtField(Frame, Value, Where.Field);
   Seen.Home = Found.Home;
+  Seen.Symbol = Symbol;
   Seen.IsArgument = IsArgument;
   Seen.IsLocked = (!IsLocal || Whole.isExposed()) && R_BindingIsLocked(Symbol, Found.Home);
   Seen.IsUnshared = Seen.Object == Found.Value && !MAYBE_SHARED(Value) && !ALTREP(Value);
@@ -183,6 +215,8 @@ bool matches(const Observed &Expected, const Sight &Seen) {
            (Expected.Length == Observed::Unknown
                 ? Seen.Length != 1
                 : Expected.Length == Seen.Length && Expected.Rows == Seen.Rows);
+  case Observed::Sample:
+    return Expected.Type == Seen.Type && Expected.Length == Seen.Length;
   case Observed::Range:
     return Expected.IsNatural == Seen.IsNatural;
   case Observed::String:
@@ -230,6 +264,8 @@ Observed FrameObserver::observe(const Place &Where) {
   bool IsCoarse = Earlier.size() >= MostDetailedVersions;
   if (Seen.Is == Observed::String && IsCoarse)
     return {.Is = Observed::Opaque, .Text = "which is a string that keeps changing"};
+  if (Seen.Is == Observed::Sample)
+    Now.Length = static_cast<int>(Seen.Length);
   if (Seen.Is != Observed::Array)
     return Now;
 

@@ -11,9 +11,10 @@ struct Sight {
   rcc_type Type = RCC_NULL;
   bool IsMatrix = false, IsLocked = false, IsNatural = false, IsArgument = false;
   R_xlen_t Length = 0, Rows = 0, Columns = 0;
-  double Number = 0;       ///< A scalar, or the start of a range.
-  SEXP Object = nullptr;   ///< The value, or the promise.
-  SEXP Home = nullptr;     ///< The environment that binds it.
+  double Number = 0;     ///< A scalar, or the start of a range.
+  SEXP Object = nullptr; ///< The value, or the promise.
+  SEXP Home = nullptr;   ///< The environment that binds it.
+  SEXP Symbol = nullptr;
   SEXP Labels = nullptr;   ///< Names or dimnames, if it has any.
   SEXP Body = nullptr;     ///< Of a closure over the frame.
   bool IsUnshared = false; ///< Nothing but that binding refers to it.

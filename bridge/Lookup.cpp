@@ -114,6 +114,15 @@ SEXP findFunctionIn(SEXP Frame, SEXP Symbol) {
   return Value && Rf_isFunction(Value) ? Value : nullptr;
 }
 
+bool hasMethod(SEXP Environment, SEXP Symbol, std::string_view Package) {
+  static SEXP Table = Rf_install(".__S3MethodsTable__.");
+  SEXP Own = standardFunction(Symbol, Package);
+  SEXP Found = findFunction(Environment, Symbol, true);
+  if (Found != R_UnboundValue)
+    return !Own || Found != Own;
+  return !Own && R_existsVarInFrame(Rf_eval(Table, namespaceOf(Package)), Symbol);
+}
+
 bool isHarmless(SEXP Promise) {
   return TYPEOF(Promise) != PROMSXP || isForced(Promise) ||
          isHarmless(R_PromiseExpr(Promise), promiseEnvironment(Promise), 0);

@@ -31,6 +31,9 @@ SEXP findFunction(SEXP Environment, SEXP Symbol, bool IsFamiliar);
 /// The function that `Frame` itself binds to `Symbol`, or null.
 SEXP findFunctionIn(SEXP Frame, SEXP Symbol);
 
+/// Whether a method is defined for a generic of `Package`, other than the package's own.
+bool hasMethod(SEXP Environment, SEXP Symbol, std::string_view Package);
+
 /// Whether forcing `Promise` certainly assigns no variable.
 bool isHarmless(SEXP Promise);
 

@@ -8,10 +8,6 @@
 namespace rcc {
 namespace {
 
-SEXPTYPE sexpTypeOf(rcc_index Type) {
-  return Type == RCC_DOUBLE ? REALSXP : Type == RCC_INTEGER ? INTSXP : LGLSXP;
-}
-
 bool isRange(const Output &Layout, const rcc_slot &Slot) {
   return Layout.Is == Output::Sequence && Slot.type == RCC_INTEGER && Slot.length > 0 &&
          !Layout.IsMatrix && !Layout.LabelledLike && (Slot.values[1] == 1 || Slot.values[1] == -1);
@@ -132,6 +128,17 @@ SEXP OutputReader::build(const Output &Layout) const {
   return Reused ? Reused : withAttributes(copyOut(Layout, Slot), Layout, Slot, labelsFor(Layout));
 }
 
+/// An argument that a loop might have assigned, and has not, is to stay the promise that it is.
+bool OutputReader::isUnchangedArgument(const Place &Where, SEXP Value) const {
+  if (Where.Scope != Place::Frame || !Frame.Code->Whole.isExposed())
+    return false;
+  constexpr int BitForBit = 1 | 2 | 4;
+  SEXP Bound = bindingIn(Frame.Environment, Rf_install(Where.Name.c_str()));
+  return TYPEOF(Bound) == PROMSXP && isForced(Bound) &&
+         (valueOf(Bound) == Value || (Rf_xlength(Value) <= RCC_SHORT_LENGTH &&
+                                      R_compute_identical(valueOf(Bound), Value, BitForBit)));
+}
+
 void OutputReader::assign(const Place &Where, const Output &Layout, SEXP Value) const {
   const rcc_slot *Slot = Layout.Is <= Output::Sequence ? &Slots[Layout.Slot] : nullptr;
   if (Where.Scope == Place::LoopPosition)
@@ -141,7 +148,7 @@ void OutputReader::assign(const Place &Where, const Output &Layout, SEXP Value) 
                    Slot->length);
   else if (Where.Scope == Place::LoopSequence)
     Frame.setSequence(Where.Loop, Value);
-  else if (Slot && Slot->type == RCC_UNBOUND)
+  else if ((Slot && Slot->type == RCC_UNBOUND) || isUnchangedArgument(Where, Value))
     return;
   else if (Where.Scope == Place::Frame)
     Rf_defineVar(Rf_install(Where.Name.c_str()), Value, Frame.Environment);

@@ -23,6 +23,7 @@ private:
   SEXP buildList(const Output &Layout) const;
   SEXP labelsFor(const Output &Layout) const;
   SEXP reuse(const Output &Layout) const;
+  bool isUnchangedArgument(const Place &Where, SEXP Value) const;
   void assign(const Place &Where, const Output &Layout, SEXP Value) const;
 };
 

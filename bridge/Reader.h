@@ -17,6 +17,9 @@ const char *plainText(SEXP Value);
 
 /// RCC_UNBOUND for what is not NULL, logical, integer or double.
 rcc_type typeOf(SEXP Value);
+inline SEXPTYPE sexpTypeOf(rcc_index Type) {
+  return Type == RCC_DOUBLE ? REALSXP : Type == RCC_INTEGER ? INTSXP : LGLSXP;
+}
 /// The names of a vector, or the dimnames of a matrix; null if it has other attributes as well.
 SEXP labelsOf(SEXP Value);
 /// The first element of such a vector, with any NA as the double NA.

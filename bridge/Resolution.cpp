@@ -10,16 +10,6 @@
 namespace rcc {
 namespace {
 
-/// Whether a method is defined for a generic of `Package`, other than the package's own.
-bool hasMethod(SEXP Environment, SEXP Symbol, std::string_view Package) {
-  static SEXP Table = Rf_install(".__S3MethodsTable__.");
-  SEXP Own = standardFunction(Symbol, Package);
-  SEXP Found = rcc::findFunction(Environment, Symbol, true);
-  if (Found != R_UnboundValue)
-    return !Own || Found != Own;
-  return !Own && R_existsVarInFrame(Rf_eval(Table, namespaceOf(Package)), Symbol);
-}
-
 bool isWithin(SEXP Environment, SEXP Frame) {
   while (Environment != Frame && Environment != R_GlobalEnv && Environment != R_EmptyEnv)
     Environment = parentOf(Environment);

@@ -17,6 +17,9 @@ struct Place {
   /// `Scope` is one of these, or else the host's number for an enclosing environment.
   enum : std::int8_t { Frame = -1, LoopSequence = -2, LoopPosition = -3 };
 
+  /// As a `Field`: the first item of a list that is not NULL.
+  static constexpr std::string_view FirstItem = "\n";
+
   int Scope = Frame;
   std::string Name;
   std::string Field; ///< For `name$field`; or the number of an item of `...`.
@@ -37,8 +40,11 @@ struct Observed {
     String,   ///< One string.
     Function, ///< `Code` is its body if it is a closure over the frame, and otherwise null.
     Dots,     ///< `Text` has the name of each, and a line break.
-    Active,   ///< An active binding.
-    Opaque,   ///< `Text` describes it.
+    List,
+    DataFrame,
+    Sample, ///< The first item of a list. `Length` is 1 if that is its length, and otherwise 0.
+    Active, ///< An active binding.
+    Opaque, ///< `Text` describes it.
   };
   /// Names, or dimnames of which both or not both are there.
   enum Labelling : std::uint8_t { Bare, Labelled, FullyLabelled };

@@ -8,6 +8,7 @@
 #include "rcc_general.h"
 #include "rcc_handle.h"
 #include "rcc_kernel.h"
+#include "rcc_list.h"
 #include "rcc_maths.h"
 #include "rcc_random.h"
 #include "rcc_region.h"

@@ -4,6 +4,7 @@
 // the allocation of the whole result is put in front of the loop after the fact.
 #include "frontend/builtins/Lower.h"
 #include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Labels.h"
 #include "frontend/lower/Loops.h"
 #include "frontend/lower/Subscripts.h"
 
@@ -264,7 +265,7 @@ Value lowerReplicate(Lowering &L, const Invocation &Call) {
     L.giveUp("calls replicate() in a way that R itself runs");
   NameSet Own = ownVariables(L, N[1]);
   return Collector(L, Call).run(requireCount(L, evaluate(L, N[0])), [&](Val) {
-    Value Result = evaluate(L, N[1]);
+    Value Result = requireBare(L, evaluate(L, N[1]));
     if (Result.Size.isMatrix())
       L.giveUp("replicates a matrix, which makes an array");
     for (const std::string &Name : Own)

@@ -1,9 +1,9 @@
 // Vectors.cpp: making, converting and subsetting vectors and lists.
 #include "frontend/builtins/Lower.h"
 #include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Lists.h"
 #include "frontend/lower/Stores.h"
 #include "frontend/lower/Subscripts.h"
-#include "frontend/lower/Variables.h"
 
 namespace rcc {
 
@@ -140,10 +140,9 @@ Value lowerField(Lowering &L, const Invocation &Call) {
   const Node &N = Call.Call;
   if (!N.isCallOf("$") || N.size() != 2 || (N[1].Is != Form::Symbol && N[1].Is != Form::String))
     L.giveUp("calls `$` in a way that R itself runs");
-  if (N[0].Is == Form::Symbol)
-    if (std::optional<Value> Given = readField(L, N[0].Name, N[1].Name))
-      return *Given;
   Value List = evaluate(L, N[0]);
+  if (List.Is == Value::StoredList)
+    return fieldOf(L, List, N[1].Name);
   return listItem(L, List, {.Is = Value::String, .Text = N[1].Name});
 }
 

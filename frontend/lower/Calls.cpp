@@ -9,6 +9,7 @@
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Join.h"
 #include "frontend/lower/Labels.h"
+#include "frontend/lower/Lists.h"
 #include "frontend/lower/Recursion.h"
 #include "frontend/lower/Variables.h"
 #include "frontend/syntax/Builtin.h"
@@ -194,6 +195,10 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
   if (!Row.has(trait::Syntactic))
     evaluateActuals(L, Row, Actuals, Matched);
 
+  if (std::optional<Value> Answer = callOnStoredList(L, Row, Actuals)) {
+    L.Now.Visible = L.B.boolean(true);
+    return *Answer;
+  }
   const Unlabelled Stripped(L, Row, Actuals);
   Value Result;
   if (Row.Lower) {
@@ -209,6 +214,15 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
   Stripped.relabel(Result);
   L.Now.Visible = L.B.boolean(!Row.has(trait::Invisible));
   return Result;
+}
+
+Value dispatch(Lowering &L, const Node &Call, const Value &Callee, std::vector<Actual> Actuals) {
+  if (Callee.Is != Value::Closure)
+    L.giveUp("applies something that is not a function");
+  if (Callee.Row && Callee.Row != Call.Row && Callee.Row->has(trait::Syntactic))
+    L.giveUp("calls `" + std::string(Callee.Row->Name) + "` through a variable");
+  return Callee.Row ? callRow(L, Call, *Callee.Row, std::move(Actuals))
+                    : callClosure(L, Call, Callee, Actuals);
 }
 
 } // namespace
@@ -257,17 +271,12 @@ Value lowerCall(Lowering &L, const Node &Call) {
     for (auto [Name, Item] : llvm::zip(Dots.Names, Dots.Items))
       Actuals.push_back({Name, nullptr, Item});
   }
-  return callFunction(L, Call, Callee, std::move(Actuals));
+  return dispatch(L, Call, Callee, std::move(Actuals));
 }
 
 Value callFunction(Lowering &L, const Node &Call, const Value &Callee,
                    std::vector<Actual> Actuals) {
-  if (Callee.Is != Value::Closure)
-    L.giveUp("applies something that is not a function");
-  if (Callee.Row && Callee.Row != Call.Row && Callee.Row->has(trait::Syntactic))
-    L.giveUp("calls `" + std::string(Callee.Row->Name) + "` through a variable");
-  return Callee.Row ? callRow(L, Call, *Callee.Row, std::move(Actuals))
-                    : callClosure(L, Call, Callee, Actuals);
+  return requireBare(L, dispatch(L, Call, Callee, std::move(Actuals)));
 }
 
 Value callBuiltin(Lowering &L, std::string_view Name, llvm::ArrayRef<Value> Arguments) {

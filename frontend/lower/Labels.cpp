@@ -14,11 +14,11 @@ namespace rcc {
 namespace {
 
 constexpr std::string_view Dropping[] = {
-    "length",    "dim",        "nrow",       "ncol",      "NROW",    "NCOL",      "sum",
-    "prod",      "min",        "max",        "range",     "any",     "all",       "anyNA",
-    "mean",      "sd",         "[[",         ":",         "seq_len", "seq_along", "as.numeric",
-    "as.double", "as.integer", "as.logical", "as.vector", "isTRUE",  "isFALSE",   "numeric",
-    "double",    "integer",    "logical",    "matrix"};
+    "length",     "dim",        "nrow",      "ncol",    "NROW",      "NCOL",       "sum",
+    "prod",       "min",        "max",       "range",   "any",       "all",        "anyNA",
+    "mean",       "sd",         ":",         "seq_len", "seq_along", "as.numeric", "as.double",
+    "as.integer", "as.logical", "as.vector", "isTRUE",  "isFALSE",   "numeric",    "double",
+    "integer",    "logical",    "matrix"};
 
 constexpr std::string_view ElementWise[] = {
     "+",   "-",   "*",   "/",       "^",     "%%",     "%/%",       "<",          "<=",  ">",
@@ -38,6 +38,8 @@ Unlabelled::Unlabelled(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Ac
     : Row(Row), Arguments(Actuals.size()) {
   for (Actual &Given : Actuals) {
     Shape &Size = Given.Known.Size;
+    if (Given.Known.Is == Value::List && !passesOn(Row) && Row.Name != "[[")
+      requireBare(L, Given.Known);
     if (!Size.Names || passesOn(Row))
       continue;
     bool IsFirst = &Given == Actuals.data();
@@ -56,7 +58,7 @@ bool Unlabelled::selectsCell(const Value &Result) const {
 }
 
 void Unlabelled::relabel(Value &Result) const {
-  if (Labelled.empty())
+  if (Labelled.empty() || Row.Name == "[[")
     return;
   bool IsElementWise = llvm::is_contained(ElementWise, Row.Name);
   if (llvm::is_contained(Dropping, Row.Name) || (Row.Name.starts_with("is.") && !IsElementWise) ||
@@ -78,6 +80,14 @@ Value withAssignedLabels(Lowering &L, Value V, const Node &Assignment) {
   V.Size.Names.Assignment = &Assignment;
   for (Value &Item : V.Items)
     Item = withAssignedLabels(L, Item, Assignment);
+  return V;
+}
+
+Value requireBare(Lowering &L, Value V) {
+  if (V.Size.Names)
+    L.giveUp("collects values that have names; `[[` or `unname()` would drop them");
+  for (const Value &Item : V.Items)
+    requireBare(L, Item);
   return V;
 }
 

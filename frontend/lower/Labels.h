@@ -31,6 +31,9 @@ struct LostLabels {
 /// `V` as the value that `Assignment` gives a variable.
 Value withAssignedLabels(Lowering &L, Value V, const Node &Assignment);
 
+/// Gives up if `V`, or an item of it, has labels.
+Value requireBare(Lowering &L, Value V);
+
 /// The part of `V` whose labels are not known, or null.
 const Labels *unknownLabelsIn(const Value &V);
 

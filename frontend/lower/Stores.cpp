@@ -7,6 +7,7 @@
 
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Lists.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Subscripts.h"
 #include "frontend/lower/Variables.h"
@@ -302,9 +303,9 @@ bool mentionsOwnLength(const Node &Subscript, const std::string &Name) {
   return Found;
 }
 
-void storeVector(Lowering &L, Store &Into, const Node &Target, const Value &Subscript, Value &New) {
+void storeVector(Lowering &L, Store &Into, const Node &Target, Value Subscript, Value &New) {
   if (Subscript.Is != Value::Missing)
-    requireLinear(L, Into.target(), requireNumbers(L, Subscript));
+    Subscript = asLinear(L, Into.target(), requireNumbers(L, Subscript));
   if (selectsOne(Subscript))
     return Into.element(Subscript, New, mentionsOwnLength(Target[1], Target[0].Name));
   if (Subscript.Is == Value::Array && Subscript.widestType() == RCC_LOGICAL &&
@@ -371,6 +372,10 @@ Value lowerReplacement(Lowering &L, const Node &Assignment) {
   };
   Fetch();
   std::vector<Value> Subscripts = evaluateAll(L, Later);
+  if (Value List = Fetch(); List.Is == Value::StoredList && IsDouble && Subscripts.size() == 1) {
+    storeItem(L, Assignment, List, Subscripts[0], New);
+    return New;
+  }
   if (IsDouble && !(llvm::all_of(Subscripts, selectsOne) && New.Size.Length.is(1) &&
                     requireNumbers(L, Fetch()).Tag))
     L.giveUp("calls `[[<-` with something other than single numbers");

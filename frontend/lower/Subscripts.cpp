@@ -125,12 +125,6 @@ Val positionOf(Lowering &L, const Value &Subscript) {
   return lessOne(L.B, requireScalar(L, requireNumeric(L, Subscript)));
 }
 
-void requireLinear(Lowering &L, const Value &X, const Value &Subscript) {
-  if (X.Size.isMatrix() && Subscript.Size.isMatrix() && Subscript.widestType() > RCC_LOGICAL)
-    L.guard(L.B.invert(L.B.equal(Subscript.Size.Columns, 2)),
-            "has a matrix of coordinates as a subscript");
-}
-
 Value asLinear(Lowering &L, const Value &X, const Value &Subscript) {
   Builder &B = L.B;
   if (Subscript.Is != Value::Array || !X.Size.isMatrix() || !Subscript.Size.isMatrix() ||

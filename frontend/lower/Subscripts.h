@@ -17,9 +17,6 @@ bool selectsOne(const Value &Subscript);
 /// That number less one, unchecked.
 Val positionOf(Lowering &L, const Value &Subscript);
 
-/// Gives up if `Subscript` is a matrix of coordinates into `X`.
-void requireLinear(Lowering &L, const Value &X, const Value &Subscript);
-
 /// `Subscript`, with a matrix of coordinates into `X` turned into a plain vector of subscripts.
 Value asLinear(Lowering &L, const Value &X, const Value &Subscript);
 

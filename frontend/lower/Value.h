@@ -80,7 +80,7 @@ struct Shape {
 };
 
 struct Value {
-  enum Kind : std::uint8_t { Array, List, String, Closure, Promise, Missing, Dots };
+  enum Kind : std::uint8_t { Array, List, String, Closure, Promise, Missing, Dots, StoredList };
 
   Kind Is = Array;
 

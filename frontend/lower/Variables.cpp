@@ -2,6 +2,7 @@
 
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Lists.h"
 #include "frontend/lower/Scalars.h"
 
 #include "llvm/ADT/StringRef.h"
@@ -114,24 +115,13 @@ const Node &defaultOf(const Function &Code, const std::string &Name) {
   L.leave(Number);
 }
 
-Value requireInput(Lowering &L, const Place &Where) {
-  if (std::optional<Value> Known = inputAt(L, Where))
-    return *Known;
-  int Slot = inputNumber(L, Where);
-  const Observed &Seen = L.Result.Inputs[Slot].Expected;
-  if (Seen.Is == Observed::Promise && Where.Scope == Place::Frame)
-    leaveToForce(L, Slot);
-  L.giveUp("reads `" + Where.Name + "`, " + Seen.Text);
-}
-
 /// What `Name` holds in one frame. Absent if the search must go on outside it.
 std::optional<Value> lookIn(Lowering &L, const Key &Name) {
   if (auto Bound = L.Now.Variables.find(Name); Bound != L.Now.Variables.end())
     return Bound->second;
   if (Name.Frame > 0 ||
-      (Name.Frame == 0 &&
-       (!(L.Whole.root().hasLocal(Name.Name) || L.Whole.isExposed()) ||
-        L.Result.Inputs[inputNumber(L, Name.place())].Expected.Is == Observed::Unbound)))
+      (Name.Frame == 0 && (!(L.Whole.root().hasLocal(Name.Name) || L.Whole.isExposed()) ||
+                           observed(L, Name.place()).Is == Observed::Unbound)))
     return std::nullopt;
   return requireInput(L, Name.place());
 }
@@ -223,11 +213,30 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where) {
         Use && !Seen.Code && Where.Field.empty())
       return Value{.Is = Value::Closure, .Input = Slot, .Code = Use->Callee, .Row = Use->Row};
     return std::nullopt;
+  case Observed::List:
+  case Observed::DataFrame:
+    if (!Where.Field.empty() || L.Whole.sharedNames().contains(Where.Name))
+      return std::nullopt;
+    return Value{.Is = Value::StoredList, .Text = std::to_string(Slot), .Input = Slot};
   case Observed::Dots:
     return readDots(L, Seen);
   default:
     return std::nullopt;
   }
+}
+
+const Observed &observed(Lowering &L, const Place &Where) {
+  return L.Result.Inputs[inputNumber(L, Where)].Expected;
+}
+
+Value requireInput(Lowering &L, const Place &Where) {
+  if (std::optional<Value> Known = inputAt(L, Where))
+    return *Known;
+  int Slot = inputNumber(L, Where);
+  const Observed &Seen = L.Result.Inputs[Slot].Expected;
+  if (Seen.Is == Observed::Promise && Where.Scope == Place::Frame)
+    leaveToForce(L, Slot);
+  L.giveUp("reads `" + Where.Name + "`, " + Seen.Text);
 }
 
 Value forceInput(Lowering &L, const Value &Promise) {
@@ -238,6 +247,8 @@ void requireKeepable(Lowering &L, const Value &V, int Frame) {
   // At an exit, R can make a closure over the root's frame, but over no other.
   if (V.Is == Value::Closure && V.Frame > std::max(Frame, 0))
     L.giveUp("keeps a function after the call that made it has ended");
+  if (V.Is == Value::StoredList && Frame <= 0 && isFilled(L, V))
+    L.giveUp("keeps a list that it also fills");
   for (const Value &Item : V.Items)
     requireKeepable(L, Item, Frame);
 }
@@ -256,19 +267,6 @@ Value readVariable(Lowering &L, const std::string &Name) {
   return findVariable(L, Name, L.Active, L.Frames[L.Active].Code->Scope).second;
 }
 
-std::optional<Value> readField(Lowering &L, const std::string &Name, const std::string &Field) {
-  Key Home{-1 - L.Frames[L.Active].Code->Scope, Name};
-  for (int Frame = L.Active; Frame >= 0 && Home.isOuter(); Frame = L.Frames[Frame].Parent)
-    if (L.Frames[Frame].Code->hasLocal(Name))
-      Home.Frame = Frame;
-  if (Home.Frame > 0 || L.Now.Variables.contains(Home) || L.Whole.sharedNames().contains(Name) ||
-      L.Result.Inputs[inputNumber(L, Home.place())].Expected.Is != Observed::Opaque)
-    return std::nullopt;
-  Place Part = Home.place();
-  Part.Field = Field;
-  return requireInput(L, Part);
-}
-
 Value peekVariable(Lowering &L, const Key &Name) {
   auto Bound = L.Now.Variables.find(Name);
   if (Bound != L.Now.Variables.end())
@@ -276,6 +274,8 @@ Value peekVariable(Lowering &L, const Key &Name) {
   std::optional<Value> Initial;
   if (Name.Frame <= 0 && Name.Is == Key::Variable)
     Initial = inputAt(L, Name.place());
+  if (Initial && Initial->Is == Value::StoredList && isFilled(L, *Initial))
+    Initial.reset();
   return Initial.value_or(voidValue(L.B, RCC_UNBOUND));
 }
 
@@ -289,6 +289,8 @@ Value findFunction(Lowering &L, const Node &Use) {
     Value Forced = force(L, Local, *Held);
     if (Forced.Is == Value::Closure)
       return Forced;
+    if (Use.IsAppliedFunction && Forced.Is == Value::String)
+      L.giveUp("applies a function whose name is in a variable");
     if (L.Frames[Frame].Code->Formals.contains(Use.Name))
       requireBound(L, Forced, Use.Name); // Unbound here means a promise that may hold a function.
   }
@@ -300,17 +302,17 @@ Value findFunction(Lowering &L, const Node &Use) {
 Key targetOf(Lowering &L, const Node &Assignment) {
   const std::string &Name = Assignment.assignedVariable().Name;
   if (L.Active == 0 && L.Whole.isWatched(Name) && L.Whole.root().Formals.contains(Name) &&
-      L.Result.Inputs[inputNumber(L, {.Name = Name})].Expected.IsArgument)
+      observed(L, {.Name = Name}).IsArgument)
     L.giveUp("assigns to `" + Name + "`, which `missing()` or `substitute()` looks at");
   if (L.Active == 0 && L.Whole.isExposed() && Assignment.Is == Form::Assign)
-    if (const Observed &Seen = L.Result.Inputs[inputNumber(L, {.Name = Name})].Expected;
+    if (const Observed &Seen = observed(L, {.Name = Name});
         Seen.IsLocked || Seen.Is == Observed::Active)
       L.giveUp("assigns to `" + Name + "`, which is locked or an active binding");
   if (Assignment.Is == Form::Assign)
     return {L.Active, Name};
   const Frame &Here = L.Frames[L.Active];
   auto [Home, Held] = findVariable(L, Name, Here.Parent, Here.Code->Scope);
-  if (Home.isOuter() && L.Result.Inputs[inputNumber(L, Home.place())].Expected.IsLocked)
+  if (Home.isOuter() && observed(L, Home.place()).IsLocked)
     L.giveUp("assigns to the locked variable `" + Name + "`");
   L.Now.HasActed = true;
   return Home;

@@ -8,6 +8,11 @@ namespace rcc {
 /// The value at `Where` when the region starts. Absent if lowering has no form for it.
 std::optional<Value> inputAt(Lowering &L, const Place &Where);
 
+/// The same, or gives up.
+Value requireInput(Lowering &L, const Place &Where);
+/// What is at `Where`, which becomes part of the version's key.
+const Observed &observed(Lowering &L, const Place &Where);
+
 /// The value of a variable of the active frame or of one around it. Forces a promise.
 Value readVariable(Lowering &L, const std::string &Name);
 /// The same, for a search that starts at `Frame`; also says where it was found.
@@ -16,8 +21,6 @@ std::pair<Key, Value> findVariable(Lowering &L, const std::string &Name, int Fra
 Value forceInput(Lowering &L, const Value &Promise);
 /// Gives up unless a variable of `Frame` can hold `V`.
 void requireKeepable(Lowering &L, const Value &V, int Frame);
-/// `name$field`, if `name` is a list that the region has not assigned.
-std::optional<Value> readField(Lowering &L, const std::string &Name, const std::string &Field);
 /// What `Name` holds at this point, unbound if that takes more than a look.
 Value peekVariable(Lowering &L, const Key &Name);
 

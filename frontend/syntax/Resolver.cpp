@@ -147,6 +147,11 @@ void Program::Resolver::adopt(Node &N, const FoundFunction &Found) {
   const Builtin *Row = findBuiltin(Found.Name);
   if (!Row || Row->has(trait::Internal) || Row->package() != Found.Package)
     refuse(N, "calls " + quoted(N.Name) + ", which only R can run");
+  auto SetsLevel = [](const Argument &Given) {
+    return Given.Name.starts_with("deparse") || Given.Value->isDots();
+  };
+  if (Row->has(trait::Deparses) && llvm::any_of(N.Arguments, SetsLevel))
+    refuse(N, "lets " + quoted(N.Name) + " see the code of its arguments");
   if (Row->has(trait::Generic) && Whole.R.hasMethodForNumbers(Code.Scope, *Row))
     refuse(N, "calls " + quoted(N.Name) + ", which has an S3 method for plain numbers");
   N.Row = Row;
@@ -246,7 +251,8 @@ void Program::Resolver::markAppliedFunction(Node &Call) {
   for (std::size_t Position = 0; Matched && Position < Call.size(); ++Position) {
     Node &Actual = *Call.Arguments[Position].Value;
     IsAfterDots |= Actual.isDots();
-    Actual.IsAppliedFunction = Definition.formal((*Matched)[Position]).Name == "FUN";
+    Actual.IsAppliedFunction =
+        Builtin::isFunctionFormal(Definition.formal((*Matched)[Position]).Name);
     if (Actual.IsAppliedFunction && IsAfterDots && Names[Position].empty())
       refuse(Call, "passes `...` before the function to apply");
   }

@@ -10,6 +10,11 @@ test_that("a function argument is compiled with its caller", {
   expect_fast(function(sum, x) sum(x), list(max, wave(40L)), list(2, c(1, 2)))
 })
 
+test_that("a function to apply may be given by its name", {
+  expect_same(function(x, f, ...) sapply(x, f, ...), list(-2:2, "abs"), list(1:3, "max", 2L))
+  expect_same(function(x, max) sapply(x, max, 2L), list(1:3, "min"))
+})
+
 test_that("dots are passed on, by position and by name", {
   decay <- function(t, y, rate = 1, shift = 0) shift - rate * y
   expect_fast(euler, list(decay, 1, 50L), list(decay, 1, 50L, 2), list(decay, 1, 50L, sh = 3))

@@ -35,6 +35,7 @@ test_that("every other use of labels gives R's own", {
   uses <- alist(
     x[2L], x[-1L], rev(x), c(x, 1), cumsum(x), which.max(x), 1:2 * x[1L], x[1L] * x, t(x),
     sapply(x, abs), ifelse(x > 0, 1, 0), as.numeric(x) + x, round(x), diff(x), rep(x, 2L),
+    sapply(1:3, function(i) x), sapply(1:2, function(i) x[i]), replicate(2L, x), x[0L] + 1,
     matrix(x), as.vector(x), pmax(x, 0), seq_along(x)[x > 0], is.na(x), which(x > 0),
     {
       s <- 0

@@ -137,6 +137,23 @@ test_that("missing() and substitute() are not disturbed by a loop", {
   expect_same(f, list(5L), list(5L, 9), list(5L, x = quote(1 + 1)), strict = FALSE)
 })
 
+test_that("a frame is left as R would leave it", {
+  expect_same(function(n, a = 2) {
+    for (i in seq_len(n)) {
+      z <- 1
+      b <- 2
+      if (i > 1000L) a <- 3
+    }
+    list(eval(quote(missing(a))), names(as.list(environment())))
+  }, list(100L), list(2000L), strict = FALSE)
+  expect_same(function(n) {
+    s <- i <- 0
+    lockEnvironment(environment())
+    try(silent = TRUE, for (i in seq_len(n)) new <- s <- s + i)
+    s
+  }, list(100L), strict = FALSE)
+})
+
 test_that("methods and generics can be compiled", {
   area <- jit(function(shape, ...) UseMethod("area"))
   area.polygon <- jit(function(shape, ...) { # nolint: object_name_linter.
