@@ -16,6 +16,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <numeric>
 
 namespace rcc {
@@ -168,7 +169,7 @@ rcc_bool rcc_pick_by_weight(int *Picks, const double *Uniform, rcc_index Count, 
   std::span Shares(Weights, Size);
   const double Total = std::accumulate(Shares.begin(), Shares.end(), 0.0);
   const auto Usable = std::ranges::count_if(Shares, [](double Weight) { return Weight > 0; });
-  if (!(Total > 0 && Total < RCC_INF) || std::ranges::min(Shares) < 0 ||
+  if (Usable == 0 || !std::isfinite(Total) || std::ranges::min(Shares) < 0 ||
       (!Replaces && Usable < Count))
     return false;
   for (double &Share : Shares)
