@@ -18,7 +18,7 @@ constexpr std::string_view Dropping[] = {
     "prod",       "min",        "max",       "range",   "any",       "all",        "anyNA",
     "mean",       "sd",         ":",         "seq_len", "seq_along", "as.numeric", "as.double",
     "as.integer", "as.logical", "as.vector", "isTRUE",  "isFALSE",   "numeric",    "double",
-    "integer",    "logical",    "matrix"};
+    "integer",    "logical",    "matrix",    "unname"};
 
 constexpr std::string_view ElementWise[] = {
     "+",   "-",   "*",   "/",       "^",     "%%",     "%/%",       "<",          "<=",  ">",

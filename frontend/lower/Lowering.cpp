@@ -242,7 +242,7 @@ int Lowering::exitOf(Checkpoint &Saved, const Value *Returned) {
     if (Name.Is == Key::Variable)
       Way.Variables.emplace_back(Name.place(), Writer.write(Held));
   if (Whole.isExposed()) // A frame lists its variables in the order in which they were made.
-    std::ranges::stable_sort(Way.Variables, {}, [&](const auto &Variable) {
+    std::ranges::sort(Way.Variables, {}, [&](const auto &Variable) {
       return llvm::find_if(Whole.root().Nodes, [&](const Node *N) {
         return (N->Is == Form::Assign || N->Is == Form::For) &&
                N->assignedVariable().Name == Variable.first.Name;

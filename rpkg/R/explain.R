@@ -9,8 +9,8 @@
 #'   * `line`: in the source file, or in `deparse(f)` if `f` has no source reference. Code in
 #'     another function is given the line of the call that leads to it.
 #'   * `code`: the start of the expression.
-#'   * `mode`: `"compiled"`; `"generic"` where compiled code had R's own functions do the work; or
-#'     `"interpreted"`.
+#'   * `mode`: `"compiled"`; `"generic"` where compiled code had R's own functions do the work;
+#'     `"callback"` where it had R evaluate a call that it does not know; or `"interpreted"`.
 #'   * `simd`, `threads`: whether it ran on SIMD lanes, and on several threads.
 #'   * `device`: `"cpu"`.
 #'   * `reason`: why not, or `""`.

@@ -5,8 +5,9 @@
 #' whole-vector expressions, run on SIMD lanes and threads.
 #'
 #' The result gives the same values, attributes, errors, warnings, output and random numbers as
-#' `f`, and never modifies its arguments. Only rounding may differ, as `math` allows. A function
-#' that cannot be compiled runs in the interpreter, and [jit_explain()] says why.
+#' `f`, and never modifies its arguments. Only rounding may differ, as `math` allows. If a function
+#' cannot be compiled whole, R runs it and its loops are compiled; [jit_explain()] says why.
+#' Functions that are passed as arguments are compiled with it.
 #'
 #' The result can be saved, or sent to another R process, where it is compiled again.
 #'
