@@ -36,8 +36,6 @@ best_times <- function(workload) {
 
 ms <- as.data.frame(t(vapply(workloads, best_times, double(length(versions)))))
 cat(sprintf("Milliseconds, best of 7; `threaded` has %d threads.\n", threads))
-print(round(digits = 2, cbind(
-  ms,
-  over_one_thread = ms$one_thread / ms$threaded,
-  over_unsliced = ms$unsliced / ms$threaded
-)))
+ms$over_one_thread <- ms$one_thread / ms$threaded
+ms$over_unsliced <- ms$unsliced / ms$threaded
+print(round(ms, 2))

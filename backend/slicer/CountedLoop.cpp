@@ -46,7 +46,7 @@ bool readStep(const Expr *Clause, CountedLoop &Loop) {
 
 bool readTest(const Expr *Clause, CountedLoop &Loop) {
   const auto *Test = Clause ? dyn_cast<BinaryOperator>(Clause->IgnoreParens()) : nullptr;
-  if (!Test || !(Test->isRelationalOp() || Test->getOpcode() == BO_NE))
+  if (!Test || (!Test->isRelationalOp() && Test->getOpcode() != BO_NE))
     return false;
   bool IsOnLeft = variableOf(Test->getLHS()) == Loop.Counter;
   Loop.Bound = IsOnLeft ? Test->getRHS() : Test->getLHS();

@@ -8,7 +8,7 @@
 // could only pass by accident, such as that of y[i + j], is refused here.
 #include "backend/slicer/Flattened.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "backend/slicer/Text.h"
 
 namespace rcc::slicer {
 namespace {
@@ -78,9 +78,9 @@ public:
     for (const Axis &Each : Axes) {
       std::string Span = Terms.printSpan(Each.Values[0]), Other = Terms.printSpan(Each.Values[1]);
       Printed.push_back("{" + Terms.print(Each.Stride) + ", " +
-                        (Span == Other ? Span : "rcc_joined(" + Span + ", " + Other + ")") + "}");
+                        (Span == Other ? Span : call("rcc_joined", {Span, Other})) + "}");
     }
-    return "rcc_are_distinct(" + llvm::join(Printed, ", ") + ")";
+    return call("rcc_are_distinct", Printed);
   }
 
 private:

@@ -7,8 +7,9 @@
 // on for that.
 #include "backend/slicer/Overlap.h"
 
+#include "backend/slicer/Text.h"
+
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -52,9 +53,9 @@ public:
     }
     std::string Address = (Reached.root()->IsPointer ? "" : "&") + Reached.root()->Text, Span;
     for (const Extent &Each : Extents) {
-      std::string Bytes = "rcc_bytes(" + Address + ", " + Loops.Terms.printSpan(Each.Offset) +
-                          ", " + Loops.Terms.print(Each.Size) + ")";
-      Span = Span.empty() ? Bytes : "rcc_joined(" + Span + ", " + Bytes + ")";
+      std::string Bytes = call(
+          "rcc_bytes", {Address, Loops.Terms.printSpan(Each.Offset), Loops.Terms.print(Each.Size)});
+      Span = Span.empty() ? Bytes : call("rcc_joined", {Span, Bytes});
     }
     return Span;
   }
@@ -139,9 +140,9 @@ std::optional<std::string> testOverlap(Nest &Loops, const Places &Memory,
   }
   if (Written.empty())
     return std::nullopt;
-  std::string Count = std::to_string(Written.size());
-  llvm::append_range(Written, Read);
-  return "rcc_are_apart(" + Count + ", " + llvm::join(Written, ", ") + ")";
+  std::vector<std::string> Arguments = {std::to_string(Written.size())};
+  llvm::append_range(Arguments, llvm::concat<std::string>(Written, Read));
+  return call("rcc_are_apart", Arguments);
 }
 
 } // namespace rcc::slicer

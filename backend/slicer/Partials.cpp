@@ -9,6 +9,8 @@
 
 #include "backend/slicer/Declarator.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 using namespace clang;
 
 namespace rcc::slicer {
@@ -74,8 +76,7 @@ void Partials::forEach(Text &Out,
   std::string Subscripts;
   for (auto [Depth, Length] : llvm::enumerate(Lengths)) {
     std::string Name = Loops.File.unusedName(std::string(Depth + 1, 'k'));
-    Out.line("for (int " + Name + " = 0; " + Name + " < " + std::to_string(Length) + "; " + Name +
-             "++) {");
+    Out.line(llvm::formatv("for (int {0} = 0; {0} < {1}; {0}++) ", Name, Length).str() + "{");
     Subscripts += "[" + Name + "]";
   }
   Out.line(Statement(Subscripts));

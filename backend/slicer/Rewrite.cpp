@@ -27,10 +27,6 @@ using Strings = std::vector<std::string>;
 /// A group of a reduction does this much work, and this much for each byte of its partial result.
 constexpr std::uint64_t GroupWork = 32768, GroupWorkPerByte = 16;
 
-std::string call(const std::string &Function, const Strings &Arguments) {
-  return Function + "(" + llvm::join(Arguments, ", ") + ")";
-}
-
 /// Whether a `continue` in the statement belongs to the loop around it.
 bool continues(const Stmt *Code) {
   if (const auto *For = dyn_cast_or_null<ForStmt>(Code))

@@ -77,7 +77,7 @@ std::string Source::edited(Extract Part, std::vector<Edit> Edits) const {
   // From the left and the longest first; otherwise in the order given.
   std::multimap<std::pair<unsigned, unsigned>, Edit> Sorted;
   for (Edit &Each : Edits)
-    Sorted.insert({{Each.Old.Begin, Part.End - Each.Old.End}, std::move(Each)});
+    Sorted.emplace(std::pair(Each.Old.Begin, Part.End - Each.Old.End), std::move(Each));
   std::string Result;
   unsigned Done = Part.Begin;
   for (const Edit &Each : llvm::make_second_range(Sorted)) {

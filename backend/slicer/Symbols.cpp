@@ -1,5 +1,7 @@
 #include "backend/slicer/Symbols.h"
 
+#include "backend/slicer/Text.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -129,7 +131,7 @@ std::string Symbols::print(const Polynomial &Value) const {
 std::string Symbols::printCounter(const Symbol &Counter) const {
   if (Counter.Low.isZero() && countersOf(Counter.High).empty())
     return "rcc_below(" + print(Counter.High + 1) + ")";
-  return "rcc_between(" + printSpan(Counter.Low) + ", " + printSpan(Counter.High) + ")";
+  return call("rcc_between", {printSpan(Counter.Low), printSpan(Counter.High)});
 }
 
 std::string Symbols::printSpan(const Polynomial &Value) const {
@@ -139,16 +141,16 @@ std::string Symbols::printSpan(const Polynomial &Value) const {
   for (SymbolID Counter : Counters) {
     std::string Term = printCounter(Table[Counter]);
     if (Polynomial Factor = Value.coefficientOf(Counter); Factor != 1)
-      Term = "rcc_scaled(" + print(Factor) + ", " + Term + ")";
-    Span = Span.empty() ? Term : "rcc_shifted(" + Span + ", " + Term + ")";
+      Term = call("rcc_scaled", {print(Factor), Term});
+    Span = Span.empty() ? Term : call("rcc_shifted", {Span, Term});
   }
   return Span;
 }
 
 std::string Symbols::printTest(ProvisoID Proviso) const {
   const auto &[Value, Limits] = Provisos[Proviso];
-  return "rcc_is_inside(" + printSpan(Value) + ", " + printInteger(Limits.Low) + ", " +
-         printInteger(Limits.High) + ")";
+  return call("rcc_is_inside",
+              {printSpan(Value), printInteger(Limits.Low), printInteger(Limits.High)});
 }
 
 } // namespace rcc::slicer

@@ -27,6 +27,10 @@ std::size_t findBreak(StringRef Code, std::size_t Room, int &Depth) {
 
 } // namespace
 
+std::string call(const std::string &Function, llvm::ArrayRef<std::string> Arguments) {
+  return Function + "(" + llvm::join(Arguments, ", ") + ")";
+}
+
 void Text::line(StringRef Code) {
   if (Code.starts_with("}"))
     Margin.resize(Margin.size() - Indent);

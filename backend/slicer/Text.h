@@ -8,6 +8,9 @@
 
 namespace rcc::slicer {
 
+/// `Function(Arguments...)`
+std::string call(const std::string &Function, llvm::ArrayRef<std::string> Arguments);
+
 class Text {
 public:
   /// Every line starts with `Margin`.
