@@ -14,7 +14,7 @@ class Module;
 namespace rcc {
 
 /// The format that writeExports() writes, and the newest that readExports() accepts.
-constexpr unsigned MetadataVersion = 1;
+constexpr unsigned MetadataVersion = 2;
 
 /// Suffixes that make, from an export's name, the symbols through which the runtime calls it.
 constexpr llvm::StringLiteral ExpandSuffix = ".expand";
@@ -30,15 +30,26 @@ constexpr llvm::StringLiteral FinalizeSymbol = "rcc.finalize";
 
 enum class Role : std::uint8_t { Value, Input, Uniform, Context, Coordinate };
 
+llvm::StringRef nameOf(Role Use);
+
 struct ExportedParameter {
   std::string Name;
   std::string Type;
   Role Use = Role::Value;
+  /// What it points to may be written. Format 1 does not record this.
+  bool IsWritten = false;
+};
+
+/// What every kind of export has.
+struct Export {
+  std::string Name;
+  std::string Comment;
+  /// What keeps it from R although its type would do, as in "it is thread-local"; or empty.
+  std::string Obstacle;
 };
 
 /// A plain function or a foreach kernel.
-struct ExportedFunction {
-  std::string Name;
+struct ExportedFunction : Export {
   std::string Result;
   std::vector<ExportedParameter> Parameters;
 };
@@ -49,16 +60,44 @@ struct ExportedReduction {
   std::string OutConverter; ///< A symbol, or empty if the accumulator is the result.
 };
 
-struct ExportedVariable {
-  std::string Name;
+struct ExportedVariable : Export {
   std::string Type;
   bool IsConst = false;
+  std::string Value; ///< Its initialiser as C, or empty if it starts as zero.
 };
 
 struct RecordedPragma {
   std::string Name;
   std::string Value;
 };
+
+/// The meaning of a name that the types of the exports use.
+struct Definition {
+  enum Form : std::uint8_t { Typedef, Enum, Struct, Vector, Matrix, Constant, Opaque };
+
+  /// A field and its offset, or an enumerator and its value.
+  struct Member {
+    std::string Name;
+    std::string Type;
+    std::int64_t Number = 0;
+
+    bool operator==(const Member &) const = default;
+  };
+
+  Form Kind = Typedef;
+  std::string Name;
+  /// The type behind a typedef or an enum; the elements of a vector or a matrix; the value of a
+  /// constant; or what an opaque type is, as in "a union".
+  std::string Target;
+  std::int64_t Size = 0, Alignment = 0; ///< In bytes; of a struct, a vector or a matrix.
+  std::int64_t Rows = 0, Columns = 0;   ///< A vector has one column.
+  std::vector<Member> Members;
+  std::string Comment;
+
+  bool operator==(const Definition &) const = default;
+};
+
+llvm::StringRef nameOf(Definition::Form Kind);
 
 struct Exports {
   unsigned Version = MetadataVersion;
@@ -67,6 +106,12 @@ struct Exports {
   std::vector<ExportedFunction> Functions;
   std::vector<ExportedFunction> Kernels;
   std::vector<ExportedReduction> Reductions;
+  std::vector<Definition> Definitions;
+  bool HasInit = false;
+
+  /// Null if there is none.
+  const Definition *definition(llvm::StringRef Name) const;
+  const RecordedPragma *pragma(llvm::StringRef Name) const;
 };
 
 void writeExports(const Exports &Records, llvm::Module &Module);
@@ -74,7 +119,10 @@ void writeExports(const Exports &Records, llvm::Module &Module);
 /// Fails if `Module` is not rcc's, is of a newer format, or has a malformed record.
 llvm::Expected<Exports> readExports(const llvm::Module &Module);
 
-/// One line for each record, as `rcc dump` shows them.
+/// Fails if `Version` is newer than this rcc.
+llvm::Error checkFormat(unsigned Version);
+
+/// The text of `rcc dump`.
 void printExports(const Exports &Records, llvm::raw_ostream &Out);
 
 } // namespace rcc

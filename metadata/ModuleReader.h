@@ -1,4 +1,4 @@
-// ModuleReader.h: bitcode in, a verified module and its exports out.
+// ModuleReader.h: the bytes of a `.bc` file in, a verified module and its exports out.
 #pragma once
 
 #include "metadata/Exports.h"
@@ -13,8 +13,10 @@ namespace rcc {
 struct ParsedModule {
   std::unique_ptr<llvm::Module> Module;
   Exports Records;
+  unsigned OptimizationLevel = 3; ///< What the module was compiled with.
 };
 
-llvm::Expected<ParsedModule> readModule(llvm::MemoryBufferRef Bitcode, llvm::LLVMContext &Context);
+/// Format 1 has no checksum, and LLVM can crash on damaged bitcode: read files in runIsolated().
+llvm::Expected<ParsedModule> readModule(llvm::MemoryBufferRef File, llvm::LLVMContext &Context);
 
 } // namespace rcc

@@ -1,4 +1,4 @@
-// Stubs.h: R functions for a module's exports.
+// Stubs.h: an R file with one documented function for each export of a module.
 #pragma once
 
 #include "metadata/Exports.h"
@@ -13,6 +13,11 @@ struct StubOptions {
   std::string_view Embedded; ///< The module, if it goes into the stubs.
   std::string SourceName;
 };
+
+/// Pragmas of a module that was made from an R file.
+constexpr llvm::StringLiteral RSourcePragma = "r_source";
+constexpr llvm::StringLiteral RFunctionPragma = "r_function";
+constexpr llvm::StringLiteral RCommentPragma = "r_comment";
 
 std::string writeStubs(const Exports &Records, const StubOptions &Options);
 

@@ -2,13 +2,16 @@
 
 #include "metadata/ModuleReader.h"
 #include "passes/Pipeline.h"
+#include "runtime/CallThunks.h"
 #include "runtime/Symbols.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
 
@@ -36,6 +39,26 @@ std::set<unsigned> findVectorLines(const Module &Module) {
   return Lines;
 }
 
+Error checkTarget(const Module &Module) {
+  const Triple &Wanted = Module.getTargetTriple();
+  const Triple Here(sys::getProcessTriple());
+  if (Wanted.getArch() == Here.getArch() && Wanted.getOS() == Here.getOS())
+    return Error::success();
+  return createStringError("the module is for another architecture: it was compiled for '" +
+                           Wanted.str() + "', and this is '" + Here.str() + "'");
+}
+
+/// Says which symbols are missing in the user's terms, and anything else in LLVM's.
+std::string explainLinkFailure(Error Failure) {
+  return toString(handleErrors(std::move(Failure), [](const orc::SymbolsNotFound &Missing) {
+    std::set<std::string> Names;
+    for (const orc::SymbolStringPtr &Name : Missing.getSymbols())
+      Names.insert((*Name).str());
+    return createStringError("the module uses '" + join(Names, "', '") +
+                             "', which neither it nor this process defines");
+  }));
+}
+
 /// A module that has been read and optimised for this CPU.
 struct Prepared {
   ParsedModule Parsed;
@@ -43,11 +66,14 @@ struct Prepared {
   std::set<unsigned> VectorLines;
 };
 
-Expected<Prepared> prepare(StringRef Bitcode, unsigned Level, LLVMContext &Context) {
+Expected<Prepared> prepare(StringRef Bitcode, std::optional<unsigned> Level, LLVMContext &Context) {
   Expected<ParsedModule> Parsed = readModule({Bitcode, "module"}, Context);
   if (!Parsed)
     return Parsed.takeError();
-  Expected<HostTarget> Host = HostTarget::create(Level);
+  if (Error Failure = checkTarget(*Parsed->Module))
+    return Failure;
+  addCallThunks(*Parsed->Module, Parsed->Records);
+  Expected<HostTarget> Host = HostTarget::create(Level.value_or(Parsed->OptimizationLevel));
   if (!Host)
     return Host.takeError();
   Host->optimize(*Parsed->Module);
@@ -58,13 +84,20 @@ Expected<Prepared> prepare(StringRef Bitcode, unsigned Level, LLVMContext &Conte
 
 } // namespace
 
+void LoadedModule::initialize() const {
+  if (auto *Init = address<void()>(InitSymbol); Init && Records.HasInit)
+    Init();
+}
+
 LoadedModule::~LoadedModule() {
+  if (auto *Finalize = address<void()>(FinalizeSymbol))
+    Finalize();
   consumeError(Library.getExecutionSession().removeJITDylib(Library));
 }
 
 Loader::Loader(std::unique_ptr<orc::LLJIT> JIT) : JIT(std::move(JIT)) {
   this->JIT->getExecutionSession().setErrorReporter(
-      [this](Error Failure) { LinkErrors = toString(std::move(Failure)); });
+      [this](Error Failure) { LinkErrors = explainLinkFailure(std::move(Failure)); });
 }
 
 Loader::~Loader() = default;
@@ -87,7 +120,8 @@ Expected<std::unique_ptr<Loader>> Loader::create(std::vector<HostSymbol> Symbols
   return std::unique_ptr<Loader>(new Loader(std::move(*JIT)));
 }
 
-Expected<std::unique_ptr<LoadedModule>> Loader::load(StringRef Bitcode, unsigned Level) {
+Expected<std::unique_ptr<LoadedModule>> Loader::load(StringRef Bitcode,
+                                                     std::optional<unsigned> Level) {
   LLVMContext Context;
   Context.setDiscardValueNames(true);
   Expected<Prepared> Ready = prepare(Bitcode, Level, Context);
@@ -104,9 +138,17 @@ Expected<std::unique_ptr<LoadedModule>> Loader::load(StringRef Bitcode, unsigned
   Module->VectorLines = std::move(Ready->VectorLines);
   if (Error Failure = JIT->addObjectFile(*Library, MemoryBuffer::getMemBufferCopy(*Object)))
     return Failure;
-  for (const ExportedFunction &Function : Module->Records.Functions)
-    if (Error Failure = find(*Module, Function.Name).moveInto(Module->Functions.emplace_back()))
+  for (const GlobalValue &Symbol : Ready->Parsed.Module->global_values()) {
+    StringRef Name = GlobalValue::dropLLVMManglingEscape(Symbol.getName());
+    if (Symbol.hasLocalLinkage() || Symbol.isThreadLocal() || Name.starts_with("llvm."))
+      continue;
+    if (Symbol.isDeclarationForLinker())
+      Module->Imports.push_back(Name.str());
+    else if (Error Failure = find(*Module, Name).moveInto(Module->Symbols[Name]))
       return Failure;
+  }
+  for (const ExportedFunction &Function : Module->Records.Functions)
+    Module->Functions.push_back(Module->address<void>(Function.Name));
   return Module;
 }
 

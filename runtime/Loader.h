@@ -3,7 +3,10 @@
 
 #include "metadata/Exports.h"
 
+#include "llvm/ADT/StringMap.h"
+
 #include <memory>
+#include <optional>
 #include <set>
 
 namespace llvm::orc {
@@ -25,7 +28,7 @@ template <typename Entity> HostSymbol hostSymbol(const char *Name, Entity *Addre
 
 #define RCC_HOST_SYMBOL(Name) ::rcc::hostSymbol(#Name, &(Name))
 
-/// Its code is unloaded when it is destroyed.
+/// When it is destroyed, its handles are released and its code is unloaded.
 class LoadedModule {
 public:
   LoadedModule(llvm::orc::JITDylib &Library, Exports Records)
@@ -34,15 +37,27 @@ public:
   LoadedModule(const LoadedModule &) = delete;
   LoadedModule &operator=(const LoadedModule &) = delete;
 
+  /// Null if the module does not define `Symbol` for others to use.
+  template <typename Entity> Entity *address(const llvm::Twine &Symbol) const {
+    return reinterpret_cast<Entity *>(Symbols.lookup(Symbol.str()));
+  }
+
+  /// Runs the module's `init`, if it has one. Loading does not, because it may be on another
+  /// thread.
+  void initialize() const;
+
   const Exports Records;
   /// The addresses of `Records.Functions`.
   std::vector<void *> Functions;
   /// Source lines that run in SIMD lanes. Empty unless the module tracks lines.
   std::set<unsigned> VectorLines;
+  /// The symbols that it takes from the process.
+  std::vector<std::string> Imports;
 
 private:
   friend class Loader;
   llvm::orc::JITDylib &Library;
+  llvm::StringMap<void *> Symbols;
 };
 
 /// It must outlive the modules that it loads.
@@ -51,7 +66,9 @@ public:
   static llvm::Expected<std::unique_ptr<Loader>> create(std::vector<HostSymbol> Symbols);
   ~Loader();
 
-  llvm::Expected<std::unique_ptr<LoadedModule>> load(llvm::StringRef Bitcode, unsigned Level);
+  /// Optimises at `Level`, or else at the level that the module was compiled with.
+  llvm::Expected<std::unique_ptr<LoadedModule>> load(llvm::StringRef Bitcode,
+                                                     std::optional<unsigned> Level = {});
 
   llvm::Expected<void *> find(const LoadedModule &Module, llvm::StringRef Symbol);
 

@@ -5,7 +5,8 @@
 
 namespace rcc {
 
-/// Describes every definition that is visible outside the file, in source order.
+/// Describes every definition that is visible outside the file, in source order, and reports those
+/// that R cannot use.
 Exports collectExports(clang::ASTContext &Context, llvm::ArrayRef<clang::Decl *> Declarations,
                        llvm::ArrayRef<CheckedKernel> Kernels, const Pragmas &Found,
                        llvm::ArrayRef<ForeignTypes> Others);

@@ -1,8 +1,160 @@
+// Modules.cpp: a module hangs from an external pointer, its handle, which also holds the bitcode
+// and the name. After serialize() only these two are left, and the first use loads the module
+// again.
 #include "bridge/modules/Modules.h"
 
-namespace rcc {
+#include "backend/Compile.h"
+#include "bridge/Compiler.h"
+#include "bridge/modules/Instance.h"
+#include "bridge/modules/Run.h"
+#include "reflection/Stubs.h"
+#include "reflection/Wording.h"
+#include "support/Isolate.h"
 
-std::vector<R_CallMethodDef> moduleCalls() { return {}; }
-std::vector<R_ExternalMethodDef> moduleExternals() { return {}; }
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace rcc {
+using namespace modules;
+
+namespace {
+
+StringRef bytesOf(SEXP Raw) { return {elementsOf(Raw), static_cast<size_t>(XLENGTH(Raw))}; }
+
+/// These reach R's generator through the state of a function from jit(), which a C function lacks.
+Error checkImports(const LoadedModule &Code) {
+  for (const HostSymbol &Symbol : generatorSymbols())
+    if (is_contained(Code.Imports, Symbol.Name) && !Code.Records.pragma(RSourcePragma))
+      return createStringError("the module uses '" + Twine(Symbol.Name) +
+                               "', which only code compiled from R may call");
+  return Error::success();
+}
+
+Expected<std::unique_ptr<LoadedModule>> loadIsolated(StringRef Bitcode) {
+  std::optional<Expected<std::unique_ptr<LoadedModule>>> Loaded;
+  if (Error Crash = runIsolated([&] {
+        Expected<Loader &> JIT = processLoader();
+        Loaded = JIT ? JIT->load(Bitcode) : JIT.takeError();
+        return Error::success();
+      }))
+    return createStringError("damaged module: LLVM failed on it: " + toString(std::move(Crash)));
+  if (*Loaded)
+    if (Error Failure = checkImports(***Loaded))
+      return Failure;
+  return std::move(*Loaded);
+}
+
+void unload(SEXP Handle) {
+  delete static_cast<Instance *>(R_ExternalPtrAddr(Handle));
+  R_ClearExternalPtr(Handle);
+}
+
+Instance &instanceOf(SEXP Handle) {
+  if (void *Existing = R_ExternalPtrAddr(Handle))
+    return *static_cast<Instance *>(Existing);
+  Expected<std::unique_ptr<LoadedModule>> Code =
+      loadIsolated(bytesOf(R_ExternalPtrProtected(Handle)));
+  if (!Code)
+    signalError("rcc_module_error", "Cannot load " + stringAt(R_ExternalPtrTag(Handle), 0).str() +
+                                        ": " + toString(Code.takeError()) + ".");
+  auto Module = std::make_unique<Instance>(std::move(*Code));
+  runCompiled([&] { Module->Code->initialize(); });
+  callR([&] { R_RegisterCFinalizerEx(Handle, unload, FALSE); });
+  R_SetExternalPtrAddr(Handle, Module.get());
+  return *Module.release();
+}
+
+/// A list of `bitcode`, which is NULL after an error, and `diagnostics`.
+SEXP compileModule(SEXP Path, SEXP Source) {
+  return fromR([&]() -> SEXP {
+    const StringRef Name = stringAt(Path, 0), Text = bytesOf(Source);
+    Compilation Result;
+    if (Error Crash = runIsolated([&] {
+          Result = compileDialect(Name, Text, {.WantsBindings = true});
+          return Error::success();
+        }))
+      Result.Diagnostics = "the compiler failed: " + toString(std::move(Crash));
+    Protected List(newList({"bitcode", "diagnostics"}));
+    SET_VECTOR_ELT(List, 0, Result.Output ? newRaw(*Result.Output) : R_NilValue);
+    SET_VECTOR_ELT(List, 1, newString(Result.Diagnostics));
+    return List;
+  });
+}
+
+/// `Name` is how errors refer to the module.
+SEXP openModule(SEXP Bitcode, SEXP Name) {
+  SEXP Handle = PROTECT(R_MakeExternalPtr(nullptr, Name, Bitcode));
+  fromR([&] {
+    instanceOf(Handle);
+    return R_NilValue;
+  });
+  UNPROTECT(1);
+  return Handle;
+}
+
+SEXP describeExport(const RExport &Export) {
+  constexpr StringLiteral Kinds[] = {"variable", "constant",  "function",
+                                     "kernel",   "reduction", "struct"};
+  const bool IsVariable = Export.Kind == RExport::Variable || Export.Kind == RExport::Constant;
+  std::vector<std::string> Required, Optional;
+  for (const Formal &Each : Export.Formals)
+    (Each.IsOptional ? Optional : Required).push_back(Each.Name);
+  const std::pair<std::string, std::vector<std::string>> Fields[] = {
+      {"name", {Export.Name}},
+      {"kind", {Kinds[Export.Kind].str()}},
+      {"required", Required},
+      {"optional", Optional},
+      {"results", Export.results()},
+      {"holds", {IsVariable && Export.Obstacle.empty() ? describeDeclared(Export.Type) : ""}},
+      {"obstacle", {Export.Obstacle}}};
+  Protected List(newList(to_vector(make_first_range(Fields))));
+  for (auto [Position, Field] : enumerate(Fields))
+    SET_VECTOR_ELT(List, Position, newNames(Field.second));
+  return List;
+}
+
+SEXP listExports(SEXP Handle) {
+  return fromR([&]() -> SEXP {
+    const std::vector<RExport> &Interface = instanceOf(Handle).Interface;
+    Protected List(newVector(VECSXP, std::ssize(Interface)));
+    for (auto [Position, Export] : enumerate(Interface))
+      SET_VECTOR_ELT(List, Position, describeExport(Export));
+    return List;
+  });
+}
+
+/// The text of the R file that the module was made from, or NULL.
+SEXP sourceInR(SEXP Handle) {
+  return fromR([&] {
+    const RecordedPragma *Source = instanceOf(Handle).Code->Records.pragma(RSourcePragma);
+    return Source ? newString(Source->Value) : R_NilValue;
+  });
+}
+
+/// Takes the handle, the export's position from 1, and its arguments.
+SEXP useExport(SEXP Call) {
+  return fromR([&] {
+    SmallVector<SEXP, 12> Given;
+    for (SEXP Rest = CDR(CDDR(Call)); Rest != R_NilValue; Rest = CDR(Rest))
+      Given.push_back(CAR(Rest));
+    return instanceOf(CADR(Call)).use(INTEGER_ELT(CADDR(Call), 0) - 1, Given);
+  });
+}
+
+} // namespace
+
+std::shared_ptr<LoadedModule> loadedModuleOf(SEXP Handle) { return instanceOf(Handle).Code; }
+
+std::vector<R_CallMethodDef> moduleCalls() {
+  return {{"module_compile", routine(compileModule), 2},
+          {"module_open", routine(openModule), 2},
+          {"module_exports", routine(listExports), 1},
+          {"module_r_source", routine(sourceInR), 1}};
+}
+
+std::vector<R_ExternalMethodDef> moduleExternals() {
+  return {{"module_use", routine(useExport), -1}};
+}
 
 } // namespace rcc

@@ -8,6 +8,10 @@
 
 namespace rcc {
 
+/// The code behind a module's external pointer, which is loaded again if it came from another
+/// process. Call it inside fromR().
+std::shared_ptr<LoadedModule> loadedModuleOf(SEXP Handle);
+
 std::vector<R_CallMethodDef> moduleCalls();
 std::vector<R_ExternalMethodDef> moduleExternals();
 

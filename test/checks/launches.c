@@ -4,7 +4,7 @@ double RCC_KERNEL scale(double in, RCC_UNIFORM double k) { return k * in; }
 void RCC_KERNEL discard(double in) {}
 double plain(double in) { return in; }
 
-void launch(rcc_index n, double *out, const double *in, const int *integers, void *untyped) {
+static void launch(rcc_index n, double *out, const double *in, const int *integers, void *untyped) {
   rcc_foreach(scale, n, out, in, 2.0);
   // CHECK: :[[@LINE+1]]:15: error: the first argument of rcc_foreach must name an RCC_KERNEL function
   rcc_foreach(plain, n, out, in);

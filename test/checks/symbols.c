@@ -12,5 +12,5 @@ static inline double RCC_KERNEL static_inline(double in) { return in; }
 static void plain(rcc_index x) {}
 static void RCC_KERNEL marked(rcc_index x) {}
 // CHECK: :[[@LINE+1]]:{{[0-9]+}}: error: the first argument of rcc_foreach must name an RCC_KERNEL
-void sized_by_plain(double a[rcc_foreach(plain, 1) + 1]) {}
-void sized_by_kernel(double a[rcc_foreach(marked, 1) + 1]) {}
+static void sized_by_plain(double a[rcc_foreach(plain, 1) + 1]) {}
+static void sized_by_kernel(double a[rcc_foreach(marked, 1) + 1]) {}

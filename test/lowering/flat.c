@@ -1,5 +1,5 @@
 // Which functions get a flat adapter, and what it takes.
-// RUN: %rcc --emit=llvm %s -o - | FileCheck %s --implicit-check-not=.flat
+// RUN: %rcc -Wno-rcc-export --emit=llvm %s -o - | grep -v "^!" | FileCheck %s --implicit-check-not=.flat
 // RUN: %rcc -g -O0 --emit=obj %s -o %t.o
 #pragma rcc version(1)
 typedef struct { double re, im; } pair;

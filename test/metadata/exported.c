@@ -1,7 +1,7 @@
 // What is exported, once each, and what is not.
 // RUN: %rcc %s -o %t.bc
 // RUN: %rcc dump %t.bc | FileCheck %s --match-full-lines --implicit-check-not={{.+}}
-// CHECK: format 1
+// CHECK: format 2
 // CHECK: pragma version(1)
 #pragma rcc version(1)
 
@@ -9,6 +9,7 @@
 int tentative;
 int tentative;
 // CHECK: constant limit: double
+// CHECK-NEXT: value 1
 extern const double limit;
 const double limit = 1;
 static int private_variable;
@@ -35,6 +36,9 @@ static void add_entry(double *sum, RCC_UNIFORM const double *table, rcc_index x)
 }
 // CHECK: reduce scaled(input in: double, uniform k: double) -> double
 #pragma rcc reduce(scaled) accumulator(add_scaled) combiner(merge)
+// CHECK: reduce takes_a_pointer(uniform table: const double *, coordinate x: rcc_index) -> double
 #pragma rcc reduce(takes_a_pointer) accumulator(add_entry) combiner(merge)
 static void add_checked(double *sum, double in, rcc_context context) { *sum += in; }
+// CHECK: reduce takes_a_context(input in: double, context context: rcc_context) -> double
 #pragma rcc reduce(takes_a_context) accumulator(add_checked) combiner(merge)
+#pragma rcc reduce(private_reduction) static accumulator(add_scaled) combiner(merge)

@@ -1,0 +1,35 @@
+#include "bridge/modules/Run.h"
+
+#include "bridge/RApi.h"
+#include "runtime/Task.h"
+
+#include <R_ext/Utils.h>
+
+namespace rcc::modules {
+namespace {
+
+struct Interrupts final : Embedder {
+  Buffer allocate(rcc_type /*Type*/, rcc_index /*Length*/) override { return {}; }
+  void release(void * /*Object*/) override {}
+
+  bool poll() override {
+    HasArrived = HasArrived || !tryR(R_CheckUserInterrupt);
+    return !HasArrived;
+  }
+
+  bool HasArrived = false;
+};
+
+} // namespace
+
+void runCompiled(llvm::function_ref<void()> Code) {
+  Interrupts Host;
+  {
+    Task Work(&Host);
+    callR(Code);
+  }
+  if (Host.HasArrived)
+    resumeJump();
+}
+
+} // namespace rcc::modules
