@@ -20,7 +20,8 @@ test_that("stubs call the exports, and their errors have the user's call", {
   stubs <- sourced(reflect(c_file(example_source)))
   expect_setequal(ls(stubs), c("gain", "amplify", "total", "axpy"))
   expect_invisible(stubs$gain(3))
-  expect_identical(evalq(c(gain(), amplify(2L), total(1:4), axpy(1, 2, a = 3)), stubs), c(3, 6, 10, 7))
+  expect_identical(evalq(c(gain(), amplify(2L), total(1:4), axpy(1, 2, a = 3)), stubs),
+                   c(3, 6, 10, 7))
   for (call in alist(axpy(1, 1:2, 3), gain("a"))) {
     expect_identical(conditionCall(expect_error(eval(call, stubs), class = "rcc_error")), call)
   }
@@ -53,7 +54,8 @@ test_that("a module may be embedded, and exports may mask base R", {
   stubs <- sourced(path)
   sys.source(path, stubs)
   stubs$missing(5)
-  expect_identical(c(stubs$missing(), stubs$c(), stubs$`_odd`(repeat__ = 3, repeat_ = 1)), c(5L, 2L, 2L))
+  expect_identical(c(stubs$missing(), stubs$c(), stubs$`_odd`(repeat__ = 3, repeat_ = 1)),
+                   c(5L, 2L, 2L))
   expect_invisible(stubs$invisible(1))
 })
 
@@ -63,12 +65,15 @@ test_that("a comment reaches the help page as text", {
   source <- c_file("/** Title.", " *", paste(" *", text), " * @eval stop('ran')\rstop('ran')",
                    " * #ifdef windows", " * @param a In % of b. */", "int f(int a) { return a; }")
   package <- dirname(source)
-  writeLines(c("Package: commented", "Version: 1.0", "Encoding: UTF-8", "Roxygen: list(markdown = TRUE)"),
+  writeLines(c("Package: commented", "Version: 1.0", "Encoding: UTF-8",
+               "Roxygen: list(markdown = TRUE)"),
              file.path(package, "DESCRIPTION"))
   reflect(source, into = file.path(package, "R"))
-  log <- run(file.path(R.home("bin"), "Rscript"), "-e", "roxygen2::roxygenise(commandArgs(TRUE))", package)
+  log <- run(file.path(R.home("bin"), "Rscript"), "-e",
+             "roxygen2::roxygenise(commandArgs(TRUE))", package)
   expect_false(any(grepl("Warning", log)))
-  page <- capture.output(tools::Rd2txt(file.path(package, "man", "f.Rd"), stages = c("build", "install", "render")))
+  page <- capture.output(tools::Rd2txt(file.path(package, "man", "f.Rd"),
+                                       stages = c("build", "install", "render")))
   page <- gsub(" +", " ", paste(page, collapse = " "))
   for (part in c(text, "@eval stop('ran') stop('ran') #ifdef windows", "a: In % of b. A whole")) {
     expect_match(page, part, fixed = TRUE)
@@ -87,4 +92,16 @@ test_that("the example package installs, and works without its sources", {
     gain(3)
     list(amplify(1:2), energy(3:4), moving_mean(numeric(2), 1:4), peak(c(1, -5, 2)))
   }, library), list(c(3, 6), 25, c(2, 3), list(position = 2, height = 5)))
+})
+
+test_that("a stored module of format 2 still runs, through its stored stubs", {
+  skip_if_not(R.version$arch == "x86_64")
+  stubs <- sourced(in_repository("test", "fixtures", "format-2.R"))
+  stubs$gain(3)
+  expect_identical(list(stubs$limits(), stubs$history()), list(c(-1L, 1L), c(0, 0)))
+  expect_identical(stubs$moved(stubs$mark(1, 1:2), 3:4), list(position = 2, where = c(4, 6)))
+  expect_identical(stubs$amplify(1:3, 1, .range = 2:3), c(0, 7, 10))
+  expect_identical(stubs$place(c(2, 2)), cbind(0:1, 10:11))
+  expect_identical(stubs$debt(1:1000), -500500)
+  expect_identical(stubs$axpy(numeric(1e5), 1:1e5, 2), 2 * (1:1e5))
 })
