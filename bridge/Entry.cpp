@@ -129,6 +129,18 @@ SEXP translate(SEXP State, SEXP Frame, SEXP Prefix) {
   return fromR([&] { return translateFunction(Owner, Frame, CHAR(STRING_ELT(Prefix, 0))); });
 }
 
+SEXP adopt(SEXP State, SEXP Frame, SEXP Prefix, SEXP Handle, SEXP Position) {
+  Session &Owner = sessionOf(State);
+  int Index = Rf_asInteger(Position) - 1;
+  bool IsAdopted = false;
+  fromR([&] {
+    IsAdopted =
+        adoptVersion(Owner, Frame, CHAR(STRING_ELT(Prefix, 0)), loadedModuleOf(Handle), Index);
+    return R_NilValue;
+  });
+  return Rf_ScalarLogical(IsAdopted);
+}
+
 SEXP setThreads(SEXP Count) {
   int Old = threadCount();
   setThreadCount(std::clamp(Rf_asInteger(Count), 1, MaxThreads));
@@ -165,6 +177,7 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
   Calls.insert(Calls.end(), {{"explain", routine(explainLatest), 1},
                              {"inspect", routine(inspectLatest), 2},
                              {"translate", routine(translate), 3},
+                             {"adopt", routine(adopt), 5},
                              {"set_threads", routine(setThreads), 1},
                              {"builtins", routine(listBuiltins), 0},
                              {}});

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 namespace rcc {
 
@@ -14,7 +15,7 @@ public:
   using Duration = std::chrono::steady_clock::duration;
 
   /// Whether to leave this entry to R. It is tried again now and then, ever less often.
-  bool declines() { return Skips > 0 && Skips-- > 0; }
+  bool declines() { return std::exchange(Skips, std::max(Skips - 1, 0)) > 0; }
 
   void note(Duration InFastVersion, bool WasGuard) {
     Fast += InFastVersion;

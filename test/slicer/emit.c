@@ -1,7 +1,7 @@
 // What --emit=c shows, and that it compiles again to the same text.
 // RUN: %rcc --emit=c %s -o %t.c
 // RUN: grep -v '^// [CR]' %t.c | FileCheck %s
-// RUN: %rcc -Wall -Wextra -Wno-unused-function -Werror --emit=c %t.c | diff %t.c -
+// RUN: %rcc -Wall -Wextra -Werror --emit=c %t.c | diff %t.c -
 // RUN: %rcc --emit=c -fslice-axes=xzy %s | grep -v '^// [CR]' | FileCheck %s --check-prefix=AXES
 // RUN: %rcc --emit=c -fno-slice %s | diff %s -
 #pragma rcc version(1)

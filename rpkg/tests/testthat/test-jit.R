@@ -60,7 +60,7 @@ test_that("a function of the user's own may be called declare()", {
 })
 
 test_that("compiling twice starts again from the original, with the new options", {
-  f <- function(x) nchar(x)
+  f <- function(x) eval(quote(nchar(x)))
   g <- jit(jit(f, strict = TRUE))
   expect_identical(g("abc"), 3L)
   expect_error(jit(g, strict = TRUE)("abc"), class = "rcc_unsupported")
