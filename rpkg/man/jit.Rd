@@ -48,8 +48,9 @@ whole-vector expressions, run on SIMD lanes and threads.
 }
 \details{
 The result gives the same values, attributes, errors, warnings, output and random numbers as
-\code{f}, and never modifies its arguments. Only rounding may differ, as \code{math} allows. A function
-that cannot be compiled runs in the interpreter, and \code{\link[=jit_explain]{jit_explain()}} says why.
+\code{f}, and never modifies its arguments. Only rounding may differ, as \code{math} allows. If a function
+cannot be compiled whole, R runs it and its loops are compiled; \code{\link[=jit_explain]{jit_explain()}} says why.
+Functions that are passed as arguments are compiled with it.
 
 The result can be saved, or sent to another R process, where it is compiled again.
 }

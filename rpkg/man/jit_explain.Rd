@@ -17,8 +17,8 @@ first call. Its columns are:
 \item \code{line}: in the source file, or in \code{deparse(f)} if \code{f} has no source reference. Code in
 another function is given the line of the call that leads to it.
 \item \code{code}: the start of the expression.
-\item \code{mode}: \code{"compiled"}; \code{"generic"} where compiled code had R's own functions do the work; or
-\code{"interpreted"}.
+\item \code{mode}: \code{"compiled"}; \code{"generic"} where compiled code had R's own functions do the work;
+\code{"callback"} where it had R evaluate a call that it does not know; or \code{"interpreted"}.
 \item \code{simd}, \code{threads}: whether it ran on SIMD lanes, and on several threads.
 \item \code{device}: \code{"cpu"}.
 \item \code{reason}: why not, or \code{""}.

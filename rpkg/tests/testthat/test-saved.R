@@ -4,3 +4,10 @@ test_that("a function saved in format 1 still runs, compiled", {
   expect_identical(g(1:40, k = 3L), 2460)
   expect_identical(unique(jit_explain(g)$mode), "compiled")
 })
+
+test_that("a function saved in format 2 still runs, with its regions", {
+  g <- readRDS(test_path("fixtures", "format-2.rds"))
+  expect_identical(g(c(1.5, 2.5), "squares"), 8.5)
+  expect_identical(g(c(1, -2, 3)), -1)
+  expect_identical(jit_explain(g)$mode, c("interpreted", "compiled"))
+})
