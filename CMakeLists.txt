@@ -69,6 +69,15 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize") # A sanitizer's runtime is in the e
 endif()
 set_target_properties(bridge PROPERTIES PREFIX "" OUTPUT_NAME rccjit LIBRARY_OUTPUT_DIRECTORY lib)
 
+# Parsing these headers is most of the time that the compiler and clang-tidy take for a file.
+set(common_headers <functional> <map> <memory> <set> <vector> <llvm/ADT/STLExtras.h>
+    <llvm/ADT/StringExtras.h> <llvm/Support/Error.h>)
+target_precompile_headers(backend PRIVATE ${common_headers} <clang/AST/ASTContext.h>
+                          <clang/AST/Attr.h> <clang/AST/Expr.h> <clang/Basic/SourceManager.h>)
+foreach(folder frontend bridge reflection)
+  target_precompile_headers(${folder} PRIVATE ${common_headers})
+endforeach()
+
 file(GLOB runtime_headers CONFIGURE_DEPENDS rt_headers/*.h)
 add_custom_command(
   OUTPUT generated/RuntimeHeaders.inc

@@ -70,7 +70,14 @@ SEXP appliedFunction(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Envi
   SEXP Value = Rf_eval(sourceOf(N), Environment);
   if ((Rf_isString(Value) && XLENGTH(Value) == 1) || Rf_isSymbol(Value))
     return Value;
-  return compiledForm(Code, Rf_isFunction(Value) ? Value : Rf_findFun(sourceOf(N), Environment));
+  if (Rf_isFunction(Value))
+    return compiledForm(Code, Value);
+  SEXP Name = PROTECT(Rf_ScalarString(PRINTNAME(sourceOf(N))));
+  SEXP Search = PROTECT(
+      Rf_lang5(baseFunction("get"), Name, Environment, Environment, Rf_mkString("function")));
+  Value = Rf_eval(Search, R_BaseEnv);
+  UNPROTECT(2);
+  return compiledForm(Code, Value);
 }
 
 /// `N`'s call, with the arguments that need code replaced. For a target, the variable stays.

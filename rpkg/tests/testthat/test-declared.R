@@ -18,7 +18,7 @@ test_that("an R file becomes a module whose functions give R's answers", {
     "}"
   ), file)
   stubs <- file.path(folder, "stubs")
-  rcc(file, "-o", file.path(folder, "energy.bc"), "--reflect", stubs)
+  run_rcc(file, "-o", file.path(folder, "energy.bc"), "--reflect", stubs)
   m <- load_module(file.path(folder, "energy.bc"))
   expect_setequal(names(m), c("energy", "count.up"))
 
@@ -49,7 +49,7 @@ test_that("the driver accepts the C that jit() makes, without a warning", {
     g(wave(100L))
     file <- tempfile(fileext = ".c")
     cat(jit_inspect(g), file = file)
-    rcc(file, "-Werror", "-o", paste0(file, ".bc"))
+    run_rcc(file, "-Werror", "-o", paste0(file, ".bc"))
     expect_gt(file.size(paste0(file, ".bc")), 0)
   }
 })

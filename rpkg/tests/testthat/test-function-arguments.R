@@ -11,7 +11,8 @@ test_that("a function argument is compiled with its caller", {
 })
 
 test_that("a function to apply may be given by its name", {
-  expect_same(function(x, f, ...) sapply(x, f, ...), list(-2:2, "abs"), list(1:3, "max", 2L))
+  expect_same(function(x, f, ...) sapply(x, f, ...), list(-2:2, "abs"), list(1:3, "max", 2L),
+              list(1:3, 2))
   expect_same(function(x, max) sapply(x, max, 2L), list(1:3, "min"))
 })
 
