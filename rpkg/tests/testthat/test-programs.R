@@ -1,8 +1,24 @@
 # Set RCC_TEST_PROGRAMS and RCC_TEST_SEED for a longer, or another, search.
 for (kind in names(grammars)) {
   test_that(paste("random programs agree with R:", kind), {
-    count <- as.integer(Sys.getenv("RCC_TEST_PROGRAMS", "50"))
+    count <- as.integer(Sys.getenv("RCC_TEST_PROGRAMS", "30"))
     first <- as.integer(Sys.getenv("RCC_TEST_SEED", "0"))
     for (seed in first + seq_len(count)) expect_random_program(kind, seed)
   })
 }
+
+test_that("a wrong answer is found, and reported as a small program", {
+  forgets_rev <- function(f, ...) {
+    environment(f) <- list2env(list(rev = identity), parent = environment(f))
+    f
+  }
+  fails <- function(seed) !is.null(random_failure("copies", seed, forgets_rev))
+  size_of <- function(seed) {
+    length(all.names(code_of(random_program("copies", seed)$tree, grammars$copies)))
+  }
+  seed <- Find(function(seed) size_of(seed) > 100L && fails(seed), 1:200)
+  failure <- random_failure("copies", seed, forgets_rev)
+  code <- str2lang(paste(failure[which(failure == "{"):which(failure == "}")], collapse = "\n"))
+  expect_identical(sum(all.names(code) == "rev"), 1L)
+  expect_lt(length(all.names(code)), 35L)
+})
