@@ -99,6 +99,9 @@ file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
 add_executable(rcc ${driver_sources})
 target_link_libraries(rcc PRIVATE backend reflection ${CMAKE_DL_LIBS})
 target_compile_definitions(rcc PRIVATE "RCC_VERSION=\"${PROJECT_VERSION}\"")
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize") # It finds the XDR routines that R uses only at start-up.
+  target_link_libraries(rcc PRIVATE ${R_LIBRARY})
+endif()
 
 option(RCC_BUILD_TESTS "Build the unit tests and configure the lit suites" OFF)
 if(RCC_BUILD_TESTS)
