@@ -129,6 +129,18 @@ SEXP evaluateOnce(SEXP Call, SEXP Environment) {
   return Result;
 }
 
+/// A function that is not compiled may look at its arguments' code, so it gets the original. In an
+/// open program it may also count frames, and R itself evaluates whatever is returned.
+SEXP callAsWritten(rcc_frame &Frame, const Node &N) {
+  if (Frame.Code->Whole.isOpen())
+    return Rf_eval(sourceOf(N), Frame.Environment);
+  SEXP Both =
+      Rf_eval(PROTECT(Rf_lang2(baseFunction("withVisible"), sourceOf(N))), Frame.Environment);
+  UNPROTECT(1);
+  Frame.IsVisible = Rf_asLogical(VECTOR_ELT(Both, 1)) == TRUE;
+  return VECTOR_ELT(Both, 0);
+}
+
 void noteAnchor(const rcc_frame &Frame, const Node &N) {
   if (Session &Owner = Frame.Code->Owner; Owner.Root && Frame.Code->Source == Owner.Root->Source)
     Owner.Anchor = &N;
@@ -178,13 +190,11 @@ rcc_object rcc_r_call(rcc_frame *Frame, int Id) {
     return Result;
   }
   SEXP Callee = compiledForm(Code, Function);
-  // A function that is not compiled may look at its arguments' code, so it gets the original.
-  SEXP Result = Rf_eval(
-      PROTECT(Callee == Function
-                  ? sourceOf(N)
-                  : Rf_lcons(Callee, CDR(Code.Owner.Options.IsStrict ? Call : sourceOf(N)))),
-      Frame->Environment);
+  if (Callee == Function)
+    return callAsWritten(*Frame, N);
+  SEXP Arguments = CDR(Code.Owner.Options.IsStrict ? Call : sourceOf(N));
+  SEXP Result = Rf_eval(PROTECT(Rf_lcons(Callee, Arguments)), Frame->Environment);
   UNPROTECT(1);
-  Frame->IsVisible = Callee == Function || Code.Owner.WasVisible;
+  Frame->IsVisible = Code.Owner.WasVisible;
   return Result;
 }

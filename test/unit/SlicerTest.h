@@ -66,7 +66,8 @@ protected:
       RUN(rcc_run_large_reduce, reduce_backwards, void *d, void *e) {
         return reduce_backwards(a, b, c, d);
       })";
-    CompileOptions Options{.OptimizationLevel = GetParam(), .Flags = {"-Wno-rcc-prefix"}};
+    CompileOptions Options{.OptimizationLevel = GetParam(),
+                           .Flags = {"-Wno-rcc-prefix", "-Wno-rcc-export"}};
     Options.Slicing = {.IsEnabled = Wanted != Serial, .Axes = Axes};
     return require(
         JIT->load(compile(Wanted == Backwards ? Source + Runtime : Source, Options), GetParam()));

@@ -16,6 +16,18 @@ test_that("a function to apply may be given by its name", {
   expect_same(function(x, max) sapply(x, max, 2L), list(1:3, "min"))
 })
 
+test_that("a last call that R makes keeps its visibility", {
+  expect_same(function(x) {
+    quietly <- function() invisible(nchar("a"))
+    for (k in 1:3) x <- x + k
+    quietly()
+  }, list(1), strict = FALSE)
+  expect_same(function(f, n) {
+    for (k in seq_len(n)) n <- n + k
+    f(n)
+  }, list(print, 3), list(function(v) w <- format(v), 3), strict = FALSE)
+})
+
 test_that("dots are passed on, by position and by name", {
   decay <- function(t, y, rate = 1, shift = 0) shift - rate * y
   expect_fast(euler, list(decay, 1, 50L), list(decay, 1, 50L, 2), list(decay, 1, 50L, sh = 3))
