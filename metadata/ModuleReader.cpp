@@ -44,7 +44,7 @@ Error checkBare(StringRef File) {
 Expected<ParsedModule> readModule(MemoryBufferRef File, LLVMContext &Context) {
   StringRef Bytes = File.getBuffer();
   Wrapper Header{};
-  std::copy_n(Bytes.data(), std::min(Bytes.size(), sizeof Header),
+  std::copy_n(Bytes.begin(), std::min(Bytes.size(), sizeof Header),
               reinterpret_cast<char *>(&Header));
   const bool IsWrapped = isWrapped(Header, Bytes.size());
   if (Error Failure = IsWrapped ? checkWrapped(Header, Bytes) : checkBare(Bytes))

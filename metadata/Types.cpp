@@ -142,7 +142,7 @@ private:
 
     StringRef Declarator = Text.drop_front(Defined ? Defined->Name.size() : Known->Name.size());
     StringRef Prefix = Declarator.split('[').first; // An extent has its own stars and parentheses.
-    if (Prefix.contains('(') && !(Prefix.count('(') == 1 && Declarator.contains(")[")))
+    if (Prefix.contains('(') && (Prefix.count('(') > 1 || !Declarator.contains(")[")))
       return fail("a pointer to a function");
     if (IsInStruct && Prefix.contains('*')) // Before following it: it may lead back here.
       return fail("a pointer inside a struct");

@@ -1,12 +1,7 @@
 # R files whose functions declare the types of their arguments: the driver's second kind of input.
 #
-#   dot <- function(x, y) {
-#     declare(type(x = double(n)), type(y = double(n)))
-#     sum(x * y)
-#   }
-#
-# Each such function becomes the C of its fast version for those types. The module also records the
-# file's text, because whatever a fast version does not expect is left to R.
+# Each function with a `declare()` line becomes the C of its fast version for those types. The
+# module also records the file's text, because whatever a fast version does not expect is left to R.
 
 # The driver calls this. It prints diagnostics as a C compiler does, and gives NULL after an error.
 translate_file <- function(path) {
@@ -116,16 +111,17 @@ read_exports <- function(lines) {
   exports
 }
 
+is_constant <- function(code, home) {
+  if (is.name(code)) return(exists(as.character(code), home, inherits = FALSE) || code == "pi")
+  if (!is.call(code)) return(TRUE)
+  is_call_of(code, c("(", "+", "-", "*", "/", "^", ":", "c", "matrix", "sqrt", "exp", "log")) &&
+    all(vapply(as.list(code)[-1L], is_constant, NA, home))
+}
+
 # Runs `statement` if it defines a function or a constant, and gives the name.
 define <- function(statement, home, line) {
-  is_constant <- function(code) {
-    if (is.name(code)) return(exists(as.character(code), home, inherits = FALSE) || code == "pi")
-    if (!is.call(code)) return(TRUE)
-    is_call_of(code, c("(", "+", "-", "*", "/", "^", ":", "c", "matrix", "sqrt", "exp", "log")) &&
-      all(vapply(as.list(code)[-1L], is_constant, NA))
-  }
   if (is_call_of(statement, c("<-", "=")) && is.name(statement[[2L]]) &&
-        (is_call_of(statement[[3L]], "function") || is_constant(statement[[3L]]))) {
+        (is_call_of(statement[[3L]], "function") || is_constant(statement[[3L]], home))) {
     eval(statement, home)
     return(as.character(statement[[2L]]))
   }
@@ -171,8 +167,9 @@ sample_of <- function(type, name, line) {
   elements <- list(double = -1, numeric = -1, integer = -1L, logical = NA)
   any_length <- 17L
   if (!is_call_of(type, names(elements)) || length(type) > 3L) {
-    stop_in_file(line, "the type of `%s` must be like double(1), integer(n) or logical(n, m), not %s",
-                 name, abbreviate_code(type))
+    wanted <- "double(1), integer(n) or logical(n, m)"
+    stop_in_file(line, "the type of `%s` must be like %s, not %s", name, wanted,
+                 abbreviate_code(type))
   }
   sizes <- vapply(as.list(type)[-1L], function(size) {
     if (is.numeric(size) && size %in% seq_len(any_length)) as.integer(size) else any_length

@@ -8,18 +8,6 @@
 # `syntax` makes calls of base R's functions, and `external` calls of the package's routines.
 with_regions <- function(code, syntax, external, state) {
   count <- 0L
-  wrap_region <- function(statement, path) {
-    count <<- count + 1L
-    declines <- external("C_region", state, count, path)
-    if (is_call_of(statement, "for")) {
-      statement[[3L]] <- syntax("if", external("C_has_result"), external("C_result"), statement[[3L]])
-    }
-    if (is_loop(statement) && !"return" %in% all.names(statement)) {
-      return(syntax("if", declines, statement))
-    }
-    returns <- syntax("if", external("C_has_result"), syntax("return", external("C_result")))
-    syntax("if", declines, statement, returns)
-  }
   # `is_statement` is false where the value may be wanted by something other than the caller.
   visit <- function(code, path, is_statement) {
     if (!is.call(code) || length(path) > 100L) return(code)
@@ -27,13 +15,30 @@ with_regions <- function(code, syntax, external, state) {
       keeps <- is_call_of(code, c("{", "if", "for", "while", "repeat"))
       code[position] <- list(visit(code[[position]], c(path, position), is_statement && keeps))
     }
-    if (is_loop(code) || (is_statement && applies_function(code))) wrap_region(code, path) else code
+    if (!is_region(code, is_statement)) return(code)
+    count <<- count + 1L
+    as_region(code, external("C_region", state, count, path), syntax, external)
   }
   visit(code, integer(), TRUE)
 }
 
+as_region <- function(statement, declines, syntax, external) {
+  has_result <- external("C_has_result")
+  if (is_call_of(statement, "for")) {
+    statement[[3L]] <- syntax("if", has_result, external("C_result"), statement[[3L]])
+  }
+  if (is_loop(statement) && !"return" %in% all.names(statement)) {
+    return(syntax("if", declines, statement))
+  }
+  returns <- syntax("if", has_result, syntax("return", external("C_result")))
+  syntax("if", declines, statement, returns)
+}
+
+is_region <- function(code, is_statement) is_loop(code) || (is_statement && applies_function(code))
+
 is_loop <- function(code) {
-  any(vapply(1:3, function(k) is_call_of(code, c("repeat", "while", "for")[[k]]) && length(code) == k + 1L, NA))
+  parts <- c(`repeat` = 2L, `while` = 3L, `for` = 4L)
+  is_call_of(code, names(parts)) && length(code) == parts[[as.character(code[[1L]])]]
 }
 
 applies_function <- function(code) {

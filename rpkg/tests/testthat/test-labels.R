@@ -60,5 +60,6 @@ test_that("every other use of labels gives R's own", {
   for (use in uses) {
     on_each(expect_same, as.function(c(alist(x = ), use)), c(vectors, matrices), times = 1L) # nolint
   }
-  on_each(expect_same, function(x) list(x[2L, 3L], x[2L, ], rowSums(x), apply(x, 1L, max)), matrices)
+  parts <- function(x) list(x[2L, 3L], x[2L, ], rowSums(x), apply(x, 1L, max))
+  on_each(expect_same, parts, matrices)
 })

@@ -6,7 +6,8 @@ test_that("a list of parameters is read by name, in callees too", {
     y
   }
   expect_fast(f, list(list(rate = 0.1), 20L), list(list(label = "a", cap = 2L, rate = 0.3), 20L))
-  expect_same(f, list(list(rates = 0.1), 5L), list(list(rate = 1, capacity = 2), 5L), list(list(), 5L))
+  expect_same(f, list(list(rates = 0.1), 5L), list(list(rate = 1, capacity = 2), 5L),
+              list(list(), 5L))
 })
 
 test_that("the items of a list are read in a loop", {
@@ -16,7 +17,8 @@ test_that("the items of a list are read in a loop", {
     s
   }
   expect_fast(f, list(as.list(wave(50L))), list(lapply(2:30, seq_len)))
-  expect_same(f, list(list(1, 2:3, c(a = 4), TRUE, NULL)), list(list(1, c(1, 2), "a")), list(list()))
+  expect_same(f, list(list(1, 2:3, c(a = 4), TRUE, NULL)), list(list(1, c(1, 2), "a")),
+              list(list()))
   expect_same(function(x, i) x[[i]] + 1, list(list(1, 2), 3L), list(list(1, 2), -1L),
               list(list(1, 2), 0), list(list(a = 1), NA_integer_))
 })

@@ -55,7 +55,7 @@ test_that("a handler sees the progress that a loop had made", {
   expect_regions(f, list(wave(500L)), list(wave(500L) / 2))
 })
 
-test_that("return, break and next cross the edges of regions", {
+test_that("return, break and next cross the edges of regions", { # nolint: cyclocomp_linter.
   f <- function(m, limit, quietly) {
     force(environment())
     found <- 0
