@@ -157,8 +157,9 @@ test_that("calls that would stay in the general version go to the interpreter", 
     expect_identical(g(x), f(x))
     unique(jit_explain(g)$mode)
   }
+  with_unit <- structure(1:2000, unit = "m")
   expect_identical(modes_after(structure(1:2, class = "pair"))[[1L]], "interpreted")
-  expect_identical(modes_after(as.list(1:2000)), "generic")
-  expect_identical(modes_after(as.list(1:2000))[[1L]], "interpreted")
+  expect_identical(modes_after(with_unit), "generic")
+  expect_identical(modes_after(with_unit)[[1L]], "interpreted")
   expect_identical(modes_after(1:2000), "compiled")
 })
