@@ -96,6 +96,17 @@ private:
   std::string Name;
 };
 
+/// Whether every assignment to the variable is of the form `Name <- -something`.
+bool isOnlyNegated(const Function &Code, const std::string &Name) {
+  return Code.Assigned.contains(Name) && !Code.Formals.contains(Name) &&
+         llvm::all_of(Code.Nodes, [&](const Node *N) {
+           bool Assigns =
+               (N->Is == Form::Assign || N->Is == Form::For) && N->assignedVariable().Name == Name;
+           return !Assigns ||
+                  (N->Is == Form::Assign && (*N)[1].isCallOf("-") && (*N)[1].size() == 1);
+         });
+}
+
 const Node &defaultOf(const Function &Code, const std::string &Name) {
   return *llvm::find_if(Code.Literal->Arguments, [&](const Argument &Formal) {
             return Formal.Name == Name;
@@ -195,8 +206,11 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where) {
 
   const Observed Seen = L.Result.Inputs[Slot].Expected;
   switch (Seen.Is) {
-  case Observed::Array:
-    return L.InputValues[Slot] = SlotReader(L, Slot).readArray();
+  case Observed::Array: {
+    Value Numbers = SlotReader(L, Slot).readArray();
+    Numbers.IsNegation = Where.Scope == Place::Frame && isOnlyNegated(L.Whole.root(), Where.Name);
+    return L.InputValues[Slot] = Numbers;
+  }
   case Observed::Range:
     return L.InputValues[Slot] = SlotReader(L, Slot).readRange();
   case Observed::String:

@@ -217,3 +217,19 @@ test_that("regions survive saving", {
   expect_identical(copy(wave(40L)), wave(40L) * 1:40)
   expect_identical(loop_modes(copy), "compiled")
 })
+
+test_that("a negative subscript that is made before a region is used in it", {
+  expect_regions(function(x, first) {
+    ends <- -c(first, length(x))
+    force(environment())
+    s <- 0
+    for (i in 1:5) s <- s + max(x[ends])
+    s
+  }, list(wave(40L), 1))
+  expect_same(function(x, k) {
+    kept <- -k
+    force(environment())
+    for (i in 1:5) y <- x[kept]
+    y
+  }, list(wave(40L), -2), list(wave(40L), c(0, 3)), strict = FALSE)
+})
