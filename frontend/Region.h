@@ -1,7 +1,8 @@
 // Region.h: the front end's product, a fast version, with all that is needed to run it.
 //
 // A region starts at a point of a function. It runs to the end of the function, or, if it starts
-// inside a loop, to that loop's next iteration. docs/architecture.md describes the hand-overs.
+// inside a loop, to that loop's next iteration. Where R runs the body, it stops after the statement
+// that R handed over. docs/architecture.md describes the hand-overs.
 #pragma once
 
 #include "frontend/syntax/Program.h"

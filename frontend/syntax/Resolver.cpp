@@ -61,6 +61,17 @@ bool needsLoopOfR(const Node &N, bool IsInOwnLoop = false) {
   });
 }
 
+/// From level 2, cbind() and its kind turn arguments that are more than a name into labels.
+bool mayDeparseCode(const Node &Call) {
+  bool MayRaiseLevel = false, HasCode = false;
+  for (const auto &[Name, Given] : Call.Arguments) {
+    bool IsLow = Given->Is == Form::Constant && Given->Number < 2;
+    MayRaiseLevel |= Given->isDots() || (Name.starts_with("deparse") && !IsLow);
+    HasCode |= Given->needsCode();
+  }
+  return MayRaiseLevel && HasCode;
+}
+
 bool hasOwnLoop(const Node &N) {
   return N.isLoop() ||
          (N.Is != Form::Literal &&
@@ -147,10 +158,7 @@ void Program::Resolver::adopt(Node &N, const FoundFunction &Found) {
   const Builtin *Row = findBuiltin(Found.Name);
   if (!Row || Row->has(trait::Internal) || Row->package() != Found.Package)
     refuse(N, "calls " + quoted(N.Name) + ", which only R can run");
-  auto SetsLevel = [](const Argument &Given) {
-    return Given.Name.starts_with("deparse") || Given.Value->isDots();
-  };
-  if (Row->has(trait::Deparses) && llvm::any_of(N.Arguments, SetsLevel))
+  if (Row->has(trait::Deparses) && mayDeparseCode(N))
     refuse(N, "lets " + quoted(N.Name) + " see the code of its arguments");
   if (Row->has(trait::Generic) && Whole.R.hasMethodForNumbers(Code.Scope, *Row))
     refuse(N, "calls " + quoted(N.Name) + ", which has an S3 method for plain numbers");

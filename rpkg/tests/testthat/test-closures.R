@@ -260,3 +260,9 @@ test_that("outer variables are read afresh in each call", {
   g <- jit(function(x) x * rate, strict = TRUE)
   for (rate in list(2, 3, 1L, NA, 1:3, c(a = 1))) expect_identical(g(5L), 5L * rate)
 })
+
+test_that("cbind() labels its columns as its level says", {
+  expect_same(function(x) cbind(x, x + 1, deparse.level = 0), list(1:3))
+  expect_same(function(x, level) cbind(x, x, deparse.level = level), list(1:3, 2), list(1:3, 0))
+  expect_same(function(x) cbind(x, x + 1, deparse.level = 2), list(1:3), strict = FALSE)
+})
