@@ -64,7 +64,7 @@ FastRun::Outcome FastRun::run(Version &Code, llvm::MutableArrayRef<Sight> Given)
       Ending.Time = std::chrono::steady_clock::now() - Began;
       Work.rollBack();
       Random.rewindAndSave(Work);
-      Ending.Result = OutputReader{Frame, Around, Inputs, Out, Work}.take(
+      Ending.Result = OutputReader{Frame, Around, Inputs, Out, &Work}.take(
           Plan.Exits[Plan.Guards[Ending.Guard].Exit]);
       UNPROTECT(1);
     });

@@ -140,6 +140,11 @@ void Generator::save(rcc_task &Counts) const {
   Counts.draws = Counts.committed_draws = 0;
 }
 
+void Generator::suspend(rcc_task &Counts) {
+  save(Counts);
+  Journal.reset();
+}
+
 void Generator::rewindAndSave(rcc_task &Counts) const {
   if (Counts.draws != Counts.committed_draws) {
     GetRNGstate();

@@ -15,6 +15,8 @@ public:
   // These may raise an R error.
   /// Writes the state to `.Random.seed`, and empties the journal.
   void save(rcc_task &Counts) const;
+  /// The same before R code runs. The next draw loads whatever state that code has left.
+  void suspend(rcc_task &Counts);
   /// Takes back the draws made since the last checkpoint, then saves.
   void rewindAndSave(rcc_task &Counts) const;
 

@@ -78,6 +78,10 @@ SEXP OutputReader::labelsFor(const Output &Layout) const {
   return Layout.LabelledLike ? Inputs[*Layout.LabelledLike].Labels : nullptr;
 }
 
+void OutputReader::dress(SEXP Vector, const Output &Layout) const {
+  withAttributes(Vector, Layout, Slots[Layout.Slot], labelsFor(Layout));
+}
+
 /// An R vector that holds exactly this value already, if there is one.
 SEXP OutputReader::reuse(const Output &Layout) const {
   const rcc_slot &Slot = Slots[Layout.Slot];
@@ -87,10 +91,12 @@ SEXP OutputReader::reuse(const Output &Layout) const {
       if (Input.IsMatrix == Layout.IsMatrix && Input.Labels == labelsFor(Layout) &&
           (!Input.IsMatrix || (Input.Rows == Slot.rows && Input.Columns == Slot.columns)))
         return Input.Object;
-  for (Buffer &Each : Memory.Buffers)
+  if (!Memory)
+    return nullptr;
+  for (Buffer &Each : Memory->Buffers)
     if (auto *Vector = static_cast<SEXP>(Each.Object); Vector && holds(Vector, Slot)) {
-      withAttributes(Vector, Layout, Slot, labelsFor(Layout));
-      Memory.release(Each); // Another value that shares it will be a copy.
+      dress(Vector, Layout);
+      Memory->release(Each); // Another value that shares it will be a copy.
       return Vector;
     }
   return nullptr;

@@ -12,19 +12,22 @@ struct OutputReader {
   const Scopes &Around;
   llvm::ArrayRef<Sight> Inputs;
   const rcc_slot *Slots;
-  /// A buffer whose R vector is handed over is emptied.
-  Task &Memory;
+  /// A buffer whose R vector is handed over is emptied. If this is null, they are all copied.
+  Task *Memory;
 
   /// Assigns the exit's variables. Returns its result, or null if the function goes on.
   SEXP take(const Exit &Way) const;
 
-private:
   SEXP build(const Output &Layout) const;
+  /// Gives `Vector`, which has the value's elements, the value's attributes.
+  void dress(SEXP Vector, const Output &Layout) const;
+  void assign(const Place &Where, const Output &Layout, SEXP Value) const;
+
+private:
   SEXP buildList(const Output &Layout) const;
   SEXP labelsFor(const Output &Layout) const;
   SEXP reuse(const Output &Layout) const;
   bool isUnchangedArgument(const Place &Where, SEXP Value) const;
-  void assign(const Place &Where, const Output &Layout, SEXP Value) const;
 };
 
 } // namespace rcc

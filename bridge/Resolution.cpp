@@ -99,6 +99,23 @@ bool Resolution::hasMethodForNumbers(int Scope, const Builtin &Generic) {
   return false;
 }
 
+Handle Resolution::declaration(const std::string &Name) {
+  SEXP Found = nullptr;
+  callR([&] {
+    SEXP Declared = Owner.Options.Callbacks, Names = Rf_getAttrib(Declared, R_NamesSymbol);
+    for (R_xlen_t I = 0; I < Rf_xlength(Names); ++I)
+      if (Name == Rf_translateChar(STRING_ELT(Names, I)))
+        Found = VECTOR_ELT(Declared, I);
+  });
+  return Found;
+}
+
+Handle Resolution::valueOf(const Node &Constant) {
+  SEXP Value = nullptr;
+  callR([&] { Value = R_tryEvalSilent(sourceOf(Constant), R_BaseEnv, nullptr); });
+  return Value ? Owner.keep(Value) : nullptr;
+}
+
 std::unique_ptr<Node> Resolution::read(Handle Code) {
   return readFunction(CAR(static_cast<SEXP>(Code)), CDR(static_cast<SEXP>(Code)));
 }

@@ -22,6 +22,8 @@ public:
 
   FoundFunction findFunction(int Scope, const std::string &Name) override;
   bool hasMethodForNumbers(int Scope, const Builtin &Generic) override;
+  Handle declaration(const std::string &Name) override;
+  Handle valueOf(const Node &Constant) override;
   std::unique_ptr<Node> read(Handle Code) override;
   std::unique_ptr<Node> parse(std::string_view Text) override;
 

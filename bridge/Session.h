@@ -13,6 +13,7 @@ struct Settings {
   bool IsStrict = false;
   bool IsParallel = true;
   MathMode Math = MathMode::Accurate;
+  SEXP Callbacks = R_NilValue; ///< Prototypes, by the names of functions.
 };
 
 /// A fast version: a region, compiled for the inputs that it lists.

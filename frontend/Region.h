@@ -78,6 +78,7 @@ struct Input {
   /// If so, and nothing else refers to the R vector, the host puts it in `Buffer`.
   bool MayBeOverwritten = false;
   int Buffer = 0;
+  bool IsWatched = false; ///< It is used after a callback, which must leave it as it is.
 };
 
 /// How to rebuild a value from the output slots.
@@ -99,12 +100,37 @@ struct Output {
   const Node *Literal = nullptr;
   std::vector<Output> Items;
   std::vector<std::string> Names;
+
+  bool hasAttributes() const { return IsMatrix || LabelledLike; }
 };
+
+using Assignments = std::vector<std::pair<Place, Output>>;
 
 struct Exit {
   const Point *Resume = nullptr; ///< Null when the function returns.
-  std::vector<std::pair<Place, Output>> Variables;
+  Assignments Variables;
   std::vector<Output> Result; ///< On return: the value, then whether it is visible.
+  /// Parts of the statement at `Resume` that must not be evaluated again. `Answered` is one more,
+  /// whose value is that of the latest callback.
+  std::vector<std::pair<const Node *, Output>> Operands;
+  const Node *Answered = nullptr;
+};
+
+/// What the values of a callback have had in common.
+struct Answer {
+  bool IsNumbers = true;
+  rcc_type Lowest = RCC_DOUBLE, Highest = RCC_DOUBLE; ///< They differ only for single numbers.
+  bool IsMatrix = false, MayHaveLabels = false;
+  int Length = 1, Rows = 0; ///< As in Observed.
+
+  bool operator==(const Answer &) const = default;
+};
+
+/// An expression that R evaluates while the fast version waits.
+struct Callback {
+  const Node *Code = nullptr;
+  Assignments Shown;              ///< They are brought up to date in R first.
+  std::optional<Answer> Expected; ///< Absent if the value is not used.
 };
 
 /// Something that a fast version assumes at a node, until its guard has failed too often.
@@ -120,6 +146,7 @@ enum class Assumption : std::uint8_t {
   Present,    ///< The integers in scalar arithmetic are not NA.
   MostOf,     ///< An assignment that reads its own vector replaces most of it.
   Unlabelled, ///< A value with labels that are not known is dead at every checkpoint.
+  Rare,       ///< Code that needs R is seldom reached.
   Hoisted,    ///< A test made before the loop holds.
   Kernel,     ///< No iteration of a kernel fails a guard.
 };
@@ -168,6 +195,8 @@ struct RegionOptions {
   const Point *Stop = nullptr;      ///< Where R takes over again, in an open program.
   /// If set, the text is to be part of a larger file, and its file-scope names start with this.
   std::string Prefix;
+  bool IsStrict = false; ///< R may not interpret a closure in a callback.
+  std::map<const Node *, Answer> Answers;
 };
 
 /// The name of the function that a region's text exports.
@@ -186,6 +215,8 @@ struct Region {
   std::vector<Exit> Exits;
   std::vector<Guard> Guards;
   std::vector<Site> Sites;
+  std::vector<Callback> Callbacks;
+  NameSet Callees; ///< The functions that are used after a callback, which must not redefine them.
   int OutputSlots = 0;
   int Buffers = 0;
 };

@@ -106,7 +106,9 @@ void *rcc_reserve(rcc_task *Public, rcc_index Number, rcc_type Type, rcc_use Use
   std::size_t Roomy = std::max(Bytes, Target.Bytes + Target.Bytes / 2);
   bool IsFirstUse = Target.Data == nullptr;
   Self.release(Target);
-  if (IsFirstUse && Use == RCC_RESULT && Length >= ShortestHostVector && Self.Host)
+  if (Self.KeepsAllInHost)
+    Target = Self.Host->allocate(Type, static_cast<rcc_index>(Roomy / elementSize(Type)));
+  else if (IsFirstUse && Use == RCC_RESULT && Length >= ShortestHostVector && Self.Host)
     Target = Self.Host->allocate(Type, Length);
   else if (void *Memory = std::malloc(Roomy))
     Target = {Memory, Roomy};
@@ -134,14 +136,18 @@ void *rcc_grow(rcc_task *Public, rcc_index Number, rcc_type Type, rcc_index Leng
   std::size_t Bytes = std::max<rcc_index>(Length, 1) * elementSize(Type);
   if (Bytes > Target.Bytes) {
     Bytes = std::max(Bytes, 2 * Target.Bytes);
-    void *Memory = std::realloc(Target.Object ? nullptr : Target.Data, Bytes);
-    if (!Memory)
+    bool Moves = Target.Object || Self.KeepsAllInHost;
+    Buffer Larger =
+        Self.KeepsAllInHost
+            ? Self.Host->allocate(Type, static_cast<rcc_index>(Bytes / elementSize(Type)))
+            : Buffer{std::realloc(Moves ? nullptr : Target.Data, Bytes), Bytes};
+    if (!Larger.Data)
       return nullptr;
-    if (Target.Object) {
-      std::memcpy(Memory, Target.Data, OldLength * elementSize(Type));
+    if (Moves && Target.Data) {
+      std::memcpy(Larger.Data, Target.Data, OldLength * elementSize(Type));
       Self.release(Target);
     }
-    Target = {Memory, Bytes};
+    Target = Larger;
   }
   if (Type == RCC_DOUBLE)
     std::fill_n(static_cast<double *>(Target.Data) + OldLength, Length - OldLength, RCC_NA_REAL);

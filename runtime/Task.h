@@ -55,7 +55,8 @@ public:
 
   Embedder *const Host;
   std::vector<Buffer> Buffers;
-  Job *Running = nullptr; ///< The launch that this thread is working on.
+  bool KeepsAllInHost = false; ///< So that the host can be shown any buffer without a copy.
+  Job *Running = nullptr;      ///< The launch that this thread is working on.
 
 private:
   Task *Outer;

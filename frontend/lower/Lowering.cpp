@@ -6,77 +6,13 @@
 
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Carrier.h"
-#include "frontend/lower/Labels.h"
 #include "frontend/lower/Scalars.h"
+#include "frontend/lower/Slots.h"
 
 namespace rcc {
 
 using ir::Opcode;
 using ir::Type;
-
-namespace {
-
-/// Emits the stores that put values into consecutive output slots.
-class SlotWriter {
-public:
-  explicit SlotWriter(ir::Builder &B) : B(B) {}
-
-  Output write(const Value &V) {
-    if (V.Is == Value::Array)
-      return writeArray(V);
-    if (V.Is != Value::List)
-      return V.Input ? Output{.Is = Output::Input, .Slot = *V.Input}
-                     : Output{.Is = Output::Source, .Literal = V.Source};
-    Output Whole{.Is = Output::List, .Names = V.Names};
-    for (const Value &Item : V.Items)
-      Whole.Items.push_back(write(Item));
-    return Whole;
-  }
-
-  int Slots = 0;
-  std::vector<int> Buffers;
-
-private:
-  Output writeArray(const Value &V) {
-    Output Written{.Slot = Slots++, .IsMatrix = V.Size.isMatrix()};
-    if (V.Size.Names.Is == Labels::Unknown)
-      throw LostLabels{V.Size.Names.Assignment};
-    if (V.Size.Names)
-      Written.LabelledLike = V.Size.Names.Input;
-    auto Set = [&](const std::string &Field, Val To) {
-      B.emit(Opcode::Output, Type::Void, {To})->Symbol =
-          "out[" + std::to_string(Written.Slot) + "]." + Field;
-    };
-    Set("type", V.Tag);
-    if (V.isVoid())
-      return Written;
-    Set("length", V.Size.Length);
-    if (Written.IsMatrix) {
-      Set("rows", V.Size.Rows);
-      Set("columns", V.Size.Columns);
-    }
-    const Elements &Data = *V.Data;
-    if (Data.Is == Elements::Memory) {
-      Written.Is = Output::Memory;
-      Written.Stored = Data.Store->Data.type() == Type::IntPointer ? RCC_INTEGER : RCC_DOUBLE;
-      Set("data", dataOf(B, V));
-      if (Data.Store->Buffer && Data.isWholeStorage())
-        Buffers.push_back(*Data.Store->Buffer);
-      return Written;
-    }
-    if (Data.Is == Elements::Lazy)
-      throw std::logic_error("a lazy value reached a checkpoint");
-    Written.Is = Data.Is == Elements::Sequence ? Output::Sequence : Output::Registers;
-    int Next = 0;
-    for (Val Item : Data.Is == Elements::Sequence ? std::vector{Data.From, Data.By} : Data.Items)
-      Set("values[" + std::to_string(Next++) + "]", asDouble(B, Item));
-    return Written;
-  }
-
-  ir::Builder &B;
-};
-
-} // namespace
 
 Lowering::Lowering(Program &Whole, const Point &Start, Observer &Values,
                    const RegionOptions &Options, Region &Result, ir::Unit &Code)
@@ -204,13 +140,18 @@ void Lowering::commit() {
   B.effect("rcc_commit_draws", Type::Void, {task()}, ir::flag::Commit | ir::flag::Draws);
 }
 
+Checkpoint &Lowering::snapshot(const Point &At) {
+  Now.HasActed = MustCheckpoint = false;
+  Now.Latest = &Checkpoints.emplace_back(
+      Checkpoint{static_cast<int>(Checkpoints.size()), &At, Now.Variables, Positions});
+  return *Now.Latest;
+}
+
 void Lowering::checkpoint(const Point &At) {
   prune(At);
   completeLazyValues(*this);
   commit();
-  Now.Latest = &Checkpoints.emplace_back(
-      Checkpoint{static_cast<int>(Checkpoints.size()), &At, Now.Variables, Positions, {}});
-  Now.HasActed = MustCheckpoint = false;
+  snapshot(At);
 }
 
 void Lowering::proceed(const Point &At) {
@@ -236,18 +177,11 @@ int Lowering::exitOf(Checkpoint &Saved, const Value *Returned) {
   if (Saved.Exit)
     return *Saved.Exit;
   ir::Builder::Inside Block(B, B.Code.Exits.emplace_back(&B.Code.Blocks.emplace_back()), true);
-  SlotWriter Writer(B);
-  Exit Way{.Resume = Saved.At};
-  for (const auto &[Name, Held] : Saved.Variables)
-    if (Name.Is == Key::Variable)
-      Way.Variables.emplace_back(Name.place(), Writer.write(Held));
-  if (Whole.isExposed()) // A frame lists its variables in the order in which they were made.
-    std::ranges::sort(Way.Variables, {}, [&](const auto &Variable) {
-      return llvm::find_if(Whole.root().Nodes, [&](const Node *N) {
-        return (N->Is == Form::Assign || N->Is == Form::For) &&
-               N->assignedVariable().Name == Variable.first.Name;
-      });
-    });
+  SlotWriter Writer(*this);
+  Exit Way{
+      .Resume = Saved.At, .Variables = Writer.write(Saved.Variables), .Answered = Saved.Answered};
+  for (const auto &[Operand, Held] : Saved.Operands)
+    Way.Operands.emplace_back(Operand, Writer.write(Held));
   for (const Point *P = Saved.At; P; P = P->Loop) {
     auto Position = Saved.Positions.find(P->At->Id);
     if (P->Is != Point::LoopHead || Position == Saved.Positions.end())
@@ -262,7 +196,6 @@ int Lowering::exitOf(Checkpoint &Saved, const Value *Returned) {
     Way.Result = {Writer.write(*Returned), Writer.write(scalar(B, Now.Visible, RCC_LOGICAL))};
     llvm::append_range(ReturnedBuffers, Writer.Buffers);
   }
-  Result.OutputSlots = std::max(Result.OutputSlots, Writer.Slots);
   Result.Exits.push_back(std::move(Way));
   return Saved.Exit.emplace(Result.Exits.size() - 1);
 }

@@ -35,12 +35,17 @@ struct Key {
 /// For the root frame and outside it, only those that the region has assigned.
 using Bindings = std::map<Key, Value>;
 
+/// The parts of a statement that have been evaluated, and whose values have yet to be used.
+using Evaluated = std::vector<std::pair<const Node *, Value>>;
+
 struct Checkpoint {
   int Id = 0;
   const Point *At = nullptr;
   Bindings Variables;
   std::map<int, Val> Positions;
-  std::optional<int> Exit; ///< Made when a guard first needs it.
+  Evaluated Operands;             ///< If it is in the middle of the statement.
+  const Node *Answered = nullptr; ///< The callback that it follows.
+  std::optional<int> Exit;        ///< Made when a guard first needs it.
 };
 
 /// What differs from one path to another.
@@ -124,6 +129,9 @@ public:
   /// Whether checkpoints can be taken: no call is in progress.
   bool isAtRoot() const { return Frames.size() == 1; }
   void checkpoint(const Point &At);
+  /// Its two last steps: empties the journals, and notes the variables, of which none may be lazy.
+  void commit();
+  Checkpoint &snapshot(const Point &At);
   /// Hands over at `At`, with all effects standing.
   [[noreturn]] void proceed(const Point &At);
   [[noreturn]] void finish(const Value &Returned);
@@ -164,6 +172,9 @@ public:
   const Node *Current = nullptr;
   const Node *Expression = nullptr; ///< The whole expression of the statement.
   const Point *Statement = nullptr; ///< In the root function.
+  Evaluated Operands;               ///< Of that statement.
+  /// The outermost call in that statement that decides for itself when to evaluate its arguments.
+  const Node *Enclosing = nullptr;
 
   /// Lazy values with guards that R would have run by now.
   std::vector<Value> Pending;
@@ -191,7 +202,6 @@ public:
   std::vector<std::pair<int, ir::Op *>> Allocations;
 
 private:
-  void commit();
   int exitOf(Checkpoint &Saved, const Value *Returned = nullptr);
   Speculation speculation(Assumption Assumed) const;
 

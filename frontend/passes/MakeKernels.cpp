@@ -106,6 +106,8 @@ private:
   }
 
   std::string obstacle(const Op &Each) {
+    if (Each.Symbol == "rcc_call_back")
+      return "it calls back into R";
     if (Each.has(ir::flag::MainThread))
       return Each.has(ir::flag::Draws) ? "it draws random numbers"
              : Each.has(ir::flag::Journaled)

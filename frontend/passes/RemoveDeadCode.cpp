@@ -35,7 +35,7 @@ private:
 
   static bool hasEffect(const Op &Each) {
     return Each.isGuard() || Each.is(Opcode::Store) || Each.is(Opcode::Goto) ||
-           Each.is(Opcode::Invoke) || Each.is(Opcode::Effect) ||
+           Each.is(Opcode::Invoke) || Each.is(Opcode::Effect) || Each.is(Opcode::Output) ||
            (Each.is(Opcode::Loop) && Each.Operands.empty());
   }
 

@@ -31,6 +31,12 @@ public:
   /// Whether an S3 method would displace R's own treatment of plain numbers.
   virtual bool hasMethodForNumbers(int Scope, const Builtin &Generic) = 0;
 
+  /// The prototype that `callbacks =` gives the functions of this name; null if it has none.
+  virtual Handle declaration(const std::string &Name) = 0;
+
+  /// The value of code that has nothing but constants and functions of base R; null if it fails.
+  virtual Handle valueOf(const Node &Constant) = 0;
+
   virtual std::unique_ptr<Node> read(Handle Code) = 0;
 
   /// Parses the text of one function literal.

@@ -57,7 +57,8 @@ struct Effects {
   bool Draws = false;
   bool Unbounded = false; ///< It may never finish.
   bool Loops = false;
-  bool Jumps = false; ///< `break`, `next` or `return`.
+  bool Jumps = false;    ///< `break`, `next` or `return`.
+  bool Declares = false; ///< It reaches a callback that the user has declared.
 
   bool writes() const { return Assigns || SuperAssigns; }
   /// Whether evaluating it early, or when R would not have, cannot be noticed.
@@ -102,6 +103,9 @@ struct Node {
   bool CallsVariable = false;     ///< What it calls is only known from a value.
   bool IsFunctionValue = false;   ///< An inner function that is neither called nor applied here.
   std::string WhyCallback;
+  bool IsDeclared = false;    ///< A callback that `callbacks =` or call_r() asks for.
+  Handle Prototype = nullptr; ///< What its value has to be like.
+  Handle Inner = nullptr;     ///< For call_r(), the expression that it may be replaced with.
   Effects Does;
   const Point *Before = nullptr; ///< Set on statements.
   const Point *Head = nullptr;   ///< Set on loops that are statements.

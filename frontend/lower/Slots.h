@@ -1,0 +1,27 @@
+// Slots.h: how values leave a region.
+#pragma once
+
+#include "frontend/lower/Lowering.h"
+
+namespace rcc {
+
+/// Emits the stores that put values into consecutive output slots.
+class SlotWriter {
+public:
+  explicit SlotWriter(Lowering &L) : L(L), B(L.B) {}
+
+  Output write(const Value &V);
+  /// Those of `Held` that are R's variables.
+  Assignments write(const Bindings &Held);
+
+  int Slots = 0;
+  std::vector<int> Buffers; ///< Those that were written whole.
+
+private:
+  Output writeArray(const Value &V);
+
+  Lowering &L;
+  ir::Builder &B;
+};
+
+} // namespace rcc
