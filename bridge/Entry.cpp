@@ -6,6 +6,7 @@
 #include "bridge/AheadOfTime.h"
 #include "bridge/Calls.h"
 #include "bridge/Explain.h"
+#include "bridge/Offer.h"
 #include "bridge/modules/Modules.h"
 #include "frontend/syntax/Builtin.h"
 #include "runtime/Threads.h"
@@ -106,6 +107,12 @@ SEXP explainLatest(SEXP State) {
   return fromR([&] { return explain(Owner); });
 }
 
+/// The number of the latest call, among those of all compiled functions.
+SEXP latestCall(SEXP State) {
+  const Session *Owner = existingSession(State);
+  return Rf_ScalarReal(Owner ? Owner->Call : 0);
+}
+
 /// NULL if no compiled code ran.
 SEXP inspectLatest(SEXP State, SEXP What) {
   Session &Owner = sessionOf(State);
@@ -175,6 +182,7 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
   R_PreserveObject(Handed);
   std::vector<R_CallMethodDef> Calls = moduleCalls();
   Calls.insert(Calls.end(), {{"explain", routine(explainLatest), 1},
+                             {"latest_call", routine(latestCall), 1},
                              {"inspect", routine(inspectLatest), 2},
                              {"translate", routine(translate), 3},
                              {"adopt", routine(adopt), 5},
@@ -182,6 +190,7 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
                              {"builtins", routine(listBuiltins), 0},
                              {}});
   std::vector<R_ExternalMethodDef> Externals = moduleExternals();
+  llvm::append_range(Externals, offerExternals());
   Externals.insert(Externals.end(), {{"enter", routine(enter), 1},
                                      {"region", routine(region), 3},
                                      {"has_result", routine(hasResult), 0},

@@ -2,6 +2,8 @@
 
 #include "frontend/syntax/Builtin.h"
 
+#include <R_ext/Utils.h>
+
 namespace rcc {
 namespace {
 
@@ -121,6 +123,23 @@ bool hasMethod(SEXP Environment, SEXP Symbol, std::string_view Package) {
   if (Found != R_UnboundValue)
     return !Own || Found != Own;
   return !Own && R_existsVarInFrame(Rf_eval(Table, namespaceOf(Package)), Symbol);
+}
+
+bool isSameCode(SEXP First, SEXP Second) {
+  constexpr int BitForBit = 1 | 2 | 16 | 32;
+  auto IsCode = [](SEXP Part) {
+    return (TYPEOF(Part) == LANGSXP || TYPEOF(Part) == LISTSXP) &&
+           (attributesOf(Part) == R_NilValue || CAR(Part) == R_BraceSymbol);
+  };
+  for (; First != Second; First = CDR(First), Second = CDR(Second)) {
+    if (!IsCode(First) || !IsCode(Second))
+      return R_compute_identical(First, Second, BitForBit);
+    R_CheckStack();
+    if (TYPEOF(First) != TYPEOF(Second) || TAG(First) != TAG(Second) ||
+        !isSameCode(CAR(First), CAR(Second)))
+      return false;
+  }
+  return true;
 }
 
 bool isHarmless(SEXP Promise) {

@@ -34,6 +34,9 @@ SEXP findFunctionIn(SEXP Frame, SEXP Symbol);
 /// Whether a method is defined for a generic of `Package`, other than the package's own.
 bool hasMethod(SEXP Environment, SEXP Symbol, std::string_view Package);
 
+/// Whether two expressions are the same, but for the source references of their braces.
+bool isSameCode(SEXP First, SEXP Second);
+
 /// Whether forcing `Promise` certainly assigns no variable.
 bool isHarmless(SEXP Promise);
 

@@ -6,6 +6,7 @@
 #include "frontend/syntax/Builtin.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace rcc {
 namespace {
@@ -79,7 +80,13 @@ FoundFunction Resolution::resolve(int Scope, const std::string &Name) {
   return {FoundFunction::Closure, "", "", Code, static_cast<int>(Home)};
 }
 
-bool Resolution::hasMethodForNumbers(int Scope, const Builtin &Generic) {
+bool Resolution::hasMethodForNumbers(int Scope, const Builtin &Row) {
+  return llvm::any_of(
+      llvm::split(Row.Generics.empty() ? Row.Name : Row.Generics, ' '),
+      [&](llvm::StringRef Name) { return hasOwnMethod(Scope, *findBuiltin(Name)); });
+}
+
+bool Resolution::hasOwnMethod(int Scope, const Builtin &Generic) {
   for (const char *Class :
        {"matrix", "array", "double", "integer", "numeric", "logical", "default"}) {
     std::string Name = std::string(Generic.Name) + "." + Class;
@@ -149,8 +156,8 @@ bool Resolution::stillHolds(Scopes &Found, SEXP Frame) const {
         return false;
       continue;
     }
-    if (!Now || TYPEOF(Now) != CLOSXP || formalsOf(Now) != CAR(Each.Function) ||
-        sourceBodyOf(Now) != CDR(Each.Function))
+    if (!Now || TYPEOF(Now) != CLOSXP || !isSameCode(formalsOf(Now), CAR(Each.Function)) ||
+        !isSameCode(sourceBodyOf(Now), CDR(Each.Function)))
       return false;
     if (Each.IsNewHome)
       Found[Each.Home] = environmentOf(Now);

@@ -21,7 +21,7 @@ public:
       : Owner(Owner), Known{Environment}, FirstFrame(Frame) {}
 
   FoundFunction findFunction(int Scope, const std::string &Name) override;
-  bool hasMethodForNumbers(int Scope, const Builtin &Generic) override;
+  bool hasMethodForNumbers(int Scope, const Builtin &Row) override;
   Handle declaration(const std::string &Name) override;
   Handle valueOf(const Node &Constant) override;
   std::unique_ptr<Node> read(Handle Code) override;
@@ -43,6 +43,7 @@ private:
     std::string_view Package; ///< Of a method's generic.
   };
 
+  bool hasOwnMethod(int Scope, const Builtin &Generic);
   FoundFunction resolve(int Scope, const std::string &Name);
 
   Session &Owner;

@@ -1,6 +1,7 @@
 #include "bridge/Session.h"
 
 #include "bridge/Compiler.h"
+#include "bridge/Lookup.h"
 #include "bridge/Reader.h"
 #include "frontend/syntax/Worth.h"
 
@@ -60,6 +61,13 @@ SEXP Session::codeOf(SEXP Closure) {
   if (auto Known = Codes.find({Formals, Body}); Known != Codes.end())
     return Known->second;
   SEXP Code = nullptr;
+  callR([&] {
+    for (const auto &[Parts, Known] : Codes) // The same text may have been parsed again.
+      if (!Code && isSameCode(Parts.second, Body) && isSameCode(Parts.first, Formals))
+        Code = Known;
+  });
+  if (Code)
+    return Code;
   callR([&] { Code = Rf_cons(Formals, Body); });
   return Codes[{Formals, Body}] = keep(Code);
 }
@@ -85,7 +93,8 @@ Compiled &Session::resolve(SEXP Code, Program::Kind Mode, Scopes &Found, SEXP Fr
 }
 
 void Session::beginCall() {
-  ++Call;
+  static unsigned Calls = 0; // Of all sessions, so that theirs can be put in order.
+  Call = ++Calls;
   Root = nullptr;
   Anchor = nullptr;
   Interpreted.reset();

@@ -38,6 +38,10 @@ LowerFunction lowerLength, lowerExtent, lowerDim, lowerIs, lowerIsTrue, lowerIsS
     lowerInvisible, lowerMissing, lowerRequire;
 // Apply.cpp
 LowerFunction lowerSapply, lowerApply, lowerMapply, lowerFilter, lowerReduce, lowerReplicate;
+// Labelled.cpp
+LowerFunction lowerAllEqual, lowerQuantile, lowerWhichCells;
+// Missing.cpp
+LowerFunction lowerMissingArgument;
 // Random.cpp
 LowerFunction lowerDraw, lowerWeighted;
 

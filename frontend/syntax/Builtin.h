@@ -22,10 +22,11 @@ enum : unsigned {
   Simd = 1U << 6U,        ///< Its function has an `rcc_simd_` form.
   Internal = 1U << 7U,    ///< Only the prelude can call it.
   Invisible = 1U << 8U,
-  Syntactic = 1U << 9U, ///< `Lower` reads the call itself; no argument is evaluated for it.
-  Lazy = 1U << 10U,     ///< R may not evaluate the arguments after the first.
-  Utils = 1U << 11U,    ///< It is in package utils.
-  Deparses = 1U << 12U, ///< Given `deparse.level`, it may put its arguments' code in its result.
+  Syntactic = 1U << 9U,   ///< `Lower` reads the call itself; no argument is evaluated for it.
+  Lazy = 1U << 10U,       ///< R may not evaluate the arguments after the first.
+  Utils = 1U << 11U,      ///< It is in package utils.
+  Deparses = 1U << 12U,   ///< Given `deparse.level`, it may put its arguments' code in its result.
+  SeesLabels = 1U << 15U, ///< Its numbers depend on the names and dimnames of its arguments.
 };
 } // namespace trait
 
@@ -43,6 +44,8 @@ struct Builtin {
   std::string_view Domain;
   /// A body in R.
   std::string_view Prelude;
+  /// For a row that is `Generic` through what R's own version calls: those generics, with spaces.
+  std::string_view Generics;
 
   bool has(unsigned Trait) const { return (Traits & Trait) != 0; }
   bool takesFunction() const {

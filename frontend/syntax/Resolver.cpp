@@ -292,7 +292,31 @@ void Program::Resolver::resolveArguments(Node &Call, std::size_t First) {
   }
 }
 
+/// Takes the functions that look at the frame for which inlining a call tells the answer. Only an
+/// open program can, since R must be free to run a callee that the fast version has given up on.
+bool Program::Resolver::resolveAboutFrame(Node &Call) {
+  bool HasOneName =
+      Call.size() == 1 && Call.Arguments[0].Name.empty() && Call[0].Is == Form::Symbol;
+  bool IsInlined =
+      isOpen() && &Code != &Whole.root() && HasOneName && !isDots(Call[0].Name) &&
+      (Call.Name == "match.fun" || (Call.Name == "missing" && Code.Formals.contains(Call[0].Name)));
+  bool Recurs = Call.Name == "Recall" && !Code.Parent && !(isOpen() && &Code == &Whole.root());
+  if (!(IsInlined || Recurs) || !Call.Package.empty() || ownerOf(Call.Name) ||
+      Whole.R.findFunction(Code.Scope, Call.Name).Package != "base")
+    return false;
+  if (Recurs) {
+    Call.Callee = &Code;
+    resolveArguments(Call, 0);
+  } else {
+    Call.Row = findBuiltin(Call.Name);
+    resolveValue(*Call.Arguments[0].Value, {});
+  }
+  return true;
+}
+
 void Program::Resolver::resolveCall(Node &Call) {
+  if (resolveAboutFrame(Call))
+    return;
   if (isOpen() && llvm::is_contained(Discreet, Call.Name) && !ownerOf(Call.Name) &&
       Whole.R.findFunction(Code.Scope, Call.Name).Package == "base") {
     resolveArguments(Call, 0);

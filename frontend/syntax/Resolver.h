@@ -41,6 +41,7 @@ private:
   void resolveLiteral(const Node &N);
   void resolveValue(Node &N, Context Place);
   void markAppliedFunction(Node &Call);
+  bool resolveAboutFrame(Node &Call);
   void resolveCall(Node &Call);
   void resolveArguments(Node &Call, std::size_t First);
   void resolveTarget(Node &Target, bool IsOutermost);

@@ -22,7 +22,7 @@
 jit_explain <- function(g) {
   check_supplied(missing(g), "g")
   state <- state_of(g)
-  rows <- .Call(C_explain, state)
+  rows <- rows_of(state)
   source <- source_of(state$original)
   column <- function(name, prototype) vapply(rows, `[[`, prototype, name)
   table <- data.frame(
@@ -37,6 +37,24 @@ jit_explain <- function(g) {
   table <- table[order(table$line), ]
   rownames(table) <- NULL
   structure(table, source = source, class = c("rcc_explanation", "data.frame"))
+}
+
+# What ran in the latest call of a function, and of the callees that were compiled on its behalf.
+rows_of <- function(state, seen = list2env(list(states = list(state)))) {
+  rows <- .Call(C_explain, state)
+  for (site in state$sites) {
+    callee <- site$state
+    if (is.null(callee) || .Call(C_latest_call, callee) < .Call(C_latest_call, state) ||
+          any(vapply(seen$states, identical, NA, callee))) next
+    seen$states <- c(seen$states, callee)
+    for (row in Filter(function(row) !is_call_of(row$code, "{"), rows_of(callee, seen))) {
+      if (!is_call_of(site$code, "function") || row$occurrence == 0L) {
+        row[c("place", "occurrence")] <- list(site$code, 1L)
+      }
+      rows <- c(rows, list(row))
+    }
+  }
+  rows
 }
 
 #' @export

@@ -6,20 +6,32 @@
 #   if (<region declines>) for (i in if (<it ran some>) <the rest> else 1:n) ...
 #
 # `syntax` makes calls of base R's functions, and `external` calls of the package's routines.
-with_regions <- function(code, syntax, external, state) {
+# `outer` has the variables of the functions that this one is written inside.
+with_regions <- function(code, syntax, external, state, outer = character()) {
+  if (is.null(state$callees)) state$callees <- new.env(parent = emptyenv())
+  around <- list(
+    state = state, syntax = syntax, external = external, home = environment(state$original),
+    variables = c(outer, names(formals(state$original)), all.vars(code))
+  )
+  if ("function" %in% all.names(code)) around$private <- private_functions(code, around)
   count <- 0L
   # `is_statement` is false where the value may be wanted by something other than the caller.
-  visit <- function(code, path, is_statement) {
+  visit <- function(code, path, is_statement, is_in_loop) {
     if (!is.call(code) || length(path) > 100L) return(code)
-    for (position in parts_to_visit(code)) {
-      keeps <- is_call_of(code, c("{", "if", "for", "while", "repeat"))
-      code[position] <- list(visit(code[[position]], c(path, position), is_statement && keeps))
+    keeps <- is_statement && is_call_of(code, c("{", "if", "for", "while", "repeat"))
+    repeats <- is_in_loop || is_loop(code)
+    for (position in parts_to_visit(code, around)) {
+      code[position] <- list(if (is_private_literal(code, position, around)) {
+        as_compiled_literal(code[[position]], around)
+      } else {
+        visit(code[[position]], c(path, position), keeps, repeats)
+      })
     }
-    if (!is_region(code, is_statement)) return(code)
+    if (!is_region(code, is_statement)) return(if (repeats) code else with_offer(code, around))
     count <<- count + 1L
     as_region(code, external("C_region", state, count, path), syntax, external)
   }
-  visit(code, integer(), TRUE)
+  with_method_offer(visit(code, integer(), TRUE, FALSE), around)
 }
 
 as_region <- function(statement, declines, syntax, external) {
@@ -52,8 +64,10 @@ transparent_functions <- c(
   "invisible"
 )
 
+collecting_functions <- c("list", "unlist", "do.call")
+
 # The arguments that may hold statements. Any other call might quote what it is given.
-parts_to_visit <- function(code) {
+parts_to_visit <- function(code, around) {
   positions <- which(vapply(as.list(code), is.call, NA))
   if (is_loop(code) || is_call_of(code, c("<-", "="))) {
     positions[positions == length(code)]
@@ -61,5 +75,7 @@ parts_to_visit <- function(code) {
     positions[positions > 2L]
   } else if (is_call_of(code, c("{", "return", transparent_functions))) {
     positions
+  } else if (is_call_of_standard(code, c(collecting_functions, names(applying_functions)), around)) {
+    positions[positions > 1L]
   }
 }

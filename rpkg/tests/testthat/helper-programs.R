@@ -177,6 +177,29 @@ grammars <- list(
     OPENING = alist(on.exit(cat(a, i, k, x)), if (missing(later)) b <- 2, reader <- function() a),
     RESULT = alist(mget(c("a", "i", "k", "y")), list(later, missing(later), missing(a), x), ls())
   ),
+  # Most iterations call a function that only R can run.
+  callbacks = extended(
+    long_grammar,
+    CALL = alist(
+      same(NUMBER), noisy(NUMBER), look("a"), shout(NUMBER), grumble(NUMBER), fickle(k),
+      fickle(k %/% 70L), thunk(), spelt(NUMBER), ignore(NUMBER), again(NUMBER), fails(k, NUMBER),
+      same(VECTOR)[AT], look("x")[AT], nchar(paste(NUMBER)), sort.int(VECTOR)[1L], depth(),
+      same(NAME <- NUMBER), do.call(max, list(VECTOR, NUMBER)), put("b", NUMBER)
+    ),
+    NUMBER = alist(CALL, CALL, CALL, CALL),
+    VECTOR = alist(same(VECTOR), noisy(VECTOR), look("y"), sapply(VECTOR, same)),
+    TEST = alist(same(TEST), is.null(CALL)),
+    STEP = alist(
+      CALL, NAME <- NAME + CALL, VEC[AT] <- CALL, kept <- CALL, thunk <- stash(NUMBER),
+      put("kept", VEC), put("x", VECTOR), again(VEC[AT] <- NUMBER), VEC <- same(VEC), set.seed(k),
+      if (RARE) put("abs", noisy), for (i in same(1:2)) BODY,
+      if (k == 70L && n > 3L) kept <- sys.function()(a, b, 3L, x[1:3], y[1:3], m[1:3, 1:3])
+    ),
+    LONG = alist(
+      tryCatch(LONG, error = function(e) cat(conditionMessage(e), k, a, x)),
+      withCallingHandlers(LONG, warning = function(w) x[1L] <<- a <<- k)
+    )
+  ),
   # Functions are passed around, with `...`.
   functions = extended(
     long_grammar,
@@ -231,7 +254,19 @@ inner_functions <- alist(
 outer_functions <- list(
   look = function(name) get(name, parent.frame()),
   put = function(name, value) assign(name, value, parent.frame()),
-  scaler = function(by) function(v, ...) v * by
+  scaler = function(by) function(v, ...) v * by,
+  same = function(v) get("v"),
+  noisy = function(v) get("v") + stats::runif(1L),
+  shout = function(v) print(v),
+  grumble = function(v) if (isTRUE(get("v")[1L] > 3)) nchar(warning("large")) else v,
+  fickle = function(k) switch(get("k") %% 6L + 1L, 1L, 2.5, TRUE, c(u = 1), NA, 3:4),
+  fails = function(k, v) if (get("k") > 100L) stop("at ", k) else v,
+  stash = function(v) function() get("v"),
+  thunk = function() 1,
+  spelt = function(v) nchar(deparse(substitute(v))[1L]),
+  ignore = function(v) nargs(),
+  again = function(v) v + eval(substitute(v), parent.frame()),
+  depth = function() sys.nframe() - sys.parent()
 )
 
 # Replaces each capitalised name of `code`, from left to right, by what `fill` gives for it.

@@ -1,0 +1,114 @@
+// Offer.cpp: has R call the compiled form of a closure, in a call that R itself makes.
+//
+//   fit <- solve_it(x, method)      # `solve_it` has the loops
+//
+// The call must stay as it was written, since sys.call() and match.call() show it. So the compiled
+// form is bound to the callee's name in the frame where R will start to look, by an active binding
+// that removes itself when it is read. No other R code runs between the offer and that lookup, so
+// none can see the binding. UseMethod() is offered the method that it is about to choose.
+#include "bridge/Offer.h"
+
+#include "bridge/Lookup.h"
+
+#include <cstdio>
+#include <cstring>
+
+namespace rcc {
+namespace {
+
+SEXP take(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP /*Environment*/) {
+  SEXP Offered = CADR(Arguments);
+  R_removeVarFromFrame(TAG(Offered), CADDR(Arguments));
+  return CAR(Offered);
+}
+
+/// A site is an environment. It remembers the `callee` that it last met, and its `compiled` form.
+SEXP compiledFormAt(SEXP Site, SEXP Callee) {
+  static SEXP CalleeName = Rf_install("callee"), CompiledName = Rf_install("compiled");
+  if (bindingIn(Site, CalleeName) != Callee) {
+    SEXP Namespace = PROTECT(R_FindNamespace(PROTECT(Rf_mkString("rccjit"))));
+    Rf_eval(PROTECT(Rf_lang3(Rf_install("meet_callee"), Site, Callee)), Namespace);
+    UNPROTECT(3);
+  }
+  return bindingIn(Site, CompiledName);
+}
+
+void offer(SEXP Site, SEXP Name, SEXP Callee, SEXP Frame) {
+  if (!Callee || TYPEOF(Callee) != CLOSXP || R_EnvironmentIsLocked(Frame) ||
+      R_existsVarInFrame(Frame, Name))
+    return;
+  SEXP Compiled = compiledFormAt(Site, Callee);
+  if (TYPEOF(Compiled) != CLOSXP)
+    return;
+  SEXP Offered = PROTECT(Rf_cons(Compiled, R_NilValue));
+  SET_TAG(Offered, Name);
+  SEXP Body = PROTECT(externalCall(take, Offered, Frame));
+  R_MakeActiveBinding(Name, PROTECT(makeClosure(R_NilValue, Body, R_BaseEnv)), Frame);
+  UNPROTECT(3);
+}
+
+SEXP offerCallee(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  SEXP Name = Rf_installTrChar(STRING_ELT(CADDR(Arguments), 0));
+  offer(CADR(Arguments), Name, findFunction(Environment, Name, false), Environment);
+  return R_NilValue;
+}
+
+SEXP methodName(SEXP Generic, const char *Class) {
+  const char *Prefix = CHAR(PRINTNAME(Generic));
+  std::size_t Size = std::strlen(Prefix) + std::strlen(Class) + 2;
+  char *Text = R_alloc(Size, 1);
+  std::snprintf(Text, Size, "%s.%s", Prefix, Class);
+  return Rf_install(Text);
+}
+
+/// The method that UseMethod() finds under `Name`. As for findFunction(), null means unsure: where
+/// R looks after the caller's top environment and the registered methods depends on its version.
+SEXP methodNamed(SEXP Name, SEXP Caller, SEXP Generic) {
+  static SEXP TableName = Rf_install(".__S3MethodsTable__.");
+  SEXP Visible = findFunction(Caller, Name, false), Top = Rf_topenv(R_NilValue, Caller);
+  for (SEXP Each = Caller; Each != R_EmptyEnv && Each != parentOf(Top); Each = parentOf(Each))
+    if (!Visible || findFunctionIn(Each, Name))
+      return Visible;
+  SEXP Table = bindingIn(Rf_topenv(R_NilValue, environmentOf(Generic)), TableName);
+  if (TYPEOF(Table) == PROMSXP)
+    Table = Rf_eval(Table, R_BaseEnv);
+  if (Rf_isEnvironment(Table) && R_existsVarInFrame(Table, Name))
+    return Rf_eval(Name, Table);
+  return Visible == R_UnboundValue ? Visible : nullptr;
+}
+
+/// Takes the site, the generic's name, the object to dispatch on, and the generic's caller.
+SEXP offerMethod(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  static SEXP ClassesOf = baseFunction(".class2");
+  SEXP Object = CADDDR(Arguments), Caller = CAD4R(Arguments);
+  SEXP GenericName = Rf_installTrChar(STRING_ELT(CADDR(Arguments), 0));
+  SEXP Generic = findFunction(parentOf(Environment), GenericName, false);
+  if (!Generic || TYPEOF(Generic) != CLOSXP || Rf_isS4(Object) || Caller == R_EmptyEnv)
+    return R_NilValue;
+  SEXP Call = PROTECT(Rf_lang2(ClassesOf, quoted(Object)));
+  SEXP Classes = PROTECT(Rf_eval(Call, R_BaseEnv)), Name = nullptr, Method = R_UnboundValue;
+  for (R_xlen_t I = 0; I <= XLENGTH(Classes) && Method == R_UnboundValue; ++I) {
+    Name = methodName(GenericName,
+                      I < XLENGTH(Classes) ? Rf_translateChar(STRING_ELT(Classes, I)) : "default");
+    Method = methodNamed(Name, Caller, Generic);
+  }
+  offer(CADR(Arguments), Name, Method, Caller);
+  UNPROTECT(2);
+  return R_NilValue;
+}
+
+SEXP functionNamed(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP /*Environment*/) {
+  SEXP Name = Rf_installTrChar(STRING_ELT(CADR(Arguments), 0));
+  SEXP Found = findFunction(CADDR(Arguments), Name, false);
+  return Found && Found != R_UnboundValue ? Found : R_NilValue;
+}
+
+} // namespace
+
+std::vector<R_ExternalMethodDef> offerExternals() {
+  return {{"offer_callee", routine(offerCallee), 2},
+          {"offer_method", routine(offerMethod), 4},
+          {"function_named", routine(functionNamed), 2}};
+}
+
+} // namespace rcc
