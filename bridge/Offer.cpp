@@ -50,7 +50,7 @@ void offer(SEXP Site, SEXP Name, SEXP Callee, SEXP Frame) {
 SEXP offerCallee(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
   SEXP Name = Rf_installTrChar(STRING_ELT(CADDR(Arguments), 0));
   offer(CADR(Arguments), Name, findFunction(Environment, Name, false), Environment);
-  return R_NilValue;
+  return Rf_ScalarLogical(TRUE);
 }
 
 SEXP methodName(SEXP Generic, const char *Class) {

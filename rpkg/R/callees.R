@@ -138,7 +138,8 @@ leading_callee <- function(code, around) {
 with_offer <- function(code, around) {
   name <- leading_callee(code, around)
   if (is.null(name)) return(code)
-  around$syntax("{", around$external("C_offer_callee", add_site(code, around$state), name), code)
+  # Braces would hide the statement's source reference from sys.call().
+  around$syntax("if", around$external("C_offer_callee", add_site(code, around$state), name), code)
 }
 
 # For a body that does nothing but dispatch on its first argument.

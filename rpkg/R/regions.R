@@ -13,7 +13,6 @@ with_regions <- function(code, syntax, external, state, outer = character()) {
     state = state, syntax = syntax, external = external, home = environment(state$original),
     variables = c(outer, names(formals(state$original)), all.vars(code))
   )
-  if ("function" %in% all.names(code)) around$private <- private_functions(code, around)
   count <- 0L
   # `is_statement` is false where the value may be wanted by something other than the caller.
   visit <- function(code, path, is_statement, is_in_loop) {
