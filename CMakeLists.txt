@@ -64,6 +64,7 @@ target_include_directories(bridge SYSTEM PRIVATE ${R_INCLUDE_DIR})
 target_compile_definitions(bridge PRIVATE "RCC_R_HOME=\"${R_HOME}\"")
 # It is never unloaded, because its threads and its compiled code may outlive the namespace.
 target_link_options(bridge PRIVATE LINKER:-z,nodelete)
+target_link_options(bridge PRIVATE LINKER:--build-id) # The disk cache tells builds apart by it.
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize") # A sanitizer's runtime is in the executable.
   target_link_options(bridge PRIVATE LINKER:--no-undefined)
 endif()

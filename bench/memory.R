@@ -1,5 +1,7 @@
 # How much a fused expression adds to peak memory, beside the interpreter. Needs Linux's /proc.
 
+Sys.setenv(RCC_CACHE_MB = 0)
+
 peak_mb <- function() {
   line <- grep("^VmHWM", readLines("/proc/self/status"), value = TRUE)
   as.numeric(gsub("[^0-9]", "", line)) / 1024

@@ -2,6 +2,7 @@
 #
 #   utils/run bench/slice.R [THREADS]
 
+Sys.setenv(RCC_CACHE_MB = 0)
 threads <- as.integer(c(commandArgs(trailingOnly = TRUE), 2)[[1]])
 script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 source_file <- file.path(dirname(gsub("~+~", " ", script, fixed = TRUE)), "slice.c")

@@ -2,6 +2,7 @@
 
 #include "backend/Compile.h"
 #include "bridge/RApi.h"
+#include "runtime/Cache.h"
 #include "support/Isolate.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -24,8 +25,7 @@ Expected<std::string> bitcodeOf(const std::string &Source, Effort Level) {
   return std::move(*Result.Output);
 }
 
-} // namespace
-
+/// The one loader of this process.
 Expected<Loader &> processLoader() {
   // Never destroyed: R may finalise a compiled function after this library's statics are gone.
   static Loader *Instance = nullptr;
@@ -42,18 +42,57 @@ Expected<Loader &> processLoader() {
   return *Instance;
 }
 
-Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source, Effort Level) {
-  std::unique_ptr<LoadedModule> Module;
-  Error Failure = runIsolated([&]() -> Error {
-    Expected<std::string> Bitcode = bitcodeOf(Source, Level);
-    if (!Bitcode)
-      return Bitcode.takeError();
-    Expected<Loader &> JIT = processLoader();
-    return JIT ? JIT->load(*Bitcode, levelOf(Level)).moveInto(Module) : JIT.takeError();
+/// It is looked up for each use, so that a change to the environment variables takes effect.
+Cache diskCache() {
+  const char *Directory = nullptr;
+  double Limit = 0;
+  callR([&] {
+    SEXP Namespace = PROTECT(R_FindNamespace(PROTECT(Rf_mkString("rccjit"))));
+    SEXP Settings = Rf_eval(PROTECT(Rf_lang1(Rf_install("cache_settings"))), Namespace);
+    Directory = CHAR(STRING_ELT(VECTOR_ELT(Settings, 0), 0));
+    Limit = REAL_ELT(VECTOR_ELT(Settings, 1), 0);
+    UNPROTECT(3);
   });
-  if (Failure)
-    return Failure;
-  return Module;
+  return {Directory, static_cast<std::uint64_t>(Limit)};
+}
+
+/// Loads what `Compile` makes of `Input`, or what it made earlier. A crash is told after `Blame`.
+Expected<std::unique_ptr<LoadedModule>> loadCached(ArrayRef<StringRef> Input, StringRef Blame,
+                                                   function_ref<Expected<MachineCode>()> Compile) {
+  const Cache Disk = diskCache();
+  const std::string Key = Cache::keyOf(Input);
+  auto Load = [&]() -> Expected<std::unique_ptr<LoadedModule>> {
+    std::optional<MachineCode> Code = MachineCode::fromBytes(Disk.find(Key).value_or(""));
+    if (!Code) {
+      if (Error Failure = Compile().moveInto(Code))
+        return Failure;
+      Disk.store(Key, Code->toBytes());
+    }
+    Expected<Loader &> JIT = processLoader();
+    return JIT ? JIT->link(std::move(*Code)) : JIT.takeError();
+  };
+  std::optional<Expected<std::unique_ptr<LoadedModule>>> Loaded;
+  if (Error Crash = runIsolated([&] {
+        Loaded = Load();
+        return Error::success();
+      }))
+    return createStringError(Blame + toString(std::move(Crash)));
+  return std::move(*Loaded);
+}
+
+} // namespace
+
+Expected<std::unique_ptr<LoadedModule>> loadBitcode(StringRef Bitcode) {
+  return loadCached({"bitcode", Bitcode}, "damaged module: LLVM failed on it: ", [&] {
+    return Loader::compile(Bitcode);
+  });
+}
+
+Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source, Effort Level) {
+  return loadCached({"C", std::to_string(levelOf(Level)), Source}, "", [&] {
+    Expected<std::string> Bitcode = bitcodeOf(Source, Level);
+    return Bitcode ? Loader::compile(*Bitcode, levelOf(Level)) : Bitcode.takeError();
+  });
 }
 
 Expected<std::string> compileToText(const std::string &Source, Effort Level, bool AsAssembly) {

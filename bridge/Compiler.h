@@ -7,10 +7,8 @@ namespace rcc {
 
 enum class Effort : std::uint8_t { Quick, Full };
 
-/// The one loader of this process, which knows the symbols below.
-llvm::Expected<Loader &> processLoader();
-
-/// Whatever goes wrong in Clang or LLVM comes back as an Error.
+// Both of these use the disk cache. Whatever goes wrong in Clang or LLVM comes back as an Error.
+llvm::Expected<std::unique_ptr<LoadedModule>> loadBitcode(llvm::StringRef Bitcode);
 llvm::Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source,
                                                              Effort Level);
 

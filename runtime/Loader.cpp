@@ -120,36 +120,45 @@ Expected<std::unique_ptr<Loader>> Loader::create(std::vector<HostSymbol> Symbols
   return std::unique_ptr<Loader>(new Loader(std::move(*JIT)));
 }
 
-Expected<std::unique_ptr<LoadedModule>> Loader::load(StringRef Bitcode,
-                                                     std::optional<unsigned> Level) {
+Expected<MachineCode> Loader::compile(StringRef Bitcode, std::optional<unsigned> Level) {
   LLVMContext Context;
   Context.setDiscardValueNames(true);
   Expected<Prepared> Ready = prepare(Bitcode, Level, Context);
   if (!Ready)
     return Ready.takeError();
-  Expected<std::string> Object = Ready->Host.generateCode(*Ready->Parsed.Module, false);
-  if (!Object)
-    return Object.takeError();
-  Expected<orc::JITDylib &> Library = JIT->createJITDylib("module" + std::to_string(++Loaded));
-  if (!Library)
-    return Library.takeError();
-
-  auto Module = std::make_unique<LoadedModule>(*Library, std::move(Ready->Parsed.Records));
-  Module->VectorLines = std::move(Ready->VectorLines);
-  if (Error Failure = JIT->addObjectFile(*Library, MemoryBuffer::getMemBufferCopy(*Object)))
+  MachineCode Code{.Records = std::move(Ready->Parsed.Records),
+                   .VectorLines = std::move(Ready->VectorLines)};
+  if (Error Failure = Ready->Host.generateCode(*Ready->Parsed.Module, false).moveInto(Code.Object))
     return Failure;
   for (const GlobalValue &Symbol : Ready->Parsed.Module->global_values()) {
     StringRef Name = GlobalValue::dropLLVMManglingEscape(Symbol.getName());
-    if (Symbol.hasLocalLinkage() || Symbol.isThreadLocal() || Name.starts_with("llvm."))
-      continue;
-    if (Symbol.isDeclarationForLinker())
-      Module->Imports.push_back(Name.str());
-    else if (Error Failure = find(*Module, Name).moveInto(Module->Symbols[Name]))
-      return Failure;
+    if (!Symbol.hasLocalLinkage() && !Symbol.isThreadLocal() && !Name.starts_with("llvm."))
+      (Symbol.isDeclarationForLinker() ? Code.Imports : Code.Defined).push_back(Name.str());
   }
+  return Code;
+}
+
+Expected<std::unique_ptr<LoadedModule>> Loader::link(MachineCode Code) {
+  Expected<orc::JITDylib &> Library = JIT->createJITDylib("module" + std::to_string(++Loaded));
+  if (!Library)
+    return Library.takeError();
+  auto Module = std::make_unique<LoadedModule>(*Library, std::move(Code.Records));
+  Module->VectorLines = std::move(Code.VectorLines);
+  Module->Imports = std::move(Code.Imports);
+  if (Error Failure = JIT->addObjectFile(*Library, MemoryBuffer::getMemBufferCopy(Code.Object)))
+    return Failure;
+  for (const std::string &Name : Code.Defined)
+    if (Error Failure = find(*Module, Name).moveInto(Module->Symbols[Name]))
+      return Failure;
   for (const ExportedFunction &Function : Module->Records.Functions)
     Module->Functions.push_back(Module->address<void>(Function.Name));
   return Module;
+}
+
+Expected<std::unique_ptr<LoadedModule>> Loader::load(StringRef Bitcode,
+                                                     std::optional<unsigned> Level) {
+  Expected<MachineCode> Code = compile(Bitcode, Level);
+  return Code ? link(std::move(*Code)) : Code.takeError();
 }
 
 Expected<void *> Loader::find(const LoadedModule &Module, StringRef Symbol) {

@@ -1,7 +1,7 @@
 // Loader.h: brings a bitcode module into this process as machine code for its CPU.
 #pragma once
 
-#include "metadata/Exports.h"
+#include "runtime/MachineCode.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -67,6 +67,11 @@ public:
   ~Loader();
 
   /// Optimises at `Level`, or else at the level that the module was compiled with.
+  static llvm::Expected<MachineCode> compile(llvm::StringRef Bitcode,
+                                             std::optional<unsigned> Level = {});
+  llvm::Expected<std::unique_ptr<LoadedModule>> link(MachineCode Code);
+
+  /// Both of these.
   llvm::Expected<std::unique_ptr<LoadedModule>> load(llvm::StringRef Bitcode,
                                                      std::optional<unsigned> Level = {});
 

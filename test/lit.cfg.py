@@ -26,6 +26,7 @@ config.substitutions += [
     ),
 ]
 config.environment["PATH"] = os.pathsep.join([config.llvm_tools, config.environment["PATH"]])
+config.environment["RCC_CACHE_MB"] = "0"
 for name in ["ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS"]:
     if name in os.environ:
         config.environment[name] = os.environ[name]

@@ -31,18 +31,12 @@ Error checkImports(const LoadedModule &Code) {
   return Error::success();
 }
 
-Expected<std::unique_ptr<LoadedModule>> loadIsolated(StringRef Bitcode) {
-  std::optional<Expected<std::unique_ptr<LoadedModule>>> Loaded;
-  if (Error Crash = runIsolated([&] {
-        Expected<Loader &> JIT = processLoader();
-        Loaded = JIT ? JIT->load(Bitcode) : JIT.takeError();
-        return Error::success();
-      }))
-    return createStringError("damaged module: LLVM failed on it: " + toString(std::move(Crash)));
-  if (*Loaded)
-    if (Error Failure = checkImports(***Loaded))
+Expected<std::unique_ptr<LoadedModule>> loadChecked(StringRef Bitcode) {
+  Expected<std::unique_ptr<LoadedModule>> Loaded = loadBitcode(Bitcode);
+  if (Loaded)
+    if (Error Failure = checkImports(**Loaded))
       return Failure;
-  return std::move(*Loaded);
+  return Loaded;
 }
 
 void unload(SEXP Handle) {
@@ -54,7 +48,7 @@ Instance &instanceOf(SEXP Handle) {
   if (void *Existing = R_ExternalPtrAddr(Handle))
     return *static_cast<Instance *>(Existing);
   Expected<std::unique_ptr<LoadedModule>> Code =
-      loadIsolated(bytesOf(R_ExternalPtrProtected(Handle)));
+      loadChecked(bytesOf(R_ExternalPtrProtected(Handle)));
   if (!Code)
     signalError("rcc_module_error", "Cannot load " + stringAt(R_ExternalPtrTag(Handle), 0).str() +
                                         ": " + toString(Code.takeError()) + ".");
