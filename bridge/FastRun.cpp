@@ -63,14 +63,15 @@ FastRun::Outcome FastRun::run(Version &Code, llvm::MutableArrayRef<Sight> Given)
       Ending.Guard = Code.Run(Slots.data(), Out);
       Ending.Time = std::chrono::steady_clock::now() - Began;
       Work.rollBack();
-      Random.rewindAndSave(Work);
+      Random.rewind(Work);
+      Random.suspend(Work);
       Ending.Result = OutputReader{Frame, Around, Inputs, Out, &Work}.take(
           Plan.Exits[Plan.Guards[Ending.Guard].Exit]);
       UNPROTECT(1);
     });
   } catch (const RJump &) { // A routine of R's warned, and a handler jumped; or memory ran out.
     Allocated = nullptr;
-    tryR([&] { Random.save(Work); });
+    tryR([&] { Random.suspend(Work); });
     throw;
   }
   Allocated = nullptr;

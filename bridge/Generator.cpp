@@ -1,190 +1,238 @@
 // Generator.cpp: draws that can be taken back.
 //
 // Copying the generator's 2.5 KB of state at every checkpoint would cost more than a draw. So the
-// state is saved once in a thousand draws, and going back means restoring it and drawing again.
+// state is copied once in a thousand draws, and going back means restoring it and drawing again.
+//
+// Under R's default kinds, the live state is in a Twister of ours for as long as Samplers.h can
+// make the draws. It goes to R for any other, and comes back after a long enough run of the first
+// sort.
 #include "bridge/Generator.h"
 
 #include "bridge/Compiler.h"
 #include "bridge/FastRun.h"
+#include "bridge/Samplers.h"
 #include "rt_headers/rcc_routines.h"
-#include "runtime/Searching.h"
 
 #include <R_ext/Random.h>
-#include <R_ext/Utils.h>
-
-#include <Rmath.h>
 
 #include <algorithm>
-#include <bit>
+#include <climits>
 #include <cmath>
-#include <numeric>
 
 namespace rcc {
 namespace {
 
-double sample(rcc_distribution From, double A, double B) {
-  switch (From) {
-  case RCC_RUNIF:
-    return Rf_runif(A, B);
-  case RCC_RNORM:
-    return Rf_rnorm(A, B);
-  case RCC_REXP:
-    return Rf_rexp(A);
-  case RCC_RGAMMA:
-    return Rf_rgamma(A, B);
-  case RCC_RBETA:
-    return Rf_rbeta(A, B);
-  case RCC_RCHISQ:
-    return Rf_rchisq(A);
-  case RCC_RT:
-    return Rf_rt(A);
-  case RCC_RLNORM:
-    return Rf_rlnorm(A, B);
-  case RCC_RLOGIS:
-    return Rf_rlogis(A, B);
-  case RCC_RCAUCHY:
-    return Rf_rcauchy(A, B);
-  case RCC_RWEIBULL:
-    return Rf_rweibull(A, B);
-  case RCC_RBINOM:
-    return Rf_rbinom(A, B);
-  case RCC_RPOIS:
-    return Rf_rpois(A);
-  case RCC_RGEOM:
-    return Rf_rgeom(A);
-  case RCC_RINDEX:
-    return R_unif_index(A);
-  case RCC_RF:
-    return Rf_rf(A, B);
-  case RCC_RNBINOM:
-    return Rf_rnbinom(A, B);
-  }
-  return RCC_NAN;
-}
-
-/// R makes random bits from one uniform number at a time, for limits up to this.
-constexpr unsigned OneChunk = 1U << 15U;
-
-/// What R_unif_index() gives under rejection sampling, without its logarithm on every call.
-double smallIndex(unsigned Limit) {
-  const unsigned Mask = std::bit_ceil(Limit) - 1;
-  for (;;)
-    if (unsigned Index = static_cast<unsigned>(unif_rand() * 65536) & Mask; Index < Limit)
-      return Index;
-}
+/// The code of Mersenne-Twister, Inversion and Rejection.
+constexpr int DefaultKinds = 10403;
+/// The longest `.Random.seed`.
+constexpr std::size_t SeedLength = Twister::Words + 2;
+/// Taking the state from R, and giving it back, costs about as much as is saved on this many draws.
+constexpr rcc_index WorthTaking = 128;
 
 /// Box-Muller, and generators that users supply, keep state that `.Random.seed` does not hold.
 bool seedHoldsAllState(SEXP Seed) {
   constexpr int UniformKinds = 100, NormalKinds = 100;
-  if (TYPEOF(Seed) != INTSXP || XLENGTH(Seed) < 2)
+  if (TYPEOF(Seed) != INTSXP || XLENGTH(Seed) < 2 || XLENGTH(Seed) > R_xlen_t{SeedLength})
     return false;
   int Code = INTEGER_ELT(Seed, 0), Normal = Code / UniformKinds % NormalKinds;
   return Code % UniformKinds != USER_UNIF && Normal != BOX_MULLER && Normal != USER_NORM;
 }
 
-void pickWithReplacement(int *Picks, std::span<const double> Points, std::span<double> Shares,
-                         int *Pool) {
-  std::partial_sum(Shares.begin(), Shares.end(), Shares.begin());
-  Shares.back() = RCC_INF; // The last one takes what rounding leaves over.
-  for (double Point : Points)
-    *Picks++ = Pool[countLeading(Shares, [&](double End) { return End < Point; })];
+std::span<const int> seedInR() {
+  SEXP Seed = bindingIn(R_GlobalEnv, R_SeedsSymbol);
+  return {INTEGER_RO(Seed), static_cast<std::size_t>(XLENGTH(Seed))};
 }
 
-void pickWithoutReplacement(int *Picks, std::span<const double> Points, std::span<double> Shares,
-                            int *Pool) {
-  double Remaining = 1;
-  for (double Point : Points) {
-    std::size_t At = 0;
-    for (double End = Shares[0]; End < Remaining * Point && At + 1 < Shares.size();)
-      End += Shares[++At];
-    *Picks++ = Pool[At];
-    Remaining -= Shares[At];
-    std::copy_backward(Shares.data(), &Shares[At], &Shares[At] + 1);
-    std::copy_backward(Pool, Pool + At, Pool + At + 1);
-    Shares = Shares.subspan(1);
-    ++Pool;
-  }
+/// Sets `.Random.seed`, and the state that R's routines draw from.
+void giveToR(std::span<const int> State) {
+  SEXP Seed = PROTECT(Rf_allocVector(INTSXP, std::ssize(State)));
+  std::ranges::copy(State, INTEGER(Seed));
+  Rf_defineVar(R_SeedsSymbol, Seed, R_GlobalEnv);
+  UNPROTECT(1);
+  GetRNGstate();
+}
+
+/// Whether our draws are those of this R, which may be newer, or built to fuse its arithmetic.
+/// `Source` holds what `.Random.seed` does.
+bool agreesWithR(Twister Source) {
+  constexpr Distribution Trials[] = {
+      {RCC_RUNIF, -0.3, 1.4}, {RCC_RNORM, 0.3, 1.7}, {RCC_RLNORM, 0.3, 1.7}, {RCC_REXP, 1.7},
+      {RCC_RGAMMA, 1.1, 1.7}, {RCC_RCHISQ, 9},       {RCC_RINDEX, 1000},     {RCC_RINDEX, 1e9}};
+  constexpr int Rounds = 64;
+  GetRNGstate();
+  for (int Round = 0; Round < Rounds; ++Round)
+    for (const Distribution &From : Trials)
+      if (double Ours = sample(Source, From.Family, From.A, From.B);
+          !std::isnan(Ours) && Ours != sampleInR(From))
+        return false;
+  return true;
 }
 
 } // namespace
 
-bool Generator::start() {
+struct Generator::Stream {
+  struct Entry {
+    Distribution From;
+    rcc_index Count;
+  };
+
+  /// Starts from `Seed`, which `.Random.seed` holds.
+  void start(std::span<const int> Seed) {
+    Saved = std::span(SavedWords).first(Seed.size());
+    std::ranges::copy(Seed, Saved.begin());
+    IsOurs = CanBeOurs = Seed[0] == DefaultKinds && Ours.load(Seed.subspan(1)) && isTrusted();
+    Run = 0;
+    if (!IsOurs)
+      GetRNGstate();
+  }
+
+  bool isTrusted() const {
+    static std::optional<bool> Agrees; // R may jump, which a static's initialiser must not.
+    if (!Agrees)
+      Agrees = agreesWithR(Ours);
+    return *Agrees;
+  }
+
+  void note(rcc_task &Counts, Entry Drawing) {
+    // What does not fit is never needed: the next checkpoint copies the state, and until then these
+    // draws are the ones to be taken back.
+    if (Counts.draws < RCC_DRAW_JOURNAL_LENGTH)
+      Journal[Counts.draws] = Drawing;
+    ++Counts.draws;
+  }
+
+  double next(const Distribution &From) {
+    if (IsOurs)
+      if (double Drawn = sample(Ours, From.Family, From.A, From.B); !std::isnan(Drawn))
+        return Drawn;
+    return nextInR(From);
+  }
+
+  [[gnu::noinline]] double nextInR(const Distribution &From) {
+    if (IsOurs) {
+      std::array<int, SeedLength> Seed = {DefaultKinds};
+      Ours.store(std::span(Seed).subspan(1));
+      giveToR(Seed);
+      IsOurs = false;
+      Run = WorthTaking - 1; // If this is only a close call, the state comes straight back.
+    }
+    double Drawn = sampleInR(From);
+    Run = CanBeOurs && canSample(From) ? Run + 1 : 0;
+    if (Run == WorthTaking) {
+      PutRNGstate();
+      IsOurs = Ours.load(seedInR().subspan(1));
+    }
+    return Drawn;
+  }
+
+  /// Makes the state as it is now the one to go back to.
+  void copyState() {
+    if (IsOurs)
+      return Ours.store(Saved.subspan(1));
+    PutRNGstate();
+    Saved = std::span(SavedWords).first(seedInR().size());
+    std::ranges::copy(seedInR(), Saved.begin());
+  }
+
+  Twister Ours;
+  bool CanBeOurs, IsOurs;
+  rcc_index Run; ///< Of draws that R has made and we could have.
+  std::array<int, SeedLength> SavedWords;
+  std::span<int> Saved; ///< The state before the draws in the journal.
+  std::array<Entry, RCC_DRAW_JOURNAL_LENGTH> Journal;
+};
+
+Generator::Generator() = default;
+Generator::~Generator() = default;
+
+bool Generator::load() {
   if (bindingIn(R_GlobalEnv, R_SeedsSymbol) == R_UnboundValue) {
     GetRNGstate();
     PutRNGstate();
   }
-  if (!seedHoldsAllState(bindingIn(R_GlobalEnv, R_SeedsSymbol)))
+  if (!State)
+    State.reset(new (std::nothrow) Stream);
+  if (!State || !seedHoldsAllState(bindingIn(R_GlobalEnv, R_SeedsSymbol)))
     return false;
-  GetRNGstate();
-  Rejects = R_sample_kind() == REJECTION;
-  Journal.reset(new (std::nothrow) Entry[RCC_DRAW_JOURNAL_LENGTH]);
-  return hasDrawn();
+  State->start(seedInR());
+  return IsLoaded = true;
 }
 
-double Generator::draw(rcc_task &Counts, rcc_distribution From, double A, double B) {
-  if (!Journal && !start())
+double Generator::draw(rcc_task &Counts, rcc_distribution Family, double A, double B) {
+  if (!IsLoaded && !load())
     return RCC_NAN;
-  // What does not fit is never needed: the next checkpoint saves the state, and until then these
-  // draws are the ones to be taken back.
-  if (Counts.draws < RCC_DRAW_JOURNAL_LENGTH)
-    Journal[Counts.draws] = {From, A, B};
-  ++Counts.draws;
-  if (From == RCC_RINDEX && Rejects && A >= 1 && A <= OneChunk)
-    return smallIndex(static_cast<unsigned>(A));
-  return sample(From, A, B);
+  State->note(Counts, {{Family, A, B}, 1});
+  return State->next({Family, A, B});
 }
 
-void Generator::save(rcc_task &Counts) const {
-  if (hasDrawn())
-    PutRNGstate();
+template <typename Number>
+bool Generator::fill(std::span<Number> Out, rcc_task &Counts, rcc_distribution Family, double A,
+                     double B) {
+  constexpr bool IsWhole = std::is_integral_v<Number>;
+  constexpr std::size_t BetweenPolls = 4096;
+  for (std::span<Number> Part; !Out.empty(); Out = Out.subspan(Part.size())) {
+    if ((rcc_attention && !rcc_poll()) || (!IsLoaded && !load()))
+      return false;
+    Part = Out.first(std::min(Out.size(), BetweenPolls));
+    State->note(Counts, {{Family, A, B}, std::ssize(Part)});
+    if constexpr (IsWhole)
+      if (State->IsOurs && sampleIndices(State->Ours, {Family, A, B}, Part))
+        continue;
+    for (Number &Item : Part) {
+      double Drawn = State->next({Family, A, B});
+      if (std::isnan(Drawn) || (IsWhole && Drawn > INT_MAX))
+        return false;
+      Item = static_cast<Number>(Drawn);
+    }
+  }
+  return true;
+}
+
+void Generator::emptyJournal(rcc_task &Counts) {
+  if (IsLoaded)
+    State->copyState();
   Counts.draws = Counts.committed_draws = 0;
 }
 
 void Generator::suspend(rcc_task &Counts) {
-  save(Counts);
-  Journal.reset();
+  emptyJournal(Counts);
+  if (std::exchange(IsLoaded, false) && State->IsOurs)
+    giveToR(State->Saved);
 }
 
-void Generator::rewindAndSave(rcc_task &Counts) const {
-  if (Counts.draws != Counts.committed_draws) {
-    GetRNGstate();
-    for (const Entry &Each : llvm::ArrayRef(Journal.get(), Counts.committed_draws))
-      sample(Each.From, Each.A, Each.B);
-  }
-  save(Counts);
+void Generator::rewind(rcc_task &Counts) {
+  if (Counts.draws == Counts.committed_draws)
+    return;
+  giveToR(State->Saved);
+  State->start(seedInR());
+  for (auto [From, Count] : std::span(State->Journal).first(Counts.committed_draws))
+    for (; Count > 0; --Count)
+      State->next(From);
+  Counts.draws = Counts.committed_draws;
 }
 
 std::vector<HostSymbol> generatorSymbols() {
-  return {RCC_HOST_SYMBOL(rcc_draw), RCC_HOST_SYMBOL(rcc_save_generator),
+  return {RCC_HOST_SYMBOL(rcc_draw), RCC_HOST_SYMBOL(rcc_draw_doubles),
+          RCC_HOST_SYMBOL(rcc_draw_integers), RCC_HOST_SYMBOL(rcc_save_generator),
           RCC_HOST_SYMBOL(rcc_pick_by_weight)};
 }
 
 } // namespace rcc
 
+using rcc::FastRun;
+
 double rcc_draw(rcc_task *Task, rcc_distribution From, double A, double B) {
-  return rcc::FastRun::of(*Task).Random.draw(*Task, From, A, B);
+  return FastRun::of(*Task).Random.draw(*Task, From, A, B);
 }
 
-void rcc_save_generator(rcc_task *Task) { rcc::FastRun::of(*Task).Random.save(*Task); }
-
-// The weights are laid end to end, heaviest first, and each draw is a point along them. R's own
-// routine sorts them, since it decides the order of equal ones.
-rcc_bool rcc_pick_by_weight(int *Picks, const double *Uniform, rcc_index Count, double *Weights,
-                            rcc_index Size, rcc_bool Replaces) try {
-  std::span Shares(Weights, Size);
-  const double Total = std::accumulate(Shares.begin(), Shares.end(), 0.0);
-  const auto Usable = std::ranges::count_if(Shares, [](double Weight) { return Weight > 0; });
-  if (Usable == 0 || !std::isfinite(Total) || std::ranges::min(Shares) < 0 ||
-      (!Replaces && Usable < Count))
-    return false;
-  for (double &Share : Shares)
-    Share /= Total;
-  std::vector<int> Pool(Size);
-  std::iota(Pool.begin(), Pool.end(), 1);
-  Rf_revsort(Weights, Pool.data(), static_cast<int>(Size));
-  (Replaces ? rcc::pickWithReplacement
-            : rcc::pickWithoutReplacement)(Picks, {Uniform, Uniform + Count}, Shares, Pool.data());
-  return true;
-} catch (const std::bad_alloc &) {
-  return false;
+rcc_bool rcc_draw_doubles(double *Out, rcc_task *Task, rcc_distribution From, double A, double B,
+                          rcc_index Count) {
+  return FastRun::of(*Task).Random.fill(std::span(Out, Count), *Task, From, A, B);
 }
+
+rcc_bool rcc_draw_integers(int *Out, rcc_task *Task, rcc_distribution From, double A, double B,
+                           rcc_index Count) {
+  return FastRun::of(*Task).Random.fill(std::span(Out, Count), *Task, From, A, B);
+}
+
+void rcc_save_generator(rcc_task *Task) { FastRun::of(*Task).Random.emptyJournal(*Task); }

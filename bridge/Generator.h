@@ -4,34 +4,35 @@
 #include "rt_headers/rcc_random.h"
 
 #include <memory>
+#include <span>
 
 namespace rcc {
 
-/// `.Random.seed` holds the state as it was before the draws in the journal.
+/// From the first draw until suspend(), `.Random.seed` is out of date. Any of these may raise an R
+/// error.
 class Generator {
 public:
-  double draw(rcc_task &Counts, rcc_distribution From, double A, double B);
+  Generator();
+  ~Generator();
 
-  // These may raise an R error.
-  /// Writes the state to `.Random.seed`, and empties the journal.
-  void save(rcc_task &Counts) const;
-  /// The same before R code runs. The next draw loads whatever state that code has left.
+  double draw(rcc_task &Counts, rcc_distribution Family, double A, double B);
+  template <typename Number>
+  bool fill(std::span<Number> Out, rcc_task &Counts, rcc_distribution Family, double A, double B);
+
+  /// The draws so far will stand.
+  void emptyJournal(rcc_task &Counts);
+  /// Takes back the draws made since the last checkpoint.
+  void rewind(rcc_task &Counts);
+  /// Writes the state to `.Random.seed`. The next draw loads whatever R code has left there.
   void suspend(rcc_task &Counts);
-  /// Takes back the draws made since the last checkpoint, then saves.
-  void rewindAndSave(rcc_task &Counts) const;
-
-  bool hasDrawn() const { return Journal != nullptr; }
 
 private:
-  struct Entry {
-    rcc_distribution From;
-    double A, B;
-  };
+  struct Stream;
 
-  bool start();
+  bool load();
 
-  std::unique_ptr<Entry[]> Journal;
-  bool Rejects = false; ///< `sample.kind` is "Rejection".
+  std::unique_ptr<Stream> State;
+  bool IsLoaded = false;
 };
 
 } // namespace rcc

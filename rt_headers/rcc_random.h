@@ -1,4 +1,4 @@
-// rcc_random.h: draws from R's own generator, on the main thread.
+// rcc_random.h: draws from R's random stream, on the main thread.
 //
 // Each draw is noted in a journal. When a guard fails, the generator is put back to its last
 // saved state and the draws before the checkpoint are repeated.
@@ -28,3 +28,9 @@ typedef enum rcc_distribution {
 
 /// One draw with parameters `a` and `b`. NaN if they are invalid.
 RCC_EXTERN double rcc_draw(rcc_task *task, rcc_distribution from, double a, double b);
+
+/// `n` draws. False if one is NaN or does not fit, or if the user interrupted.
+RCC_EXTERN rcc_bool rcc_draw_doubles(double *out, rcc_task *task, rcc_distribution from, double a,
+                                     double b, rcc_index n);
+RCC_EXTERN rcc_bool rcc_draw_integers(int *out, rcc_task *task, rcc_distribution from, double a,
+                                      double b, rcc_index n);

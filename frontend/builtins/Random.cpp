@@ -1,4 +1,4 @@
-// Random.cpp: draws from R's generator. They are never lazy, so they happen in R's order.
+// Random.cpp: draws from R's random stream. They are never lazy, so they happen in R's order.
 #include "frontend/builtins/Lower.h"
 
 namespace rcc {
@@ -22,17 +22,20 @@ Value lowerDraw(Lowering &L, const Invocation &Call) {
     Parameters.push_back(Parameter);
   }
   bool GivesIntegers = !Call.Row.Domain.empty();
-  auto Draw = [&](Val Index) {
+  constexpr std::uint16_t Flags = ir::flag::Journaled | ir::flag::Draws | ir::flag::MainThread;
+  constexpr std::string_view Invalid =
+      "draws with invalid parameters, or from a generator with hidden state";
+  auto ArgumentsAt = [&](Val Index) {
     std::vector<Val> Arguments = {L.task(), B.name(std::string(Call.Row.Symbol))};
     for (const Value &Parameter : Parameters)
       Arguments.push_back(asDouble(
           B, elementAt(B, Parameter, linear(Parameter.Size.Length.is(1) ? B.index(0) : Index))));
     Arguments.resize(4, B.real(0));
-    Val Drawn =
-        B.effect("rcc_draw", Type::Double, Arguments,
-                 ir::flag::Journaled | ir::flag::Draws | ir::flag::MainThread | ir::flag::Pinned);
-    L.guard(B.invert(isMissing(B, Drawn)),
-            "draws with invalid parameters, or from a generator with hidden state");
+    return Arguments;
+  };
+  auto Draw = [&](Val Index) {
+    Val Drawn = B.effect("rcc_draw", Type::Double, ArgumentsAt(Index), Flags | ir::flag::Pinned);
+    L.guard(B.invert(isMissing(B, Drawn)), Invalid);
     if (!GivesIntegers)
       return Drawn;
     L.guard(B.call(Call.Row.Domain, Type::Bool, Drawn),
@@ -46,6 +49,12 @@ Value lowerDraw(Lowering &L, const Invocation &Call) {
     std::vector<Val> Items;
     forEachIndex(L, Count, [&](Val Index) { Items.push_back(Draw(Index)); });
     return registers(B, std::move(Items), B.index(Result), {Count});
+  }
+  if (llvm::all_of(Parameters, [](const Value &Each) { return Each.Size.Length.is(1); })) {
+    std::vector<Val> Arguments = ArgumentsAt(B.index(0));
+    Arguments.push_back(Count);
+    return resultOfRoutine(L, GivesIntegers ? "rcc_draw_integers" : "rcc_draw_doubles", Result,
+                           {Count}, Arguments, Invalid, Flags);
   }
   Storage *Draws = allocate(L, Result, Count);
   emitLoop(L, Count, [&](Val Index) { storeElement(B, *Draws, Index, Draw(Index)); });

@@ -72,6 +72,55 @@ test_that("every kind of generator is followed", {
   }
 })
 
+test_that("the common distributions give R's bits, whatever their parameters", {
+  expect_fast(function(n, a, b) {
+    list(
+      runif(n, -a, b), rnorm(n, a, b), rlnorm(n, 0.1, b), rexp(n, b), rgamma(n, a, b), rchisq(n, a)
+    )
+  }, list(5000, 1, 0.7), list(5000, 2.5, 3.1), list(5000, 9.5, 0.7), list(5000, 200.5, 1.3),
+  list(700, 0.5, 0.7), list(700, 3e9 + 0.5, 0.7))
+  expect_same(
+    function(a, b) c(runif(20, a, b), rnorm(20, a, b), rgamma(20, a, b), runif(1)),
+    list(1.5, 1.5), list(1.5, 0), list(-Inf, 1.5), list(1.5, Inf), list(-1e308, 1e308), times = 1L
+  )
+})
+
+test_that("indices are R's on both sides of each power of two", {
+  limits <- c(1, 2, 3, 400, 2^15, 2^15 + 1, 2^16, 2^16 + 1, 2^30 + 1, 1.9e9)
+  on_each(
+    expect_fast, function(n) c(sample.int(n, 5000, TRUE), sample.int(n, 1, TRUE), runif(1)),
+    lapply(limits, list)
+  )
+})
+
+test_that("draws can be taken back wherever the state is held", {
+  expect_same(function(n, every) {
+    x <- numeric(n)
+    for (i in seq_len(n)) {
+      if (i %% every == 0) x[1] <- x[1] + rpois(1, 4)
+      x[i] <- sum(sample.int(9, 30, TRUE)) + sqrt(rnorm(1, 2.8))
+      for (k in 1:70) x[i] <- x[i] + rexp(1)
+    }
+    x
+  }, list(600, 3), times = 2L)
+})
+
+test_that("unusual seeds are read as R reads them", {
+  f <- function(n) c(runif(n), rexp(n), rnorm(n))
+  g <- jit(f, strict = TRUE)
+  from <- function(h, seed) {
+    assign(".Random.seed", seed, globalenv()) # nolint: object_name_linter.
+    list(h(700), get(".Random.seed", globalenv()))
+  }
+  set.seed(1)
+  usual <- get(".Random.seed", globalenv())
+  # A position that is out of range; and words that give 0, and NA as an integer.
+  seeds <- lapply(c(0L, 1L, 623L, 625L), function(position) replace(usual, 2L, position))
+  for (seed in c(seeds, list(replace(usual, 2:6, c(1L, 0L, 0L, NA, 0L))))) {
+    expect_identical(from(g, seed), from(f, seed))
+  }
+})
+
 test_that("the generator is seeded only when something is drawn", {
   g <- jit(function(n) if (n > 0) runif(n) else 0, strict = TRUE)
   set.seed(1)
