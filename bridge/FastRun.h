@@ -3,6 +3,7 @@
 
 #include "bridge/Generator.h"
 #include "bridge/Inputs.h"
+#include "bridge/Strings.h"
 #include "runtime/Task.h"
 
 namespace rcc {
@@ -27,12 +28,15 @@ public:
 
   Buffer allocate(rcc_type Type, rcc_index Length) override;
   void release(void *Object) override;
+  void restore(rcc_reference *Element, rcc_reference Old) override;
   bool poll() override;
 
   /// Runs R code. False if it jumped; the jump goes on once the region has been left.
   bool attempt(llvm::function_ref<void()> Work);
 
   Generator Random;
+  KeptObjects Kept;
+  Strings Texts;
   llvm::MutableArrayRef<Sight> Inputs;
 
 private:

@@ -2,6 +2,7 @@
 
 #include "bridge/Lookup.h"
 #include "bridge/Reader.h"
+#include "rt_headers/rcc_string.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -17,35 +18,67 @@ constexpr R_xlen_t LongestExpanded = R_xlen_t{1} << 27U;
 /// With this many versions at a point, the next ones are specialised to types alone.
 constexpr std::size_t MostDetailedVersions = 12;
 
+/// A string gets a version of its own for this many texts.
+constexpr std::size_t MostTexts = 2;
+
 Sight opaque(const char *Why) { return {.Is = Observed::Opaque, .Text = Why}; }
 
-Observed::Labelling labellingOf(const Sight &Seen) {
-  if (!Seen.Labels)
-    return Observed::Bare;
-  bool HasBoth = Seen.IsMatrix && VECTOR_ELT(Seen.Labels, 0) != R_NilValue &&
-                 VECTOR_ELT(Seen.Labels, 1) != R_NilValue;
-  return HasBoth ? Observed::FullyLabelled : Observed::Labelled;
+unsigned labellingOf(const Sight &Seen) {
+  unsigned Present = Seen.Labels && Seen.Rank == 0 ? 1 : 0;
+  for (int Dimension = 0; Seen.Labels && Dimension < Seen.Rank; ++Dimension)
+    if (VECTOR_ELT(Seen.Labels, Dimension) != R_NilValue)
+      Present |= 1U << static_cast<unsigned>(Dimension);
+  return Present;
 }
 
-Sight lookAtArray(SEXP Value) {
-  Sight Seen{
-      .Is = Observed::Array, .Type = typeOf(Value), .Length = Rf_xlength(Value), .Object = Value};
-  SEXP Labels = labelsOf(Value);
-  if (!Labels || (Labels != R_NilValue && Seen.Length == 0))
-    return opaque("which has a class, more than two dimensions, or other attributes");
+/// A table for which subscripts and questions about its size have no method but R's own.
+bool isPlainTable(const rcc_frame &Frame, SEXP Value) {
+  if (!Rf_isObject(Value) || Rf_length(Rf_getAttrib(Value, R_ClassSymbol)) != 1 ||
+      !Rf_inherits(Value, "table") || !Rf_isArray(Value) || Rf_isS4(Value))
+    return false;
+  return llvm::none_of(
+      std::array{"[.table", "[[.table", "[<-.table", "[[<-.table", "length.table", "dim.table",
+                 "names.table"},
+      [&](const char *Method) { return hasMethod(Frame.Environment, Rf_install(Method), "base"); });
+}
+
+void lookAtElement(Sight &Seen) {
+  if (const char *Text = plainText(Seen.Object)) {
+    Seen.IsPlainText = true;
+    Seen.Text = Text;
+  } else if (Seen.Type == RCC_RAW) {
+    Seen.Number = RAW_ELT(Seen.Object, 0);
+  } else if (Seen.Type <= RCC_DOUBLE) {
+    double Number = Seen.Number = firstNumber(Seen.Object);
+    Seen.IsNatural = !std::signbit(Number) && Number <= INT_MAX && std::floor(Number) == Number;
+  }
+}
+
+Sight lookAtArray(const rcc_frame &Frame, SEXP Value) {
+  Sight Seen{.Is = Observed::Array,
+             .Type = atomicTypeOf(Value),
+             .IsTable = isPlainTable(Frame, Value),
+             .Length = Rf_xlength(Value),
+             .Object = Value};
+  SEXP Labels = labelsOf(Value, Seen.IsTable);
+  SEXP Dimensions =
+      attributesOf(Value) == R_NilValue ? R_NilValue : Rf_getAttrib(Value, R_DimSymbol);
+  Seen.Rank = Rf_length(Dimensions);
+  if (!Labels || Seen.Rank > RCC_MOST_DIMENSIONS)
+    return opaque("which has a class, very many dimensions, or other attributes");
   Seen.Labels = Labels == R_NilValue ? nullptr : Labels;
-  if (attributesOf(Value) != R_NilValue && Rf_isMatrix(Value)) {
-    SEXP Dimensions = Rf_getAttrib(Value, R_DimSymbol);
-    Seen.IsMatrix = true;
+  if ((Seen.Labels || Seen.IsTable) && labellingOf(Seen) == 0)
+    return opaque("which has dimnames that are all NULL");
+  if (Seen.Length == 0 && (Seen.Labels || (Seen.Rank != 0 && Seen.Rank != 2)))
+    return opaque("which is empty, and has labels or is an array");
+  if (Seen.Rank == 2) {
     Seen.Rows = INTEGER_ELT(Dimensions, 0);
     Seen.Columns = INTEGER_ELT(Dimensions, 1);
   }
   if (Seen.Length > INT_MAX || (Seen.Length > LongestExpanded && !DATAPTR_OR_NULL(Value)))
     return opaque("which is too long");
-  if (Seen.Length == 1) {
-    double Number = Seen.Number = firstNumber(Value);
-    Seen.IsNatural = !std::signbit(Number) && Number <= INT_MAX && std::floor(Number) == Number;
-  }
+  if (Seen.Length == 1)
+    lookAtElement(Seen);
   return Seen;
 }
 
@@ -58,10 +91,8 @@ bool isPlainDataFrame(const rcc_frame &Frame, SEXP List) {
 }
 
 Sight lookAtValue(const rcc_frame &Frame, SEXP Value) {
-  if (typeOf(Value) != RCC_UNBOUND)
-    return lookAtArray(Value);
-  if (const char *Text = plainText(Value))
-    return {.Is = Observed::String, .Object = Value, .Text = Text};
+  if (atomicTypeOf(Value) != RCC_UNBOUND)
+    return lookAtArray(Frame, Value);
   if (Rf_isFunction(Value)) {
     bool IsInner = TYPEOF(Value) == CLOSXP && environmentOf(Value) == Frame.Environment;
     return {.Is = Observed::Function,
@@ -73,7 +104,7 @@ Sight lookAtValue(const rcc_frame &Frame, SEXP Value) {
     return {.Is = Rf_isObject(Value) ? Observed::DataFrame : Observed::List,
             .Object = Value,
             .Text = "which is a list that the fast version cannot use here"};
-  return opaque("which is not a logical, integer or double vector or matrix");
+  return opaque("which is neither a vector nor a function");
 }
 
 bool isOwnDefault(const rcc_frame &Frame, const Place &Where, SEXP Promise) {
@@ -110,7 +141,7 @@ Sight lookAtField(const rcc_frame &Frame, SEXP List, const std::string &Field) {
       return lookAtValue(Frame, VECTOR_ELT(List, I));
     IsDoubtful |= Name.starts_with(Field);
   }
-  return IsDoubtful ? opaque("which has that name only in part") : lookAtArray(R_NilValue);
+  return IsDoubtful ? opaque("which has that name only in part") : lookAtArray(Frame, R_NilValue);
 }
 
 /// Visits the name of each item of `...`, for as long as that gives true.
@@ -156,7 +187,19 @@ Sight lookAtLoop(const rcc_frame &Frame, const Place &Where) {
 
 } // namespace
 
+SEXP labelsFrom(llvm::ArrayRef<Sight> Inputs, rcc_index Source) {
+  const auto [Number, Dimension] = std::div(static_cast<int>(Source) - 1, RCC_OWN_STRINGS + 1);
+  const Sight &Input = Inputs[Number];
+  return Dimension == RCC_OWN_STRINGS ? Input.Object
+         : Input.Rank == 0            ? Input.Labels
+                                      : VECTOR_ELT(Input.Labels, Dimension);
+}
+
 Sight look(const rcc_frame &Frame, const Scopes &Around, const Place &Where, SEXP Symbol) {
+  if (Where.Scope == Place::Constant)
+    return Where.Literal
+               ? lookAtValue(Frame, static_cast<SEXP>(Where.Literal))
+               : Sight{.Is = Observed::Array, .Type = RCC_STRING, .Length = 1, .Symbol = Symbol};
   if (Where.Scope < Place::Frame)
     return lookAtLoop(Frame, Where);
   bool IsLocal = Where.Scope == Place::Frame;
@@ -205,13 +248,15 @@ Sight look(const rcc_frame &Frame, const Scopes &Around, const Place &Where, SEX
 bool matches(const Observed &Expected, const Sight &Seen) {
   if (Expected.IsArgument != Seen.IsArgument)
     return false;
-  if (Expected.Is != Seen.Is) // A string that is not looked into is as good as anything opaque.
-    return Expected.Is == Observed::Opaque && Seen.Is == Observed::String;
+  if (Expected.Is == Observed::String)
+    return Seen.IsPlainText && Expected.Text == Seen.Text && Expected.IsLocked == Seen.IsLocked;
+  if (Expected.Is != Seen.Is)
+    return false;
   switch (Seen.Is) {
   case Observed::Array:
     return Expected.Type == Seen.Type && Expected.Labels == labellingOf(Seen) &&
-           Expected.IsMatrix == Seen.IsMatrix && Expected.IsLocked == Seen.IsLocked &&
-           (Seen.IsNatural || !Expected.IsNatural) &&
+           Expected.Rank == Seen.Rank && Expected.IsTable == Seen.IsTable &&
+           Expected.IsLocked == Seen.IsLocked && (Seen.IsNatural || !Expected.IsNatural) &&
            (Expected.Length == Observed::Unknown
                 ? Seen.Length != 1
                 : Expected.Length == Seen.Length && Expected.Rows == Seen.Rows);
@@ -219,8 +264,6 @@ bool matches(const Observed &Expected, const Sight &Seen) {
     return Expected.Type == Seen.Type && Expected.Length == Seen.Length;
   case Observed::Range:
     return Expected.IsNatural == Seen.IsNatural;
-  case Observed::String:
-    return Expected.Text == Seen.Text && Expected.IsLocked == Seen.IsLocked;
   case Observed::Function:
     return Expected.Code == Seen.Body;
   case Observed::Dots: {
@@ -242,6 +285,24 @@ void fillSlot(rcc_slot &Slot, const Sight &Seen) {
   Slot.values[0] = Seen.Number;
   bool HasData = Seen.Is == Observed::Array && Seen.Type != RCC_NULL && Seen.Length != 1;
   Slot.data = HasData ? const_cast<void *>(DATAPTR_RO(Seen.Object)) : nullptr;
+  if (Seen.Length == 1 && Seen.Type == RCC_STRING)
+    Slot.data = Seen.Object ? STRING_ELT(Seen.Object, 0) : PRINTNAME(Seen.Symbol);
+  if (Seen.Length == 1 && Seen.Type == RCC_COMPLEX) {
+    Slot.values[0] = COMPLEX_ELT(Seen.Object, 0).r;
+    Slot.values[1] = COMPLEX_ELT(Seen.Object, 0).i;
+  }
+  for (int Dimension = 0; Seen.Rank > 2 && Dimension < Seen.Rank; ++Dimension)
+    Slot.values[RCC_FIRST_EXTENT + Dimension] =
+        INTEGER_ELT(Rf_getAttrib(Seen.Object, R_DimSymbol), Dimension);
+}
+
+bool FrameObserver::isSteadyText(const Place &Where, llvm::StringRef Text) const {
+  std::set<llvm::StringRef> Texts = {Text};
+  for (const std::shared_ptr<Version> &Other : Earlier)
+    for (const Input &Before : Other->Plan.Inputs)
+      if (Before.Where == Where && Before.Expected.Is == Observed::String)
+        Texts.insert(Before.Expected.Text);
+  return Texts.size() <= MostTexts;
 }
 
 Observed FrameObserver::observe(const Place &Where) {
@@ -250,9 +311,10 @@ Observed FrameObserver::observe(const Place &Where) {
     Seen =
         look(Frame, Around, Where, Where.Name.empty() ? nullptr : Rf_install(Where.Name.c_str()));
   });
-  Observed Now{Seen.Is, Seen.Type, Seen.IsMatrix, Seen.IsLocked, Seen.IsNatural};
+  Observed Now{Seen.Is, Seen.Type, Seen.Rank, Seen.IsLocked, Seen.IsNatural};
   Now.IsArgument = Seen.IsArgument;
   Now.Labels = labellingOf(Seen);
+  Now.IsTable = Seen.IsTable;
   Now.Text = Seen.Text;
   if (Seen.Body)
     Now.Code = Frame.Code->Owner.keep(Seen.Body);
@@ -262,11 +324,12 @@ Observed FrameObserver::observe(const Place &Where) {
              [&](llvm::StringRef Name) { return !(Now.Text += Name.str() + "\n").empty(); });
   }
   bool IsCoarse = Earlier.size() >= MostDetailedVersions;
-  if (Seen.Is == Observed::String && IsCoarse)
-    return {.Is = Observed::Opaque, .Text = "which is a string that keeps changing"};
+  if (Seen.IsPlainText && !IsCoarse && Where.Scope >= Place::Frame &&
+      isSteadyText(Where, Seen.Text))
+    Now.Is = Observed::String;
   if (Seen.Is == Observed::Sample)
     Now.Length = static_cast<int>(Seen.Length);
-  if (Seen.Is != Observed::Array)
+  if (Now.Is != Observed::Array)
     return Now;
 
   bool KeepsLength = Seen.Length > 0 && Seen.Length <= RCC_SHORT_LENGTH && !IsCoarse;
@@ -275,7 +338,7 @@ Observed FrameObserver::observe(const Place &Where) {
     for (const Input &Before : Other->Plan.Inputs) {
       const Observed &Then = Before.Expected;
       if (Before.Where != Where || Then.Is != Observed::Array || Then.Type != Seen.Type ||
-          Then.IsMatrix != Seen.IsMatrix)
+          Then.Rank != Seen.Rank)
         continue;
       if (Then.Length == 1)
         Now.IsNatural &= Then.IsNatural;

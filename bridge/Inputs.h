@@ -9,17 +9,22 @@ namespace rcc {
 struct Sight {
   Observed::Kind Is = Observed::Unbound;
   rcc_type Type = RCC_NULL;
-  bool IsMatrix = false, IsLocked = false, IsNatural = false, IsArgument = false;
+  int Rank = 0;
+  bool IsTable = false, IsLocked = false, IsNatural = false, IsArgument = false;
   R_xlen_t Length = 0, Rows = 0, Columns = 0;
   double Number = 0;     ///< A scalar, or the start of a range.
   SEXP Object = nullptr; ///< The value, or the promise.
   SEXP Home = nullptr;   ///< The environment that binds it.
   SEXP Symbol = nullptr;
-  SEXP Labels = nullptr;   ///< Names or dimnames, if it has any.
-  SEXP Body = nullptr;     ///< Of a closure over the frame.
-  bool IsUnshared = false; ///< Nothing but that binding refers to it.
+  SEXP Labels = nullptr;    ///< Names or dimnames, if it has any.
+  SEXP Body = nullptr;      ///< Of a closure over the frame.
+  bool IsUnshared = false;  ///< Nothing but that binding refers to it.
+  bool IsPlainText = false; ///< It is one ASCII string, which is `Text`.
   const char *Text = "which is not defined";
 };
+
+/// The strings that a source of rcc_string.h stands for.
+SEXP labelsFrom(llvm::ArrayRef<Sight> Inputs, rcc_index Source);
 
 // For use inside callR().
 Sight look(const rcc_frame &Frame, const Scopes &Around, const Place &Where, SEXP Symbol);
@@ -36,6 +41,8 @@ public:
   Observed observe(const Place &Where) override;
 
 private:
+  bool isSteadyText(const Place &Where, llvm::StringRef Text) const;
+
   const rcc_frame &Frame;
   const Scopes &Around;
   llvm::ArrayRef<std::shared_ptr<Version>> Earlier;

@@ -63,6 +63,9 @@ rcc_bool rcc_set_item(rcc_task *Task, rcc_index List, rcc_index Index, rcc_type 
 }
 
 std::vector<HostSymbol> rcc::listSymbols() {
-  return {RCC_HOST_SYMBOL(rcc_list_length), RCC_HOST_SYMBOL(rcc_item_length),
-          RCC_HOST_SYMBOL(rcc_item_data), RCC_HOST_SYMBOL(rcc_set_item)};
+  std::vector<HostSymbol> Symbols = {RCC_HOST_SYMBOL(rcc_list_length),
+                                     RCC_HOST_SYMBOL(rcc_item_length),
+                                     RCC_HOST_SYMBOL(rcc_item_data), RCC_HOST_SYMBOL(rcc_set_item)};
+  llvm::append_range(Symbols, stringSymbols());
+  return Symbols;
 }

@@ -2,7 +2,9 @@
 
 #include "bridge/Reader.h"
 #include "rt_headers/rcc_scalar.h"
+#include "rt_headers/rcc_string.h"
 
+#include <bit>
 #include <cstring>
 
 namespace rcc {
@@ -10,31 +12,46 @@ namespace {
 
 bool isRange(const Output &Layout, const rcc_slot &Slot) {
   return Layout.Is == Output::Sequence && Slot.type == RCC_INTEGER && Slot.length > 0 &&
-         !Layout.IsMatrix && !Layout.LabelledLike && (Slot.values[1] == 1 || Slot.values[1] == -1);
+         !Layout.hasAttributes() && (Slot.values[1] == 1 || Slot.values[1] == -1);
 }
 
+/// A real number, the real part of a complex one, or the bits of a reference.
 double elementOf(const Output &Layout, const rcc_slot &Slot, R_xlen_t Index) {
   if (Layout.Is == Output::Sequence)
     return Slot.values[1] == 0 ? Slot.values[0]
                                : Slot.values[0] + static_cast<double>(Index) * Slot.values[1];
-  return Layout.Is == Output::Memory ? static_cast<const double *>(Slot.data)[Index]
-                                     : Slot.values[Index];
+  if (Layout.Is == Output::Registers)
+    return Slot.values[Index];
+  return static_cast<const double *>(Slot.data)[Layout.Stored == RCC_COMPLEX ? 2 * Index : Index];
 }
 
-SEXP copyOut(const Output &Layout, const rcc_slot &Slot) {
-  SEXP Vector = Rf_allocVector(sexpTypeOf(Slot.type), Slot.length);
-  bool IsDouble = Slot.type == RCC_DOUBLE;
-  void *Data = IsDouble ? static_cast<void *>(REAL(Vector)) : INTEGER(Vector);
-  if (Layout.Is == Output::Memory && (Layout.Stored == RCC_DOUBLE) == IsDouble) {
+SEXP copyOut(const Output &Layout, const rcc_slot *Slots) {
+  const rcc_slot &Slot = Slots[Layout.Slot];
+  const auto Type = static_cast<rcc_type>(Slot.type);
+  SEXP Vector = Rf_allocVector(sexpTypeOf(Type), Slot.length);
+  void *Data = const_cast<void *>(DATAPTR_RO(Vector));
+  if (Layout.Is == Output::Memory && Type < RCC_STRING &&
+      Layout.Stored == std::max(Type, RCC_INTEGER)) {
     if (Slot.length > 0)
-      std::memcpy(Data, Slot.data, Slot.length * elementSize(Layout.Stored));
+      std::memcpy(Data, Slot.data, Slot.length * elementSize(Type));
     return Vector;
   }
-  for (R_xlen_t I = 0; I < Slot.length; ++I)
-    if (IsDouble)
-      static_cast<double *>(Data)[I] = elementOf(Layout, Slot, I);
+  for (R_xlen_t I = 0; I < Slot.length; ++I) {
+    double Item = elementOf(Layout, Slot, I);
+    if (Type == RCC_DOUBLE)
+      static_cast<double *>(Data)[I] = Item;
+    else if (Type == RCC_COMPLEX)
+      static_cast<rcc_complex *>(Data)[I] = {Item,
+                                             elementOf(Layout, Slots[Layout.ImaginarySlot], I)};
+    else if (Type == RCC_RAW)
+      static_cast<Rbyte *>(Data)[I] = static_cast<Rbyte>(Item);
+    else if (Type == RCC_STRING)
+      SET_STRING_ELT(Vector, I, std::bit_cast<SEXP>(Item));
+    else if (Type == RCC_LIST)
+      SET_VECTOR_ELT(Vector, I, std::bit_cast<SEXP>(Item));
     else
-      static_cast<int *>(Data)[I] = rcc_as_integer(elementOf(Layout, Slot, I));
+      static_cast<int *>(Data)[I] = rcc_as_integer(Item);
+  }
   return Vector;
 }
 
@@ -50,36 +67,58 @@ SEXP makeRange(const Output &Layout, const rcc_slot &Slot) {
 }
 
 bool holds(SEXP Vector, const rcc_slot &Slot) {
-  return typeOf(Vector) == Slot.type && XLENGTH(Vector) == Slot.length &&
+  return atomicTypeOf(Vector) == Slot.type && XLENGTH(Vector) == Slot.length &&
          DATAPTR_OR_NULL(Vector) == Slot.data;
 }
 
-SEXP withAttributes(SEXP Vector, const Output &Layout, const rcc_slot &Slot, SEXP Labels) {
-  if (!Layout.IsMatrix && !Labels && attributesOf(Vector) == R_NilValue)
-    return Vector;
-  PROTECT(Vector);
-  SEXP Dimensions = PROTECT(Layout.IsMatrix ? Rf_allocVector(INTSXP, 2) : R_NilValue);
-  if (Layout.IsMatrix) {
-    INTEGER(Dimensions)[0] = static_cast<int>(Slot.rows);
-    INTEGER(Dimensions)[1] = static_cast<int>(Slot.columns);
-  }
-  Rf_setAttrib(Vector, R_NamesSymbol, R_NilValue);
-  Rf_setAttrib(Vector, R_DimNamesSymbol, R_NilValue);
-  Rf_setAttrib(Vector, R_DimSymbol, Dimensions);
-  if (Labels)
-    Rf_setAttrib(Vector, Layout.IsMatrix ? R_DimNamesSymbol : R_NamesSymbol, Labels);
-  UNPROTECT(2);
-  return Vector;
+rcc_index extentOf(const Output &Layout, const rcc_slot *Slots, int Dimension) {
+  if (Layout.Rank != 2)
+    return static_cast<rcc_index>(Slots[Layout.ExtentSlot].values[Dimension]);
+  return Dimension == 0 ? Slots[Layout.Slot].rows : Slots[Layout.Slot].columns;
 }
 
 } // namespace
 
 SEXP OutputReader::labelsFor(const Output &Layout) const {
-  return Layout.LabelledLike ? Inputs[*Layout.LabelledLike].Labels : nullptr;
+  if (Layout.NameSource == Output::NoNames)
+    return Layout.LabelledLike ? Inputs[*Layout.LabelledLike].Labels : nullptr;
+  if (Layout.NameSource != Output::OneName)
+    return labelsFrom(Inputs, Layout.NameSource);
+  const rcc_index Label = Slots[Layout.Slot].rows;
+  return Label == 0 ? nullptr
+                    : Rf_ScalarString(STRING_ELT(labelsFrom(Inputs, Label % RCC_LABEL_SOURCES),
+                                                 Label / RCC_LABEL_SOURCES));
+}
+
+SEXP OutputReader::dimensionsOf(const Output &Layout) const {
+  SEXP Dimensions = Layout.Rank == 0 ? R_NilValue : Rf_allocVector(INTSXP, Layout.Rank);
+  for (int Dimension = 0; Dimension < Layout.Rank; ++Dimension)
+    INTEGER(Dimensions)[Dimension] = static_cast<int>(extentOf(Layout, Slots, Dimension));
+  return Dimensions;
 }
 
 void OutputReader::dress(SEXP Vector, const Output &Layout) const {
-  withAttributes(Vector, Layout, Slots[Layout.Slot], labelsFor(Layout));
+  if (!Layout.hasAttributes() && attributesOf(Vector) == R_NilValue)
+    return;
+  PROTECT(Vector);
+  for (SEXP Name : {R_ClassSymbol, R_DimNamesSymbol, R_DimSymbol, R_NamesSymbol})
+    Rf_setAttrib(Vector, Name, R_NilValue);
+  Rf_setAttrib(Vector, R_DimSymbol, dimensionsOf(Layout));
+  if (SEXP Labels = labelsFor(Layout))
+    Rf_setAttrib(Vector, Layout.Rank > 0 ? R_DimNamesSymbol : R_NamesSymbol, Labels);
+  if (Layout.LabelledLike && Inputs[*Layout.LabelledLike].IsTable)
+    Rf_setAttrib(Vector, R_ClassSymbol, Rf_mkString("table"));
+  UNPROTECT(1);
+}
+
+bool OutputReader::isDressedAs(const Sight &Input, const Output &Layout) const {
+  bool IsTable = Layout.LabelledLike && Inputs[*Layout.LabelledLike].IsTable;
+  bool IsSame =
+      Input.Rank == Layout.Rank && Input.Labels == labelsFor(Layout) && Input.IsTable == IsTable;
+  for (int Dimension = 0; IsSame && Dimension < Layout.Rank; ++Dimension)
+    IsSame = INTEGER_ELT(Rf_getAttrib(Input.Object, R_DimSymbol), Dimension) ==
+             extentOf(Layout, Slots, Dimension);
+  return IsSame;
 }
 
 /// An R vector that holds exactly this value already, if there is one.
@@ -87,10 +126,8 @@ SEXP OutputReader::reuse(const Output &Layout) const {
   const rcc_slot &Slot = Slots[Layout.Slot];
   for (const Sight &Input : Inputs)
     if (Input.Is == Observed::Array && !Input.IsUnshared && Input.Object &&
-        Input.Type != RCC_NULL && holds(Input.Object, Slot))
-      if (Input.IsMatrix == Layout.IsMatrix && Input.Labels == labelsFor(Layout) &&
-          (!Input.IsMatrix || (Input.Rows == Slot.rows && Input.Columns == Slot.columns)))
-        return Input.Object;
+        Input.Type != RCC_NULL && holds(Input.Object, Slot) && isDressedAs(Input, Layout))
+      return Input.Object;
   if (!Memory)
     return nullptr;
   for (Buffer &Each : Memory->Buffers)
@@ -130,8 +167,11 @@ SEXP OutputReader::build(const Output &Layout) const {
     return R_NilValue;
   if (isRange(Layout, Slot))
     return makeRange(Layout, Slot);
-  SEXP Reused = Layout.Is == Output::Memory ? reuse(Layout) : nullptr;
-  return Reused ? Reused : withAttributes(copyOut(Layout, Slot), Layout, Slot, labelsFor(Layout));
+  if (SEXP Reused = Layout.Is == Output::Memory ? reuse(Layout) : nullptr)
+    return Reused;
+  SEXP Copy = copyOut(Layout, Slots);
+  dress(Copy, Layout);
+  return Copy;
 }
 
 /// An argument that a loop might have assigned, and has not, is to stay the promise that it is.

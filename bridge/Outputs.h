@@ -26,6 +26,8 @@ struct OutputReader {
 private:
   SEXP buildList(const Output &Layout) const;
   SEXP labelsFor(const Output &Layout) const;
+  SEXP dimensionsOf(const Output &Layout) const;
+  bool isDressedAs(const Sight &Input, const Output &Layout) const;
   SEXP reuse(const Output &Layout) const;
   bool isUnchangedArgument(const Place &Where, SEXP Value) const;
 };

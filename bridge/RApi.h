@@ -51,6 +51,7 @@ inline SEXP parentOf(SEXP Environment) { return ENCLOS(Environment); }
 inline SEXP formalsOf(SEXP Closure) { return FORMALS(Closure); }
 inline SEXP environmentOf(SEXP Closure) { return CLOENV(Closure); }
 inline SEXP attributesOf(SEXP Value) { return ATTRIB(Value); }
+inline bool isAscii(SEXP String) { return (static_cast<unsigned>(LEVELS(String)) & 64U) != 0; }
 inline bool isForced(SEXP Promise) { return PRVALUE(Promise) != R_UnboundValue; }
 inline SEXP valueOf(SEXP Promise) { return PRVALUE(Promise); }
 inline SEXP promiseEnvironment(SEXP Promise) { return PRENV(Promise); }

@@ -8,6 +8,10 @@ namespace {
 /// Deeper code stays with the interpreter, so that no walk over a tree runs out of stack.
 constexpr int DeepestNesting = 400;
 
+/// By rcc_type.
+constexpr std::array<SEXPTYPE, RCC_LIST + 1> TypesInR = {NILSXP,  LGLSXP, INTSXP, REALSXP,
+                                                         CPLXSXP, RAWSXP, STRSXP, VECSXP};
+
 std::string nameOf(SEXP Symbol) { return Symbol == R_NilValue ? "" : CHAR(PRINTNAME(Symbol)); }
 
 std::unique_ptr<Node> read(SEXP Code, int Depth);
@@ -89,34 +93,30 @@ const char *plainText(SEXP Value) {
 }
 
 rcc_type typeOf(SEXP Value) {
-  switch (TYPEOF(Value)) {
-  case NILSXP:
-    return RCC_NULL;
-  case LGLSXP:
-    return RCC_LOGICAL;
-  case INTSXP:
-    return RCC_INTEGER;
-  case REALSXP:
-    return RCC_DOUBLE;
-  default:
-    return RCC_UNBOUND;
-  }
+  rcc_type Type = atomicTypeOf(Value);
+  return Type <= RCC_DOUBLE ? Type : RCC_UNBOUND;
 }
 
-SEXP labelsOf(SEXP Value) {
+rcc_type atomicTypeOf(SEXP Value) {
+  auto Type = llvm::find(TypesInR, static_cast<SEXPTYPE>(TYPEOF(Value))) - TypesInR.begin();
+  return Type < RCC_LIST ? static_cast<rcc_type>(Type) : RCC_UNBOUND;
+}
+
+SEXPTYPE sexpTypeOf(rcc_index Type) { return TypesInR[Type]; }
+
+SEXP labelsOf(SEXP Value, bool MayHaveClass) {
   SEXP Labels = R_NilValue;
-  bool IsMatrix = false, HasNames = false;
+  bool IsArray = false, HasNames = false;
   for (SEXP Rest = attributesOf(Value); Rest != R_NilValue; Rest = CDR(Rest)) {
     HasNames |= TAG(Rest) == R_NamesSymbol;
     if (TAG(Rest) == R_NamesSymbol || TAG(Rest) == R_DimNamesSymbol)
       Labels = CAR(Rest);
-    else if (TAG(Rest) == R_DimSymbol && Rf_length(CAR(Rest)) == 2 &&
-             attributesOf(CAR(Rest)) == R_NilValue)
-      IsMatrix = true;
-    else
+    else if (TAG(Rest) == R_DimSymbol && attributesOf(CAR(Rest)) == R_NilValue)
+      IsArray = true;
+    else if (TAG(Rest) != R_ClassSymbol || !MayHaveClass)
       return nullptr;
   }
-  return IsMatrix && HasNames ? nullptr : Labels;
+  return IsArray && HasNames ? nullptr : Labels;
 }
 
 double firstNumber(SEXP Vector) {

@@ -17,12 +17,13 @@ const char *plainText(SEXP Value);
 
 /// RCC_UNBOUND for what is not NULL, logical, integer or double.
 rcc_type typeOf(SEXP Value);
-inline SEXPTYPE sexpTypeOf(rcc_index Type) {
-  return Type == RCC_DOUBLE ? REALSXP : Type == RCC_INTEGER ? INTSXP : LGLSXP;
-}
-/// The names of a vector, or the dimnames of a matrix; null if it has other attributes as well.
-SEXP labelsOf(SEXP Value);
-/// The first element of such a vector, with any NA as the double NA.
+/// The same for every atomic type.
+rcc_type atomicTypeOf(SEXP Value);
+SEXPTYPE sexpTypeOf(rcc_index Type);
+/// The names of a vector, or the dimnames of an array; null if it has attributes other than those,
+/// its dimensions and, if `MayHaveClass`, its class.
+SEXP labelsOf(SEXP Value, bool MayHaveClass = false);
+/// The first element of a logical, integer or double vector, with any NA as the double NA.
 double firstNumber(SEXP Vector);
 
 inline SEXP sourceOf(const Node &N) { return static_cast<SEXP>(N.Source); }

@@ -16,15 +16,16 @@ enum class MathMode : std::uint8_t { Exact, Accurate, Fast };
 /// Where a value lives while no fast version is running.
 struct Place {
   /// `Scope` is one of these, or else the host's number for an enclosing environment.
-  enum : std::int8_t { Frame = -1, LoopSequence = -2, LoopPosition = -3 };
+  enum : std::int8_t { Frame = -1, LoopSequence = -2, LoopPosition = -3, Constant = -4 };
 
   /// As a `Field`: the first item of a list that is not NULL.
   static constexpr std::string_view FirstItem = "\n";
 
   int Scope = Frame;
   std::string Name;
-  std::string Field; ///< For `name$field`; or the number of an item of `...`.
-  int Loop = 0;      ///< The node of the loop.
+  std::string Field;        ///< For `name$field`; or the number of an item of `...`.
+  int Loop = 0;             ///< The node of the loop.
+  Handle Literal = nullptr; ///< A constant of the code. Without one, it is the string `Name`.
 
   auto operator<=>(const Place &) const = default;
 };
@@ -36,9 +37,9 @@ struct Observed {
     Missing,
     Default,  ///< A default argument that has not been forced.
     Promise,  ///< An argument that may only be forced where R would force it.
-    Array,    ///< NULL, or a vector or matrix with no other attribute but its labels.
+    Array,    ///< NULL, or a vector or array with no other attribute but its labels.
     Range,    ///< A loop's consecutive integers.
-    String,   ///< One string.
+    String,   ///< One ASCII string, whose text has seldom changed.
     Function, ///< `Code` is its body if it is a closure over the frame, and otherwise null.
     Dots,     ///< `Text` has the name of each, and a line break.
     List,
@@ -47,17 +48,16 @@ struct Observed {
     Active, ///< An active binding.
     Opaque, ///< `Text` describes it.
   };
-  /// Names, or dimnames of which both or not both are there.
-  enum Labelling : std::uint8_t { Bare, Labelled, FullyLabelled };
   static constexpr int Unknown = -1;
 
   Kind Is = Unbound;
   rcc_type Type = RCC_NULL;
-  bool IsMatrix = false;
+  int Rank = 0;
   bool IsLocked = false;
   bool IsNatural = false; ///< One whole number from 0 to the largest integer; or ascending.
   int Length = Unknown, Rows = Unknown; ///< Known only when short.
-  Labelling Labels = Bare;
+  unsigned Labels = 0; ///< A bit for the names, or for each dimension that has some.
+  bool IsTable = false;
   bool IsArgument = false; ///< The binding is still the promise that the call made.
   Handle Code = nullptr;
   std::string Text;
@@ -94,14 +94,20 @@ struct Output {
 
   Kind Is = Registers;
   int Slot = 0;
-  bool IsMatrix = false;
-  std::optional<int> LabelledLike; ///< The input whose names or dimnames it has.
-  rcc_type Stored = RCC_DOUBLE; ///< The type in `data`, which may be wider than the slot's `type`.
+  int Rank = 0;
+  int ExtentSlot = 0;    ///< Its `values` are the extents, unless this is a vector or a matrix.
+  int ImaginarySlot = 0; ///< Its `values` go with those of `Slot`, if `Stored` is complex.
+  std::optional<int> LabelledLike; ///< The input whose dimnames it has.
+  /// Where a vector's names come from, as rcc_string.h has it. `OneName` if `rows` is a label.
+  enum : std::int8_t { NoNames = 0, OneName = -1 };
+  rcc_index NameSource = NoNames;
+  rcc_type Stored =
+      RCC_DOUBLE; ///< The type of the elements, which may be wider than the slot's `type`.
   const Node *Literal = nullptr;
   std::vector<Output> Items;
   std::vector<std::string> Names;
 
-  bool hasAttributes() const { return IsMatrix || LabelledLike; }
+  bool hasAttributes() const { return Rank > 0 || NameSource != NoNames; }
 };
 
 using Assignments = std::vector<std::pair<Place, Output>>;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "rcc_array.h"
+#include "rcc_complex.h"
 #include "rcc_general.h"
 #include "rcc_handle.h"
 #include "rcc_kernel.h"
@@ -15,5 +16,6 @@
 #include "rcc_routines.h"
 #include "rcc_scalar.h"
 #include "rcc_slice.h"
+#include "rcc_string.h"
 #include "rcc_sum.h"
 #include "rcc_vector.h"

@@ -6,11 +6,29 @@
 
 #include "rcc_types.h"
 
-/// R's types, in order of promotion. RCC_UNBOUND is a variable that has not been assigned.
-typedef enum rcc_type { RCC_UNBOUND = -1, RCC_NULL, RCC_LOGICAL, RCC_INTEGER, RCC_DOUBLE } rcc_type;
+/// R's types, the numbers in order of promotion.
+typedef enum rcc_type {
+  RCC_UNBOUND = -1, // A variable that has not been assigned.
+  RCC_NULL,
+  RCC_LOGICAL,
+  RCC_INTEGER,
+  RCC_DOUBLE,
+  RCC_COMPLEX,
+  RCC_RAW,
+  RCC_STRING,
+  RCC_LIST,
+} rcc_type;
+
+typedef struct rcc_complex {
+  double re, im;
+} rcc_complex;
+
+/// The address of an R object: a string, or an item of a list.
+typedef __UINT64_TYPE__ rcc_reference;
 
 /// Vectors up to this length can live in registers.
 enum { RCC_SHORT_LENGTH = 16 };
+enum { RCC_MOST_DIMENSIONS = 8 };
 
 /// A value on its way into or out of a region. The region's description says which fields count.
 typedef struct rcc_slot {
@@ -20,14 +38,24 @@ typedef struct rcc_slot {
   double values[RCC_SHORT_LENGTH];
 } rcc_slot;
 
+/// Where the extents of an input that is an array start in its `values`.
+enum { RCC_FIRST_EXTENT = 2 };
+
+/// A reference travels in a slot's `values` bit for bit.
+RCC_INLINE double rcc_bits_of(rcc_reference object) { return __builtin_bit_cast(double, object); }
+
+enum { RCC_UNDO_INT, RCC_UNDO_DOUBLE, RCC_UNDO_BYTE, RCC_UNDO_REFERENCE };
+
 /// An overwritten element, kept until the next checkpoint.
 typedef struct rcc_undo {
   void *address;
   union {
     int integer;
     double real;
+    unsigned char byte;
+    rcc_reference reference;
   } old;
-  rcc_bool is_real;
+  unsigned char kind;
 } rcc_undo;
 
 enum { RCC_DRAW_JOURNAL_LENGTH = 1024 };
@@ -87,7 +115,8 @@ RCC_EXTERN void *rcc_reserve(rcc_task *task, rcc_index buffer, rcc_type type, rc
 RCC_EXTERN void *rcc_own(rcc_task *task, rcc_index buffer, rcc_type type, rcc_use use,
                          rcc_index length, rcc_index owner, const void *data);
 
-/// Lengthens the contents of `buffer` with NAs, in amortised constant time for each.
+/// Lengthens the contents of `buffer`, in amortised constant time for each element. Those added are
+/// NA if they are real numbers, and otherwise unspecified.
 RCC_EXTERN void *rcc_grow(rcc_task *task, rcc_index buffer, rcc_type type, rcc_index length,
                           rcc_index old_length);
 
@@ -116,9 +145,9 @@ RCC_INLINE rcc_bool rcc_has_stack(const rcc_task *task) {
 RCC_EXTERN rcc_bool rcc_extend_undo(rcc_task *task) __attribute__((cold));
 RCC_EXTERN void rcc_save_generator(rcc_task *task) __attribute__((cold));
 
-/// False if the journal is at its limit.
+/// False if the journal is at its limit. Otherwise there is room for two entries.
 RCC_INLINE rcc_bool rcc_can_remember(rcc_task *task) {
-  return !RCC_UNLIKELY(task->undo_next == task->undo_end) || rcc_extend_undo(task);
+  return !RCC_UNLIKELY(task->undo_next >= task->undo_end) || rcc_extend_undo(task);
 }
 
 /// Notes `x[i]`, which is about to become `value`. The note is kept only if that changes it.
@@ -127,7 +156,7 @@ RCC_INLINE void rcc_remember_int(rcc_task *task, int *x, rcc_index i, int value)
   int old = x[i];
   entry->address = x + i;
   entry->old.integer = old;
-  entry->is_real = 0;
+  entry->kind = RCC_UNDO_INT;
   task->undo_next = entry + (old != value);
 }
 
@@ -136,8 +165,31 @@ RCC_INLINE void rcc_remember_double(rcc_task *task, double *x, rcc_index i, doub
   double old = x[i];
   entry->address = x + i;
   entry->old.real = old;
-  entry->is_real = 1;
+  entry->kind = RCC_UNDO_DOUBLE;
   task->undo_next = entry + (old != value || old == 0); // Zeros may differ in sign.
+}
+
+RCC_INLINE void rcc_remember_complex(rcc_task *task, rcc_complex *x, rcc_index i,
+                                     rcc_complex value) {
+  rcc_remember_double(task, &x[i].re, 0, value.re);
+  rcc_remember_double(task, &x[i].im, 0, value.im);
+}
+
+RCC_INLINE void rcc_remember_byte(rcc_task *task, unsigned char *x, rcc_index i, int value) {
+  rcc_undo *entry = task->undo_next;
+  entry->address = x + i;
+  entry->old.byte = x[i];
+  entry->kind = RCC_UNDO_BYTE;
+  task->undo_next = entry + (x[i] != value);
+}
+
+RCC_INLINE void rcc_remember_reference(rcc_task *task, rcc_reference *x, rcc_index i,
+                                       rcc_reference value) {
+  rcc_undo *entry = task->undo_next;
+  entry->address = x + i;
+  entry->old.reference = x[i];
+  entry->kind = RCC_UNDO_REFERENCE;
+  task->undo_next = entry + (x[i] != value);
 }
 
 /// At a checkpoint: the stores so far will stand.

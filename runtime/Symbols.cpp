@@ -4,6 +4,7 @@
 #include "rt_headers/rcc_handle.h"
 #include "rt_headers/rcc_launch.h"
 #include "rt_headers/rcc_region.h"
+#include "runtime/Complex.h"
 #include "runtime/Numerics.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -46,6 +47,7 @@ std::vector<HostSymbol> dialectSymbols() {
       RCC_HOST_SYMBOL(rcc_grow), RCC_HOST_SYMBOL(rcc_swap), RCC_HOST_SYMBOL(rcc_number_buffers),
       RCC_HOST_SYMBOL(rcc_attention), RCC_HOST_SYMBOL(rcc_poll), RCC_HOST_SYMBOL(rcc_extend_undo)};
   llvm::append_range(Symbols, numericSymbols());
+  llvm::append_range(Symbols, complexSymbols());
   llvm::append_range(Symbols, halfSymbols());
   return Symbols;
 }

@@ -46,6 +46,9 @@ void preferHugePages(const Buffer &Fresh) {
           MADV_HUGEPAGE);
 }
 
+/// The host's collector must be told of each store of a reference, so new ones go elsewhere.
+bool suitsHost(rcc_type Type) { return Type < RCC_STRING; }
+
 Task &taskOf(rcc_task *Public) { return *static_cast<Task *>(Public); }
 
 } // namespace
@@ -74,9 +77,12 @@ void Task::release(Buffer &Old) const {
 
 void Task::rollBack() {
   while (undo_next != undo_begin) {
-    --undo_next;
-    std::memcpy(undo_next->address, &undo_next->old,
-                undo_next->is_real ? sizeof(double) : sizeof(int));
+    const rcc_undo &Entry = *--undo_next;
+    constexpr std::size_t Sizes[] = {sizeof(int), sizeof(double), 1};
+    if (Entry.kind == RCC_UNDO_REFERENCE)
+      Host->restore(static_cast<rcc_reference *>(Entry.address), Entry.old.reference);
+    else
+      std::memcpy(Entry.address, &Entry.old, Sizes[Entry.kind]);
   }
 }
 
@@ -100,15 +106,16 @@ void *rcc_reserve(rcc_task *Public, rcc_index Number, rcc_type Type, rcc_use Use
   Task &Self = taskOf(Public);
   Buffer &Target = Self.Buffers[Number];
   std::size_t Bytes = std::max<rcc_index>(Length, 1) * elementSize(Type);
-  if (Bytes <= Target.Bytes)
+  if (Bytes <= Target.Bytes && (!Target.Object || suitsHost(Type)))
     return Target.Data;
   // A place that asks for more each time gets room to spare.
   std::size_t Roomy = std::max(Bytes, Target.Bytes + Target.Bytes / 2);
   bool IsFirstUse = Target.Data == nullptr;
   Self.release(Target);
-  if (Self.KeepsAllInHost)
+  if (Self.KeepsAllInHost && suitsHost(Type))
     Target = Self.Host->allocate(Type, static_cast<rcc_index>(Roomy / elementSize(Type)));
-  else if (IsFirstUse && Use == RCC_RESULT && Length >= ShortestHostVector && Self.Host)
+  else if (IsFirstUse && Use == RCC_RESULT && Length >= ShortestHostVector && Self.Host &&
+           suitsHost(Type))
     Target = Self.Host->allocate(Type, Length);
   else if (void *Memory = std::malloc(Roomy))
     Target = {Memory, Roomy};
@@ -136,11 +143,10 @@ void *rcc_grow(rcc_task *Public, rcc_index Number, rcc_type Type, rcc_index Leng
   std::size_t Bytes = std::max<rcc_index>(Length, 1) * elementSize(Type);
   if (Bytes > Target.Bytes) {
     Bytes = std::max(Bytes, 2 * Target.Bytes);
-    bool Moves = Target.Object || Self.KeepsAllInHost;
+    bool InHost = Self.KeepsAllInHost && suitsHost(Type), Moves = Target.Object || InHost;
     Buffer Larger =
-        Self.KeepsAllInHost
-            ? Self.Host->allocate(Type, static_cast<rcc_index>(Bytes / elementSize(Type)))
-            : Buffer{std::realloc(Moves ? nullptr : Target.Data, Bytes), Bytes};
+        InHost ? Self.Host->allocate(Type, static_cast<rcc_index>(Bytes / elementSize(Type)))
+               : Buffer{std::realloc(Moves ? nullptr : Target.Data, Bytes), Bytes};
     if (!Larger.Data)
       return nullptr;
     if (Moves && Target.Data) {
@@ -151,7 +157,7 @@ void *rcc_grow(rcc_task *Public, rcc_index Number, rcc_type Type, rcc_index Leng
   }
   if (Type == RCC_DOUBLE)
     std::fill_n(static_cast<double *>(Target.Data) + OldLength, Length - OldLength, RCC_NA_REAL);
-  else
+  else if (Type < RCC_DOUBLE)
     std::fill_n(static_cast<int *>(Target.Data) + OldLength, Length - OldLength, RCC_NA_INT);
   return Target.Data;
 }
@@ -163,8 +169,9 @@ void rcc_swap(rcc_task *Public, rcc_index A, rcc_index B) {
 rcc_bool rcc_extend_undo(rcc_task *Self) {
   std::size_t Used = Self->undo_next - Self->undo_begin;
   std::size_t Wanted = std::max<std::size_t>(256, 2 * Used);
-  void *Memory =
-      Wanted <= UndoLimit ? std::realloc(Self->undo_begin, Wanted * sizeof(rcc_undo)) : nullptr;
+  void *Memory = Wanted <= UndoLimit
+                     ? std::realloc(Self->undo_begin, (Wanted + 1) * sizeof(rcc_undo))
+                     : nullptr;
   if (!Memory)
     return false;
   Self->undo_begin = static_cast<rcc_undo *>(Memory);

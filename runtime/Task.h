@@ -25,6 +25,8 @@ public:
   /// A vector that can be returned without copying. Empty if there is no memory.
   virtual Buffer allocate(rcc_type Type, rcc_index Length) = 0;
   virtual void release(void *Object) = 0;
+  /// Undoes a store of a reference, which may be into one of its objects.
+  virtual void restore(rcc_reference *Element, rcc_reference Old) { *Element = Old; }
   /// Handles pending interrupts. False if compiled code is to stop.
   virtual bool poll() = 0;
 
@@ -33,7 +35,11 @@ protected:
 };
 
 constexpr std::size_t elementSize(rcc_type Type) {
-  return Type == RCC_DOUBLE ? sizeof(double) : sizeof(int);
+  return Type == RCC_DOUBLE    ? sizeof(double)
+         : Type == RCC_COMPLEX ? sizeof(rcc_complex)
+         : Type == RCC_RAW     ? 1
+         : Type >= RCC_STRING  ? sizeof(rcc_reference)
+                               : sizeof(int);
 }
 
 /// While it exists, it is what rcc_current_task() yields on the thread that made it.

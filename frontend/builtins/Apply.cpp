@@ -63,9 +63,9 @@ class Collector {
 public:
   Collector(Lowering &L, const Invocation &Call) : L(L), B(L.B), Call(Call) {
     if (Call.Row.Name == "vapply")
-      Prototype = requireType(L, Call["FUN.VALUE"]);
-    if (Prototype && Prototype->Size.isMatrix())
-      L.giveUp("passes vapply() a matrix as its prototype");
+      Prototype = withKnownType(L, Call["FUN.VALUE"]);
+    if (Prototype && Prototype->Size.rank() > 0)
+      L.giveUp("passes vapply() an array as its prototype");
   }
 
   /// What `Produce` gives for each index below `Count`, simplified as by sapply().
@@ -74,7 +74,8 @@ public:
       L.guard(B.less(B.index(0), Count), "applies a function to nothing");
     lowerIterations(L, Call.Call, Count, [&](Val Index) {
       Results = nullptr;
-      keep(requireNumbers(L, Produce(Index)), Index, Count);
+      Value Result = requireAtomic(L, Produce(Index));
+      keep(Result.widestType() > RCC_DOUBLE ? withKnownType(L, Result) : Result, Index, Count);
     });
     if (!Results)
       L.giveUp("applies a function that the fast version cannot finish");
@@ -85,7 +86,9 @@ private:
   void keep(const Value &Result, Val Index, Val Count) {
     Val Each = Prototype ? Prototype->Size.Length : Result.Size.Length;
     Tag = Prototype ? Prototype->Tag : Result.Tag;
-    L.guard(B.both(B.lessEqual(Result.Tag, Tag), B.equal(Result.Size.Length, Each)),
+    L.guard(B.both(Tag.Bounds.High > RCC_DOUBLE ? B.equal(Result.Tag, Tag)
+                                                : B.lessEqual(Result.Tag, Tag),
+                   B.equal(Result.Size.Length, Each)),
             "has a result that does not match its prototype");
     ir::Block *Iteration = B.current();
     while (!Iteration->Repeats)
@@ -167,20 +170,22 @@ NameSet ownVariables(Lowering &L, const Node &Expression) {
 
 Value lowerSapply(Lowering &L, const Invocation &Call) {
   Call.forbid({"simplify"});
-  if (Call.has("USE.NAMES"))
-    requireFlag(L, Call["USE.NAMES"]);
+  Val UsesNames = Call.has("USE.NAMES") ? requireFlag(L, Call["USE.NAMES"]) : L.B.boolean(true);
   bool IsFlattened = givesList(L, Call);
   Held X(Call, "X", asVector(L, Call["X"]));
+  Labels Names = IsFlattened || UsesNames.is(0) ? Labels{} : labelsFromStrings(L, *X);
   Applied Function(Call, Call.Dots);
   Value Results = Collector(L, Call).run(
       (*X).Size.Length, [&](Val Index) { return Function({{.Known = X.element(Index)}}); });
+  bool IsPlain = UsesNames.is(1) && !Results.Size.isMatrix() && !Results.isScalar();
+  Results.Size.Names = Names && !IsPlain ? Labels{Labels::Unknown} : Names;
   return IsFlattened ? asVector(L, Results) : Results;
 }
 
 Value lowerApply(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Call.forbid({"simplify"});
-  Held X(Call, "X", Call.numbers("X"));
+  Held X(Call, "X", Call.atomic("X"));
   const Shape Size = (*X).Size;
   Val Margin = requireCount(L, Call["MARGIN"]);
   if (!Size.isMatrix() || !(Margin.is(1) || Margin.is(2)))
@@ -199,6 +204,8 @@ Value lowerMapply(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Call.forbid({"MoreArgs", "SIMPLIFY", "USE.NAMES"});
   bool IsFlattened = givesList(L, Call);
+  if (!Call.Dots.empty() && labelsFromStrings(L, requireAtomic(L, Call.Dots[0].Known)))
+    L.giveUp("maps over strings, which become names");
   std::deque<Held> Vectors;
   Val Count = B.index(Call.Dots.empty() ? 0 : 1);
   for (const Actual &Given : Call.Dots) {
@@ -266,8 +273,8 @@ Value lowerReplicate(Lowering &L, const Invocation &Call) {
   NameSet Own = ownVariables(L, N[1]);
   return Collector(L, Call).run(requireCount(L, evaluate(L, N[0])), [&](Val) {
     Value Result = requireBare(L, evaluate(L, N[1]));
-    if (Result.Size.isMatrix())
-      L.giveUp("replicates a matrix, which makes an array");
+    if (Result.Size.rank() > 0)
+      L.giveUp("replicates a matrix or an array");
     for (const std::string &Name : Own)
       L.Now.Variables.erase({L.Active, Name});
     return Result;

@@ -1,5 +1,6 @@
 // Inspect.cpp: questions about a value's size and type. Most are answered while lowering.
-#include "frontend/builtins/Lower.h"
+#include "frontend/builtins/Kinds.h"
+#include "frontend/lower/Labels.h"
 
 namespace rcc {
 
@@ -25,22 +26,33 @@ Value lowerLength(Lowering &L, const Invocation &Call) {
 
 Value lowerExtent(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
-  Value X = Call.numbers("x");
+  Shape Size = Call.atomic("x").Size;
   std::string_view Name = Call.Row.Name;
-  bool WantsRows = Name == "nrow" || Name == "NROW";
-  if (X.Size.isMatrix())
-    return scalar(B, WantsRows ? X.Size.Rows : X.Size.Columns, RCC_INTEGER);
+  std::size_t Dimension = Name == "nrow" || Name == "NROW" ? 0 : 1;
+  if (Dimension < Size.rank())
+    return scalar(B, Size.extents()[Dimension], RCC_INTEGER);
   if (Name.starts_with('n'))
-    return voidValue(B, RCC_NULL);
-  return scalar(B, WantsRows ? X.Size.Length : B.index(1), RCC_INTEGER);
+    return Size.rank() == 0 ? voidValue(B, RCC_NULL) : scalar(B, missingInt(B), RCC_INTEGER);
+  return scalar(B, Dimension == 0 ? Size.Length : B.index(1), RCC_INTEGER);
 }
 
 Value lowerDim(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
-  Shape Size = Call.numbers("x").Size;
-  return Size.isMatrix()
-             ? registers(B, {Size.Rows, Size.Columns}, B.index(RCC_INTEGER), {B.index(2)})
-             : voidValue(B, RCC_NULL);
+  std::vector<Val> Extents = Call.atomic("x").Size.extents();
+  return Extents.empty()
+             ? voidValue(B, RCC_NULL)
+             : registers(B, Extents, B.index(RCC_INTEGER), {B.index(std::ssize(Extents))});
+}
+
+// names(), dimnames(), rownames() and colnames().
+Value lowerNames(Lowering &L, const Invocation &Call) {
+  Shape Size = Call.atomic("x").Size;
+  std::string_view Name = Call.Row.Name;
+  if (!Size.Names || (Name == "names" ? Size.rank() > 1 : Size.rank() == 0))
+    return voidValue(L.B, RCC_NULL);
+  if (Name == "dimnames" || (Name == "colnames" && Size.rank() == 1))
+    L.giveUp("takes the labels of several dimensions; rownames() or colnames() would do");
+  return labelsAlong(L, Size, Name == "colnames" ? 1 : 0);
 }
 
 Value lowerIs(Lowering &L, const Invocation &Call) {
@@ -55,16 +67,19 @@ Value lowerIs(Lowering &L, const Invocation &Call) {
         Kind == "vector" ||
         (X.Is == Value::List ? Kind == "list" : Kind == "character" || Kind == "atomic")));
   if (Kind == "atomic") // What it says of NULL depends on the version of R.
-    X = requireNumbers(L, X);
+    X = requireAtomic(L, X);
 
   const std::pair<std::string_view, Range> Types[] = {
       {"null", {RCC_NULL, RCC_NULL}},          {"logical", {RCC_LOGICAL, RCC_LOGICAL}},
       {"integer", {RCC_INTEGER, RCC_INTEGER}}, {"double", {RCC_DOUBLE, RCC_DOUBLE}},
-      {"numeric", {RCC_INTEGER, RCC_DOUBLE}},  {"atomic", {RCC_LOGICAL, RCC_DOUBLE}}};
+      {"numeric", {RCC_INTEGER, RCC_DOUBLE}},  {"atomic", {RCC_LOGICAL, RCC_STRING}},
+      {"complex", {RCC_COMPLEX, RCC_COMPLEX}}, {"raw", {RCC_RAW, RCC_RAW}},
+      {"character", {RCC_STRING, RCC_STRING}}};
   for (auto [Name, Tags] : Types)
     if (Kind == Name)
       return Answer(isWithin(B, X.Tag, Tags));
-  bool HasShape = X.Size.isMatrix() ? Kind == "matrix" || Kind == "array" : Kind == "vector";
+  bool HasShape =
+      Kind == (X.Size.rank() > 0 ? "array" : "vector") || (Kind == "matrix" && X.Size.isMatrix());
   return Answer(B.both(B.boolean(HasShape), B.less(B.index(RCC_NULL), X.Tag)));
 }
 

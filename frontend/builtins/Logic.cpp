@@ -1,6 +1,6 @@
 // Logic.cpp: comparisons, element-wise logic, bits, and the tests for missing values.
 #include "frontend/builtins/Fold.h"
-#include "frontend/builtins/Lower.h"
+#include "frontend/builtins/Kinds.h"
 #include "frontend/lower/Subscripts.h"
 
 namespace rcc {
@@ -33,13 +33,9 @@ Val compare(Builder &B, std::string_view Operator, Val X, Val Y) {
 Value lowerCompare(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   std::string_view Operator = Call.Row.Name;
-  if (Call["e1"].Is == Value::String && Call["e2"].Is == Value::String &&
-      (Operator == "==" || Operator == "!="))
-    return scalar(B, B.boolean((Call["e1"].Text == Call["e2"].Text) == (Operator == "==")),
-                  RCC_LOGICAL);
   return mapElements(L, {Call.numbers("e1"), Call.numbers("e2")}, B.index(RCC_LOGICAL),
                      [&B, Operator](llvm::ArrayRef<Val> Items) {
-                       return compare(B, Operator, Items[0], Items[1]);
+                       return compare(B, Operator, againstBound(B, Items[0], Items[1]), Items[1]);
                      });
 }
 
@@ -94,15 +90,15 @@ Value lowerIfElse(Lowering &L, const Invocation &Call) {
 
 // The row's symbol tests a double. An integer is finite, or else NA.
 Value lowerClassify(Lowering &L, const Invocation &Call) {
-  return mapElements(L, {Call.numbers("x")}, L.B.index(RCC_LOGICAL),
-                     [&B = L.B, &Row = Call.Row](llvm::ArrayRef<Val> Items) {
-                       if (Row.Name == "is.na")
-                         return isMissing(B, Items[0]);
-                       if (Items[0].type() == Type::Double)
-                         return B.call(Row.Symbol, Type::Bool, Items);
-                       return Row.Name == "is.finite" ? B.invert(isMissing(B, Items[0]))
-                                                      : B.boolean(false);
-                     });
+  Value X = Call.Row.Name == "is.na" ? Call.atomic("x") : Call.numbers("x");
+  return mapElements(
+      L, {X}, L.B.index(RCC_LOGICAL), [&B = L.B, &Row = Call.Row](llvm::ArrayRef<Val> Items) {
+        if (Row.Name == "is.na")
+          return isMissing(B, Items[0]);
+        if (Items[0].type() == Type::Double)
+          return B.call(Row.Symbol, Type::Bool, Items);
+        return Row.Name == "is.finite" ? B.invert(isMissing(B, Items[0])) : B.boolean(false);
+      });
 }
 
 // The row's symbol works on integers. The result has no dimensions.

@@ -36,7 +36,7 @@ Value applyToOne(Lowering &L, const Builtin &Row, const Value &X) {
 Value applyToSeveral(Lowering &L, const Builtin &Row, std::vector<Value> Operands,
                      const std::vector<Val> &Flags) {
   Builder &B = L.B;
-  if (llvm::any_of(llvm::drop_begin(Operands), [](const Value &V) { return V.Size.isMatrix(); }))
+  if (llvm::any_of(llvm::drop_begin(Operands), [](const Value &V) { return V.Size.rank() > 0; }))
     L.giveUp("has a matrix as a parameter");
   // A warning may jump out, which would lose the variables that are kept in registers.
   if (Row.has(trait::MayWarn) && L.Whole.writesOutside())

@@ -1,5 +1,6 @@
 // Matrices.cpp: making, transposing and multiplying matrices.
-#include "frontend/builtins/Lower.h"
+#include "frontend/builtins/Kinds.h"
+#include "frontend/lower/Dimensions.h"
 #include "frontend/lower/Subscripts.h"
 
 namespace rcc {
@@ -38,7 +39,7 @@ Value smallProduct(Lowering &L, const Value &X, const Value &Y, const Shape &Siz
 
 Value lowerMatrix(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
-  Value Data = Call.numbers("data");
+  Value Data = Call.atomic("data");
   Val Given = Data.Size.Length, ByRow = requireFlag(L, Call["byrow"]);
   Val Rows = Call.has("nrow") ? requireCount(L, Call["nrow"]) : Val();
   Val Columns = Call.has("ncol") ? requireCount(L, Call["ncol"])
@@ -46,7 +47,7 @@ Value lowerMatrix(Lowering &L, const Invocation &Call) {
                                  : B.index(1);
   Shape Size = matrixShape(L, Rows ? Rows : otherExtent(L, Given, Columns), Columns);
   if (Given.is(1))
-    return filled(L, requireScalar(L, Data), Data.Tag, Size);
+    return filled(L, requireElement(L, Data), Data.Tag, Size);
 
   bool Fits = L.speculate(B.equal(Given, Size.Length), "recycles the data of a matrix",
                           Assumption::SameLength);
@@ -66,9 +67,31 @@ Value lowerMatrix(Lowering &L, const Invocation &Call) {
       {.ByCell = true});
 }
 
+Value lowerArray(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Value Data = asVector(L, Call["data"]), Dimensions = Call.numbers("dim");
+  if (!Dimensions.has(Elements::Registers) || Dimensions.Size.Length.constant().value_or(0) == 0)
+    L.giveUp("makes an array whose number of dimensions is not known in advance");
+  std::vector<Val> Extents;
+  for (Val Extent : Dimensions.Data->Items)
+    Extents.push_back(requireCount(L, registers(B, {Extent}, Dimensions.Tag, {B.index(1)})));
+  Shape Size = arrayShape(L, Extents);
+  Val Given = Data.Size.Length;
+  if (Given.is(1))
+    return filled(L, requireElement(L, Data), Data.Tag, Size);
+  if (L.speculate(B.equal(Given, Size.Length), "recycles the data of an array",
+                  Assumption::SameLength))
+    return reshape(L, Data, Size);
+  L.guard(B.less(B.index(0), Given), "makes an array of no data");
+  Data = completed(L, Data);
+  return lazy(L, Data.Tag, Size, Data, [=, &B](Position Where) {
+    return elementAt(B, Data, linear(wholeDivision(B, true, Where.Linear, Given)));
+  });
+}
+
 Value lowerTranspose(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
-  Value X = Call.numbers("x");
+  Value X = Call.atomic("x");
   const Shape &Size = X.Size;
   if (!Size.isMatrix())
     return reshape(L, X, {Size.Length, B.index(1), Size.Length});
@@ -79,9 +102,7 @@ Value lowerTranspose(Lowering &L, const Invocation &Call) {
               {.ByCell = true, .ReadInFull = 1});
 }
 
-Value lowerDrop(Lowering &L, const Invocation &Call) {
-  return dropDimensions(L, Call.numbers("x"));
-}
+Value lowerDrop(Lowering &L, const Invocation &Call) { return dropDimensions(L, Call.atomic("x")); }
 
 // A vector on the left is taken as a row, and one on the right as a column.
 Value lowerProduct(Lowering &L, const Invocation &Call) {

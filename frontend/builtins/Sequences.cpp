@@ -181,7 +181,7 @@ Value lowerSeq(Lowering &L, const Invocation &Call) {
 
 Value lowerRep(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
-  Value X = Call.numbers("x");
+  Value X = Call.atomic("x");
   auto CountOf = [&](std::string_view Formal) {
     return Call.has(Formal) ? requireCount(L, Call[Formal]) : B.index(1);
   };
@@ -193,7 +193,7 @@ Value lowerRep(Lowering &L, const Invocation &Call) {
   Val Length =
       Call.has("length.out") ? CountOf("length.out") : requireLength(L, B.multiply(Once, Times));
   if (Own.is(1))
-    return filled(L, requireScalar(L, X), X.Tag, {Length});
+    return filled(L, requireElement(L, X), X.Tag, {Length});
   X = completed(L, X);
   return lazy(L, X.Tag, {Length}, X, [=, &B](Position Where) {
     Val Index = wholeDivision(B, false, Where.Linear, Each);
@@ -204,7 +204,7 @@ Value lowerRep(Lowering &L, const Invocation &Call) {
 
 Value lowerRev(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
-  Value X = Call.numbers("x");
+  Value X = Call.atomic("x");
   Val Length = X.Size.Length, Last = B.add(Length, -1);
   if (X.Size.isMatrix()) // R returns an empty argument as it is.
     L.guard(B.less(B.index(0), Length), "reverses an empty matrix");

@@ -6,7 +6,7 @@
 // A row's formals need not be all of R's, but those listed must be in R's order: a call that does
 // not match them is simply left to the general version. In a prelude body, `.require(...)` does the
 // same for the cases that the body does not cover.
-#include "frontend/builtins/Lower.h"
+#include "frontend/builtins/Kinds.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -46,6 +46,7 @@ constexpr Builtin delegated(Text Name, unsigned Traits = 0) {
 constexpr Builtin Table[] = {
 #include "frontend/builtins/rows/Delegated.def"
 #include "frontend/builtins/rows/Distributions.def"
+#include "frontend/builtins/rows/Kinds.def"
 #include "frontend/builtins/rows/Matrices.def"
 #include "frontend/builtins/rows/Numbers.def"
 #include "frontend/builtins/rows/Summaries.def"

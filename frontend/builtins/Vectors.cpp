@@ -1,5 +1,6 @@
 // Vectors.cpp: making, converting and subsetting vectors and lists.
 #include "frontend/builtins/Lower.h"
+#include "frontend/lower/Dimensions.h"
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Lists.h"
 #include "frontend/lower/Stores.h"
@@ -13,11 +14,14 @@ using ir::Type;
 namespace {
 
 rcc_type typeNamed(Lowering &L, std::string_view Name) {
-  if (Name == "numeric" || Name == "double")
-    return RCC_DOUBLE;
-  if (Name != "integer" && Name != "logical")
-    L.giveUp("makes a vector of mode \"" + std::string(Name) + "\"");
-  return Name == "integer" ? RCC_INTEGER : RCC_LOGICAL;
+  constexpr std::pair<std::string_view, rcc_type> Modes[] = {
+      {"logical", RCC_LOGICAL}, {"integer", RCC_INTEGER}, {"numeric", RCC_DOUBLE},
+      {"double", RCC_DOUBLE},   {"complex", RCC_COMPLEX}, {"raw", RCC_RAW},
+      {"character", RCC_STRING}};
+  for (auto [Mode, Type] : Modes)
+    if (Mode == Name)
+      return Type;
+  L.giveUp("makes a vector of mode \"" + std::string(Name) + "\"");
 }
 
 Value listItem(Lowering &L, const Value &List, const Value &Subscript) {
@@ -35,6 +39,7 @@ Value listItem(Lowering &L, const Value &List, const Value &Subscript) {
 Value lowerCombine(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   std::vector<Value> Parts = Call.unnamedDots();
+  unifyKinds(L, Parts);
   Val Tag = commonTag(L, Parts), Length = B.index(0);
   std::erase_if(Parts, [](const Value &Part) { return Part.isVoid(); });
   if (Parts.empty())
@@ -74,7 +79,7 @@ Value lowerUnlist(Lowering &L, const Invocation &Call) {
   Val KeepsNames = requireFlag(L, Call["use.names"]);
   Value X = Call["x"];
   if (X.Is != Value::List)
-    return Call.numbers("x");
+    return Call.atomic("x");
   if (!llvm::all_of(X.Names, [](const std::string &Name) { return Name.empty(); }))
     L.guard(L.B.invert(KeepsNames), "flattens a list that has names");
   return callBuiltin(L, "c", X.Items);
@@ -84,16 +89,17 @@ Value lowerVector(Lowering &L, const Invocation &Call) {
   std::string Mode(Call.Row.Name);
   if (Mode == "vector")
     Mode = Call["mode"].Text;
-  return filled(L, L.B.boolean(false), L.B.index(typeNamed(L, Mode)),
+  rcc_type Type = typeNamed(L, Mode);
+  return filled(L, Type == RCC_STRING ? emptyString(L.B) : L.B.boolean(false), L.B.index(Type),
                 {requireCount(L, Call["length"])});
 }
 
 Value lowerCoerce(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
-  Value X = Call.numbers("x");
-  X = reshape(L, X, {X.Size.Length});
+  Value X = asVector(L, Call["x"]);
   if (Call.Row.Name == "as.vector")
     return X;
+  X = requireNumbers(L, X);
   rcc_type To = typeNamed(L, Call.Row.Name.substr(std::string_view("as.").size()));
   if (X.widestType() == To) {
     X.Tag = B.index(To);
@@ -107,30 +113,31 @@ Value lowerCoerce(Lowering &L, const Invocation &Call) {
 }
 
 Value lowerSubset(Lowering &L, const Invocation &Call) {
-  Value X = Call.numbers("x");
+  Value X = Call.atomic("x");
   std::vector<Value> Subscripts = Call.unnamedDots();
   if (Subscripts.size() == 1 && !Call.has("drop"))
     return subsetVector(L, X, Subscripts[0]);
   Val Drop = requireFlag(L, Call["drop"]);
-  if (Subscripts.size() != 2 || !Drop.constant())
-    L.giveUp("has more than two subscripts, or a `drop` that varies");
-  if (Drop.is(1) && llvm::none_of(Subscripts, selectsOne) && consumerOf(Call, "%*%", 0)) {
+  if (Subscripts.size() < 2 || !Drop.constant())
+    L.giveUp("has a `drop` that varies, or goes with fewer than two subscripts");
+  if (Subscripts.size() == 2 && Drop.is(1) && llvm::none_of(Subscripts, selectsOne) &&
+      consumerOf(Call, "%*%", 0)) {
     // `m[, 1:j] %*% w` makes a column of what `j == 1` drops, so whether it did need not be known.
     Value Block = subsetMatrix(L, X, Subscripts[0], Subscripts[1], false);
     return Block.Size.Rows.is(1) || Block.Size.Columns.is(1) ? dropDimensions(L, Block) : Block;
   }
-  return subsetMatrix(L, X, Subscripts[0], Subscripts[1], Drop.is(1));
+  return subsetArray(L, X, Subscripts, Drop.is(1));
 }
 
 Value lowerElement(Lowering &L, const Invocation &Call) {
   std::vector<Value> Subscripts = Call.unnamedDots();
   if (Call["x"].Is == Value::List && Subscripts.size() == 1)
     return listItem(L, Call["x"], Subscripts[0]);
-  Value X = Call.numbers("x");
-  if (Subscripts.empty() || Subscripts.size() > 2 || !llvm::all_of(Subscripts, selectsOne))
+  Value X = Call.atomic("x");
+  if (Subscripts.empty() || !llvm::all_of(Subscripts, selectsOne))
     L.giveUp("calls `[[` with something other than single numbers");
-  if (Subscripts.size() == 2)
-    return subsetMatrix(L, X, Subscripts[0], Subscripts[1], true);
+  if (Subscripts.size() > 1)
+    return subsetArray(L, X, Subscripts, true);
   Val Index =
       L.check(positionOf(L, Subscripts[0]), X.Size.Length, "has a subscript that is out of bounds");
   return registers(L.B, {elementAt(L.B, X, linear(Index))}, X.Tag, {L.B.index(1)});

@@ -352,8 +352,8 @@ std::int64_t Builder::generationOf(Val Pointer) {
 }
 
 Val Builder::load(Val Pointer, Val Position) {
-  Type Element = Pointer.type() == Type::IntPointer ? Type::Int : Type::Double;
-  return pure(Opcode::Load, Element, {Pointer, Position}, {}, {}, 0, generationOf(Pointer));
+  return pure(Opcode::Load, pointeeOf(Pointer.type()), {Pointer, Position}, {}, {}, 0,
+              generationOf(Pointer));
 }
 
 void Builder::store(Val Pointer, Val Position, Val Element) {

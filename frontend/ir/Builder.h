@@ -58,6 +58,9 @@ public:
   /// A C expression that means the same everywhere, such as the name of an enumerator.
   Val name(std::string Symbol, Type Ty = Type::Index);
 
+  /// A copy of `Values` that lasts as long as the builder.
+  llvm::ArrayRef<Val> list(llvm::ArrayRef<Val> Values) { return Lists.emplace_back(Values.vec()); }
+
   // ---- Pure operations, on operands of one type
   Val add(Val A, Val B);
   Val subtract(Val A, Val B);
@@ -156,6 +159,7 @@ private:
   Block *Horizon = nullptr;
   std::map<const Block *, Scope> Scopes;
   std::map<Key, Op *> Constants;
+  std::deque<std::vector<Val>> Lists;
   std::int64_t Clock = 0, Forgotten = 0;
   std::map<const Op *, std::int64_t> LatestStores;
 };

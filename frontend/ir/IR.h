@@ -25,9 +25,21 @@ enum class Type : std::uint8_t {
   Double,
   Extended, ///< long double
   Sum,      ///< rcc_sum
+  Complex,
+  Reference, ///< To an R object.
   IntPointer,
   DoublePointer,
+  BytePointer, ///< Its elements are loaded and stored as Int.
+  ComplexPointer,
+  ReferencePointer,
 };
+
+constexpr Type pointeeOf(Type Pointer) {
+  return Pointer == Type::DoublePointer      ? Type::Double
+         : Pointer == Type::ComplexPointer   ? Type::Complex
+         : Pointer == Type::ReferencePointer ? Type::Reference
+                                             : Type::Int;
+}
 
 enum class Opcode : std::uint8_t {
   // Pure, and defined for all operands.
@@ -139,7 +151,7 @@ struct Op {
   bool is(Opcode Kind) const { return Code == Kind; }
   bool has(std::uint16_t Flag) const { return (Flags & Flag) != 0; }
   bool isPure() const { return Code <= Opcode::Call; }
-  bool isPointer() const { return Ty == Type::IntPointer || Ty == Type::DoublePointer; }
+  bool isPointer() const { return Ty >= Type::IntPointer; }
   /// Too large to be passed to a kernel.
   bool isWide() const { return Ty == Type::Extended || Ty == Type::Sum; }
   bool isGuard() const { return is(Opcode::Guard) || is(Opcode::Check); }

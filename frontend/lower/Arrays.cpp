@@ -31,7 +31,9 @@ Value computedNow(Builder &B, Val Tag, const Shape &Size, llvm::function_ref<Val
 
 int costOf(const ir::Op &Each) {
   constexpr int Slow = 8;
-  return Each.has(ir::flag::Pinned) || Each.is(Opcode::Divide) ? Slow : Each.Ty == Type::Double;
+  return Each.has(ir::flag::Pinned) || Each.is(Opcode::Divide)
+             ? Slow
+             : Each.Ty == Type::Double || Each.Ty == Type::Complex;
 }
 
 } // namespace
@@ -56,7 +58,7 @@ Value registers(Builder &B, std::vector<Val> Items, Val Tag, Shape Size) {
 }
 
 Value inMemory(Builder &B, Storage *Store, Val Tag, Shape Size, Val Offset) {
-  Val Sample = missingOf(B, Store->Data.type() == Type::IntPointer ? RCC_INTEGER : RCC_DOUBLE);
+  Val Sample = missingOf(B, typeBehind(Store->Data.type()));
   return arrayOf(Tag, Size,
                  {.Is = Elements::Memory,
                   .Store = Store,
@@ -128,6 +130,21 @@ Value lazy(Lowering &L, Val Tag, Shape Size, llvm::ArrayRef<Value> Sources,
   return Result;
 }
 
+Value computed(Lowering &L, rcc_type Type, const Shape &Size,
+               llvm::function_ref<Val(Position)> At) {
+  if (isShort(Size))
+    return computedNow(L.B, L.B.index(Type), Size, At);
+  Storage *Whole = allocate(L, Type, Size.Length);
+  forEachIndex(L, Size.Length,
+               [&](Val Index) { storeElement(L.B, *Whole, Index, At(linear(Index))); });
+  return inMemory(L.B, Whole, L.B.index(Type), Size);
+}
+
+Shape shapeOf(Builder &B, Val Length, llvm::ArrayRef<Val> Extents) {
+  return Extents.size() == 2 ? Shape{Length, Extents[0], Extents[1]}
+                             : Shape{.Length = Length, .Extents = B.list(Extents)};
+}
+
 Shape matrixShape(Lowering &L, Val Rows, Val Columns) {
   return {requireLength(L, L.B.multiply(Rows, Columns)), Rows, Columns};
 }
@@ -144,28 +161,16 @@ Value reshape(Lowering &L, const Value &V, Shape Size) {
 // ---- Requirements
 
 Value requireNumbers(Lowering &L, Value V) {
-  if (V.Is != Value::Array)
-    L.giveUp(V.Is == Value::List ? "computes with a list"
-                                 : "computes with something other than numbers");
-  L.guard(L.B.less(L.B.index(RCC_NULL), V.Tag), "computes with NULL");
-  V.Tag = L.B.narrow(V.Tag, {RCC_LOGICAL, RCC_DOUBLE});
-  return V;
+  rcc_type Widest = V.Is == Value::Array ? V.widestType() : RCC_NULL;
+  if (V.Is == Value::String || Widest > RCC_COMPLEX)
+    L.giveUp("computes with " + describe(V.Is == Value::String ? RCC_STRING : Widest));
+  V = requireAtomic(L, V);
+  return Widest == RCC_COMPLEX ? realsOf(L, V) : V;
 }
 
-Value requireType(Lowering &L, const Value &V) {
-  Value Known = requireNumbers(L, V);
-  L.guard(L.B.equal(Known.Tag, Known.widestType()), "has a variable whose type varies");
-  Known.Tag = L.B.index(Known.widestType());
-  return Known;
-}
+Value requireType(Lowering &L, const Value &V) { return withKnownType(L, requireNumbers(L, V)); }
 
-Val requireScalar(Lowering &L, const Value &V) {
-  Value Numbers = requireNumbers(L, V);
-  L.guard(L.B.equal(Numbers.Size.Length, 1), "needs one value, and has none or several");
-  Val Item = elementAt(L.B, Numbers, linear(L.B.index(0)));
-  markComputed(L, Numbers);
-  return Item;
-}
+Val requireScalar(Lowering &L, const Value &V) { return requireElement(L, requireNumbers(L, V)); }
 
 Val requireFlag(Lowering &L, const Value &V) {
   Val Item = requireScalar(L, V);

@@ -1,7 +1,7 @@
 // Arrays.h: making vectors, reading their elements, and walking over them.
 #pragma once
 
-#include "frontend/lower/Lowering.h"
+#include "frontend/lower/Kinds.h"
 
 namespace rcc {
 
@@ -25,12 +25,17 @@ struct LazyTraits {
 Value lazy(Lowering &L, Val Tag, Shape Size, llvm::ArrayRef<Value> Sources,
            std::function<Val(Position)> At, LazyTraits Traits = {});
 
+/// A vector whose elements `At` computes now, in order. It may have effects.
+Value computed(Lowering &L, rcc_type Type, const Shape &Size, llvm::function_ref<Val(Position)> At);
+
 using ElementFunction = std::function<Val(llvm::ArrayRef<Val>)>;
 
 /// Applies `Each` element by element, with R's recycling and its rules for dimensions.
 Value mapElements(Lowering &L, std::vector<Value> Operands, Val Tag, ElementFunction Each);
 
 Shape matrixShape(Lowering &L, Val Rows, Val Columns);
+/// The shape of any rank whose extents multiply to `Length`.
+Shape shapeOf(ir::Builder &B, Val Length, llvm::ArrayRef<Val> Extents);
 /// The same elements in another shape of the same length.
 Value reshape(Lowering &L, const Value &V, Shape Size);
 

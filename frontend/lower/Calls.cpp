@@ -10,6 +10,7 @@
 #include "frontend/lower/Join.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
+#include "frontend/lower/Overloads.h"
 #include "frontend/lower/Recursion.h"
 #include "frontend/lower/Variables.h"
 #include "frontend/syntax/Builtin.h"
@@ -201,13 +202,13 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
   }
   const Unlabelled Stripped(L, Row, Actuals);
   Value Result;
-  if (Row.Lower) {
+  if (LowerFunction *Lower = overloadOf(L, Row, Actuals)) {
     for (auto [Given, Position] : llvm::zip(Actuals, Matched))
       if (const std::string &Formal = Definition.formal(Position).Name; Formal == "...")
         Arguments.Dots.push_back(Given);
       else
         Arguments.Supplied[Formal] = Given.Known;
-    Result = Row.Lower(L, Arguments);
+    Result = Lower(L, Arguments);
   } else {
     Result = callClosure(L, Call, {.Is = Value::Closure, .Code = &Definition}, Actuals);
   }
@@ -238,6 +239,10 @@ Value Invocation::operator[](std::string_view Formal) const {
 
 Value Invocation::numbers(std::string_view Formal) const {
   return requireNumbers(L, (*this)[Formal]);
+}
+
+Value Invocation::atomic(std::string_view Formal) const {
+  return requireAtomic(L, (*this)[Formal]);
 }
 
 std::vector<Value> Invocation::unnamedDots() const {

@@ -25,6 +25,8 @@ struct Invocation {
   Value operator[](std::string_view Formal) const;
   /// The same, required to be a logical, integer or double array.
   Value numbers(std::string_view Formal) const;
+  /// The same for elements of any kind.
+  Value atomic(std::string_view Formal) const;
   /// The arguments that `...` took. Gives up if one is named.
   std::vector<Value> unnamedDots() const;
   /// Gives up if any of these was supplied.

@@ -24,6 +24,13 @@ Range widened(Range Old, Range New) {
 
 bool isBorrowed(const Value &V) { return V.Data->isWholeStorage() && V.Data->Store->IsLent; }
 
+Value withoutTexts(Lowering &L, Value V) {
+  if (V.Is == Value::List)
+    for (Value &Item : V.Items)
+      Item = withoutTexts(L, Item);
+  return asElements(L, V);
+}
+
 bool isSameObject(const Value &A, const Value &B) {
   return std::tie(A.Is, A.Text, A.Code, A.Row, A.Frame, A.Names) ==
              std::tie(B.Is, B.Text, B.Code, B.Row, B.Frame, B.Names) &&
@@ -47,10 +54,10 @@ bool Carrier::Part::absorb(Val New, bool Widen, bool IsDetached) {
 
 template <typename Visitor> void Carrier::forEachPart(const Visitor &Visit) {
   Visit(Length, "_length");
-  if (IsMatrix) {
-    Visit(Rows, "_rows");
-    Visit(Columns, "_columns");
-  }
+  for (Part &Extent : Extents)
+    Visit(Extent, Extents.size() != 2         ? "_extent"
+                  : &Extent == Extents.data() ? "_rows"
+                                              : "_columns");
   if (InRegisters)
     for (Part &Item : Items)
       Visit(Item, "");
@@ -58,10 +65,12 @@ template <typename Visitor> void Carrier::forEachPart(const Visitor &Visit) {
 
 bool Carrier::accepts(const Value &V) const {
   bool IsArray = V.Is == Value::Array;
+  if (IsArray && Tag.Ty != Type::Void && !canShareForm(widestType(), V.widestType()))
+    return false;
   if (!Model)
     return IsArray || !Tag.First;
   if (Model->Is == Value::Array)
-    return IsArray && (V.isVoid() || V.Size.isMatrix() == IsMatrix);
+    return IsArray && (V.isVoid() || V.Size.rank() == Extents.size());
   return isSameObject(*Model, V) && llvm::all_of(llvm::zip(Fields, V.Items), [](const auto &Pair) {
            return std::get<0>(Pair).accepts(std::get<1>(Pair));
          });
@@ -79,24 +88,21 @@ bool Carrier::absorb(const Value &V) {
 }
 
 bool Carrier::absorbArray(const Value &V) {
-  bool WasDouble = Tag.First && widestType() == RCC_DOUBLE;
+  Type OldPointer = pointerTo(Tag.First ? widestType() : RCC_NULL);
   bool Changed = Tag.absorb(V.Tag, false, Role == Result);
   if (V.isVoid()) {
     Changed |= !std::exchange(IsDetached, true) && Model;
   } else {
-    if (!Model && V.Size.isMatrix() != IsMatrix)
-      Rows = Columns = {};
+    if (V.Size.rank() != Extents.size())
+      Extents.assign(V.Size.rank(), {});
     Changed |= !Model;
     Model = Model.value_or(V);
-    IsMatrix = V.Size.isMatrix();
-    Changed |= absorbLabels(V.Size.Names);
+    Changed |= absorbLabels(V);
     bool Widen = Role != Forward;
     Changed |= Length.absorb(V.Size.Length, Widen, IsDetached);
-    if (IsMatrix) {
-      Changed |= Rows.absorb(V.Size.Rows, Widen, IsDetached);
-      Changed |= Columns.absorb(V.Size.Columns, Widen, IsDetached);
-    }
-    Changed |= absorbElements(V, WasDouble != (widestType() == RCC_DOUBLE));
+    for (auto [Extent, New] : llvm::zip(Extents, V.Size.extents()))
+      Changed |= Extent.absorb(New, Widen, IsDetached);
+    Changed |= absorbElements(V, OldPointer != pointerTo(widestType()));
   }
   if (!Model)
     return Changed;
@@ -115,12 +121,20 @@ bool Carrier::absorbArray(const Value &V) {
   return Changed;
 }
 
-bool Carrier::absorbLabels(const Labels &New) {
+bool Carrier::absorbLabels(const Value &V) {
   const std::optional<Labels> Before = Names;
+  Labels New = V.Size.Names;
+  New.Element = {};
+  IsAlwaysScalar &= V.isScalar();
+  auto FitsElement = [&](const Labels &Each) {
+    return IsAlwaysScalar && (!Each || Each.Is == Labels::OfElement);
+  };
   if (!Names)
     Names = New;
   else if (!Names->isSame(New))
-    Names = {.Is = Labels::Unknown, .Assignment = Names->Assignment};
+    Names = {.Is = FitsElement(*Names) && FitsElement(New) ? Labels::OfElement : Labels::Unknown,
+             .MayBeTable = Names->MayBeTable || New.MayBeTable,
+             .Assignment = Names->Assignment};
   Names->Assignment = Names->Assignment ? Names->Assignment : New.Assignment;
   return !Before || !Before->isSame(*Names);
 }
@@ -195,9 +209,10 @@ void Carrier::pack(Lowering &L, const Value &V, std::vector<Val> &Parts,
     Parts.push_back(V.Tag);
   if (!Model)
     return;
+  if (carriesName())
+    Parts.push_back(V.Size.Names.Element ? V.Size.Names.Element : B.index(0));
   std::vector<Val> Given = {V.Size.Length};
-  if (IsMatrix)
-    llvm::append_values(Given, V.Size.Rows, V.Size.Columns);
+  llvm::append_range(Given, V.Size.extents());
   llvm::append_range(Given, V.Data->Items);
   std::size_t Next = 0;
   forEachPart([&](Part &Each, std::string_view) {
@@ -211,8 +226,7 @@ void Carrier::pack(Lowering &L, const Value &V, std::vector<Val> &Parts,
     Reference = V.Data;
     return;
   }
-  Type Pointer = widestType() == RCC_DOUBLE ? Type::DoublePointer : Type::IntPointer;
-  Parts.push_back(V.isVoid() ? B.constant(Pointer, 0) : dataOf(B, V));
+  Parts.push_back(V.isVoid() ? B.constant(pointerTo(widestType()), 0) : dataOf(B, V));
   const Storage *Source = V.isVoid() ? nullptr : V.Data->Store;
   Epoch = std::min(Epoch, Source ? Source->Epoch : L.Now.Latest->Id);
   if (Source && Source->Input)
@@ -240,15 +254,18 @@ Value Carrier::unpack(Lowering &L, PartSource Next) {
   Val Kind = Take(Tag, "_type");
   if (!Model)
     return registers(B, {}, Kind, {B.index(0)});
+  Labels Own = Names.value_or(Labels{});
+  if (carriesName())
+    Own.Element = Next(Type::Index, {0, ir::WholeMax}, "_name");
   std::vector<Val> Parts;
   forEachPart([&](Part &Each, std::string_view Suffix) { Parts.push_back(Take(Each, Suffix)); });
-  Shape Size = IsMatrix ? Shape{Parts[0], Parts[1], Parts[2]} : Shape{Parts[0]};
-  Size.Names = Names.value_or(Labels{});
+  Shape Size = shapeOf(B, Parts[0], llvm::ArrayRef(Parts).slice(1, Extents.size()));
+  Size.Names = Own;
   if (InRegisters)
-    return registers(B, {Parts.begin() + (IsMatrix ? 3 : 1), Parts.end()}, Kind, Size);
+    return registers(B, llvm::ArrayRef(Parts).drop_front(1 + Extents.size()), Kind, Size);
   if (!DataVaries)
     return {.Tag = Kind, .Size = Size, .Data = Reference};
-  Val Data = Next(widestType() == RCC_DOUBLE ? Type::DoublePointer : Type::IntPointer, {}, "");
+  Val Data = Next(pointerTo(widestType()), {}, "");
   Storage *Memory = L.newStorage({.Data = Data, .Buffer = Buffer, .Epoch = Epoch, .Grows = Grows});
   if (Role == Result) { // The callee's buffers are about to be used again.
     int Theirs = Buffer.value(), Ours = L.newBuffer();
@@ -263,7 +280,7 @@ Value Carrier::unpack(Lowering &L, PartSource Next) {
 
 Value incomingValue(Lowering &L, const Key &Name) {
   Value Held = peekVariable(L, Name);
-  return Held.Is == Value::Promise ? voidValue(L.B, RCC_UNBOUND) : Held;
+  return Held.Is == Value::Promise ? voidValue(L.B, RCC_UNBOUND) : withoutTexts(L, Held);
 }
 
 std::vector<Val> packAll(Lowering &L, std::map<Key, Carrier> &Carriers) {
@@ -304,6 +321,8 @@ bool isSameValue(const Value &A, const Value &B) {
   if (A.Is == Value::Array)
     return A.Data == B.Data && A.Tag.Def == B.Tag.Def && A.Size.Length.Def == B.Size.Length.Def &&
            A.Size.Rows.Def == B.Size.Rows.Def && A.Size.Columns.Def == B.Size.Columns.Def &&
+           llvm::equal(A.Size.Extents, B.Size.Extents,
+                       [](Val X, Val Y) { return X.Def == Y.Def; }) &&
            A.Size.Names.isSame(B.Size.Names);
   return isSameObject(A, B) && A.Source == B.Source && llvm::equal(A.Items, B.Items, isSameValue);
 }

@@ -51,7 +51,8 @@ private:
 
   template <typename Visitor> void forEachPart(const Visitor &Visit);
   bool absorbArray(const Value &V);
-  bool absorbLabels(const Labels &New);
+  bool absorbLabels(const Value &V);
+  bool carriesName() const { return Names && Names->Is == Labels::OfElement; }
   bool absorbElements(const Value &V, bool TypeChanged);
   rcc_type widestType() const { return static_cast<rcc_type>(Tag.Bounds.High); }
 
@@ -59,10 +60,10 @@ private:
   /// Some path gives no elements, so those of another path cannot be used as they are.
   bool IsDetached;
   std::optional<Value> Model; ///< The first value absorbed that is not void.
-  bool IsMatrix = false;
   std::optional<Labels> Names;
-  Part Tag, Length, Rows, Columns;
-  std::vector<Part> Items;
+  bool IsAlwaysScalar = true;
+  Part Tag, Length;
+  std::vector<Part> Extents, Items;
   std::vector<Carrier> Fields;
 
   bool InRegisters = true;
@@ -76,7 +77,8 @@ private:
 
 bool isSameValue(const Value &A, const Value &B);
 
-/// What `Name` brings to a meeting. An argument that this path has not forced counts as unbound.
+/// What `Name` brings to a meeting. An argument that this path has not forced counts as unbound,
+/// and the text of a string is no longer known.
 Value incomingValue(Lowering &L, const Key &Name);
 
 /// Conforms the current values of the carriers' variables, moves their buffers, and returns all

@@ -9,8 +9,11 @@
 #include "frontend/lower/Loops.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Stores.h"
+#include "frontend/lower/Strings.h"
 #include "frontend/lower/Variables.h"
 #include "frontend/syntax/Builtin.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 namespace rcc {
 namespace {
@@ -91,6 +94,22 @@ Value switchOnString(Lowering &L, const Node &N, const std::string &Text) {
   return Arm < N.size() ? evaluate(L, N[Arm]) : invisibleNull(L);
 }
 
+/// Tries the names of the alternatives in turn. R takes NA for "NA".
+Value switchOnElement(Lowering &L, const Node &N, Val Chosen, std::size_t Arm) {
+  while (Arm < N.size() && N.Arguments[Arm].Name.empty())
+    ++Arm;
+  if (Arm == N.size())
+    return switchOnString(L, N, "");
+  const std::string &Name = N.Arguments[Arm].Name;
+  if (!llvm::isASCII(Name))
+    L.giveUp("has a switch() with a name that is not ASCII");
+  Val Matches = L.B.both(L.B.boolean(Name == "NA"), isMissing(L.B, Chosen));
+  Matches = L.B.either(Matches, isSameString(L, Chosen, referenceTo(L, {.Text = Name})));
+  return branch(
+      L, Matches, [&] { return switchOnString(L, N, Name); },
+      [&] { return switchOnElement(L, N, Chosen, Arm + 1); });
+}
+
 Value switchOnNumber(Lowering &L, const Node &N, Val Chosen, std::size_t Arm) {
   if (Arm == N.size())
     return invisibleNull(L);
@@ -103,6 +122,8 @@ Value lowerSwitch(Lowering &L, const Node &N) {
   Value Selector = evaluate(L, N[0]);
   if (Selector.Is == Value::String)
     return switchOnString(L, N, Selector.Text);
+  if (Selector.Is == Value::Array && Selector.widestType() == RCC_STRING)
+    return switchOnElement(L, N, requireElement(L, Selector), 1);
   Val Chosen = truncate(L.B, requireScalar(L, Selector));
   L.guard(L.B.both(L.B.boolean(N.size() > 1), isWithin(L.B, Chosen, Range::integers())),
           "has a switch() on NA, or with no alternatives");
@@ -124,7 +145,7 @@ Value evaluateForm(Lowering &L, const Node &N) {
   switch (N.Is) {
   case Form::Constant:
     if (N.Type == RCC_UNBOUND)
-      L.giveUp("has a constant that is neither a real number nor plain text");
+      return visible(L, requireInput(L, {.Scope = Place::Constant, .Literal = N.Source}));
     return visible(L, N.Type == RCC_NULL ? voidValue(B, RCC_NULL)
                                          : scalar(B, numberOf(B, N.Number, N.Type), N.Type));
   case Form::String:

@@ -14,13 +14,27 @@ public:
   void relabel(Value &Result) const;
 
 private:
-  bool selectsCell(const Value &Result) const;
+  void strip(Value &V, bool IsFirst);
+  Labels of(const Value &Result) const;
+  Labels ofSelection(const Shape &Result) const;
+  Labels ofOperation(const Value &Result) const;
+  bool isLongerThanOne(const Shape &Size) const;
 
+  Lowering &L;
   const Builtin &Row;
-  std::size_t Arguments;
+  llvm::ArrayRef<Actual> Actuals;
   std::vector<Shape> Labelled;
   bool IsFirstLabelled = false;
 };
+
+/// Those of an input that has some.
+Labels labelsOfInput(ir::Builder &B, int Input, const Observed &Seen);
+/// The names that sapply() gives its result, because `X` is of strings.
+Labels labelsFromStrings(Lowering &L, const Value &X);
+/// The names of a vector, or of one dimension of an array, as a value.
+Value labelsAlong(Lowering &L, const Shape &Size, std::size_t Dimension);
+/// Turns the subscripts that are names into numbers.
+void resolveNames(Lowering &L, const Shape &Size, llvm::MutableArrayRef<Value> Subscripts);
 
 /// Thrown when an exit would have to give R a value whose labels are not known. The region is then
 /// lowered again, with the assignment that made that value left to R.

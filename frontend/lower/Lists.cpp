@@ -8,6 +8,7 @@
 #include "frontend/lower/Lists.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Scalars.h"
 #include "frontend/lower/Subscripts.h"
 #include "frontend/lower/Variables.h"
 #include "frontend/syntax/Builtin.h"
@@ -60,9 +61,7 @@ Value itemOf(Lowering &L, const Value &List, const Value &Subscript) {
   if (Sample.Length == 1 && L.speculate(B.equal(Length, 1), "reads an item that is not one number",
                                         Assumption::SameLength))
     Length = B.index(1);
-  Val Data =
-      callHost(L, "rcc_item_data",
-               Sample.Type == RCC_DOUBLE ? Type::DoublePointer : Type::IntPointer, List, Index);
+  Val Data = callHost(L, "rcc_item_data", pointerTo(Sample.Type), List, Index);
   requireAllocated(L, Data);
   Val Tag = B.index(Sample.Type);
   if (Length.is(1))
@@ -123,7 +122,7 @@ void storeItem(Lowering &L, const Node &Assignment, const Value &List, const Val
                        placeOf(L, List) == Place{.Name = Assignment.assignedVariable().Name} &&
                        !L.Now.Variables.contains({0, placeOf(L, List).Name});
   if (!IsOwnVariable || !Assignment.Before || !Assignment.Before->Loop || !selectsOne(Subscript) ||
-      New.Size.Names)
+      New.Size.Names || !New.Size.Extents.empty())
     L.giveUp("stores into a list in a way that R itself runs");
   Val Index = L.check(positionOf(L, Subscript), B.index(ir::IntMax),
                       "assigns at a subscript that is zero, negative or NA");

@@ -70,9 +70,9 @@ void markComputed(Lowering &L, const Value &V) {
 // ---- Memory
 
 Val typeName(Builder &B, rcc_type Type) {
-  return B.name(Type == RCC_DOUBLE    ? "RCC_DOUBLE"
-                : Type == RCC_INTEGER ? "RCC_INTEGER"
-                                      : "RCC_LOGICAL");
+  constexpr const char *Names[] = {"RCC_LOGICAL", "RCC_INTEGER", "RCC_DOUBLE", "RCC_COMPLEX",
+                                   "RCC_RAW",     "RCC_STRING",  "RCC_LIST"};
+  return B.name(Names[std::max(Type, RCC_LOGICAL) - RCC_LOGICAL]);
 }
 
 Storage *callAllocator(Lowering &L, std::string_view Function, rcc_type Type,
@@ -82,8 +82,8 @@ Storage *callAllocator(Lowering &L, std::string_view Function, rcc_type Type,
   llvm::SmallVector<Val> All = {L.task(), L.bufferNumber(Buffer), typeName(B, Type),
                                 B.name("RCC_SCRATCH")};
   llvm::append_range(All, Arguments);
-  Val Data = B.effect(Function, Type == RCC_DOUBLE ? Type::DoublePointer : Type::IntPointer, All,
-                      Function == "rcc_reserve" ? 0 : ir::flag::Swaps);
+  Val Data =
+      B.effect(Function, pointerTo(Type), All, Function == "rcc_reserve" ? 0 : ir::flag::Swaps);
   Data.Def->Hint = "buffer";
   L.Allocations.emplace_back(Buffer, Data.Def);
   requireAllocated(L, Data);
@@ -106,8 +106,7 @@ Storage *allocateAtMost(Lowering &L, rcc_type Type, Val Length) {
 }
 
 void storeElement(Builder &B, const Storage &Memory, Val Index, Val Item) {
-  B.store(Memory.Data, Index,
-          represent(B, Item, Memory.Data.type() == Type::IntPointer ? Type::Int : Type::Double));
+  B.store(Memory.Data, Index, represent(B, Item, ir::pointeeOf(Memory.Data.type())));
 }
 
 Value copyOf(Lowering &L, const Value &V, rcc_type Type) {

@@ -11,13 +11,12 @@ namespace {
 
 enum class Access : std::uint8_t { Broadcast, Direct, ByRow, Modulo };
 
-/// The first matrix decides. Otherwise the longest operand does.
+/// The first array decides. Otherwise the longest operand does.
 Shape resultShape(Lowering &L, llvm::ArrayRef<Value> Operands) {
   ir::Builder &B = L.B;
-  if (const auto *Matrix =
-          llvm::find_if(Operands, [](const Value &V) { return V.Size.isMatrix(); });
-      Matrix != Operands.end())
-    return Matrix->Size;
+  if (const auto *Array = llvm::find_if(Operands, [](const Value &V) { return V.Size.rank() > 0; });
+      Array != Operands.end())
+    return Array->Size;
   Val Length;
   for (const Value &Operand : Operands) {
     Val Own = Operand.Size.Length;
@@ -34,9 +33,11 @@ Shape resultShape(Lowering &L, llvm::ArrayRef<Value> Operands) {
 Access accessFor(Lowering &L, const Value &Operand, const Shape &Size) {
   ir::Builder &B = L.B;
   const Shape &Own = Operand.Size;
-  if (Own.isMatrix()) {
-    L.guard(B.both(B.equal(Own.Rows, Size.Rows), B.equal(Own.Columns, Size.Columns)),
-            "combines matrices of different dimensions");
+  if (Own.rank() > 0) {
+    Val Conforms = B.boolean(Own.rank() == Size.rank());
+    for (auto [Extent, Wanted] : llvm::zip(Own.extents(), Size.extents()))
+      Conforms = B.both(Conforms, B.equal(Extent, Wanted));
+    L.guard(Conforms, "combines matrices or arrays of different dimensions");
     return Access::Direct;
   }
   if (Operand.isScalar())
@@ -69,7 +70,7 @@ Value mapElements(Lowering &L, std::vector<Value> Operands, Val Tag, ElementFunc
   for (Value &Operand : Operands) {
     Access How = Accesses.emplace_back(accessFor(L, Operand, Size));
     if (How == Access::Broadcast)
-      Operand = registers(L.B, {requireScalar(L, Operand)}, Operand.Tag, Operand.Size);
+      Operand = registers(L.B, {requireElement(L, Operand)}, Operand.Tag, Operand.Size);
     else if (How != Access::Direct)
       Operand = completed(L, Operand);
     Traits.ByCell |= Operand.Data->ByCell || How == Access::ByRow;

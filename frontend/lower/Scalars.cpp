@@ -11,17 +11,47 @@ using ir::Type;
 
 namespace {
 
-bool isMadeLogical(Val Number) {
-  return Number.Def->is(Opcode::Call) && Number.Def->Symbol == "rcc_logical";
+bool isCallOf(Val Number, std::string_view Function) {
+  return Number.Def->is(Opcode::Call) && Number.Def->Symbol == Function;
 }
+
+bool isMadeLogical(Val Number) { return isCallOf(Number, "rcc_logical"); }
+
+Val partOf(Builder &B, Val Z, int Which, std::string_view Function) {
+  return isCallOf(Z, "rcc_complex_of") ? Val{Z.Def->Operands[Which], {}}
+                                       : B.call(Function, Type::Double, Z);
+}
+
+/// By rcc_type, from RCC_INTEGER.
+constexpr std::array Pointers = {Type::IntPointer,  Type::DoublePointer,    Type::ComplexPointer,
+                                 Type::BytePointer, Type::ReferencePointer, Type::ReferencePointer};
 
 } // namespace
 
 Val missingInt(Builder &B) { return B.constant(Type::Int, RCC_NA_INT); }
 
 Val missingOf(Builder &B, rcc_type Type) {
-  return Type == RCC_DOUBLE ? B.real(RCC_NA_REAL) : missingInt(B);
+  return Type == RCC_DOUBLE    ? B.real(RCC_NA_REAL)
+         : Type == RCC_COMPLEX ? B.name("RCC_NA_COMPLEX", Type::Complex)
+         : Type == RCC_RAW     ? B.constant(Type::Int, 0)
+         : Type >= RCC_STRING  ? B.name("rcc_na_string", Type::Reference)
+                               : missingInt(B);
 }
+
+Val emptyString(Builder &B) { return B.name("rcc_empty_string", Type::Reference); }
+
+Type pointerTo(rcc_type Type) { return Pointers[std::max(Type, RCC_INTEGER) - RCC_INTEGER]; }
+
+rcc_type typeBehind(Type Pointer) {
+  return static_cast<rcc_type>(RCC_INTEGER + (llvm::find(Pointers, Pointer) - Pointers.begin()));
+}
+
+Val makeComplex(Builder &B, Val Real, Val Imaginary) {
+  return B.call("rcc_complex_of", Type::Complex, {Real, Imaginary});
+}
+
+Val realPart(Builder &B, Val Z) { return partOf(B, Z, 0, "rcc_real_part"); }
+Val imaginaryPart(Builder &B, Val Z) { return partOf(B, Z, 1, "rcc_imaginary_part"); }
 
 Val numberOf(Builder &B, double Number, rcc_type Type) {
   if (Type != RCC_DOUBLE && std::isnan(Number))
@@ -34,6 +64,10 @@ Val numberOf(Builder &B, double Number, rcc_type Type) {
 }
 
 Val represent(Builder &B, Val Number, Type To) {
+  if (Number.type() != To && To == Type::Complex)
+    return makeComplex(B, asDouble(B, Number), B.real(0));
+  if (Number.type() != To && To == Type::Reference)
+    return missingOf(B, RCC_STRING);
   if (Number.type() == To || Number.isWhole())
     return B.convert(Number, To);
   if (Number.type() == Type::Double)
@@ -44,6 +78,8 @@ Val represent(Builder &B, Val Number, Type To) {
 }
 
 Type representationFor(Type Held, rcc_type Type) {
+  if (Type > RCC_DOUBLE || Held >= Type::Complex)
+    return storedAs(Type);
   if (Held == Type::Bool && Type > RCC_LOGICAL)
     return Type::Index;
   return Held == Type::Int && Type == RCC_DOUBLE ? Type::Double : Held;
@@ -73,6 +109,13 @@ Val isMissing(Builder &B, Val Number) {
     return {Number.Def->Operands[1], {}};
   if (Number.type() == Type::Int)
     return B.equal(Number, missingInt(B));
+  if (Number.type() == Type::Reference)
+    return isCallOf(Number, "rcc_ascii") ? B.boolean(false)
+                                         : B.equal(Number, missingOf(B, RCC_STRING));
+  if (Number.type() == Type::Complex) {
+    Val Real = isMissing(B, realPart(B, Number));
+    return B.either(Real, isMissing(B, imaginaryPart(B, Number)));
+  }
   return Number.Def->is(Opcode::Constant) ? B.boolean(std::isnan(Number.Def->Real))
                                           : B.call("rcc_is_nan", Type::Bool, {Number});
 }

@@ -9,12 +9,15 @@
 namespace rcc {
 
 Val missingInt(ir::Builder &B);
+/// What a subscript past the end reads: NA, except for raw bytes.
 Val missingOf(ir::Builder &B, rcc_type Type);
+Val emptyString(ir::Builder &B);
 
 /// The constant `Number`, held as the R type `Type` allows.
 Val numberOf(ir::Builder &B, double Number, rcc_type Type);
 
-/// The same number held as `To`, which must be able to hold it. NA stays NA.
+/// The same number held as `To`, which must be able to hold it. NA stays NA. A number held as a
+/// string only fills a place that is never read.
 Val represent(ir::Builder &B, Val Number, ir::Type To);
 inline Val asDouble(ir::Builder &B, Val Number) { return represent(B, Number, ir::Type::Double); }
 inline Val asInt(ir::Builder &B, Val Number) { return represent(B, Number, ir::Type::Int); }
@@ -25,9 +28,14 @@ inline Val promote(ir::Builder &B, Val Number, rcc_type Type) {
   return represent(B, Number, representationFor(Number.type(), Type));
 }
 
-inline ir::Type storedAs(rcc_type Type) {
-  return Type == RCC_DOUBLE ? ir::Type::Double : ir::Type::Int;
-}
+ir::Type pointerTo(rcc_type Type);
+/// The widest type whose elements are stored behind such a pointer.
+rcc_type typeBehind(ir::Type Pointer);
+inline ir::Type storedAs(rcc_type Type) { return ir::pointeeOf(pointerTo(Type)); }
+
+Val makeComplex(ir::Builder &B, Val Real, Val Imaginary);
+Val realPart(ir::Builder &B, Val Z);
+Val imaginaryPart(ir::Builder &B, Val Z);
 
 /// `Condition ? A : C`, for numbers of one R type that may be held differently.
 Val selectNumber(ir::Builder &B, Val Condition, Val A, Val C);

@@ -3,6 +3,7 @@
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Scalars.h"
+#include "rt_headers/rcc_string.h"
 
 namespace rcc {
 
@@ -36,30 +37,57 @@ Assignments SlotWriter::write(const Bindings &Held) {
   return Written;
 }
 
+int SlotWriter::newSlot() {
+  L.Result.OutputSlots = std::max(L.Result.OutputSlots, Slots + 1);
+  return Slots++;
+}
+
+void SlotWriter::set(int Slot, const std::string &Field, Val To) {
+  B.emit(Opcode::Output, Type::Void, {To})->Symbol = "out[" + std::to_string(Slot) + "]." + Field;
+}
+
+int SlotWriter::writeValues(int Slot, llvm::ArrayRef<Val> Values) {
+  for (auto [Position, Item] : llvm::enumerate(Values))
+    set(Slot, "values[" + std::to_string(Position) + "]",
+        Item.type() == Type::Reference ? B.call("rcc_bits_of", Type::Double, Item)
+        : Item.type() == Type::Complex ? realPart(B, Item)
+                                       : asDouble(B, Item));
+  return Slot;
+}
+
+void SlotWriter::writeShape(Output &Written, const Shape &Size) {
+  set(Written.Slot, "length", Size.Length);
+  Written.Rank = static_cast<int>(Size.rank());
+  if (Size.isMatrix()) {
+    set(Written.Slot, "rows", Size.Rows);
+    set(Written.Slot, "columns", Size.Columns);
+  } else if (Written.Rank > 0) {
+    Written.ExtentSlot = writeValues(newSlot(), Size.Extents);
+  }
+  const Labels &Names = Size.Names;
+  if (Names.Is == Labels::OfElement) {
+    Written.NameSource = Output::OneName;
+    set(Written.Slot, "rows", Names.Element);
+  } else if (Names && Written.Rank == 0) {
+    Written.NameSource = rcc_label_source(Names.Input, Names.Dimension);
+  } else if (Names) {
+    Written.LabelledLike = Names.Input;
+  }
+}
+
 Output SlotWriter::writeArray(const Value &V) {
-  Output Written{.Slot = Slots++, .IsMatrix = V.Size.isMatrix()};
-  L.Result.OutputSlots = std::max(L.Result.OutputSlots, Slots);
   if (V.Size.Names.Is == Labels::Unknown)
     throw LostLabels{V.Size.Names.Assignment};
-  if (V.Size.Names)
-    Written.LabelledLike = V.Size.Names.Input;
-  auto Set = [&](const std::string &Field, Val To) {
-    B.emit(Opcode::Output, Type::Void, {To})->Symbol =
-        "out[" + std::to_string(Written.Slot) + "]." + Field;
-  };
-  Set("type", V.Tag);
+  Output Written{.Slot = newSlot()};
+  set(Written.Slot, "type", V.Tag);
   if (V.isVoid())
     return Written;
-  Set("length", V.Size.Length);
-  if (Written.IsMatrix) {
-    Set("rows", V.Size.Rows);
-    Set("columns", V.Size.Columns);
-  }
+  writeShape(Written, V.Size);
   const Elements &Data = *V.Data;
   if (Data.Is == Elements::Memory) {
     Written.Is = Output::Memory;
-    Written.Stored = Data.Store->Data.type() == Type::IntPointer ? RCC_INTEGER : RCC_DOUBLE;
-    Set("data", dataOf(B, V));
+    Written.Stored = typeBehind(Data.Store->Data.type());
+    set(Written.Slot, "data", dataOf(B, V));
     if (Data.Store->Buffer && Data.isWholeStorage())
       Buffers.push_back(*Data.Store->Buffer);
     return Written;
@@ -67,9 +95,15 @@ Output SlotWriter::writeArray(const Value &V) {
   if (Data.Is == Elements::Lazy)
     throw std::logic_error("a lazy value reached a checkpoint");
   Written.Is = Data.Is == Elements::Sequence ? Output::Sequence : Output::Registers;
-  int Next = 0;
-  for (Val Item : Data.Is == Elements::Sequence ? std::vector{Data.From, Data.By} : Data.Items)
-    Set("values[" + std::to_string(Next++) + "]", asDouble(B, Item));
+  Written.Stored = std::max(V.widestType(), RCC_DOUBLE);
+  std::vector<Val> Items =
+      Data.Is == Elements::Sequence ? std::vector{Data.From, Data.By} : Data.Items;
+  writeValues(Written.Slot, Items);
+  if (Written.Stored == RCC_COMPLEX) {
+    for (Val &Item : Items)
+      Item = imaginaryPart(B, represent(B, Item, Type::Complex));
+    Written.ImaginarySlot = writeValues(newSlot(), Items);
+  }
   return Written;
 }
 

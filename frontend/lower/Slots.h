@@ -19,6 +19,10 @@ public:
 
 private:
   Output writeArray(const Value &V);
+  void writeShape(Output &Written, const Shape &Size);
+  int writeValues(int Slot, llvm::ArrayRef<Val> Values);
+  void set(int Slot, const std::string &Field, Val To);
+  int newSlot();
 
   Lowering &L;
   ir::Builder &B;

@@ -6,7 +6,9 @@
 #include "frontend/lower/Stores.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Dimensions.h"
 #include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Subscripts.h"
@@ -22,26 +24,35 @@ namespace {
 
 bool isDiscarded(const Node &Assignment) { return Assignment.Before && !Assignment.Before->IsTail; }
 
+std::string_view journalFor(Type Pointer) {
+  return Pointer == Type::IntPointer       ? "rcc_remember_int"
+         : Pointer == Type::DoublePointer  ? "rcc_remember_double"
+         : Pointer == Type::BytePointer    ? "rcc_remember_byte"
+         : Pointer == Type::ComplexPointer ? "rcc_remember_complex"
+                                           : "rcc_remember_reference";
+}
+
 class Store {
 public:
   Store(Lowering &L, const Node &Assignment, Key Name, Value Old)
       : L(L), B(L.B), Name(std::move(Name)), Target(std::move(Old)),
         IsDiscarded(isDiscarded(Assignment)), IsStatement(IsDiscarded && L.isAtRoot()) {
-    if (Target.Is != Value::Array)
-      L.giveUp("assigns into something other than numbers");
     Length = lengthOf(B, Target);
     if (IsDiscarded) // A view that this statement was the last to read need not be saved from it.
       L.prune(*Assignment.Before->Next);
   }
 
   void element(const Value &Subscript, const Value &New, bool ExpectsGrowth) {
-    Val Index = positionOf(L, Subscript), Item = requireScalar(L, New);
+    Val Index = positionOf(L, Subscript), Item = requireElement(L, New);
     bool StartsSmall =
         Length.Bounds.High <= 1 || (Target.has(Elements::Memory) && Target.Data->Store->Grows);
-    bool MayGrow = !Target.Size.isMatrix() && !Target.Size.Names && !B.less(Index, Length).is(1) &&
+    bool MayGrow = Target.Size.rank() == 0 && !Target.Size.Names && !B.less(Index, Length).is(1) &&
                    (ExpectsGrowth || StartsSmall || B.less(Index, Length).is(0) ||
                     !L.mayAssume(Assumption::InBounds));
-    if (MayGrow)
+    if (MayGrow && New.widestType() > RCC_DOUBLE)
+      Index = L.check(Index, requireLength(L, B.add(Length, 1)),
+                      "assigns at a subscript that is zero, negative or NA, or leaves a gap");
+    else if (MayGrow)
       Index = L.check(Index, B.index(ir::IntMax),
                       "assigns at a subscript that is zero, negative or NA");
     else
@@ -61,7 +72,7 @@ public:
 
   /// `x[mask] <- one value`, in which NA selects nothing.
   void masked(Value Mask, const Value &New) {
-    Val Item = requireScalar(L, New);
+    Val Item = requireElement(L, New);
     L.guard(B.equal(Mask.Size.Length, Length), "has a logical subscript of another length");
     requireSome(Length, New);
     prepare(New, {&Mask}, false);
@@ -72,15 +83,15 @@ public:
     bind();
   }
 
-  /// Stores at `Down` alone, or at each of its crossings with `Across`.
-  void block(Value Down, std::optional<Value> Across, Value &New) {
+  /// Stores at `Down` alone, or at each of its crossings with `Across` in `Grid`.
+  void block(Value Down, std::optional<Value> Across, const Shape &Grid, Value &New) {
     Value Columns = Across.value_or(scalar(B, B.index(0), RCC_INTEGER));
     Shape Selected = matrixShape(L, Down.Size.Length, Columns.Size.Length);
     requireSome(Selected.Length, New);
     auto Source = sourceOf(New, Selected);
     auto Where = [&](Position At) {
       Val Row = positionAt(B, Down, At.Row);
-      return Across ? B.cell(Row, positionAt(B, Columns, At.Column), Target.Size.Rows) : Row;
+      return Across ? B.cell(Row, positionAt(B, Columns, At.Column), Grid.Rows) : Row;
     };
     if (Target.has(Elements::Registers) && Down.has(Elements::Registers) &&
         Columns.has(Elements::Registers)) {
@@ -96,7 +107,7 @@ public:
         readsStorage(New, Target.Data->Store) && New.has(Elements::Lazy) && IsDiscarded &&
         L.bet(B.less(Length, B.multiply(B.index(2), Selected.Length)),
               {L.Current, Assumption::MostOf})) {
-      Shape Whole = Across ? Target.Size : Shape{Length, Length, B.index(1)};
+      Shape Whole = Across ? Grid : Shape{Length, Length, B.index(1)};
       rebuild(Whole, Down.Data->From, Across ? Columns.Data->From : B.index(0), Selected, Source,
               New);
       return;
@@ -154,7 +165,7 @@ private:
   std::function<Val(Position)> sourceOf(Value &New, const Shape &Selected) {
     Val Given = New.Size.Length;
     if (Given.is(1))
-      return [Item = requireScalar(L, New)](Position) { return Item; };
+      return [Item = requireElement(L, New)](Position) { return Item; };
     if (L.speculate(B.equal(Given, Selected.Length), "assigns a value of another length",
                     Assumption::SameLength))
       return [&, SameRows = New.Size.isMatrix() && New.Size.Rows.Def == Selected.Rows.Def](
@@ -274,11 +285,15 @@ private:
       L.Now.HasActed = true;
       L.guard(B.effect("rcc_can_remember", Type::Bool, {L.task()}),
               "makes very many stores within one statement");
-      B.effect(Memory.Data.type() == Type::IntPointer ? "rcc_remember_int" : "rcc_remember_double",
-               Type::Void,
+      B.effect(journalFor(Memory.Data.type()), Type::Void,
                {L.task(), Memory.Data, Index, represent(B, Item, storedAs(Target.widestType()))},
                ir::flag::Journaled | ir::flag::MainThread);
     }
+    if (Target.widestType() == RCC_STRING)
+      L.guard(B.effect("rcc_prepare_store", Type::Bool,
+                       {L.task(), L.bufferNumber(Memory.Buffer.value()), Index, Item},
+                       ir::flag::MainThread),
+              "ran out of memory");
     storeElement(B, Memory, Index, Item);
   }
 
@@ -311,18 +326,15 @@ void storeVector(Lowering &L, Store &Into, const Node &Target, Value Subscript, 
   if (Subscript.Is == Value::Array && Subscript.widestType() == RCC_LOGICAL &&
       New.Size.Length.is(1))
     return Into.masked(requireNumbers(L, Subscript), New);
-  Into.block(selectPositions(L, Subscript, Into.length()), std::nullopt, New);
+  Into.block(selectPositions(L, Subscript, Into.length()), std::nullopt, {}, New);
 }
 
 } // namespace
 
 Val commonTag(Lowering &L, llvm::ArrayRef<Value> Parts) {
   Val Tag = L.B.index(RCC_NULL);
-  for (const Value &Part : Parts) {
-    if (Part.Is != Value::Array)
-      L.giveUp("combines something other than numbers");
+  for (const Value &Part : Parts)
     Tag = L.B.max(Tag, Part.Tag);
-  }
   return Tag;
 }
 
@@ -342,8 +354,7 @@ void storeInOrder(Lowering &L, const Storage &Target, Val Offset, llvm::ArrayRef
 Value lowerReplacement(Lowering &L, const Node &Assignment) {
   const Node &Target = Assignment[0];
   bool IsDouble = Target.Name == "[[";
-  if ((Target.Name != "[" && !IsDouble) || Target[0].Is != Form::Symbol || Target.size() < 2 ||
-      Target.size() > 3)
+  if ((Target.Name != "[" && !IsDouble) || Target[0].Is != Form::Symbol || Target.size() < 2)
     L.giveUp("calls `" + Target.Name + "<-` in a way that R itself runs");
   const std::string &Variable = Target[0].Name;
   std::vector<const Node *> Later;
@@ -362,7 +373,7 @@ Value lowerReplacement(Lowering &L, const Node &Assignment) {
   Value New = evaluate(L, Assignment[1]);
   if (Target.Does.writes())
     New = snapshotOf(L, New);
-  New = requireNumbers(L, New);
+  New = requireAtomic(L, New);
   Key Name = targetOf(L, Assignment);
   auto Fetch = [&] {
     return Assignment.Is == Form::Assign
@@ -376,21 +387,25 @@ Value lowerReplacement(Lowering &L, const Node &Assignment) {
     storeItem(L, Assignment, List, Subscripts[0], New);
     return New;
   }
-  if (IsDouble && !(llvm::all_of(Subscripts, selectsOne) && New.Size.Length.is(1) &&
-                    requireNumbers(L, Fetch()).Tag))
+  Value Operands[] = {asElements(L, Fetch()), New};
+  auto &[Old, Stored] = Operands;
+  if (Old.Is != Value::Array || Old.widestType() == RCC_LIST ||
+      (Old.widestType() < RCC_STRING && !canShareForm(Old.widestType(), New.widestType())))
+    L.giveUp("assigns " + describe(New.widestType()) + " into something that holds none");
+  unifyKinds(L, Operands);
+  resolveNames(L, Old.Size, Subscripts);
+  if (IsDouble &&
+      !(llvm::all_of(Subscripts, selectsOne) && New.Size.Length.is(1) && requireAtomic(L, Old).Tag))
     L.giveUp("calls `[[<-` with something other than single numbers");
 
-  Store Into(L, Assignment, Name, Fetch());
+  Store Into(L, Assignment, Name, Old);
   if (Subscripts.size() == 1) {
-    storeVector(L, Into, Target, Subscripts[0], New);
-    return New;
+    storeVector(L, Into, Target, Subscripts[0], Stored);
+  } else {
+    Slice Chosen = selectSlice(L, requireAtomic(L, Old).Size, Subscripts);
+    Into.block(Chosen.Down, Chosen.Across, Chosen.Grid, Stored);
   }
-  const Shape Size = requireNumbers(L, Into.target()).Size;
-  if (!Size.isMatrix())
-    L.giveUp("gives two subscripts to a vector");
-  Value Down = selectPositions(L, Subscripts[0], Size.Rows);
-  Into.block(Down, selectPositions(L, Subscripts[1], Size.Columns), New);
-  return New;
+  return Stored.widestType() == New.widestType() ? Stored : New;
 }
 
 bool lowerAppend(Lowering &L, const Node &Assignment) {
@@ -408,11 +423,12 @@ bool lowerAppend(Lowering &L, const Node &Assignment) {
   for (const Argument &Part : Call.Arguments)
     Nodes.push_back(Part.Value.get());
   std::vector<Value> Parts = evaluateAll(L, Nodes);
-  commonTag(L, Parts);
+  unifyKinds(L, Parts);
   if (llvm::any_of(Parts, [](const Value &Part) { return static_cast<bool>(Part.Size.Names); }))
     L.giveUp("combines values that have names");
-  Store(L, Assignment, {L.Active, Variable}, readVariable(L, Variable))
-      .append({Parts.begin() + 1, Parts.end()});
+  if (Parts[0].widestType() == RCC_LIST)
+    L.giveUp("combines lists");
+  Store(L, Assignment, {L.Active, Variable}, Parts[0]).append({Parts.begin() + 1, Parts.end()});
   return true;
 }
 

@@ -11,7 +11,7 @@ Value lowerReplacement(Lowering &L, const Node &Assignment);
 /// If the statement is `x <- c(x, ...)` in a loop, grows `x` in place and returns true.
 bool lowerAppend(Lowering &L, const Node &Assignment);
 
-/// The type of a vector that takes elements from all of `Parts`, which may be NULL.
+/// The type of a vector that takes elements from all of `Parts`, whose kinds have been unified.
 Val commonTag(Lowering &L, llvm::ArrayRef<Value> Parts);
 /// Stores `Parts` one after the other in `Target`, from `Offset` on.
 void storeInOrder(Lowering &L, const Storage &Target, Val Offset, llvm::ArrayRef<Value> Parts);

@@ -6,6 +6,7 @@
 #include "frontend/lower/Subscripts.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Dimensions.h"
 #include "frontend/lower/Scalars.h"
 
 namespace rcc {
@@ -118,7 +119,8 @@ Val positionAt(Builder &B, const Value &Positions, Val Index) {
 
 bool selectsOne(const Value &Subscript) {
   return Subscript.Is == Value::Array && Subscript.Size.Length.is(1) &&
-         Subscript.widestType() > RCC_LOGICAL && !excludes(Subscript);
+         Subscript.widestType() > RCC_LOGICAL && Subscript.widestType() <= RCC_DOUBLE &&
+         !excludes(Subscript);
 }
 
 Val positionOf(Lowering &L, const Value &Subscript) {
@@ -127,24 +129,28 @@ Val positionOf(Lowering &L, const Value &Subscript) {
 
 Value asLinear(Lowering &L, const Value &X, const Value &Subscript) {
   Builder &B = L.B;
-  if (Subscript.Is != Value::Array || !X.Size.isMatrix() || !Subscript.Size.isMatrix() ||
+  if (Subscript.Is != Value::Array || X.Size.rank() == 0 || !Subscript.Size.isMatrix() ||
       Subscript.widestType() == RCC_LOGICAL)
     return Subscript;
-  Val HasPairs = B.equal(Subscript.Size.Columns, 2);
-  if (!L.speculate(HasPairs, "has a matrix subscript without two columns", Assumption::KeepsRank)) {
-    L.guard(B.invert(HasPairs), "has a matrix subscript that is sometimes one of coordinates");
+  const std::vector<Val> Extents = X.Size.extents();
+  Val HasCoordinates = B.equal(Subscript.Size.Columns, std::ssize(Extents));
+  if (!L.speculate(HasCoordinates, "has a matrix subscript without a column for each dimension",
+                   Assumption::KeepsRank)) {
+    L.guard(B.invert(HasCoordinates),
+            "has a matrix subscript that is sometimes one of coordinates");
     return Subscript;
   }
-  Value Pairs = completed(L, requireNumeric(L, Subscript));
-  return lazy(L, B.index(RCC_INTEGER), {Pairs.Size.Rows}, Pairs,
-              [&L, &B, Pairs, Size = X.Size](Position Where) {
-                auto Coordinate = [&](int Column, Val Extent) {
+  Value Points = completed(L, requireNumeric(L, Subscript));
+  return lazy(L, B.index(RCC_INTEGER), {Points.Size.Rows}, Points,
+              [&L, &B, Points, Extents](Position Where) {
+                Val Index;
+                for (std::int64_t Column = std::ssize(Extents); Column-- > 0;) {
                   Val Number =
-                      elementAt(B, Pairs, cellAt(B, Pairs.Size, Where.Linear, B.index(Column)));
-                  return L.check(lessOne(B, Number), Extent, OutOfBounds);
-                };
-                Val Row = Coordinate(0, Size.Rows), Column = Coordinate(1, Size.Columns);
-                return B.narrow(B.add(B.cell(Row, Column, Size.Rows), 1), {1, ir::IntMax});
+                      elementAt(B, Points, cellAt(B, Points.Size, Where.Linear, B.index(Column)));
+                  Val Own = L.check(lessOne(B, Number), Extents[Column], OutOfBounds);
+                  Index = Index ? B.cell(Own, Index, Extents[Column]) : Own;
+                }
+                return B.narrow(B.add(Index, 1), {1, ir::IntMax});
               });
 }
 
@@ -168,6 +174,9 @@ Value subsetVector(Lowering &L, const Value &X, const Value &Given) {
   Builder &B = L.B;
   if (Given.Is == Value::Missing)
     return X;
+  if (X.Size.rank() == 1)
+    return asOneDimensional(
+        L, subsetVector(L, asVector(L, X), asLinear(L, X, requireNumbers(L, Given))));
   Value Subscript = asLinear(L, X, requireNumbers(L, Given));
   bool IsRun = Subscript.has(Elements::Sequence) || Subscript.Size.Length.is(1);
   Value Source = IsRun ? X : completed(L, X);
@@ -192,38 +201,46 @@ Value subsetVector(Lowering &L, const Value &X, const Value &Given) {
 
 Value subsetMatrix(Lowering &L, const Value &X, const Value &Rows, const Value &Columns,
                    bool Drop) {
-  Builder &B = L.B;
   if (!X.Size.isMatrix())
     L.giveUp("gives two subscripts to a vector");
   Value Down = completed(L, selectPositions(L, Rows, X.Size.Rows));
   Value Across = completed(L, selectPositions(L, Columns, X.Size.Columns));
+  Value Block = readBlock(L, X, Down, Across, Drop);
+  return Drop ? dropDimensions(L, Block) : Block;
+}
+
+Value readBlock(Lowering &L, const Value &X, const Value &Down, const Value &Across, bool Thin) {
+  Builder &B = L.B;
   Val Height = Down.Size.Length, Width = Across.Size.Length;
   auto At = [&B, X, Down, Across](Val Row, Val Column) {
     return elementAt(B, X,
                      cellAt(B, X.Size, positionAt(B, Down, Row), positionAt(B, Across, Column)));
   };
   Val Zero = B.index(0);
-  if (Drop && Width.is(1) && isRun(Down) && X.has(Elements::Memory))
+  if (Thin && Width.is(1) && isRun(Down) && X.has(Elements::Memory))
     return view(B, X, B.cell(Down.Data->From, positionAt(B, Across, Zero), X.Size.Rows), {Height});
-  if (Drop && Width.is(1))
+  if (Thin && Width.is(1))
     return lazy(L, X.Tag, {Height}, {X, Down, Across},
                 [=](Position Where) { return At(Where.Linear, Zero); });
-  if (Drop && Height.is(1))
+  if (Thin && Height.is(1))
     return lazy(L, X.Tag, {Width}, {X, Down, Across},
                 [=](Position Where) { return At(Zero, Where.Linear); });
-  Value Block = lazy(L, X.Tag, matrixShape(L, Height, Width), {X, Down, Across},
-                     [=](Position Where) { return At(Where.Row, Where.Column); }, {.ByCell = true});
-  return Drop ? dropDimensions(L, Block) : Block;
+  return lazy(L, X.Tag, matrixShape(L, Height, Width), {X, Down, Across},
+              [=](Position Where) { return At(Where.Row, Where.Column); }, {.ByCell = true});
 }
 
 Value asVector(Lowering &L, const Value &V) {
-  return reshape(L, requireNumbers(L, V), {V.Size.Length});
+  Value Known = requireAtomic(L, V);
+  return reshape(L, Known, {Known.Size.Length});
 }
 
 Value dropDimensions(Lowering &L, const Value &X) {
   Builder &B = L.B;
-  if (!X.Size.isMatrix())
+  if (!X.Size.isMatrix()) {
+    for (Val Extent : X.Size.Extents)
+      L.guard(B.invert(B.equal(Extent, 1)), "drops a dimension of extent 1 from an array");
     return X;
+  }
   Val IsThin = B.either(B.equal(X.Size.Rows, 1), B.equal(X.Size.Columns, 1));
   if (L.speculate(B.invert(IsThin), "drops a dimension of extent 1", Assumption::KeepsRank))
     return X;

@@ -22,7 +22,9 @@ Value asLinear(Lowering &L, const Value &X, const Value &Subscript);
 
 Value subsetVector(Lowering &L, const Value &X, const Value &Given);
 Value subsetMatrix(Lowering &L, const Value &X, const Value &Rows, const Value &Columns, bool Drop);
-/// The numbers of `V`, without dimensions.
+/// The same for positions. With `Thin`, what is known to be one row or column is a vector.
+Value readBlock(Lowering &L, const Value &X, const Value &Down, const Value &Across, bool Thin);
+/// The elements of `V`, without dimensions.
 Value asVector(Lowering &L, const Value &V);
 /// `X` without its dimensions of extent 1.
 Value dropDimensions(Lowering &L, const Value &X);

@@ -58,25 +58,43 @@ struct Elements {
   bool isWholeStorage() const { return Is == Memory && !Offset; }
 };
 
-/// The names of a vector, or the dimnames of a matrix.
+/// The names of a vector, or the dimnames of an array.
 struct Labels {
-  enum Kind : std::uint8_t { None, OfInput, Unknown };
+  enum Kind : std::uint8_t {
+    None,
+    OfInput,
+    OfElement, ///< The value is a scalar whose name, if it has one, is one of an input's labels.
+    Unknown,
+  };
+  static constexpr int AllDimensions = -1;
 
   Kind Is = None;
   int Input = 0;
-  bool AreComplete = false;         ///< Both dimensions of that input have some.
-  const Node *Assignment = nullptr; ///< The latest that gave a variable these unknown ones.
+  int Dimension = AllDimensions; ///< For a vector, the input's dimension that its names come from.
+  unsigned Present = 0;          ///< For an array, a bit for each dimension that has labels.
+  bool MayBeTable = false;       ///< The input's class goes with them.
+  Val Element;                   ///< As rcc_string.h encodes it.
+  const Node *Assignment = nullptr; ///< The latest that gave a variable these ones.
 
   explicit operator bool() const { return Is != None; }
-  bool isSame(const Labels &Other) const { return Is == Other.Is && Input == Other.Input; }
+  bool isSame(const Labels &Other) const {
+    return std::tie(Is, Input, Dimension, MayBeTable, Element.Def) ==
+           std::tie(Other.Is, Other.Input, Other.Dimension, Other.MayBeTable, Other.Element.Def);
+  }
 };
 
 struct Shape {
   Val Length;
   Val Rows, Columns; ///< Set for a matrix.
   Labels Names;
+  llvm::ArrayRef<Val> Extents; ///< Set for an array of any other rank.
 
   bool isMatrix() const { return static_cast<bool>(Rows); }
+  /// 0 for a plain vector.
+  std::size_t rank() const { return isMatrix() ? 2 : Extents.size(); }
+  std::vector<Val> extents() const {
+    return isMatrix() ? std::vector{Rows, Columns} : Extents.vec();
+  }
 };
 
 struct Value {
@@ -94,7 +112,7 @@ struct Value {
   std::vector<Value> Items; ///< Of a list, or of `...`.
   std::vector<std::string> Names;
 
-  std::string Text;             ///< Of a string.
+  std::string Text;             ///< Of a `String`, which is one ASCII string whose text is known.
   std::optional<int> Input;     ///< Where it came from, if not from `Source`.
   const Node *Source = nullptr; ///< A literal, or a promise's expression.
   const Function *Code = nullptr;
@@ -104,7 +122,7 @@ struct Value {
   rcc_type widestType() const { return static_cast<rcc_type>(Tag.Bounds.High); }
   bool isVoid() const { return Is == Array && widestType() <= RCC_NULL; }
   bool has(Elements::Layout Layout) const { return Is == Array && Data->Is == Layout; }
-  bool isScalar() const { return Is == Array && Size.Length.is(1) && !Size.isMatrix(); }
+  bool isScalar() const { return Is == Array && Size.Length.is(1) && Size.rank() == 0; }
 };
 
 } // namespace rcc

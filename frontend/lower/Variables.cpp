@@ -2,6 +2,7 @@
 
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
 #include "frontend/lower/Scalars.h"
 
@@ -19,6 +20,7 @@ int inputNumber(Lowering &L, const Place &Where) {
   auto [Known, IsNew] = L.InputNumbers.try_emplace(Where, L.Result.Inputs.size());
   if (IsNew)
     L.Result.Inputs.push_back({Where, L.Values.observe(Where)});
+  L.Result.Inputs[Known->second].IsWatched = true;
   return Known->second;
 }
 
@@ -42,7 +44,7 @@ public:
     Shape Size = readShape();
     if (Seen.Length == 1)
       return registers(B, {readScalar()}, Tag, Size);
-    Val Data = field("data", Seen.Type == RCC_DOUBLE ? Type::DoublePointer : Type::IntPointer, "");
+    Val Data = field("data", pointerTo(Seen.Type), "");
     Value Stored =
         inMemory(B, L.newStorage({.Data = Data, .Input = Slot, .IsLent = true}), Tag, Size);
     if (Seen.Length == Observed::Unknown)
@@ -58,10 +60,24 @@ public:
     return Short;
   }
 
+  Val readScalar() {
+    if (Seen.Type == RCC_STRING)
+      return field("data", Type::Reference, "", "(rcc_reference)");
+    Val Number = field("values[0]", Type::Double, "");
+    if (Seen.Type == RCC_COMPLEX)
+      return makeComplex(B, Number, field("values[1]", Type::Double, "imaginary"));
+    Val Held = !Seen.IsNatural            ? represent(B, Number, storedAs(Seen.Type))
+               : Seen.Type == RCC_LOGICAL ? isTrue(B, Number)
+                                          : B.convert(Number, Type::Index, Range::lengths());
+    Held.Def->Hint = Name;
+    return Held;
+  }
+
 private:
-  Val field(const std::string &Field, Type Ty, const std::string &Suffix) {
+  Val field(const std::string &Field, Type Ty, const std::string &Suffix,
+            const std::string &Cast = {}) {
     ir::Op *Read = B.emit(Opcode::Text, Ty);
-    Read->Symbol = "in[" + std::to_string(Slot) + "]." + Field;
+    Read->Symbol = Cast + "in[" + std::to_string(Slot) + "]." + Field;
     Read->Hint = Name + (Name.empty() || Suffix.empty() ? "" : "_") + Suffix;
     return {Read, Range::lengths()};
   }
@@ -69,23 +85,24 @@ private:
   Shape readShape() {
     bool IsShort = Seen.Length != Observed::Unknown;
     Shape Size{IsShort ? B.index(Seen.Length) : field("length", Type::Index, "length")};
-    if (Seen.IsMatrix) {
+    if (Seen.Rank == 2) {
       Size.Rows = IsShort ? B.index(Seen.Rows) : field("rows", Type::Index, "rows");
       Size.Columns =
           IsShort ? B.index(Seen.Length / Seen.Rows) : field("columns", Type::Index, "columns");
     }
-    if (Seen.Labels != Observed::Bare)
-      Size.Names = {Labels::OfInput, Slot, Seen.Labels == Observed::FullyLabelled};
+    if (Seen.Rank != 2)
+      Size.Extents = readExtents(Size.Length);
+    if (Seen.Labels != 0)
+      Size.Names = labelsOfInput(B, Slot, Seen);
     return Size;
   }
 
-  Val readScalar() {
-    Val Number = field("values[0]", Type::Double, "");
-    Val Held = !Seen.IsNatural            ? represent(B, Number, storedAs(Seen.Type))
-               : Seen.Type == RCC_LOGICAL ? isTrue(B, Number)
-                                          : B.convert(Number, Type::Index, Range::lengths());
-    Held.Def->Hint = Name;
-    return Held;
+  llvm::ArrayRef<Val> readExtents(Val Length) {
+    std::vector<Val> Extents(Seen.Rank, Length);
+    for (int Dimension = 0; Dimension < Seen.Rank && Seen.Rank > 1; ++Dimension)
+      Extents[Dimension] = field("values[" + std::to_string(RCC_FIRST_EXTENT + Dimension) + "]",
+                                 Type::Index, "extent", "(rcc_index)");
+    return B.list(Extents);
   }
 
   Lowering &L;
@@ -157,7 +174,7 @@ Value requireBound(Lowering &L, Value Held, const std::string &Name) {
   if (Held.Is == Value::Array) {
     L.guard(L.B.lessEqual(L.B.index(RCC_NULL), Held.Tag),
             "may read `" + Name + "` before assigning it");
-    Held.Tag = L.B.narrow(Held.Tag, {RCC_NULL, RCC_DOUBLE});
+    Held.Tag = L.B.narrow(Held.Tag, {RCC_NULL, RCC_LIST});
   }
   return Held;
 }
@@ -201,10 +218,12 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where) {
     for (const Input &Other : L.Result.Inputs)
       if (Other.Where.Name == Where.Name && Other.Where.Scope >= 0 && Other.Where != Where)
         L.giveUp("shares `" + Where.Name + "` between environments");
+  const Observed Seen = L.Result.Inputs[Slot].Expected;
+  if (Seen.Is == Observed::String)
+    return Value{.Is = Value::String, .Text = Seen.Text, .Input = Slot};
   if (auto Known = L.InputValues.find(Slot); Known != L.InputValues.end())
     return Known->second;
 
-  const Observed Seen = L.Result.Inputs[Slot].Expected;
   switch (Seen.Is) {
   case Observed::Array: {
     Value Numbers = SlotReader(L, Slot).readArray();
@@ -213,8 +232,6 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where) {
   }
   case Observed::Range:
     return L.InputValues[Slot] = SlotReader(L, Slot).readRange();
-  case Observed::String:
-    return Value{.Is = Value::String, .Text = Seen.Text, .Input = Slot};
   case Observed::Default:
     return Value{
         .Is = Value::Promise, .Source = &defaultOf(L.Whole.root(), Where.Name), .Frame = 0};
@@ -239,6 +256,14 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where) {
   }
 }
 
+Val stringAt(Lowering &L, const Place &Where) {
+  int Slot = inputNumber(L, Where);
+  auto [Known, IsNew] = L.InputValues.try_emplace(Slot);
+  if (IsNew)
+    Known->second = scalar(L.B, SlotReader(L, Slot).readScalar(), RCC_STRING);
+  return Known->second.Data->Items[0];
+}
+
 const Observed &observed(Lowering &L, const Place &Where) {
   return L.Result.Inputs[inputNumber(L, Where)].Expected;
 }
@@ -250,7 +275,7 @@ Value requireInput(Lowering &L, const Place &Where) {
   const Observed &Seen = L.Result.Inputs[Slot].Expected;
   if (Seen.Is == Observed::Promise && Where.Scope == Place::Frame)
     leaveToForce(L, Slot);
-  L.giveUp("reads `" + Where.Name + "`, " + Seen.Text);
+  L.giveUp((Where.Literal ? "has a constant" : "reads `" + Where.Name + "`") + ", " + Seen.Text);
 }
 
 Value forceInput(Lowering &L, const Value &Promise) {
@@ -294,6 +319,8 @@ Value peekVariable(Lowering &L, const Key &Name) {
 }
 
 Value findFunction(Lowering &L, const Node &Use) {
+  if (!Use.Owner->IsPrelude)
+    L.Result.Callees.insert(Use.Name);
   for (int Frame = Use.Package.empty() ? L.Active : -1; Frame >= 0;
        Frame = L.Frames[Frame].Parent) {
     Key Local{Frame, Use.Name};
@@ -303,7 +330,8 @@ Value findFunction(Lowering &L, const Node &Use) {
     Value Forced = force(L, Local, *Held);
     if (Forced.Is == Value::Closure)
       return Forced;
-    if (Use.IsAppliedFunction && Forced.Is == Value::String)
+    if (Use.IsAppliedFunction && (Forced.Is == Value::String ||
+                                  (Forced.Is == Value::Array && Forced.widestType() == RCC_STRING)))
       L.giveUp("applies a function whose name is in a variable");
     if (L.Frames[Frame].Code->Formals.contains(Use.Name))
       requireBound(L, Forced, Use.Name); // Unbound here means a promise that may hold a function.

@@ -10,6 +10,8 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where);
 
 /// The same, or gives up.
 Value requireInput(Lowering &L, const Place &Where);
+/// The one string that is at `Where`.
+Val stringAt(Lowering &L, const Place &Where);
 /// What is at `Where`, which becomes part of the version's key.
 const Observed &observed(Lowering &L, const Place &Where);
 

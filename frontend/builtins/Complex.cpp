@@ -1,0 +1,210 @@
+// Complex.cpp: arithmetic and maths on complex numbers, with R's bits.
+//
+// A value that is only sometimes complex is not computed with as if it were, since `Inf * 2` and
+// `(Inf + 0i) * 2` differ. The call is lowered once for each case, behind a test of its type.
+#include "frontend/builtins/Fold.h"
+#include "frontend/builtins/Kinds.h"
+#include "frontend/lower/Join.h"
+#include "frontend/lower/Subscripts.h"
+#include "rt_headers/rcc_complex.h"
+
+namespace rcc {
+
+using ir::Builder;
+using ir::Type;
+
+namespace {
+
+using Operands = std::vector<Value>;
+
+Operands operandsOf(const Invocation &Call) {
+  Operands Given;
+  for (const Argument &Formal :
+       llvm::drop_end(Call.L.Whole.definitionOf(Call.Row).Literal->Arguments))
+    if (Call.has(Formal.Name))
+      Given.push_back(Call.atomic(Formal.Name));
+  return Given;
+}
+
+/// Calls `Lower` once every operand is known to be complex or known to be real.
+Value withKnownTypes(const Invocation &Call, Operands Given, llvm::function_ref<Value()> Lower) {
+  Lowering &L = Call.L;
+  for (Value &X : Given) {
+    if (X.widestType() != RCC_COMPLEX)
+      X = requireNumbers(L, X);
+    if (X.widestType() != RCC_COMPLEX || X.Tag.constant())
+      continue;
+    const Value Either = X;
+    auto Again = [&](const Value &Known) {
+      X = Known;
+      return callBuiltin(L, Call.Row.Name, Given);
+    };
+    return branch(
+        L, L.B.less(Either.Tag, L.B.index(RCC_COMPLEX)), [&] { return Again(realsOf(L, Either)); },
+        [&] {
+          return Again({.Tag = L.B.index(RCC_COMPLEX), .Size = Either.Size, .Data = Either.Data});
+        });
+  }
+  return Lower();
+}
+
+Value mapComplex(const Invocation &Call, rcc_type Result, const ElementFunction &Each) {
+  Operands Given = operandsOf(Call);
+  return withKnownTypes(Call, Given,
+                        [&] { return mapElements(Call.L, Given, Call.L.B.index(Result), Each); });
+}
+
+Val callSlow(Builder &B, std::string_view Function, llvm::ArrayRef<Val> Arguments,
+             Type Result = Type::Complex) {
+  return B.call(Function, Result, Arguments, {}, ir::flag::Pinned);
+}
+
+Val requirePresent(Lowering &L, Val Z) {
+  L.guard(L.B.invert(isMissing(L.B, Z)), "has a complex number with a part that is NA or NaN");
+  return Z;
+}
+
+Val power(Lowering &L, Val Base, Val Exponent) {
+  Builder &B = L.B;
+  if (Exponent.isWhole() && Exponent.Bounds.magnitude() <= RCC_LARGEST_WHOLE_POWER)
+    return B.call("rcc_whole_power", Type::Complex, {Base, Exponent});
+  return requirePresent(L, callSlow(B, "rcc_complex_power", {Base, toComplex(L, Exponent)}));
+}
+
+Val arithmetic(Lowering &L, std::string_view Operator, llvm::ArrayRef<Val> Items) {
+  Builder &B = L.B;
+  Val X = toComplex(L, Items[0]);
+  if (Items.size() == 1)
+    return Operator == "-" ? makeComplex(B, B.negate(realPart(B, X)), B.negate(imaginaryPart(B, X)))
+                           : X;
+  if (Operator == "^")
+    return power(L, X, Items[1]);
+  Val Y = toComplex(L, Items[1]);
+  if (Operator == "*")
+    return B.call("rcc_complex_product", Type::Complex, {X, Y});
+  if (Operator == "/")
+    return callSlow(B, "rcc_complex_quotient", {X, Y});
+  auto Apply = [&](Val P, Val Q) { return Operator == "-" ? B.subtract(P, Q) : B.add(P, Q); };
+  Val Real = Apply(realPart(B, X), realPart(B, Y));
+  return makeComplex(B, Real, Apply(imaginaryPart(B, X), imaginaryPart(B, Y)));
+}
+
+Val partOf(Builder &B, std::string_view Name, Val Z) {
+  Val Real = realPart(B, Z), Imaginary = imaginaryPart(B, Z);
+  auto IsFinite = [&](Val Part) { return B.call("rcc_is_finite", Type::Bool, Part); };
+  return Name == "Re"          ? Real
+         : Name == "Im"        ? Imaginary
+         : Name == "Conj"      ? makeComplex(B, Real, B.negate(Imaginary))
+         : Name == "Arg"       ? callSlow(B, "rcc_atan2", {Imaginary, Real}, Type::Double)
+         : Name == "is.na"     ? isMissing(B, Z)
+         : Name == "is.finite" ? B.both(IsFinite(Real), IsFinite(Imaginary))
+                               : callSlow(B, "rcc_modulus", Z, Type::Double);
+}
+
+Value partOfAll(const Invocation &Call, std::string_view Formal, double Default) {
+  Builder &B = Call.L.B;
+  if (!Call.has(Formal))
+    return scalar(B, B.real(Default), RCC_DOUBLE);
+  Value Part = asVector(Call.L, Call.numbers(Formal));
+  Call.L.guard(B.less(B.index(0), Part.Size.Length), "passes complex() an empty vector");
+  return Part;
+}
+
+} // namespace
+
+Value lowerComplexArithmetic(Lowering &L, const Invocation &Call) {
+  return mapComplex(Call, RCC_COMPLEX, [&L, Operator = Call.Row.Name](llvm::ArrayRef<Val> Items) {
+    return arithmetic(L, Operator, Items);
+  });
+}
+
+Value lowerComplexCompare(Lowering &L, const Invocation &Call) {
+  if (!Call.has("e2"))
+    L.giveUp("leaves out an argument");
+  return mapComplex(Call, RCC_LOGICAL, [&B = L.B, &Row = Call.Row](llvm::ArrayRef<Val> Items) {
+    Val X = represent(B, Items[0], Type::Complex), Y = represent(B, Items[1], Type::Complex);
+    Val IsSame = B.equal(realPart(B, X), realPart(B, Y));
+    IsSame = B.both(IsSame, B.equal(imaginaryPart(B, X), imaginaryPart(B, Y)));
+    return makeLogical(B, Row.Name == "==" ? IsSame : B.invert(IsSame),
+                       B.either(isMissing(B, X), isMissing(B, Y)));
+  });
+}
+
+Value lowerComplexPart(Lowering &L, const Invocation &Call) {
+  std::string_view Name = Call.Row.Name;
+  rcc_type Result = Name == "Conj"            ? RCC_COMPLEX
+                    : Name.starts_with("is.") ? RCC_LOGICAL
+                                              : RCC_DOUBLE;
+  return mapComplex(Call, Result, [&B = L.B, Name](llvm::ArrayRef<Val> Items) {
+    return partOf(B, Name, Items[0]);
+  });
+}
+
+Value lowerComplexMaths(Lowering &L, const Invocation &Call) {
+  Call.forbid({"base"});
+  return mapComplex(Call, RCC_COMPLEX, [&L, Name = Call.Row.Name](llvm::ArrayRef<Val> Items) {
+    return requirePresent(
+        L, callSlow(L.B, "rcc_complex_" + std::string(Name), requirePresent(L, Items[0])));
+  });
+}
+
+// R adds each part in order, in long double.
+Value lowerComplexSum(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Call.forbid({"na.rm"});
+  Operands Given = Call.unnamedDots();
+  if (Given.size() != 1)
+    L.giveUp("sums several vectors, of which one is complex");
+  Given[0] = requireAtomic(L, Given[0]);
+  return withKnownTypes(Call, Given, [&] {
+    Val Zero = B.real(0, Type::Extended);
+    auto Parts = [&](Val Z, Val) {
+      return Tuple{B.convert(realPart(B, Z), Type::Extended),
+                   B.convert(imaginaryPart(B, Z), Type::Extended)};
+    };
+    auto Add = [&](const Tuple &Earlier, const Tuple &Later) {
+      return Tuple{B.add(Earlier[0], Later[0]), B.add(Earlier[1], Later[1])};
+    };
+    Tuple Sums = Add(fold(L, Given[0], {{Zero, Zero}, Parts, Add, false}), {Zero, Zero});
+    Val Real = B.convert(Sums[0], Type::Double);
+    return scalar(B, makeComplex(B, Real, B.convert(Sums[1], Type::Double)), RCC_COMPLEX);
+  });
+}
+
+Value lowerAsComplex(Lowering &L, const Invocation &Call) {
+  Value X = asVector(L, Call.atomic("x"));
+  if (X.widestType() != RCC_COMPLEX)
+    return mapElements(L, {requireNumbers(L, X)}, L.B.index(RCC_COMPLEX),
+                       [&L](llvm::ArrayRef<Val> Items) { return toComplex(L, Items[0]); });
+  unifyKinds(L, X);
+  X.Tag = L.B.index(RCC_COMPLEX);
+  return X;
+}
+
+Value lowerComplex(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Val Zero = B.real(0), Tag = B.index(RCC_COMPLEX);
+  if (Call.Supplied.size() == (Call.has("length.out") ? 1 : 0))
+    return filled(L, Zero, Tag, {requireCount(L, Call["length.out"])});
+  Call.forbid({"length.out"});
+  if (Call.has("modulus") || Call.has("argument")) {
+    Call.forbid({"real", "imaginary"});
+    Value Unit = scalar(B, makeComplex(B, Zero, B.real(1)), RCC_COMPLEX);
+    Value Turn = callBuiltin(L, "exp", callBuiltin(L, "*", {Unit, partOfAll(Call, "argument", 0)}));
+    return callBuiltin(L, "*", {partOfAll(Call, "modulus", 1), Turn});
+  }
+  return mapElements(L, {partOfAll(Call, "real", 0), partOfAll(Call, "imaginary", 0)}, Tag,
+                     [&B](llvm::ArrayRef<Val> Items) {
+                       Val Real = asDouble(B, Items[0]);
+                       return makeComplex(B, Real, asDouble(B, Items[1]));
+                     });
+}
+
+Val againstBound(Builder &B, Val Number, Val Bound) {
+  if (!Number.Def->is(ir::Opcode::Call) || Number.Def->Symbol != "rcc_modulus")
+    return Number;
+  return B.call("rcc_modulus_against", Type::Double,
+                {{Number.Def->Operands[0], {}}, asDouble(B, Bound)});
+}
+
+} // namespace rcc

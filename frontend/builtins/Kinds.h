@@ -1,0 +1,23 @@
+// Kinds.h: the lowering functions for strings, complex numbers, raw bytes, arrays and labels.
+#pragma once
+
+#include "frontend/builtins/Lower.h"
+
+namespace rcc {
+
+// Strings.cpp
+LowerFunction lowerStringCompare, lowerStringMatch, lowerStringIfElse, lowerAsCharacter,
+    lowerCountCharacters, lowerHasCharacters, lowerSubstring, lowerPaste, lowerUnitsOfText,
+    lowerFromCodePoints;
+// Complex.cpp
+LowerFunction lowerComplexArithmetic, lowerComplexCompare, lowerComplexPart, lowerComplexMaths,
+    lowerComplexSum, lowerAsComplex, lowerComplex;
+// Raw.cpp
+LowerFunction lowerAsRaw, lowerRawAsIntegers, lowerRawLogic;
+// Matrices.cpp and Inspect.cpp
+LowerFunction lowerArray, lowerNames;
+
+/// A number that compares with `Bound` as `Number` does, and may cost less.
+Val againstBound(ir::Builder &B, Val Number, Val Bound);
+
+} // namespace rcc

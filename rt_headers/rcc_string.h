@@ -1,0 +1,70 @@
+// rcc_string.h: R's strings, which compiled code holds by reference and never looks into.
+//
+// Every string that a region has seen stays alive until the region is left. R keeps one copy of
+// each ASCII text, so those are equal only if their references are. The functions are for R's
+// thread, and raise no R condition: they yield a null string, false or -1 where they leave the case
+// to R. That is so for text that is invalid or is not in UTF-8, and once much memory is being kept
+// alive.
+#pragma once
+
+#include "rcc_region.h"
+
+RCC_EXTERN const rcc_reference rcc_na_string, rcc_empty_string;
+
+/// Marks a string that is known to be ASCII.
+RCC_INLINE rcc_reference rcc_ascii(rcc_reference text) { return text; }
+
+// ---- Comparing. The first three yield 1 or 0, and take NA for a string like any other.
+
+RCC_EXTERN rcc_index rcc_same_text(rcc_reference a, rcc_reference b);
+RCC_INLINE rcc_index rcc_same_string(rcc_reference a, rcc_reference b) {
+  return a == b ? 1 : rcc_same_text(a, b);
+}
+/// In the collation of the locale.
+RCC_EXTERN rcc_index rcc_precedes(rcc_task *task, rcc_reference a, rcc_reference b);
+
+/// Where each of `x` first occurs in `table`, counting from 1, or 0.
+RCC_EXTERN rcc_bool rcc_match_strings(int *positions, const rcc_reference *x, rcc_index n,
+                                      const rcc_reference *table, rcc_index size);
+
+// ---- Taking apart
+
+RCC_EXTERN rcc_index rcc_count_bytes(rcc_reference text);
+RCC_EXTERN rcc_index rcc_count_characters(rcc_task *task, rcc_reference text);
+RCC_EXTERN void rcc_bytes_of(unsigned char *bytes, rcc_reference text);
+/// For a text whose characters could be counted.
+RCC_EXTERN void rcc_code_points_of(int *points, rcc_reference text);
+RCC_EXTERN rcc_reference rcc_substring(rcc_task *task, rcc_reference text, rcc_index first,
+                                       rcc_index last);
+
+// ---- Putting together, one string at a time
+
+RCC_EXTERN void rcc_begin_text(rcc_task *task);
+/// Unless `is_wanted`, the text only has its say in the encoding of the result.
+RCC_EXTERN void rcc_append_string(rcc_task *task, rcc_reference text, rcc_bool is_wanted);
+/// As as.character() spells a number of that type.
+RCC_EXTERN void rcc_append_number(rcc_task *task, double number, rcc_index type);
+RCC_EXTERN void rcc_append_code_point(rcc_task *task, int point);
+RCC_EXTERN rcc_reference rcc_finish_text(rcc_task *task);
+
+/// Must come before a store into `buffer`, which may be an R vector. False only when R has no
+/// memory left.
+RCC_EXTERN rcc_bool rcc_prepare_store(rcc_task *task, rcc_index buffer, rcc_index index,
+                                      rcc_reference text);
+
+// ---- Labels. `source` comes from rcc_label_source().
+
+/// In place of a dimension: the strings of the input itself.
+enum { RCC_OWN_STRINGS = RCC_MOST_DIMENSIONS };
+/// One label is `source + position * RCC_LABEL_SOURCES`, and 0 stands for none.
+enum { RCC_LABEL_SOURCES = 1 << 20 };
+
+/// The names of an input, or those of one of its dimensions.
+RCC_INLINE rcc_index rcc_label_source(rcc_index input, rcc_index dimension) {
+  return 1 + input * (RCC_OWN_STRINGS + 1) + dimension;
+}
+
+RCC_EXTERN rcc_reference *rcc_labels(rcc_task *task, rcc_index source);
+RCC_EXTERN rcc_reference rcc_label(rcc_task *task, rcc_index label);
+/// The position that `name` selects as a subscript, counting from 1; otherwise 0.
+RCC_EXTERN rcc_index rcc_find_label(rcc_task *task, rcc_index source, rcc_reference name);
