@@ -43,6 +43,9 @@ void readCall(Node &N, SEXP Call, int Depth) {
   N.Is = Form::Call;
   N.Name = nameOf(Head);
   readArguments(N, CDR(Call), Depth);
+  bool Assigns = N.Name == "<-" || N.Name == "=" || N.Name == "<<-";
+  if (Assigns && N.size() == 2 && N[0].Is == Form::String && !N[0].Name.empty()) // "f" <- ...
+    N.Arguments[0].Value = read(Rf_install(N[0].Name.c_str()), Depth + 1);
 }
 
 std::unique_ptr<Node> read(SEXP Code, int Depth) {
@@ -77,11 +80,18 @@ std::unique_ptr<Node> readFunction(SEXP Formals, SEXP Body) {
   return Literal;
 }
 
+// What jit() makes of a body is `if (.External2(<namespace>$C_enter, <state>)) ...`.
 SEXP sourceBodyOf(SEXP Closure) {
-  static SEXP StateName = Rf_install("state"), OriginalName = Rf_install("original");
-  SEXP State = Rf_inherits(Closure, "rcc_function") ? Rf_getAttrib(Closure, StateName) : R_NilValue;
-  SEXP Original = Rf_isEnvironment(State) ? bindingIn(State, OriginalName) : R_NilValue;
-  return R_ClosureExpr(TYPEOF(Original) == CLOSXP ? Original : Closure);
+  static SEXP Enter = Rf_install("C_enter"), OriginalName = Rf_install("original");
+  auto PartOf = [](SEXP Call, int Position) {
+    return TYPEOF(Call) == LANGSXP && Position < Rf_length(Call) ? CAR(Rf_nthcdr(Call, Position))
+                                                                 : R_NilValue;
+  };
+  SEXP Body = R_ClosureExpr(Closure), Test = PartOf(Body, 1), State = PartOf(Test, 2);
+  if (!Rf_isEnvironment(State) || PartOf(PartOf(Test, 1), 2) != Enter)
+    return Body;
+  SEXP Original = bindingIn(State, OriginalName);
+  return TYPEOF(Original) == CLOSXP ? R_ClosureExpr(Original) : Body;
 }
 
 const char *plainText(SEXP Value) {

@@ -83,6 +83,17 @@ Value lowerIs(Lowering &L, const Invocation &Call) {
   return Answer(B.both(B.boolean(HasShape), B.less(B.index(RCC_NULL), X.Tag)));
 }
 
+Value lowerIsVector(Lowering &L, const Invocation &Call) {
+  constexpr std::string_view Modes[] = {"numeric", "double", "integer", "logical", "character"};
+  Value IsVector = lowerIs(L, Call);
+  const Value Mode = Call.has("mode") ? Call["mode"] : Value{.Is = Value::String, .Text = "any"};
+  if (Mode.Is == Value::String && Mode.Text == "any")
+    return IsVector;
+  if (Mode.Is != Value::String || !llvm::is_contained(Modes, Mode.Text))
+    Call.forbid({"mode"});
+  return callBuiltin(L, "&", {IsVector, callBuiltin(L, "is." + Mode.Text, Call["x"])});
+}
+
 Value lowerIsTrue(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Value X = Call.numbers("x");
@@ -100,11 +111,6 @@ Value lowerIsShort(Lowering &L, const Invocation &Call) {
 }
 
 Value lowerInvisible(Lowering &L, const Invocation &Call) { return present(L, Call["x"]); }
-
-Value lowerMissing(Lowering &L, const Invocation &Call) {
-  return scalar(L.B, L.B.boolean(L.Frames[L.Active].Omitted.contains(Call.Call[0].Name)),
-                RCC_LOGICAL);
-}
 
 Value lowerRequire(Lowering &L, const Invocation &Call) {
   std::string Reason =

@@ -35,13 +35,13 @@ LowerFunction lowerBind;
 LowerFunction lowerSolve, lowerTriangularSolve, lowerCholesky, lowerDeterminant, lowerNorm;
 // Inspect.cpp
 LowerFunction lowerLength, lowerExtent, lowerDim, lowerIs, lowerIsTrue, lowerIsShort,
-    lowerInvisible, lowerMissing, lowerRequire;
+    lowerInvisible, lowerIsVector, lowerRequire;
 // Apply.cpp
 LowerFunction lowerSapply, lowerApply, lowerMapply, lowerFilter, lowerReduce, lowerReplicate;
 // Labelled.cpp
 LowerFunction lowerAllEqual, lowerQuantile, lowerWhichCells;
 // Missing.cpp
-LowerFunction lowerMissingArgument;
+LowerFunction lowerMissing;
 // Random.cpp
 LowerFunction lowerDraw, lowerWeighted;
 

@@ -62,7 +62,7 @@ bool isSurelyGiven(Lowering &L, const Frame &Callee, const std::string &Formal) 
 
 } // namespace
 
-Value lowerMissingArgument(Lowering &L, const Invocation &Call) {
+Value lowerMissing(Lowering &L, const Invocation &Call) {
   const Frame &Here = L.Frames[L.Active];
   const std::string &Name = Call.Call[0].Name;
   const bool IsOmitted = Here.Omitted.contains(Name);

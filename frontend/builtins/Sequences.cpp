@@ -187,6 +187,8 @@ Value lowerRep(Lowering &L, const Invocation &Call) {
   };
   if (Call.Row.Name != "rep" && Call.Supplied.size() != 2)
     L.giveUp("leaves out an argument");
+  if (Call.Supplied.size() == 2 && Call.has("times") && !Call["times"].Size.Length.is(1))
+    return callBuiltin(L, ".rep.each", {X, Call["times"]});
   Val Own = X.Size.Length, Each = CountOf("each"), Times = CountOf("times");
   Val Once = requireLength(L, B.multiply(Own, Each));
   L.guard(B.less(B.index(0), Once), "repeats nothing");

@@ -43,7 +43,15 @@ constexpr Builtin delegated(Text Name, unsigned Traits = 0) {
   return {.Name = Name, .Formals = "...", .Traits = Traits};
 }
 
+/// `Row`, whose version in R calls these generics on plain numbers.
+constexpr Builtin through(Text Generics, Builtin Row) {
+  Row.Traits |= Generic;
+  Row.Generics = Generics;
+  return Row;
+}
+
 constexpr Builtin Table[] = {
+#include "frontend/builtins/rows/Comparisons.def"
 #include "frontend/builtins/rows/Delegated.def"
 #include "frontend/builtins/rows/Distributions.def"
 #include "frontend/builtins/rows/Kinds.def"

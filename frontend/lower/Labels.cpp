@@ -173,6 +173,8 @@ void Unlabelled::strip(Value &V, bool IsFirst) {
     requireBare(L, V);
   if (!V.Size.Names)
     return;
+  if (Row.has(trait::SeesLabels))
+    L.giveUp("compares values that have names");
   // sapply() hands its function elements without their names. The others pass labels on to it.
   if (Row.takesFunction() && !(IsFirst && (Row.Name == "sapply" || Row.Name == "vapply")))
     L.giveUp("applies a function to values with names");

@@ -10,6 +10,7 @@
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
+#include "frontend/lower/Replacements.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Subscripts.h"
 #include "frontend/lower/Variables.h"
@@ -217,7 +218,9 @@ private:
   /// A short vector in registers stays there if the subscripts are constants.
   bool updateRegisters(llvm::ArrayRef<Val> Indices, llvm::ArrayRef<Val> Items, const Value &New) {
     if (!Target.has(Elements::Registers) || !Length.constant() ||
-        !llvm::all_of(Indices, [](Val Index) { return Index.constant().has_value(); }))
+        !llvm::all_of(Indices, [&](Val Index) {
+          return Index.constant().value_or(ir::IntMax) < *Length.constant();
+        }))
       return false;
     std::vector<Val> Updated = Target.Data->Items;
     for (auto [Index, Item] : llvm::zip(Indices, Items))
@@ -352,6 +355,8 @@ void storeInOrder(Lowering &L, const Storage &Target, Val Offset, llvm::ArrayRef
 }
 
 Value lowerReplacement(Lowering &L, const Node &Assignment) {
+  if (std::optional<Value> Assigned = lowerReplacementRow(L, Assignment))
+    return *Assigned;
   const Node &Target = Assignment[0];
   bool IsDouble = Target.Name == "[[";
   if ((Target.Name != "[" && !IsDouble) || Target[0].Is != Form::Symbol || Target.size() < 2)

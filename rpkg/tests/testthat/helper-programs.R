@@ -153,6 +153,24 @@ grammars <- list(
     VECTOR = alist(unname(VECTOR), as.numeric(VECTOR), abs(VECTOR), -VECTOR),
     STEP = alist(VEC[[AT]] <- NUMBER, kept <- VECTOR, kept <- NUMBER)
   ),
+  # Builtins that are written in R, and so are inlined like the user's own closures.
+  preludes = extended(
+    mixed_grammar,
+    NUMBER = alist(
+      median(VECTOR), quantile(VECTOR, 0.3, TRUE, FALSE), anyDuplicated(VECTOR), sum(diag(MATRIX)),
+      match(NUMBER, VECTOR, 0L), arrayInd(which.max(MATRIX), dim(m))[2L], rowSums(MATRIX)[AT]
+    ),
+    TEST = alist(
+      identical(VECTOR, VECTOR), isTRUE(all.equal(VECTOR, VECTOR, tol = 0.3)), is.unsorted(PART),
+      NUMBER %in% PART, identical(kept, PART)
+    ),
+    VECTOR = alist(diag(MATRIX), order(VECTOR), sample(VECTOR), replace(VECTOR, AT, NUMBER)),
+    PART = alist(
+      sort(VECTOR), unique(PART), rep(VECTOR, seq_len(n) %% 3L), tail(PART, 2L), append(PART, NUMBER)
+    ),
+    MATRIX = alist(diag(NUMBER, n, n), sweep(MATRIX, 2L, VECTOR), cbind(MATRIX[, -1L], +VECTOR)),
+    STEP = alist(diag(m) <- VECTOR, diag(m) <- NUMBER, length(kept) <- AT, dim(VEC) <- NULL)
+  ),
   # R code reads and writes the frame, around the loops and from inside them.
   frames = extended(
     long_grammar,

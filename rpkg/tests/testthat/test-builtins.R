@@ -83,10 +83,26 @@ groups <- list(
     alist(a %in% x, x %in% c(1, NA, 3), findInterval(x, sort(y)), findInterval(x, y)),
     alist(findInterval(x, c(-1, 0, 0, 3), TRUE, left.open = flag), findInterval(x, 1:3, flag, TRUE))
   )),
+  comparisons = list(rounds = 6L, blends = FALSE, cases = alist(
+    identical(x, y), identical(x, x + 0L), identical(m, t(m)), identical(x, NULL), setequal(x, y),
+    all.equal(x, x * (1 + 1e-9)), isTRUE(all.equal(x, y)), isTRUE(all.equal(m, m + 0.2, tol = 0.05)),
+    is.unsorted(x), is.unsorted(sort(x), flag, TRUE), anyDuplicated(x), sort.int(x),
+    sort.list(x, decreasing = flag)
+  )),
+  quantiles = list(rounds = 4L, cases = alist(
+    quantile(x, p, flag, names = FALSE), quantile(x, names = FALSE), as.vector(quantile(x, 0.3)),
+    IQR(x), weighted.mean(x, y + 0)
+  )),
+  reshaping = list(blends = FALSE, cases = alist(
+    `diag<-`(m, a), `diag<-`(m, diag(w)), diag(a, n, j), diag(x, length(x)), `dim<-`(m, rev(dim(w))),
+    `dim<-`(m, NULL), `length<-`(x, n), arrayInd(which(m > 0), dim(m)), rep(x, k),
+    unname(which(m > 1, arr.ind = TRUE)), c(is.vector(x, "numeric"), is.vector(x, mode = "integer"))
+  )),
   `rounded sums` = list(math = "accurate", tolerance = 1e-13, cases = c(
     alist(var(x), sd(x), rowMeans(abs(m), na.rm = flag), colMeans(abs(m)), outer(u, v), u %o% v),
     alist(abs(m) %*% t(abs(w)), u %*% v, crossprod(abs(m)), tcrossprod(abs(m), abs(w))),
     alist(outer(x, y, function(e1, e2) e1 - e2), sd(x, na.rm = flag)),
+    alist((abs(m) + 1) %x% (abs(w) + 1)),
     alist(var(x, y), cov(x, y), cor(x, y), abs(m)[, seq_len(j)] %*% matrix(a, j, 2L))
   )),
   `linear algebra` = list(rounds = 4L, cases = alist(

@@ -25,6 +25,53 @@ test_that("a method for plain numbers displaces the row", {
   expect_same(function(x) median(x), list(1:3), strict = FALSE, times = 1L)
 })
 
+test_that("so does a method of a generic that R's own version calls", {
+  assign("unique.numeric", function(x, ...) rev(unique.default(x)), globalenv())
+  on.exit(rm("unique.numeric", envir = globalenv()))
+  expect_same(function(x) union(x, 2), list(1:3), strict = FALSE, times = 1L)
+})
+
+test_that("comparisons see names, and all.equal() words its differences", {
+  expect_same(function(x, y) list(identical(x, y), all.equal(x, y)), list(c(a = 1), 1),
+              list(c(a = 1), c(a = 1)), list(1, 1.1), list(1, 1 + 2^-26), list(1:2, 1), times = 1L)
+})
+
+test_that("names that are dropped at once are not made", {
+  expect_fast(function(m) {
+    for (j in seq_len(ncol(m))) {
+      top <- which(m == max(m), arr.ind = TRUE)
+      m[top[1L, 1L], top[1L, 2L]] <- quantile(m[, j], 0.3)
+    }
+    m
+  }, list(matrix(wave(200L), 20L)))
+  expect_same(function(m) list(quantile(m, 0.3), which(m > 0, arr.ind = TRUE)), list(diag(2)))
+})
+
+test_that("replacement functions change their variable alone", {
+  expect_fast(function(x, n) {
+    for (i in seq_len(n)) {
+      m <- x
+      dim(m) <- c(5L, 8L)
+      value <- (diag(m) <- i)
+      y <- as.vector(m)
+      length(y) <- 45L
+    }
+    list(x, m, y, value)
+  }, list(wave(40L), 3L))
+})
+
+test_that("a variable may be assigned by its name in quotes", {
+  expect_fast(eval(str2lang('function(x) { "twice" <- function(v) 2 * v; "y" = twice(x); y }')),
+              list(wave(40L)))
+})
+
+test_that("a store into an empty matrix is an error", {
+  expect_same(function(n) {
+    m <- if (n > 0) matrix(NA, 0, 0) else stop()
+    m[n, n] <- -1
+  }, list(2))
+})
+
 test_that("a matrix grows by binding", {
   expect_fast(function(n) {
     rows <- NULL
