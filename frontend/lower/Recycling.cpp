@@ -1,7 +1,8 @@
 // Recycling.cpp: the shape of an element-wise result, and where each operand is read for it.
 //
-// The fast version bets that lengths are equal. Once that has failed a few times, the operand is
-// read modulo its length instead, which still leaves the cases that warn to the general version.
+// The fast version bets that lengths are equal, or that a vector is as long as a matrix's columns.
+// Once that has failed, the operand is read modulo its length instead, which still leaves the cases
+// that warn to the general version.
 #include "frontend/lower/Arrays.h"
 
 #include "frontend/lower/Scalars.h"
@@ -44,6 +45,10 @@ Access accessFor(Lowering &L, const Value &Operand, const Shape &Size) {
     return Access::Broadcast;
   if (Size.isMatrix() && Own.Length.Def == Size.Rows.Def)
     return Access::ByRow;
+  if (Size.isMatrix() && !B.isKnown(B.equal(Own.Length, Size.Length)) &&
+      L.bet(B.both(B.equal(Own.Length, Size.Rows), B.less(B.index(0), Size.Length)),
+            {L.Current, Assumption::KeepsRank}))
+    return Access::ByRow;
   if (L.speculate(B.equal(Own.Length, Size.Length), "recycles a vector", Assumption::SameLength))
     return Access::Direct;
   Val Left = wholeDivision(B, true, Size.Length, Own.Length);
@@ -53,12 +58,17 @@ Access accessFor(Lowering &L, const Value &Operand, const Shape &Size) {
   return Access::Modulo;
 }
 
-Val read(ir::Builder &B, const Value &Operand, Access How, Position Where) {
+Val read(ir::Builder &B, const Value &Operand, Access How, Val Length, Position Where) {
   if (How == Access::ByRow && Where.Row)
     return elementAt(B, Operand, linear(Where.Row));
   if (How == Access::Direct || How == Access::Broadcast)
     return elementAt(B, Operand, Where);
-  return elementAt(B, Operand, linear(wholeDivision(B, true, Where.Linear, Operand.Size.Length)));
+  // In `s <- 0; for (...) s <- s + x` only the first `s` is short. LLVM makes a loop for each case.
+  Val Own = Operand.Size.Length;
+  Val Index = B.choose(
+      B.equal(Own, Length), [&] { return Where.Linear; },
+      [&] { return wholeDivision(B, true, Where.Linear, Own); });
+  return elementAt(B, Operand, linear(B.narrow(Index, {0, Own.Bounds.High - 1})));
 }
 
 } // namespace
@@ -75,10 +85,11 @@ Value mapElements(Lowering &L, std::vector<Value> Operands, Val Tag, ElementFunc
       Operand = completed(L, Operand);
     Traits.ByCell |= Operand.Data->ByCell || How == Access::ByRow;
   }
-  auto At = [&B = L.B, Operands, Accesses, Each = std::move(Each)](Position Where) {
+  auto At = [&B = L.B, Operands, Accesses, Length = Size.Length,
+             Each = std::move(Each)](Position Where) {
     llvm::SmallVector<Val> Items;
     for (auto [Operand, How] : llvm::zip(Operands, Accesses))
-      Items.push_back(read(B, Operand, How, Where));
+      Items.push_back(read(B, Operand, How, Length, Where));
     return Each(Items);
   };
   return lazy(L, Tag, Size, Operands, std::move(At), Traits);

@@ -101,3 +101,17 @@ test_that("one function takes more kinds of input than it keeps versions for", {
   calls <- unlist(lapply(values, function(x) lapply(values, function(y) list(x, y))), FALSE)
   on_each(expect_same, function(x, y) sum(x) - y, calls, times = 1L)
 })
+
+test_that("a vector that is as long as a column never leaves the fast version", {
+  expect_fast(function(m, v) m - v, list(matrix(wave(100L), 20L), wave(20L)),
+              list(matrix(wave(100L), 20L), wave(100L)))
+  expect_same(function(m, v) m - v, list(matrix(0, 20L, 0L), wave(20L)))
+})
+
+test_that("a total that starts as one number becomes a vector", {
+  expect_adapts(function(x) {
+    total <- 0
+    for (k in 1:3) total <- total + x * k
+    total
+  }, list(wave(40L)))
+})
