@@ -13,12 +13,17 @@ namespace {
 constexpr void (*Pipeline[])(PassContext &) = {
     removeIdleCommits, // First: a commit would keep a loop alive, and out of a kernel.
     removeDeadCode,    // Variables that only dead code reads would look carried.
+    narrowBuffers,      dropMissingTests,
     hoistGuards,
     flattenBranches, // After hoisting: a check that it excuses can no longer be hoisted.
-    makeKernels,     // After hoisting, so that a loop which updates in place has no guard left.
+    removeDeadCode,
+    jamLoops,    // It takes only loops without guards.
+    makeKernels, // After hoisting, so that a loop which updates in place has no guard left.
+    splitTails,  // Of the loops that are not kernels as they stand.
     deferGuards,        removePolls,
     explainScalarLoops, [](PassContext &Context) { Context.IsFinal = true; },
     removeDeadCode, // The exits inside kernels are gone.
+    separateStorage,
 };
 
 /// A region is worth compiling if it has a loop; or, from the function's entry, if it can do

@@ -20,3 +20,18 @@ RCC_EXTERN void rcc_prefix_sum_doubles(rcc_index n, double *out, const double *i
 RCC_EXTERN void rcc_prefix_sum_integers(rcc_index n, int *out, const int *in);
 RCC_EXTERN void rcc_sort_doubles(rcc_index n, double *values);
 RCC_EXTERN void rcc_sort_integers(rcc_index n, int *values);
+
+// ---- For code that is compiled from R
+
+/// Promises that no element is reached through both pointers.
+#define RCC_APART(a, b) __builtin_assume_separate_storage(a, b)
+
+/// `x`, of which the optimiser then knows nothing.
+RCC_INLINE rcc_index rcc_opaque(rcc_index x) {
+  __asm__("" : "+r"(x));
+  return x;
+}
+
+/// Turn `n` bytes into integers, and `n` integers into doubles, in place. There must be room.
+RCC_EXTERN void rcc_widen_bytes(void *data, rcc_index n);
+RCC_EXTERN void rcc_widen_integers(void *data, rcc_index n);

@@ -33,6 +33,12 @@ RCC_INLINE int rcc_as_integer(double x) {
 /// Truncates `x`. NaN, and anything too large to be an integer, gives RCC_NA_INT.
 RCC_INLINE rcc_index rcc_as_index(double x) { return rcc_as_integer(x); }
 
+RCC_INLINE rcc_bool rcc_is_subscript(double x) { return (x >= 1) & (x <= __INT_MAX__); }
+
+/// A whole number waits in a buffer of doubles bit for bit.
+RCC_INLINE double rcc_index_as_bits(rcc_index x) { return __builtin_bit_cast(double, x); }
+RCC_INLINE rcc_index rcc_bits_as_index(double x) { return __builtin_bit_cast(rcc_index, x); }
+
 /// Whether match() takes two numbers for the same: NA matches NA, and NaN matches NaN.
 RCC_INLINE rcc_bool rcc_matches(double a, double b) {
   return a == b || (rcc_is_nan(a) && rcc_is_nan(b) && rcc_is_na_real(a) == rcc_is_na_real(b));
@@ -101,6 +107,21 @@ RCC_INLINE int rcc_integer_quotient(int a, int b) {
 RCC_INLINE int rcc_integer_min(int a, int b) { return a < b ? a : b; } // NA is the lowest.
 RCC_INLINE int rcc_integer_max(int a, int b) {
   return rcc_either_na(a, b) ? RCC_NA_INT : a > b ? a : b;
+}
+
+// The same for operands that are known not to be NA.
+RCC_INLINE int rcc_plain_add(int a, int b) { return (int)((unsigned)a + (unsigned)b); }
+RCC_INLINE int rcc_plain_multiply(int a, int b) { return (int)((unsigned)a * (unsigned)b); }
+RCC_INLINE int rcc_plain_max(int a, int b) { return a > b ? a : b; }
+RCC_INLINE double rcc_plain_as_double(int x) { return x; }
+
+RCC_INLINE rcc_bool rcc_plain_add_fits(int a, int b) {
+  int sum = rcc_plain_add(a, b);
+  return ((a ^ sum) & (b ^ sum)) >= 0 && sum != RCC_NA_INT;
+}
+
+RCC_INLINE rcc_bool rcc_plain_multiply_fits(int a, int b) {
+  return __builtin_fabs((double)a * (double)b) <= __INT_MAX__;
 }
 
 RCC_INLINE rcc_index rcc_index_min(rcc_index a, rcc_index b) { return a < b ? a : b; }

@@ -1,9 +1,10 @@
-// Arrays.cpp: the prefix sums and sorts of rt_headers/rcc_array.h.
+// Arrays.cpp: the prefix sums, sorts and conversions of rt_headers/rcc_array.h.
 #include "rt_headers/rcc_array.h"
 #include "runtime/Launch.h"
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 
 namespace {
@@ -36,7 +37,20 @@ template <typename Number> void sort(rcc_index Count, Number *Values, bool (*IsP
     sortInParts(Values, std::partition(Values, Values + Count, IsPresent) - Values);
 }
 
+template <typename Narrow, typename Wide> void widen(void *Data, rcc_index Count) {
+  auto *Bytes = static_cast<char *>(Data);
+  for (rcc_index I = Count - 1; I >= 0; --I) {
+    Narrow Old{};
+    std::memcpy(&Old, Bytes + I * sizeof Old, sizeof Old);
+    Wide New = Old;
+    std::memcpy(Bytes + I * sizeof New, &New, sizeof New);
+  }
+}
+
 } // namespace
+
+void rcc_widen_bytes(void *Data, rcc_index Count) { widen<unsigned char, int>(Data, Count); }
+void rcc_widen_integers(void *Data, rcc_index Count) { widen<int, double>(Data, Count); }
 
 void rcc_prefix_sum_doubles(rcc_index Count, double *Out, const double *In) {
   if (Count > 0)

@@ -35,6 +35,7 @@ std::vector<HostSymbol> dialectSymbols() {
       // rcc_array.h
       RCC_HOST_SYMBOL(rcc_prefix_sum_doubles), RCC_HOST_SYMBOL(rcc_prefix_sum_integers),
       RCC_HOST_SYMBOL(rcc_sort_doubles), RCC_HOST_SYMBOL(rcc_sort_integers),
+      RCC_HOST_SYMBOL(rcc_widen_bytes), RCC_HOST_SYMBOL(rcc_widen_integers),
       // rcc_handle.h
       RCC_HOST_SYMBOL(rcc_new_doubles), RCC_HOST_SYMBOL(rcc_new_integers),
       RCC_HOST_SYMBOL(rcc_live_vectors), RCC_HOST_SYMBOL(rcc_retain), RCC_HOST_SYMBOL(rcc_release),

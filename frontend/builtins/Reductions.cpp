@@ -257,29 +257,6 @@ Value lowerRange(Lowering &L, const Invocation &Call) {
   return callBuiltin(L, "c", {extremeOfAll(L, false, Operands), extremeOfAll(L, true, Operands)});
 }
 
-Value lowerWhichExtreme(Lowering &L, const Invocation &Call) {
-  Builder &B = L.B;
-  bool IsMax = Call.Row.Name == "which.max";
-  Value X = Call.numbers("x");
-  L.guard(B.less(B.index(0), X.Size.Length), "looks for an extreme among no numbers");
-  // A strict comparison passes over NaN, and makes the running extreme a single instruction.
-  Val Worst = B.real(IsMax ? -RCC_INF : RCC_INF);
-  auto Merge = [&](const Tuple &Earlier, const Tuple &Later) {
-    Val IsBetter = IsMax ? B.less(Earlier[0], Later[0]) : B.less(Later[0], Earlier[0]);
-    return Tuple{B.select(IsBetter, Later[0], Earlier[0]),
-                 B.select(IsBetter, Later[1], Earlier[1])};
-  };
-  Tuple Start = {Worst, {B.index(0).Def, Range::lengths()}};
-  auto Lift = [&](Val Item, Val Index) {
-    return Index.is(0) ? Merge(Start, {asDouble(B, Item), Index}) : Tuple{asDouble(B, Item), Index};
-  };
-  Tuple Best = fold(L, X, {Start, Lift, Merge});
-  Val FirstCounts = B.invert(isMissing(B, elementAt(B, X, linear(B.index(0)))));
-  L.guard(B.either(B.invert(B.equal(Best[0], Worst)), FirstCounts),
-          "looks for an extreme among NAs and infinities");
-  return scalar(B, B.narrow(B.add(Best[1], 1), {1, ir::IntMax}), RCC_INTEGER);
-}
-
 Value lowerCumulative(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   std::string_view Name = Call.Row.Name;

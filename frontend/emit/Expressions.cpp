@@ -48,9 +48,9 @@ bool changesState(const Op &Each) {
 
 std::string_view typeInC(Type Ty) {
   constexpr std::string_view Names[] = {
-      "void",          "rcc_bool",       "rcc_index",     "int",   "double",   "long double",
-      "rcc_sum",       "rcc_complex",    "rcc_reference", "int *", "double *", "unsigned char *",
-      "rcc_complex *", "rcc_reference *"};
+      "void",        "rcc_bool", "rcc_index",       "int",           "double",
+      "long double", "rcc_sum",  "rcc_peak",        "rcc_complex",   "rcc_reference",
+      "int *",       "double *", "unsigned char *", "rcc_complex *", "rcc_reference *"};
   return Names[static_cast<std::size_t>(Ty)];
 }
 

@@ -25,6 +25,7 @@ enum class Type : std::uint8_t {
   Double,
   Extended, ///< long double
   Sum,      ///< rcc_sum
+  Peak,     ///< rcc_peak
   Complex,
   Reference, ///< To an R object.
   IntPointer,
@@ -153,7 +154,7 @@ struct Op {
   bool isPure() const { return Code <= Opcode::Call; }
   bool isPointer() const { return Ty >= Type::IntPointer; }
   /// Too large to be passed to a kernel.
-  bool isWide() const { return Ty == Type::Extended || Ty == Type::Sum; }
+  bool isWide() const { return Ty >= Type::Extended && Ty <= Type::Peak; }
   bool isGuard() const { return is(Opcode::Guard) || is(Opcode::Check); }
   /// Whether `Integer` is the number of a guard.
   bool canFail() const {

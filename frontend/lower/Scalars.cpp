@@ -116,6 +116,9 @@ Val isMissing(Builder &B, Val Number) {
     Val Real = isMissing(B, realPart(B, Number));
     return B.either(Real, isMissing(B, imaginaryPart(B, Number)));
   }
+  if (const ir::Op &Made = *Number.Def; Made.is(Opcode::Add) || Made.is(Opcode::Subtract))
+    if (Made.Operands[1]->is(Opcode::Constant) && std::isfinite(Made.Operands[1]->Real))
+      return isMissing(B, {Made.Operands[0], {}}); // Which may have been tested already.
   return Number.Def->is(Opcode::Constant) ? B.boolean(std::isnan(Number.Def->Real))
                                           : B.call("rcc_is_nan", Type::Bool, {Number});
 }

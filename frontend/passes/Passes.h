@@ -25,11 +25,16 @@ struct PassContext {
 
 void removeIdleCommits(PassContext &Context);
 void removeDeadCode(PassContext &Context);
+void narrowBuffers(PassContext &Context);
+void dropMissingTests(PassContext &Context);
 void hoistGuards(PassContext &Context);
 void flattenBranches(PassContext &Context);
+void jamLoops(PassContext &Context);
 void makeKernels(PassContext &Context);
+void splitTails(PassContext &Context);
 void deferGuards(PassContext &Context);
 void removePolls(PassContext &Context);
+void separateStorage(PassContext &Context);
 void explainScalarLoops(PassContext &Context);
 
 // ---- Questions that several passes ask

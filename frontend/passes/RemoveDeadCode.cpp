@@ -80,7 +80,7 @@ private:
 
   void markExit(std::int64_t GuardNumber) {
     for (Op *Each : Context.Code.Exits[Context.Result.Guards[GuardNumber].Exit]->Ops)
-      if (Each->is(Opcode::Output))
+      if (Each->is(Opcode::Output) || Each->is(Opcode::Effect))
         mark(Each);
   }
 

@@ -18,10 +18,15 @@ bool endsSoon(const Op &Loop) {
   auto Advances = [&](const Op *Index) {
     return ir::linearForm(*Index).Terms.contains(Loop.Facts->Counter);
   };
+  auto IsUnconditional = [&](const Op &Each) { // A body with `next` is inside a scope.
+    return Each.Parent == &Body || llvm::any_of(Body.Ops, [&](const Op *Top) {
+             return Top->is(Opcode::Scope) && Top->Bodies[0] == Each.Parent;
+           });
+  };
   return ir::any(Body, [&](const Op &Each) {
     if (Loop.Facts->IsElementwise) // A sequence can be far longer than any vector in memory.
       return Each.is(Opcode::Load) || Each.is(Opcode::Store);
-    if (!Each.is(Opcode::Store) || Each.Parent != &Body)
+    if ((!Each.is(Opcode::Store) && !Each.is(Opcode::Load)) || !IsUnconditional(Each))
       return false;
     const Op *Index = Each.Operands[1];
     return Index->is(Opcode::Cell) ? llvm::any_of(Index->Operands, Advances) : Advances(Index);

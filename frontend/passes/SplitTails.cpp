@@ -1,0 +1,269 @@
+// SplitTails.cpp: makes a kernel of the independent head of a loop whose tail is serial.
+//
+//   for (n in 1:limit) { steps <- chain_length(n); if (steps > longest) longest <- steps }
+//
+// The head of an iteration is what it computes, up to the end of an inner loop, without reading
+// anything that another iteration changes. Now and then the loop runs the heads of its next
+// iterations as a kernel, and keeps what their tails need in buffers.
+//
+// So a head may run that R never would have. It has no effect, and if a guard in it fails, the loop
+// goes on serially from the iteration that launched it. Two rules bound the work that can be lost:
+// a batch is no longer than all those before it, and a `while` loop gives up after a million turns.
+#include "frontend/passes/Rewrite.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace rcc {
+
+using ir::Op;
+using ir::Opcode;
+using ir::Type;
+using ir::Val;
+
+namespace {
+
+constexpr std::int64_t LongestBatch = 1 << 16, MostTurns = 1 << 20;
+constexpr std::size_t MostResults = 8;
+
+/// Visits `Root` and all that is below it.
+void walkFrom(Op &Root, llvm::function_ref<void(Op &)> Visit) {
+  Visit(Root);
+  for (ir::Block *Body : Root.Bodies)
+    ir::walk(*Body, Visit);
+}
+
+class Splitter {
+public:
+  Splitter(PassContext &Context, Op &Loop)
+      : Context(Context), B(Context.B), Loop(Loop), Body(*Loop.Bodies[0]) {}
+
+  void run() {
+    if (runsToItsEnd() && findHead() && findResults())
+      split();
+  }
+
+private:
+  Speculation bet() const {
+    return {Context.Result.Sites[Loop.Facts->Site].Code, Assumption::Kernel};
+  }
+
+  bool leavesByDesign(const Op &Each) const {
+    if (Each.isGuard())
+      return !llvm::is_contained({Guard::General, Guard::Retry},
+                                 Context.Result.Guards[Each.Integer].Then);
+    return Each.is(Opcode::Goto) && !Body.contains(*Each.Target);
+  }
+
+  /// Also notes what the loop changes.
+  bool runsToItsEnd() {
+    if (Loop.Operands.empty() || !Loop.Facts->Repeats || Loop.Facts->IsElementwise ||
+        Context.Options.Refuted.contains(bet()))
+      return false;
+    return !ir::any(Body, [&](const Op &Each) {
+      if ((Each.is(Opcode::Write) && !Body.contains(*Each.Operands[0])) || Each.is(Opcode::Store))
+        Changed.insert(Each.Operands[0]);
+      if (Each.is(Opcode::Effect))
+        for (const Op *Operand : Each.Operands)
+          while (Operand->isPointer() && Changed.insert(Operand).second && Operand->is(Opcode::Add))
+            Operand = Operand->Operands[0];
+      return leavesByDesign(Each) || Each.Callee || Each.Symbol == "rcc_call_back";
+    });
+  }
+
+  bool isKnownAhead(const Op &Value) const {
+    if (Body.contains(Value))
+      return Ahead.contains(&Value) || Repeated.contains(&Value);
+    return !Changed.contains(&Value) && !(Value.Parent && Value.isWide());
+  }
+
+  /// Whether `Top` can run ahead of its time, given that `Ahead` does.
+  bool canRunAhead(Op &Top) const {
+    std::set<const Op *> Own;
+    bool Can = true;
+    walkFrom(Top, [&](Op &Each) {
+      Own.insert(&Each);
+      Can &= !Each.is(Opcode::Effect) && !Each.is(Opcode::Output) && !Each.is(Opcode::Text) &&
+             !Each.has(ir::flag::MainThread) &&
+             (!Each.is(Opcode::Goto) || Own.contains(Each.Target)) &&
+             (!Each.is(Opcode::Store) || Each.Operands[0]->is(Opcode::Array));
+      for (const Op *Used : Each.Operands)
+        Can &= Own.contains(Used) || isKnownAhead(*Used);
+      Can &= !Each.isPointer() || Each.is(Opcode::Array);
+    });
+    return Can;
+  }
+
+  bool isCheapToRepeat(const Op &Each) const {
+    return Each.isPure() && !Each.has(ir::flag::Pinned) && !Each.isWide() && !Each.isPointer() &&
+           llvm::all_of(Each.Operands, [&](const Op *Used) {
+             return Repeated.contains(Used) || (!Body.contains(*Used) && !Used->isWide());
+           });
+  }
+
+  bool findHead() {
+    std::size_t Length = 0;
+    for (Op *Each : Body.Ops) {
+      if (Each->is(Opcode::Poll)) {
+        Poll = Each;
+      } else if (Each->is(Opcode::Counter) || isCheapToRepeat(*Each)) {
+        Repeated.insert(Each);
+      } else if (Poll && canRunAhead(*Each)) {
+        Head.push_back(Each);
+        walkFrom(*Each, [&](Op &Part) {
+          Ahead.insert(&Part);
+          Length = Part.Facts ? Head.size() : Length;
+        });
+      } else if (Each->Code >= Opcode::Guard ||
+                 (Each->is(Opcode::Write) && Ahead.contains(Each->Operands[0]))) {
+        break; // What follows may rely on it.
+      }
+    }
+    for (Op *Late : llvm::drop_begin(Head, Length))
+      walkFrom(*Late, [&](Op &Part) { Ahead.erase(&Part); });
+    Head.resize(Length);
+    return Length > 0;
+  }
+
+  bool findResults() {
+    auto Note = [&](Op &User) {
+      for (Op *Used : User.Operands)
+        if (Ahead.contains(Used))
+          Results.insert(Used);
+      Users.push_back(&User);
+    };
+    auto NoteExit = [&](std::int64_t Number) {
+      ir::walk(*Context.Code.Exits[Context.Result.Guards[Number].Exit], Note);
+    };
+    ir::walk(Body, [&](Op &Each) {
+      if (Ahead.contains(&Each))
+        return;
+      Note(Each);
+      if (Each.canFail())
+        NoteExit(Each.Integer);
+      if (Each.Facts)
+        NoteExit(Each.Facts->EntryGuard);
+    });
+    return Results.size() <= MostResults &&
+           llvm::all_of(Results, [](const Op *Each) { return Each->Ty <= Type::Double; });
+  }
+
+  /// A `while` loop in the head ends, or abandons the launch.
+  void bound(Op &Inner) {
+    Inner.Operands = {B.index(MostTurns).Def};
+    insertOps(B, *Inner.Bodies[0], 0, [&] {
+      Inner.Facts->Counter = B.emit(Opcode::Counter, Type::Index);
+      Inner.Facts->Counter->Target = Inner.Operands[0];
+    });
+    if (isInnermost(*Inner.Bodies[0]))
+      llvm::erase_if(Inner.Bodies[0]->Ops, [](const Op *Each) { return Each->is(Opcode::Poll); });
+    insertOps(B, *Inner.Parent, positionOf(Inner) + 1,
+              [&] { B.emit(Opcode::Guard, Type::Void, {B.boolean(false)})->Integer = Failure; });
+  }
+
+  void emitHead(Val Iteration, Val Position) {
+    Copier Copy{B, Body, {{Loop.Facts->Counter, Iteration.Def}}};
+    std::vector<Op *> Whiles;
+    for (Op *Top : Head) {
+      walkFrom(*Top, [&](Op &Each) {
+        for (Op *&Used : Each.Operands)
+          Used = Repeated.contains(Used) ? Copy(Used).Def : Used;
+        Each.Code = Each.is(Opcode::Launch) ? Opcode::Loop : Each.Code;
+        if (Each.is(Opcode::Loop) && Each.Operands.empty())
+          Whiles.push_back(&Each);
+      });
+      moveHere(B, *Top);
+    }
+    for (auto [Result, Buffer] : llvm::zip(Results, Buffers)) {
+      Val Kept = Result->is(Opcode::Variable) ? B.read(Result, {}) : anyValue(Result);
+      B.store(Buffer, Position,
+              Kept.type() == Type::Index ? B.call("rcc_index_as_bits", Type::Double, Kept)
+                                         : B.convert(Kept, Type::Double));
+    }
+    for (Op *Inner : Whiles)
+      bound(*Inner);
+  }
+
+  Substitution loadResults(Val Position) {
+    Substitution Loaded;
+    for (auto [Result, Buffer] : llvm::zip(Results, Buffers)) {
+      Val Kept = B.load(Buffer, Position);
+      Kept = Result->Ty == Type::Index
+                 ? B.call("rcc_bits_as_index", Type::Index, Kept, ir::Range::wholes())
+                 : B.convert(Kept, Result->Ty);
+      Loaded[Result] = Kept.Def;
+      if (Result->is(Opcode::Variable))
+        B.write(Loaded[Result] = B.variable(Result->Ty, Result->Hint), Kept);
+    }
+    return Loaded;
+  }
+
+  Val reserve(Val Length) {
+    Val Buffer = B.effect("rcc_reserve", Type::DoublePointer,
+                          {B.name("task"), B.index(Context.Result.Buffers++), B.name("RCC_DOUBLE"),
+                           B.name("RCC_SCRATCH"), Length});
+    Buffer.Def->Hint = "heads";
+    B.emit(Opcode::Guard, Type::Void, {B.convert(Buffer, Type::Bool, {})})->Integer =
+        Context.deriveGuard(Loop.Facts->EntryGuard, Guard::Retry, bet());
+    return Buffer;
+  }
+
+  void split() {
+    const Val Count{Loop.Operands[0], ir::Range::lengths()}, Longest = B.index(LongestBatch),
+                                                             Now{Loop.Facts->Counter, Count.Bounds};
+    Failure = Context.deriveGuard(static_cast<int>(Poll->Integer), Guard::Retry, bet());
+    Op *Begin = nullptr, *End = nullptr; // Of the latest batch.
+    insertOps(B, *Loop.Parent, positionOf(Loop), [&] {
+      while (Buffers.size() < Results.size())
+        Buffers.push_back(reserve(B.min(Count, Longest)));
+      B.write(Begin = B.variable(Type::Index, "batch_begin"), B.index(0));
+      B.write(End = B.variable(Type::Index, "batch_end"), B.index(0));
+    });
+    Substitution Loaded;
+    insertOps(B, Body, positionOf(*Poll) + 1, [&] {
+      B.when(B.equal(Now, B.read(End, Count.Bounds)), [&] {
+        Val Length = B.min(B.min(B.add(Now, 1), Longest), B.subtract(Count, Now));
+        Op *Launch = emitLoopLike(B, Loop, Length, [&](Val At) { emitHead(B.add(Now, At), At); });
+        std::tie(Launch->Code, Launch->Integer) = std::pair(Opcode::Launch, Failure);
+        B.write(Begin, Now);
+        B.write(End, B.add(Now, Length));
+      });
+      Loaded = loadResults(B.subtract(Now, B.read(Begin, Count.Bounds)));
+    });
+    for (Op *User : Users)
+      substitute(*User, Loaded);
+  }
+
+  PassContext &Context;
+  ir::Builder &B;
+  Op &Loop;
+  ir::Block &Body;
+  Op *Poll = nullptr; ///< It leaves to the start of the iteration.
+  int Failure = 0;
+  std::set<const Op *> Changed;  ///< The variables from outside, and the memory, that it writes.
+  std::set<const Op *> Repeated; ///< Head and tail each compute these.
+  std::vector<Op *> Head;
+  std::set<const Op *> Ahead; ///< `Head`, and all that is below it.
+  llvm::SetVector<Op *> Results;
+  std::vector<Op *> Users; ///< The ops that stay, and those of their exits.
+  std::vector<Val> Buffers;
+};
+
+/// Outer loops go first, since theirs are the larger heads.
+void splitIn(PassContext &Context, ir::Block &Part) {
+  for (Op *Each : std::vector(Part.Ops)) {
+    if (Each->is(Opcode::Loop))
+      Splitter(Context, *Each).run();
+    if (!Each->is(Opcode::Launch))
+      for (ir::Block *Inner : Each->Bodies)
+        splitIn(Context, *Inner);
+  }
+}
+
+} // namespace
+
+void splitTails(PassContext &Context) {
+  if (Context.Options.MakesKernels)
+    splitIn(Context, *Context.Code.Body);
+}
+
+} // namespace rcc
