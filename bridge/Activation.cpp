@@ -5,6 +5,7 @@
 // version runs the statement in question, and hands back at the next loop head.
 #include "bridge/Activation.h"
 
+#include "bridge/Answers.h"
 #include "bridge/Arguments.h"
 #include "bridge/Calls.h"
 #include "bridge/Compiler.h"
@@ -18,6 +19,9 @@ namespace {
 constexpr std::size_t MostVersions = 32;
 /// A guard that has failed this often is compiled out of the next version.
 constexpr unsigned FailuresTolerated = 3;
+/// An exit to code that needs R becomes a callback if it is taken this often, and this soon again.
+constexpr unsigned RareExitsTolerated = 16;
+constexpr std::chrono::microseconds RareInterval{20};
 /// A loop that gains nothing asks for a fast version only once in this many iterations.
 constexpr int IdleIterations = 4096;
 
@@ -149,6 +153,14 @@ bool Activation::fits(const Version &Candidate) {
 
 std::shared_ptr<Version> Activation::choose() {
   std::vector<std::shared_ptr<Version>> &Known = Code->Versions[At];
+  auto IsOutdated = [&](const std::shared_ptr<Version> &Old) {
+    return llvm::any_of(Old->Plan.Callbacks, [&](const Callback &Site) {
+      const std::optional<Answer> &Seen = Code->Answers[Site.Code->Id];
+      return Site.Expected && Seen && Site.Expected != Seen;
+    });
+  };
+  for (auto Old = Known.end(); (Old = llvm::find_if(Known, IsOutdated)) != Known.end();)
+    discard(std::shared_ptr(*Old), At);
   for (const std::shared_ptr<Version> &Candidate : Known)
     if (fits(*Candidate))
       return Candidate;
@@ -164,7 +176,8 @@ std::shared_ptr<Version> Activation::compile() {
   Region Plan =
       buildRegion(Code->Whole, point(At), Values,
                   {Owner.Options.Math, !isSerial(), Code->Refuted, Task(nullptr).stack_limit,
-                   Frame.Stop < 0 ? nullptr : &point(Frame.Stop)});
+                   Frame.Stop < 0 ? nullptr : &point(Frame.Stop), "", Owner.Options.IsStrict,
+                   expectedAnswers()});
   std::unique_ptr<LoadedModule> Module;
   if (Plan.Is == Region::Compiled)
     if (llvm::Error Failure = compileAndLoad(Plan.Source, Effort::Full).moveInto(Module))
@@ -174,9 +187,26 @@ std::shared_ptr<Version> Activation::compile() {
   New->IsSerial = isSerial();
   New->Stop = Frame.Stop;
   New->Refuted = Code->Refuted;
+  if (!New->Plan.Callbacks.empty())
+    New->Relied.emplace(New->Plan, Code->Names);
   if (Module)
     New->attach(std::move(Module), 0);
   return New;
+}
+
+std::map<const Node *, Answer> Activation::expectedAnswers() const {
+  std::map<const Node *, Answer> Expected;
+  for (auto [N, Seen] : llvm::zip(Code->function().Nodes, Code->Answers))
+    if (Seen || N->Prototype)
+      Expected[N] = Seen ? *Seen : guessFrom(static_cast<SEXP>(N->Prototype));
+  return Expected;
+}
+
+/// The version that replaces it is not to be blamed for its exits.
+void Activation::discard(const std::shared_ptr<Version> &Old, int Start) {
+  std::erase(Code->Versions[Start], Old);
+  if (Entered)
+    Entered->Gains = {};
 }
 
 void Activation::noteFailure(const std::shared_ptr<Version> &Failed, int Number, int Start) {
@@ -184,12 +214,14 @@ void Activation::noteFailure(const std::shared_ptr<Version> &Failed, int Number,
   ++Failed->GuardsFailed[Number];
   bool IsKernel = Way.Assumed.second == Assumption::Kernel;
   AvoidsKernels |= IsKernel;
-  bool IsRefuted =
-      ++Failed->Failures[Number] >= FailuresTolerated || (Way.Then == Guard::Retry && !IsKernel);
+  const unsigned Times = ++Failed->Failures[Number];
+  bool IsRefuted = Way.Assumed.second == Assumption::Rare
+                       ? Times >= RareExitsTolerated && Failed->Time < Times * RareInterval
+                       : Times >= FailuresTolerated || (Way.Then == Guard::Retry && !IsKernel);
   // An assumption that was made although it had been refuted has no alternative.
   if (Way.Assumed.first && IsRefuted && !Failed->Refuted.contains(Way.Assumed)) {
     Code->Refuted.insert(Way.Assumed);
-    std::erase(Code->Versions[Start], Failed);
+    discard(Failed, Start);
   }
 }
 
@@ -200,6 +232,8 @@ Activation::Next Activation::runFast(const std::shared_ptr<Version> &Chosen) {
   if (Chosen->Run)
     Ending = FastRun(Frame, Around).run(*Chosen, Sights);
   const Guard &Way = Plan.Guards[Ending.Guard];
+  Chosen->Time += Ending.Time;
+  IsLosing |= Ending.WasWasteful;
   // One run from a function's entry to its end is no hand-over.
   if (Entered && (Way.Then == Guard::General || Frame.Stop >= 0 || At != 0))
     Entered->Gains.note(Ending.Time, Way.Then == Guard::General);
@@ -208,11 +242,13 @@ Activation::Next Activation::runFast(const std::shared_ptr<Version> &Chosen) {
   Result = Ending.Result;
   if (Way.Then == Guard::Proceed)
     return Next::Fast;
-  if (Way.Then == Guard::Force && force(Sights[Way.Input].Object, Way.MustBeHarmless))
+  const bool IsHalfDone = Frame.hasOperands(); // Only R can go on from there.
+  if (Way.Then == Guard::Force && !IsHalfDone &&
+      force(Sights[Way.Input].Object, Way.MustBeHarmless))
     return Next::FastAfterR;
   noteFailure(Chosen, Ending.Guard, Start);
   Frame.RunThrough = std::max(At, Way.Statement->Number);
-  return Way.Then == Guard::Retry ? Next::Fast : Next::General;
+  return Way.Then == Guard::Retry && !IsHalfDone ? Next::Fast : Next::General;
 }
 
 bool Activation::force(SEXP Promise, bool MustBeHarmless) const {

@@ -40,6 +40,8 @@ private:
   bool fits(const Version &Candidate);
   std::shared_ptr<Version> choose();
   std::shared_ptr<Version> compile();
+  std::map<const Node *, Answer> expectedAnswers() const;
+  void discard(const std::shared_ptr<Version> &Old, int Start);
   void noteFailure(const std::shared_ptr<Version> &Failed, int Number, int Start);
   Next runFast(const std::shared_ptr<Version> &Chosen);
   bool force(SEXP Promise, bool MustBeHarmless) const;

@@ -33,7 +33,7 @@ const char *prepareArguments(const Compiled &Code, SEXP Frame, bool StopsAtObjec
   auto IsDefault = [&](SEXP Promise) { return promiseEnvironment(Promise) == Frame; };
 
   const char *Object = nullptr;
-  bool HasUnforced = false, NothingAssigns = !Whole.isOpen();
+  bool HasUnforced = false, NothingAssigns = !Whole.runsUnknownCode();
   forEachArgument(CAR(Code.Source), Frame, [&](SEXP Name, SEXP Bound) {
     HasUnforced |= isUnforced(Bound);
     if (isUnforced(Bound) && IsDefault(Bound))
@@ -48,7 +48,7 @@ const char *prepareArguments(const Compiled &Code, SEXP Frame, bool StopsAtObjec
       if (!isUnforced(Bound))
         return;
       // The fast version of a closed program evaluates defaults itself.
-      if (IsDefault(Bound) ? Whole.isOpen() && isConstant(Bound)
+      if (IsDefault(Bound) ? Whole.runsUnknownCode() && isConstant(Bound)
                            : isConstant(Bound) || (NothingAssigns && quietValue(Bound, Changing)))
         Rf_eval(Bound, Frame);
     });

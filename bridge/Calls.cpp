@@ -29,7 +29,8 @@ SEXP runCall(Session &Owner, SEXP Code, SEXP Environment) {
   Scopes Around;
   Around[0] = parentOf(Environment);
   Compiled &Function = Owner.resolve(Code, Program::Closed, Around, Environment);
-  bool IsOutermost = Owner.Depth == 0, MayDecline = IsOutermost && !Owner.Options.IsStrict;
+  bool IsOutermost = Owner.Depth == 0;
+  bool MayDecline = IsOutermost && !Owner.Options.IsStrict && !Function.function().Does.Declares;
   if (IsOutermost)
     Owner.Root = &Function;
   std::optional<Refusal> Why = Function.Whole.refusal();

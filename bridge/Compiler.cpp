@@ -2,6 +2,7 @@
 
 #include "backend/Compile.h"
 #include "bridge/RApi.h"
+#include "bridge/modules/CallR.h"
 #include "runtime/Cache.h"
 #include "support/Isolate.h"
 
@@ -31,6 +32,8 @@ Expected<Loader &> processLoader() {
   static Loader *Instance = nullptr;
   if (!Instance) {
     std::vector<HostSymbol> Symbols = generalSymbols();
+    append_range(Symbols, callbackSymbols());
+    append_range(Symbols, modules::expressionSymbols());
     append_range(Symbols, generatorSymbols());
     append_range(Symbols, listSymbols());
     append_range(Symbols, matrixSymbols());
@@ -47,11 +50,9 @@ Cache diskCache() {
   const char *Directory = nullptr;
   double Limit = 0;
   callR([&] {
-    SEXP Namespace = PROTECT(R_FindNamespace(PROTECT(Rf_mkString("rccjit"))));
-    SEXP Settings = Rf_eval(PROTECT(Rf_lang1(Rf_install("cache_settings"))), Namespace);
+    SEXP Settings = callPackage("cache_settings", {});
     Directory = CHAR(STRING_ELT(VECTOR_ELT(Settings, 0), 0));
     Limit = REAL_ELT(VECTOR_ELT(Settings, 1), 0);
-    UNPROTECT(3);
   });
   return {Directory, static_cast<std::uint64_t>(Limit)};
 }

@@ -19,6 +19,7 @@ llvm::Expected<std::string> compileToText(const std::string &Source, Effort Leve
 void requireStackToCompile();
 
 // What compiled code may call in this folder.
+std::vector<HostSymbol> callbackSymbols();
 std::vector<HostSymbol> generalSymbols();
 std::vector<HostSymbol> generatorSymbols();
 std::vector<HostSymbol> listSymbols();

@@ -4,6 +4,7 @@
 // options. The session hangs from an external pointer in there. That pointer arrives empty in
 // another process, and the session is then made again.
 #include "bridge/AheadOfTime.h"
+#include "bridge/Answers.h"
 #include "bridge/Calls.h"
 #include "bridge/Explain.h"
 #include "bridge/Offer.h"
@@ -47,7 +48,10 @@ Session &sessionOf(SEXP State) {
                    Math == "exact"  ? MathMode::Exact
                    : Math == "fast" ? MathMode::Fast
                                     : MathMode::Accurate};
+  if (R_existsVarInFrame(State, Rf_install("callbacks"))) // Formats 1 and 2 have none.
+    Options.Callbacks = field(State, "callbacks");
   SEXP Kept = PROTECT(Rf_cons(field(State, "original"), R_NilValue));
+  SET_TAG(Kept, Options.Callbacks);
   SEXP Pointer = PROTECT(R_MakeExternalPtr(nullptr, R_NilValue, R_NilValue));
   // Through a weak reference, what the session keeps is not serialised, and can refer back to it.
   R_MakeWeakRefC(Pointer, Kept, destroySession, FALSE);
@@ -99,6 +103,14 @@ SEXP result(SEXP /*Call*/, SEXP /*Operator*/, SEXP /*Arguments*/, SEXP /*Environ
   if (!HandedIsVisible) // `.External2` leaves visibility as the last evaluation set it.
     Rf_eval(Rf_lang1(Invisible), R_BaseEnv);
   UNPROTECT(1);
+  return Value;
+}
+
+/// What call_r() does. It takes the code of `expr`, and the prototype.
+SEXP checkValue(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  static SEXP Expression = Rf_install("expr");
+  SEXP Value = Rf_eval(Expression, Environment); // Its visibility stands, as nothing else is run.
+  checkPrototype(Value, CADDR(Arguments), CADR(Arguments));
   return Value;
 }
 
@@ -158,7 +170,7 @@ SEXP setThreads(SEXP Count) {
 SEXP listBuiltins() {
   SEXP List = R_NilValue;
   for (const Builtin &Row : llvm::reverse(builtins())) {
-    if (Row.has(trait::Internal) || (!Row.Lower && Row.Prelude.empty()))
+    if (Row.has(trait::Internal) || !Row.hasFastVersion())
       continue;
     PROTECT(List);
     List = PROTECT(Rf_cons(
@@ -195,6 +207,7 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
                                      {"region", routine(region), 3},
                                      {"has_result", routine(hasResult), 0},
                                      {"result", routine(result), 0},
+                                     {"check_value", routine(checkValue), 2},
                                      {}});
   R_registerRoutines(Library, nullptr, Calls.data(), nullptr, Externals.data());
   R_useDynamicSymbols(Library, FALSE);

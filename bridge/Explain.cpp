@@ -1,6 +1,7 @@
 #include "bridge/Explain.h"
 
 #include "bridge/Reader.h"
+#include "frontend/syntax/NeedsR.h"
 
 namespace rcc {
 namespace {
@@ -66,6 +67,8 @@ public:
     const Node &Body = Owner.Root->function().body();
     for (const auto &[Function, Ran] : Owner.VersionsRun)
       addSites(*Function, *Ran);
+    for (const auto &[Function, Ran] : Owner.VersionsRun)
+      addCallbacks(*Function, *Ran);
     for (const auto &[Function, Ran] : Owner.VersionsRun)
       addExits(*Function, *Ran);
     for (const Compiled *Function : Owner.FunctionsRun)
@@ -140,6 +143,16 @@ private:
     }
   }
 
+  void addCallbacks(const Compiled &Function, const Version &Ran) {
+    for (auto [Site, WasMade] : llvm::zip(Ran.Plan.Callbacks, Ran.CalledBack)) {
+      const Node &N = *Site.Code, *Cause = alwaysNeedsR(N);
+      if (WasMade && !find(N))
+        Rows.push_back(
+            {&N, Function.Anchor ? Function.Anchor : &N, "callback", false, false,
+             "it " + (Cause ? whyNeedsR(*Cause) : "often needs R") + "; R evaluates it in line"});
+    }
+  }
+
   void addExits(const Compiled &Function, const Version &Ran) {
     for (auto [Number, Times] : Ran.GuardsFailed) {
       const Guard &Way = Ran.Plan.Guards[Number];
@@ -147,12 +160,15 @@ private:
         continue;
       // In a function that the general version goes on to call, that function's own exit says more.
       bool IsKnown = llvm::any_of(Rows, [&](const Row &Each) {
-        return Each.Code->Source == Way.At->Source && std::string_view(Each.Mode) != "compiled";
+        return Each.Code->Source == Way.At->Source && std::string_view(Each.Mode) != "compiled" &&
+               !Ran.Plan.Exits[Way.Exit].Answered;
       });
       if (!IsKnown)
         Rows.push_back({Way.At, Function.Anchor ? Function.Anchor : Way.Statement->At,
-                        Way.At->Is == Form::Callback ? "callback" : "generic", false, false,
-                        "it " + Way.Reason});
+                        Way.At->Is == Form::Callback && !Ran.Plan.Exits[Way.Exit].Answered
+                            ? "callback"
+                            : "generic",
+                        false, false, "it " + Way.Reason});
     }
   }
 
@@ -192,10 +208,8 @@ std::optional<std::pair<std::string, Effort>> principalSource(const Session &Own
 void signalUnsupported(const Session &Owner, const Refusal &Why) {
   const Row Refused{Why.At, Why.Anchor, "interpreted", false, false, "it " + Why.Reason};
   callR([&] {
-    SEXP Namespace = PROTECT(R_FindNamespace(PROTECT(Rf_mkString("rccjit"))));
-    SEXP Signal = Rf_install("stop_unsupported");
-    Rf_eval(PROTECT(Rf_lang3(Signal, Owner.original(), describe(Owner, Refused))), Namespace);
-    UNPROTECT(3);
+    callPackage("stop_unsupported", {Owner.original(), PROTECT(describe(Owner, Refused))});
+    UNPROTECT(1);
   });
 }
 

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "bridge/Generator.h"
-#include "bridge/Inputs.h"
+#include "bridge/Outputs.h"
 #include "bridge/Strings.h"
 #include "runtime/Task.h"
 
 namespace rcc {
+
+class Callbacks;
 
 class FastRun final : public Embedder {
 public:
@@ -14,8 +16,9 @@ public:
 
   struct Outcome {
     int Guard;
-    SEXP Result; ///< Null unless the function returned. It is not protected.
-    Profit::Duration Time{};
+    SEXP Result;              ///< Null unless the function returned. It is not protected.
+    Profit::Duration Time{};  ///< Less that of its callbacks.
+    bool WasWasteful = false; ///< See Callbacks::IsWasteful.
   };
 
   /// Runs `Code`, and leaves the frame as it was at the exit's checkpoint. An interrupt, or an
@@ -34,12 +37,25 @@ public:
   /// Runs R code. False if it jumped; the jump goes on once the region has been left.
   bool attempt(llvm::function_ref<void()> Work);
 
+  /// The R vector of the buffer that holds the value in `Slot`; null if there is none.
+  SEXP vectorOf(const rcc_slot &Slot) const;
+  bool isBuffer(SEXP Vector) const;
+  /// Whether more than one variable or object of R's refers to one of the buffers.
+  bool hasSharedBuffer() const;
+
+  Callbacks *Calls = nullptr;
   Generator Random;
   KeptObjects Kept;
   Strings Texts;
   llvm::MutableArrayRef<Sight> Inputs;
 
 private:
+  void passInputs(rcc_slot *Slots);
+  bool isOnlyOffered(std::size_t Input) const;
+  SEXP leave(const Exit &Way, OutputReader Reader);
+
+  const Region *Plan = nullptr;
+  Task *Work = nullptr;
   rcc_frame &Frame;
   const Scopes &Around;
   SEXP Allocated = nullptr; ///< A protected cell, followed by the vectors that buffers hold.

@@ -37,3 +37,18 @@ SEXP rcc_frame::rest(int Node) const {
   UNPROTECT(2);
   return Rest;
 }
+
+SEXP rcc_frame::operand(int Node) const {
+  for (SEXP Rest = CAR(Loops); Rest != R_NilValue; Rest = CDDR(Rest))
+    if (INTEGER_ELT(CADR(Rest), 0) == Node)
+      return CAR(Rest);
+  return nullptr;
+}
+
+void rcc_frame::addOperand(int Node, SEXP Value) const {
+  PROTECT(Value);
+  SETCAR(Loops, Rf_cons(Value, Rf_cons(Rf_ScalarInteger(Node), CAR(Loops))));
+  UNPROTECT(1);
+}
+
+void rcc_frame::forgetOperands() const { SETCAR(Loops, R_NilValue); }

@@ -15,7 +15,8 @@ struct rcc_frame {
 
   rcc::Compiled *Code;
   SEXP Environment;
-  /// A protected cell, followed by one (vector . state) for each loop that has begun.
+  /// A protected cell with the operands, followed by one (vector . state) for each loop that has
+  /// begun.
   SEXP Loops;
   bool IsVisible = true;
 
@@ -36,6 +37,12 @@ struct rcc_frame {
   SEXP rest(int Node) const;
   void setSequence(int Node, SEXP Vector) const;
   void setRange(int Node, int From, int By, R_xlen_t Length) const;
+
+  // The values of the parts of the next statement that a fast version has evaluated.
+  bool hasOperands() const { return CAR(Loops) != R_NilValue; }
+  SEXP operand(int Node) const; ///< Null if there is none.
+  void addOperand(int Node, SEXP Value) const;
+  void forgetOperands() const;
 
 private:
   SEXP loopCell(int Node) const;

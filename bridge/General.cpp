@@ -235,5 +235,6 @@ std::vector<HostSymbol> rcc::generalSymbols() {
           RCC_HOST_SYMBOL(rcc_r_condition), RCC_HOST_SYMBOL(rcc_r_operand),
           RCC_HOST_SYMBOL(rcc_r_logical),   RCC_HOST_SYMBOL(rcc_r_switch),
           RCC_HOST_SYMBOL(rcc_r_for),       RCC_HOST_SYMBOL(rcc_r_next),
-          RCC_HOST_SYMBOL(rcc_r_reach),     RCC_HOST_SYMBOL(rcc_r_poll)};
+          RCC_HOST_SYMBOL(rcc_r_reach),     RCC_HOST_SYMBOL(rcc_r_poll),
+          RCC_HOST_SYMBOL(rcc_r_callback),  RCC_HOST_SYMBOL(rcc_r_resume)};
 }

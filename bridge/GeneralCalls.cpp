@@ -6,20 +6,13 @@
 // All of this runs inside callR().
 #include "bridge/GeneralCalls.h"
 
+#include "bridge/Answers.h"
 #include "bridge/Calls.h"
 #include "bridge/Reader.h"
 #include "frontend/syntax/Builtin.h"
 
 namespace rcc {
 namespace {
-
-/// The first argument of one of our `.External2` calls, which follows the routine.
-Compiled &compiledOf(SEXP Arguments) {
-  auto *Code = static_cast<Compiled *>(R_ExternalPtrAddr(CADR(Arguments)));
-  if (!Code)
-    Rf_error("the compiled function that this code belongs to no longer exists");
-  return *Code;
-}
 
 SEXP forceArgument(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
   Compiled &Code = compiledOf(Arguments);
@@ -36,7 +29,7 @@ SEXP runCallee(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environmen
 }
 
 /// A stand-in for `Function` that runs it compiled, or `Function` itself if there can be none.
-SEXP compiledForm(Compiled &Caller, SEXP Function) {
+SEXP compiledForm(Compiled &Caller, SEXP Function, bool IsNeeded = false) {
   if (TYPEOF(Function) != CLOSXP || environmentOf(Function) == R_BaseNamespace)
     return Function;
   PROTECT(Function);
@@ -49,7 +42,8 @@ SEXP compiledForm(Compiled &Caller, SEXP Function) {
       refuse(Owner, {Why->At, Owner.Anchor, Why->Reason});
       return nullptr;
     }
-    if (!Owner.Options.IsStrict && !Callee.function().Does.Loops)
+    if (const Effects &Does = Callee.function().Does;
+        !Owner.Options.IsStrict && !IsNeeded && !Does.Loops && !Does.Declares)
       return nullptr;
     if (!Callee.StandIn) {
       SEXP Call = nullptr;
@@ -131,11 +125,10 @@ SEXP evaluateOnce(SEXP Call, SEXP Environment) {
 
 /// A function that is not compiled may look at its arguments' code, so it gets the original. In an
 /// open program it may also count frames, and R itself evaluates whatever is returned.
-SEXP callAsWritten(rcc_frame &Frame, const Node &N) {
+SEXP callAsWritten(rcc_frame &Frame, SEXP Call) {
   if (Frame.Code->Whole.isOpen())
-    return Rf_eval(sourceOf(N), Frame.Environment);
-  SEXP Both =
-      Rf_eval(PROTECT(Rf_lang2(baseFunction("withVisible"), sourceOf(N))), Frame.Environment);
+    return Rf_eval(Call, Frame.Environment);
+  SEXP Both = Rf_eval(PROTECT(Rf_lang2(baseFunction("withVisible"), Call)), Frame.Environment);
   UNPROTECT(1);
   Frame.IsVisible = Rf_asLogical(VECTOR_ELT(Both, 1)) == TRUE;
   return VECTOR_ELT(Both, 0);
@@ -147,6 +140,13 @@ void noteAnchor(const rcc_frame &Frame, const Node &N) {
 }
 
 } // namespace
+
+Compiled &compiledOf(SEXP Arguments) {
+  auto *Code = static_cast<Compiled *>(R_ExternalPtrAddr(CADR(Arguments)));
+  if (!Code)
+    Rf_error("the compiled function that this code belongs to no longer exists");
+  return *Code;
+}
 
 void replace(rcc_frame &Frame, const Node &Assignment, SEXP Value) {
   SEXP Target = preparedCall(*Frame.Code, Assignment[0], true);
@@ -179,6 +179,17 @@ rcc_object rcc_r_finish(rcc_frame *Frame, int Id, rcc_object Call) {
   return Result;
 }
 
+rcc_object rcc_r_callback(rcc_frame *Frame, int Id, rcc_bool IsResult) {
+  const Node &N = nodeOf(*Frame, Id);
+  Frame->IsVisible = true;
+  SEXP Value = PROTECT(IsResult ? callAsWritten(*Frame, codeToEvaluate(N))
+                                : Rf_eval(codeToEvaluate(N), Frame->Environment));
+  checkDeclared(N, Value);
+  noteAnswer(*Frame->Code, N, Value);
+  UNPROTECT(1);
+  return Value;
+}
+
 rcc_object rcc_r_call(rcc_frame *Frame, int Id) {
   const Node &N = nodeOf(*Frame, Id);
   Compiled &Code = *Frame->Code;
@@ -189,10 +200,10 @@ rcc_object rcc_r_call(rcc_frame *Frame, int Id) {
     Frame->IsVisible = !N.Row->has(trait::Invisible);
     return Result;
   }
-  SEXP Callee = compiledForm(Code, Function);
+  SEXP Callee = compiledForm(Code, Function, /*IsNeeded=*/N.Does.Declares);
   if (Callee == Function)
-    return callAsWritten(*Frame, N);
-  SEXP Arguments = CDR(Code.Owner.Options.IsStrict ? Call : sourceOf(N));
+    return callAsWritten(*Frame, sourceOf(N));
+  SEXP Arguments = CDR(Code.Owner.Options.IsStrict || N.Does.Declares ? Call : sourceOf(N));
   SEXP Result = Rf_eval(PROTECT(Rf_lcons(Callee, Arguments)), Frame->Environment);
   UNPROTECT(1);
   Frame->IsVisible = Code.Owner.WasVisible;

@@ -224,7 +224,7 @@ Sight look(const rcc_frame &Frame, const Scopes &Around, const Place &Where, SEX
   if (TYPEOF(Value) == PROMSXP && !isForced(Value) && IsLocal) {
     if (promiseEnvironment(Value) != Frame.Environment)
       return {.Is = Observed::Promise, .IsArgument = IsArgument, .Object = Value};
-    if (!Whole.isOpen() && isOwnDefault(Frame, Where, Value))
+    if (!Whole.runsUnknownCode() && isOwnDefault(Frame, Where, Value))
       return {.Is = Observed::Default, .Object = Value};
     return {.Is = Observed::Opaque,
             .IsArgument = IsArgument,

@@ -70,6 +70,31 @@ void resumeJump() {
 
 SEXP baseFunction(const char *Name) { return Rf_findFun(Rf_install(Name), R_BaseEnv); }
 
+SEXP packageFunction(const char *Name) {
+  SEXP Namespace = R_FindNamespace(PROTECT(Rf_mkString("rccjit")));
+  UNPROTECT(1);
+  return Rf_findFun(Rf_install(Name), Namespace);
+}
+
+SEXP callPackage(const char *Name, std::initializer_list<SEXP> Arguments) {
+  SEXP Call = PROTECT(Rf_lang1(packageFunction(Name))), Last = Call;
+  for (SEXP Each : Arguments)
+    Last = SETCDR(Last, Rf_cons(quoted(Each), R_NilValue));
+  SEXP Value = Rf_eval(Call, R_BaseEnv);
+  UNPROTECT(1);
+  return Value;
+}
+
+void resizeVector(SEXP Vector, R_xlen_t Length) {
+  if (Length == XLENGTH(Vector))
+    return;
+  if (!IS_GROWABLE(Vector)) { // The collector has to know how much it was given.
+    SET_TRUELENGTH(Vector, XLENGTH(Vector));
+    SET_GROWABLE_BIT(Vector);
+  }
+  SETLENGTH(Vector, Length);
+}
+
 SEXP quoted(SEXP Value) {
   static SEXP Quote = baseFunction("quote");
   bool Evaluates = TYPEOF(Value) == LANGSXP || TYPEOF(Value) == SYMSXP || TYPEOF(Value) == BCODESXP;

@@ -57,6 +57,8 @@ FoundFunction Resolution::resolve(int Scope, const std::string &Name) {
     for (const char *Each : StandardPackages)
       if (Found && !Package && Found == standardFunction(Symbol, Each))
         Package = Each;
+    if (Name == "call_r" && Found == packageFunction("call_r"))
+      Package = "rccjit";
     if (Found && Found != R_UnboundValue && !Package)
       Renamed = rowOf(Found);
   });
@@ -66,6 +68,7 @@ FoundFunction Resolution::resolve(int Scope, const std::string &Name) {
     if (Found)
       Owner.keep(Found);
     Probes.push_back({Probe::Exactly, Scope, Symbol, Found});
+    Probes.back().IsStandard = Package != nullptr;
     bool IsFunction = Found && Found != R_UnboundValue;
     if (Renamed)
       return {FoundFunction::Standard, std::string(Renamed->package()), std::string(Renamed->Name)};
@@ -142,29 +145,50 @@ std::unique_ptr<Node> Resolution::parse(std::string_view Text) {
   return readFunction(CADR(Literal), CADDR(Literal));
 }
 
+bool Resolution::holds(const Probe &Asked, const Scopes &Around, SEXP Frame, SEXP &Home) {
+  if (Asked.Expects >= Probe::NoMethod)
+    return hasMethod(Around[Asked.Scope], Asked.Symbol, Asked.Package) ==
+           (Asked.Expects == Probe::Method);
+  SEXP Now = functionIn(Around, Frame, Asked.Scope, Asked.Symbol, Asked.Function != nullptr);
+  if (Asked.Expects == Probe::Exactly)
+    return Now == Asked.Function;
+  if (!Now || TYPEOF(Now) != CLOSXP)
+    return false;
+  Home = environmentOf(Now);
+  return isSameCode(formalsOf(Now), CAR(Asked.Function)) &&
+         isSameCode(sourceBodyOf(Now), CDR(Asked.Function));
+}
+
 bool Resolution::stillHolds(Scopes &Found, SEXP Frame) const {
-  for (const Probe &Each : Probes) {
-    if (Each.Expects >= Probe::NoMethod) {
-      if (hasMethod(Found[Each.Scope], Each.Symbol, Each.Package) !=
-          (Each.Expects == Probe::Method))
-        return false;
-      continue;
-    }
-    SEXP Now = functionIn(Found, Frame, Each.Scope, Each.Symbol, Each.Function != nullptr);
-    if (Each.Expects == Probe::Exactly) {
-      if (Now != Each.Function)
-        return false;
-      continue;
-    }
-    if (!Now || TYPEOF(Now) != CLOSXP || !isSameCode(formalsOf(Now), CAR(Each.Function)) ||
-        !isSameCode(sourceBodyOf(Now), CDR(Each.Function)))
+  return llvm::all_of(Probes, [&](const Probe &Each) {
+    SEXP Home = nullptr;
+    if (!holds(Each, Found, Frame, Home))
       return false;
     if (Each.IsNewHome)
-      Found[Each.Home] = environmentOf(Now);
-    if (Found[Each.Home] != environmentOf(Now))
-      return false;
+      Found[Each.Home] = Home;
+    return !Home || Found[Each.Home] == Home;
+  });
+}
+
+bool Resolution::stillHold(llvm::ArrayRef<std::size_t> Some, const Scopes &Around,
+                           SEXP Frame) const {
+  return llvm::all_of(Some, [&](std::size_t Number) {
+    SEXP Home = nullptr;
+    return holds(Probes[Number], Around, Frame, Home) &&
+           (!Home || Around[Probes[Number].Home] == Home);
+  });
+}
+
+std::vector<std::size_t> Resolution::probesOf(
+    llvm::function_ref<bool(const std::string &Name, bool IsStandard)> Test) const {
+  std::vector<std::size_t> Chosen;
+  for (auto [Number, Each] : llvm::enumerate(Probes)) {
+    llvm::StringRef Name = CHAR(PRINTNAME(Each.Symbol));
+    if (Test((Each.Expects >= Probe::NoMethod ? Name.rsplit('.').first : Name).str(),
+             Each.IsStandard))
+      Chosen.push_back(Number);
   }
-  return true;
+  return Chosen;
 }
 
 } // namespace rcc

@@ -5,6 +5,8 @@
 #include "bridge/RApi.h"
 #include "frontend/syntax/Host.h"
 
+#include "llvm/ADT/ArrayRef.h"
+
 #include <array>
 
 namespace rcc {
@@ -30,6 +32,12 @@ public:
   /// Given `Found[0]`, fills in the other scopes. For use inside callR().
   bool stillHolds(Scopes &Found, SEXP Frame) const;
 
+  /// The probes about the functions that pass `Test`, which is told whether one is R's own.
+  std::vector<std::size_t>
+  probesOf(llvm::function_ref<bool(const std::string &Name, bool IsStandard)> Test) const;
+  /// As stillHolds(), for some of them, and for the same scopes as before.
+  bool stillHold(llvm::ArrayRef<std::size_t> Some, const Scopes &Around, SEXP Frame) const;
+
 private:
   struct Probe {
     enum Kind : std::uint8_t { Exactly, Closure, NoMethod, Method };
@@ -41,7 +49,11 @@ private:
     int Home = 0;            ///< The closure's scope.
     bool IsNewHome = false;
     std::string_view Package; ///< Of a method's generic.
+    bool IsStandard = false;
   };
+
+  /// `Home` gets the environment of a closure.
+  static bool holds(const Probe &Asked, const Scopes &Around, SEXP Frame, SEXP &Home);
 
   bool hasOwnMethod(int Scope, const Builtin &Generic);
   FoundFunction resolve(int Scope, const std::string &Name);

@@ -13,7 +13,8 @@ constexpr std::size_t MostSuperseded = 32;
 
 } // namespace
 
-Version::Version(Region Made) : Plan(std::move(Made)), Failures(Plan.Guards.size()) {
+Version::Version(Region Made)
+    : Plan(std::move(Made)), Failures(Plan.Guards.size()), CalledBack(Plan.Callbacks.size()) {
   for (const Input &Each : Plan.Inputs) {
     SEXP &Symbol = Symbols.emplace_back(nullptr);
     if (!Each.Where.Name.empty())
@@ -28,11 +29,14 @@ void Version::attach(std::shared_ptr<LoadedModule> Code, std::size_t Position) {
 
 Compiled::Compiled(Session &Owner, SEXP Code, Program::Kind Mode, SEXP Environment, SEXP Frame)
     : Owner(Owner), Source(Code), Names(Owner, Environment, Frame), Whole(Names, Code, Mode),
-      Versions(function().Points.size()), RanGeneral(function().Points.size()) {
+      Versions(function().Points.size()), Answers(function().Nodes.size()),
+      WasTakenWhole(Answers.size()), RanGeneral(function().Points.size()) {
   if (!Whole.refusal() && Mode == Program::Closed)
     WhyNotWhole = whyNotWhole(function());
-  callR([&] { Calls = Rf_allocVector(VECSXP, static_cast<R_xlen_t>(function().Nodes.size())); });
-  Owner.keep(Calls);
+  for (SEXP *Table : {&Calls, &ByteCode}) {
+    callR([&] { *Table = Rf_allocVector(VECSXP, std::ssize(function().Nodes)); });
+    Owner.keep(*Table);
+  }
   callR([&] { Pointer = R_MakeExternalPtr(this, R_NilValue, R_NilValue); });
   Owner.keep(Pointer);
 }
@@ -133,6 +137,7 @@ void Session::record(Compiled &Function, const std::shared_ptr<Version> &Ran) {
     return;
   Ran->Reached.assign(Ran->Plan.Sites.size(), 0);
   Ran->GuardsFailed.clear();
+  Ran->CalledBack.assign(Ran->CalledBack.size(), 0);
   VersionsRun.emplace_back(&Function, Ran);
 }
 

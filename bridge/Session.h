@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bridge/Profit.h"
-#include "bridge/Resolution.h"
+#include "bridge/Reliance.h"
 #include "frontend/Region.h"
 #include "rt_headers/rcc_general.h"
 #include "runtime/Loader.h"
@@ -30,12 +30,15 @@ struct Version {
   int (*Run)(const rcc_slot *In, rcc_slot *Out) = nullptr;
   std::vector<SEXP> Symbols;      ///< For each input.
   std::vector<unsigned> Failures; ///< For each guard.
+  Profit::Duration Time{};        ///< Of all its runs.
+  std::optional<Reliance> Relied; ///< If it makes callbacks.
   Profit Gains;                   ///< Of the calls and regions that began with it.
 
   // What happened in the call numbered `Call`.
   unsigned Call = 0;
   std::vector<unsigned char> Reached;
   std::map<int, unsigned> GuardsFailed;
+  std::vector<unsigned char> CalledBack;
 
   bool hasRun(const Site &Loop) const {
     return Loop.Outermost && (*Loop.Outermost < 0 || Reached[*Loop.Outermost] != 0);
@@ -66,6 +69,10 @@ public:
   SEXP Pointer = nullptr;             ///< To this, for calls that R holds. Cleared on destruction.
   SEXP StandIn = nullptr;             ///< The body of a closure that runs this.
   SEXP Calls = nullptr; ///< For each node, the call that the general version evaluates.
+  // For each node that is a callback:
+  SEXP ByteCode = nullptr;
+  std::vector<std::optional<Answer>> Answers;
+  std::vector<bool> WasTakenWhole; ///< For each node; see rcc_r_resume().
 
   // What happened in the call numbered `Call`.
   unsigned Call = 0;

@@ -124,7 +124,7 @@ struct Exit {
 
 /// What the values of a callback have had in common.
 struct Answer {
-  bool IsNumbers = true;
+  bool IsUsable = true; ///< They were NULL, real numbers of one rank, or each one string.
   rcc_type Lowest = RCC_DOUBLE, Highest = RCC_DOUBLE; ///< They differ only for single numbers.
   bool IsMatrix = false, MayHaveLabels = false;
   int Length = 1, Rows = 0; ///< As in Observed.

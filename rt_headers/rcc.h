@@ -5,6 +5,8 @@
 #pragma once
 
 #include "rcc_array.h"
+#include "rcc_call_r.h"
+#include "rcc_callback.h"
 #include "rcc_complex.h"
 #include "rcc_general.h"
 #include "rcc_handle.h"

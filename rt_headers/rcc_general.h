@@ -29,6 +29,11 @@ RCC_EXTERN rcc_object rcc_r_finish(rcc_frame *frame, int node, rcc_object call);
 
 /// A call whose arguments are promises. Forcing the one for `node` enters at -node.
 RCC_EXTERN rcc_object rcc_r_call(rcc_frame *frame, int node);
+/// A declared callback. `is_result` says that its visibility matters.
+RCC_EXTERN rcc_object rcc_r_callback(rcc_frame *frame, int node, rcc_bool is_result);
+/// Finishes an expression that a fast version has begun. Null if there is nothing to finish; but
+/// with `may_take_whole`, R evaluates it all the first time, to see what its callbacks give.
+RCC_EXTERN rcc_object rcc_r_resume(rcc_frame *frame, int node, rcc_bool may_take_whole);
 /// Raises stopifnot()'s error unless `value`, its argument at `position`, is all TRUE.
 RCC_EXTERN void rcc_r_assert(rcc_frame *frame, int node, int position, rcc_object value);
 

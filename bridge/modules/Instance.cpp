@@ -45,8 +45,8 @@ void assign(const RExport &Variable, void *Address, SEXP Value) {
 
 } // namespace
 
-Instance::Instance(std::shared_ptr<LoadedModule> Loaded)
-    : Code(std::move(Loaded)), Interface(interfaceOf(Code->Records)) {
+Instance::Instance(std::shared_ptr<LoadedModule> Loaded, SEXP Home)
+    : Code(std::move(Loaded)), Interface(interfaceOf(Code->Records)), InR(Home) {
   for (RExport &Export : Interface) {
     Entries.push_back(entryPointOf(Export));
     if (Export.Obstacle.empty() && Export.Kind != RExport::Constructor && !Entries.back().Address)

@@ -1,6 +1,7 @@
 // Instance.h: a loaded module, as R uses it.
 #pragma once
 
+#include "bridge/modules/CallR.h"
 #include "bridge/modules/Launch.h"
 #include "runtime/Loader.h"
 
@@ -8,7 +9,8 @@ namespace rcc::modules {
 
 class Instance {
 public:
-  explicit Instance(std::shared_ptr<LoadedModule> Code);
+  /// `Home` is where the module's R expressions are evaluated.
+  Instance(std::shared_ptr<LoadedModule> Code, SEXP Home);
 
   /// Calls an export with a value for each formal. A variable is set if it is given one, and else
   /// read. The result is not protected.
@@ -16,6 +18,7 @@ public:
 
   const std::shared_ptr<LoadedModule> Code;
   std::vector<RExport> Interface;
+  Expressions InR;
 
 private:
   struct EntryPoint {

@@ -22,9 +22,12 @@ namespace {
 
 StringRef bytesOf(SEXP Raw) { return {elementsOf(Raw), static_cast<size_t>(XLENGTH(Raw))}; }
 
-/// These reach R's generator through the state of a function from jit(), which a C function lacks.
+/// These reach R through the state of a function from jit(), which a C function lacks.
 Error checkImports(const LoadedModule &Code) {
-  for (const HostSymbol &Symbol : generatorSymbols())
+  std::vector<HostSymbol> Reserved = generatorSymbols();
+  append_range(Reserved, callbackSymbols());
+  append_range(Reserved, listSymbols());
+  for (const HostSymbol &Symbol : Reserved)
     if (is_contained(Code.Imports, Symbol.Name) && !Code.Records.pragma(RSourcePragma))
       return createStringError("the module uses '" + Twine(Symbol.Name) +
                                "', which only code compiled from R may call");
@@ -44,6 +47,17 @@ void unload(SEXP Handle) {
   R_ClearExternalPtr(Handle);
 }
 
+/// The attribute of a handle that says where the module's R expressions are evaluated.
+SEXP homeName() {
+  static SEXP Name = Rf_install("home");
+  return Name;
+}
+
+bool callsR(const LoadedModule &Code) {
+  return any_of(expressionSymbols(),
+                [&](const HostSymbol &Symbol) { return is_contained(Code.Imports, Symbol.Name); });
+}
+
 Instance &instanceOf(SEXP Handle) {
   if (void *Existing = R_ExternalPtrAddr(Handle))
     return *static_cast<Instance *>(Existing);
@@ -52,8 +66,15 @@ Instance &instanceOf(SEXP Handle) {
   if (!Code)
     signalError("rcc_module_error", "Cannot load " + stringAt(R_ExternalPtrTag(Handle), 0).str() +
                                         ": " + toString(Code.takeError()) + ".");
-  auto Module = std::make_unique<Instance>(std::move(*Code));
-  runCompiled([&] { Module->Code->initialize(); });
+  if (!callsR(**Code)) // It would be kept alive, and be saved with the module, for nothing.
+    setAttribute(Handle, homeName(), R_NilValue);
+  SEXP Home = attribute(Handle, homeName());
+  auto Module =
+      std::make_unique<Instance>(std::move(*Code), Rf_isEnvironment(Home) ? Home : R_GlobalEnv);
+  Module->InR.serve([&] {
+    runCompiled([&] { Module->Code->initialize(); });
+    return R_NilValue;
+  });
   callR([&] { R_RegisterCFinalizerEx(Handle, unload, FALSE); });
   R_SetExternalPtrAddr(Handle, Module.get());
   return *Module.release();
@@ -77,8 +98,9 @@ SEXP compileModule(SEXP Path, SEXP Source) {
 }
 
 /// `Name` is how errors refer to the module.
-SEXP openModule(SEXP Bitcode, SEXP Name) {
+SEXP openModule(SEXP Bitcode, SEXP Name, SEXP Home) {
   SEXP Handle = PROTECT(R_MakeExternalPtr(nullptr, Name, Bitcode));
+  Rf_setAttrib(Handle, homeName(), Home);
   fromR([&] {
     instanceOf(Handle);
     return R_NilValue;
@@ -132,7 +154,8 @@ SEXP useExport(SEXP Call) {
     SmallVector<SEXP, 12> Given;
     for (SEXP Rest = CDR(CDDR(Call)); Rest != R_NilValue; Rest = CDR(Rest))
       Given.push_back(CAR(Rest));
-    return instanceOf(CADR(Call)).use(INTEGER_ELT(CADDR(Call), 0) - 1, Given);
+    Instance &Module = instanceOf(CADR(Call));
+    return Module.InR.serve([&] { return Module.use(INTEGER_ELT(CADDR(Call), 0) - 1, Given); });
   });
 }
 
@@ -142,7 +165,7 @@ std::shared_ptr<LoadedModule> loadedModuleOf(SEXP Handle) { return instanceOf(Ha
 
 std::vector<R_CallMethodDef> moduleCalls() {
   return {{"module_compile", routine(compileModule), 2},
-          {"module_open", routine(openModule), 2},
+          {"module_open", routine(openModule), 3},
           {"module_exports", routine(listExports), 1},
           {"module_r_source", routine(sourceInR), 1}};
 }

@@ -8,17 +8,31 @@
 #include "frontend/Region.h"
 #include "frontend/emit/Text.h"
 #include "frontend/syntax/Builtin.h"
+#include "frontend/syntax/NeedsR.h"
 
 namespace rcc {
 namespace {
 
 std::string number(std::size_t Value) { return std::to_string(Value); }
 
+/// Whether a fast version could leave in the middle of `Expression`, after a callback.
+bool mayBeResumed(const Node &Expression) {
+  bool Calls = false;
+  forEachNode(Expression, [&](const Node &N) {
+    Calls |= needsR(N) || (N.Is == Form::Call && !N.Row) || N.CallsVariable;
+  });
+  return Calls && !Expression.Does.Jumps && !Expression.isLoop();
+}
+
 class GeneralPrinter {
 public:
   GeneralPrinter(const Program &Whole, bool IsStrict)
       : Code(Whole.root()), IsOpen(Whole.isOpen()), IsStrict(IsStrict) {
     Out.Depth = 1;
+    for (const Point &Each : Code.Points)
+      if (Each.Is == Point::Statement && (Each.Loop || Each.At->Is == Form::While) &&
+          mayBeResumed(expressionOf(*Each.At)))
+        Resumable.insert(&expressionOf(*Each.At));
   }
 
   std::string print() {
@@ -162,18 +176,29 @@ private:
   /// R evaluates an expression faster whole than operation by operation. That is only done where
   /// the value's visibility does not matter, and no loop would lose its fast version.
   bool isLeftWhole(const Node &N, bool IsCondition) const {
-    if (IsOpen && N.Is == Form::Return)
+    if (IsOpen && N.Is == Form::Return && !N.Does.Declares)
       return true;
     bool IsDiscarded = N.Before && (!N.Before->IsTail || IsOpen);
     return !IsStrict && (IsDiscarded || IsCondition) && !N.isControl() && !N.Does.Jumps &&
-           !N.Does.Loops;
+           !N.Does.Loops && !N.Does.Declares;
   }
 
   void evaluate(const Node &N, bool IsCondition = false) {
     if (N.Before && N.Before->At == &N)
       reach(*N.Before);
-    if (isLeftWhole(N, IsCondition))
-      return yield(helper("leaf", N));
+    const bool IsWhole = isLeftWhole(N, IsCondition);
+    if (Resumable.contains(&N))
+      Out.open("if (!(v = " + helper("resume", N, IsWhole ? "1" : "0") + "))");
+    IsWhole ? yield(helper("leaf", N)) : evaluateByParts(N);
+    if (Resumable.contains(&N))
+      Out.close();
+  }
+
+  void evaluateByParts(const Node &N) {
+    if (N.IsDeclared) {
+      bool IsResult = &N == Returned || (N.Before && N.Before->IsTail);
+      return yield(helper("callback", N, IsResult ? "1" : "0"));
+    }
     switch (N.Is) {
     case Form::Call:
       return call(N);
@@ -195,6 +220,7 @@ private:
     case Form::Next:
       return Out.line("continue;");
     case Form::Return:
+      Returned = N.size() > 0 ? &N[0] : nullptr;
       N.size() > 0 ? evaluate(N[0]) : yieldNull(true);
       return Out.line("return v;");
     case Form::Assign:
@@ -223,6 +249,8 @@ private:
   bool IsOpen, IsStrict;
   Text Out;
   std::vector<const Node *> Promises;
+  std::set<const Node *> Resumable;
+  const Node *Returned = nullptr; ///< The argument of the latest `return()`.
 };
 
 } // namespace

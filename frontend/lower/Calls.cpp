@@ -6,6 +6,7 @@
 #include "frontend/lower/Calls.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Callbacks.h"
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Join.h"
 #include "frontend/lower/Labels.h"
@@ -180,10 +181,10 @@ void evaluateActuals(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actu
 
 Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Actual> Actuals) {
   std::string Name = "`" + std::string(Row.Name) + "`";
-  if (!Row.Lower && Row.Prelude.empty())
-    L.giveUp("calls " + Name + ", which R itself runs");
+  if (!Row.hasFastVersion())
+    leaveToR(L, "calls " + Name + ", which R itself runs");
   if (Row.has(trait::Approximate) && L.Options.Math == MathMode::Exact)
-    L.giveUp("calls " + Name + ", which R itself runs when `math` is \"exact\"");
+    leaveToR(L, "calls " + Name + ", which R itself runs when `math` is \"exact\"");
   const Function &Definition = L.Whole.definitionOf(Row);
   Invocation Arguments{L, Row, Call, {}, {}};
   std::vector<std::size_t> Matched = match(L, Definition, Actuals);
@@ -320,7 +321,7 @@ Value inlineBody(Lowering &L, const Node &Call, const Value &Callee) {
 }
 
 void forceSteadyDefaults(Lowering &L, const Point &At) {
-  if (L.Active == 0 && L.Whole.isOpen()) // Later code may ask whether they are missing.
+  if (L.Active == 0 && L.Whole.runsUnknownCode()) // Later code may ask whether they are missing.
     return;
   const Function &Code = *L.Frames[L.Active].Code;
   auto IsAssigned = [&](const std::string &Name) { return Code.Assigned.contains(Name); };

@@ -3,6 +3,7 @@
 #include "frontend/lower/Evaluate.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Callbacks.h"
 #include "frontend/lower/Calls.h"
 #include "frontend/lower/Join.h"
 #include "frontend/lower/Labels.h"
@@ -12,7 +13,9 @@
 #include "frontend/lower/Strings.h"
 #include "frontend/lower/Variables.h"
 #include "frontend/syntax/Builtin.h"
+#include "frontend/syntax/NeedsR.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace rcc {
@@ -158,7 +161,7 @@ Value evaluateForm(Lowering &L, const Node &N) {
   case Form::Call:
     return lowerCall(L, N);
   case Form::Callback:
-    L.giveUp(N.WhyCallback);
+    leaveToR(L, N.WhyCallback);
   case Form::Block: {
     Value Last = visible(L, voidValue(B, RCC_NULL));
     for (const Argument &Part : N.Arguments)
@@ -199,16 +202,32 @@ Value evaluateForm(Lowering &L, const Node &N) {
   L.giveUp("has an empty argument");
 }
 
+/// Offers an expression of the root function to R, and keeps its value for a later callback's exit.
+Value evaluateOperand(Lowering &L, const Node &N) {
+  if (!standsAlone(L, N) || (N.isControl() && N.Before))
+    return evaluateForm(L, N);
+  const std::size_t Earlier = L.Operands.size();
+  auto Forget = llvm::scope_exit([&] { L.Operands.resize(Earlier); });
+  std::optional<Value> Result = callBack(L, N);
+  if (!Result) {
+    Scoped Enclosing(L.Enclosing, isTransparent(N) ? nullptr : &N);
+    Result = evaluateForm(L, N);
+  }
+  Forget.release();
+  L.Operands.resize(Earlier);
+  if (!N.Before && (N.needsCode() || N.Is == Form::Symbol))
+    L.Operands.emplace_back(&N, *Result);
+  return *Result;
+}
+
 Value evaluateStatement(Lowering &L, const Node &N) {
   const Point &Here = *N.Before;
   L.prune(Here);
-  const Node *Whole = N.Is == Form::For                         ? &N[1]
-                      : N.Is == Form::If || N.Is == Form::While ? &N[0]
-                                                                : &N;
-  Scoped Expression(L.Expression, N.Owner->IsPrelude ? L.Expression : Whole);
+  Scoped Expression(L.Expression, N.Owner->IsPrelude ? L.Expression : &expressionOf(N));
+  Scoped Operands(L.Operands, L.isAtRoot() ? Evaluated() : L.Operands);
   Scoped Statement(L.Statement, L.isAtRoot() ? &Here : L.Statement);
   int LoopsBefore = L.LoopsEmitted;
-  Value Result = evaluateForm(L, N);
+  Value Result = evaluateOperand(L, N);
   if (Here.IsTail)
     returnValue(L, Result);
   L.prune(*Here.Next);
@@ -228,7 +247,7 @@ Value evaluate(Lowering &L, const Node &N) {
     throw TooLarge();
   bool NamesItself = !N.Owner->IsPrelude && (N.needsCode() || N.Is == Form::Symbol);
   Scoped Current(L.Current, NamesItself ? &N : L.Current);
-  return N.Before && N.Before->At == &N ? evaluateStatement(L, N) : evaluateForm(L, N);
+  return N.Before && N.Before->At == &N ? evaluateStatement(L, N) : evaluateOperand(L, N);
 }
 
 std::vector<Value> evaluateAll(Lowering &L, llvm::ArrayRef<const Node *> Nodes) {

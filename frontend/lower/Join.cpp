@@ -6,6 +6,7 @@
 #include "frontend/lower/Join.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Callbacks.h"
 
 namespace rcc {
 
@@ -129,9 +130,10 @@ Value Join::merge(llvm::function_ref<void()> Place) {
   Value Result = takeResult(L);
   L.Now.HasActed = llvm::any_of(Paths, [](const Path &Way) { return Way.Brought.HasActed; });
   if (llvm::any_of(Paths, [&](const Path &Way) { return Way.Brought.Latest != L.Now.Latest; })) {
-    if (!After)
-      throw std::logic_error("a checkpoint was taken inside an expression");
-    L.checkpoint(*After);
+    if (After)
+      L.checkpoint(*After);
+    else
+      checkpointAfter(L, *L.Current, Result);
   }
   return Result;
 }
@@ -167,6 +169,7 @@ Value branch(Lowering &L, Val Condition, llvm::function_ref<Value()> Then,
   Join Meeting(L, After);
   for (int Arm : {0, 1}) {
     Builder::Inside Body(B, Fork->Bodies.emplace_back(B.newBlock()));
+    Scoped Operands(L.Operands, L.Operands);
     L.Now = Before;
     B.assume(Tests[Arm]);
     Reached[Arm] = L.reaches([&] {

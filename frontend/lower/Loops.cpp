@@ -8,6 +8,7 @@
 #include "frontend/lower/Loops.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Callbacks.h"
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Join.h"
 #include "frontend/lower/Variables.h"
@@ -70,6 +71,8 @@ public:
     if (At.Head)
       L.prune(*At.Head);
     completeLazyValues(L);
+    if (L.LoopDepth == 0 && L.isAtRoot())
+      forgetEarlierUses(L);
     Scoped Checkpoints(L.HasCheckpoints, HasCheckpoints);
     // Forcing a promise repeats everything since the checkpoint, earlier iterations included.
     Scoped Force(L.MayForce,
@@ -245,6 +248,7 @@ void lowerWhile(Lowering &L, const Node &Loop) {
   LoopLowering(L, Loop, {}, {}).run([&](Val) {
     if (Loop.Is == Form::While) {
       Join &Break = *L.Frames[L.Active].Loops.back().Break;
+      Scoped Operands(L.Operands, Loop.Head ? Evaluated() : L.Operands);
       branch(
           L, requireFlag(L, evaluate(L, Loop[0])), [&] { return voidValue(L.B, RCC_NULL); },
           [&]() -> Value { Break.jump(); });

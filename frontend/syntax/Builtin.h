@@ -48,6 +48,7 @@ struct Builtin {
   std::string_view Generics;
 
   bool has(unsigned Trait) const { return (Traits & Trait) != 0; }
+  bool hasFastVersion() const { return Lower || !Prelude.empty(); }
   bool takesFunction() const {
     return Formals.find("FUN") != std::string_view::npos || Formals.starts_with("f, ");
   }

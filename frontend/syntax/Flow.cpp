@@ -70,6 +70,8 @@ private:
   }
 
   void findIslands(Node &N, bool IsBelowCallback = false) {
+    if (N.IsDeclared)
+      return;
     if (N.isLoop() && IsBelowCallback) {
       Code.Islands.push_back(&N);
       number(N, nullptr, false);

@@ -16,6 +16,7 @@ void include(Effects &Total, const Effects &Part) {
   Total.Draws |= Part.Draws;
   Total.Loops |= Part.Loops;
   Total.Unbounded |= Part.Unbounded;
+  Total.Declares |= Part.Declares;
 }
 
 std::vector<const Function *> functionsNamedBy(const Node &N) {
@@ -115,6 +116,7 @@ void Program::updateEffects(Node &N) const {
   Does.Loops = N.isLoop() || (N.Row && N.Row->takesFunction());
   Does.Unbounded = N.Is == Form::While || N.Is == Form::Repeat;
   Does.Jumps = N.Is == Form::Break || N.Is == Form::Next || N.Is == Form::Return;
+  Does.Declares = N.IsDeclared;
   for (const Function *Callee : calleesOf(N, true))
     include(Does, Callee->Does);
   if (N.Is == Form::Literal)

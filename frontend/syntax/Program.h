@@ -34,6 +34,9 @@ public:
   /// Whether R code that has not been seen may use the root's frame.
   bool isExposed() const { return IsExposed; }
 
+  /// Whether R may run such code at any time, and so has to be the one to evaluate arguments.
+  bool runsUnknownCode() const { return isOpen() || root().Does.Declares; }
+
   /// A node whose `Callee` or `Row` is the function in a variable, if that is known.
   const Node *functionIn(int Scope, const std::string &Name) const;
 

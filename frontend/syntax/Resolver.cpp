@@ -46,6 +46,9 @@ constexpr std::string_view Discreet[] = {"missing",    "match.arg", "match.fun",
                                          "sys.call",   "nargs",     "...length", "...names",
                                          "substitute", "quote",     "deparse",   "force"};
 
+constexpr std::string_view Prototypes[] = {"logical",   "integer", "double", "numeric", "complex",
+                                           "character", "raw",     "list",   "matrix"};
+
 /// Functions that end the frame's own call, which they must be the innermost context of.
 bool takesOver(const Node &N) { return N.isCallOf("UseMethod") || N.isCallOf("standardGeneric"); }
 
@@ -74,7 +77,7 @@ bool mayDeparseCode(const Node &Call) {
 
 bool hasOwnLoop(const Node &N) {
   return N.isLoop() ||
-         (N.Is != Form::Literal &&
+         (N.Is != Form::Literal && !N.IsDeclared &&
           llvm::any_of(N.Arguments, [](const Argument &Part) { return hasOwnLoop(*Part.Value); }));
 }
 
@@ -127,6 +130,8 @@ void Program::Resolver::declareNode(Node &N) {
   if (N.Is == Form::Assign)
     Code.Assigned.insert(N.assignedVariable().Name);
   if (N.Is == Form::Assign && N[0].Is == Form::Symbol && N[1].Is == Form::Literal) {
+    if (!Code.IsPrelude && Whole.R.declaration(N[0].Name))
+      return declareCallback(N);
     Code.InnerFunctions.emplace(N[0].Name, N[1].Callee);
     const_cast<Function *>(N[1].Callee)->Name = N[0].Name;
   }
@@ -244,6 +249,49 @@ void Program::Resolver::resolveLiteral(const Node &N) {
     Resolver(Whole, const_cast<Function &>(*N.Callee), Caller, Depth).resolve();
 }
 
+// ---- Callbacks that the user asks for
+
+void Program::Resolver::declareCallback(Node &N) {
+  if (needsLoopOfR(N))
+    refuse(N, "jumps out of a callback");
+  N.Is = Form::Callback;
+  N.WhyCallback = "is declared as a callback";
+  N.IsDeclared = Whole.IsExposed = true;
+}
+
+/// If the prototype is a constant, the call of call_r() itself can be saved.
+void Program::Resolver::unwrapCallR(Node &Call) const {
+  if (Call.size() != 2)
+    return;
+  const std::size_t First = Call.Arguments[0].Name == "returns" || Call.Arguments[1].Name == "expr";
+  const auto &[ExpressionName, Expression] = Call.Arguments[First];
+  const auto &[ReturnsName, Returns] = Call.Arguments[1 - First];
+  bool IsConstant = (ExpressionName.empty() || ExpressionName == "expr") &&
+                    (ReturnsName.empty() || ReturnsName == "returns") &&
+                    Expression->Is != Form::Empty && !Expression->isDots();
+  forEachNode(*Returns, [&](const Node &N) {
+    IsConstant &= N.Is == Form::Constant || N.Is == Form::String ||
+                  (N.Is == Form::Call && llvm::is_contained(Prototypes, N.Name) &&
+                   !ownerOf(N.Name) && Whole.R.findFunction(Code.Scope, N.Name).Package == "base");
+  });
+  Call.Prototype = IsConstant ? Whole.R.valueOf(*Returns) : nullptr;
+  Call.Inner = Call.Prototype ? Expression->Source : nullptr;
+}
+
+bool Program::Resolver::resolveDeclared(Node &Call) {
+  if (Code.IsPrelude)
+    return false;
+  Call.Prototype = Whole.R.declaration(Call.Name);
+  bool IsCallR = Call.Name == "call_r" && !ownerOf(Call.Name) &&
+                 (Call.Package.empty() ? Whole.R.findFunction(Code.Scope, Call.Name).Package
+                                       : Call.Package) == "rccjit";
+  if (IsCallR)
+    unwrapCallR(Call);
+  if (IsCallR || Call.Prototype)
+    declareCallback(Call);
+  return Call.IsDeclared;
+}
+
 // ---- Calls and assignments
 
 void Program::Resolver::markAppliedFunction(Node &Call) {
@@ -315,7 +363,7 @@ bool Program::Resolver::resolveAboutFrame(Node &Call) {
 }
 
 void Program::Resolver::resolveCall(Node &Call) {
-  if (resolveAboutFrame(Call))
+  if (resolveDeclared(Call) || resolveAboutFrame(Call))
     return;
   if (isOpen() && llvm::is_contained(Discreet, Call.Name) && !ownerOf(Call.Name) &&
       Whole.R.findFunction(Code.Scope, Call.Name).Package == "base") {
@@ -327,6 +375,9 @@ void Program::Resolver::resolveCall(Node &Call) {
   }
   resolveFunction(Call);
   markAppliedFunction(Call);
+  for (const Argument &Part : Call.Arguments)
+    if (Part.Value->IsAppliedFunction && !Code.IsPrelude && Whole.R.declaration(Part.Value->Name))
+      return declareCallback(Call);
   resolveArguments(Call, 0);
 }
 

@@ -42,6 +42,9 @@ private:
   void resolveValue(Node &N, Context Place);
   void markAppliedFunction(Node &Call);
   bool resolveAboutFrame(Node &Call);
+  bool resolveDeclared(Node &Call);
+  void unwrapCallR(Node &Call) const;
+  void declareCallback(Node &N);
   void resolveCall(Node &Call);
   void resolveArguments(Node &Call, std::size_t First);
   void resolveTarget(Node &Target, bool IsOutermost);

@@ -1,38 +1,37 @@
-// Worth.cpp: finds the loops that would need R in every iteration.
+// Worth.cpp: finds the loops that have nothing to gain, because R does all their work.
 //
-//   for (i in seq_len(n)) { report(i); for (j in 1:m) ... }
+//   for (i in seq_len(n)) report(i)
 //
-// Byte code calls `report` for less than a hand-over costs, and the inner loop is a region anyway.
-// The outer loop is only worth compiling if that is the way to reach a loop in another function.
+// A callback costs a little more than the same call from byte code. So a loop that needs R in every
+// iteration must have as much to do itself, or be the way to reach a loop in another function.
 #include "frontend/syntax/Worth.h"
 
 #include "frontend/syntax/Builtin.h"
+#include "frontend/syntax/NeedsR.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 namespace rcc {
 namespace {
 
-constexpr int DeepestCall = 4;
+int countOwnOperations(const Node &N) {
+  if (N.Is == Form::Literal || alwaysNeedsR(N))
+    return 0;
+  int Count = N.Is == Form::Call;
+  for (const Argument &Part : N.Arguments)
+    Count += countOwnOperations(*Part.Value);
+  return Count;
+}
 
-/// A node that R has to run whenever `N` is evaluated to its end.
-const Node *surelyNeedsR(const Node &N, int Depth = 0) {
-  if (N.Is == Form::Callback ||
-      (N.Is == Form::Call && N.Row && !N.Row->Lower && N.Row->Prelude.empty()))
-    return &N;
-  if (N.Is == Form::Call && N.Callee)
-    return Depth < DeepestCall ? surelyNeedsR(N.Callee->body(), Depth + 1) : nullptr;
-  bool EvaluatesAll = N.Is == Form::Block || N.isAssignment() ||
-                      (N.Is == Form::Call && N.Row && !N.Row->has(trait::Lazy));
-  if (N.Is == Form::Literal || N.Is == Form::Repeat || N.Is == Form::For)
-    return nullptr;
-  for (const Argument &Part : llvm::ArrayRef(N.Arguments).take_front(EvaluatesAll ? N.size() : 1)) {
-    if (const Node *Found = surelyNeedsR(*Part.Value, Depth))
-      return Found;
-    if (Part.Value->Does.Jumps && !Part.Value->isLoop())
-      break;
-  }
-  return nullptr;
+bool gainsDespiteCallbacks(const Node &Loop) {
+  int Callbacks = 0;
+  findInEachIteration(Loop, [&](const Node &N) {
+    Callbacks += needsR(N);
+    return false;
+  });
+  int Own =
+      countOwnOperations(Loop.last()) + (Loop.Is == Form::While ? countOwnOperations(Loop[0]) : 0);
+  return Loop.Does.Declares || (Loop.Head && Own >= Callbacks);
 }
 
 bool callsLoop(const Node &Root) {
@@ -44,15 +43,11 @@ bool callsLoop(const Node &Root) {
 }
 
 std::optional<Refusal> whyLeftToR(const Node &Loop) {
-  const Node *Cause = Loop.Is == Form::While ? surelyNeedsR(Loop[0]) : nullptr;
-  Cause = Cause ? Cause : surelyNeedsR(Loop.last());
-  if (!Cause || callsLoop(Loop.last()))
+  const Node *Cause = findInEachIteration(Loop, needsR);
+  if (!Cause || callsLoop(Loop.last()) || gainsDespiteCallbacks(Loop))
     return std::nullopt;
   return Refusal{&Loop, &Loop,
-                 (Cause->Is == Form::Callback
-                      ? Cause->WhyCallback
-                      : "calls `" + Cause->Name + "`, which only R can run") +
-                     ", in every iteration; do that before or after the loop"};
+                 whyNeedsR(*Cause) + ", in every iteration; do that before or after the loop"};
 }
 
 } // namespace
@@ -65,11 +60,13 @@ std::optional<Refusal> whyNotRegion(const Node &Statement) {
   if (!Statement.Before || (Statement.Does.Jumps && Statement.Is != Form::Return))
     return Refusal{&Statement, &Statement, "is inside an expression that R evaluates"};
   if (const Node *Cause = surelyNeedsR(Statement))
-    return Refusal{Cause, &Statement, "calls `" + Cause->Name + "`, which only R can run"};
+    return Refusal{Cause, &Statement, whyNeedsR(*Cause)};
   return std::nullopt;
 }
 
 std::optional<Refusal> whyNotWhole(const Function &Code) {
+  if (Code.Does.Declares) // R would not check all that the callbacks give.
+    return std::nullopt;
   for (const Node *N : Code.Nodes)
     if (std::optional<Refusal> Why = N->isLoop() ? whyLeftToR(*N) : std::nullopt)
       return Why;

@@ -24,7 +24,10 @@
 #'   * `"fast"`: operations may also be reordered and fused.
 #' @param parallel Whether threads may be used. Results never depend on it. See [set_threads()].
 #' @param device Where the code runs. Only `"cpu"` is available.
-#' @param callbacks Functions to leave in R. Only an empty list is accepted.
+#' @param callbacks The functions to leave in R: a list with their names, and a prototype of what
+#'   each gives, as in `list(h = double(1))`. `strict = TRUE` accepts calls of them, and a value
+#'   that is not like its prototype signals an error of class `rcc_type_error`. See [call_r()].
+#'   Without `strict`, nothing need be declared.
 #' @return A function of class `rcc_function`, with the formals of `f`.
 #' @examples
 #' count_steps <- function(n) {
@@ -47,17 +50,16 @@ jit <- function(f, ..., strict = FALSE, math = "accurate", parallel = TRUE, devi
   check_choice(math, "math", c("exact", "accurate", "fast"))
   check_flag(parallel, "parallel")
   check_choice(device, "device", "cpu")
-  if (!is.list(callbacks) || length(callbacks) > 0L) {
-    stop_argument("callbacks", "an empty list", callbacks, sys.call())
-  }
+  check_callbacks(callbacks)
 
   # This environment, and the shape of the body below, are what a saved function holds.
   state <- new.env(parent = emptyenv())
-  state$format <- 2L
+  state$format <- 3L
   state$original <- without_declarations(if (is_compiled(f)) state_of(f)$original else f)
   state$strict <- strict
   state$math <- math
   state$parallel <- parallel
+  state$callbacks <- callbacks
   wrap(state)
 }
 
@@ -81,7 +83,7 @@ wrap <- function(state) {
   relied_on <- c("{", "if", "for", "while", "repeat", "return", "switch", "<-", "=", "$")
   relied_on <- c(relied_on, intersect(transparent_functions, all.names(code)))
   if (!state$strict && !any(vapply(relied_on, is_redefined, NA))) {
-    code <- with_regions(code, syntax, external, state)
+    code <- with_checks(with_regions(code, syntax, external, state), state$callbacks, syntax)
   }
   choice <- list(base("if"), external("C_enter", state), external("C_result"), code)
   compiled <- eval(call("function", formals(original), as.call(choice)), baseenv())

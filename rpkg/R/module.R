@@ -52,7 +52,7 @@ load_module <- function(path, search = FALSE) {
       bitcode <- compile_module(path, name, bitcode, sys.call())
     }
   }
-  handle <- .Call(C_module_open, bitcode, enc2utf8(name))
+  handle <- .Call(C_module_open, bitcode, enc2utf8(name), parent.frame())
   new_module(handle, name)
 }
 

@@ -36,7 +36,10 @@ accurate as a BLAS.
 
 \item{device}{Where the code runs. Only \code{"cpu"} is available.}
 
-\item{callbacks}{Functions to leave in R. Only an empty list is accepted.}
+\item{callbacks}{The functions to leave in R: a list with their names, and a prototype of what
+each gives, as in \code{list(h = double(1))}. \code{strict = TRUE} accepts calls of them, and a value
+that is not like its prototype signals an error of class \code{rcc_type_error}. See \code{\link[=call_r]{call_r()}}.
+Without \code{strict}, nothing need be declared.}
 }
 \value{
 A function of class \code{rcc_function}, with the formals of \code{f}.

@@ -76,8 +76,8 @@ test_that("return, break and next cross the edges of regions", { # nolint: cyclo
   expect_same(f, list(m, 9.9, TRUE), list(m, 9.9, FALSE), list(m, 11, TRUE), strict = FALSE)
   g <- jit(f)
   g(m, 11, TRUE)
-  expect_identical(loop_modes(g), c("interpreted", "compiled"))
-  expect_match(jit_explain(g)$reason, "`Sys.getpid`.*in every iteration", all = FALSE)
+  expect_identical(loop_modes(g), c("compiled", "compiled"))
+  expect_match(jit_explain(g)$reason, "`Sys.getpid`.*in line", all = FALSE)
 
   jumps_from_arguments <- function(n) {
     s <- 0
@@ -179,8 +179,8 @@ test_that("a loop that gains nothing is given back to R part of the way through"
   counting_down <- function(n, words) {
     force(environment())
     out <- character()
-    for (i in n:1) if (i > 0) out[i] <- toupper(words[i %% 2 + 1])
-    while (n > 0) if ((n <- n - 1) >= 0) out[n + 1] <- toupper(out[n + 1])
+    for (i in n:1) if (i > 0) out[i] <- toupper(words)[i %% 2 + 1]
+    while (n > 0) if ((n <- n - 1) >= 0) out[n + 1] <- toupper(out[n + 1:2])[1]
     list(out, i, n)
   }
   expect_same(over_list, list(rep(list("ab", 1), 200L)), list(Sys.Date() + 1:300), strict = FALSE)

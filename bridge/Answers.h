@@ -1,0 +1,37 @@
+// Answers.h: the values that callbacks give. For use inside callR().
+#pragma once
+
+#include "bridge/Session.h"
+
+namespace rcc {
+
+/// Signals `rcc_type_error` unless `Value`, which `Code` gave, is like `Prototype`.
+void checkPrototype(SEXP Value, SEXP Prototype, SEXP Code);
+
+/// The same for the value of `N`, if it has a prototype.
+void checkDeclared(const Node &N, SEXP Value);
+
+/// What to expect of a callback with this prototype, until it has given a value.
+Answer guessFrom(SEXP Prototype);
+
+/// Widens what the next fast version expects of the callback `N`.
+void noteAnswer(Compiled &Code, const Node &N, SEXP Value);
+
+/// Puts `Value` into the slot, unless it is not as expected.
+bool fillAnswer(rcc_slot &Slot, SEXP Value, const Answer &Expected);
+
+/// The same, quickly, if `Value` is one double with no attributes, as is expected.
+inline bool fillPlainNumber(rcc_slot &Slot, SEXP Value, const Answer &Expected) {
+  if (Expected.Lowest != RCC_DOUBLE || Expected.Length != 1 || Expected.IsMatrix ||
+      TYPEOF(Value) != REALSXP || XLENGTH(Value) != 1 || attributesOf(Value) != R_NilValue)
+    return false;
+  Slot.values[0] = REAL(Value)[0];
+  return true;
+}
+
+/// The expression that R evaluates for a callback.
+inline SEXP codeToEvaluate(const Node &N) {
+  return static_cast<SEXP>(N.Inner ? N.Inner : N.Source);
+}
+
+} // namespace rcc

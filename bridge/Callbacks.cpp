@@ -1,0 +1,217 @@
+// Callbacks.cpp: evaluates an R expression for a fast version that is waiting for it.
+//
+// 1. Show R the variables that compiled code holds. A number is written into the object that held
+//    it last time, and a vector is lent: every buffer of such a run is an R vector.
+// 2. Evaluate the expression's byte code in the frame. An error leaves the frame as R would have.
+// 3. Check that no variable or function has changed, and that R has kept none of the buffers.
+//
+// All of this runs inside the callR() of the run, and is on the path of every iteration.
+#include "bridge/Callbacks.h"
+
+#include "bridge/Answers.h"
+#include "bridge/Compiler.h"
+#include "bridge/FastRun.h"
+#include "bridge/Reader.h"
+
+namespace rcc {
+namespace {
+
+/// Only the first few callbacks are timed: reading the clock costs as much as all the rest.
+constexpr std::int64_t MostTimed = 8;
+/// What an iteration with a callback is taken to gain, at least.
+constexpr std::chrono::nanoseconds LeastGain{4};
+/// Copying this many elements for each callback, or a vector this many times, is tolerated.
+constexpr std::int64_t ElementsTolerated = 256, CopiesTolerated = 4;
+
+/// But for the length and the number of rows.
+bool hasSameAttributes(const Output &A, const Output &B) {
+  return A.Rank <= 2 && A.NameSource != Output::OneName &&
+         std::tie(A.Rank, A.LabelledLike, A.NameSource) ==
+             std::tie(B.Rank, B.LabelledLike, B.NameSource);
+}
+
+std::int64_t countElements(const Output &Layout, const rcc_slot *Slots) {
+  bool IsLong = Layout.Is == Output::Memory || Layout.Is == Output::Sequence;
+  std::int64_t Count = IsLong && Slots[Layout.Slot].type > RCC_NULL ? Slots[Layout.Slot].length : 0;
+  for (const Output &Item : Layout.Items)
+    Count += countElements(Item, Slots);
+  return Count;
+}
+
+} // namespace
+
+Callbacks::Callbacks(FastRun &Run, Version &Code, const OutputReader &Reader)
+    : Run(Run), Code(Code), Relied(Code.Relied.value()), Reader(Reader) {
+  this->Reader.Memory = nullptr;
+  Variables.reserve(Relied.Variables.size());
+  for (const Reliance::Variable &Each : Relied.Variables) {
+    bool IsLocal = Each.Scope == Place::Frame;
+    Variables.push_back(
+        {{Each.Symbol, IsLocal ? Reader.Frame.Environment : Reader.Around[Each.Scope], IsLocal},
+         Each.List ? &Run.Inputs[*Each.List] : nullptr});
+  }
+}
+
+/// A new cell that refers to `Object`.
+SEXP Callbacks::hold(SEXP Object) { return SETCDR(Held, Rf_cons(Object, CDR(Held))); }
+
+void Callbacks::watch(Variable &Target, Watch::Origin From) {
+  Target.Binding.reset(Run.isBuffer(Target.Binding.binding()) ? Watch::Lent : From);
+}
+
+// An input outlives its variable, and R must not change it in place. One that compiled code changes
+// in place is kept alive without a reference.
+void Callbacks::open() {
+  Held = PROTECT(Rf_cons(R_NilValue, R_NilValue));
+  Protected = 1;
+  for (const Sight &Input : Run.Inputs) {
+    if (Input.Labels)
+      hold(Input.Labels);
+    if (Input.Object && !Input.IsUnshared)
+      hold(Input.Object);
+    if (Input.Object && Input.IsUnshared) {
+      PROTECT(Input.Object);
+      ++Protected;
+    }
+  }
+  for (Variable &Each : Variables) {
+    Each.Binding.Holder = hold(R_NilValue);
+    if (!Each.List)
+      watch(Each, Watch::FromR);
+  }
+}
+
+void Callbacks::close() {
+  for (SEXP Cell = Held; Cell != R_NilValue; Cell = CDR(Cell))
+    SETCAR(Cell, R_NilValue);
+  UNPROTECT(Protected);
+}
+
+/// The R vector of the buffer that holds the value, made to look like it. Null if there is none.
+SEXP Callbacks::lend(Variable &Target, const Output &Layout) {
+  const rcc_slot &Slot = Reader.Slots[Layout.Slot];
+  SEXP Vector = Run.vectorOf(Slot);
+  if (!Vector)
+    return nullptr;
+  for (Variable &Other : Variables) {
+    if (&Other == &Target || Other.Binding.value() != Vector)
+      continue;
+    if (Other.Shown == Count)
+      return nullptr;
+    Other.Binding.clear(); // That variable is dead, or about to be shown.
+  }
+  if (Target.Binding.value() != Vector || XLENGTH(Vector) != Slot.length || !Target.Layout ||
+      !hasSameAttributes(*Target.Layout, Layout) ||
+      (Layout.Rank == 2 && Target.Rows != Slot.rows)) {
+    resizeVector(Vector, Slot.length);
+    Reader.dress(Vector, Layout);
+  }
+  return Vector;
+}
+
+void Callbacks::show(Variable &Target, const Place &Where, const Output &Layout) {
+  const rcc_slot &Slot = Reader.Slots[Layout.Slot];
+  if (Layout.Is == Output::Registers && !Layout.hasAttributes() && Target.Binding.update(Slot))
+    return;
+  if (Layout.Is == Output::Source && Target.Layout && Target.Layout->Literal == Layout.Literal)
+    return;
+  bool IsInMemory = Layout.Is == Output::Memory && Slot.type > RCC_NULL;
+  SEXP Value = IsInMemory ? lend(Target, Layout) : nullptr;
+  if (Value && Value == Target.Binding.value())
+    return;
+  if (!Value) {
+    Value = Reader.build(Layout);
+    std::int64_t Length =
+        Value == Target.Binding.value() || ALTREP(Value) ? 0 : countElements(Layout, Reader.Slots);
+    Copied += Length;
+    IsWasteful |= Copied > ElementsTolerated * Count + CopiesTolerated * Length && Length > 0;
+  }
+  if (Value != Target.Binding.value()) {
+    PROTECT(Value);
+    Reader.assign(Where, Layout, Value);
+    UNPROTECT(1);
+  }
+  watch(Target, Layout.Is == Output::Registers ? Watch::Made : Watch::FromR);
+}
+
+SEXP Callbacks::byteCodeOf(const Node &N) {
+  const Compiled &Function = *Reader.Frame.Code;
+  if (SEXP Known = VECTOR_ELT(Function.ByteCode, N.Id); Known != R_NilValue)
+    return Known;
+  return SET_VECTOR_ELT(Function.ByteCode, N.Id,
+                        callPackage("byte_code", {codeToEvaluate(N), Reader.Frame.Environment,
+                                                  CDR(Function.Source)}));
+}
+
+bool Callbacks::isUndisturbed() {
+  for (Variable &Each : Variables) {
+    if (!Each.Binding.isUnchanged())
+      return false;
+    if (Each.List) {
+      SETCAR(Each.Binding.Holder, R_NilValue);
+      Each.List->IsUnshared = Each.List->IsUnshared && !MAYBE_SHARED(Each.List->Object);
+    }
+  }
+  return !Run.hasSharedBuffer() &&
+         (Relied.Probes.empty() || Reader.Frame.Code->Names.stillHold(Relied.Probes, Reader.Around,
+                                                                      Reader.Frame.Environment));
+}
+
+rcc_reply Callbacks::evaluate(std::size_t Number, rcc_slot &Reply) {
+  const Callback &Site = Code.Plan.Callbacks[Number];
+  const Node &N = *Site.Code;
+  Compiled &Function = *Reader.Frame.Code;
+  SEXP Value = Rf_eval(byteCodeOf(N), Reader.Frame.Environment);
+  // A value that is not used may be one of the buffers, which would then look shared.
+  SETCAR(Held, Site.Expected ? Value : R_NilValue);
+  // One that is like those that have been checked needs no check.
+  if (!Site.Expected || Function.Answers[N.Id] != Site.Expected ||
+      !fillPlainNumber(Reply, Value, *Site.Expected)) {
+    checkDeclared(N, Value);
+    if (Site.Expected)
+      noteAnswer(Function, N, Value);
+    if (Site.Expected && !fillAnswer(Reply, Value, *Site.Expected))
+      return RCC_SURPRISED;
+  }
+  if (Site.Expected && Site.Expected->Highest == RCC_STRING) {
+    Run.Kept.keep(STRING_ELT(Value, 0), LENGTH(STRING_ELT(Value, 0)));
+    if (Run.Kept.areMany())
+      return RCC_DISTURBED;
+  }
+  return isUndisturbed() && !IsWasteful ? RCC_ANSWERED : RCC_DISTURBED;
+}
+
+rcc_reply Callbacks::make(rcc_task &Task, std::size_t Number, rcc_slot *Slots) {
+  using Clock = std::chrono::steady_clock;
+  const bool IsTimed = ++Count <= MostTimed;
+  const Clock::time_point Began = IsTimed ? Clock::now() : Clock::time_point();
+  Code.CalledBack[Number] = 1;
+  Run.Random.suspend(Task);
+  for (Variable &Each : Variables)
+    if (Each.List)
+      Each.Binding.reset(Watch::FromR);
+  for (auto [Shown, Index] : llvm::zip(Code.Plan.Callbacks[Number].Shown, Relied.Shown[Number])) {
+    Variable &Target = Variables[Index];
+    show(Target, Shown.first, Shown.second);
+    Target.Layout = &Shown.second;
+    Target.Rows = Shown.second.Rank == 2 ? Slots[Shown.second.Slot].rows : 0;
+    Target.Shown = Count;
+  }
+  LatestReply = evaluate(Number, Slots[0]);
+  if (IsTimed)
+    Sampled += Clock::now() - Began;
+  return LatestReply;
+}
+
+Profit::Duration Callbacks::gain(Profit::Duration Total) const {
+  Profit::Duration InR = Count <= MostTimed ? Sampled : Sampled / MostTimed * Count;
+  return std::max(Total - InR, Profit::Duration()) + Count * LeastGain;
+}
+
+std::vector<HostSymbol> callbackSymbols() { return {RCC_HOST_SYMBOL(rcc_call_back)}; }
+
+} // namespace rcc
+
+rcc_index rcc_call_back(rcc_task *Task, rcc_index Number, rcc_slot *Slots) {
+  return rcc::FastRun::of(*Task).Calls->make(*Task, Number, Slots);
+}

@@ -1,0 +1,60 @@
+// Callbacks.h: the host's side of rt_headers/rcc_callback.h, for one run of a fast version.
+#pragma once
+
+#include "bridge/Outputs.h"
+#include "bridge/Reliance.h"
+#include "bridge/Watch.h"
+#include "rt_headers/rcc_callback.h"
+
+namespace rcc {
+
+class FastRun;
+
+class Callbacks {
+public:
+  Callbacks(FastRun &Run, Version &Code, const OutputReader &Reader);
+
+  // For use inside callR(). open() and close() stand for PROTECT() and UNPROTECT().
+  void open();
+  rcc_reply make(rcc_task &Task, std::size_t Number, rcc_slot *Slots);
+  void close();
+
+  SEXP latestValue() const { return CAR(Held); }
+
+  rcc_reply LatestReply = RCC_ANSWERED;
+  /// So much has had to be copied for R to see that the interpreter would do better.
+  bool IsWasteful = false;
+
+  /// How much of `Total`, the time of the run, counts as gained.
+  Profit::Duration gain(Profit::Duration Total) const;
+
+private:
+  struct Variable {
+    Watch Binding;
+    Sight *List = nullptr; ///< The input, if it is a list, which compiled code may replace.
+    // How it was last shown, and for which callback.
+    const Output *Layout = nullptr;
+    rcc_index Rows = 0;
+    std::int64_t Shown = -1;
+  };
+
+  void show(Variable &Target, const Place &Where, const Output &Layout);
+  SEXP lend(Variable &Target, const Output &Layout);
+  SEXP byteCodeOf(const Node &N);
+  SEXP hold(SEXP Object);
+  void watch(Variable &Target, Watch::Origin From);
+  bool isUndisturbed();
+  rcc_reply evaluate(std::size_t Number, rcc_slot &Reply);
+
+  FastRun &Run;
+  Version &Code;
+  const Reliance &Relied;
+  OutputReader Reader;
+  std::vector<Variable> Variables; ///< As `Relied` lists them.
+  SEXP Held = nullptr;             ///< A cell with the latest value, followed by other references.
+  int Protected = 0;
+  std::int64_t Count = 0, Copied = 0;
+  Profit::Duration Sampled{};
+};
+
+} // namespace rcc

@@ -1,0 +1,212 @@
+// Callbacks.cpp: has R evaluate an expression of a loop, without leaving the fast version.
+//
+//   for (i in seq_along(x)) s <- s + h(x[i])
+//
+// The host is given `s` and `i` to put into the frame, and evaluates `h(x[i])` as it was written.
+// The code goes on if the value is like the earlier ones, and if nothing that it relies on has
+// changed.
+//
+// A callback cannot be taken back, so a checkpoint follows it in the middle of the statement. That
+// holds the parts evaluated so far: the old `s`, and the value of `h()`. After an exit, R finishes
+// the statement with those values in their place.
+#include "frontend/lower/Callbacks.h"
+
+#include "frontend/lower/Arrays.h"
+#include "frontend/lower/Labels.h"
+#include "frontend/lower/Scalars.h"
+#include "frontend/lower/Slots.h"
+#include "frontend/syntax/NeedsR.h"
+#include "rt_headers/rcc_callback.h"
+
+namespace rcc {
+
+using ir::Builder;
+using ir::Type;
+
+namespace {
+
+const Node &currentExpression(const Lowering &L) { return expressionOf(*L.Statement->At); }
+
+/// The point from which the general version would evaluate the current expression.
+const Point &currentPoint(const Lowering &L) {
+  const Node &Statement = *L.Statement->At;
+  return Statement.Is == Form::While ? *Statement.Head : *L.Statement;
+}
+
+const Node *currentLoop(const Lowering &L) {
+  const Point &Here = currentPoint(L);
+  return Here.Is == Point::LoopHead ? Here.At : Here.Loop ? Here.Loop->At : nullptr;
+}
+
+bool contains(const Node &Root, const Node &Part) {
+  bool Found = false;
+  forEachNode(Root, [&](const Node &N) { Found |= &N == &Part; });
+  return Found;
+}
+
+bool isLazy(const Value &V) { return V.has(Elements::Lazy) || llvm::any_of(V.Items, isLazy); }
+
+/// Whether an exit could be given the operands that are waiting while `N` is evaluated. Where paths
+/// meet after it, there is no checkpoint to fall back on while a lazy one is computed.
+bool canKeepOperands(const Lowering &L, const Node &N) {
+  bool IsSure = findSure(currentExpression(L), [&](const Node &Each) { return &Each == &N; });
+  return llvm::none_of(L.Operands, [&](const auto &Done) {
+    return Done.first->Does.writes() || (!IsSure && isLazy(Done.second));
+  });
+}
+
+bool mayCallBack(const Lowering &L, const Node &N) {
+  // Any other call would take compiled closures with it into the interpreter.
+  bool IsCheap = N.Is == Form::Callback ||
+                 (!N.Does.Loops && (needsR(N) || !(L.Options.IsStrict || N.Does.Declares)));
+  return IsCheap && L.LoopDepth > 0 && L.HasCheckpoints && currentLoop(L) &&
+         !currentExpression(L).Does.Jumps && contains(currentExpression(L), N) &&
+         canKeepOperands(L, N);
+}
+
+bool endsCall(const Node &N) { return N.Name == "stop"; }
+
+/// A rare callback is better off as an exit, which leaves the loop free to be a kernel. But one
+/// that is common spoils that for the others.
+bool isCommon(const Lowering &L, const Node &N) {
+  auto WasCommon = [&](const Node &Each) {
+    return L.Options.Refuted.contains({&Each, Assumption::Rare});
+  };
+  const Node *Cause = alwaysNeedsR(N);
+  if (N.IsDeclared || WasCommon(N) || !Cause || endsCall(*Cause))
+    return N.IsDeclared || WasCommon(N);
+  bool HasCommon = findInEachIteration(*currentLoop(L), needsR);
+  forEachNode(*currentLoop(L), [&](const Node &Each) { HasCommon |= WasCommon(Each); });
+  return HasCommon;
+}
+
+/// The operands as an exit needs them.
+Evaluated completedOperands(Lowering &L) {
+  Evaluated Done = L.Operands;
+  for (auto &[Operand, Held] : Done) {
+    if (unknownLabelsIn(Held))
+      L.giveUp("holds a value that has names while it calls back into R");
+    Held = completed(L, Held);
+  }
+  return Done;
+}
+
+/// A view would be copied for every callback, but a buffer of its own can be lent to R.
+void separateViews(Lowering &L) {
+  for (auto &[Name, Held] : L.Now.Variables)
+    if (Name.Is == Key::Variable && Held.has(Elements::Memory) && !Held.Data->isWholeStorage())
+      Held = copyOf(L, Held, Held.widestType());
+}
+
+Value readAnswer(Lowering &L, const Answer &Expected) {
+  Builder &B = L.B;
+  auto Field = [&](const std::string &Name, Type Ty, Range Bounds = Range::lengths(),
+                   const std::string &Cast = {}) {
+    ir::Op *Read = B.emit(ir::Opcode::Text, Ty);
+    Read->Symbol = Cast + "out[0]." + Name;
+    Read->Hint = "answer";
+    return Val{Read, Bounds};
+  };
+  const rcc_type Widest = Expected.Highest;
+  if (Widest == RCC_STRING)
+    return scalar(B, Field("data", Type::Reference, {}, "(rcc_reference)"), RCC_STRING);
+  if (Widest == RCC_NULL)
+    return voidValue(B, RCC_NULL);
+  Val Tag = Expected.Lowest == Widest ? B.index(Widest)
+                                      : Field("type", Type::Index, {Expected.Lowest, Widest});
+  bool IsShort = Expected.Length != Observed::Unknown;
+  Shape Size{IsShort ? B.index(Expected.Length) : Field("length", Type::Index)};
+  if (Expected.IsMatrix) {
+    Size.Rows = IsShort ? B.index(Expected.Rows) : Field("rows", Type::Index);
+    Size.Columns =
+        IsShort ? B.index(Expected.Length / Expected.Rows) : Field("columns", Type::Index);
+  }
+  if (Expected.MayHaveLabels)
+    Size.Names = {Labels::Unknown};
+  if (!IsShort) { // The next callback's value takes its place.
+    Val Data = Field("data", pointerTo(Widest));
+    return copyOf(L, inMemory(B, L.newStorage({.Data = Data}), Tag, Size), Widest);
+  }
+  std::vector<Val> Items(Expected.Length);
+  for (auto [Position, Item] : llvm::enumerate(Items))
+    Item = represent(B, Field("values[" + std::to_string(Position) + "]", Type::Double),
+                     storedAs(Widest));
+  return registers(B, std::move(Items), Tag, Size);
+}
+
+/// Leaves unless all is as it was. R has the variables already, and may have changed them since.
+void requireAnswered(Lowering &L, Val Reply) {
+  Checkpoint &Bare = *L.Now.Latest;
+  std::erase_if(Bare.Variables,
+                [](const auto &Binding) { return Binding.first.Is == Key::Variable; });
+  L.guard(L.B.invert(L.B.equal(Reply, RCC_DISTURBED)),
+          "changes a variable or a function that the loop uses, or keeps a vector that it writes");
+  L.guard(L.B.equal(Reply, RCC_ANSWERED), "");
+}
+
+} // namespace
+
+bool standsAlone(const Lowering &L, const Node &N) {
+  return !L.Enclosing && L.isAtRoot() && N.Owner == &L.Whole.root();
+}
+
+std::optional<Value> callBack(Lowering &L, const Node &N) {
+  if (!N.needsCode() || isTransparent(N) || !mayCallBack(L, N) || !isCommon(L, N))
+    return std::nullopt;
+  Builder &B = L.B;
+  Callback Site{.Code = &N};
+  if (!N.Before) {
+    auto Seen = L.Options.Answers.find(&N);
+    Site.Expected = Seen == L.Options.Answers.end() ? Answer() : Seen->second;
+    if (!Site.Expected->IsUsable)
+      L.giveUp("gets a value from R that is neither plain numbers nor one string, or not always of "
+               "one shape");
+  }
+  completeLazyValues(L);
+  separateViews(L);
+  const Evaluated Operands = completedOperands(L);
+  L.commit();
+  Site.Shown = SlotWriter(L).write(L.Now.Variables);
+  L.Result.OutputSlots = std::max(L.Result.OutputSlots, 1);
+  L.Result.Callbacks.push_back(Site);
+  Val Reply = B.effect("rcc_call_back", Type::Index,
+                       {L.task(), B.index(std::ssize(L.Result.Callbacks) - 1), B.name("out")},
+                       ir::flag::MainThread | ir::flag::Swaps);
+  auto Checkpoint = [&] {
+    rcc::Checkpoint &After = L.snapshot(currentPoint(L));
+    After.Operands = Operands;
+    After.Answered = &N;
+  };
+  Checkpoint();
+  requireAnswered(L, {Reply.Def, {RCC_ANSWERED, RCC_DISTURBED}});
+  Checkpoint();
+  L.MustCheckpoint = true;
+  return Site.Expected ? readAnswer(L, *Site.Expected) : voidValue(B, RCC_NULL);
+}
+
+void leaveToR(Lowering &L, std::string_view Reason) {
+  Speculation Assumed;
+  if (L.Enclosing && !endsCall(*L.Current) && mayCallBack(L, *L.Enclosing))
+    Assumed = {L.Enclosing, Assumption::Rare};
+  throw Unsupported{std::string(Reason), L.Current, L.Statement, Assumed};
+}
+
+void forgetEarlierUses(Lowering &L) {
+  if (!L.Result.Callbacks.empty())
+    return;
+  L.Result.Callees.clear();
+  for (Input &Each : L.Result.Inputs)
+    Each.IsWatched = false;
+}
+
+void checkpointAfter(Lowering &L, const Node &N, const Value &Result) {
+  if (!standsAlone(L, N) || !currentLoop(L))
+    throw std::logic_error("a checkpoint was taken inside an expression");
+  Evaluated Operands = L.Operands;
+  Operands.emplace_back(&N, Result);
+  L.commit();
+  L.snapshot(currentPoint(L)).Operands = std::move(Operands);
+  L.MustCheckpoint = true;
+}
+
+} // namespace rcc

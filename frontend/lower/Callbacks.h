@@ -1,0 +1,23 @@
+// Callbacks.h: expressions that R evaluates in the middle of a fast version.
+#pragma once
+
+#include "frontend/lower/Lowering.h"
+
+namespace rcc {
+
+/// Whether `N` is an expression of the root function that can be handed to R by itself.
+bool standsAlone(const Lowering &L, const Node &N);
+
+/// For such an expression: its value, if R is to evaluate it in line.
+std::optional<Value> callBack(Lowering &L, const Node &N);
+
+/// Gives up at code that needs R. If that turns out to be common, it becomes a callback.
+[[noreturn]] void leaveToR(Lowering &L, std::string_view Reason);
+
+/// Before a loop: no callback need watch an input or a function that is not used again.
+void forgetEarlierUses(Lowering &L);
+
+/// Takes a checkpoint where paths meet inside a statement, after a callback on some of them.
+void checkpointAfter(Lowering &L, const Node &N, const Value &Result);
+
+} // namespace rcc

@@ -1,0 +1,73 @@
+#include "frontend/syntax/NeedsR.h"
+
+#include "frontend/syntax/Builtin.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace rcc {
+namespace {
+
+constexpr int DeepestCall = 4;
+
+const Node *findSure(const Node &N, llvm::function_ref<bool(const Node &)> Test, int Depth) {
+  if (Test(N))
+    return &N;
+  if (needsR(N) || N.Is == Form::Literal || N.Is == Form::Repeat || N.Is == Form::For)
+    return nullptr;
+  if (N.Is == Form::Call && N.Callee)
+    return Depth < DeepestCall ? findSure(N.Callee->body(), Test, Depth + 1) : nullptr;
+  bool EvaluatesAll = N.Is == Form::Block || N.isAssignment() || N.isCallOf("[") ||
+                      (N.Is == Form::Call && N.Row && !N.Row->has(trait::Lazy));
+  for (const Argument &Part : llvm::ArrayRef(N.Arguments).take_front(EvaluatesAll ? N.size() : 1)) {
+    if (const Node *Found = findSure(*Part.Value, Test, Depth))
+      return Found;
+    if (Part.Value->Does.Jumps && !Part.Value->isLoop())
+      break;
+  }
+  return nullptr;
+}
+
+/// With one argument that is not a constant, a closure of R's has no order of its own.
+bool hasOneOperand(const Node &Call) {
+  auto Varies = [](const Argument &Part) {
+    return Part.Value->Is != Form::Constant && Part.Value->Is != Form::String;
+  };
+  return llvm::count_if(Call.Arguments, Varies) == 1 &&
+         (!Call.Row->has(trait::Lazy) ||
+          (Varies(Call.Arguments[0]) && Call.Arguments[0].Name.empty()));
+}
+
+} // namespace
+
+bool needsR(const Node &N) {
+  return N.Is == Form::Callback || (N.Is == Form::Call && N.Row && !N.Row->hasFastVersion());
+}
+
+std::string whyNeedsR(const Node &N) {
+  return N.Is == Form::Callback ? N.WhyCallback : "calls `" + N.Name + "`, which only R can run";
+}
+
+const Node *findSure(const Node &N, llvm::function_ref<bool(const Node &)> Test) {
+  return findSure(N, Test, 0);
+}
+
+const Node *findInEachIteration(const Node &Loop, llvm::function_ref<bool(const Node &)> Test) {
+  const Node *Found = Loop.Is == Form::While ? findSure(Loop[0], Test) : nullptr;
+  return Found ? Found : findSure(Loop.last(), Test);
+}
+
+bool isTransparent(const Node &N) {
+  if (N.Is != Form::Call)
+    return N.needsCode() && N.Is != Form::StopIfNot && N.Is != Form::Callback;
+  return N.Row && !N.CallsVariable && !needsR(N) &&
+         !N.Row->has(trait::Syntactic | trait::Deparses) &&
+         (N.Row->has(trait::Primitive) || hasOneOperand(N));
+}
+
+const Node &expressionOf(const Node &Statement) {
+  return Statement.Is == Form::For                                 ? Statement[1]
+         : Statement.Is == Form::If || Statement.Is == Form::While ? Statement[0]
+                                                                   : Statement;
+}
+
+} // namespace rcc
