@@ -23,7 +23,7 @@ constexpr void (*Pipeline[])(PassContext &) = {
     deferGuards,        removePolls,
     explainScalarLoops, [](PassContext &Context) { Context.IsFinal = true; },
     removeDeadCode, // The exits inside kernels are gone.
-    separateStorage,
+    separateStorage,    prefetch,
 };
 
 /// A region is worth compiling if it has a loop; or, from the function's entry, if it can do

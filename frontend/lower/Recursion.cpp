@@ -4,6 +4,10 @@
 // results. The body is tried until both forms settle. On the first try no result is known, so only
 // the paths that do not recurse get to return. A number that it updates with `<<-` is passed in and
 // out like an argument and a result; a vector is updated in place.
+//
+// A small body is inlined into itself a few levels deep. If it has no effects, one more level is a
+// *probe*: it is inlined only as far as its base cases, and otherwise starts again as a call. In a
+// tree of calls that saves the leaves, which are half of them.
 #include "frontend/lower/Recursion.h"
 
 #include "frontend/lower/Arrays.h"
@@ -63,6 +67,8 @@ struct Recursion {
   /// The variables outside it, which must be the same at every call and return.
   Bindings Outside;
   bool Returns = false, UsesBuffers = false;
+  /// The frame of the probe in progress, and its arguments.
+  std::pair<int, Bindings> Probe{-1, {}};
 
   Value lower() {
     Routine.Name = Callee.Code->Name;
@@ -148,6 +154,30 @@ struct Recursion {
     return false;
   }
 
+  /// A call from inside it, which is the `Level`th in progress. Its arguments have been bound.
+  Value callAgain(const Node &Inner, std::ptrdiff_t Level) {
+    const int Next = static_cast<int>(L.Frames.size());
+    const bool IsSmall = Callee.Code->Nodes.size() <= SmallBody;
+    if (IsSmall && Level <= InlinedLevels)
+      return inlineBody(L, Inner, Callee);
+    const Bindings Arguments = takeArguments(L, Next, Frame);
+    if (Probe.first == Next - 1 && !L.EagerCall) {
+      std::erase_if(L.Now.Variables,
+                    [&](const auto &Local) { return Local.first.Frame == Next - 1; });
+      L.Frames.back().Return->jump(invoke(Probe.second, false));
+    }
+    const auto &Does = Callee.Code->Does;
+    if (!IsSmall || Level > InlinedLevels + 1 ||
+        llvm::any_of(Callee.Code->Nodes, std::mem_fn(&Node::isLoop)) || Does.Draws ||
+        Does.SuperAssigns ||
+        !llvm::all_of(llvm::make_second_range(Arguments), std::mem_fn(&Value::isScalar)))
+      return invoke(Arguments, false);
+    for (const auto &[Name, Held] : Arguments)
+      L.Now.Variables[{Next, Name.Name}] = Held;
+    Scoped Probing(Probe, {Next, Arguments});
+    return inlineBody(L, Inner, Callee);
+  }
+
   Value invoke(const Bindings &Arguments, bool IsFirst) {
     Builder &B = L.B;
     runPendingGuards(L);
@@ -199,12 +229,8 @@ Value callRecursive(Lowering &L, const Node &Call, const Value &Callee) {
   Recursion &Innermost = *L.Recursions.back();
   auto Active = llvm::count_if(llvm::drop_begin(L.Frames, Innermost.Frame),
                                [&](const Frame &Each) { return Each.Code == Callee.Code; });
-  if (Innermost.Callee.Code == Callee.Code && Innermost.Callee.Frame == Callee.Frame) {
-    if (Callee.Code->Nodes.size() <= SmallBody && Active <= InlinedLevels)
-      return inlineBody(L, Call, Callee);
-    return Innermost.invoke(takeArguments(L, static_cast<int>(L.Frames.size()), Innermost.Frame),
-                            false);
-  }
+  if (Innermost.Callee.Code == Callee.Code && Innermost.Callee.Frame == Callee.Frame)
+    return Innermost.callAgain(Call, Active);
   if (llvm::any_of(L.Recursions,
                    [&](const Recursion *Outer) { return Outer->Callee.Code == Callee.Code; }))
     L.giveUp("recurses through two cycles of calls");

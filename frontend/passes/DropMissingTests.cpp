@@ -108,6 +108,15 @@ private:
         learn(*Part, Truth != Condition.is(Opcode::Not), Present);
   }
 
+  /// An integer that has served as a subscript is not NA.
+  static void learnFromCheck(const Op &Test, Facts &Present) {
+    const Op &Index = *Test.Operands[0];
+    if (Test.Operands[2]->isFalse() && Index.is(Opcode::Subtract) &&
+        Index.Operands[0]->is(Opcode::Convert) && Index.Operands[1]->is(Opcode::Constant) &&
+        Index.Operands[1]->Integer >= 0)
+      Present.insert(Index.Operands[0]->Operands[0]);
+  }
+
   void survey(const ir::Block &Body, Facts Present) {
     for (const Op *Each : Body.Ops) {
       for (const Op *Operand : Each->Operands)
@@ -116,6 +125,8 @@ private:
       addEdges(*Each);
       if (Each->is(Opcode::Guard))
         learn(*Each->Operands[0], true, Present);
+      if (Each->is(Opcode::Check))
+        learnFromCheck(*Each, Present);
       for (const ir::Block *Inner : Each->Bodies)
         survey(*Inner, Present);
       if (Each->Callee && Entered.insert(Each->Callee).second) {

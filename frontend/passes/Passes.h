@@ -35,6 +35,7 @@ void splitTails(PassContext &Context);
 void deferGuards(PassContext &Context);
 void removePolls(PassContext &Context);
 void separateStorage(PassContext &Context);
+void prefetch(PassContext &Context);
 void explainScalarLoops(PassContext &Context);
 
 // ---- Questions that several passes ask

@@ -1,7 +1,7 @@
 // RemovePolls.cpp: takes the interrupt poll out of loops that could be vectorised without it.
 //
 // The runtime polls between a kernel's chunks. An innermost loop that walks through memory with no
-// slow call ends soon enough anyway.
+// slow call ends soon enough anyway. A `while` loop polls only once it knows that it goes on.
 #include "frontend/passes/Passes.h"
 
 namespace rcc {
@@ -33,12 +33,29 @@ bool endsSoon(const Op &Loop) {
   });
 }
 
+void pollAfterTest(const Op &Loop) {
+  std::vector<Op *> &Ops = Loop.Bodies[0]->Ops;
+  auto Poll = llvm::find_if(Ops, [](const Op *Each) { return Each->is(Opcode::Poll); });
+  if (Poll == Ops.end())
+    return;
+  auto Test = std::find_if(Poll + 1, Ops.end(), [](const Op *Each) {
+    return !Each->isPure() && !Each->isGuard() && !Each->is(Opcode::Load);
+  });
+  auto OnlyLeaves = [](const ir::Block *Arm) {
+    return Arm->Ops.empty() || (Arm->Ops.size() == 1 && Arm->Ops[0]->is(Opcode::Goto));
+  };
+  if (Test != Ops.end() && (*Test)->is(Opcode::If) && llvm::all_of((*Test)->Bodies, OnlyLeaves))
+    std::rotate(Poll, Poll + 1, Test + 1);
+}
+
 } // namespace
 
 void removePolls(PassContext &Context) {
   ir::walk(*Context.Code.Body, [](Op &Each) {
     if (Each.is(Opcode::Launch) || (Each.is(Opcode::Loop) && endsSoon(Each)))
       llvm::erase_if(Each.Bodies[0]->Ops, [](const Op *Inner) { return Inner->is(Opcode::Poll); });
+    else if (Each.is(Opcode::Loop) && Each.Operands.empty())
+      pollAfterTest(Each);
   });
 }
 

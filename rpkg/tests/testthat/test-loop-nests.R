@@ -157,6 +157,31 @@ test_that("a vector in a serial loop is apart from all others, but inputs may be
   expect_identical(jit(f, strict = TRUE)(x, x), f(x, x))
 })
 
+test_that("prefetching reads nothing past the end, and takes any subscript", {
+  roots <- function(from, parent) {
+    for (e in seq_along(from)) {
+      v <- from[e]
+      while (parent[v] != v) v <- parent[v]
+      parent[from[e]] <- v
+    }
+    parent
+  }
+  parent <- pmax(1:40 - 3L, 1L)
+  expect_match(code_of(roots, 40:1, parent), "RCC_PREFETCH")
+  expect_same(roots, list(40:1, parent), list(c(40:9, NA, 1e300, -5), parent), times = 1L)
+})
+
+test_that("a recursion gives the same wherever its base cases fall among the inlined levels", {
+  paths <- function(i, j) {
+    i <- i - 1
+    if (i < 0) return(invisible(0.5))
+    if (j == 0) sqrt(i - 1) else paths(i, j) / 3 + paths(i + 1, j - 1)
+  }
+  on_each(expect_same, paths, lapply(0:7, function(n) list(n, 7 - n)), times = 1L)
+  count <- function(n) if (n <= 0) invisible(1L) else count(n - 1)
+  on_each(expect_fast, count, lapply(0:11, list))
+})
+
 test_that("flags in bytes are whole logicals again after an exit", {
   sieve <- function(n, odd) {
     keep <- rep(TRUE, n)
