@@ -11,19 +11,23 @@ namespace rcc {
 namespace {
 
 constexpr void (*Pipeline[])(PassContext &) = {
-    removeIdleCommits, // First: a commit would keep a loop alive, and out of a kernel.
+    dropJournal,       // First: it changes where guards lead, which later passes copy.
+    removeIdleCommits, // A commit would keep a loop alive, and out of a kernel.
     removeDeadCode,    // Variables that only dead code reads would look carried.
-    narrowBuffers,      dropMissingTests,
-    hoistGuards,
-    flattenBranches, // After hoisting: a check that it excuses can no longer be hoisted.
-    removeDeadCode,
-    jamLoops,    // It takes only loops without guards.
-    makeKernels, // After hoisting, so that a loop which updates in place has no guard left.
-    splitTails,  // Of the loops that are not kernels as they stand.
-    deferGuards,        removePolls,
+    narrowBuffers,     // Its guard may then be hoisted or deferred.
+    dropMissingTests,  // A guard that is gone need not be hoisted.
+    hoistGuards,       // Before all that wants a loop without guards.
+    flattenBranches,   // After hoisting: a check that it excuses can no longer be hoisted.
+    removeDeadCode,    // What the hoisted guards tested.
+    jamLoops,          // Its new inner loop may become a kernel.
+    makeKernels,       // After hoisting, so that a loop which updates in place has no guard left.
+    splitTails,        // Of the loops that are not kernels as they stand.
+    deferGuards,       // It treats kernels differently.
+    removePolls,       // After splitTails, which leaves through one.
     explainScalarLoops, [](PassContext &Context) { Context.IsFinal = true; },
-    removeDeadCode, // The exits inside kernels are gone.
-    separateStorage,    prefetch,
+    removeDeadCode,  // The exits inside kernels are gone.
+    separateStorage, // This and the next add effects, which would keep dead code alive.
+    prefetch,
 };
 
 /// A region is worth compiling if it has a loop; or, from the function's entry, if it can do
@@ -79,7 +83,7 @@ Region buildRegion(Program &Whole, const Point &Start, Observer &Values, RegionO
     ir::Builder::Inside Body(L.B, Code.Body);
     lowerRegion(L);
     L.settleBuffers();
-    PassContext Context{Result, Code, L.B, Options};
+    PassContext Context{Result, Code, L.B, Options, Start, Whole.isExposed()};
     for (auto *Pass : Pipeline)
       Pass(Context);
 

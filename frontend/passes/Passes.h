@@ -11,6 +11,8 @@ struct PassContext {
   ir::Unit &Code;
   ir::Builder &B;
   const RegionOptions &Options;
+  const Point &Start;
+  bool IsExposed;       ///< R code may look at the frame.
   bool IsFinal = false; ///< No pass that adds guards is still to come.
 
   /// A copy of guard `Number` that does `Then` instead.
@@ -23,6 +25,7 @@ struct PassContext {
   }
 };
 
+void dropJournal(PassContext &Context);
 void removeIdleCommits(PassContext &Context);
 void removeDeadCode(PassContext &Context);
 void narrowBuffers(PassContext &Context);

@@ -157,6 +157,27 @@ test_that("a vector in a serial loop is apart from all others, but inputs may be
   expect_identical(jit(f, strict = TRUE)(x, x), f(x, x))
 })
 
+test_that("a region that has no journal starts again when a guard fails after a store", {
+  f <- function(x, at) {
+    seen <- numeric(length(x))
+    bump <- function(i) seen[i] <<- seen[i] + x[i]
+    x[1] <- x[1] + 1
+    total <- 0
+    for (i in at) total <- total + bump(i) + sqrt(bump(i))
+    c(seen, total)
+  }
+  expect_no_match(code_of(f, 1:30 / 7, 1:30), "rcc_remember")
+  expect_same(f, list(1:30 / 7, 1:30), list(c(1:29, -1) / 7, c(1:30, 1:30)), times = 2L)
+  draws <- function(n) {
+    seen <- numeric(n)
+    bump <- function(i) seen[i] <<- seen[i] + 1
+    for (i in 1:n) seen[1] <- runif(1) + bump(i) + sqrt(30 - i)
+    seen
+  }
+  expect_match(code_of(draws, 20), "rcc_remember")
+  expect_same(draws, list(35), times = 1L)
+})
+
 test_that("prefetching reads nothing past the end, and takes any subscript", {
   roots <- function(from, parent) {
     for (e in seq_along(from)) {
