@@ -28,7 +28,8 @@ find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   find_library(SLEEF_LIBRARY sleef REQUIRED)
-  set_source_files_properties(runtime/VectorMaths.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
+  set_property(SOURCE runtime/maths/Avx2.cpp PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
+  set_property(SOURCE runtime/maths/Avx512.cpp PROPERTY COMPILE_OPTIONS -mavx512dq -mfma)
   set(VECTOR_MATHS_LIBRARIES ${SLEEF_LIBRARY} mvec)
 endif()
 
@@ -75,6 +76,8 @@ set(common_headers <functional> <map> <memory> <set> <vector> <llvm/ADT/STLExtra
     <llvm/ADT/StringExtras.h> <llvm/Support/Error.h>)
 target_precompile_headers(backend PRIVATE ${common_headers} <clang/AST/ASTContext.h>
                           <clang/AST/Attr.h> <clang/AST/Expr.h> <clang/Basic/SourceManager.h>)
+target_precompile_headers(passes PRIVATE ${common_headers} <llvm/Analysis/LoopInfo.h>
+                          <llvm/Analysis/TargetTransformInfo.h> <llvm/IR/IRBuilder.h>)
 foreach(folder frontend bridge reflection)
   target_precompile_headers(${folder} PRIVATE ${common_headers})
 endforeach()

@@ -31,6 +31,7 @@ struct ForeignTypes {
 struct CompileOptions {
   OutputKind Output = OutputKind::Bitcode;
   unsigned OptimizationLevel = 3;
+  std::string CPU; ///< For assembly and objects. Empty for the one that this runs on.
   /// Keep source lines on instructions, so that the loader can tell which ones it vectorised.
   bool TrackLines = false;
   bool HasDebugInfo = false;

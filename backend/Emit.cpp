@@ -24,7 +24,7 @@ Error optimizeAndEmit(Module &Module, const CompileOptions &Options, std::string
     raw_string_ostream(Output) << Module;
     return Error::success();
   }
-  Expected<HostTarget> Host = HostTarget::create(Options.OptimizationLevel);
+  Expected<HostTarget> Host = HostTarget::create(Options.OptimizationLevel, {.CPU = Options.CPU});
   if (!Host)
     return Host.takeError();
   Host->optimize(Module);

@@ -3,7 +3,7 @@
 //   double scale(double in, RCC_UNIFORM double k)
 //
 //   int scale.range(begin, end, double *out, const double *in, double k) {
-//     for (x = begin; x < end; x++) out[x] = scale(in[x], k);
+//     for (x = begin; x < end; x++) { rcc_independent(x, 1); out[x] = scale(in[x], k); }
 //     return context.abandoned;
 //   }
 //
@@ -40,22 +40,22 @@ StructType *contextType(IRBuilder<> &B) {
 
 class Expander {
 public:
-  Expander(Module &M, const Kernel &Shape)
-      : M(M), Shape(Shape), Reduction(Shape.Reduction ? &*Shape.Reduction : nullptr),
+  Expander(Module &M, const Kernel &Shape, KernelUses Uses)
+      : M(M), Shape(Shape), Uses(Uses), Reduction(Shape.Reduction ? &*Shape.Reduction : nullptr),
         B(M.getContext()), Pointer(B.getPtrTy()), Index(B.getInt64Ty()),
         Written(Reduction ? part(Accumulator) : M.getFunction(Shape.Name)),
         Element(M.getFunction((Written->getName() + FlatSuffix).str())) {
     Element = Element ? Element : Written;
   }
 
-  ExpandedKernel run(bool WantsGridEntry) {
+  ExpandedKernel run() {
     for (Function *Inner : {Written, Element})
       if (!Inner->hasFnAttribute(Attribute::NoInline))
         Inner->addFnAttr(Attribute::AlwaysInline);
     createRange();
-    ExpandedKernel Result{&Shape, Written, Range};
+    ExpandedKernel Result{&Shape, Written, Range, Uses.MayBeSerial};
     Result.CountEntry = Shape.NeedsGrid ? nullptr : createExpand();
-    Result.GridEntry = WantsGridEntry ? createGridLoop() : nullptr;
+    Result.GridEntry = Uses.OnGrid ? createGridLoop() : nullptr;
     if (!Reduction)
       return Result;
 
@@ -163,7 +163,7 @@ private:
 
   /// The grid, y or z of a kernel that needs a grid.
   Value *gridArgument(unsigned Position) const {
-    return Range->getArg(Range->arg_size() - 3 + Position);
+    return Range->getArg(Range->arg_size() - Uses.MayBeSerial - 3 + Position);
   }
 
   /// What holds of a uniform pointer for the whole launch.
@@ -190,6 +190,8 @@ private:
       }
     if (Shape.NeedsGrid)
       append_values(Types, Pointer, Index, Index);
+    if (Uses.MayBeSerial)
+      Types.push_back(B.getInt1Ty());
     Range = begin(".range", B.getInt32Ty(), Types);
     Range->setAttributes(
         AttributeList::get(M.getContext(), Range->getAttributes().getFnAttrs(), {}, Promises));
@@ -236,6 +238,17 @@ private:
     return Copy;
   }
 
+  /// Lets the loader widen the loop. An accumulator in memory ties all elements together.
+  void markIndependent(Value *X) {
+    if (Reduction && Reduction->AccumulatorSize > RCC_SMALL_ACCUMULATOR)
+      return;
+    Value *Holds = B.getTrue();
+    if (Uses.MayBeSerial)
+      Holds = Range->getArg(Range->arg_size() - 1);
+    B.CreateCall(M.getOrInsertFunction("rcc_independent", B.getVoidTy(), Index, B.getInt1Ty()),
+                 {X, Holds});
+  }
+
   void createRange() {
     beginRange();
     Value *Context = B.CreateAlloca(contextType(B), nullptr, "context");
@@ -247,7 +260,10 @@ private:
                      Align(8), sizeof(rcc_grid::size));
     if (State)
       copyAccumulator(State, Range->getArg(2));
-    countUp(Range->getArg(0), Range->getArg(1), [&](Value *X) { callElement(X, Context, State); });
+    countUp(Range->getArg(0), Range->getArg(1), [&](Value *X) {
+      markIndependent(X);
+      callElement(X, Context, State);
+    });
     if (State)
       copyAccumulator(Range->getArg(2), State);
     B.CreateRet(B.CreateLoad(B.getInt32Ty(), Context));
@@ -271,6 +287,8 @@ private:
     SmallVector<Value *> Arguments = beginExpanded(ExpandSuffix, 0);
     Function *Expand = B.GetInsertBlock()->getParent();
     Arguments.insert(Arguments.begin(), {Expand->getArg(1), Expand->getArg(2)});
+    if (Uses.MayBeSerial)
+      Arguments.push_back(B.getTrue());
     B.CreateRet(B.CreateCall(Range, Arguments));
     return Expand;
   }
@@ -296,6 +314,11 @@ private:
     B.SetInsertPoint(Next);
   }
 
+  Value *takesAnyOrder(Value *Grid) {
+    Value *Order = B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Grid, offsetof(rcc_grid, order));
+    return B.CreateICmpNE(B.CreateLoad(B.getInt32Ty(), Order), B.getInt32(RCC_SERIAL));
+  }
+
   void runBlock(Value *Grid, Value *Block, const SmallVector<Value *> &Unpacked) {
     std::array Size = loadAxes(Grid, offsetof(rcc_grid, size));
     std::array Begin = loadAxes(Block, offsetof(rcc_block, begin));
@@ -307,6 +330,8 @@ private:
         append_range(Arguments, advance(Unpacked, Row));
         if (Shape.NeedsGrid)
           append_values(Arguments, Grid, Y, Z);
+        if (Uses.MayBeSerial)
+          Arguments.push_back(takesAnyOrder(Grid));
         runRow(Arguments);
       });
     });
@@ -363,6 +388,7 @@ private:
 
   Module &M;
   const Kernel &Shape;
+  const KernelUses Uses;
   const Reducer *Reduction;
   IRBuilder<> B;
   Type *Pointer;
@@ -374,8 +400,8 @@ private:
 
 } // namespace
 
-ExpandedKernel expandKernel(Module &Module, const Kernel &Shape, bool WantsGridEntry) {
-  return Expander(Module, Shape).run(WantsGridEntry);
+ExpandedKernel expandKernel(Module &Module, const Kernel &Shape, KernelUses Uses) {
+  return Expander(Module, Shape, Uses).run();
 }
 
 } // namespace rcc

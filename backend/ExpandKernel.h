@@ -13,8 +13,10 @@ namespace rcc {
 struct ExpandedKernel {
   const Kernel *Shape = nullptr;
   llvm::Function *Written = nullptr; ///< The per-element function.
-  /// `int (begin, end, [output or accumulator,] arguments..., [grid, y, z])`: the loop over x.
+  /// `int (begin, end, [output or accumulator,] arguments..., [grid, y, z,] [any_order])`: the loop
+  /// over x.
   llvm::Function *Range = nullptr;
+  bool TakesOrder = false;
   /// What the runtime is given for a count: an `rcc_expanded`, or a reduction's `rcc_reducer`.
   /// Null if the kernel needs a grid.
   llvm::Constant *CountEntry = nullptr;
@@ -25,6 +27,12 @@ struct ExpandedKernel {
   llvm::Function *Convert = nullptr; ///< Null if the accumulator is the result.
 };
 
-ExpandedKernel expandKernel(llvm::Module &Module, const Kernel &Shape, bool WantsGridEntry);
+/// How a kernel is launched.
+struct KernelUses {
+  bool OnGrid = false;
+  bool MayBeSerial = false; ///< The module itself gives it a grid, which may ask for index order.
+};
+
+ExpandedKernel expandKernel(llvm::Module &Module, const Kernel &Shape, KernelUses Uses);
 
 } // namespace rcc

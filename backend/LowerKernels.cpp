@@ -44,9 +44,10 @@ bool hasLargeAccumulator(const Kernel &Shape) {
   return Shape.Reduction && Shape.Reduction->AccumulatorSize > RCC_SMALL_ACCUMULATOR;
 }
 
+bool isGivenGrid(const CallInst *Call) { return Call->getArgOperand(1)->getType()->isPointerTy(); }
+
 bool runsOnGrid(const CallInst &Call, const Kernel &Shape) {
-  return Call.getArgOperand(1)->getType()->isPointerTy() || Shape.NeedsGrid ||
-         hasLargeAccumulator(Shape);
+  return isGivenGrid(&Call) || Shape.NeedsGrid || hasLargeAccumulator(Shape);
 }
 
 class Launch {
@@ -111,6 +112,8 @@ private:
     B.SetInsertPoint(ShortEnd);
     SmallVector<Value *> Direct = {B.getInt64(0), Extent};
     append_range(Direct, Arguments);
+    if (Kernel.TakesOrder)
+      Direct.push_back(B.getTrue());
     CallInst *Short = B.CreateCall(Kernel.Range, Direct);
     if (!hasLoop(*Kernel.Written))
       Short->addFnAttr(Attribute::AlwaysInline);
@@ -189,8 +192,9 @@ void lowerKernels(Module &Module, ArrayRef<Kernel> Kernels) {
   for (const Kernel &Shape : Kernels) {
     ArrayRef<CallInst *> Calls = Launches[Shape.Name];
     auto RunsOnGrid = [&](const CallInst *Call) { return runsOnGrid(*Call, Shape); };
-    ExpandedKernel Expanded =
-        expandKernel(Module, Shape, Shape.IsExported || any_of(Calls, RunsOnGrid));
+    ExpandedKernel Expanded = expandKernel(Module, Shape,
+                                           {.OnGrid = Shape.IsExported || any_of(Calls, RunsOnGrid),
+                                            .MayBeSerial = any_of(Calls, isGivenGrid)});
     for (CallInst *Call : Calls)
       Launch(*Call, Expanded).lower();
   }

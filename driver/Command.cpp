@@ -107,6 +107,8 @@ constexpr Option Options[] = {
     {"--embed", Takes::Nothing, "", "put the module inside its stubs",
      [](Use &U) { U.Into.EmbedsModule = true; }},
     {"-O", Takes::Joined, "LEVEL", "how much to optimise, from 0 to 3 (the default)", optimize},
+    {"-march=", Takes::Joined, "CPU", "make asm or obj for CPU, instead of for this one (native)",
+     [](Use &U) { U.Into.Options.CPU = U.Value == "native" ? "" : U.Value; }},
     {"-g", Takes::Nothing, "", "keep debugging information",
      [](Use &U) { U.Into.Options.HasDebugInfo = true; }},
     {"-I", Takes::JoinedOrNext, " DIR", "search DIR for included files", toClang},

@@ -24,10 +24,12 @@ constexpr void (*Pipeline[])(PassContext &) = {
     splitTails,        // Of the loops that are not kernels as they stand.
     deferGuards,       // It treats kernels differently.
     removePolls,       // After splitTails, which leaves through one.
-    explainScalarLoops, [](PassContext &Context) { Context.IsFinal = true; },
+    explainScalarLoops,
+    [](PassContext &Context) { Context.IsFinal = true; },
     removeDeadCode,  // The exits inside kernels are gone.
     separateStorage, // This and the next add effects, which would keep dead code alive.
     prefetch,
+    markIndependentLoops, // Last: a mark is an effect, and would keep a dead loop alive.
 };
 
 /// A region is worth compiling if it has a loop; or, from the function's entry, if it can do

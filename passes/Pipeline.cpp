@@ -1,5 +1,9 @@
 #include "passes/Pipeline.h"
 
+#include "passes/VectorMaths.h"
+#include "passes/widening/LowerMasks.h"
+#include "passes/widening/Widen.h"
+
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -9,6 +13,7 @@
 #include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/TargetParser/X86TargetParser.h"
 #include "llvm/Transforms/IPO/AlwaysInliner.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
@@ -22,21 +27,12 @@ using namespace llvm;
 namespace rcc {
 namespace {
 
-/// The four-lane forms of the `rcc_simd_` functions in rt_headers/rcc_maths.h.
-#define RCC_SIMD_ROW(Name)                                                                         \
-  VecDesc("rcc_simd_" #Name, "rcc_simd_" #Name "_x4", ElementCount::getFixed(4), false,            \
-          "_ZGV_LLVM_N4vv", std::nullopt)
-const VecDesc VectorMaths[] = {RCC_SIMD_ROW(exp), RCC_SIMD_ROW(log), RCC_SIMD_ROW(sin),
-                               RCC_SIMD_ROW(cos), RCC_SIMD_ROW(pnorm)};
-#undef RCC_SIMD_ROW
-
 /// Runs the pipeline that `Build` makes, with every analysis registered.
 void runPasses(Module &Module, TargetMachine *Machine,
                function_ref<ModulePassManager(PassBuilder &)> Build) {
   TargetLibraryInfoImpl Library(Module.getTargetTriple());
-  if (Machine && Module.getTargetTriple().isX86() &&
-      Machine->getMCSubtargetInfo()->checkFeatures("+avx2,+fma"))
-    Library.addVectorizableFunctions(VectorMaths);
+  if (Machine)
+    offerVectorMaths(Module, *Machine, Library);
 
   PipelineTuningOptions Tuning;
   Tuning.SLPVectorization = true;
@@ -44,6 +40,8 @@ void runPasses(Module &Module, TargetMachine *Machine,
   PassInstrumentationCallbacks Callbacks;
   PrintIRInstrumentation Printer; // Obeys -print-before and -print-after.
   Printer.registerCallbacks(Callbacks);
+  Callbacks.addClassToPassName(WidenPass::name(), "widen");
+  Callbacks.addClassToPassName(LowerMasksPass::name(), "lower-masks");
   PassBuilder Builder(Machine, Tuning, std::nullopt, &Callbacks);
 
   LoopAnalysisManager Loops;
@@ -79,6 +77,18 @@ ModulePassManager perModuleStage() {
   return Passes;
 }
 
+Error chooseCPU(orc::JITTargetMachineBuilder &Builder, const std::string &CPU) {
+  Expected<std::unique_ptr<TargetMachine>> Host = Builder.createTargetMachine();
+  if (!Host)
+    return Host.takeError();
+  const Triple &Here = Builder.getTargetTriple();
+  if (!(*Host)->getMCSubtargetInfo()->isCPUStringValid(CPU) ||
+      (Here.isX86() && X86::parseArchX86(CPU, /*Only64Bit=*/true) == X86::CK_None))
+    return createStringError("'" + CPU + "' is not a CPU of " + Here.getArchName());
+  Builder.setCPU(CPU).setFeatures("");
+  return Error::success();
+}
+
 } // namespace
 
 void simplify(Module &Module, unsigned Level) {
@@ -94,20 +104,23 @@ void simplify(Module &Module, unsigned Level) {
   });
 }
 
-Expected<HostTarget> HostTarget::create(unsigned Level) {
+Expected<HostTarget> HostTarget::create(unsigned Level, const TargetChoices &Choices) {
   InitializeNativeTarget();
   InitializeNativeTargetAsmPrinter();
   InitializeNativeTargetAsmParser();
   Expected<orc::JITTargetMachineBuilder> Builder = orc::JITTargetMachineBuilder::detectHost();
   if (!Builder)
     return Builder.takeError();
+  if (!Choices.CPU.empty())
+    if (Error Failure = chooseCPU(*Builder, Choices.CPU))
+      return Failure;
   Builder->setRelocationModel(Reloc::PIC_).setCodeModel(CodeModel::Small);
   Builder->setCodeGenOptLevel(Level == 0 ? CodeGenOptLevel::None : CodeGenOptLevel::Default);
   Builder->getOptions().AllowFPOpFusion = FPOpFusion::Strict;
   Expected<std::unique_ptr<TargetMachine>> Machine = Builder->createTargetMachine();
   if (!Machine)
     return Machine.takeError();
-  return HostTarget(std::move(*Machine), Level);
+  return HostTarget(std::move(*Machine), Level, Choices.Lanes);
 }
 
 void HostTarget::optimize(Module &Module) const {
@@ -116,11 +129,15 @@ void HostTarget::optimize(Module &Module) const {
     for (StringRef Name : {"target-cpu", "target-features", "tune-cpu", "min-legal-vector-width"})
       F.removeFnAttr(Name);
   if (Level == 0)
-    return;
+    return removeMarks(Module);
   const OptimizationLevel Levels[] = {OptimizationLevel::O1, OptimizationLevel::O2,
                                       OptimizationLevel::O3};
   runPasses(Module, Machine.get(), [&](PassBuilder &Builder) {
-    return Builder.buildPerModuleDefaultPipeline(Levels[Level - 1]);
+    ModulePassManager Passes;
+    Passes.addPass(createModuleToFunctionPassAdaptor(WidenPass(Lanes)));
+    Passes.addPass(Builder.buildPerModuleDefaultPipeline(Levels[Level - 1]));
+    Passes.addPass(createModuleToFunctionPassAdaptor(LowerMasksPass()));
+    return Passes;
   });
 }
 

@@ -26,6 +26,11 @@ RCC_INLINE void rcc_require(rcc_context context, rcc_bool condition) {
   context->abandoned |= !condition;
 }
 
+/// Stands first in a loop that counts `counter` up by one. If `holds`, which must not change, no
+/// iteration writes what another reads or writes, and none has to finish once another has left the
+/// loop. The loader removes the call, and may run the loop in SIMD lanes.
+RCC_EXTERN void rcc_independent(rcc_index counter, rcc_bool holds);
+
 /// rcc_foreach(kernel, extent, [output,] arguments...) runs `kernel` on each element of `extent`,
 /// a count or an rcc_grid. `output` is given when the kernel returns a value. Each input takes a
 /// pointer to its elements, and each uniform a value. Yields 0, or 1 if abandoned or interrupted.

@@ -79,14 +79,24 @@ RCC_DISTRIBUTION(nbinom_mu, double, double);
 #undef RCC_DISTRIBUTION
 #undef RCC_IMPORT
 
-// Versions with SIMD forms, good to 1 ulp. They give the same bits in any lane and outside a
-// vector loop. With `exact` nonzero they give the C library's bits instead.
+// Versions with SIMD forms, within 2 ulp of R's. They give the same bits in any lane and outside a
+// vector loop. With `exact` nonzero they give R's bits instead.
 double rcc_simd_exp(double x, double exact) RCC_CONST;
 double rcc_simd_log(double x, double exact) RCC_CONST;
 double rcc_simd_sin(double x, double exact) RCC_CONST;
 double rcc_simd_cos(double x, double exact) RCC_CONST;
-/// The standard normal distribution function, to 1e-14.
+double rcc_simd_power(double x, double y, double exact) RCC_CONST;
+/// The same, for a `y` that all the elements share. Small multiples of a half are much quicker.
+double rcc_simd_raise(double x, double y, double exact) RCC_CONST;
+/// The standard normal distribution function, and any normal density, to 1e-14.
 double rcc_simd_pnorm(double z, double exact) RCC_CONST;
+double rcc_simd_dnorm(double x, double mean, double sd, double exact) RCC_CONST;
+
+/// For a positive, finite `sd`, whose logarithm is given. The constant is log(2 pi) / 2.
+RCC_INLINE double rcc_simd_log_dnorm(double x, double mean, double sd, double log_sd) {
+  double z = (x - mean) / sd;
+  return -(0x1.d67f1c864beb5p-1 + 0.5 * z * z + log_sd);
+}
 
 /// NaN for a negative `x` or `base`.
 RCC_INLINE double rcc_log_to_base(double x, double base) {

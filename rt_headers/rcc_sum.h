@@ -25,6 +25,19 @@ RCC_INLINE rcc_sum rcc_sum_four(rcc_sum sum, double a, double b, double c, doubl
   return sum;
 }
 
+/// The same bits in fewer steps, if no term so far is negative: Dekker's sum, larger operand first.
+RCC_INLINE rcc_sum rcc_sum_four_sizes(rcc_sum sum, double a, double b, double c, double d) {
+  rcc_double4 terms = {a, b, c, d}, rounded = sum.value + terms;
+  rcc_double4 larger = sum.value > terms ? sum.value : terms;
+  rcc_double4 smaller = sum.value < terms ? sum.value : terms;
+  return (rcc_sum){rounded, sum.error + (smaller - (rounded - larger))};
+}
+
+RCC_INLINE rcc_sum rcc_sum_one(rcc_sum sum, double term) {
+  RCC_ADD_EXACTLY(sum.value.x, sum.error.x, term);
+  return sum;
+}
+
 RCC_INLINE rcc_sum rcc_sum_merge(rcc_sum sum, rcc_sum other) {
   sum.error += other.error;
   RCC_ADD_EXACTLY(sum.value, sum.error, other.value);

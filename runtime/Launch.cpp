@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <chrono>
 #include <memory>
 #include <optional>
@@ -99,6 +100,9 @@ private:
 
   void work(Task &Self) {
     const rcc_index Largest = std::max<rcc_index>(Count / (Threads == 1 ? 1 : 4 * Threads), 1);
+    // However slow the elements, a chunk should fill the lanes, unless that leaves too few chunks.
+    const auto Smallest = std::clamp<rcc_index>(
+        static_cast<rcc_index>(std::bit_floor<std::size_t>(Largest / 2)), 1, LaneMultiple);
     rcc_index Chunk = 1;
     Clock::time_point Start = &Self == &Caller ? Created : Clock::now();
     for (rcc_index Begin = 0; (Begin = Next.fetch_add(Chunk)) < Count;) {
@@ -120,8 +124,7 @@ private:
       Nanoseconds Wanted =
           std::clamp(Each * (Count - End) / (4 * Threads), ChunkTime, LongestChunk);
       Chunk = std::clamp<rcc_index>(elementsIn(Wanted, Each), 1, std::min(16 * Chunk, Largest));
-      if (Chunk > LaneMultiple)
-        Chunk -= Chunk % LaneMultiple;
+      Chunk = std::max(Chunk > LaneMultiple ? Chunk - Chunk % LaneMultiple : Chunk, Smallest);
     }
   }
 
@@ -169,6 +172,7 @@ rcc_bool rcc_poll() {
     if (!Self->Host->poll()) {
       if (Running)
         Running->cancel();
+      rcc_attention = 1; // Lanes that fail a poll are run again, and must fail it again.
       return false;
     }
   }

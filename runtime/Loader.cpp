@@ -2,11 +2,11 @@
 
 #include "metadata/ModuleReader.h"
 #include "passes/Pipeline.h"
+#include "passes/VectorLines.h"
 #include "runtime/CallThunks.h"
 #include "runtime/Symbols.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/DebugInfo.h"
@@ -17,27 +17,6 @@ using namespace llvm;
 
 namespace rcc {
 namespace {
-
-bool endsVectorLoop(const BasicBlock &Block) {
-  MDNode *Loop = Block.getTerminator()->getMetadata(LLVMContext::MD_loop);
-  return Loop && findOptionMDForLoopID(Loop, "llvm.loop.isvectorized");
-}
-
-std::set<unsigned> findVectorLines(const Module &Module) {
-  std::set<unsigned> Lines;
-  for (const Function &F : Module)
-    for (const BasicBlock &Block : make_filter_range(F, endsVectorLoop))
-      for (const Instruction &I : Block) {
-        if (!(isa<StoreInst>(I) ? I.getOperand(0) : &I)->getType()->isVectorTy())
-          continue;
-        const DILocation *Place = I.getDebugLoc();
-        while (Place && Place->getFilename().ends_with(".h"))
-          Place = Place->getInlinedAt();
-        if (Place)
-          Lines.insert(Place->getLine());
-      }
-  return Lines;
-}
 
 Error checkTarget(const Module &Module) {
   const Triple &Wanted = Module.getTargetTriple();

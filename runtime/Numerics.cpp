@@ -2,7 +2,7 @@
 
 #include "rt_headers/rcc_routines.h"
 #include "runtime/Searching.h"
-#include "runtime/VectorMaths.h"
+#include "runtime/maths/Symbols.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -44,38 +44,13 @@ void totalRows(double *Totals, const double *X, rcc_index Rows, rcc_index Column
     Totals[Row] = static_cast<double>(Averages ? Sums[Row] / Columns : Sums[Row]);
 }
 
-template <double (*Scalar)(double)> double withoutLanes(double X, double /*Exact*/) {
-  return Scalar(X);
-}
-
-#ifdef __x86_64__
-#define RCC_SIMD_SYMBOLS(Name, Scalar, Routines)                                                   \
-  hostSymbol("rcc_simd_" #Name "_x4", avx2::Routines.InLanes),                                     \
-      hostSymbol("rcc_simd_" #Name,                                                                \
-                 __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")                   \
-                     ? avx2::Routines.InOneLane                                                    \
-                     : withoutLanes<Scalar>)
-#else
-#define RCC_SIMD_SYMBOLS(Name, Scalar, Routines) hostSymbol("rcc_simd_" #Name, withoutLanes<Scalar>)
-#endif
-
 } // namespace
-
-// R's own routine. It is weak because only code that runs inside R comes here.
-extern "C" double normalDistribution(double, double, double, int, int) __asm__("Rf_pnorm5")
-    __attribute__((weak));
-
-double standardNormal(double Z) { return normalDistribution(Z, 0, 1, 1, 0); }
 
 std::vector<HostSymbol> numericSymbols() {
   std::vector<HostSymbol> Symbols = {RCC_HOST_SYMBOL(rcc_row_totals),
                                      hostSymbol("rcc_fractional_modulo", fractionalModulo),
-                                     hostSymbol("rcc_fractional_quotient", fractionalQuotient),
-                                     RCC_SIMD_SYMBOLS(exp, ::exp, Exp),
-                                     RCC_SIMD_SYMBOLS(log, ::log, Log),
-                                     RCC_SIMD_SYMBOLS(sin, ::sin, Sin),
-                                     RCC_SIMD_SYMBOLS(cos, ::cos, Cos),
-                                     RCC_SIMD_SYMBOLS(pnorm, standardNormal, Pnorm)};
+                                     hostSymbol("rcc_fractional_quotient", fractionalQuotient)};
+  llvm::append_range(Symbols, mathsSymbols());
   llvm::append_range(Symbols, searchingSymbols());
   return Symbols;
 }

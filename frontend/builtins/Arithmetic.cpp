@@ -1,4 +1,4 @@
-// Arithmetic.cpp: + - * / ^ %% %/% and abs().
+// Arithmetic.cpp: + - * / %% %/% and abs().
 //
 // There are three ways to do each. Whole numbers use 64-bit integers, whatever their R type, behind
 // a range check that is usually proved or hoisted. Integers that may be NA use the helpers of
@@ -122,16 +122,6 @@ Val quotient(Lowering &L, Val X, Val Y, Val /*Tag*/) {
   return B.divide(asDouble(B, X), asDouble(B, Y));
 }
 
-Val power(Lowering &L, Val X, Val Y, Val /*Tag*/) {
-  Builder &B = L.B;
-  Val Base = asDouble(B, X);
-  if (Y.is(2))
-    return B.multiply(Base, Base);
-  if (!X.isWhole())
-    L.guard(B.invert(B.equal(Base, B.real(-RCC_INF))), "raises -Inf to a power");
-  return B.call("rcc_power", Type::Double, {Base, asDouble(B, Y)}, {}, ir::flag::Pinned);
-}
-
 Value apply(Lowering &L, Operation Each, const Value &X, const Value &Y, Val Tag) {
   // With NA ruled out by a branch, LLVM drops the selects that would pass it on.
   if (X.isScalar() && Y.isScalar() && Tag.is(RCC_INTEGER) && L.IsInSerialLoop)
@@ -195,11 +185,6 @@ Value lowerTimes(Lowering &L, const Invocation &Call) {
 Value lowerDivide(Lowering &L, const Invocation &Call) {
   Value X = Call.numbers("e1");
   return apply(L, quotient, X, Call.numbers("e2"), L.B.index(RCC_DOUBLE));
-}
-
-Value lowerPower(Lowering &L, const Invocation &Call) {
-  Value X = Call.numbers("e1");
-  return apply(L, power, X, Call.numbers("e2"), L.B.index(RCC_DOUBLE));
 }
 
 Value lowerModulo(Lowering &L, const Invocation &Call) {

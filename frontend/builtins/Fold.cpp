@@ -135,16 +135,24 @@ Val serialTotal(Lowering &L, const Value &X, Total Wanted) {
   return B.convert(Mean, Type::Double);
 }
 
+/// A square or an absolute value.
+bool isSize(Val Term) {
+  const ir::Op &Made = *Term.Def;
+  return Made.is(Opcode::Multiply) ? Made.Operands[0] == Made.Operands[1]
+                                   : Made.Symbol == "rcc_fabs";
+}
+
 /// Adds `Count` terms to the variable `Sum`.
 void addInLanes(Lowering &L, ir::Op *Sum, Val Count, llvm::function_ref<Val(Val)> Term) {
   Builder &B = L.B;
   auto Add = [&](Val First, std::int64_t Lanes) {
     Tuple Arguments = {B.read(Sum, {})};
-    for (std::int64_t Lane = 0; Lane < 4; ++Lane)
-      Arguments.push_back(Lane < Lanes
-                              ? asDouble(B, Term(B.narrow(B.add(First, Lane), {0, ir::IntMax - 1})))
-                              : B.real(0));
-    B.write(Sum, B.call("rcc_sum_four", Type::Sum, Arguments));
+    for (std::int64_t Lane = 0; Lane < Lanes; ++Lane)
+      Arguments.push_back(asDouble(B, Term(B.narrow(B.add(First, Lane), {0, ir::IntMax - 1}))));
+    const char *Step = Lanes == 1                 ? "rcc_sum_one"
+                       : isSize(Arguments.back()) ? "rcc_sum_four_sizes"
+                                                  : "rcc_sum_four";
+    B.write(Sum, B.call(Step, Type::Sum, Arguments));
   };
   Val Fours = wholeDivision(B, false, Count, B.index(4)), Four = B.index(4);
   const char *Why = "it is too light a reduction to start threads for inside a loop";

@@ -11,11 +11,12 @@ namespace rcc {
 using LowerFunction = Value(Lowering &L, const Invocation &Call);
 
 // Arithmetic.cpp
-LowerFunction lowerPlusOrMinus, lowerTimes, lowerDivide, lowerPower, lowerModulo, lowerAbs;
+LowerFunction lowerPlusOrMinus, lowerTimes, lowerDivide, lowerModulo, lowerAbs;
 // Logic.cpp
 LowerFunction lowerCompare, lowerAndOr, lowerNot, lowerIfElse, lowerClassify, lowerBits;
 // Maths.cpp
-LowerFunction lowerMaths, lowerPnorm, lowerRounding, lowerLog, lowerParallelExtreme;
+LowerFunction lowerMaths, lowerPower, lowerDnorm, lowerPnorm, lowerRounding, lowerLog,
+    lowerParallelExtreme;
 // Reductions.cpp
 LowerFunction lowerSum, lowerMean, lowerProd, lowerExtreme, lowerWhichExtreme, lowerAnyAll,
     lowerRange, lowerCovariance, lowerCumulative, lowerWhich, lowerTabulate;

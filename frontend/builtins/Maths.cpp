@@ -1,4 +1,4 @@
-// Maths.cpp: element-wise functions of doubles, from sqrt() to the distributions.
+// Maths.cpp: element-wise functions of doubles, from `^` and sqrt() to the distributions.
 #include "frontend/builtins/Lower.h"
 
 namespace rcc {
@@ -10,16 +10,21 @@ namespace {
 
 /// From this length on, maths on a vector may differ from R's in the last place.
 constexpr std::int64_t ShortestApproximated = 64;
+constexpr std::string_view Degenerate = "has a degenerate normal distribution";
 constexpr std::string_view MakesNaN = "calls a function outside the range in which it is silent";
 
-Val mustBeExact(Lowering &L, const Builtin &Row, Val Length) {
-  bool MayDiffer = Row.has(trait::Simd) && L.Options.Math != MathMode::Exact;
-  return MayDiffer ? L.B.less(Length, L.B.index(ShortestApproximated)) : L.B.boolean(true);
+Val mustBeExact(Lowering &L, llvm::ArrayRef<Value> Operands) {
+  Builder &B = L.B;
+  Val AreShort = B.boolean(true);
+  if (L.Options.Math != MathMode::Exact)
+    for (const Value &Each : Operands)
+      AreShort = B.both(AreShort, B.less(Each.Size.Length, B.index(ShortestApproximated)));
+  return AreShort;
 }
 
 Value applyToOne(Lowering &L, const Builtin &Row, const Value &X) {
   Builder &B = L.B;
-  Val IsExact = mustBeExact(L, Row, X.Size.Length);
+  Val IsExact = Row.has(trait::Simd) ? mustBeExact(L, X) : B.boolean(true);
   return mapElements(L, {X}, B.index(RCC_DOUBLE),
                      [&L, &B, &Row, IsExact](llvm::ArrayRef<Val> Items) {
                        Val Item = asDouble(B, Items[0]);
@@ -76,11 +81,47 @@ Value lowerMaths(Lowering &L, const Invocation &Call) {
                               : applyToSeveral(L, Call.Row, Operands, Flags);
 }
 
+Value lowerPower(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  Value X = Call.numbers("e1"), Y = Call.numbers("e2");
+  Val IsExact = mustBeExact(L, {X, Y});
+  const char *InLanes = Y.isScalar() ? "rcc_simd_raise" : "rcc_simd_power";
+  return mapElements(L, {X, Y}, B.index(RCC_DOUBLE), [=, &L, &B](llvm::ArrayRef<Val> Items) {
+    Val Base = asDouble(B, Items[0]);
+    if (Items[1].is(2))
+      return B.multiply(Base, Base);
+    if (!Items[0].isWhole())
+      L.guard(B.invert(B.equal(Base, B.real(-RCC_INF))), "raises -Inf to a power");
+    Val Exponent = asDouble(B, Items[1]);
+    if (IsExact.is(1))
+      return B.call("rcc_power", Type::Double, {Base, Exponent}, {}, ir::flag::Pinned);
+    return B.call(InLanes, Type::Double, {Base, Exponent, asDouble(B, IsExact)}, {},
+                  ir::flag::Pinned);
+  });
+}
+
+// Its logarithm has a SIMD form only with one standard deviation, and is then exact.
+Value lowerDnorm(Lowering &L, const Invocation &Call) {
+  static constexpr Builtin Density{.Symbol = "rcc_simd_dnorm"};
+  static constexpr Builtin LogDensity{.Symbol = "rcc_simd_log_dnorm"};
+  Builder &B = L.B;
+  std::vector Operands = {Call.numbers("x"), Call.numbers("mean"), Call.numbers("sd")};
+  Val IsExact = mustBeExact(L, Operands), IsLog = requireFlag(L, Call["log"]);
+  if (!IsExact.is(1) && IsLog.is(0))
+    return applyToSeveral(L, Density, Operands, {asDouble(B, IsExact)});
+  if (IsExact.is(1) || !IsLog.is(1) || !Operands[2].isScalar())
+    return lowerMaths(L, Call);
+  Val Scale = asDouble(B, requireScalar(L, Operands[2]));
+  L.guard(B.both(B.less(B.real(0), Scale), B.call("rcc_is_finite", Type::Bool, Scale)), Degenerate);
+  return applyToSeveral(L, LogDensity, Operands,
+                        {B.call("rcc_log", Type::Double, Scale, {}, ir::flag::Pinned)});
+}
+
 // With one mean and one standard deviation, and no logarithm, it has a SIMD form.
 Value lowerPnorm(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Value Q = Call.numbers("q"), Mean = Call.numbers("mean"), Deviation = Call.numbers("sd");
-  Val IsExact = mustBeExact(L, Call.Row, Q.Size.Length);
+  Val IsExact = mustBeExact(L, Q);
   if (IsExact.is(1) || !Mean.isScalar() || !Deviation.isScalar() ||
       !requireFlag(L, Call["log.p"]).is(0))
     return lowerMaths(L, Call);
@@ -88,8 +129,7 @@ Value lowerPnorm(Lowering &L, const Invocation &Call) {
       Scale = asDouble(B, requireScalar(L, Deviation));
   Val IsLower = requireFlag(L, Call["lower.tail"]);
   auto IsFinite = [&](Val Number) { return B.call("rcc_is_finite", Type::Bool, Number); };
-  L.guard(B.both(B.both(IsFinite(Centre), IsFinite(Scale)), B.less(B.real(0), Scale)),
-          "has a degenerate normal distribution");
+  L.guard(B.both(B.both(IsFinite(Centre), IsFinite(Scale)), B.less(B.real(0), Scale)), Degenerate);
   return mapElements(L, {Q}, B.index(RCC_DOUBLE), [=, &B](llvm::ArrayRef<Val> Items) {
     Val Z = B.divide(B.subtract(asDouble(B, Items[0]), Centre), Scale);
     return B.call("rcc_simd_pnorm", Type::Double,

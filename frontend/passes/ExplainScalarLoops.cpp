@@ -10,8 +10,12 @@ namespace {
 
 std::string whyScalar(const PassContext &Context, const Op &Loop) {
   ir::Block &Body = *Loop.Bodies[0];
+  if (ir::any(Body, [](const Op &Each) { return Each.Callee; }))
+    return "it has a recursion inside";
   if (!isInnermost(Body))
-    return "it has a loop or a recursion inside";
+    return Loop.is(Opcode::Launch) ? "it has a loop inside, and lanes around that would not pay or "
+                                     "need memory of their own"
+                                   : "it has a loop inside";
   if (Loop.Operands.empty())
     return "the number of iterations is not known in advance";
   std::string Reason;

@@ -6,6 +6,9 @@
 // reduction's), never leaves early, does not use R, and passes the subscript test. A guard that
 // fails in a kernel abandons the whole launch, and the region leaves from before the loop. So a
 // loop that still has guards must also be one that can be run again from the start.
+//
+// Loops inside a kernel that qualify too are marked, so that the loader can give any one of a nest
+// the SIMD lanes.
 #include "frontend/passes/Passes.h"
 
 namespace rcc {
@@ -68,6 +71,15 @@ public:
       for (const Op *Write : LastValues)
         B.when(B.less(B.index(0), {Loop.Operands[0], ir::Range::lengths()}),
                [&] { B.write(Write->Operands[0], {Write->Operands[1], {}}); });
+    });
+  }
+
+  void markIfIndependent() {
+    if (!Facts.Repeats || Facts.Reduces || !whySerial().empty() || !LastValues.empty())
+      return;
+    ir::Builder &B = Context.B;
+    insertOps(B, Body, 0, [&] {
+      B.effect("rcc_independent", ir::Type::Void, {{Facts.Counter, {}}, B.boolean(true)});
     });
   }
 
@@ -201,5 +213,18 @@ void convertIn(PassContext &Context, ir::Block &Part) {
 } // namespace
 
 void makeKernels(PassContext &Context) { convertIn(Context, *Context.Code.Body); }
+
+void markIndependentLoops(PassContext &Context) {
+  std::vector<Op *> Loops;
+  ir::walk(*Context.Code.Body, [&](const Op &Kernel) {
+    if (Kernel.is(Opcode::Launch))
+      ir::walk(*Kernel.Bodies[0], [&](Op &Each) {
+        if (Each.is(Opcode::Loop) && Each.Facts->Counter && Kernel.Bodies[0]->contains(Each))
+          Loops.push_back(&Each);
+      });
+  });
+  for (Op *Loop : Loops)
+    Candidate(Context, *Loop).markIfIndependent();
+}
 
 } // namespace rcc

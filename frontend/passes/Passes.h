@@ -40,6 +40,7 @@ void removePolls(PassContext &Context);
 void separateStorage(PassContext &Context);
 void prefetch(PassContext &Context);
 void explainScalarLoops(PassContext &Context);
+void markIndependentLoops(PassContext &Context);
 
 // ---- Questions that several passes ask
 

@@ -13,7 +13,7 @@ static double RCC_KERNEL halve(double in) { return in / 2; }
 // CHECK-NEXT:  [[IS_SHORT:%[0-9]+]] = icmp sle i64 %0, [[LATEST]]
 // CHECK-NEXT:  br i1 [[IS_SHORT]], label %[[#SHORT:]], label %[[#LONG:]]
 // CHECK:       {{^}}[[#SHORT]]:
-// CHECK-NOT:   call
+// CHECK-NOT:   call i32
 // CHECK:       fdiv double
 // CHECK:       {{^}}[[#LONG]]:
 // CHECK:       call i32 @rcc_run_foreach(ptr @halve.expand, ptr %{{[0-9]+}}, i64 %0, ptr [[LIMIT]])

@@ -28,6 +28,33 @@ test_that("accurate maths on long vectors is within 2 ulp", {
   expect_same(vector_maths, list(c(wave(99L), Inf, -Inf)), math = "accurate", tolerance = 2 * ulp)
 })
 
+test_that("powers of long vectors are within 2 ulp, and exact where they can be", {
+  edges <- c(NA, NaN, 0, -0, 1, -1, 1e-310, 1e-100, 1e100, 1e308, Inf)
+  x <- c(wave(200L), exp(wave(200L) * 70), edges)
+  exponents <- c(-17, -3, -1, -0.5, 0, 1 / 3, 0.5, 1, 1.5, 3, 16, 41, 1e300, Inf, NA)
+  calls <- lapply(c(exponents, list(rep_len(exponents[-15L], length(x)))), function(y) list(x, y))
+  on_each(expect_fast, function(x, y) x^y, calls, math = "accurate", tolerance = 2 * ulp)
+  expect_fast(function(x, y) x^y, list(wave(63L)^2, 0.3), math = "accurate")
+
+  whole <- expand.grid(x = c(-40:40, 0.5, 0.75), y = 0:9)
+  expect_fast(function(x, y) list(x^y, x^3, x^9, (x^2)^0.5, (x^2)^1.5), as.list(whole), math = "accurate")
+  expect_fast(function(k) list(2^k, log10(10^(k %% 45 - 22))), list(-1080:1030), math = "accurate")
+})
+
+test_that("the normal density and distribution function are within 1e-14", {
+  x <- c(wave(300L), wave(300L) * 4.2, NA, NaN, Inf, -Inf, 1e200, -37.51, -38.4)
+  normal <- function(x, m, s) c(dnorm(x, m, s), dnorm(x, x / 3, s), pnorm(x, m, s), pnorm(-x))
+  expect_same(
+    normal, list(x, 0, 1), list(x[1:600], 2, 0.7), list(x, 0, 1e-200), list(x, 1, 0), list(x, 0, -1),
+    math = "accurate", tolerance = 1e-14, times = 1L
+  )
+  expect_fast(normal, list(x[1:600], 2, 0.7), math = "accurate", tolerance = 1e-14)
+  expect_fast(normal, list(x[301:363], 2, 0.7), math = "accurate")
+  log_density <- function(x, m, s) dnorm(x, m, s, log = TRUE)
+  expect_fast(log_density, list(x, 0.3, 0.2), list(x[1:40], x[41:80], 3), math = "accurate")
+  expect_same(log_density, list(x, Inf, 1), list(x, 0, 0), math = "accurate", times = 1L)
+})
+
 test_that("equal elements give equal results, and exact results stay exact", {
   g <- jit(function(x) exp(x) + sin(x), strict = TRUE)
   for (value in wave(20L)) expect_length(unique(g(rep(value, 67L))), 1L)

@@ -1,0 +1,35 @@
+// VectorMaths.h: the `rcc_simd_` functions of rt_headers/rcc_maths.h.
+#pragma once
+
+#define RCC_SIMD_FUNCTIONS(Row)                                                                    \
+  Row(exp) Row(log) Row(sin) Row(cos) Row(power) Row(raise) Row(pnorm) Row(dnorm)
+
+namespace rcc::maths {
+
+/// What R itself computes, to the bit.
+namespace exact {
+double exp(double X);
+double log(double X);
+double sin(double X);
+double cos(double X);
+double power(double X, double Y);
+double raise(double X, double Y);
+double pnorm(double Z);
+double dnorm(double X, double Mean, double Deviation);
+} // namespace exact
+
+/// A function on one double, and on a vector of them. Only compiled code may spell their types.
+struct Routine {
+  void (*InOneLane)();
+  void (*InLanes)();
+};
+
+struct Routines {
+  Routine Each[8]; ///< In the order of RCC_SIMD_FUNCTIONS.
+};
+
+/// For four lanes and for eight. They give the same bits. Call them only if the CPU can run them.
+Routines avx2Routines();
+Routines avx512Routines();
+
+} // namespace rcc::maths
