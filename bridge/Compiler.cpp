@@ -20,7 +20,10 @@ unsigned levelOf(Effort Level) { return Level == Effort::Quick ? 0 : 3; }
 Expected<std::string> bitcodeOf(const std::string &Source, Effort Level) {
   Compilation Result =
       compileDialect("region.c", Source,
-                     {.OptimizationLevel = levelOf(Level), .TrackLines = Level == Effort::Full});
+                     {.OptimizationLevel = levelOf(Level),
+                      .TrackLines = Level == Effort::Full,
+                      // With markers, each guard leaves through cleanups that LLVM must undo.
+                      .Flags = {"-disable-lifetime-markers"}});
   if (!Result.Output)
     return createStringError(StringRef(Result.Diagnostics).split('\n').first);
   return std::move(*Result.Output);

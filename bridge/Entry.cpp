@@ -106,6 +106,14 @@ SEXP result(SEXP /*Call*/, SEXP /*Operator*/, SEXP /*Arguments*/, SEXP /*Environ
   return Value;
 }
 
+/// Has R run the body, and return from a function that is only outlined: see rpkg/R/bytecode.R.
+SEXP interpret(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  SEXP Closures = PROTECT(callPackage("completed", {CADR(Arguments)}));
+  SEXP Body = bodyOf(VECTOR_ELT(Closures, 1));
+  setBody(VECTOR_ELT(Closures, 0), Body); // As R's own JIT does.
+  return Rf_eval(PROTECT(Rf_lang2(baseFunction("return"), Body)), Environment);
+}
+
 /// What call_r() does. It takes the code of `expr`, and the prototype.
 SEXP checkValue(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
   static SEXP Expression = Rf_install("expr");
@@ -207,6 +215,7 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
                                      {"region", routine(region), 3},
                                      {"has_result", routine(hasResult), 0},
                                      {"result", routine(result), 0},
+                                     {"interpret", routine(interpret), 1},
                                      {"check_value", routine(checkValue), 2},
                                      {}});
   R_registerRoutines(Library, nullptr, Calls.data(), nullptr, Externals.data());

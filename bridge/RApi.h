@@ -60,6 +60,9 @@ SEXP externalCall(SEXP (*Routine)(SEXP, SEXP, SEXP, SEXP), SEXP First, SEXP Seco
 
 inline SEXP parentOf(SEXP Environment) { return ENCLOS(Environment); }
 inline SEXP formalsOf(SEXP Closure) { return FORMALS(Closure); }
+/// It may be byte code.
+inline SEXP bodyOf(SEXP Closure) { return BODY(Closure); }
+inline void setBody(SEXP Closure, SEXP Body) { SET_BODY(Closure, Body); }
 inline SEXP environmentOf(SEXP Closure) { return CLOENV(Closure); }
 inline SEXP attributesOf(SEXP Value) { return ATTRIB(Value); }
 inline bool isAscii(SEXP String) { return (static_cast<unsigned>(LEVELS(String)) & 64U) != 0; }

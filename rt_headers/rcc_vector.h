@@ -115,5 +115,3 @@ typedef double rcc_double4x4 __attribute__((matrix_type(4, 4)));
     __builtin_matrix_column_major_store(rcc_column, (rcc_lane *)&rcc_b, rcc_lanes);                \
     rcc_b;                                                                                         \
   })
-
-#include "rcc_peak.h"

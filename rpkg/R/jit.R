@@ -60,12 +60,12 @@ jit <- function(f, ..., strict = FALSE, math = "accurate", parallel = TRUE, devi
   state$math <- math
   state$parallel <- parallel
   state$callbacks <- callbacks
-  wrap(state)
+  wrap(state, may_outline = TRUE)
 }
 
 # The original body stays in the function's own frame, so that `sys.call()`, `on.exit()` and
 # `UseMethod()` work when the interpreter has to run it.
-wrap <- function(state) {
+wrap <- function(state, may_outline = FALSE) {
   original <- state$original
   home <- environment(original)
   # A name is faster than the function itself once R has byte-compiled the call.
@@ -88,14 +88,13 @@ wrap <- function(state) {
   choice <- list(base("if"), external("C_enter", state), external("C_result"), code)
   compiled <- eval(call("function", formals(original), as.call(choice)), baseenv())
   environment(compiled) <- home
-  # R would not byte-compile this by itself: it does not count the loops in an `else` branch.
-  if (isNamespace(home) || any(c("for", "while", "repeat") %in% all.names(body(original)))) {
-    compiled <- tryCatch(
-      compiler::cmpfun(compiled, options = list(suppressAll = TRUE)),
-      error = function(e) compiled
-    )
+  compiled <- structure(compiled, class = c("rcc_function", "function"), state = state)
+  if (may_outline && suits_outline(original, function(name) is.name(base(name)))) {
+    return(with_outline(compiled, state))
   }
-  structure(compiled, class = c("rcc_function", "function"), state = state)
+  # R would not byte-compile this by itself: it does not count the loops in an `else` branch.
+  has_loop <- any(c("for", "while", "repeat") %in% all.names(body(original)))
+  if (isNamespace(home) || has_loop) with_bytecode(compiled) else compiled
 }
 
 is_compiled <- function(g) inherits(g, "rcc_function") && is.environment(attr(g, "state"))

@@ -75,6 +75,24 @@ test_that("compiled functions call each other, and themselves", {
   expect_identical(slow_parts(fib), character())
 })
 
+test_that("R's byte-code compiler runs only once R has to run the body", {
+  f <- function(x) {
+    on.exit(cat("left"))
+    for (i in 1:2) x <- x + 1
+    if (x > 1) return(invisible(list(x, sys.call(), sys.nframe() - sys.parent())))
+  }
+  g <- jit(f)
+  is_outlined <- function(g) "C_interpret" %in% all.names(body(g))
+  expect_true(all(all.names(body(f)) %in% all.names(body(g))))
+  copy <- unserialize(serialize(g, NULL))
+  run <- function(h) list(capture.output(value <- withVisible(h(as.Date("2020-01-01")))), value)
+  for (h in list(g, g, copy, copy)) expect_identical(run(h), run(f))
+  expect_false(is_outlined(g))
+  whole <- jit(function(x) x + 1)
+  expect_identical(c(whole(1), whole(2), whole(3)), c(2, 3, 4))
+  expect_true(is_outlined(whole))
+})
+
 test_that("a byte-compiled function is compiled from its source", {
   expect_fast(compiler::cmpfun(function(x) sum(x * 2L)), list(1:40))
 })

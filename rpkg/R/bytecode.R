@@ -1,0 +1,46 @@
+# Byte code for a compiled function, made only once R has to run its body.
+#
+# R's byte-code compiler takes longer than loading machine code from the disk cache. But a function
+# without byte code is slow to call, and R would compile it on the second call anyway. So it starts
+# with a copy of byte code that was made at installation, with its own parts in the three holes.
+outline <- local({
+  hole <- function(name) structure(new.env(parent = emptyenv()), name = name)
+  namespace <- topenv()
+  code <- bquote(
+    if (.External2(.(namespace)$C_enter, .(hole("state")))) .External2(.(namespace)$C_result) else {
+      .External2(.(namespace)$C_interpret, .(hole("later")))
+      .(hole("code"))
+    }
+  )
+  bytecode <- compiler::compile(code, baseenv(), list(optimize = 3L, suppressAll = TRUE))
+  serialize(bytecode, NULL, refhook = function(env) attr(env, "name"))
+})
+
+# `f` has the body `if (<compiled code runs>) <its result> else <code>`.
+with_outline <- function(f, state) {
+  parts <- list(state = state, later = new.env(parent = emptyenv()), code = body(f)[[4L]])
+  bytecode <- unserialize(outline, refhook = function(name) parts[[name]])
+  state$outline <- bytecode # It may be running when it is replaced.
+  outlined <- eval(call("function", formals(f), bytecode), baseenv())
+  environment(outlined) <- environment(f)
+  attributes(outlined) <- attributes(f)
+  list2env(list(outlined = outlined, complete = f), parts$later)
+  outlined
+}
+
+# `C_interpret` calls this, gives the outlined function the result's body, and runs that.
+completed <- function(later) {
+  if (is.null(later$is_done)) later$complete <- with_bytecode(later$complete)
+  later$is_done <- TRUE
+  list(later$outlined, later$complete)
+}
+
+with_bytecode <- function(f) {
+  tryCatch(compiler::cmpfun(f, options = list(suppressAll = TRUE)), error = function(e) f)
+}
+
+# These would notice the routine that runs the body, or are taken for base R's in the outline.
+suits_outline <- function(f, is_base) {
+  !any(c("UseMethod", "standardGeneric", ".Internal") %in% all.names(body(f))) &&
+    all(vapply(c("if", "{", "$", ".External2"), is_base, NA))
+}
