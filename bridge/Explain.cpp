@@ -2,6 +2,7 @@
 
 #include "bridge/Reader.h"
 #include "frontend/syntax/NeedsR.h"
+#include "runtime/Threads.h"
 
 namespace rcc {
 namespace {
@@ -12,6 +13,8 @@ struct Row {
   const char *Mode;
   bool IsSimd = false, IsThreaded = false;
   std::string Reason;
+  unsigned Exits = 0;    ///< How often the fast version was left for it.
+  bool IsLearnt = false; ///< Later versions do without the assumption that failed.
 };
 
 /// Where in the jitted function's own source a node is, if it is there at all.
@@ -40,7 +43,8 @@ SEXP describe(const Session &Owner, const Row &Each) {
   Location Place = locate(Owner, Each.Code);
   if (Place.Occurrence == 0)
     Place = locate(Owner, Each.Anchor);
-  const char *Names[] = {"code", "place", "occurrence", "mode", "simd", "threads", "reason", ""};
+  const char *Names[] = {"code",    "place",  "occurrence", "mode",   "simd",
+                         "threads", "reason", "exits",      "learnt", ""};
   SEXP Item = PROTECT(Rf_mkNamed(VECSXP, Names));
   R_xlen_t Next = 0;
   auto Add = [&](SEXP Value) {
@@ -53,6 +57,8 @@ SEXP describe(const Session &Owner, const Row &Each) {
   Add(Rf_ScalarLogical(Each.IsSimd));
   Add(Rf_ScalarLogical(Each.IsThreaded));
   Add(Rf_mkString(Each.Reason.c_str()));
+  Add(Rf_ScalarReal(Each.Exits));
+  Add(Rf_ScalarLogical(Each.IsLearnt));
   UNPROTECT(1);
   return Item;
 }
@@ -104,10 +110,36 @@ private:
         *Known = Declined;
       else
         Rows.push_back(Declined);
+      addCommonestExit(*Record.Statement);
     }
     if (!find(*Why.At))
       Rows.insert(Rows.begin(),
                   {Why.At, Why.Anchor, "interpreted", false, false, "it " + Why.Reason});
+  }
+
+  /// A loop may have been given back to R for exits that were taken in an earlier call.
+  void addCommonestExit(const Node &Loop) {
+    std::set<const Node *> Inside;
+    forEachNode(Loop, [&](const Node &N) { Inside.insert(&N); });
+    std::optional<Row> Commonest;
+    unsigned Most = 0;
+    for (const Compiled *Function : Owner.FunctionsRun)
+      for (const auto &AtPoint : Function->Versions)
+        for (const std::shared_ptr<Version> &Each : AtPoint)
+          for (auto [Way, Times] : llvm::zip(Each->Plan.Guards, Each->Failures))
+            if (Times > Most && Way.Then == Guard::General && !Way.Reason.empty() &&
+                Inside.contains(Way.Statement->At)) {
+              Most = Times;
+              Commonest = {Way.At, Way.Statement->At, "generic", false, false, "it " + Way.Reason};
+            }
+    if (Commonest && !find(*Commonest->Code))
+      Rows.push_back(*Commonest);
+  }
+
+  static std::string whySerial(const Site &Loop) {
+    if (!Loop.Kernel && !Loop.WhySerial.empty())
+      return Loop.WhySerial;
+    return threadCount() > 1 ? "there was too little work" : "there is only one thread";
   }
 
   static Row rowOf(const Version &Ran, const Site &Loop) {
@@ -117,8 +149,7 @@ private:
                  });
     New.IsThreaded = Loop.Kernel && (Ran.Reached[*Loop.Kernel] & RCC_THREADED) != 0;
     if (!New.IsThreaded)
-      New.Reason = "one thread: " +
-                   (Loop.Kernel ? "there was too little work, or no other thread" : Loop.WhySerial);
+      New.Reason = "one thread: " + whySerial(Loop);
     if (!New.IsSimd)
       New.Reason += std::string(New.Reason.empty() ? "" : "; ") + "scalar: " + Loop.WhyScalar;
     return New;
@@ -168,7 +199,9 @@ private:
                         Way.At->Is == Form::Callback && !Ran.Plan.Exits[Way.Exit].Answered
                             ? "callback"
                             : "generic",
-                        false, false, "it " + Way.Reason});
+                        false, false, "it " + Way.Reason, Times,
+                        Way.Assumed.first && Function.Refuted.contains(Way.Assumed) &&
+                            !Ran.Refuted.contains(Way.Assumed)});
     }
   }
 

@@ -8,6 +8,7 @@
 
 #include <climits>
 #include <cmath>
+#include <cstdio>
 #include <cstring>
 
 namespace rcc {
@@ -82,12 +83,35 @@ Sight lookAtArray(const rcc_frame &Frame, SEXP Value) {
   return Seen;
 }
 
-/// A data frame for which `$` has no method.
-bool isPlainDataFrame(const rcc_frame &Frame, SEXP List) {
-  static SEXP Method = Rf_install("$.data.frame");
-  SEXP Class = Rf_getAttrib(List, R_ClassSymbol);
-  return Rf_length(Class) == 1 && Rf_inherits(List, "data.frame") &&
-         !standardFunction(Method, "base") && !hasMethod(Frame.Environment, Method, "base");
+/// A data frame, or another list with a class, for which `$` has no method.
+bool hasPlainFields(const rcc_frame &Frame, SEXP List) {
+  constexpr int LongestName = 128;
+  SEXP Classes = Rf_getAttrib(List, R_ClassSymbol);
+  for (R_xlen_t I = 0; I <= Rf_xlength(Classes); ++I) {
+    const char *Class = I < Rf_xlength(Classes) ? CHAR(STRING_ELT(Classes, I)) : "default";
+    char Name[LongestName];
+    if (!llvm::isASCII(Class) || std::snprintf(Name, LongestName, "$.%s", Class) >= LongestName)
+      return false;
+    if (SEXP Method = Rf_install(Name);
+        standardFunction(Method, "base") || hasMethod(Frame.Environment, Method, "base"))
+      return false;
+  }
+  return !Rf_isS4(List);
+}
+
+/// The body of a closure over the frame, as the function's tree has it. They are two objects once
+/// the function has been saved, or if jit() has put regions in it.
+SEXP innerBodyOf(const rcc_frame &Frame, SEXP Closure) {
+  SEXP Body = sourceBodyOf(Closure), Alike = Body;
+  const auto &Inner = Frame.Code->function().InnerFunctions;
+  for (const auto &[Name, Code] : Inner)
+    if (Code->body().Source == Body)
+      return Body;
+  for (const auto &[Name, Code] : Inner)
+    if (isSameCode(sourceOf(Code->body()), Body) &&
+        isSameCode(CADR(sourceOf(*Code->Literal)), formalsOf(Closure)))
+      Alike = sourceOf(Code->body());
+  return Alike;
 }
 
 Sight lookAtValue(const rcc_frame &Frame, SEXP Value) {
@@ -97,10 +121,10 @@ Sight lookAtValue(const rcc_frame &Frame, SEXP Value) {
     bool IsInner = TYPEOF(Value) == CLOSXP && environmentOf(Value) == Frame.Environment;
     return {.Is = Observed::Function,
             .Object = Value,
-            .Body = IsInner ? R_ClosureExpr(Value) : nullptr,
+            .Body = IsInner ? innerBodyOf(Frame, Value) : nullptr,
             .Text = "which is a function that only R can run"};
   }
-  if (TYPEOF(Value) == VECSXP && (!Rf_isObject(Value) || isPlainDataFrame(Frame, Value)))
+  if (TYPEOF(Value) == VECSXP && (!Rf_isObject(Value) || hasPlainFields(Frame, Value)))
     return {.Is = Rf_isObject(Value) ? Observed::DataFrame : Observed::List,
             .Object = Value,
             .Text = "which is a list that the fast version cannot use here"};
@@ -113,6 +137,16 @@ bool isOwnDefault(const rcc_frame &Frame, const Place &Where, SEXP Promise) {
       return promiseEnvironment(Promise) == Frame.Environment &&
              Formal.Value->Source == R_PromiseExpr(Promise);
   return false;
+}
+
+/// Whether R code could tell that a promise has been replaced by the value that it has.
+bool isMissed(const rcc_frame &Frame, const std::string &Name, SEXP Promise) {
+  const Program &Whole = Frame.Code->Whole;
+  auto IsItsDefault = [&](const Argument &Formal) {
+    return Formal.Name == Name && isSameCode(sourceOf(*Formal.Value), R_PromiseExpr(Promise));
+  };
+  return Whole.isWatched(Name) || (Whole.isExposed() && Whole.root().Assigned.contains(Name) &&
+                                   llvm::any_of(Whole.root().Literal->Arguments, IsItsDefault));
 }
 
 /// Only the type of the item counts, and whether it is one number.
@@ -220,7 +254,7 @@ Sight look(const rcc_frame &Frame, const Scopes &Around, const Place &Where, SEX
     return {.Is = Observed::Active, .Text = "which is an active binding"};
 
   SEXP Value = Found.Value;
-  bool IsArgument = IsLocal && TYPEOF(Value) == PROMSXP && Whole.isWatched(Where.Name);
+  bool IsArgument = IsLocal && TYPEOF(Value) == PROMSXP && isMissed(Frame, Where.Name, Value);
   if (TYPEOF(Value) == PROMSXP && !isForced(Value) && IsLocal) {
     if (promiseEnvironment(Value) != Frame.Environment)
       return {.Is = Observed::Promise, .IsArgument = IsArgument, .Object = Value};

@@ -10,8 +10,10 @@
 
 #include "bridge/Lookup.h"
 
+#include <chrono>
 #include <cstdio>
 #include <cstring>
+#include <utility>
 
 namespace rcc {
 namespace {
@@ -20,6 +22,41 @@ SEXP take(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP /*Environment*/
   SEXP Offered = CADR(Arguments);
   R_removeVarFromFrame(TAG(Offered), CADDR(Arguments));
   return CAR(Offered);
+}
+
+/// Entering a compiled function takes microseconds, which a short callee does not win back. So a
+/// site that is reached in quick succession times some calls with the offer, and some without.
+class Trial {
+public:
+  bool offers() {
+    const unsigned Step = Count++ % Period;
+    if (Step == 0 || Step == Batch || Step == 2 * Batch) {
+      Clock::duration Taken = Clock::now() - std::exchange(Began, Clock::now());
+      With = Step == Batch ? Taken : With;
+      Pays = Step == 0 || With > Batch * Quick || (Step == 2 * Batch && With <= Taken);
+    }
+    return Pays;
+  }
+
+private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr unsigned Batch = 16, Period = 1024;
+  static constexpr std::chrono::microseconds Quick{30};
+
+  unsigned Count = 0;
+  bool Pays = true;
+  Clock::time_point Began;
+  Clock::duration With{};
+};
+
+Trial &trialAt(SEXP Site) {
+  static SEXP Name = Rf_install("trial");
+  SEXP Bytes = bindingIn(Site, Name);
+  if (TYPEOF(Bytes) == RAWSXP && XLENGTH(Bytes) == sizeof(Trial))
+    return *reinterpret_cast<Trial *>(RAW(Bytes));
+  Rf_defineVar(Name, Bytes = PROTECT(Rf_allocVector(RAWSXP, sizeof(Trial))), Site);
+  UNPROTECT(1);
+  return *new (RAW(Bytes)) Trial;
 }
 
 /// A site is an environment. It remembers the `callee` that it last met, and its `compiled` form.
@@ -48,8 +85,10 @@ void offer(SEXP Site, SEXP Name, SEXP Callee, SEXP Frame) {
 }
 
 SEXP offerCallee(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
-  SEXP Name = Rf_installTrChar(STRING_ELT(CADDR(Arguments), 0));
-  offer(CADR(Arguments), Name, findFunction(Environment, Name, false), Environment);
+  if (trialAt(CADR(Arguments)).offers()) {
+    SEXP Name = Rf_installTrChar(STRING_ELT(CADDR(Arguments), 0));
+    offer(CADR(Arguments), Name, findFunction(Environment, Name, false), Environment);
+  }
   return Rf_ScalarLogical(TRUE);
 }
 

@@ -146,6 +146,7 @@ enum class Assumption : std::uint8_t {
   SameLength, ///< No recycling.
   Ascending,  ///< `a:b` counts up.
   KeepsRank,  ///< A selection from a matrix is a matrix.
+  DropsRank,  ///< Failing that, it is a vector.
   Whole,      ///< A whole number stays small enough for integer arithmetic.
   Eager,      ///< An argument can be evaluated before the callee asks for it.
   KeepsNA,    ///< `na.rm` is FALSE.

@@ -14,11 +14,14 @@ Value lowerDraw(Lowering &L, const Invocation &Call) {
   std::vector<Value> Parameters;
   for (std::size_t Position = 1; Position < Definition.arity(); ++Position) {
     Value Parameter = completed(L, Call.numbers(Definition.formal(Position).Name));
-    Val Fits = Parameter.Size.Length.is(1)
-                   ? B.boolean(true)
-                   : B.both(B.equal(Parameter.Size.Length, Count), B.less(B.index(0), Count));
-    L.guard(B.both(Fits, B.less(B.index(RCC_LOGICAL), Parameter.Tag)),
-            "has a parameter that is logical or is recycled");
+    Val Given = Parameter.Size.Length;
+    if (!Given.is(1) &&
+        !L.speculate(B.equal(Given, Count), "recycles a vector", Assumption::SameLength))
+      Parameter =
+          completed(L, callBuiltin(L, "rep_len", {Parameter, scalar(B, Count, RCC_INTEGER)}));
+    L.guard(B.both(B.either(B.boolean(Given.is(1)), B.less(B.index(0), Count)),
+                   B.less(B.index(RCC_LOGICAL), Parameter.Tag)),
+            "has a parameter that is logical or empty");
     Parameters.push_back(Parameter);
   }
   bool GivesIntegers = !Call.Row.Domain.empty();

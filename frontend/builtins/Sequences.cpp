@@ -164,6 +164,12 @@ Value lowerSeq(Lowering &L, const Invocation &Call) {
   };
   if (HasOnly({"from", "to"}))
     return colon(L, Bound(Call, "from").Number, Bound(Call, "to").Number);
+  if (HasOnly({"from"}) && !Call["from"].Size.Length.is(1)) {
+    Val Length = Call.atomic("from").Size.Length;
+    if (L.speculate(L.B.invert(L.B.equal(Length, 1)), "passes seq() a vector that has one element",
+                    Assumption::SameLength))
+      return oneTo(L, Length);
+  }
   if (HasOnly({"from"}))
     return colon(L, L.B.index(1), Bound(Call, "from").Number);
   if (HasOnly({"along.with"}))

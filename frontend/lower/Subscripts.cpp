@@ -244,8 +244,11 @@ Value dropDimensions(Lowering &L, const Value &X) {
   Val IsThin = B.either(B.equal(X.Size.Rows, 1), B.equal(X.Size.Columns, 1));
   if (L.speculate(B.invert(IsThin), "drops a dimension of extent 1", Assumption::KeepsRank))
     return X;
-  L.guard(IsThin, "sometimes drops a dimension, and sometimes does not");
-  return asVector(L, X);
+  constexpr std::string_view Varies = "sometimes drops a dimension, and sometimes does not";
+  if (L.speculate(IsThin, Varies, Assumption::DropsRank))
+    return asVector(L, X);
+  L.guard(B.invert(IsThin), Varies); // As at the end of a loop over `m[, i:n]`.
+  return X;
 }
 
 Value compress(Lowering &L, const Value &X, llvm::ArrayRef<Value> AlsoRead,

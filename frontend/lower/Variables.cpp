@@ -336,6 +336,12 @@ Value findFunction(Lowering &L, const Node &Use) {
     if (L.Frames[Frame].Code->Formals.contains(Use.Name))
       requireBound(L, Forced, Use.Name); // Unbound here means a promise that may hold a function.
   }
+  // match.fun() takes the nearest variable of that name if it is a string, and not the function.
+  if (Use.IsAppliedFunction && Use.Is == Form::Symbol && Use.Owner->Scope >= 0)
+    if (const Observed &Nearest = observed(L, {Use.Owner->Scope, Use.Name});
+        Nearest.Is != Observed::Function &&
+        (Nearest.Is != Observed::Array || Nearest.Type > RCC_DOUBLE))
+      L.giveUp("applies a function whose name is in a variable");
   if (!Use.Row && !Use.Callee)
     L.giveUp("calls `" + Use.Name + "` where it is not defined");
   return {.Is = Value::Closure, .Code = Use.Callee, .Row = Use.Row};
@@ -343,9 +349,9 @@ Value findFunction(Lowering &L, const Node &Use) {
 
 Key targetOf(Lowering &L, const Node &Assignment) {
   const std::string &Name = Assignment.assignedVariable().Name;
-  if (L.Active == 0 && L.Whole.isWatched(Name) && L.Whole.root().Formals.contains(Name) &&
-      observed(L, {.Name = Name}).IsArgument)
-    L.giveUp("assigns to `" + Name + "`, which `missing()` or `substitute()` looks at");
+  if (L.Active == 0 && (L.Whole.isWatched(Name) || L.Whole.isExposed()) &&
+      L.Whole.root().Formals.contains(Name) && observed(L, {.Name = Name}).IsArgument)
+    L.giveUp("assigns to `" + Name + "`, which `missing()` or `substitute()` may look at");
   if (L.Active == 0 && L.Whole.isExposed() && Assignment.Is == Form::Assign)
     if (const Observed &Seen = observed(L, {.Name = Name});
         Seen.IsLocked || Seen.Is == Observed::Active)

@@ -37,17 +37,26 @@ bool gainsDespiteCallbacks(const Node &Loop) {
 bool callsLoop(const Node &Root) {
   bool Found = false;
   forEachNode(Root, [&](const Node &N) {
-    Found |= N.Is == Form::Call && (N.Row ? N.Row->takesFunction() && N.Row->Lower : N.Does.Loops);
+    Found |= N.Is == Form::Call &&
+             (N.Row ? N.Row->takesFunction() && N.Row->Lower : N.Does.Loops && !alwaysNeedsR(N));
   });
   return Found;
 }
 
+/// Only where R runs the loop is it offered the compiled form of such a callee; see
+/// bridge/Offer.cpp.
+bool callsLoopThatNeedsR(const Node &Loop) {
+  return findInEachIteration(Loop, [](const Node &N) {
+    return N.Is == Form::Call && N.Callee && N.Callee->Does.Loops && alwaysNeedsR(N);
+  });
+}
+
 std::optional<Refusal> whyLeftToR(const Node &Loop) {
   const Node *Cause = findInEachIteration(Loop, needsR);
-  if (!Cause || callsLoop(Loop.last()) || gainsDespiteCallbacks(Loop))
+  if (!Cause || callsLoop(Loop.last()) ||
+      (gainsDespiteCallbacks(Loop) && (Loop.Does.Declares || !callsLoopThatNeedsR(Loop))))
     return std::nullopt;
-  return Refusal{&Loop, &Loop,
-                 whyNeedsR(*Cause) + ", in every iteration; do that before or after the loop"};
+  return Refusal{&Loop, &Loop, whyNeedsR(*Cause) + ", in every iteration"};
 }
 
 } // namespace

@@ -13,24 +13,24 @@ with_regions <- function(code, syntax, external, state, outer = character()) {
     state = state, syntax = syntax, external = external, home = environment(state$original),
     variables = c(outer, names(formals(state$original)), all.vars(code))
   )
+  if ("function" %in% all.names(code)) around$private <- private_functions(code, around)
   count <- 0L
   # `is_statement` is false where the value may be wanted by something other than the caller.
-  visit <- function(code, path, is_statement, is_in_loop) {
+  visit <- function(code, path, is_statement) {
     if (!is.call(code) || length(path) > 100L) return(code)
     keeps <- is_statement && is_call_of(code, c("{", "if", "for", "while", "repeat"))
-    repeats <- is_in_loop || is_loop(code)
     for (position in parts_to_visit(code, around)) {
       code[position] <- list(if (is_private_literal(code, position, around)) {
         as_compiled_literal(code[[position]], around)
       } else {
-        visit(code[[position]], c(path, position), keeps, repeats)
+        visit(code[[position]], c(path, position), keeps)
       })
     }
-    if (!is_region(code, is_statement)) return(if (repeats) code else with_offer(code, around))
+    if (!is_region(code, is_statement)) return(with_offer(code, around))
     count <<- count + 1L
     as_region(code, external("C_region", state, count, path), syntax, external)
   }
-  with_method_offer(visit(code, integer(), TRUE, FALSE), around)
+  with_method_offer(visit(code, integer(), TRUE), around)
 }
 
 as_region <- function(statement, declines, syntax, external) {

@@ -59,7 +59,7 @@ groups <- list(
     rweibull(n, u, v), rbeta(n, u, v), rchisq(n, u), rt(n, u), rbinom(n, k, p), rpois(n, u),
     rgeom(n, p), rexp(n, u), rgamma(n, u, v), rgamma(n, u, scale = v), runif(k), sample.int(n),
     sample.int(n, j, flag), sample(k), sample(k, n, replace = flag), rf(n, u, v),
-    rnbinom(n, u, p), sample(x, n, flag, prob = k), sample(x, prob = u),
+    rnbinom(n, u, p), rgamma(n * 7L, u), sample(x, n, flag, prob = k), sample(x, prob = u),
     sample.int(3L, 50L, TRUE, c(a, 1, 1))
   )),
   accumulations = list(rounds = 6L, cases = c(
@@ -110,7 +110,8 @@ groups <- list(
     backsolve(m, w, transpose = flag), forwardsolve(m, w[, 1L]), norm(m), norm(m, "f"), norm(m, "I")
   )),
   sequences = list(blends = FALSE, cases = alist(
-    a:b, n:j, seq_len(n), seq_along(x), seq(a, b), seq(n), seq(a, b, by = d), seq(n, 20, j),
+    a:b, n:j, seq_len(n), seq_along(x), seq(a, b), seq(n), seq(k), seq(a, b, by = d),
+    seq(n, 20, j),
     seq(a, b, length.out = n), seq(a, by = d, length.out = n), seq.int(a, b, d), rep(x, n),
     rep(x, each = n, times = j), rep(x, length.out = n), rep.int(x, n), rep_len(x, n), rev(x)
   )),

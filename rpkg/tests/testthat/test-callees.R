@@ -28,6 +28,18 @@ test_that("a callee's loop is compiled, and it sees its call and its caller as t
   expect_reaches_loop(function(n) relay(n), 500L)
 })
 
+test_that("a loop that calls such a function leaves it to R to offer", {
+  expect_reaches_loop(function(n) {
+    totals <- numeric(3L)
+    for (k in 1:3) totals[k] <- triangle(n + k)$total * 2 + k
+    totals
+  }, 500L)
+  expect_same(function(n) {
+    for (k in seq_len(n)) last <- triangle(2L)
+    last
+  }, list(1100L), strict = FALSE, times = 1L)
+})
+
 test_that("a callee's loop is reported at the call, and only if it ran", {
   f <- with_source("function(n) {", "  if (n > 9)", "    triangle(n)", "}")
   g <- jit(f)
@@ -84,9 +96,19 @@ test_that("a function literal that is only called or applied has its loops compi
       loss
     }, c(0, n))
   }, 500L)
+  expect_reaches_loop(function(n) {
+    calls <- 0
+    loss <- function(at) {
+      calls <<- calls + nargs()
+      total <- 0
+      for (i in seq_len(n)) total <- total + (i - at)^2
+      total
+    }
+    list(optimize(loss, c(0, n)), calls)
+  }, 500L)
 })
 
-test_that("such a function is still inlined in a region", {
+test_that("such a function is still inlined in a region, also after being saved", {
   f <- function(n) {
     nargs()
     inner <- function(k) {
@@ -98,7 +120,7 @@ test_that("such a function is still inlined in a region", {
     n
   }
   environment(f) <- globalenv()
-  for (g in list(jit(f))) {
+  for (g in list(jit(f), unserialize(serialize(jit(f), NULL)))) {
     expect_identical(g(100L), f(100L))
     rows <- jit_explain(g)
     expect_identical(rows$mode[startsWith(rows$code, "for")], rep("compiled", 2L))

@@ -65,3 +65,15 @@ test_that("the columns of a data frame are read in a loop", {
   `$.data.frame` <- function(x, name) 1:2 # nolint: object_name_linter.
   expect_same(f, list(d))
 })
+
+test_that("the fields of a list with a class are read in compiled code, unless `$` has a method", {
+  f <- function(fit) {
+    total <- 0
+    for (i in seq_along(fit$x)) total <- total + fit$x[i]
+    total
+  }
+  fit <- structure(list(x = wave(40L)), class = c("newer", "older"))
+  expect_fast(f, list(fit))
+  `$.older` <- function(x, name) 1:3
+  expect_same(f, list(fit))
+})

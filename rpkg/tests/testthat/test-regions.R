@@ -233,3 +233,10 @@ test_that("a negative subscript that is made before a region is used in it", {
     y
   }, list(wave(40L), -2), list(wave(40L), c(0, 3)), strict = FALSE)
 })
+
+test_that("an argument that is assigned the value of its default is no longer missing", {
+  expect_same(function(n, a = 2) {
+    for (i in seq_len(n)) if (i == 50L) a <- 2
+    eval(quote(missing(a)))
+  }, list(10L), list(100L), strict = FALSE)
+})

@@ -151,3 +151,15 @@ test_that("lists and other replacement functions work", {
     list(out, x)
   }, list(1:6))
 })
+
+test_that("a selection that is one column only in the last iteration stays a matrix", {
+  f <- function(m) {
+    total <- 0
+    for (j in seq_len(ncol(m))) total <- total + sum(m[, j:ncol(m)])
+    total
+  }
+  g <- jit(f, strict = TRUE)
+  m <- matrix(as.double(1:600), 20L)
+  for (k in 1:8) expect_identical(g(m), f(m))
+  expect_identical(max(vapply(.Call(C_explain, state_of(g)), `[[`, 0, "exits")), 1)
+})

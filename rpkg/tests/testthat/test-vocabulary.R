@@ -174,3 +174,17 @@ test_that("rows that R runs keep their attributes and their errors", {
     structure(list(m, rank(m), table(labels), qr.solve(m + 0)), class = paste0("a", nchar(labels)))
   }, list(diag(2), c("x", "yy")), list(diag(2), "x"), times = 1L)
 })
+
+test_that("the parameters of a draw are recycled, and seq() counts along a vector", {
+  expect_adapts(function(shape) rgamma(60L, shape), list(1:20), list(1:70))
+  expect_fast(function(x) seq(x), list(wave(40L)), list(1:3), list(3))
+})
+
+test_that("a string hides a function from sapply(), also from further out", {
+  h <- function(v) v
+  f <- local({
+    h <- "sqrt"
+    function(x) sapply(x, h)
+  })
+  expect_same(f, list(1:3), strict = FALSE)
+})
