@@ -183,12 +183,10 @@ std::shared_ptr<Version> Activation::compile() {
     if (llvm::Error Failure = compileAndLoad(Plan.Source, Effort::Full).moveInto(Module))
       Plan = declinedRegion(point(At), Plan.Inputs,
                             "met a fault in the compiler: " + llvm::toString(std::move(Failure)));
-  auto New = std::make_shared<Version>(std::move(Plan));
+  auto New = std::make_shared<Version>(std::move(Plan), Code->Names);
   New->IsSerial = isSerial();
   New->Stop = Frame.Stop;
   New->Refuted = Code->Refuted;
-  if (!New->Plan.Callbacks.empty())
-    New->Relied.emplace(New->Plan, Code->Names);
   if (Module)
     New->attach(std::move(Module), 0);
   return New;

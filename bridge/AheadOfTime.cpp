@@ -78,7 +78,7 @@ bool adoptVersion(Session &Owner, SEXP Frame, const char *Prefix,
   for (Site &Loop : Plan.Sites)
     for (unsigned Line : std::exchange(Loop.Lines, {}))
       Loop.Lines.insert(Line + LinesBefore);
-  auto Adopted = std::make_shared<Version>(std::move(Plan));
+  auto Adopted = std::make_shared<Version>(std::move(Plan), Function.Code.Names);
   Adopted->attach(Module, Found - Exported.begin());
   Function.Code.Versions.front().push_back(std::move(Adopted));
   return true;

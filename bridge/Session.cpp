@@ -13,8 +13,10 @@ constexpr std::size_t MostSuperseded = 32;
 
 } // namespace
 
-Version::Version(Region Made)
+Version::Version(Region Made, const Resolution &Names)
     : Plan(std::move(Made)), Failures(Plan.Guards.size()), CalledBack(Plan.Callbacks.size()) {
+  if (!Plan.Callbacks.empty())
+    Relied.emplace(Plan, Names);
   for (const Input &Each : Plan.Inputs) {
     SEXP &Symbol = Symbols.emplace_back(nullptr);
     if (!Each.Where.Name.empty())

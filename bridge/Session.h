@@ -18,7 +18,7 @@ struct Settings {
 
 /// A fast version: a region, compiled for the inputs that it lists.
 struct Version {
-  explicit Version(Region Plan);
+  Version(Region Plan, const Resolution &Names);
   /// Gives it its code, which is the function at `Position` among those of `Code`.
   void attach(std::shared_ptr<LoadedModule> Code, std::size_t Position);
 

@@ -42,6 +42,13 @@ bool isWorthCompiling(const Region &Result, ir::Block &Body, bool IsEntry) {
   });
 }
 
+/// Whether it has had to guess what a callback gives. Running it is the way to find out.
+bool guesses(const Region &Result, const RegionOptions &Options) {
+  return llvm::any_of(Result.Callbacks, [&](const Callback &Site) {
+    return Site.Expected && !Options.Answers.contains(Site.Code);
+  });
+}
+
 /// Makes the region leave where it starts, for the reason that it would most likely have left.
 void makeImmediate(Region &Result, ir::Block &Body, const Point &Start) {
   Guard Way{.Statement = &Start, .At = Start.At};
@@ -51,7 +58,8 @@ void makeImmediate(Region &Result, ir::Block &Body, const Point &Start) {
       Way = Result.Guards[Each.Integer];
   });
   Way.Exit = 0;
-  Way.Assumed = {};
+  if (Way.Assumed.second != Assumption::Rare)
+    Way.Assumed = {};
   Result.Is = Region::Immediate;
   Result.Exits = {{.Resume = &Start}};
   Result.Guards = {Way};
@@ -92,7 +100,8 @@ Region buildRegion(Program &Whole, const Point &Start, Observer &Values, RegionO
     if (onlyForces(Result, *Code.Body, Start)) {
       Result.Is = Region::Immediate;
       Result.OnlyGuard = static_cast<int>(Code.Body->Ops[0]->Integer);
-    } else if (isWorthCompiling(Result, *Code.Body, Start.Number == 0 && !Whole.isOpen())) {
+    } else if (isWorthCompiling(Result, *Code.Body, Start.Number == 0 && !Whole.isOpen()) ||
+               guesses(Result, Options)) {
       printRegion(Code, Options, Result);
     } else {
       makeImmediate(Result, *Code.Body, Start);

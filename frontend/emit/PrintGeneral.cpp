@@ -18,9 +18,7 @@ std::string number(std::size_t Value) { return std::to_string(Value); }
 /// Whether a fast version could leave in the middle of `Expression`, after a callback.
 bool mayBeResumed(const Node &Expression) {
   bool Calls = false;
-  forEachNode(Expression, [&](const Node &N) {
-    Calls |= needsR(N) || (N.Is == Form::Call && !N.Row) || N.CallsVariable;
-  });
+  forEachNode(Expression, [&](const Node &N) { Calls |= N.needsCode() && !isTransparent(N); });
   return Calls && !Expression.Does.Jumps && !Expression.isLoop();
 }
 

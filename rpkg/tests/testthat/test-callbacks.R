@@ -194,9 +194,17 @@ test_that("a callback may call the compiled function again", {
 test_that("code that turns out to need R often becomes a callback", {
   expect_in_line(function(n) {
     s <- 0
-    for (i in 1:n) s <- s + if (i %% 3 == 0) opaque(i) else if (i %% 3 == 1) besselJ(i, 0) else 1
+    for (i in 1:n) if (i %% 2 == 0) s <- s + opaque(i) else s <- s + besselJ(i, 0)
     s
   }, 200L)
+})
+
+test_that("a builtin that is left to R for its rounding is finished like any callback", {
+  expect_survives(function(a, n) {
+    s <- 0
+    for (i in 1:n) s <- s + crossprod(a * i, a)[1L] + sqrt(90.5 - i)
+    s
+  }, matrix(wave(6L), 3L), 95L)
 })
 
 test_that("declared callbacks are accepted under strict, and checked", {

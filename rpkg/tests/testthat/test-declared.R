@@ -53,3 +53,22 @@ test_that("the driver accepts the C that jit() makes, without a warning", {
     expect_gt(file.size(paste0(file, ".bc")), 0)
   }
 })
+
+test_that("the stored code of a module calls back into R, in a new process", {
+  file <- tempfile(fileext = ".R")
+  writeLines(c(
+    "middles <- function(x) {",
+    "  declare(type(x = double(n)))",
+    "  s <- 0",
+    "  for (v in x) s <- s + rccjit::call_r(get('middle', globalenv())(v), double(1))",
+    "  s",
+    "}"
+  ), file)
+  run_rcc(file, "-o", paste0(file, ".bc"))
+  found <- in_new_process(input = paste0(file, ".bc"), {
+    middle <- function(v) median(c(v, 0, 10))
+    m <- rccjit::load_module(input)
+    list(m$middles(as.double(1:20)), grepl("f1_region", rccjit::jit_inspect(m$middles)))
+  })
+  expect_identical(found, list(155, TRUE))
+})
