@@ -7,9 +7,11 @@ namespace rcc {
 namespace {
 
 /// Visits the bindings of the formals, and the items of `...`, that are not missing.
-template <typename Visitor> void forEachArgument(SEXP Formals, SEXP Frame, const Visitor &Visit) {
-  for (; Formals != R_NilValue; Formals = CDR(Formals)) {
-    SEXP Name = TAG(Formals), Bound = quietBindingIn(Frame, Name);
+template <typename Visitor>
+void forEachArgument(const Compiled &Code, SEXP Frame, const Visitor &Visit) {
+  const auto Find = Code.Whole.isExposed() ? quietBindingIn : bindingIn;
+  for (SEXP Formals = CAR(Code.Source); Formals != R_NilValue; Formals = CDR(Formals)) {
+    SEXP Name = TAG(Formals), Bound = Find(Frame, Name);
     if (Bound && TYPEOF(Bound) == DOTSXP)
       for (; Bound != R_NilValue; Bound = CDR(Bound))
         Visit(Name, CAR(Bound));
@@ -33,23 +35,25 @@ const char *prepareArguments(const Compiled &Code, SEXP Frame, bool StopsAtObjec
   auto IsDefault = [&](SEXP Promise) { return promiseEnvironment(Promise) == Frame; };
 
   const char *Object = nullptr;
-  bool HasUnforced = false, NothingAssigns = !Whole.runsUnknownCode();
-  forEachArgument(CAR(Code.Source), Frame, [&](SEXP Name, SEXP Bound) {
+  bool HasUnforced = false, AllAreQuiet = true, NothingAssigns = !Whole.runsUnknownCode();
+  forEachArgument(Code, Frame, [&](SEXP Name, SEXP Bound) {
     HasUnforced |= isUnforced(Bound);
     if (isUnforced(Bound) && IsDefault(Bound))
       return;
     SEXP Value = quietValue(Bound, Changing);
+    AllAreQuiet &= Value != nullptr;
     NothingAssigns = NothingAssigns && (Value || Bound == R_MissingArg || isHarmless(Bound));
     if (Value && Rf_isObject(Value) && !Rf_isFunction(Value))
       Object = CHAR(PRINTNAME(Name));
   });
   if (HasUnforced && !(Object && StopsAtObject))
-    forEachArgument(CAR(Code.Source), Frame, [&](SEXP, SEXP Bound) {
+    forEachArgument(Code, Frame, [&](SEXP, SEXP Bound) {
       if (!isUnforced(Bound))
         return;
       // The fast version of a closed program evaluates defaults itself.
       if (IsDefault(Bound) ? Whole.runsUnknownCode() && isConstant(Bound)
-                           : isConstant(Bound) || (NothingAssigns && quietValue(Bound, Changing)))
+                           : isConstant(Bound) ||
+                                 (NothingAssigns && (AllAreQuiet || quietValue(Bound, Changing))))
         Rf_eval(Bound, Frame);
     });
   return Object;

@@ -8,6 +8,7 @@
 #include "bridge/Calls.h"
 #include "bridge/Explain.h"
 #include "bridge/Offer.h"
+#include "bridge/Shortcut.h"
 #include "bridge/modules/Modules.h"
 #include "frontend/syntax/Builtin.h"
 #include "runtime/Threads.h"
@@ -64,14 +65,43 @@ Session &sessionOf(SEXP State) {
   return *existingSession(State);
 }
 
-/// TRUE if the call has been made, and `result` will give its value.
-SEXP enter(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
-  Session &Owner = sessionOf(CADR(Arguments));
-  SEXP Value = fromR([&] {
+/// Null if R is to run the body.
+SEXP tryCall(Session &Owner, SEXP Environment) {
+  if (SEXP Value = repeatLatestCall(Owner, Environment))
+    return Value;
+  return fromR([&] {
     if (Owner.Depth == 0)
       Owner.beginCall();
     return runCall(Owner, Owner.codeOf(Owner.original()), Environment);
   });
+}
+
+SEXP withVisibility(SEXP Value, bool IsVisible) {
+  static SEXP Invisible = baseFunction("invisible");
+  PROTECT(Value);
+  // `.External2` leaves visibility as the last evaluation set it.
+  Rf_eval(IsVisible ? R_NilValue : Rf_lang1(Invisible), R_BaseEnv);
+  UNPROTECT(1);
+  return Value;
+}
+
+/// The whole body of a function that is only outlined: see rpkg/R/bytecode.R.
+SEXP call(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  Session &Owner = sessionOf(CADR(Arguments));
+  if (SEXP Value = tryCall(Owner, Environment))
+    return withVisibility(Value, Owner.WasVisible);
+  SEXP Closures = PROTECT(callPackage("completed", {CADDR(Arguments)}));
+  SEXP Body = bodyOf(VECTOR_ELT(Closures, 1));
+  setBody(VECTOR_ELT(Closures, 0), Body); // As R's own JIT does.
+  SEXP Value = Rf_eval(Body, Environment);
+  UNPROTECT(1);
+  return Value;
+}
+
+/// TRUE if the call has been made, and `result` will give its value.
+SEXP enter(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  Session &Owner = sessionOf(CADR(Arguments));
+  SEXP Value = tryCall(Owner, Environment);
   hand(Value, Owner.WasVisible);
   return Rf_ScalarLogical(Value != nullptr);
 }
@@ -97,21 +127,9 @@ SEXP hasResult(SEXP /*Call*/, SEXP /*Operator*/, SEXP /*Arguments*/, SEXP /*Envi
 }
 
 SEXP result(SEXP /*Call*/, SEXP /*Operator*/, SEXP /*Arguments*/, SEXP /*Environment*/) {
-  static SEXP Invisible = baseFunction("invisible");
-  SEXP Value = PROTECT(CAR(Handed));
+  SEXP Value = CAR(Handed);
   SETCAR(Handed, R_NilValue);
-  if (!HandedIsVisible) // `.External2` leaves visibility as the last evaluation set it.
-    Rf_eval(Rf_lang1(Invisible), R_BaseEnv);
-  UNPROTECT(1);
-  return Value;
-}
-
-/// Has R run the body, and return from a function that is only outlined: see rpkg/R/bytecode.R.
-SEXP interpret(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
-  SEXP Closures = PROTECT(callPackage("completed", {CADR(Arguments)}));
-  SEXP Body = bodyOf(VECTOR_ELT(Closures, 1));
-  setBody(VECTOR_ELT(Closures, 0), Body); // As R's own JIT does.
-  return Rf_eval(PROTECT(Rf_lang2(baseFunction("return"), Body)), Environment);
+  return withVisibility(Value, HandedIsVisible);
 }
 
 /// What call_r() does. It takes the code of `expr`, and the prototype.
@@ -215,7 +233,7 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
                                      {"region", routine(region), 3},
                                      {"has_result", routine(hasResult), 0},
                                      {"result", routine(result), 0},
-                                     {"interpret", routine(interpret), 1},
+                                     {"call", routine(call), 2},
                                      {"check_value", routine(checkValue), 2},
                                      {}});
   R_registerRoutines(Library, nullptr, Calls.data(), nullptr, Externals.data());

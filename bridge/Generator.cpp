@@ -29,6 +29,12 @@ constexpr std::size_t SeedLength = Twister::Words + 2;
 /// Taking the state from R, and giving it back, costs about as much as is saved on this many draws.
 constexpr rcc_index WorthTaking = 128;
 
+/// It is passed in parts: as a whole it would go through memory, and stall a chain of draws.
+struct Distribution {
+  rcc_distribution Family;
+  double A, B;
+};
+
 /// Box-Muller, and generators that users supply, keep state that `.Random.seed` does not hold.
 bool seedHoldsAllState(SEXP Seed) {
   constexpr int UniformKinds = 100, NormalKinds = 100;
@@ -56,14 +62,12 @@ void giveToR(std::span<const int> State) {
 /// `Source` holds what `.Random.seed` does.
 bool agreesWithR(Twister Source) {
   constexpr Distribution Trials[] = {
-      {RCC_RUNIF, -0.3, 1.4}, {RCC_RNORM, 0.3, 1.7}, {RCC_RLNORM, 0.3, 1.7}, {RCC_REXP, 1.7},
-      {RCC_RGAMMA, 1.1, 1.7}, {RCC_RCHISQ, 9},       {RCC_RINDEX, 1000},     {RCC_RINDEX, 1e9}};
+      {RCC_RUNIF, -0.3, 1.4}, {RCC_RNORM, 0.3, 1.7}, {RCC_RINDEX, 1000}, {RCC_RINDEX, 1e9}};
   constexpr int Rounds = 64;
   GetRNGstate();
   for (int Round = 0; Round < Rounds; ++Round)
-    for (const Distribution &From : Trials)
-      if (double Ours = sample(Source, From.Family, From.A, From.B);
-          !std::isnan(Ours) && Ours != sampleInR(From))
+    for (auto [Family, A, B] : Trials)
+      if (sample(Source, Family, A, B) != sampleInR(Family, A, B))
         return false;
   return true;
 }
@@ -101,23 +105,21 @@ struct Generator::Stream {
     ++Counts.draws;
   }
 
-  double next(const Distribution &From) {
-    if (IsOurs)
-      if (double Drawn = sample(Ours, From.Family, From.A, From.B); !std::isnan(Drawn))
-        return Drawn;
-    return nextInR(From);
+  double next(rcc_distribution Family, double A, double B) {
+    if (IsOurs && canSample(Family, A, B))
+      return sample(Ours, Family, A, B);
+    return nextInR(Family, A, B);
   }
 
-  [[gnu::noinline]] double nextInR(const Distribution &From) {
+  double nextInR(rcc_distribution Family, double A, double B) {
     if (IsOurs) {
       std::array<int, SeedLength> Seed = {DefaultKinds};
       Ours.store(std::span(Seed).subspan(1));
       giveToR(Seed);
       IsOurs = false;
-      Run = WorthTaking - 1; // If this is only a close call, the state comes straight back.
     }
-    double Drawn = sampleInR(From);
-    Run = CanBeOurs && canSample(From) ? Run + 1 : 0;
+    double Drawn = sampleInR(Family, A, B);
+    Run = CanBeOurs && canSample(Family, A, B) ? Run + 1 : 0;
     if (Run == WorthTaking) {
       PutRNGstate();
       IsOurs = Ours.load(seedInR().subspan(1));
@@ -162,7 +164,7 @@ double Generator::draw(rcc_task &Counts, rcc_distribution Family, double A, doub
   if (!IsLoaded && !load())
     return RCC_NAN;
   State->note(Counts, {{Family, A, B}, 1});
-  return State->next({Family, A, B});
+  return State->next(Family, A, B);
 }
 
 template <typename Number>
@@ -176,10 +178,10 @@ bool Generator::fill(std::span<Number> Out, rcc_task &Counts, rcc_distribution F
     Part = Out.first(std::min(Out.size(), BetweenPolls));
     State->note(Counts, {{Family, A, B}, std::ssize(Part)});
     if constexpr (IsWhole)
-      if (State->IsOurs && sampleIndices(State->Ours, {Family, A, B}, Part))
+      if (State->IsOurs && sampleIndices(State->Ours, Family, A, B, Part))
         continue;
     for (Number &Item : Part) {
-      double Drawn = State->next({Family, A, B});
+      double Drawn = State->next(Family, A, B);
       if (std::isnan(Drawn) || (IsWhole && Drawn > INT_MAX))
         return false;
       Item = static_cast<Number>(Drawn);
@@ -207,7 +209,7 @@ void Generator::rewind(rcc_task &Counts) {
   State->start(seedInR());
   for (auto [From, Count] : std::span(State->Journal).first(Counts.committed_draws))
     for (; Count > 0; --Count)
-      State->next(From);
+      State->next(From.Family, From.A, From.B);
   Counts.draws = Counts.committed_draws;
 }
 

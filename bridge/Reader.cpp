@@ -80,15 +80,19 @@ std::unique_ptr<Node> readFunction(SEXP Formals, SEXP Body) {
   return Literal;
 }
 
-// What jit() makes of a body is `if (.External2(<namespace>$C_enter, <state>)) ...`.
+// What jit() makes of a body is `if (.External2(<namespace>$C_enter, <state>)) ...`, or
+// `if (1L) .External2(<namespace>$C_call, <state>, ...) ...`.
 SEXP sourceBodyOf(SEXP Closure) {
-  static SEXP Enter = Rf_install("C_enter"), OriginalName = Rf_install("original");
+  static SEXP Enter = Rf_install("C_enter"), Whole = Rf_install("C_call"),
+              OriginalName = Rf_install("original");
   auto PartOf = [](SEXP Call, int Position) {
     return TYPEOF(Call) == LANGSXP && Position < Rf_length(Call) ? CAR(Rf_nthcdr(Call, Position))
                                                                  : R_NilValue;
   };
-  SEXP Body = R_ClosureExpr(Closure), Test = PartOf(Body, 1), State = PartOf(Test, 2);
-  if (!Rf_isEnvironment(State) || PartOf(PartOf(Test, 1), 2) != Enter)
+  SEXP Body = R_ClosureExpr(Closure);
+  const bool IsOutlined = TYPEOF(PartOf(Body, 1)) == INTSXP;
+  SEXP Call = PartOf(Body, IsOutlined ? 2 : 1), State = PartOf(Call, 2);
+  if (!Rf_isEnvironment(State) || PartOf(PartOf(Call, 1), 2) != (IsOutlined ? Whole : Enter))
     return Body;
   SEXP Original = bindingIn(State, OriginalName);
   return TYPEOF(Original) == CLOSXP ? R_ClosureExpr(Original) : Body;

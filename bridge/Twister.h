@@ -18,23 +18,14 @@ public:
   bool load(std::span<const int> State);
   void store(std::span<int> State) const;
 
-  std::uint32_t peek() {
+  std::uint32_t next() {
     if (position() == Words)
       advance();
-    return temper(Blocks[Place]);
-  }
-
-  std::uint32_t next() {
-    std::uint32_t Word = peek();
-    ++Place;
-    return Word;
+    return temper(Blocks[Place++]);
   }
 
   /// Fills `Out` with the numbers `next() >> 16 & Mask`, leaving out those from `Limit` up.
   void fillBelow(std::span<int> Out, std::uint32_t Mask, std::uint32_t Limit);
-
-  /// Where the stream is. It can be set back to what it was fewer than `Words` numbers ago.
-  std::size_t Place;
 
 private:
   static constexpr std::size_t Stride = 1024;
@@ -51,6 +42,7 @@ private:
 
   void advance();
 
+  std::size_t Place;
   std::array<std::uint32_t, Stride + Words> Blocks; ///< Two, which take turns.
 };
 

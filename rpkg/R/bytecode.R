@@ -4,13 +4,11 @@
 # without byte code is slow to call, and R would compile it on the second call anyway. So it starts
 # with a copy of byte code that was made at installation, with its own parts in the three holes.
 outline <- local({
-  hole <- function(name) structure(new.env(parent = emptyenv()), name = name)
   namespace <- topenv()
+  hole <- function(name) structure(new.env(parent = emptyenv()), name = name)
+  # The `else` is never taken. It shows the body to tools that look for the names that it uses.
   code <- bquote(
-    if (.External2(.(namespace)$C_enter, .(hole("state")))) .External2(.(namespace)$C_result) else {
-      .External2(.(namespace)$C_interpret, .(hole("later")))
-      .(hole("code"))
-    }
+    if (1L) .External2(.(namespace)$C_call, .(hole("state")), .(hole("later"))) else .(hole("code"))
   )
   bytecode <- compiler::compile(code, baseenv(), list(optimize = 3L, suppressAll = TRUE))
   serialize(bytecode, NULL, refhook = function(env) attr(env, "name"))
@@ -28,7 +26,7 @@ with_outline <- function(f, state) {
   outlined
 }
 
-# `C_interpret` calls this, gives the outlined function the result's body, and runs that.
+# When R has to run the body, `C_call` gives the first of these the body of the second, and runs it.
 completed <- function(later) {
   if (is.null(later$is_done)) later$complete <- with_bytecode(later$complete)
   later$is_done <- TRUE
@@ -42,5 +40,5 @@ with_bytecode <- function(f) {
 # These would notice the routine that runs the body, or are taken for base R's in the outline.
 suits_outline <- function(f, is_base) {
   !any(c("UseMethod", "standardGeneric", ".Internal") %in% all.names(body(f))) &&
-    all(vapply(c("if", "{", "$", ".External2"), is_base, NA))
+    all(vapply(c("if", "$", ".External2"), is_base, NA))
 }

@@ -82,7 +82,7 @@ test_that("R's byte-code compiler runs only once R has to run the body", {
     if (x > 1) return(invisible(list(x, sys.call(), sys.nframe() - sys.parent())))
   }
   g <- jit(f)
-  is_outlined <- function(g) "C_interpret" %in% all.names(body(g))
+  is_outlined <- function(g) "C_call" %in% all.names(body(g))
   expect_true(all(all.names(body(f)) %in% all.names(body(g))))
   copy <- unserialize(serialize(g, NULL))
   run <- function(h) list(capture.output(value <- withVisible(h(as.Date("2020-01-01")))), value)
@@ -91,6 +91,21 @@ test_that("R's byte-code compiler runs only once R has to run the body", {
   whole <- jit(function(x) x + 1)
   expect_identical(c(whole(1), whole(2), whole(3)), c(2, 3, 4))
   expect_true(is_outlined(whole))
+})
+
+test_that("a small function that is called again and again sees every change", {
+  k <- 1
+  h <- function(x) x
+  f <- function(x, y = 2L) if (x > 9) invisible(c(x, y)) else sqrt(h(x)) * k + y
+  g <- jit(f)
+  run <- function(f, x) withVisible(tryCatch(f(x), condition = conditionMessage))
+  again <- function(...) for (x in rep(list(...), each = 3L)) expect_identical(run(g, x), run(f, x))
+  again(0.5, 10.5, -1.5, 0.5, NA_real_, 0.5, 4L, c(a = 4.5), 0.5, as.difftime(4, units = "mins"), 0.5)
+  k <- 2.5
+  again(0.5)
+  h <- function(x) x + 1
+  again(0.5)
+  expect_identical(unique(jit_explain(g)$mode), "compiled")
 })
 
 test_that("a byte-compiled function is compiled from its source", {
