@@ -25,9 +25,9 @@ constexpr std::int64_t ElementsTolerated = 256, CopiesTolerated = 4;
 
 /// But for the length and the number of rows.
 bool hasSameAttributes(const Output &A, const Output &B) {
-  return A.Rank <= 2 && A.NameSource != Output::OneName &&
-         std::tie(A.Rank, A.LabelledLike, A.NameSource) ==
-             std::tie(B.Rank, B.LabelledLike, B.NameSource);
+  return A.Rank <= 2 && A.FirstName != Output::VaryingNames &&
+         std::tie(A.Rank, A.LabelledLike, A.FirstName) ==
+             std::tie(B.Rank, B.LabelledLike, B.FirstName);
 }
 
 std::int64_t countElements(const Output &Layout, const rcc_slot *Slots) {

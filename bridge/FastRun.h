@@ -37,6 +37,11 @@ public:
   /// Runs R code. False if it jumped; the jump goes on once the region has been left.
   bool attempt(llvm::function_ref<void()> Work);
 
+  /// A new object for one of the region's `Boxes`. For use inside attempt().
+  SEXP buildBox(std::size_t Number, const rcc_slot *Slots) const {
+    return OutputReader{Frame, Around, Inputs, Slots, nullptr}.build(Plan->Boxes[Number]);
+  }
+
   /// The R vector of the buffer that holds the value in `Slot`; null if there is none.
   SEXP vectorOf(const rcc_slot &Slot) const;
   bool isBuffer(SEXP Vector) const;

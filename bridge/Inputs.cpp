@@ -83,6 +83,11 @@ Sight lookAtArray(const rcc_frame &Frame, SEXP Value) {
   return Seen;
 }
 
+SEXP namesOf(SEXP List) {
+  SEXP Names = Rf_getAttrib(List, R_NamesSymbol);
+  return Names == R_NilValue ? nullptr : Names;
+}
+
 /// A data frame, or another list with a class, for which `$` has no method.
 bool hasPlainFields(const rcc_frame &Frame, SEXP List) {
   constexpr int LongestName = 128;
@@ -127,6 +132,7 @@ Sight lookAtValue(const rcc_frame &Frame, SEXP Value) {
   if (TYPEOF(Value) == VECSXP && (!Rf_isObject(Value) || hasPlainFields(Frame, Value)))
     return {.Is = Rf_isObject(Value) ? Observed::DataFrame : Observed::List,
             .Object = Value,
+            .Labels = namesOf(Value),
             .Text = "which is a list that the fast version cannot use here"};
   return opaque("which is neither a vector nor a function");
 }
@@ -149,33 +155,56 @@ bool isMissed(const rcc_frame &Frame, const std::string &Name, SEXP Promise) {
                                    llvm::any_of(Whole.root().Literal->Arguments, IsItsDefault));
 }
 
-/// Only the type of the item counts, and whether it is one number.
-Sight lookAtFirstItem(SEXP List) {
-  constexpr R_xlen_t MostTried = 64;
-  for (R_xlen_t I = 0; I < std::min(XLENGTH(List), MostTried); ++I)
-    if (SEXP Item = VECTOR_ELT(List, I); Item != R_NilValue)
-      return typeOf(Item) == RCC_UNBOUND ? Sight{}
-                                         : Sight{.Is = Observed::Sample,
-                                                 .Type = typeOf(Item),
-                                                 .Length = XLENGTH(Item) == 1};
-  return {};
+/// Only its type and its attributes count, and whether it is one element.
+Sight sampleOf(SEXP Item) {
+  rcc_type Type = TYPEOF(Item) == VECSXP ? RCC_LIST : atomicTypeOf(Item);
+  SEXP Labels = Type == RCC_UNBOUND ? nullptr : labelsOf(Item);
+  int Rank = Labels && Item != R_NilValue ? Rf_length(Rf_getAttrib(Item, R_DimSymbol)) : 0;
+  if (!Labels || (Rank != 0 && (Rank != 2 || Type == RCC_LIST)))
+    return {};
+  return {.Is = Observed::Sample,
+          .Type = Type,
+          .Rank = Rank,
+          .Length = Rank == 0 && Rf_xlength(Item) == 1,
+          .Labels = Labels == R_NilValue ? nullptr : Labels};
 }
 
-/// The item that has exactly this name; NULL if no name even starts with it.
-Sight lookAtField(const rcc_frame &Frame, SEXP List, const std::string &Field) {
-  if (TYPEOF(List) != VECSXP)
-    return {};
-  if (Field == Place::FirstItem)
-    return lookAtFirstItem(List);
+/// Null if there is none.
+SEXP firstItem(SEXP List) {
+  constexpr R_xlen_t MostTried = 64;
+  for (R_xlen_t I = 0; I < std::min(XLENGTH(List), MostTried); ++I)
+    if (VECTOR_ELT(List, I) != R_NilValue)
+      return VECTOR_ELT(List, I);
+  return nullptr;
+}
+
+/// The item that has exactly this name; NULL if no name even starts with it, and otherwise null.
+SEXP itemNamed(SEXP List, llvm::StringRef Wanted) {
   SEXP Names = Rf_getAttrib(List, R_NamesSymbol);
-  bool IsDoubtful = !llvm::isASCII(Field);
+  bool IsDoubtful = !llvm::isASCII(Wanted);
   for (R_xlen_t I = 0; I < Rf_xlength(Names); ++I) {
     llvm::StringRef Name = CHAR(STRING_ELT(Names, I));
-    if (Name == Field && STRING_ELT(Names, I) != NA_STRING)
-      return lookAtValue(Frame, VECTOR_ELT(List, I));
-    IsDoubtful |= Name.starts_with(Field);
+    if (Name == Wanted && STRING_ELT(Names, I) != NA_STRING)
+      return VECTOR_ELT(List, I);
+    IsDoubtful |= Name.starts_with(Wanted);
   }
-  return IsDoubtful ? opaque("which has that name only in part") : lookAtArray(Frame, R_NilValue);
+  return IsDoubtful ? nullptr : R_NilValue;
+}
+
+Sight lookAtField(const rcc_frame &Frame, SEXP Value, llvm::StringRef Path) {
+  bool IsSample = false;
+  for (; !Path.empty(); Path = Path.split(Place::Separator).second) {
+    const std::string_view Step = Path.split(Place::Separator).first;
+    IsSample |= Step == Place::FirstItem || Step == Place::AsSample;
+    if (Step == Place::AsSample)
+      continue;
+    if (TYPEOF(Value) != VECSXP)
+      return {};
+    Value = Step == Place::FirstItem ? firstItem(Value) : itemNamed(Value, Step);
+    if (!Value)
+      return opaque("which has that name only in part");
+  }
+  return IsSample ? sampleOf(Value) : lookAtValue(Frame, Value);
 }
 
 /// Visits the name of each item of `...`, for as long as that gives true.
@@ -216,7 +245,7 @@ Sight lookAtLoop(const rcc_frame &Frame, const Place &Where) {
             .IsNatural = State.By > 0,
             .Length = State.Length,
             .Number = static_cast<double>(State.From)};
-  return lookAtValue(Frame, Frame.sequence(Where.Loop));
+  return lookAtField(Frame, Frame.sequence(Where.Loop), Where.Field);
 }
 
 } // namespace
@@ -269,8 +298,7 @@ Sight look(const rcc_frame &Frame, const Scopes &Around, const Place &Where, SEX
   if (TYPEOF(Value) == PROMSXP)
     Value = isForced(Value) ? valueOf(Value) : Rf_eval(Value, R_BaseEnv);
 
-  Sight Seen =
-      Where.Field.empty() ? lookAtValue(Frame, Value) : lookAtField(Frame, Value, Where.Field);
+  Sight Seen = lookAtField(Frame, Value, Where.Field);
   Seen.Home = Found.Home;
   Seen.Symbol = Symbol;
   Seen.IsArgument = IsArgument;
@@ -295,7 +323,10 @@ bool matches(const Observed &Expected, const Sight &Seen) {
                 ? Seen.Length != 1
                 : Expected.Length == Seen.Length && Expected.Rows == Seen.Rows);
   case Observed::Sample:
-    return Expected.Type == Seen.Type && Expected.Length == Seen.Length;
+    return Expected.Type == Seen.Type && Expected.Length == Seen.Length &&
+           Expected.Rank == Seen.Rank && Expected.Labels == labellingOf(Seen);
+  case Observed::List:
+    return Expected.Labels == labellingOf(Seen);
   case Observed::Range:
     return Expected.IsNatural == Seen.IsNatural;
   case Observed::Function:
@@ -337,6 +368,20 @@ bool FrameObserver::isSteadyText(const Place &Where, llvm::StringRef Text) const
       if (Before.Where == Where && Before.Expected.Is == Observed::String)
         Texts.insert(Before.Expected.Text);
   return Texts.size() <= MostTexts;
+}
+
+Handle FrameObserver::constantOf(llvm::ArrayRef<std::string> Strings) {
+  SEXP &Known = Constants[Strings.vec()];
+  if (Known)
+    return Known;
+  callR([&] {
+    Known = PROTECT(Rf_allocVector(STRSXP, std::ssize(Strings)));
+    for (R_xlen_t I = 0; I < XLENGTH(Known); ++I)
+      SET_STRING_ELT(Known, I, Rf_mkChar(Strings[I].c_str()));
+    MARK_NOT_MUTABLE(Known);
+    UNPROTECT(1);
+  });
+  return Frame.Code->Owner.keep(Known);
 }
 
 Observed FrameObserver::observe(const Place &Where) {

@@ -39,6 +39,7 @@ public:
       : Frame(Frame), Around(Around), Earlier(Earlier) {}
 
   Observed observe(const Place &Where) override;
+  Handle constantOf(llvm::ArrayRef<std::string> Strings) override;
 
 private:
   bool isSteadyText(const Place &Where, llvm::StringRef Text) const;
@@ -46,6 +47,7 @@ private:
   const rcc_frame &Frame;
   const Scopes &Around;
   llvm::ArrayRef<std::shared_ptr<Version>> Earlier;
+  std::map<std::vector<std::string>, SEXP> Constants;
 };
 
 } // namespace rcc

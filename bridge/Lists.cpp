@@ -4,68 +4,153 @@
 #include "bridge/Reader.h"
 #include "rt_headers/rcc_list.h"
 
-#include <cstring>
+#include <climits>
 
 using namespace rcc;
 
 namespace {
 
-SEXP &listOf(rcc_task *Task, rcc_index List) { return FastRun::of(*Task).Inputs[List].Object; }
+/// Roughly.
+std::size_t bytesIn(SEXP Item) {
+  constexpr R_xlen_t MostCounted = 64;
+  if (!Rf_isVector(Item))
+    return 0;
+  std::size_t Bytes = XLENGTH(Item) * sizeof(double);
+  for (R_xlen_t I = 0; TYPEOF(Item) == VECSXP && I < std::min(XLENGTH(Item), MostCounted); ++I)
+    Bytes += Rf_isVector(VECTOR_ELT(Item, I)) ? XLENGTH(VECTOR_ELT(Item, I)) * sizeof(double) : 0;
+  return Bytes;
+}
 
-SEXP makeItem(rcc_type Type, const void *Data, rcc_index Length, rcc_index Rows) {
-  SEXP Item = Rows < 0 ? Rf_allocVector(sexpTypeOf(Type), Length)
-                       : Rf_allocMatrix(sexpTypeOf(Type), static_cast<int>(Rows),
-                                        static_cast<int>(Length / Rows));
-  if (Length > 0)
-    std::memcpy(const_cast<void *>(DATAPTR_RO(Item)), Data, Length * elementSize(Type));
-  return Item;
+rcc_index extentOf(rcc_reference Matrix, int Dimension) {
+  SEXP Dimensions = Rf_getAttrib(objectOf(Matrix), R_DimSymbol);
+  return Dimensions == R_NilValue ? 0 : INTEGER_ELT(Dimensions, Dimension);
+}
+
+/// R copies the list, or makes it longer.
+void assignItem(Sight &Target, rcc_index Index, SEXP Item) {
+  SEXP Position = PROTECT(Rf_ScalarReal(static_cast<double>(Index + 1)));
+  SEXP Place = PROTECT(Rf_lang3(R_Bracket2Symbol, Target.Symbol, Position));
+  SEXP Assignment = PROTECT(Rf_lang3(Rf_install("<-"), Place, quoted(Item)));
+  Rf_eval(Assignment, Target.Home);
+  Target.Object = bindingIn(Target.Home, Target.Symbol);
+  Target.Labels = nullptr; // The old names may be freed.
+  Target.IsUnshared = !MAYBE_SHARED(Target.Object);
+  UNPROTECT(3);
+}
+
+// Modules of format 2 may call these three.
+
+rcc_index listLength(rcc_task *Task, rcc_index Input) {
+  return rcc_count_items(rcc_input_list(Task, Input));
+}
+
+rcc_index itemLength(rcc_task *Task, rcc_index Input, rcc_index Index, rcc_type Type) {
+  return rcc_length_if(rcc_item(rcc_input_list(Task, Input), Index), Type, 0);
+}
+
+void *itemData(rcc_task *Task, rcc_index Input, rcc_index Index) {
+  return rcc_elements_of(Task, rcc_item(rcc_input_list(Task, Input), Index));
 }
 
 } // namespace
 
-rcc_index rcc_list_length(rcc_task *Task, rcc_index List) { return XLENGTH(listOf(Task, List)); }
-
-rcc_index rcc_item_length(rcc_task *Task, rcc_index List, rcc_index Index, rcc_type Type) {
-  if (Index < 0 || Index >= rcc_list_length(Task, List))
-    return -1;
-  SEXP Item = VECTOR_ELT(listOf(Task, List), Index);
-  return typeOf(Item) == Type && attributesOf(Item) == R_NilValue ? XLENGTH(Item) : -1;
+rcc_reference rcc_input_list(rcc_task *Task, rcc_index Input) {
+  return referenceTo(FastRun::of(*Task).Inputs[Input].Object);
 }
 
-void *rcc_item_data(rcc_task *Task, rcc_index List, rcc_index Index) {
-  SEXP Item = VECTOR_ELT(listOf(Task, List), Index);
-  const void *Data = DATAPTR_OR_NULL(Item);
+rcc_index rcc_count_items(rcc_reference List) { return XLENGTH(objectOf(List)); }
+
+rcc_reference rcc_item(rcc_reference List, rcc_index Index) {
+  bool IsThere = Index >= 0 && Index < rcc_count_items(List);
+  return IsThere ? referenceTo(VECTOR_ELT(objectOf(List), Index)) : 0;
+}
+
+rcc_index rcc_find_item(rcc_reference List, rcc_reference Name, rcc_bool Partly) {
+  SEXP Wanted = objectOf(Name), Names = Rf_getAttrib(objectOf(List), R_NamesSymbol);
+  if (Wanted == NA_STRING || Wanted == R_BlankString || !isAscii(Wanted))
+    return -2;
+  if (Names == R_NilValue)
+    return -1;
+  const auto *First = static_cast<const SEXP *>(DATAPTR_OR_NULL(Names));
+  if (!First)
+    return -2;
+  llvm::ArrayRef<SEXP> All(First, XLENGTH(Names));
+  if (const SEXP *Found = llvm::find(All, Wanted); Found != All.end())
+    return Found - First;
+  auto Resembles = [&](SEXP Each) { return llvm::StringRef(CHAR(Each)).starts_with(CHAR(Wanted)); };
+  return (Partly || Resembles(NA_STRING)) && llvm::any_of(All, Resembles) ? -2 : -1;
+}
+
+rcc_index rcc_length_if(rcc_reference Reference, rcc_type Type, rcc_index Allowed) {
+  SEXP Item = objectOf(Reference);
+  if (!Item || static_cast<SEXPTYPE>(TYPEOF(Item)) != sexpTypeOf(Type) || XLENGTH(Item) > INT_MAX)
+    return -1;
+  const bool IsMatrix = Allowed % RCC_WITH_LABELS != 0;
+  if (attributesOf(Item) == R_NilValue)
+    return IsMatrix ? -1 : XLENGTH(Item);
+  SEXP Labels = labelsOf(Item);
+  bool Fits = Labels && (Labels == R_NilValue || Allowed >= RCC_WITH_LABELS) &&
+              Rf_length(Rf_getAttrib(Item, R_DimSymbol)) == (IsMatrix ? 2 : 0);
+  return Fits ? XLENGTH(Item) : -1;
+}
+
+rcc_index rcc_rows_of(rcc_reference Matrix) { return extentOf(Matrix, 0); }
+rcc_index rcc_columns_of(rcc_reference Matrix) { return extentOf(Matrix, 1); }
+
+void *rcc_elements_of(rcc_task *Task, rcc_reference Reference) {
+  static const std::array<SEXP, 2> Nothing = {NA_STRING, NA_STRING};
+  SEXP Item = objectOf(Reference);
+  const void *Data = Item == R_NilValue ? Nothing.data() : DATAPTR_OR_NULL(Item);
   if (!Data) // A compact sequence.
     FastRun::of(*Task).attempt([&] { Data = DATAPTR_RO(Item); });
   return const_cast<void *>(Data);
 }
 
-rcc_bool rcc_set_item(rcc_task *Task, rcc_index List, rcc_index Index, rcc_type Type,
-                      const void *Data, rcc_index Length, rcc_index Rows) {
+rcc_bool rcc_may_keep(rcc_task *Task, rcc_bool IsCheapToLeave) {
+  constexpr std::size_t Patience = 8;
+  return !FastRun::of(*Task).Kept.areMany(IsCheapToLeave ? 1 : Patience);
+}
+
+rcc_reference rcc_box(rcc_task *Task, rcc_index Number, const rcc_slot *Slots) {
   FastRun &Run = FastRun::of(*Task);
-  Sight &Target = Run.Inputs[List];
+  SEXP Object = nullptr;
+  Run.attempt([&] {
+    SEXP New = Run.buildBox(Number, Slots);
+    Object = Run.Kept.keep(New, bytesIn(New));
+  });
+  return referenceTo(Object);
+}
+
+rcc_bool rcc_put_item(rcc_task *Task, rcc_index Input, rcc_index Index, rcc_reference Item) {
+  FastRun &Run = FastRun::of(*Task);
+  Sight &Target = Run.Inputs[Input];
+  const bool IsThere = Index < XLENGTH(Target.Object);
   return Run.attempt([&] {
-    SEXP Item = PROTECT(makeItem(Type, Data, Length, Rows));
-    if (Target.IsUnshared && Index < XLENGTH(Target.Object)) {
-      SET_VECTOR_ELT(Target.Object, Index, Item);
-    } else { // R copies the list, or makes it longer.
-      SEXP Position = PROTECT(Rf_ScalarReal(static_cast<double>(Index + 1)));
-      SEXP Place = PROTECT(Rf_lang3(R_Bracket2Symbol, Target.Symbol, Position));
-      SEXP Assignment = PROTECT(Rf_lang3(Rf_install("<-"), Place, Item));
-      Rf_eval(Assignment, Target.Home);
-      SETCADDR(Assignment, R_NilValue);
-      Target.Object = bindingIn(Target.Home, Target.Symbol);
-      Target.IsUnshared = !MAYBE_SHARED(Target.Object);
-      UNPROTECT(3);
-    }
-    UNPROTECT(1);
+    if (SEXP Old = IsThere ? VECTOR_ELT(Target.Object, Index) : R_NilValue; Old != R_NilValue)
+      Run.Kept.keep(Old);
+    if (Target.IsUnshared && IsThere)
+      SET_VECTOR_ELT(Target.Object, Index, objectOf(Item));
+    else
+      assignItem(Target, Index, objectOf(Item));
   });
 }
 
 std::vector<HostSymbol> rcc::listSymbols() {
-  std::vector<HostSymbol> Symbols = {RCC_HOST_SYMBOL(rcc_list_length),
-                                     RCC_HOST_SYMBOL(rcc_item_length),
-                                     RCC_HOST_SYMBOL(rcc_item_data), RCC_HOST_SYMBOL(rcc_set_item)};
+  std::vector<HostSymbol> Symbols = {hostSymbol("rcc_null_object", &R_NilValue),
+                                     RCC_HOST_SYMBOL(rcc_input_list),
+                                     RCC_HOST_SYMBOL(rcc_count_items),
+                                     RCC_HOST_SYMBOL(rcc_item),
+                                     RCC_HOST_SYMBOL(rcc_find_item),
+                                     RCC_HOST_SYMBOL(rcc_length_if),
+                                     RCC_HOST_SYMBOL(rcc_rows_of),
+                                     RCC_HOST_SYMBOL(rcc_columns_of),
+                                     RCC_HOST_SYMBOL(rcc_elements_of),
+                                     RCC_HOST_SYMBOL(rcc_may_keep),
+                                     RCC_HOST_SYMBOL(rcc_box),
+                                     RCC_HOST_SYMBOL(rcc_put_item),
+                                     hostSymbol("rcc_list_length", listLength),
+                                     hostSymbol("rcc_item_length", itemLength),
+                                     hostSymbol("rcc_item_data", itemData)};
   llvm::append_range(Symbols, stringSymbols());
   return Symbols;
 }

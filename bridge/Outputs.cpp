@@ -80,14 +80,19 @@ rcc_index extentOf(const Output &Layout, const rcc_slot *Slots, int Dimension) {
 } // namespace
 
 SEXP OutputReader::labelsFor(const Output &Layout) const {
-  if (Layout.NameSource == Output::NoNames)
+  if (Layout.FirstName == Output::NoNames)
     return Layout.LabelledLike ? Inputs[*Layout.LabelledLike].Labels : nullptr;
-  if (Layout.NameSource != Output::OneName)
-    return labelsFrom(Inputs, Layout.NameSource);
-  const rcc_index Label = Slots[Layout.Slot].rows;
-  return Label == 0 ? nullptr
-                    : Rf_ScalarString(STRING_ELT(labelsFrom(Inputs, Label % RCC_LABEL_SOURCES),
-                                                 Label / RCC_LABEL_SOURCES));
+  const rcc_slot &Slot = Slots[Layout.Slot];
+  if (Slot.rows == Output::NoNames)
+    return nullptr;
+  SEXP All = labelsFrom(Inputs, Slot.rows % RCC_LABEL_SOURCES);
+  if (XLENGTH(All) == Slot.length)
+    return All;
+  SEXP Some = PROTECT(Rf_allocVector(STRSXP, Slot.length));
+  for (R_xlen_t I = 0; I < Slot.length; ++I)
+    SET_STRING_ELT(Some, I, STRING_ELT(All, Slot.rows / RCC_LABEL_SOURCES + I));
+  UNPROTECT(1);
+  return Some;
 }
 
 SEXP OutputReader::dimensionsOf(const Output &Layout) const {
@@ -163,6 +168,8 @@ SEXP OutputReader::build(const Output &Layout) const {
   if (Layout.Is == Output::Source)
     return Rf_eval(sourceOf(*Layout.Literal), Frame.Environment);
   const rcc_slot &Slot = Slots[Layout.Slot];
+  if (Layout.Is == Output::Item)
+    return std::bit_cast<SEXP>(Slot.values[0]);
   if (Slot.type <= RCC_NULL)
     return R_NilValue;
   if (isRange(Layout, Slot))
@@ -189,7 +196,7 @@ void OutputReader::assign(const Place &Where, const Output &Layout, SEXP Value) 
   const rcc_slot *Slot = Layout.Is <= Output::Sequence ? &Slots[Layout.Slot] : nullptr;
   if (Where.Scope == Place::LoopPosition)
     Frame.loop(Where.Loop).Position = Rf_asInteger(Value);
-  else if (Where.Scope == Place::LoopSequence && isRange(Layout, *Slot))
+  else if (Where.Scope == Place::LoopSequence && Slot && isRange(Layout, *Slot))
     Frame.setRange(Where.Loop, static_cast<int>(Slot->values[0]), static_cast<int>(Slot->values[1]),
                    Slot->length);
   else if (Where.Scope == Place::LoopSequence)

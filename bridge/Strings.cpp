@@ -5,6 +5,7 @@
 #include "bridge/Strings.h"
 
 #include "bridge/FastRun.h"
+#include "rt_headers/rcc_list.h"
 #include "rt_headers/rcc_scalar.h"
 #include "rt_headers/rcc_string.h"
 
@@ -21,8 +22,6 @@ namespace {
 constexpr std::size_t MostBytesKept = 128U << 20U;
 constexpr std::size_t Overhead = 112; ///< An object's header, and a cell of the list.
 
-SEXP objectOf(rcc_reference Reference) { return std::bit_cast<SEXP>(Reference); }
-rcc_reference referenceTo(SEXP Object) { return std::bit_cast<rcc_reference>(Object); }
 llvm::StringRef textOf(SEXP String) { return {CHAR(String), static_cast<size_t>(LENGTH(String))}; }
 
 bool isUnique(SEXP String) { return String == NA_STRING || isAscii(String); }
@@ -103,7 +102,7 @@ SEXP KeptObjects::keep(SEXP Object, std::size_t Size) {
   return Object;
 }
 
-bool KeptObjects::areMany() const { return Bytes > MostBytesKept; }
+bool KeptObjects::areMany(std::size_t Patience) const { return Bytes > Patience * MostBytesKept; }
 
 rcc_bool rcc_prepare_store(rcc_task *Public, rcc_index Number, rcc_index Index,
                            rcc_reference Text) {
@@ -111,9 +110,11 @@ rcc_bool rcc_prepare_store(rcc_task *Public, rcc_index Number, rcc_index Index,
   if (!Vector)
     return true;
   FastRun &Run = FastRun::of(*Public);
-  if (SEXP Old = STRING_ELT(Vector, Index); Old != R_BlankString && Old != NA_STRING)
-    if (!Run.attempt([&] { Run.Kept.keep(Old); }))
-      return false;
+  SEXP Old = STRING_ELT(Vector, Index);
+  bool IsKept = false;
+  fits([&] { IsKept = !Run.Texts.Overwritten.insert(Old).second; });
+  if (!IsKept && !Run.attempt([&] { Run.Kept.keep(Old); }))
+    return false;
   SET_STRING_ELT(Vector, Index, objectOf(Text));
   return true;
 }
@@ -287,23 +288,17 @@ rcc_reference rcc_finish_text(rcc_task *Task) {
 
 // ---- Labels
 
-rcc_reference *rcc_labels(rcc_task *Task, rcc_index Source) {
-  FastRun &Run = FastRun::of(*Task);
-  SEXP Names = labelsFrom(Run.Inputs, Source);
-  const void *Data = DATAPTR_OR_NULL(Names);
-  if (!Data) // R has put off turning numbers into strings.
-    Run.attempt([&] { Data = DATAPTR_RO(Names); });
-  return static_cast<rcc_reference *>(const_cast<void *>(Data));
-}
-
-rcc_reference rcc_label(rcc_task *Task, rcc_index Label) {
-  if (Label == 0)
-    return referenceTo(NA_STRING);
-  const rcc_reference *Names = rcc_labels(Task, Label % RCC_LABEL_SOURCES);
-  return Names ? Names[Label / RCC_LABEL_SOURCES] : 0;
+rcc_reference *rcc_labels(rcc_task *Task, rcc_index First) {
+  if (First == 0)
+    return reinterpret_cast<rcc_reference *>(&R_NaString);
+  SEXP Names = labelsFrom(FastRun::of(*Task).Inputs, First % RCC_LABEL_SOURCES);
+  auto *All = static_cast<rcc_reference *>(rcc_elements_of(Task, referenceTo(Names)));
+  return All ? All + First / RCC_LABEL_SOURCES : nullptr;
 }
 
 rcc_index rcc_find_label(rcc_task *Task, rcc_index Source, rcc_reference Name) {
+  if (Source == 0 || Source >= RCC_LABEL_SOURCES)
+    return 0;
   FastRun &Run = FastRun::of(*Task);
   const auto *Names = reinterpret_cast<const SEXP *>(rcc_labels(Task, Source));
   SEXP Wanted = objectOf(Name);
@@ -334,6 +329,5 @@ std::vector<HostSymbol> rcc::stringSymbols() {
           RCC_HOST_SYMBOL(rcc_finish_text),
           RCC_HOST_SYMBOL(rcc_prepare_store),
           RCC_HOST_SYMBOL(rcc_labels),
-          RCC_HOST_SYMBOL(rcc_label),
           RCC_HOST_SYMBOL(rcc_find_label)};
 }

@@ -2,14 +2,20 @@
 #pragma once
 
 #include "bridge/RApi.h"
+#include "rt_headers/rcc_region.h"
 #include "runtime/Loader.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
 
+#include <bit>
 #include <map>
 
 namespace rcc {
+
+inline SEXP objectOf(rcc_reference Reference) { return std::bit_cast<SEXP>(Reference); }
+inline rcc_reference referenceTo(SEXP Object) { return std::bit_cast<rcc_reference>(Object); }
 
 /// Objects that compiled code may refer to, although nothing in R does.
 class KeptObjects {
@@ -22,7 +28,7 @@ public:
   /// For use inside callR().
   SEXP keep(SEXP Object, std::size_t Size = 0);
   /// If so, the region should be left, which lets R free those that are no longer needed.
-  bool areMany() const;
+  bool areMany(std::size_t Patience = 1) const;
 
 private:
   SEXP List = nullptr;
@@ -59,6 +65,7 @@ struct Strings {
 
   Draft Next;
   Cursor Latest;
+  llvm::DenseSet<SEXP> Overwritten;           ///< Those that are being kept.
   std::map<std::int64_t, StringIndex> Labels; ///< By their source.
 };
 

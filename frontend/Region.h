@@ -7,6 +7,8 @@
 
 #include "frontend/syntax/Program.h"
 
+#include "llvm/ADT/ArrayRef.h"
+
 #include <compare>
 
 namespace rcc {
@@ -18,8 +20,10 @@ struct Place {
   /// `Scope` is one of these, or else the host's number for an enclosing environment.
   enum : std::int8_t { Frame = -1, LoopSequence = -2, LoopPosition = -3, Constant = -4 };
 
-  /// As a `Field`: the first item of a list that is not NULL.
-  static constexpr std::string_view FirstItem = "\n";
+  /// A `Field` is a path of names. One step may be the first item of a list that is not NULL. That,
+  /// or the step `AsSample`, makes what is found a sample.
+  static constexpr char Separator = '\r';
+  static constexpr std::string_view FirstItem = "\n", AsSample = "\t";
 
   int Scope = Frame;
   std::string Name;
@@ -44,7 +48,8 @@ struct Observed {
     Dots,     ///< `Text` has the name of each, and a line break.
     List,
     DataFrame,
-    Sample, ///< The first item of a list. `Length` is 1 if that is its length, and otherwise 0.
+    Sample, ///< An item that others are bet to be like. `Length` is 1 if that is its length, and
+            ///< otherwise 0.
     Active, ///< An active binding.
     Opaque, ///< `Text` describes it.
   };
@@ -66,6 +71,8 @@ struct Observed {
 class Observer {
 public:
   virtual Observed observe(const Place &Where) = 0;
+  /// A character vector that lasts as long as the code, and is the same for the same `Strings`.
+  virtual Handle constantOf(llvm::ArrayRef<std::string> Strings) = 0;
 
 protected:
   ~Observer() = default;
@@ -88,6 +95,7 @@ struct Output {
     Memory,    ///< `data`
     Sequence,  ///< From `values[0]` by `values[1]`.
     List,
+    Item,   ///< The object that `values[0]` refers to.
     Source, ///< The value of a string or function literal.
     Input,  ///< Whatever is in the input with the number `Slot`.
   };
@@ -98,16 +106,16 @@ struct Output {
   int ExtentSlot = 0;    ///< Its `values` are the extents, unless this is a vector or a matrix.
   int ImaginarySlot = 0; ///< Its `values` go with those of `Slot`, if `Stored` is complex.
   std::optional<int> LabelledLike; ///< The input whose dimnames it has.
-  /// Where a vector's names come from, as rcc_string.h has it. `OneName` if `rows` is a label.
-  enum : std::int8_t { NoNames = 0, OneName = -1 };
-  rcc_index NameSource = NoNames;
+  /// The first of a vector's names, as rcc_string.h encodes it. If that varies, it is in `rows`.
+  enum : std::int8_t { NoNames = 0, VaryingNames = -1 };
+  rcc_index FirstName = NoNames;
   rcc_type Stored =
       RCC_DOUBLE; ///< The type of the elements, which may be wider than the slot's `type`.
   const Node *Literal = nullptr;
   std::vector<Output> Items;
   std::vector<std::string> Names;
 
-  bool hasAttributes() const { return Rank > 0 || NameSource != NoNames; }
+  bool hasAttributes() const { return Rank > 0 || FirstName != NoNames; }
 };
 
 using Assignments = std::vector<std::pair<Place, Output>>;
@@ -223,6 +231,7 @@ struct Region {
   std::vector<Guard> Guards;
   std::vector<Site> Sites;
   std::vector<Callback> Callbacks;
+  std::vector<Output> Boxes; ///< Values that become items of lists.
   NameSet Callees; ///< The functions that are used after a callback, which must not redefine them.
   int OutputSlots = 0;
   int Buffers = 0;

@@ -52,7 +52,7 @@ RCC_EXTERN rcc_reference rcc_finish_text(rcc_task *task);
 RCC_EXTERN rcc_bool rcc_prepare_store(rcc_task *task, rcc_index buffer, rcc_index index,
                                       rcc_reference text);
 
-// ---- Labels. `source` comes from rcc_label_source().
+// ---- Labels
 
 /// In place of a dimension: the strings of the input itself.
 enum { RCC_OWN_STRINGS = RCC_MOST_DIMENSIONS };
@@ -64,7 +64,7 @@ RCC_INLINE rcc_index rcc_label_source(rcc_index input, rcc_index dimension) {
   return 1 + input * (RCC_OWN_STRINGS + 1) + dimension;
 }
 
-RCC_EXTERN rcc_reference *rcc_labels(rcc_task *task, rcc_index source);
-RCC_EXTERN rcc_reference rcc_label(rcc_task *task, rcc_index label);
-/// The position that `name` selects as a subscript, counting from 1; otherwise 0.
-RCC_EXTERN rcc_index rcc_find_label(rcc_task *task, rcc_index source, rcc_reference name);
+/// The labels from `first` on. For none, there is one that means nothing.
+RCC_EXTERN rcc_reference *rcc_labels(rcc_task *task, rcc_index first);
+/// The position among them that `name` selects as a subscript, counting from 1; otherwise 0.
+RCC_EXTERN rcc_index rcc_find_label(rcc_task *task, rcc_index first, rcc_reference name);

@@ -3,8 +3,11 @@
 // The type and length of the function's results are only known once its body has been lowered, so
 // the allocation of the whole result is put in front of the loop after the fact.
 #include "frontend/builtins/Lower.h"
+#include "frontend/lower/Dimensions.h"
 #include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Items.h"
 #include "frontend/lower/Labels.h"
+#include "frontend/lower/Lists.h"
 #include "frontend/lower/Loops.h"
 #include "frontend/lower/Subscripts.h"
 
@@ -29,15 +32,19 @@ public:
 
   Value &operator*() const { return L.Now.Variables.at(Hidden); }
 
-  Value element(Val Index) const {
-    const Value &Items = **this;
-    return registers(L.B, {elementAt(L.B, Items, linear(Index))}, Items.Tag, {L.B.index(1)});
-  }
+  Val length() const { return lengthOfSequence(L, **this); }
+  Value element(Val Index) const { return itemOfSequence(L, Value(**this), Index); }
 
 private:
   Lowering &L;
   Key Hidden;
 };
+
+bool givesList(const Invocation &Call) {
+  return Call.Row.Name == "lapply" || Call.Row.Name == "Map";
+}
+/// Inside unlist(), no list is made if all results have one length.
+bool keepsList(const Invocation &Call) { return givesList(Call) && !consumerOf(Call, "unlist", 0); }
 
 /// The function to apply, with the arguments that every call of it gets.
 class Applied {
@@ -51,7 +58,9 @@ public:
 
   Value operator()(std::vector<Actual> Actuals) const {
     llvm::append_range(Actuals, Shared);
-    return callFunction(Call.L, Call.Call, Call[Call.has("f") ? "f" : "FUN"], std::move(Actuals));
+    Value Result =
+        callFunction(Call.L, Call.Call, Call[Call.has("f") ? "f" : "FUN"], std::move(Actuals));
+    return keepsList(Call) ? Result : requireBare(Call.L, Result);
   }
 
 private:
@@ -68,21 +77,59 @@ public:
       L.giveUp("passes vapply() an array as its prototype");
   }
 
-  /// What `Produce` gives for each index below `Count`, simplified as by sapply().
+  /// What `Produce` gives for each index below `Count`, as a list or simplified as by sapply().
   Value run(Val Count, llvm::function_ref<Value(Val)> Produce) {
-    if (!Prototype)
+    if (keepsList(Call))
+      requireRoom(L);
+    else if (!Prototype)
       L.guard(B.less(B.index(0), Count), "applies a function to nothing");
     lowerIterations(L, Call.Call, Count, [&](Val Index) {
       Results = nullptr;
-      Value Result = requireAtomic(L, Produce(Index));
-      keep(Result.widestType() > RCC_DOUBLE ? withKnownType(L, Result) : Result, Index, Count);
+      keep(asElementsOfResult(Produce(Index)), Index, Count);
     });
     if (!Results)
       L.giveUp("applies a function that the fast version cannot finish");
-    return inMemory(B, Results, Widest ? B.read(Widest, Tag.Bounds) : Tag, Size);
+    Value Whole = inMemory(B, Results, Widest ? B.read(Widest, Tag.Bounds) : Tag, Size);
+    if (givesList(Call) && !isOfItems(Whole))
+      Whole = keepsList(Call) ? boxedColumns(Whole, Count) : asVector(L, Whole);
+    Whole.Like = Like;
+    return Whole;
   }
 
 private:
+  ir::Block *iteration() const {
+    ir::Block *Iteration = B.current();
+    while (!Iteration->Repeats)
+      Iteration = Iteration->Parent;
+    return Iteration;
+  }
+
+  /// Numbers that are all alike are made into objects afterwards, so that threads can compute them.
+  bool fitsMatrix(const Value &Result) const {
+    if (Result.Is != Value::Array || Result.Tag.Bounds.Low <= RCC_NULL || isOfItems(Result))
+      return false;
+    if (!keepsList(Call))
+      return !iteration()->contains(*Result.Size.Length.Def) && !Result.Size.Length.is(0);
+    return Result.Tag.constant() && Result.Size.Length.constant().value_or(0) > 0 &&
+           Result.Size.rank() == 0 && !Result.Size.Names;
+  }
+
+  Value asElementsOfResult(const Value &Given) {
+    Like = formOf(Given);
+    if (givesList(Call) && !fitsMatrix(Given))
+      return scalar(B, boxed(L, Given), RCC_LIST);
+    Value Result = requireAtomic(L, Given);
+    return Result.widestType() > RCC_DOUBLE ? withKnownType(L, Result) : Result;
+  }
+
+  Value boxedColumns(const Value &Whole, Val Count) {
+    Scoped Checkpoints(L.HasCheckpoints, false);
+    Val Each = Size.isMatrix() ? Size.Rows : B.index(1);
+    return computed(L, RCC_LIST, {Count}, [&](Position Where) {
+      return boxed(L, inMemory(B, Whole.Data->Store, Tag, {Each}, B.multiply(Where.Linear, Each)));
+    });
+  }
+
   void keep(const Value &Result, Val Index, Val Count) {
     Val Each = Prototype ? Prototype->Size.Length : Result.Size.Length;
     Tag = Prototype ? Prototype->Tag : Result.Tag;
@@ -90,9 +137,7 @@ private:
                                                 : B.lessEqual(Result.Tag, Tag),
                    B.equal(Result.Size.Length, Each)),
             "has a result that does not match its prototype");
-    ir::Block *Iteration = B.current();
-    while (!Iteration->Repeats)
-      Iteration = Iteration->Parent;
+    ir::Block *Iteration = iteration();
     if (Iteration->contains(*Each.Def))
       L.giveUp("applies a function whose results may differ in length");
     {
@@ -127,6 +172,7 @@ private:
   Storage *Results = nullptr;
   Shape Size;
   Val Tag;
+  ItemForm Like;
   ir::Op *Widest = nullptr; ///< The widest type so far, if results differ in type.
 };
 
@@ -134,13 +180,27 @@ Value requireOne(Lowering &L, const Value &V) {
   return registers(L.B, {requireScalar(L, V)}, requireNumbers(L, V).Tag, {L.B.index(1)});
 }
 
-/// lapply() and Map() have a fast version only where unlist() at once flattens their list.
-bool givesList(Lowering &L, const Invocation &Call) {
-  if (Call.Row.Name != "lapply" && Call.Row.Name != "Map")
-    return false;
-  if (!consumerOf(Call, "unlist", 0))
-    L.giveUp("keeps the results of `" + std::string(Call.Row.Name) + "` as a list");
-  return true;
+/// The names that the result of sapply() takes from `X`, other than a vector's own.
+Labels namesFrom(Lowering &L, const Value &X, bool UsesStrings) {
+  if (X.Is == Value::StoredList)
+    return namesOfList(L, X);
+  return UsesStrings ? labelsFromStrings(L, X) : Labels();
+}
+
+/// The dimensions, counted from 0, that apply() goes over.
+std::vector<std::size_t> marginsOf(Lowering &L, const Value &Given, std::size_t Rank) {
+  Value Numbers = requireNumbers(L, Given);
+  std::vector<std::size_t> Margins;
+  bool IsPlain =
+      Numbers.has(Elements::Registers) && Numbers.Tag.Bounds.Low > RCC_LOGICAL && Rank > 1;
+  for (Val Number : Numbers.Data->Items) {
+    auto Margin = static_cast<std::size_t>(Number.constant().value_or(0) - 1);
+    IsPlain &= Margin < Rank && !llvm::is_contained(Margins, Margin);
+    Margins.push_back(Margin);
+  }
+  if (!IsPlain || Margins.empty())
+    L.giveUp("calls apply() other than on an array with constant margins");
+  return Margins;
 }
 
 /// The variables of replicate()'s expression. R evaluates it in a frame of its own; the fast
@@ -171,59 +231,73 @@ NameSet ownVariables(Lowering &L, const Node &Expression) {
 Value lowerSapply(Lowering &L, const Invocation &Call) {
   Call.forbid({"simplify"});
   Val UsesNames = Call.has("USE.NAMES") ? requireFlag(L, Call["USE.NAMES"]) : L.B.boolean(true);
-  bool IsFlattened = givesList(L, Call);
-  Held X(Call, "X", asVector(L, Call["X"]));
-  Labels Names = IsFlattened || UsesNames.is(0) ? Labels{} : labelsFromStrings(L, *X);
+  Held X(Call, "X", requireSequence(L, Call["X"]));
+  Labels Names = namesFrom(L, *X, !givesList(Call) && !UsesNames.is(0));
   Applied Function(Call, Call.Dots);
+  Val Count = X.length();
   Value Results = Collector(L, Call).run(
-      (*X).Size.Length, [&](Val Index) { return Function({{.Known = X.element(Index)}}); });
-  bool IsPlain = UsesNames.is(1) && !Results.Size.isMatrix() && !Results.isScalar();
+      Count, [&](Val Index) { return Function({{.Known = X.element(Index)}}); });
+  bool IsPlain =
+      UsesNames.is(1) && Results.Size.rank() == 0 && Results.Size.Length.Def == Count.Def;
   Results.Size.Names = Names && !IsPlain ? Labels{Labels::Unknown} : Names;
-  return IsFlattened ? asVector(L, Results) : Results;
+  return Results;
 }
 
 Value lowerApply(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Call.forbid({"simplify"});
   Held X(Call, "X", Call.atomic("X"));
-  const Shape Size = (*X).Size;
-  Val Margin = requireCount(L, Call["MARGIN"]);
-  if (!Size.isMatrix() || !(Margin.is(1) || Margin.is(2)))
-    L.giveUp("calls apply() other than on a matrix with a constant margin");
-  L.guard(B.less(B.index(0), Size.Length), "applies a function to nothing");
+  const std::vector<Val> Extents = (*X).Size.extents();
+  const std::vector<std::size_t> Margins = marginsOf(L, Call["MARGIN"], Extents.size());
+  L.guard(B.less(B.index(0), (*X).Size.Length), "applies a function to nothing");
+  std::vector<Val> Kept;
+  Val Count = B.index(1);
+  for (std::size_t Margin : Margins)
+    Count = B.narrow(B.multiply(Count, Kept.emplace_back(Extents[Margin])), Range::lengths());
   Applied Function(Call, Call.Dots);
-  return Collector(L, Call).run(Margin.is(1) ? Size.Rows : Size.Columns, [&](Val Index) {
-    Value One = scalar(B, B.add(Index, 1), RCC_INTEGER), All{.Is = Value::Missing};
-    Value Piece =
-        subsetMatrix(L, Value(*X), Margin.is(1) ? One : All, Margin.is(1) ? All : One, true);
+  Value Results = Collector(L, Call).run(Count, [&](Val Index) {
+    std::vector<Value> Subscripts(Extents.size(), {.Is = Value::Missing});
+    for (std::size_t Margin : Margins) {
+      bool IsLast = Margin == Margins.back();
+      Val Own = IsLast ? Index : wholeDivision(B, true, Index, Extents[Margin]);
+      Subscripts[Margin] = scalar(B, B.add(Own, 1), RCC_INTEGER);
+      Index = IsLast ? Index : wholeDivision(B, false, Index, Extents[Margin]);
+    }
+    Value Piece = subsetArray(L, Value(*X), Subscripts, true);
+    if (std::size_t Left = Extents.size() - Margins.size(); Left > 1 && Piece.Size.rank() != Left)
+      L.giveUp("applies a function to slices that have an extent of 1");
     return Function({{.Known = Piece}});
   });
+  if (Margins.size() == 1)
+    return Results;
+  if (Results.Size.isMatrix())
+    Kept.insert(Kept.begin(), Results.Size.Rows);
+  return reshape(L, Results, arrayShape(L, Kept));
 }
 
 Value lowerMapply(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Call.forbid({"MoreArgs", "SIMPLIFY", "USE.NAMES"});
-  bool IsFlattened = givesList(L, Call);
-  if (!Call.Dots.empty() && labelsFromStrings(L, requireAtomic(L, Call.Dots[0].Known)))
-    L.giveUp("maps over strings, which become names");
   std::deque<Held> Vectors;
   Val Count = B.index(Call.Dots.empty() ? 0 : 1);
   for (const Actual &Given : Call.Dots) {
-    const Value &Items =
-        *Vectors.emplace_back(Call, "X" + std::to_string(Vectors.size()), asVector(L, Given.Known));
+    const Held &Items = Vectors.emplace_back(Call, "X" + std::to_string(Vectors.size()),
+                                             requireSequence(L, Given.Known));
+    if (Vectors.size() == 1 && namesFrom(L, *Items, true))
+      L.giveUp("maps over strings or a list with names, which name its result");
     if (Count.is(1))
-      Count = Items.Size.Length;
-    else if (!Items.isScalar())
-      L.guard(B.equal(Items.Size.Length, Count), "applies a function to vectors that are recycled");
+      Count = Items.length();
+    else if (!(*Items).isScalar())
+      L.guard(B.equal(Items.length(), Count), "applies a function to vectors that are recycled");
   }
-  Value Results = Collector(L, Call).run(Count, [&](Val Index) {
+  L.guard(B.less(B.index(0), Count), "applies a function to nothing");
+  return Collector(L, Call).run(Count, [&](Val Index) {
     std::vector<Actual> Actuals;
     for (auto [Given, Items] : llvm::zip(Call.Dots, Vectors))
       Actuals.push_back(
           {Given.Name, nullptr, Items.element((*Items).isScalar() ? B.index(0) : Index)});
     return Applied(Call)(std::move(Actuals));
   });
-  return IsFlattened ? asVector(L, Results) : Results;
 }
 
 Value lowerFilter(Lowering &L, const Invocation &Call) {
@@ -245,8 +319,8 @@ Value lowerReduce(Lowering &L, const Invocation &Call) {
   if (!FromRight.constant() || !Accumulates.constant())
     L.giveUp("passes Reduce() a `right` or an `accumulate` that varies");
   auto InOrder = [&](const Value &V) { return FromRight.is(1) ? callBuiltin(L, "rev", V) : V; };
-  Held X(Call, "X", InOrder(asVector(L, Call["x"])));
-  Val Length = (*X).Size.Length, Skipped = B.index(Call.has("init") ? 0 : 1);
+  Held X(Call, "X", InOrder(requireSequence(L, Call["x"])));
+  Val Length = X.length(), Skipped = B.index(Call.has("init") ? 0 : 1);
   L.guard(B.less(B.index(0), Length), "applies a function to nothing");
   Val Count = B.narrow(B.subtract(Length, Skipped), Range::lengths());
   Held Total(Call, "total", Call.has("init") ? Call["init"] : X.element(B.index(0)));

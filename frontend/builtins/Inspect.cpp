@@ -74,7 +74,7 @@ Value lowerIs(Lowering &L, const Invocation &Call) {
       {"integer", {RCC_INTEGER, RCC_INTEGER}}, {"double", {RCC_DOUBLE, RCC_DOUBLE}},
       {"numeric", {RCC_INTEGER, RCC_DOUBLE}},  {"atomic", {RCC_LOGICAL, RCC_STRING}},
       {"complex", {RCC_COMPLEX, RCC_COMPLEX}}, {"raw", {RCC_RAW, RCC_RAW}},
-      {"character", {RCC_STRING, RCC_STRING}}};
+      {"list", {RCC_LIST, RCC_LIST}},          {"character", {RCC_STRING, RCC_STRING}}};
   for (auto [Name, Tags] : Types)
     if (Kind == Name)
       return Answer(isWithin(B, X.Tag, Tags));

@@ -37,7 +37,7 @@ constexpr std::string_view AnyRank =
     "rep unname unclass invisible matrix array drop [ [[ : seq_len seq_along length dim nrow ncol "
     "NROW NCOL names dimnames rownames colnames is.null is.logical is.integer is.double is.numeric "
     "is.complex is.character is.list is.function is.atomic is.matrix is.array is.vector isTRUE "
-    "isFALSE sapply vapply lapply .require";
+    "isFALSE apply sapply vapply lapply .require";
 
 constexpr Overload Overloads[] = {
     {RCC_COMPLEX, "+ - * / ^", lowerComplexArithmetic},
@@ -57,7 +57,8 @@ constexpr Overload Overloads[] = {
     {RCC_RAW, "& | !", lowerRawLogic},
     {RCC_RAW, "as.raw xor"},
 
-    {RCC_LIST, "list length seq_along invisible is.null"},
+    {RCC_LIST, "[[ c append unlist list length seq_along invisible is.null is.list sapply vapply "
+               "lapply mapply Map Reduce"},
 };
 
 bool mentions(std::string_view Names, std::string_view Name) {

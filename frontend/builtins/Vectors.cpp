@@ -2,6 +2,8 @@
 #include "frontend/builtins/Lower.h"
 #include "frontend/lower/Dimensions.h"
 #include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Items.h"
+#include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
 #include "frontend/lower/Stores.h"
 #include "frontend/lower/Subscripts.h"
@@ -15,9 +17,9 @@ namespace {
 
 rcc_type typeNamed(Lowering &L, std::string_view Name) {
   constexpr std::pair<std::string_view, rcc_type> Modes[] = {
-      {"logical", RCC_LOGICAL}, {"integer", RCC_INTEGER}, {"numeric", RCC_DOUBLE},
-      {"double", RCC_DOUBLE},   {"complex", RCC_COMPLEX}, {"raw", RCC_RAW},
-      {"character", RCC_STRING}};
+      {"logical", RCC_LOGICAL},  {"integer", RCC_INTEGER}, {"numeric", RCC_DOUBLE},
+      {"double", RCC_DOUBLE},    {"complex", RCC_COMPLEX}, {"raw", RCC_RAW},
+      {"character", RCC_STRING}, {"list", RCC_LIST}};
   for (auto [Mode, Type] : Modes)
     if (Mode == Name)
       return Type;
@@ -34,11 +36,8 @@ Value listItem(Lowering &L, const Value &List, const Value &Subscript) {
   return List.Items[Index];
 }
 
-} // namespace
-
-Value lowerCombine(Lowering &L, const Invocation &Call) {
+Value combined(Lowering &L, std::vector<Value> Parts) {
   Builder &B = L.B;
-  std::vector<Value> Parts = Call.unnamedDots();
   unifyKinds(L, Parts);
   Val Tag = commonTag(L, Parts), Length = B.index(0);
   std::erase_if(Parts, [](const Value &Part) { return Part.isVoid(); });
@@ -63,6 +62,28 @@ Value lowerCombine(Lowering &L, const Invocation &Call) {
   return inMemory(B, Whole, Tag, {Length});
 }
 
+} // namespace
+
+Value lowerCombine(Lowering &L, const Invocation &Call) {
+  std::vector<Value> Parts;
+  std::vector<std::string> Names;
+  bool HasNames = false, AreScalars = true;
+  for (const Actual &Given : Call.Dots) {
+    if (Given.Name.size() > 1 &&
+        llvm::any_of(std::array{"recursive", "use.names"},
+                     [&](llvm::StringRef Option) { return Option.starts_with(Given.Name); }))
+      L.giveUp("passes `c` the argument `" + Given.Name + "`");
+    const Value &Part = Parts.emplace_back(asElements(L, Given.Known));
+    Names.push_back(Given.Name);
+    HasNames |= !Given.Name.empty();
+    AreScalars &= Part.isScalar() && Part.Tag.Bounds.Low > RCC_NULL;
+  }
+  Value Whole = combined(L, std::move(Parts));
+  if (HasNames && !Whole.isVoid())
+    Whole.Size.Names = AreScalars ? constantNames(L, Names) : Labels{Labels::Unknown};
+  return Whole;
+}
+
 Value lowerList(Lowering &L, const Invocation &Call) {
   Value List{.Is = Value::List};
   for (const Actual &Item : Call.Dots) {
@@ -79,9 +100,12 @@ Value lowerUnlist(Lowering &L, const Invocation &Call) {
   Val KeepsNames = requireFlag(L, Call["use.names"]);
   Value X = Call["x"];
   if (X.Is != Value::List)
-    return Call.atomic("x");
+    return isOfItems(X) ? flattened(L, X) : Call.atomic("x");
   if (!llvm::all_of(X.Names, [](const std::string &Name) { return Name.empty(); }))
     L.guard(L.B.invert(KeepsNames), "flattens a list that has names");
+  for (const Value &Item : X.Items)
+    if (Item.Is == Value::List || isOfItems(Item))
+      L.giveUp("flattens a list of lists");
   return callBuiltin(L, "c", X.Items);
 }
 
@@ -90,8 +114,10 @@ Value lowerVector(Lowering &L, const Invocation &Call) {
   if (Mode == "vector")
     Mode = Call["mode"].Text;
   rcc_type Type = typeNamed(L, Mode);
-  return filled(L, Type == RCC_STRING ? emptyString(L.B) : L.B.boolean(false), L.B.index(Type),
-                {requireCount(L, Call["length"])});
+  Val Blank = Type == RCC_LIST     ? nullObject(L.B)
+              : Type == RCC_STRING ? emptyString(L.B)
+                                   : L.B.boolean(false);
+  return filled(L, Blank, L.B.index(Type), {requireCount(L, Call["length"])});
 }
 
 Value lowerCoerce(Lowering &L, const Invocation &Call) {
@@ -133,14 +159,14 @@ Value lowerElement(Lowering &L, const Invocation &Call) {
   std::vector<Value> Subscripts = Call.unnamedDots();
   if (Call["x"].Is == Value::List && Subscripts.size() == 1)
     return listItem(L, Call["x"], Subscripts[0]);
-  Value X = Call.atomic("x");
+  Value X = isOfItems(Call["x"]) ? requireNotNull(L, Call["x"]) : Call.atomic("x");
   if (Subscripts.empty() || !llvm::all_of(Subscripts, selectsOne))
     L.giveUp("calls `[[` with something other than single numbers");
   if (Subscripts.size() > 1)
     return subsetArray(L, X, Subscripts, true);
   Val Index =
       L.check(positionOf(L, Subscripts[0]), X.Size.Length, "has a subscript that is out of bounds");
-  return registers(L.B, {elementAt(L.B, X, linear(Index))}, X.Tag, {L.B.index(1)});
+  return itemOfSequence(L, X, Index);
 }
 
 Value lowerField(Lowering &L, const Invocation &Call) {

@@ -152,7 +152,7 @@ Shape matrixShape(Lowering &L, Val Rows, Val Columns) {
 Value reshape(Lowering &L, const Value &V, Shape Size) {
   Value Reshaped = V.Data->ByCell ? completed(L, V) : V;
   Reshaped.Size = Size;
-  if (!isShort(Size) || Reshaped.has(Elements::Registers))
+  if (!isShort(Size) || Reshaped.has(Elements::Registers) || V.Tag.Bounds.Low <= RCC_NULL)
     return Reshaped;
   return lazy(L, V.Tag, Size, Reshaped,
               [&](Position Where) { return elementAt(L.B, Reshaped, Where); }, {.ReadInFull = 1});

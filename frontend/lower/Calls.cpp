@@ -282,7 +282,7 @@ Value lowerCall(Lowering &L, const Node &Call) {
 
 Value callFunction(Lowering &L, const Node &Call, const Value &Callee,
                    std::vector<Actual> Actuals) {
-  return requireBare(L, dispatch(L, Call, Callee, std::move(Actuals)));
+  return dispatch(L, Call, Callee, std::move(Actuals));
 }
 
 Value callBuiltin(Lowering &L, std::string_view Name, llvm::ArrayRef<Value> Arguments) {

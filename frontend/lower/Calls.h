@@ -34,7 +34,7 @@ struct Invocation {
 };
 
 Value lowerCall(Lowering &L, const Node &Call);
-/// For a builtin that applies a function, and that knows nothing of labels.
+/// For a builtin that applies a function.
 Value callFunction(Lowering &L, const Node &Call, const Value &Callee, std::vector<Actual> Actuals);
 /// Calls the row `Name` with values by position.
 Value callBuiltin(Lowering &L, std::string_view Name, llvm::ArrayRef<Value> Arguments);

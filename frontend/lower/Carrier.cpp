@@ -93,11 +93,18 @@ bool Carrier::absorbArray(const Value &V) {
   if (V.isVoid()) {
     Changed |= !std::exchange(IsDetached, true) && Model;
   } else {
-    if (V.Size.rank() != Extents.size())
+    if (V.Size.rank() != Extents.size()) {
       Extents.assign(V.Size.rank(), {});
+      Names.reset();
+    }
     Changed |= !Model;
     Model = Model.value_or(V);
-    Changed |= absorbLabels(V);
+    Changed |= absorbLabels(V.Size.Names);
+    if (V.Like.Type != RCC_UNBOUND &&
+        (Like.Type == RCC_UNBOUND || (Like.IsScalar && !V.Like.IsScalar))) {
+      Like = V.Like;
+      Changed = true;
+    }
     bool Widen = Role != Forward;
     Changed |= Length.absorb(V.Size.Length, Widen, IsDetached);
     for (auto [Extent, New] : llvm::zip(Extents, V.Size.extents()))
@@ -121,18 +128,16 @@ bool Carrier::absorbArray(const Value &V) {
   return Changed;
 }
 
-bool Carrier::absorbLabels(const Value &V) {
+bool Carrier::absorbLabels(Labels New) {
   const std::optional<Labels> Before = Names;
-  Labels New = V.Size.Names;
-  New.Element = {};
-  IsAlwaysScalar &= V.isScalar();
-  auto FitsElement = [&](const Labels &Each) {
-    return IsAlwaysScalar && (!Each || Each.Is == Labels::OfElement);
-  };
+  if (New.First && !New.First.constant())
+    New.First = {};
+  auto FitsVector = [](const Labels &Each) { return !Each || Each.Is == Labels::OfVector; };
   if (!Names)
     Names = New;
   else if (!Names->isSame(New))
-    Names = {.Is = FitsElement(*Names) && FitsElement(New) ? Labels::OfElement : Labels::Unknown,
+    Names = {.Is = Extents.empty() && FitsVector(*Names) && FitsVector(New) ? Labels::OfVector
+                                                                            : Labels::Unknown,
              .MayBeTable = Names->MayBeTable || New.MayBeTable,
              .Assignment = Names->Assignment};
   Names->Assignment = Names->Assignment ? Names->Assignment : New.Assignment;
@@ -210,7 +215,7 @@ void Carrier::pack(Lowering &L, const Value &V, std::vector<Val> &Parts,
   if (!Model)
     return;
   if (carriesName())
-    Parts.push_back(V.Size.Names.Element ? V.Size.Names.Element : B.index(0));
+    Parts.push_back(V.Size.Names.First ? V.Size.Names.First : B.index(0));
   std::vector<Val> Given = {V.Size.Length};
   llvm::append_range(Given, V.Size.extents());
   llvm::append_range(Given, V.Data->Items);
@@ -240,7 +245,6 @@ void Carrier::pack(Lowering &L, const Value &V, std::vector<Val> &Parts,
 }
 
 Value Carrier::unpack(Lowering &L, PartSource Next) {
-  ir::Builder &B = L.B;
   IsEntered = true;
   if (Model && Model->Is != Value::Array) {
     Value Whole = *Model;
@@ -248,6 +252,13 @@ Value Carrier::unpack(Lowering &L, PartSource Next) {
       Item = Field.unpack(L, Next);
     return Whole;
   }
+  Value Array = unpackArray(L, Next);
+  Array.Like = Like;
+  return Array;
+}
+
+Value Carrier::unpackArray(Lowering &L, PartSource Next) {
+  ir::Builder &B = L.B;
   auto Take = [&](const Part &Each, std::string_view Suffix) {
     return Each.Varies ? Next(Each.Ty, Each.Bounds, Suffix) : Val{Each.First.Def, Each.Bounds};
   };
@@ -256,7 +267,7 @@ Value Carrier::unpack(Lowering &L, PartSource Next) {
     return registers(B, {}, Kind, {B.index(0)});
   Labels Own = Names.value_or(Labels{});
   if (carriesName())
-    Own.Element = Next(Type::Index, {0, ir::WholeMax}, "_name");
+    Own.First = Next(Type::Index, {0, ir::WholeMax}, "_name");
   std::vector<Val> Parts;
   forEachPart([&](Part &Each, std::string_view Suffix) { Parts.push_back(Take(Each, Suffix)); });
   Shape Size = shapeOf(B, Parts[0], llvm::ArrayRef(Parts).slice(1, Extents.size()));

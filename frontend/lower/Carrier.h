@@ -50,9 +50,10 @@ private:
   };
 
   template <typename Visitor> void forEachPart(const Visitor &Visit);
+  Value unpackArray(Lowering &L, PartSource Next);
   bool absorbArray(const Value &V);
-  bool absorbLabels(const Value &V);
-  bool carriesName() const { return Names && Names->Is == Labels::OfElement; }
+  bool absorbLabels(Labels New);
+  bool carriesName() const { return Names && Names->Is == Labels::OfVector && !Names->First; }
   bool absorbElements(const Value &V, bool TypeChanged);
   rcc_type widestType() const { return static_cast<rcc_type>(Tag.Bounds.High); }
 
@@ -61,7 +62,7 @@ private:
   bool IsDetached;
   std::optional<Value> Model; ///< The first value absorbed that is not void.
   std::optional<Labels> Names;
-  bool IsAlwaysScalar = true;
+  ItemForm Like;
   Part Tag, Length;
   std::vector<Part> Extents, Items;
   std::vector<Carrier> Fields;

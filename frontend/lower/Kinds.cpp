@@ -7,6 +7,7 @@
 #include "frontend/lower/Kinds.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Items.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Strings.h"
 
@@ -42,7 +43,18 @@ std::string describe(rcc_type Type) {
 }
 
 Value asElements(Lowering &L, const Value &V) {
+  if (V.Is == Value::List && V.Items.empty())
+    return asItems(L, V);
   return V.Is == Value::String ? scalar(L.B, referenceTo(L, V), RCC_STRING) : V;
+}
+
+Value requireNotNull(Lowering &L, Value V) {
+  if (V.Is != Value::Array)
+    return V;
+  L.guard(L.B.less(L.B.index(RCC_NULL), V.Tag), "computes with NULL");
+  rcc_type Widest = V.widestType();
+  V.Tag = L.B.narrow(V.Tag, {Widest > RCC_COMPLEX ? Widest : RCC_LOGICAL, Widest});
+  return V;
 }
 
 Value requireAtomic(Lowering &L, const Value &Given) {
@@ -51,10 +63,7 @@ Value requireAtomic(Lowering &L, const Value &Given) {
     L.giveUp(V.Is == Value::List || V.Is == Value::Array
                  ? "computes with a list"
                  : "computes with something other than a vector");
-  L.guard(L.B.less(L.B.index(RCC_NULL), V.Tag), "computes with NULL");
-  rcc_type Widest = V.widestType();
-  V.Tag = L.B.narrow(V.Tag, {Widest > RCC_COMPLEX ? Widest : RCC_LOGICAL, Widest});
-  return V;
+  return requireNotNull(L, V);
 }
 
 Value requireKind(Lowering &L, const Value &V, rcc_type Type) {
@@ -72,7 +81,7 @@ Value withKnownType(Lowering &L, const Value &V) {
 }
 
 Val requireElement(Lowering &L, const Value &V) {
-  Value Known = requireAtomic(L, V);
+  Value Known = isOfItems(V) ? requireNotNull(L, V) : requireAtomic(L, V);
   L.guard(L.B.equal(Known.Size.Length, 1), "needs one value, and has none or several");
   Val Item = elementAt(L.B, Known, linear(L.B.index(0)));
   markComputed(L, Known);
@@ -98,12 +107,14 @@ void unifyKinds(Lowering &L, llvm::MutableArrayRef<Value> Parts) {
   rcc_type Widest = RCC_NULL;
   for (Value &Part : Parts) {
     Part = asElements(L, Part);
-    if (Part.Is != Value::Array)
+    if (Part.Is != Value::Array && Part.Is != Value::List)
       L.giveUp("combines something other than vectors");
-    Widest = std::max(Widest, Part.widestType());
+    Widest = Part.Is == Value::List ? RCC_LIST : std::max(Widest, Part.widestType());
   }
   for (Value &Part : Parts)
-    if (Widest == RCC_COMPLEX)
+    if (Widest == RCC_LIST)
+      Part = asItems(L, Part);
+    else if (Widest == RCC_COMPLEX)
       requireComplexible(L, Part);
     else if (Widest == RCC_STRING && !Part.isVoid() && Part.widestType() != Widest)
       Part = asStrings(L, Part);

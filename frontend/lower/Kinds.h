@@ -13,7 +13,11 @@ inline bool canShareForm(rcc_type A, rcc_type B) {
   return A == B || std::min(A, B) <= RCC_NULL || std::max(A, B) <= RCC_COMPLEX;
 }
 
-/// `V`, with a string whose text is known turned into a vector like any other.
+/// Whether it is a list that is held as a vector of references.
+inline bool isOfItems(const Value &V) { return V.Is == Value::Array && V.widestType() == RCC_LIST; }
+
+Value requireNotNull(Lowering &L, Value V);
+/// `V`, with an empty list or a string whose text is known turned into a vector like any other.
 Value asElements(Lowering &L, const Value &V);
 /// An array with elements of any kind.
 Value requireAtomic(Lowering &L, const Value &V);

@@ -1,7 +1,7 @@
 // Labels.cpp: works out where a result's names and dimnames come from, without ever computing them.
 //
 //   y <- 2 * x          # has the labels of the input `x`, which the exit copies
-//   s <- s + x[i]       # has one of them: a number says which, and the exit looks it up
+//   s <- s + x[i]       # has some of them: a number says from where, and the exit looks
 //   y <- rev(x)         # has labels that are not known, so only R may keep it
 //
 // A subscript that is a name becomes a number first. After that, no builtin with a fast version has
@@ -11,6 +11,7 @@
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Subscripts.h"
+#include "frontend/lower/Variables.h"
 #include "frontend/syntax/Builtin.h"
 #include "rt_headers/rcc_string.h"
 
@@ -43,6 +44,9 @@ constexpr std::string_view ElementWise[] = {
     "tan",  "atan",  "tanh",  "gamma",   "lgamma", "Re",     "Im",        "Mod",
     "Arg",  "Conj",  "nchar", "substr",  "is.na",  "is.nan", "is.finite", "is.infinite"};
 
+/// So do these, unless told otherwise. Their function gets elements without their names.
+constexpr std::string_view Applying[] = {"sapply", "vapply", "lapply"};
+
 /// These only hold their arguments, or read the labels themselves.
 constexpr std::string_view Aware[] = {"list",     "invisible", "names",
                                       "dimnames", "rownames",  "colnames"};
@@ -56,41 +60,59 @@ bool isIn(llvm::ArrayRef<std::string_view> Names, const Builtin &Row) {
 }
 
 /// Arrays of one rank have been required to conform.
-bool hasSameExtents(const Shape &A, const Shape &B) {
-  return A.rank() == B.rank() && (A.rank() > 0 || A.Length.Def == B.Length.Def);
+bool hasSameExtents(Builder &B, const Shape &A, const Shape &C) {
+  return A.rank() == C.rank() && (A.rank() > 0 || B.isKnown(B.equal(A.Length, C.Length)));
 }
 
-/// The names that one dimension of a value with an input's labels gives a vector.
-Labels along(const Shape &Size, std::size_t Dimension) {
+Labels namesFrom(Builder &B, int Input, std::size_t Dimension) {
+  return {.Is = Labels::OfVector,
+          .First = B.index(rcc_label_source(Input, static_cast<rcc_index>(Dimension)))};
+}
+
+/// The names that one dimension of a value gives a vector.
+Labels along(Builder &B, const Shape &Size, std::size_t Dimension) {
   const Labels &All = Size.Names;
-  if (Size.rank() == 0)
+  if (All.Is != Labels::OfInput)
     return All;
-  if ((All.Present >> Dimension & 1U) == 0)
-    return {};
-  return {.Is = Labels::OfInput, .Input = All.Input, .Dimension = static_cast<int>(Dimension)};
+  return (All.Present >> Dimension & 1U) == 0 ? Labels() : namesFrom(B, All.Input, Dimension);
 }
 
-Val sourceOf(Builder &B, const Labels &Names) {
-  return B.index(rcc_label_source(Names.Input, Names.Dimension));
-}
-
-/// The one of those names that is at `Index`.
-Labels oneOf(Builder &B, const Labels &Names, Val Index) {
-  if (Names.Is != Labels::OfInput)
+/// Those names, from the one at `Index` on.
+Labels from(Builder &B, const Labels &Names, Val Index) {
+  if (Names.Is != Labels::OfVector)
     return Names;
   Val Skipped = B.multiply(B.narrow(Index, Range::lengths()), B.index(RCC_LABEL_SOURCES));
-  return {.Is = Labels::OfElement, .Element = B.add(sourceOf(B, Names), Skipped)};
+  Val First = B.select(B.equal(Names.First, 0), B.index(0), B.add(Names.First, Skipped));
+  return {.Is = Labels::OfVector, .First = B.narrow(First, {0, ir::WholeMax})};
 }
 
-Value positionsOfNames(Lowering &L, const Labels &Names, const Value &Keys) {
+/// The first of consecutive subscripts that select; otherwise nothing.
+Val startOfRun(Builder &B, const Value &Subscript) {
+  const Elements &Data = *Subscript.Data;
+  if (Data.Sample.type() != Type::Index || Data.Sample.Bounds.High <= 0 || Subscript.IsNegation ||
+      Subscript.Size.rank() > 0)
+    return {};
+  if (isRun(Subscript))
+    return Data.From;
+  for (auto [Step, Item] : llvm::enumerate(Data.Items))
+    if (!B.equal(B.subtract(Item, Data.Items[0]), static_cast<std::int64_t>(Step)).is(1))
+      return {};
+  return Data.Items.empty() ? Val() : Data.Items[0];
+}
+
+Val extentOf(const Shape &Size, std::size_t Dimension) {
+  return Size.rank() == 0 ? Size.Length : Size.extents()[Dimension];
+}
+
+Value positionsOfNames(Lowering &L, const Labels &Names, Val Extent, const Value &Keys) {
   Builder &B = L.B;
-  if (Names.Is != Labels::OfInput)
-    L.giveUp("has a name as a subscript, where the names are not those of an input");
-  return mapElements(L, {Keys}, B.index(RCC_INTEGER), [&L, &B, Names](llvm::ArrayRef<Val> Items) {
-    Val Found = B.call("rcc_find_label", Type::Index, {L.task(), sourceOf(B, Names), Items[0]},
+  if (Names.Is != Labels::OfVector)
+    L.giveUp("has a name as a subscript, where the names are not known");
+  return mapElements(L, {Keys}, B.index(RCC_INTEGER), [=, &L, &B](llvm::ArrayRef<Val> Items) {
+    Val Found = B.call("rcc_find_label", Type::Index, {L.task(), Names.First, Items[0]},
                        Range::lengths(), ir::flag::MainThread);
-    L.guard(B.less(B.index(0), Found), "has a name as a subscript that selects nothing yet");
-    return B.narrow(Found, {1, ir::IntMax});
+    return B.add(
+        L.check(B.add(Found, -1), Extent, "has a name as a subscript that selects nothing yet"), 1);
   });
 }
 
@@ -101,7 +123,8 @@ void resolveName(Lowering &L, const Shape &Size, Value &Subscript, std::size_t D
     return;
   if (Count != std::max<std::size_t>(Size.rank(), 1) || Subscript.Size.rank() > 0)
     L.giveUp("has names as subscripts, other than one vector for each dimension");
-  Subscript = positionsOfNames(L, along(Size, Dimension), asVector(L, Subscript));
+  Subscript = positionsOfNames(L, along(L.B, Size, Dimension), extentOf(Size, Dimension),
+                               asVector(L, Subscript));
 }
 
 } // namespace
@@ -110,8 +133,13 @@ Labels labelsOfInput(Builder &B, int Input, const Observed &Seen) {
   if (Seen.Rank > 0)
     return {
         .Is = Labels::OfInput, .Input = Input, .Present = Seen.Labels, .MayBeTable = Seen.IsTable};
-  Labels Names{.Is = Labels::OfInput, .Input = Input, .Dimension = 0};
-  return Seen.Length == 1 ? oneOf(B, Names, B.index(0)) : Names;
+  return namesFrom(B, Input, 0);
+}
+
+Labels constantNames(Lowering &L, llvm::ArrayRef<std::string> Names) {
+  const Place Where{.Scope = Place::Constant, .Literal = L.Values.constantOf(Names)};
+  observed(L, Where);
+  return namesFrom(L.B, L.InputNumbers.at(Where), RCC_OWN_STRINGS);
 }
 
 Labels labelsFromStrings(Lowering &L, const Value &X) {
@@ -123,28 +151,24 @@ Labels labelsFromStrings(Lowering &L, const Value &X) {
       L.Result.Inputs[*Memory->Input].Expected.Labels != 0)
     return {Labels::Unknown};
   L.LentInputs.insert(*Memory->Input);
-  return {.Is = Labels::OfInput, .Input = *Memory->Input, .Dimension = RCC_OWN_STRINGS};
+  return namesFrom(L.B, *Memory->Input, RCC_OWN_STRINGS);
 }
 
 Value labelsAlong(Lowering &L, const Shape &Size, std::size_t Dimension) {
   Builder &B = L.B;
   if (Size.Names.Is == Labels::Unknown)
     L.giveUp("reads names that are not those of an input");
-  Labels Names = along(Size, Dimension);
+  Labels Names = along(B, Size, Dimension);
   if (!Names)
     return voidValue(B, RCC_NULL);
-  if (Names.Is == Labels::OfElement) {
-    Val Name =
-        B.effect("rcc_label", Type::Reference, {L.task(), Names.Element}, ir::flag::MainThread);
-    requireAllocated(L, Name);
-    Val Tag = B.select(B.equal(Names.Element, 0), B.index(RCC_NULL), B.index(RCC_STRING));
-    return registers(B, {Name}, Tag, {B.index(1)});
-  }
-  Val Data = B.effect("rcc_labels", Type::ReferencePointer, {L.task(), sourceOf(B, Names)},
-                      ir::flag::MainThread);
+  Val Data =
+      B.effect("rcc_labels", Type::ReferencePointer, {L.task(), Names.First}, ir::flag::MainThread);
   requireAllocated(L, Data);
-  return inMemory(B, L.newStorage({.Data = Data, .IsLent = true}), B.index(RCC_STRING),
-                  {Size.rank() == 0 ? Size.Length : Size.extents()[Dimension]});
+  Val Tag = B.select(B.equal(Names.First, 0), B.index(RCC_NULL), B.index(RCC_STRING));
+  const Shape Own{extentOf(Size, Dimension)};
+  if (Own.Length.is(1))
+    return registers(B, {B.load(Data, B.index(0))}, Tag, Own);
+  return inMemory(B, L.newStorage({.Data = Data, .IsLent = true}), Tag, Own);
 }
 
 void resolveNames(Lowering &L, const Shape &Size, llvm::MutableArrayRef<Value> Subscripts) {
@@ -169,67 +193,88 @@ void Unlabelled::strip(Value &V, bool IsFirst) {
     L.giveUp("passes `" + std::string(Row.Name) + "` a table");
   if (isIn(Aware, Row))
     return;
-  if (V.Is == Value::List && Row.Name != "[[")
+  if (V.Is == Value::List && Row.Name != "[[" && Row.Name != "c")
     requireBare(L, V);
   if (!V.Size.Names)
     return;
   if (Row.has(trait::SeesLabels))
     L.giveUp("compares values that have names");
-  // sapply() hands its function elements without their names. The others pass labels on to it.
-  if (Row.takesFunction() && !(IsFirst && (Row.Name == "sapply" || Row.Name == "vapply")))
+  if (Row.takesFunction() && !(IsFirst && isIn(Applying, Row)))
     L.giveUp("applies a function to values with names");
   IsFirstLabelled |= IsFirst;
   Labelled.push_back(V.Size);
   V.Size.Names = {};
 }
 
+/// For one subscript. An array of several dimensions gives its elements no names.
+Labels Unlabelled::ofElements(const Shape &Result) const {
+  const Shape &Whole = Labelled[0];
+  const Value &Subscript = Actuals[1].Known;
+  if (Subscript.Is == Value::Missing)
+    return Whole.Names;
+  if (Whole.rank() > 1)
+    return {};
+  if (!L.mayAssume(Assumption::InBounds) || Result.rank() > 0)
+    return {Labels::Unknown};
+  if (selectsOne(Subscript))
+    return from(L.B, along(L.B, Whole, 0), positionOf(L, Subscript));
+  Val First = Whole.rank() == 0 ? startOfRun(L.B, Subscript) : Val();
+  return First && isLongerThanOne(Result) ? from(L.B, Whole.Names, L.B.add(First, -1))
+                                          : Labels{Labels::Unknown};
+}
+
 /// One cell has a name if exactly one dimension has labels. A whole row or column has its own.
-Labels Unlabelled::ofSelection(const Shape &Result) const {
-  Builder &B = L.B;
+Labels Unlabelled::ofCells(const Shape &Result) const {
   const Shape &Whole = Labelled[0];
   llvm::ArrayRef<Actual> Subscripts = Actuals.drop_front();
   auto IsAll = [](const Actual &Each) { return Each.Known.Is == Value::Missing; };
   auto IsSimple = [&](const Actual &Each) {
     return Each.Name.empty() && (IsAll(Each) || selectsOne(Each.Known));
   };
-  const Labels Unknown{.Is = Labels::Unknown, .MayBeTable = Whole.Names.MayBeTable};
-  if (Whole.Names.Is == Labels::Unknown || Result.rank() > 0 || !llvm::all_of(Subscripts, IsSimple))
-    return Unknown;
-  auto Open = llvm::count_if(Subscripts, IsAll);
-  if (Subscripts.size() == 1 && Whole.rank() > 1)
-    return {};
-  if (Subscripts.size() == 1 && (Open == 1 || !L.mayAssume(Assumption::InBounds)))
-    return Open == 1 ? Whole.Names : Unknown;
-  if (Open > 0)
+  if (Result.rank() > 0 || !llvm::all_of(Subscripts, IsSimple))
+    return {Labels::Unknown};
+  if (auto Open = llvm::count_if(Subscripts, IsAll); Open > 0)
     return Open == 1 && isLongerThanOne(Result)
-               ? along(Whole, llvm::find_if(Subscripts, IsAll) - Subscripts.begin())
-               : Unknown;
-  if (Whole.rank() > 0 && !std::has_single_bit(Whole.Names.Present))
+               ? along(L.B, Whole, llvm::find_if(Subscripts, IsAll) - Subscripts.begin())
+               : Labels{Labels::Unknown};
+  if (!std::has_single_bit(Whole.Names.Present))
     return {};
-  std::size_t Dimension = Whole.rank() > 0 ? std::countr_zero(Whole.Names.Present) : 0;
-  return oneOf(B, along(Whole, Dimension), positionOf(L, Subscripts[Dimension].Known));
+  std::size_t Dimension = std::countr_zero(Whole.Names.Present);
+  return from(L.B, along(L.B, Whole, Dimension), positionOf(L, Subscripts[Dimension].Known));
+}
+
+Labels Unlabelled::ofSelection(const Shape &Result) const {
+  const Labels &Whole = Labelled[0].Names;
+  Labels Names = Whole.Is == Labels::Unknown ? Whole
+                 : Actuals.size() == 2       ? ofElements(Result)
+                                             : ofCells(Result);
+  Names.MayBeTable |= Whole.MayBeTable && Names.Is == Labels::Unknown;
+  return Names;
 }
 
 bool Unlabelled::isLongerThanOne(const Shape &Size) const {
-  return L.bet(L.B.invert(L.B.equal(Size.Length, 1)), {L.Current, Assumption::Unlabelled});
+  return L.bet(L.B.less(L.B.index(1), Size.Length), {L.Current, Assumption::Unlabelled});
+}
+
+/// `Own`, unless those turn out to be none.
+Labels Unlabelled::either(Labels Own, const Labels &Other) const {
+  if (Own.Is != Labels::OfVector || !Other)
+    return Own;
+  Val IsNone = L.B.equal(Own.First, 0);
+  if (Other.Is == Labels::OfVector)
+    Own.First = L.B.select(IsNone, Other.First, Own.First);
+  else if (!L.bet(L.B.invert(IsNone), {L.Current, Assumption::Unlabelled}))
+    return {Labels::Unknown};
+  return Own;
 }
 
 Labels Unlabelled::ofOperation(const Value &Result) const {
-  Builder &B = L.B;
   Labels Names;
-  for (const Shape &Operand : llvm::reverse(Labelled)) {
-    bool IsElement = Operand.Names.Is == Labels::OfElement;
-    if (IsElement && !Result.isScalar() && isLongerThanOne(Result.Size))
-      continue;
-    if (!hasSameExtents(Operand, Result.Size))
-      return {Labels::Unknown};
-    Labels Own = Operand.Names;
-    if (IsElement && Names.Is == Labels::OfElement)
-      Own.Element = B.select(B.equal(Own.Element, 0), Names.Element, Own.Element);
-    else if (IsElement && Names)
-      Own = {Labels::Unknown};
-    Names = Own;
-  }
+  for (const Shape &Operand : llvm::reverse(Labelled))
+    if (hasSameExtents(L.B, Operand, Result.Size))
+      Names = either(Operand.Names, Names);
+    else if (!Operand.Length.is(1) || !isLongerThanOne(Result.Size))
+      Names = {Labels::Unknown};
   return Names;
 }
 
@@ -239,12 +284,19 @@ Labels Unlabelled::of(const Value &Result) const {
   if (isIn(Operators, Row))
     return ofOperation(Result);
   const Shape &First = Labelled[0];
-  bool IsOnlyFirst = IsFirstLabelled && Labelled.size() == 1 && Actuals[0].Name.empty();
-  if (IsOnlyFirst && isIn(ElementWise, Row) && hasSameExtents(First, Result.Size) &&
-      llvm::all_of(Actuals, [](const Actual &Each) { return Each.Name != "x"; }))
+  bool IsOnlyFirst =
+      IsFirstLabelled && Labelled.size() == 1 &&
+      llvm::none_of(Actuals,
+                    [](const Actual &Each) {
+                      return Each.Name == "x" || Each.Name == "X" || Each.Name.starts_with("U");
+                    }) &&
+      Actuals[0].Name.empty();
+  bool KeepsThem =
+      isIn(ElementWise, Row) || (isIn(Applying, Row) && First.rank() == 0 && !Result.Size.Names);
+  if (IsOnlyFirst && KeepsThem && hasSameExtents(L.B, First, Result.Size))
     return First.Names;
   if (IsOnlyFirst && Row.Name.starts_with("which.") && First.rank() == 0)
-    return oneOf(L.B, First.Names, positionOf(L, Result));
+    return from(L.B, First.Names, positionOf(L, Result));
   return {Labels::Unknown};
 }
 

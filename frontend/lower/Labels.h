@@ -17,6 +17,9 @@ private:
   void strip(Value &V, bool IsFirst);
   Labels of(const Value &Result) const;
   Labels ofSelection(const Shape &Result) const;
+  Labels ofElements(const Shape &Result) const;
+  Labels ofCells(const Shape &Result) const;
+  Labels either(Labels Own, const Labels &Other) const;
   Labels ofOperation(const Value &Result) const;
   bool isLongerThanOne(const Shape &Size) const;
 
@@ -29,6 +32,8 @@ private:
 
 /// Those of an input that has some.
 Labels labelsOfInput(ir::Builder &B, int Input, const Observed &Seen);
+/// Names that are written in the code.
+Labels constantNames(Lowering &L, llvm::ArrayRef<std::string> Names);
 /// The names that sapply() gives its result, because `X` is of strings.
 Labels labelsFromStrings(Lowering &L, const Value &X);
 /// The names of a vector, or of one dimension of an array, as a value.

@@ -1,17 +1,23 @@
 // Lists.cpp: reaches into a list without taking it out of R.
 //
 //   p$rate            an input of its own, read before the region starts
-//   x[[i]]            asks the host, and bets that the item is like the list's first
-//   out[[i]] <- v     has the host copy `v` into the list that the frame holds
+//   x[[i]]$rate       asks the host, and bets that the item is like the list's first
+//   out[[i]] <- v     has the host put `v` into the list that the frame holds
 //
-// The last is seen by R at once. So it must be a statement, with a checkpoint after it.
+// The last is seen by R at once. So it must be a statement, with a checkpoint after it. A list that
+// is an item of another has a reference as its one `Items`, and the first such item as its `Input`.
 #include "frontend/lower/Lists.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Items.h"
+#include "frontend/lower/Labels.h"
 #include "frontend/lower/Scalars.h"
+#include "frontend/lower/Strings.h"
 #include "frontend/lower/Subscripts.h"
 #include "frontend/lower/Variables.h"
 #include "frontend/syntax/Builtin.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 namespace rcc {
 
@@ -20,15 +26,17 @@ using ir::Type;
 
 namespace {
 
-Val callHost(Lowering &L, std::string_view Function, Type Result, const Value &List,
-             llvm::ArrayRef<Val> More = {}) {
-  llvm::SmallVector<Val> Arguments = {L.task(), L.B.index(List.Input.value())};
-  llvm::append_range(Arguments, More);
-  return L.B.effect(Function, Result, Arguments, ir::flag::MainThread);
-}
-
 Place placeOf(const Lowering &L, const Value &List) {
   return L.Result.Inputs[List.Input.value()].Where;
+}
+
+bool isItem(const Value &List) { return !List.Items.empty(); }
+
+Val objectOf(Lowering &L, const Value &List) {
+  if (isItem(List))
+    return List.Items[0].Data->Items[0];
+  return callOnLists(L, "rcc_input_list", Type::Reference,
+                     {L.task(), L.B.index(List.Input.value())});
 }
 
 void requirePlain(Lowering &L, const Value &List) {
@@ -37,55 +45,101 @@ void requirePlain(Lowering &L, const Value &List) {
 }
 
 Val lengthOfList(Lowering &L, const Value &List) {
-  Val Length = callHost(L, "rcc_list_length", Type::Index, List);
+  Val Length = callOnLists(L, "rcc_count_items", Type::Index, objectOf(L, List));
   return requireLength(L, {Length.Def, Range::wholes()});
 }
 
-Value itemOf(Lowering &L, const Value &List, const Value &Subscript) {
-  Builder &B = L.B;
-  if (!selectsOne(Subscript))
-    L.giveUp("takes an item from a list by something other than one number");
-  Place First = placeOf(L, List);
-  First.Field = Place::FirstItem;
-  const Observed Sample = observed(L, First);
-  if (Sample.Is != Observed::Sample)
-    L.giveUp("reads `" + First.Name + "`, whose items are not plain numbers");
+Place below(Place Whole, std::string_view Step) {
+  Whole.Field += (Whole.Field.empty() ? "" : std::string(1, Place::Separator)) + std::string(Step);
+  return Whole;
+}
 
-  Val Index = positionOf(L, Subscript);
-  Val Length = {
-      callHost(L, "rcc_item_length", Type::Index, List, {Index, typeName(B, Sample.Type)}).Def,
-      Range::wholes()};
-  L.guard(B.both(B.lessEqual(B.index(0), Length), B.lessEqual(Length, B.index(ir::IntMax))),
-          "reads an item that is unlike the first of its list");
-  Length = B.narrow(Length, Range::lengths());
-  if (Sample.Length == 1 && L.speculate(B.equal(Length, 1), "reads an item that is not one number",
-                                        Assumption::SameLength))
-    Length = B.index(1);
-  Val Data = callHost(L, "rcc_item_data", pointerTo(Sample.Type), List, Index);
-  requireAllocated(L, Data);
-  Val Tag = B.index(Sample.Type);
-  if (Length.is(1))
-    return registers(B, {B.load(Data, B.index(0))}, Tag, {Length});
-  Value Item = inMemory(B, L.newStorage({.Data = Data, .IsLent = true}), Tag, {Length});
-  return isFilled(L, List) ? copyOf(L, Item, Sample.Type) : Item;
+/// `Object`, which is bet to be like what is at `Where` now.
+Value likeSample(Lowering &L, Val Object, const Place &Where, bool MayBeNull) {
+  const Observed Seen = observed(L, Where);
+  const ItemForm Form{Seen.Is == Observed::Sample ? Seen.Type : RCC_UNBOUND, Seen.Length == 1,
+                      Seen.Rank == 2, Seen.Labels != 0};
+  if (Form.Type == RCC_NULL) {
+    L.guard(L.B.equal(Object, nullObject(L.B)), "reads an item that the first of its list lacks");
+    return voidValue(L.B, RCC_NULL);
+  }
+  if (Form.Type != RCC_LIST)
+    return unboxed(L, Object, Form, MayBeNull || !L.mayAssume(Assumption::InBounds));
+  requireForm(L, Object, Form);
+  const int Input = L.InputNumbers.at(Where);
+  return {.Is = Value::StoredList,
+          .Items = {scalar(L.B, Object, RCC_LIST)},
+          .Text = std::to_string(Input),
+          .Input = Input};
+}
+
+Value itemAt(Lowering &L, const Value &List, Val Index) {
+  Val Object = callOnLists(L, "rcc_item", Type::Reference, {objectOf(L, List), Index});
+  return likeSample(L, Object, below(placeOf(L, List), Place::FirstItem), false);
+}
+
+/// -1 if no item has the name.
+Val indexOfName(Lowering &L, Val List, const Value &Name, bool Partly) {
+  Val Text = requireElement(L, requireKind(L, Name, RCC_STRING));
+  Val Index = {callOnLists(L, "rcc_find_item", Type::Index, {List, Text, L.B.boolean(Partly)}).Def,
+               {-2, ir::IntMax - 1}};
+  L.guard(L.B.less(L.B.index(-2), Index),
+          "looks for a name that is not ASCII, or is there in part");
+  return Index;
+}
+
+Val objectNamed(Lowering &L, const Value &List, const Value &Name, bool Partly) {
+  Builder &B = L.B;
+  Val Whole = objectOf(L, List), Index = indexOfName(L, Whole, Name, Partly);
+  Val Object = callOnLists(L, "rcc_item", Type::Reference, {Whole, Index});
+  return B.select(B.less(Index, B.index(0)), nullObject(B), Object);
+}
+
+Value itemOf(Lowering &L, const Value &List, const Value &Subscript) {
+  if (Subscript.Is == Value::String)
+    return fieldOf(L, List, Subscript.Text);
+  if (selectsOne(Subscript))
+    return itemAt(L, List, positionOf(L, Subscript));
+  return likeSample(L, objectNamed(L, List, Subscript, false),
+                    below(placeOf(L, List), Place::FirstItem), true);
+}
+
+Val indexToStoreAt(Lowering &L, const Value &List, const std::optional<Value> &Subscript) {
+  if (!Subscript) // c() would drop any attribute but the names.
+    return requireForm(L, objectOf(L, List), {.Type = RCC_LIST, .HasLabels = true});
+  Val Index = selectsOne(*Subscript) ? positionOf(L, *Subscript)
+                                     : indexOfName(L, objectOf(L, List), *Subscript, false);
+  return L.check(Index, L.B.index(ir::IntMax),
+                 "assigns at a subscript that is zero, negative, NA or a new name");
+}
+
+bool fills(const Node &N, const std::string &Name) {
+  if (N.Is != Form::Assign || !N.Before || !N.Before->Loop || N.assignedVariable().Name != Name)
+    return false;
+  const Node &New = N[1];
+  bool Appends = (New.isCallOf("c") || New.isCallOf("append")) && New.size() == 2 &&
+                 New[0].Is == Form::Symbol && New[0].Name == Name && New[1].isCallOf("list");
+  return N[0].isCallOf("[[") || N[0].isCallOf("$") || Appends;
 }
 
 } // namespace
 
 bool isFilled(const Lowering &L, const Value &List) {
   Place Where = placeOf(L, List);
-  return Where.Scope == Place::Frame && llvm::any_of(L.Whole.root().Nodes, [&](const Node *N) {
-           return N->Is == Form::Assign && N->Before && N->Before->Loop && (*N)[0].isCallOf("[[") &&
-                  N->assignedVariable().Name == Where.Name;
-         });
+  return Where.Scope == Place::Frame && !isItem(List) &&
+         llvm::any_of(L.Whole.root().Nodes, [&](const Node *N) { return fills(*N, Where.Name); });
 }
 
 Value fieldOf(Lowering &L, const Value &List, const std::string &Name) {
-  Place Part = placeOf(L, List);
-  if (isFilled(L, List) || Name.empty() || Name == Place::FirstItem)
-    L.giveUp("reads a list by name while it fills it");
-  Part.Field = Name;
-  return requireInput(L, Part);
+  if (Name.empty() || Name.find_first_of("\n\r\t") != std::string::npos)
+    L.giveUp("reads a list by a name that is empty or spans lines");
+  Place Part = below(placeOf(L, List), Name);
+  if (!isItem(List) && !isFilled(L, List))
+    return requireInput(L, Part);
+  if (!llvm::isASCII(Name))
+    L.giveUp("reads a list by a name that is not ASCII");
+  Val Object = objectNamed(L, List, {.Is = Value::String, .Text = Name}, true);
+  return likeSample(L, Object, below(Part, Place::AsSample), false);
 }
 
 std::optional<Value> callOnStoredList(Lowering &L, const Builtin &Row,
@@ -95,9 +149,10 @@ std::optional<Value> callOnStoredList(Lowering &L, const Builtin &Row,
   if (Found == Actuals.end())
     return std::nullopt;
   const Value &List = Found->Known;
-  if (Row.Name == "is.null")
-    return scalar(L.B, L.B.boolean(false), RCC_LOGICAL);
-  if (Row.Name == "list" && llvm::none_of(Actuals, [&](const Actual &Each) {
+  if (Row.Name == "is.null" || Row.Name == "is.list")
+    return scalar(L.B, L.B.boolean(Row.Name == "is.list"), RCC_LOGICAL);
+  if ((Row.Name == "list" || (Row.takesFunction() && Row.Lower)) &&
+      llvm::none_of(Actuals, [&](const Actual &Each) {
         return Each.Known.Is == Value::StoredList && isFilled(L, Each.Known);
       }))
     return std::nullopt;
@@ -106,37 +161,60 @@ std::optional<Value> callOnStoredList(Lowering &L, const Builtin &Row,
     Value Length = scalar(L.B, lengthOfList(L, List), RCC_INTEGER);
     return Row.Name == "length" ? Length : callBuiltin(L, "seq_len", Length);
   }
+  if (Row.Name == "names" && !isFilled(L, List))
+    return labelsAlong(L, {.Length = lengthOfList(L, List), .Names = namesOfList(L, List)}, 0);
   if (Row.Name != "[[" || Actuals.size() != 2 || Found != Actuals.data() ||
       !Actuals[1].Name.empty())
     L.giveUp("passes the list `" + placeOf(L, List).Name + "` to `" + std::string(Row.Name) + "`");
-  const Value &Subscript = Actuals[1].Known;
-  return Subscript.Is == Value::String ? fieldOf(L, List, Subscript.Text)
-                                       : itemOf(L, List, Subscript);
+  return itemOf(L, List, Actuals[1].Known);
 }
 
-void storeItem(Lowering &L, const Node &Assignment, const Value &List, const Value &Subscript,
-               const Value &New) {
-  Builder &B = L.B;
+void storeItem(Lowering &L, const Node &Assignment, const Value &List,
+               const std::optional<Value> &Subscript, const Value &New) {
   requirePlain(L, List);
   bool IsOwnVariable = Assignment.Is == Form::Assign && L.isAtRoot() &&
                        placeOf(L, List) == Place{.Name = Assignment.assignedVariable().Name} &&
                        !L.Now.Variables.contains({0, placeOf(L, List).Name});
-  if (!IsOwnVariable || !Assignment.Before || !Assignment.Before->Loop || !selectsOne(Subscript) ||
-      New.Size.Names || !New.Size.Extents.empty())
+  if (!IsOwnVariable || !fills(Assignment, placeOf(L, List).Name))
     L.giveUp("stores into a list in a way that R itself runs");
-  Val Index = L.check(positionOf(L, Subscript), B.index(ir::IntMax),
-                      "assigns at a subscript that is zero, negative or NA");
-  Value Item = requireType(L, New);
-  Item = materialized(L, Item, Item.widestType());
-  if (Item.Size.isMatrix())
-    L.guard(B.less(B.index(0), Item.Size.Rows), "stores an empty matrix into a list");
+  Val Index = indexToStoreAt(L, List, Subscript);
+  Val Object = boxed(L, requireNotNull(L, New));
   L.prune(*Assignment.Before->Next);
   completeLazyValues(L);
-  L.guard(callHost(L, "rcc_set_item", Type::Bool, List,
-                   {Index, typeName(B, Item.widestType()), dataOf(B, Item), Item.Size.Length,
-                    Item.Size.isMatrix() ? Item.Size.Rows : B.index(-1)}),
+  L.guard(callOnLists(L, "rcc_put_item", Type::Bool,
+                      {L.task(), L.B.index(List.Input.value()), Index, Object}),
           "ran out of memory");
   L.MustCheckpoint = true;
+}
+
+Value requireSequence(Lowering &L, const Value &V) {
+  if (V.Is == Value::Array && V.widestType() == RCC_LIST)
+    return requireNotNull(L, V);
+  if (V.Is != Value::StoredList)
+    return asVector(L, V);
+  requirePlain(L, V);
+  requireKeepable(L, V, 0);
+  return V;
+}
+
+Val lengthOfSequence(Lowering &L, const Value &Sequence) {
+  return Sequence.Is == Value::StoredList ? lengthOfList(L, Sequence) : Sequence.Size.Length;
+}
+
+Value itemOfSequence(Lowering &L, const Value &Sequence, Val Index) {
+  if (Sequence.Is == Value::StoredList)
+    return itemAt(L, Sequence, Index);
+  Val Item = elementAt(L.B, Sequence, linear(Index));
+  if (Sequence.widestType() == RCC_LIST)
+    return unboxed(L, Item, Sequence.Like, !L.mayAssume(Assumption::InBounds));
+  return registers(L.B, {Item}, Sequence.Tag, {L.B.index(1)});
+}
+
+Labels namesOfList(Lowering &L, const Value &List) {
+  const Observed &Seen = L.Result.Inputs[List.Input.value()].Expected;
+  if (Seen.Labels == 0)
+    return {};
+  return isItem(List) ? Labels{Labels::Unknown} : labelsOfInput(L.B, *List.Input, Seen);
 }
 
 } // namespace rcc

@@ -13,11 +13,18 @@ std::optional<Value> callOnStoredList(Lowering &L, const Builtin &Row,
 /// `List$Name`.
 Value fieldOf(Lowering &L, const Value &List, const std::string &Name);
 
-/// The statement `list[[Subscript]] <- New`.
-void storeItem(Lowering &L, const Node &Assignment, const Value &List, const Value &Subscript,
-               const Value &New);
+/// The statement `list[[Subscript]] <- New`. With no subscript, it adds an item at the end.
+void storeItem(Lowering &L, const Node &Assignment, const Value &List,
+               const std::optional<Value> &Subscript, const Value &New);
 
 /// Whether the region may change the list in place, so that no other variable may share it.
 bool isFilled(const Lowering &L, const Value &List);
+
+// ---- What a loop or an apply function can go over: a vector, or a list of either kind.
+
+Value requireSequence(Lowering &L, const Value &V);
+Val lengthOfSequence(Lowering &L, const Value &Sequence);
+Value itemOfSequence(Lowering &L, const Value &Sequence, Val Index);
+Labels namesOfList(Lowering &L, const Value &List);
 
 } // namespace rcc

@@ -11,6 +11,7 @@
 #include "frontend/lower/Callbacks.h"
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Join.h"
+#include "frontend/lower/Lists.h"
 #include "frontend/lower/Variables.h"
 #include "frontend/syntax/Flow.h"
 
@@ -234,11 +235,10 @@ void lowerFor(Lowering &L, const Node &Loop, const Value &Sequence, Val Done) {
   Builder &B = L.B;
   const Key Hidden{L.Active, "", Key::Sequence, Loop.Id}, Variable{L.Active, Loop[0].Name};
   L.Now.Variables[Hidden] = Sequence;
-  Val Count = B.narrow(B.subtract(Sequence.Size.Length, Done), Range::lengths());
+  Val Count = B.narrow(B.subtract(lengthOfSequence(L, Sequence), Done), Range::lengths());
   LoopLowering(L, Loop, Count, Done).run([&](Val Counter) {
-    const Value &Items = L.Now.Variables.at(Hidden);
-    Val Item = elementAt(B, Items, linear(B.add(Done, Counter)));
-    assignVariable(L, Variable, registers(B, {Item}, Items.Tag, {B.index(1)}));
+    const Value Items = L.Now.Variables.at(Hidden);
+    assignVariable(L, Variable, itemOfSequence(L, Items, B.add(Done, Counter)));
     evaluate(L, Loop.last());
   });
   L.Now.Variables.erase(Hidden);
@@ -264,10 +264,12 @@ void lowerLoop(Lowering &L, const Node &Loop) {
     return lowerWhile(L, Loop);
   Value Sequence = evaluate(L, Loop[1]);
   if (Sequence.Is != Value::Array)
-    L.giveUp("loops over something other than numbers");
+    Sequence = requireSequence(L, Sequence);
   assignVariable(L, {L.Active, Loop[0].Name}, voidValue(L.B, RCC_NULL));
   if (Sequence.isVoid())
     return;
+  if (Sequence.Is == Value::StoredList)
+    return lowerFor(L, Loop, Sequence, L.B.index(0));
   Val Length = lengthOf(L.B, Sequence);
   Sequence.Tag = L.B.max(Sequence.Tag, L.B.index(RCC_LOGICAL)); // NULL is as good as logical(0).
   lowerFor(L, Loop, reshape(L, Sequence, {Length}), L.B.index(0));
@@ -278,9 +280,9 @@ void resumeLoop(Lowering &L, const Node &Loop) {
     return lowerWhile(L, Loop);
   std::optional<Value> Sequence = inputAt(L, {.Scope = Place::LoopSequence, .Loop = Loop.Id});
   std::optional<Value> Done = inputAt(L, {.Scope = Place::LoopPosition, .Loop = Loop.Id});
-  if (!Sequence || Sequence->Is != Value::Array || Sequence->isVoid() || !Done)
-    L.giveUp("loops over something other than plain numbers");
-  lowerFor(L, Loop, reshape(L, *Sequence, {Sequence->Size.Length}), requireCount(L, *Done));
+  if (!Sequence || !Done)
+    L.giveUp("loops over something other than a plain vector or list");
+  lowerFor(L, Loop, requireSequence(L, *Sequence), requireCount(L, *Done));
 }
 
 void lowerJump(Lowering &L, const Node &Jump) {

@@ -3,7 +3,6 @@
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Scalars.h"
-#include "rt_headers/rcc_string.h"
 
 namespace rcc {
 
@@ -13,6 +12,8 @@ using ir::Type;
 Output SlotWriter::write(const Value &V) {
   if (V.Is == Value::Array)
     return writeArray(V);
+  if (V.Is == Value::StoredList && !V.Items.empty())
+    return {.Is = Output::Item, .Slot = writeValues(newSlot(), V.Items[0].Data->Items)};
   if (V.Is != Value::List)
     return V.Input ? Output{.Is = Output::Input, .Slot = *V.Input}
                    : Output{.Is = Output::Source, .Literal = V.Source};
@@ -65,11 +66,9 @@ void SlotWriter::writeShape(Output &Written, const Shape &Size) {
     Written.ExtentSlot = writeValues(newSlot(), Size.Extents);
   }
   const Labels &Names = Size.Names;
-  if (Names.Is == Labels::OfElement) {
-    Written.NameSource = Output::OneName;
-    set(Written.Slot, "rows", Names.Element);
-  } else if (Names && Written.Rank == 0) {
-    Written.NameSource = rcc_label_source(Names.Input, Names.Dimension);
+  if (Names.Is == Labels::OfVector) {
+    Written.FirstName = Names.First.constant().value_or(Output::VaryingNames);
+    set(Written.Slot, "rows", Names.First);
   } else if (Names) {
     Written.LabelledLike = Names.Input;
   }

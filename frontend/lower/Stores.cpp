@@ -8,6 +8,7 @@
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Dimensions.h"
 #include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Items.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
 #include "frontend/lower/Replacements.h"
@@ -15,6 +16,8 @@
 #include "frontend/lower/Subscripts.h"
 #include "frontend/lower/Variables.h"
 #include "frontend/syntax/Builtin.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 namespace rcc {
 
@@ -332,6 +335,77 @@ void storeVector(Lowering &L, Store &Into, const Node &Target, Value Subscript, 
   Into.block(selectPositions(L, Subscript, Into.length()), std::nullopt, {}, New);
 }
 
+/// The values of the subscripts. That of `$` is its name.
+std::vector<Value> subscriptsOf(Lowering &L, const Node &Target) {
+  if (Target.Name == "$")
+    return {{.Is = Value::String, .Text = Target[1].Name}};
+  std::vector<const Node *> Nodes;
+  for (const Argument &Part : llvm::drop_begin(Target.Arguments))
+    Nodes.push_back(Part.Value.get());
+  return evaluateAll(L, Nodes);
+}
+
+void requirePlainTarget(Lowering &L, const Node &Target) {
+  bool IsField = Target.Name == "$" && Target.size() == 2 && !Target[1].needsCode() &&
+                 !Target[1].Name.empty() && llvm::isASCII(Target[1].Name);
+  if ((Target.Name != "[" && Target.Name != "[[" && !IsField) || Target[0].Is != Form::Symbol ||
+      Target.size() < 2)
+    L.giveUp("calls `" + Target.Name + "<-` in a way that R itself runs");
+  const std::string &Variable = Target[0].Name;
+  for (const Argument &Part : llvm::drop_begin(Target.Arguments)) {
+    bool MayAssignTarget =
+        Part.Value->Does.SuperAssigns && L.Whole.sharedNames().contains(Variable);
+    forEachNode(*Part.Value, [&](const Node &N) {
+      MayAssignTarget |= N.isAssignment() && N.assignedVariable().Name == Variable;
+    });
+    if (!Part.Name.empty() || MayAssignTarget)
+      L.giveUp("has a subscript that is named, or that assigns to `" + Variable + "`");
+  }
+}
+
+/// `list$name <- New`, for a list whose items are each a value of the region.
+void storeField(Lowering &L, const Node &Assignment, const Key &Name, Value List,
+                const std::string &Field, const Value &New) {
+  requireKeepable(L, New, Name.Frame);
+  auto Index = llvm::find(List.Names, Field) - List.Names.begin();
+  if (Index == std::ssize(List.Items)) {
+    List.Names.push_back(Field);
+    List.Items.emplace_back();
+  }
+  List.Items[Index] = requireNotNull(L, New);
+  assignVariable(L, Name, Name.Frame > 0 ? List : withAssignedLabels(L, List, Assignment));
+}
+
+/// `[[<-` or `$<-` on a list of any kind.
+void storeInList(Lowering &L, const Node &Assignment, const Key &Name, const Value &List,
+                 const Value &Subscript, const Value &New) {
+  if (List.Is == Value::StoredList)
+    return storeItem(L, Assignment, List, Subscript, New);
+  if (List.Is == Value::List && Subscript.Is == Value::String && !Subscript.Text.empty())
+    return storeField(L, Assignment, Name, List, Subscript.Text, New);
+  Value Items = asElements(L, List);
+  if (!isOfItems(Items) || !selectsOne(Subscript))
+    L.giveUp("stores into a list at a place that is not known in advance");
+  Items = requireNotNull(L, Items);
+  Value Item = scalar(L.B, boxed(L, requireNotNull(L, New)), RCC_LIST);
+  Store(L, Assignment, Name, Items).element(Subscript, Item, true);
+  L.Now.Variables.at(Name).Like = formOf(New);
+}
+
+void storeInArray(Lowering &L, const Node &Assignment, const Key &Name, const Value &Old,
+                  llvm::MutableArrayRef<Value> Subscripts, Value &New) {
+  const Node &Target = Assignment[0];
+  resolveNames(L, Old.Size, Subscripts);
+  if (Target.Name != "[" && !(Target.Name == "[[" && llvm::all_of(Subscripts, selectsOne) &&
+                              New.Size.Length.is(1) && requireAtomic(L, Old).Tag))
+    L.giveUp("calls `" + Target.Name + "<-` on a vector with something other than single numbers");
+  Store Into(L, Assignment, Name, Old);
+  if (Subscripts.size() == 1)
+    return storeVector(L, Into, Target, Subscripts[0], New);
+  Slice Chosen = selectSlice(L, requireAtomic(L, Old).Size, Subscripts);
+  Into.block(Chosen.Down, Chosen.Across, Chosen.Grid, New);
+}
+
 } // namespace
 
 Val commonTag(Lowering &L, llvm::ArrayRef<Value> Parts) {
@@ -358,82 +432,64 @@ Value lowerReplacement(Lowering &L, const Node &Assignment) {
   if (std::optional<Value> Assigned = lowerReplacementRow(L, Assignment))
     return *Assigned;
   const Node &Target = Assignment[0];
-  bool IsDouble = Target.Name == "[[";
-  if ((Target.Name != "[" && !IsDouble) || Target[0].Is != Form::Symbol || Target.size() < 2)
-    L.giveUp("calls `" + Target.Name + "<-` in a way that R itself runs");
-  const std::string &Variable = Target[0].Name;
-  std::vector<const Node *> Later;
-  for (const Argument &Part : llvm::drop_begin(Target.Arguments)) {
-    bool MayAssignTarget =
-        Part.Value->Does.SuperAssigns && L.Whole.sharedNames().contains(Variable);
-    forEachNode(*Part.Value, [&](const Node &N) {
-      MayAssignTarget |= N.isAssignment() && N.assignedVariable().Name == Variable;
-    });
-    if (!Part.Name.empty() || MayAssignTarget)
-      L.giveUp("has a subscript that is named, or that assigns to `" + Variable + "`");
-    Later.push_back(Part.Value.get());
-  }
+  requirePlainTarget(L, Target);
 
   // R evaluates the value, then the variable, then the subscripts.
   Value New = evaluate(L, Assignment[1]);
   if (Target.Does.writes())
     New = snapshotOf(L, New);
-  New = requireAtomic(L, New);
   Key Name = targetOf(L, Assignment);
   auto Fetch = [&] {
     return Assignment.Is == Form::Assign
-               ? readVariable(L, Variable)
-               : findVariable(L, Variable, L.Frames[L.Active].Parent, Assignment.Owner->Scope)
+               ? readVariable(L, Name.Name)
+               : findVariable(L, Name.Name, L.Frames[L.Active].Parent, Assignment.Owner->Scope)
                      .second;
   };
   Fetch();
-  std::vector<Value> Subscripts = evaluateAll(L, Later);
-  if (Value List = Fetch(); List.Is == Value::StoredList && IsDouble && Subscripts.size() == 1) {
-    storeItem(L, Assignment, List, Subscripts[0], New);
+  std::vector<Value> Subscripts = subscriptsOf(L, Target);
+  Value Old = Fetch();
+  if (Old.Is == Value::StoredList || Old.Is == Value::List || isOfItems(Old)) {
+    if (Target.Name == "[" || Subscripts.size() != 1)
+      L.giveUp("stores into a list other than with `[[` or `$`");
+    New = completed(L, New);
+    storeInList(L, Assignment, Name, Old, Subscripts[0], New);
     return New;
   }
-  Value Operands[] = {asElements(L, Fetch()), New};
-  auto &[Old, Stored] = Operands;
-  if (Old.Is != Value::Array || Old.widestType() == RCC_LIST ||
-      (Old.widestType() < RCC_STRING && !canShareForm(Old.widestType(), New.widestType())))
-    L.giveUp("assigns " + describe(New.widestType()) + " into something that holds none");
+  Value Operands[] = {asElements(L, Old), requireAtomic(L, New)};
+  const rcc_type Given = Operands[1].widestType();
+  if (Operands[0].Is != Value::Array ||
+      (Operands[0].widestType() != RCC_STRING && !canShareForm(Operands[0].widestType(), Given)))
+    L.giveUp("assigns " + describe(Given) + " into something that holds none");
   unifyKinds(L, Operands);
-  resolveNames(L, Old.Size, Subscripts);
-  if (IsDouble &&
-      !(llvm::all_of(Subscripts, selectsOne) && New.Size.Length.is(1) && requireAtomic(L, Old).Tag))
-    L.giveUp("calls `[[<-` with something other than single numbers");
-
-  Store Into(L, Assignment, Name, Old);
-  if (Subscripts.size() == 1) {
-    storeVector(L, Into, Target, Subscripts[0], Stored);
-  } else {
-    Slice Chosen = selectSlice(L, requireAtomic(L, Old).Size, Subscripts);
-    Into.block(Chosen.Down, Chosen.Across, Chosen.Grid, Stored);
-  }
-  return Stored.widestType() == New.widestType() ? Stored : New;
+  storeInArray(L, Assignment, Name, Operands[0], Subscripts, Operands[1]);
+  return Operands[1].widestType() == Given ? Operands[1] : New;
 }
 
 bool lowerAppend(Lowering &L, const Node &Assignment) {
   const Node &Call = Assignment[1];
   const std::string &Variable = Assignment[0].Name;
   if (Assignment.Is != Form::Assign || !isDiscarded(Assignment) || !Assignment.Before->Loop ||
-      !Call.isCallOf("c") || Call.size() < 2 || Call[0].Is != Form::Symbol ||
-      Call[0].Name != Variable || Call.Does.writes() ||
+      !(Call.isCallOf("c") || (Call.isCallOf("append") && Call.size() == 2)) || Call.size() < 2 ||
+      Call[0].Is != Form::Symbol || Call[0].Name != Variable || Call.Does.writes() ||
       !Assignment.Before->Loop->Live.contains(Variable) ||
       llvm::any_of(Call.Arguments, [](const Argument &Part) { return !Part.Name.empty(); }) ||
-      findFunction(L, Call).Row != findBuiltin("c"))
+      findFunction(L, Call).Row != findBuiltin(Call.Name))
     return false;
   std::vector<const Node *> Nodes;
   Nodes.reserve(Call.size());
   for (const Argument &Part : Call.Arguments)
     Nodes.push_back(Part.Value.get());
   std::vector<Value> Parts = evaluateAll(L, Nodes);
+  if (Parts[0].Is == Value::StoredList && Parts[1].Is == Value::List &&
+      Parts[1].Items.size() == 1 && Parts[1].Names[0].empty()) {
+    storeItem(L, Assignment, Parts[0], std::nullopt, Parts[1].Items[0]);
+    return true;
+  }
   unifyKinds(L, Parts);
   if (llvm::any_of(Parts, [](const Value &Part) { return static_cast<bool>(Part.Size.Names); }))
     L.giveUp("combines values that have names");
-  if (Parts[0].widestType() == RCC_LIST)
-    L.giveUp("combines lists");
   Store(L, Assignment, {L.Active, Variable}, Parts[0]).append({Parts.begin() + 1, Parts.end()});
+  L.Now.Variables.at({L.Active, Variable}).Like = Parts.back().Like;
   return true;
 }
 

@@ -62,24 +62,22 @@ struct Elements {
 struct Labels {
   enum Kind : std::uint8_t {
     None,
-    OfInput,
-    OfElement, ///< The value is a scalar whose name, if it has one, is one of an input's labels.
+    OfInput,  ///< An array has the dimnames of `Input`.
+    OfVector, ///< A vector's names, if it has any, are consecutive labels of some input.
     Unknown,
   };
-  static constexpr int AllDimensions = -1;
 
   Kind Is = None;
   int Input = 0;
-  int Dimension = AllDimensions; ///< For a vector, the input's dimension that its names come from.
-  unsigned Present = 0;          ///< For an array, a bit for each dimension that has labels.
-  bool MayBeTable = false;       ///< The input's class goes with them.
-  Val Element;                   ///< As rcc_string.h encodes it.
+  unsigned Present = 0;             ///< A bit for each dimension that has labels.
+  bool MayBeTable = false;          ///< The input's class goes with them.
+  Val First;                        ///< The first of a vector's, as rcc_string.h encodes it.
   const Node *Assignment = nullptr; ///< The latest that gave a variable these ones.
 
   explicit operator bool() const { return Is != None; }
   bool isSame(const Labels &Other) const {
-    return std::tie(Is, Input, Dimension, MayBeTable, Element.Def) ==
-           std::tie(Other.Is, Other.Input, Other.Dimension, Other.MayBeTable, Other.Element.Def);
+    return std::tie(Is, Input, MayBeTable, First.Def) ==
+           std::tie(Other.Is, Other.Input, Other.MayBeTable, Other.First.Def);
   }
 };
 
@@ -97,6 +95,12 @@ struct Shape {
   }
 };
 
+/// What the items of a list are bet to be like.
+struct ItemForm {
+  rcc_type Type = RCC_UNBOUND;
+  bool IsScalar = false, IsMatrix = false, HasLabels = false;
+};
+
 struct Value {
   enum Kind : std::uint8_t { Array, List, String, Closure, Promise, Missing, Dots, StoredList };
 
@@ -107,6 +111,7 @@ struct Value {
   Val Tag;
   Shape Size;
   std::shared_ptr<const Elements> Data;
+  ItemForm Like;           ///< For an array of RCC_LIST.
   bool IsNegation = false; ///< Made by unary minus, so as a subscript it probably excludes.
 
   std::vector<Value> Items; ///< Of a list, or of `...`.

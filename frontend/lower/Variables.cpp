@@ -246,7 +246,7 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where) {
     return std::nullopt;
   case Observed::List:
   case Observed::DataFrame:
-    if (!Where.Field.empty() || L.Whole.sharedNames().contains(Where.Name))
+    if (Where.Name == "..." || L.Whole.sharedNames().contains(Where.Name))
       return std::nullopt;
     return Value{.Is = Value::StoredList, .Text = std::to_string(Slot), .Input = Slot};
   case Observed::Dots:

@@ -157,12 +157,18 @@ private:
   bool mayMeet(const Access &A, const Access &C) const {
     if (!A.Index || !C.Index)
       return true;
-    const auto &P = A.Index->Operands, &Q = C.Index->Operands;
-    if (A.Index->is(Opcode::Cell) && C.Index->is(Opcode::Cell))
-      return P[2] != Q[2] || Body.contains(*P[2]) ||
-             mayConflict({subscriptOf(*P[0]), subscriptOf(*P[1])},
-                         {subscriptOf(*Q[0]), subscriptOf(*Q[1])});
-    return mayConflict({subscriptOf(*A.Index)}, {subscriptOf(*C.Index)});
+    std::vector<Subscript> First, Second;
+    const Op *P = A.Index, *Q = C.Index;
+    // The column of an array's element is a cell in turn.
+    for (; P->is(Opcode::Cell) && Q->is(Opcode::Cell); P = P->Operands[1], Q = Q->Operands[1]) {
+      if (P->Operands[2] != Q->Operands[2] || Body.contains(*P->Operands[2]))
+        return true;
+      First.push_back(subscriptOf(*P->Operands[0]));
+      Second.push_back(subscriptOf(*Q->Operands[0]));
+    }
+    First.push_back(subscriptOf(*P));
+    Second.push_back(subscriptOf(*Q));
+    return mayConflict(First, Second);
   }
 
   std::string conflict() const {

@@ -68,7 +68,7 @@ private:
     mark(Owners[Each.Parent]);
     if (Each.Facts)
       mark(Each.Facts->Counter);
-    if (Each.is(Opcode::Launch) && Each.Facts->Reduces)
+    if (Each.Facts && Each.Facts->Reduces) // Its kernel will have them all.
       markAll(Each.Facts->Reduces->Variables);
     if (Each.Callee)
       markAll(Each.Callee->Results);

@@ -78,3 +78,11 @@ test_that("a table is read and updated, unless it has methods", {
   `[[.table` <- function(x, i) 7L # nolint: object_name_linter.
   expect_same(f, list(counts))
 })
+
+test_that("apply() goes over any margins", {
+  uses <- alist(
+    apply(x, 3L, function(m) m[1L, ] - m[2L, ]), apply(x, c(1L, 2L), max), apply(x, c(3, 1), range),
+    apply(x, 1:3, abs)
+  )
+  expect_uses(uses, list(list(cube(3L, 4L, 5L))), list(list(cube(2L, 1L, 3L)), list(cube(3L, 4L))))
+})

@@ -63,3 +63,31 @@ test_that("every other use of labels gives R's own", {
   parts <- function(x) list(x[2L, 3L], x[2L, ], rowSums(x), apply(x, 1L, max))
   on_each(expect_same, parts, matrices)
 })
+
+test_that("a scalar, a run and a row keep their names in a loop", {
+  expect_fast(function(x) {
+    s <- 0
+    best <- x[1L]
+    for (i in seq_along(x)) {
+      s <- s + sqrt(abs(x[i]))
+      if (x[i] > best) best <- x[i]
+    }
+    list(s, best, names(best), which.max(x), x[2:3] * best)
+  }, list(named(wave(40L))), list(named(1:3)), list(wave(40L)))
+  expect_fast(function(m) {
+    total <- 0 * seq_len(ncol(m))
+    for (i in seq_len(nrow(m))) total <- total + m[i, ]
+    list(total, m[2L, 3L])
+  }, list(labelled(TRUE, TRUE)), list(labelled(TRUE, FALSE)), list(labelled(FALSE, TRUE)))
+})
+
+test_that("names that are written in the code are kept, and looked up", {
+  step <- function(y, p) c(prey = y[["prey"]] * p[["a"]], hunter = -y[["hunter"]])
+  expect_fast(function(p, n) {
+    y <- c(prey = 1, hunter = 2L)
+    for (i in seq_len(n)) y <- y + p["h"] * step(y, p)
+    y
+  }, list(c(h = 0.1, a = 2), 30L))
+  expect_same(function(x) list(c(a = x, 1), c(a = 1, use = FALSE), c(a = NULL), c(a = 1, b = "z")),
+              list(1), list(1:2), list(c(k = 1)), list(NULL))
+})

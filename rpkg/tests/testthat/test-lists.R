@@ -77,3 +77,74 @@ test_that("the fields of a list with a class are read in compiled code, unless `
   `$.older` <- function(x, name) 1:3
   expect_same(f, list(fit))
 })
+
+test_that("lapply() and Map() keep their results as a list", {
+  uses <- alist(
+    lapply(x, function(v) c(v, 1)), lapply(x, function(v) if (v > 0) seq_len(floor(v))),
+    lapply(seq_along(x), function(i) list(id = i, at = x[i], text = "a", m = diag(2L) * i)),
+    Map(function(a, b) c(low = a, high = b), as.vector(x), 2L),
+    unname(unlist(lapply(x, function(v) if (v > 0) rep(v, floor(v)))))
+  )
+  named <- stats::setNames(wave(20L), letters[1:20])
+  expect_uses(uses[1:4], list(list(wave(40L)), list(named)), list(list(numeric()), list(c(NA, 1))))
+  expect_uses(uses[5L], list(list(wave(40L))), list(list(-1), list(numeric()), list(named)))
+})
+
+test_that("loops and apply functions go over a list", {
+  uses <- alist(
+    sapply(x, max), lapply(x, function(v) v * 2L), Reduce(function(s, v) s + sum(v), x, 0),
+    {
+      s <- 0
+      for (v in x) s <- s + sum(v)
+      s
+    }
+  )
+  items <- lapply(2:30, wave)
+  expect_uses(uses, list(list(items), list(stats::setNames(items, paste0("v", 2:30)))), list(
+    list(list()), list(list(1, 2L, c(a = 1), diag(2L))), list(list(1, "a")), list(list(diag(2L), 1))
+  ))
+})
+
+test_that("lists inside lists are read, by number and by name", {
+  f <- function(x, p) {
+    s <- 0
+    for (i in seq_along(x)) {
+      if (is.null(x[[i]]$skip)) s <- s + x[[i]]$at[2L] * x[[i]][["id"]] * p$inner$step
+      for (key in names(p$sizes)) s <- s + p$sizes[[key]] * nchar(x[[i]]$text)
+    }
+    s
+  }
+  records <- lapply(1:30, function(i) list(id = i, at = c(0, i / 3), text = strrep("a", i)))
+  p <- list(inner = list(step = 0.5), sizes = list(a = 1, b = 2))
+  expect_fast(f, list(records, p))
+  odd <- list(list(id = 1L, at = 1:2, text = ""), list(skipped = TRUE, text = "a"), list(), 1)
+  on_each(expect_same, f, lapply(odd, function(one) list(c(records, list(one)), p)))
+})
+
+test_that("a function builds a list, and reads it back", {
+  build <- function(n) {
+    rows <- list()
+    rows[[1L]] <- 1
+    for (i in seq_len(n)) rows[[i + 1L]] <- c(rows[[i]], 0) + c(0, rows[[i]])
+    kept <- list()
+    for (row in rows) if (length(row) %% 2L == 0L) kept <- c(kept, list(list(row = row)))
+    list(kept, unlist(rows), length(kept))
+  }
+  expect_adapts(function(n) build(n), list(20L), list(0L))
+  state <- function(s, n) {
+    for (i in seq_len(n)) {
+      s$x <- s$x + s$v * sqrt(9 - i)
+      s[["v"]] <- s$v / 2
+      s$text <- "moved"
+    }
+    s
+  }
+  expect_fast(function(n) state(list(x = 0, v = 1), n), list(0L))
+  expect_same(state, list(list(x = 0, v = 1), 12L), list(list(xs = 0, v = 1L), 3L),
+              list(data.frame(x = 1:2, v = 1), 3L))
+  expect_same(function(out, keys) {
+    for (key in keys) out[[key]] <- if (is.null(out[[key]])) 1 else out[[key]] + 1
+    for (key in keys) out <- append(out, list(key))
+    out
+  }, list(list(), rep(c("a", "ab", "NA", NA), 9L)), list(structure(list(a = 2L), unit = 1), "a"))
+})

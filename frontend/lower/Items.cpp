@@ -1,0 +1,146 @@
+// Items.cpp: a list of any length is a vector of references to R objects.
+//
+//   out[[i]] <- list(id = i, at = c(x, y))    # the host builds the object, as it would at an exit
+//   out[[i - 1]]                              # is bet to have the form of an earlier item
+//
+// An object never changes once it is made, so its elements are read where they are.
+#include "frontend/lower/Items.h"
+
+#include "frontend/lower/Arrays.h"
+#include "frontend/lower/Labels.h"
+#include "frontend/lower/Scalars.h"
+#include "frontend/lower/Slots.h"
+#include "frontend/lower/Variables.h"
+#include "rt_headers/rcc_list.h"
+
+namespace rcc {
+
+using ir::Builder;
+using ir::Type;
+
+namespace {
+
+constexpr std::string_view Unlike = "reads an item that is unlike the first of its list";
+
+bool isData(const Value &V) {
+  return V.Is == Value::List
+             ? llvm::all_of(V.Items, isData)
+             : V.Is == Value::Array || V.Is == Value::String || V.Is == Value::StoredList;
+}
+
+Val lengthIf(Lowering &L, Val Object, const ItemForm &Form) {
+  int Allowed = (Form.IsMatrix ? RCC_AS_MATRIX : 0) + (Form.HasLabels ? RCC_WITH_LABELS : 0);
+  return {callOnLists(L, "rcc_length_if", Type::Index,
+                      {Object, typeName(L.B, Form.Type), L.B.index(Allowed)})
+              .Def,
+          {-1, ir::IntMax}};
+}
+
+Val extentOf(Lowering &L, std::string_view Function, Val Matrix) {
+  return {callOnLists(L, Function, Type::Index, Matrix).Def, Range::lengths()};
+}
+
+} // namespace
+
+ItemForm formOf(const Value &V) {
+  if (V.Is == Value::String)
+    return {.Type = RCC_STRING, .IsScalar = true};
+  if (V.Is != Value::Array || V.isVoid() || !V.Size.Extents.empty() || V.widestType() == RCC_LIST)
+    return {};
+  return {V.widestType(), V.isScalar(), V.Size.isMatrix(), static_cast<bool>(V.Size.Names)};
+}
+
+void requireRoom(Lowering &L) {
+  L.guard(callOnLists(L, "rcc_may_keep", Type::Bool, {L.task(), L.B.boolean(L.HasCheckpoints)}),
+          "has made many objects since R last took over");
+}
+
+Val boxed(Lowering &L, const Value &V) {
+  if (!isData(V) || unknownLabelsIn(V) || !L.Recursions.empty())
+    L.giveUp("puts into a list a function, or a value with names, or does so in a recursion");
+  requireKeepable(L, V, 0);
+  Value Complete = completed(L, V);
+  requireRoom(L);
+  L.Result.Boxes.push_back(SlotWriter(L).write(Complete));
+  Val Object = callOnLists(L, "rcc_box", Type::Reference,
+                           {L.task(), L.B.index(std::ssize(L.Result.Boxes) - 1), L.B.name("out")});
+  requireAllocated(L, Object);
+  return Object;
+}
+
+Val requireForm(Lowering &L, Val Object, const ItemForm &Form) {
+  Val Length = lengthIf(L, Object, Form);
+  L.guard(L.B.lessEqual(L.B.index(0), Length), Unlike);
+  return L.B.narrow(Length, Range::lengths());
+}
+
+Value unboxed(Lowering &L, Val Object, const ItemForm &Form, bool MayBeNull) {
+  Builder &B = L.B;
+  if (Form.Type <= RCC_NULL)
+    L.giveUp("reads a list whose items are not known to be plain vectors");
+  Val IsNull = MayBeNull ? B.equal(Object, nullObject(B)) : B.boolean(false);
+  Val Length = lengthIf(L, Object, Form);
+  L.guard(B.either(IsNull, B.lessEqual(B.index(0), Length)), Unlike, Assumption::InBounds);
+  Shape Size{B.max(Length, B.index(0))};
+  if (Form.IsScalar && L.speculate(B.either(IsNull, B.equal(Length, 1)),
+                                   "reads an item that is not one value", Assumption::SameLength))
+    Size.Length = B.index(1);
+  if (Form.IsMatrix) {
+    Size.Rows = extentOf(L, "rcc_rows_of", Object);
+    Size.Columns = extentOf(L, "rcc_columns_of", Object);
+  }
+  if (Form.HasLabels)
+    Size.Names = {Labels::Unknown};
+  Val Data = callOnLists(L, "rcc_elements_of", pointerTo(Form.Type), {L.task(), Object});
+  requireAllocated(L, Data);
+  Val Tag = B.select(IsNull, B.index(RCC_NULL), B.index(Form.Type));
+  return Size.Length.is(1) ? registers(B, {B.load(Data, B.index(0))}, Tag, Size)
+                           : inMemory(B, L.newStorage({.Data = Data, .IsLent = true}), Tag, Size);
+}
+
+Value asItems(Lowering &L, const Value &V) {
+  if (V.Is == Value::Array && (V.isVoid() || V.widestType() == RCC_LIST))
+    return V;
+  bool IsList = V.Is == Value::List && V.Items.size() <= RCC_SHORT_LENGTH &&
+                llvm::all_of(V.Names, [](const std::string &Name) { return Name.empty(); });
+  if (!IsList && !(V.isScalar() && !V.Size.Names))
+    L.giveUp("combines a list with a vector, or with a list that has names");
+  const std::vector<Value> Items = IsList ? V.Items : std::vector{requireAtomic(L, V)};
+  std::vector<Val> Objects;
+  Objects.reserve(Items.size());
+  for (const Value &Item : Items)
+    Objects.push_back(boxed(L, Item));
+  Value List = registers(L.B, Objects, L.B.index(RCC_LIST), {L.B.index(std::ssize(Objects))});
+  List.Like = Items.empty() ? ItemForm() : formOf(Items.back());
+  return List;
+}
+
+// An item that is NULL adds nothing, but if all are, so is the result.
+Value flattened(Lowering &L, const Value &List) {
+  Builder &B = L.B;
+  const ItemForm Form{.Type = List.Like.Type, .IsMatrix = List.Like.IsMatrix};
+  auto ForEachItem = [&](ir::Op *Total, llvm::function_ref<void(const Value &, Val)> Visit) {
+    B.write(Total, B.index(0));
+    forEachIndex(L, lengthOf(B, List), [&](Val Index) {
+      Value Item = unboxed(L, elementAt(B, List, linear(Index)), Form, true);
+      Val Before = B.read(Total, Range::lengths());
+      Visit(Item, Before);
+      B.write(Total, requireLength(L, B.add(Before, Item.Size.Length)));
+    });
+    return B.read(Total, Range::lengths());
+  };
+  Val Length = ForEachItem(B.variable(Type::Index, "length"), [](const Value &, Val) {});
+  L.guard(B.less(B.index(0), Length), "flattens a list that has no elements");
+  Storage *Whole = allocate(L, Form.Type, Length);
+  ForEachItem(B.variable(Type::Index, "filled"), [&](const Value &Item, Val Before) {
+    forEachIndex(
+        L, Item.Size.Length,
+        [&](Val Index) {
+          storeElement(B, *Whole, B.add(Before, Index), elementAt(B, Item, linear(Index)));
+        },
+        false);
+  });
+  return inMemory(B, Whole, B.index(Form.Type), {Length});
+}
+
+} // namespace rcc
