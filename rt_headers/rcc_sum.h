@@ -44,10 +44,11 @@ RCC_INLINE rcc_sum rcc_sum_merge(rcc_sum sum, rcc_sum other) {
   return sum;
 }
 
-/// Leaves the whole sum in every lane.
+/// Leaves the whole sum in the first lane.
 RCC_INLINE rcc_sum rcc_sum_across(rcc_sum sum) {
-  sum = rcc_sum_merge(sum, (rcc_sum){sum.value.zwxy, sum.error.zwxy});
-  return rcc_sum_merge(sum, (rcc_sum){sum.value.yxwz, sum.error.yxwz});
+  rcc_double2 value = sum.value.xy, error = sum.error.xy + sum.error.zw;
+  RCC_ADD_EXACTLY(value, error, sum.value.zw);
+  return rcc_sum_one((rcc_sum){{value.x}, {error.x + error.y}}, value.y);
 }
 
 // The rest take a sum that has been added across.

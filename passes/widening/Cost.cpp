@@ -22,10 +22,12 @@ constexpr double DivisionCost = 14, CallCost = 50, RoutineCost = 60, LaneMoveCos
                  SpillCost = 8;
 constexpr double GroupCost = 12; ///< To choose between the copies, and make the first mask.
 constexpr double EntryCost = 25; ///< To start an inner loop, and to wait for its last round.
+/// A CPU has more units for integers than for vectors of them.
+constexpr double IntegerHandicap = 1.5;
 constexpr double UsualRounds = 12;
 constexpr double IntegerLatency = 3, RealLatency = 10, DivisionLatency = 45;
 /// A loop that lanes leave one by one runs this much longer than their average.
-constexpr double Straggling = 1.5;
+constexpr double Straggling = 1.7;
 /// The model is rough, and the second copy takes time to compile.
 constexpr double LeastGain = 1.25;
 
@@ -79,7 +81,7 @@ public:
     const double Scalar = scalarRound(*Loop.Whole);
     unsigned Lanes = RegisterLanes;
     double Group = groupCost(Lanes);
-    if (double Double = groupCost(2 * Lanes); Double < 1.7 * Group)
+    if (double Double = groupCost(2 * Lanes); Double < 1.95 * Group)
       Lanes *= 2, Group = Double;
     const double Each = Group / (Lanes * occupancy(Lanes));
     if (Each * LeastGain > Scalar)
@@ -99,6 +101,14 @@ private:
   }
 
   double roundsOf(const llvm::Loop &Inner) const {
+    // A loop on one part of its short vectors takes the few elements that another loop left over.
+    auto ChangesOnePart = [](const PHINode &Phi) {
+      return Phi.getType()->isVectorTy() && any_of(Phi.users(), [&](const User *Use) {
+               return isa<InsertElementInst>(Use) && Use->getOperand(0) == &Phi;
+             });
+    };
+    if (any_of(Inner.getHeader()->phis(), ChangesOnePart))
+      return 2;
     unsigned Most = Evolution.getSmallConstantMaxTripCount(&Inner);
     return Most > 0 && Most <= 1024 ? Most : UsualRounds;
   }
@@ -128,8 +138,16 @@ private:
     });
   }
 
+  /// What lanes add to the time from an instruction's operands to its result.
+  double delayInLanes(const Instruction &I) const {
+    const Method How = Made.methodOf(I);
+    if (How == Method::Scattered || (How == Method::Elementwise && I.isIntDivRem()))
+      return DivisionLatency;
+    return How == Method::Elementwise && isa<CmpInst, SelectInst>(I) ? IntegerLatency : 0;
+  }
+
   /// The longest chain of instructions from one round of a loop to the next.
-  double recurrenceOf(const llvm::Loop &Around) const {
+  double recurrenceOf(const llvm::Loop &Around, bool InLanes) const {
     double Longest = 0;
     for (const PHINode &Phi : Around.getHeader()->phis()) {
       DenseMap<const Value *, double> Depths = {{&Phi, 0}};
@@ -137,7 +155,7 @@ private:
         for (const Instruction &I : *Loop.Nodes[Position].Block)
           for (const Value *Used : I.operands())
             if (auto Known = Depths.find(Used); Known != Depths.end() && &I != &Phi) {
-              double Depth = Known->second + latencyOf(I);
+              double Depth = Known->second + latencyOf(I) + (InLanes ? delayInLanes(I) : 0);
               Depths[&I] = std::max(Depths.lookup(&I), Depth);
             }
       Longest =
@@ -169,7 +187,8 @@ private:
     auto IsObstacle = [&](const Instruction &I) {
       if (isa<LoadInst, StoreInst>(I))
         return !walksMemory(I, Around);
-      return callsOut(I) && !(isa<CallInst>(I) && Made.routineLanes(cast<CallInst>(I), 4));
+      return isa<ExtractElementInst>(I) ||
+             (callsOut(I) && !(isa<CallInst>(I) && Made.routineLanes(cast<CallInst>(I), 4)));
     };
     return Around.isInnermost() && Around.getExitingBlock() &&
            Evolution.hasLoopInvariantBackedgeTakenCount(&Around) &&
@@ -189,7 +208,7 @@ private:
     for (const llvm::Loop *Each : loopsIn(Around))
       Inner += share(Loop.Positions.at(Each->getLoopPreheader())) *
                (EntryCost + roundsOf(*Each) * scalarRound(*Each));
-    return std::max(Own, IsVectorized ? 0 : recurrenceOf(Around)) + Inner;
+    return std::max(Own, IsVectorized ? 0 : recurrenceOf(Around, false)) + Inner;
   }
 
   /// Many operations on 64-bit integers take several instructions before AVX-512.
@@ -222,7 +241,10 @@ private:
     case Method::Elementwise:
       if (callsOut(I))
         return Lanes * CallCost;
-      return Parts * std::max(Registers * std::max(scalarCost(I), 1.0), targetCost(I, Lanes));
+      if (I.isIntDivRem()) // No CPU has it on vectors.
+        return Parts * Lanes * (divides(I) ? DivisionLatency : scalarCost(I) + 4 * LaneMoveCost);
+      return Parts * std::max(Registers * std::max(scalarCost(I), 1.0), targetCost(I, Lanes)) *
+             (I.getType()->isFPOrFPVectorTy() ? 1 : IntegerHandicap);
     case Method::Consecutive:
       return Made.Target.isLegalMaskedLoad(FixedVectorType::get(dataTypeOf(I), Lanes), Align(1), 0)
                  ? Registers + isa<StoreInst>(I)
@@ -268,7 +290,7 @@ private:
           (EntryCost + roundsOf(*Each) * (Straggles ? Straggling : 1) * wideRound(*Each, Lanes));
     }
     return std::max(Own + spillCost(Around, Lanes),
-                    recurrenceOf(Around) * (&Around == Loop.Whole ? Lanes : 1)) +
+                    recurrenceOf(Around, true) * (&Around == Loop.Whole ? Lanes : 1)) +
            Inner;
   }
 

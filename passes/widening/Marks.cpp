@@ -86,8 +86,8 @@ void eraseMarks(Function &F) {
 }
 
 bool isHint(const Instruction &I) {
-  return isa<AssumeInst, NoAliasScopeDeclInst, LifetimeIntrinsic>(I) || marksIndependence(I) ||
-         marksRarity(I);
+  return isa<AssumeInst, NoAliasScopeDeclInst, LifetimeIntrinsic>(I) ||
+         calls(I, "llvm.prefetch.p0") || marksIndependence(I) || marksRarity(I);
 }
 
 bool isPoll(const Instruction &I) {
