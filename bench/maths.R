@@ -1,8 +1,8 @@
 # Error and speed of the vector maths: utils/run bench/maths.R
 #
 # Each function is tried on a million arguments from its whole range, and a million from the part
-# that programs mostly use, which are also the ones timed. `ulp` is the largest distance from R's own
-# result, in units of its last place; `true_ulp` is that from the long double routine of the C library.
+# that programs mostly use, which are also the ones timed. `ulp` is the largest distance from R's
+# own result, in units of its last place; `true_ulp` is that from the C library's long double one.
 library(rccjit)
 
 here <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
@@ -21,7 +21,8 @@ angles <- function() {
   one(signed(sample(c(any_size(), runif(n, 0, 1e6), round(runif(n, 0, 1e6)) * pi / 2), n)))
 }
 raised_to <- function(y) {
-  list(function(x, y) x^y, 4L, list(runif(n, 0, 20), y), list(2^(runif(n, -1074, 1024) / abs(y)), y))
+  widest <- 2^(runif(n, -1074, 1024) / abs(y))
+  list(function(x, y) x^y, 4L, list(runif(n, 0, 20), y), list(widest, y))
 }
 
 # The expression, its number in maths.c, the usual arguments, and those of the whole range.
@@ -61,31 +62,33 @@ errors <- function(f, g, number, given) {
   )
 }
 
-# Nanoseconds for each element of a vector that fits the cache, with the given `math`.
+# Nanoseconds for each element of a vector that fits the cache, with the given `math`. Storing an
+# element of `x` keeps each pass from being a repeat of the last.
 time_of <- function(f, given, math) {
   size <- 2000L
+  times <- 100L
   given <- lapply(given, head, size)
-  repeated <- eval(bquote(function(x, y, times) {
+  g <- jit(strict = TRUE, math = math, eval(bquote(function(x, y, times) {
+    result <- numeric(length(x))
     for (k in seq_len(times)) {
       x[1L] <- x[k]
-      result <- .(body(f))
-      x[2L] <- x[3L] + 0 * result[k]
+      result[] <- .(body(f))
     }
     result
-  }))
-  g <- jit(repeated, strict = TRUE, math = math)
-  min(replicate(31L, {
+  })))
+  min(replicate(100L, {
     start <- Sys.time()
-    g(given[[1L]], given[[2L]], 50L)
+    g(given[[1L]], given[[2L]], times)
     as.numeric(Sys.time() - start, units = "secs")
-  })) * 1e9 / (50L * size)
+  })) * 1e9 / (times * size)
 }
 
 rows <- lapply(cases, function(case) {
   f <- case[[1L]]
   g <- jit(f, strict = TRUE)
   worst <- pmax(errors(f, g, case[[2L]], case[[3L]]), errors(f, g, case[[2L]], case[[4L]]))
-  times <- vapply(c(scalar_ns = "exact", vector_ns = "accurate"), time_of, 0, f = f, given = case[[3L]])
+  modes <- c(scalar_ns = "exact", vector_ns = "accurate")
+  times <- vapply(modes, time_of, 0, f = f, given = case[[3L]])
   c(worst, times, speedup = times[[1L]] / times[[2L]])
 })
 print(signif(do.call(rbind, rows), 3L))

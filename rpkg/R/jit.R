@@ -18,9 +18,9 @@
 #' @param math How results may be rounded.
 #'   * `"exact"`: identical to the interpreter's.
 #'   * `"accurate"`: arithmetic, and maths on single numbers, are identical. `exp()`, `log()`,
-#'     `sin()` and `cos()` of 64 or more elements may differ by 2 units in the last place, and
-#'     `pnorm()` by 1e-14. `sum()`, `mean()` and `var()` agree to 1e-13, and matrix products are as
-#'     accurate as a BLAS.
+#'     `sin()`, `cos()` and `^` of 64 or more elements may differ by 2 units in the last place, and
+#'     `pnorm()` and `dnorm()` by 1e-14. `sum()`, `mean()` and `var()` agree to 1e-13, and matrix
+#'     products are as accurate as a BLAS.
 #'   * `"fast"`: operations may also be reordered and fused.
 #' @param parallel Whether threads may be used. Results never depend on it. See [set_threads()].
 #' @param device Where the code runs. Only `"cpu"` is available.

@@ -26,9 +26,9 @@ of falling back to the interpreter.}
 \itemize{
 \item \code{"exact"}: identical to the interpreter's.
 \item \code{"accurate"}: arithmetic, and maths on single numbers, are identical. \code{exp()}, \code{log()},
-\code{sin()} and \code{cos()} of 64 or more elements may differ by 2 units in the last place, and
-\code{pnorm()} by 1e-14. \code{sum()}, \code{mean()} and \code{var()} agree to 1e-13, and matrix products are as
-accurate as a BLAS.
+\code{sin()}, \code{cos()} and \code{^} of 64 or more elements may differ by 2 units in the last place, and
+\code{pnorm()} and \code{dnorm()} by 1e-14. \code{sum()}, \code{mean()} and \code{var()} agree to 1e-13, and matrix
+products are as accurate as a BLAS.
 \item \code{"fast"}: operations may also be reordered and fused.
 }}
 

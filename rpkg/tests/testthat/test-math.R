@@ -37,7 +37,8 @@ test_that("powers of long vectors are within 2 ulp, and exact where they can be"
   expect_fast(function(x, y) x^y, list(wave(63L)^2, 0.3), math = "accurate")
 
   whole <- expand.grid(x = c(-40:40, 0.5, 0.75), y = 0:9)
-  expect_fast(function(x, y) list(x^y, x^3, x^9, (x^2)^0.5, (x^2)^1.5), as.list(whole), math = "accurate")
+  powers <- function(x, y) list(x^y, x^3, x^9, (x^2)^0.5, (x^2)^1.5)
+  expect_fast(powers, as.list(whole), math = "accurate")
   expect_fast(function(k) list(2^k, log10(10^(k %% 45 - 22))), list(-1080:1030), math = "accurate")
 })
 
@@ -45,7 +46,7 @@ test_that("the normal density and distribution function are within 1e-14", {
   x <- c(wave(300L), wave(300L) * 4.2, NA, NaN, Inf, -Inf, 1e200, -37.51, -38.4)
   normal <- function(x, m, s) c(dnorm(x, m, s), dnorm(x, x / 3, s), pnorm(x, m, s), pnorm(-x))
   expect_same(
-    normal, list(x, 0, 1), list(x[1:600], 2, 0.7), list(x, 0, 1e-200), list(x, 1, 0), list(x, 0, -1),
+    normal, list(x, 0, 1), list(x, 0, 1e-200), list(x, 1, 0), list(x, 0, -1),
     math = "accurate", tolerance = 1e-14, times = 1L
   )
   expect_fast(normal, list(x[1:600], 2, 0.7), math = "accurate", tolerance = 1e-14)
