@@ -20,15 +20,6 @@ void noteAnswer(Compiled &Code, const Node &N, SEXP Value);
 /// Puts `Value` into the slot, unless it is not as expected.
 bool fillAnswer(rcc_slot &Slot, SEXP Value, const Answer &Expected);
 
-/// The same, quickly, if `Value` is one double with no attributes, as is expected.
-inline bool fillPlainNumber(rcc_slot &Slot, SEXP Value, const Answer &Expected) {
-  if (Expected.Lowest != RCC_DOUBLE || Expected.Length != 1 || Expected.IsMatrix ||
-      TYPEOF(Value) != REALSXP || XLENGTH(Value) != 1 || attributesOf(Value) != R_NilValue)
-    return false;
-  Slot.values[0] = REAL(Value)[0];
-  return true;
-}
-
 /// The expression that R evaluates for a callback.
 inline SEXP codeToEvaluate(const Node &N) {
   return static_cast<SEXP>(N.Inner ? N.Inner : N.Source);

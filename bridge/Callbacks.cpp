@@ -41,7 +41,8 @@ std::int64_t countElements(const Output &Layout, const rcc_slot *Slots) {
 } // namespace
 
 Callbacks::Callbacks(FastRun &Run, Version &Code, const OutputReader &Reader)
-    : Run(Run), Code(Code), Relied(Code.Relied.value()), Reader(Reader) {
+    : Run(Run), Code(Code), Relied(Code.Relied.value()), Reader(Reader),
+      Sites(Code.Plan.Callbacks.size()) {
   this->Reader.Memory = nullptr;
   Variables.reserve(Relied.Variables.size());
   for (const Reliance::Variable &Each : Relied.Variables) {
@@ -111,8 +112,6 @@ SEXP Callbacks::lend(Variable &Target, const Output &Layout) {
 
 void Callbacks::show(Variable &Target, const Place &Where, const Output &Layout) {
   const rcc_slot &Slot = Reader.Slots[Layout.Slot];
-  if (Layout.Is == Output::Registers && !Layout.hasAttributes() && Target.Binding.update(Slot))
-    return;
   if (Layout.Is == Output::Source && Target.Layout && Target.Layout->Literal == Layout.Literal)
     return;
   bool IsInMemory = Layout.Is == Output::Memory && Slot.type > RCC_NULL;
@@ -152,52 +151,66 @@ bool Callbacks::isUndisturbed() {
       Each.List->IsUnshared = Each.List->IsUnshared && !MAYBE_SHARED(Each.List->Object);
     }
   }
-  return !Run.hasSharedBuffer() &&
+  return (Code.Plan.Buffers == 0 || !Run.hasSharedBuffer()) &&
          (Relied.Probes.empty() || Reader.Frame.Code->Names.stillHold(Relied.Probes, Reader.Around,
                                                                       Reader.Frame.Environment));
 }
 
-rcc_reply Callbacks::evaluate(std::size_t Number, rcc_slot &Reply) {
-  const Callback &Site = Code.Plan.Callbacks[Number];
-  const Node &N = *Site.Code;
-  Compiled &Function = *Reader.Frame.Code;
-  SEXP Value = Rf_eval(byteCodeOf(N), Reader.Frame.Environment);
+/// Checks and notes a value, and puts it into the slot.
+rcc_reply Callbacks::accept(std::size_t Number, SEXP Value, rcc_slot &Reply) {
+  const auto &[N, Shown, Expected] = Code.Plan.Callbacks[Number];
   // A value that is not used may be one of the buffers, which would then look shared.
-  SETCAR(Held, Site.Expected ? Value : R_NilValue);
-  // One that is like those that have been checked needs no check.
-  if (!Site.Expected || Function.Answers[N.Id] != Site.Expected ||
-      !fillPlainNumber(Reply, Value, *Site.Expected)) {
-    checkDeclared(N, Value);
-    if (Site.Expected)
-      noteAnswer(Function, N, Value);
-    if (Site.Expected && !fillAnswer(Reply, Value, *Site.Expected))
-      return RCC_SURPRISED;
-  }
-  if (Site.Expected && Site.Expected->Highest == RCC_STRING) {
-    Run.Kept.keep(STRING_ELT(Value, 0), LENGTH(STRING_ELT(Value, 0)));
-    if (Run.Kept.areMany())
-      return RCC_DISTURBED;
-  }
-  return isUndisturbed() && !IsWasteful ? RCC_ANSWERED : RCC_DISTURBED;
+  SETCAR(Held, Expected ? Value : R_NilValue);
+  LatestNumber.reset();
+  checkDeclared(*N, Value);
+  if (!Expected)
+    return RCC_ANSWERED;
+  noteAnswer(*Reader.Frame.Code, *N, Value);
+  if (!fillAnswer(Reply, Value, *Expected))
+    return RCC_SURPRISED;
+  Sites[Number].GivesDoubles = Expected == Answer();
+  if (Expected->Highest != RCC_STRING)
+    return RCC_ANSWERED;
+  Run.Kept.keep(STRING_ELT(Value, 0), LENGTH(STRING_ELT(Value, 0)));
+  return Run.Kept.areMany() ? RCC_DISTURBED : RCC_ANSWERED;
 }
 
-rcc_reply Callbacks::make(rcc_task &Task, std::size_t Number, rcc_slot *Slots) {
-  using Clock = std::chrono::steady_clock;
-  const bool IsTimed = ++Count <= MostTimed;
-  const Clock::time_point Began = IsTimed ? Clock::now() : Clock::time_point();
-  Code.CalledBack[Number] = 1;
-  Run.Random.suspend(Task);
+void Callbacks::showAll(std::size_t Number) {
   for (Variable &Each : Variables)
     if (Each.List)
       Each.Binding.reset(Watch::FromR);
-  for (auto [Shown, Index] : llvm::zip(Code.Plan.Callbacks[Number].Shown, Relied.Shown[Number])) {
-    Variable &Target = Variables[Index];
-    show(Target, Shown.first, Shown.second);
-    Target.Layout = &Shown.second;
-    Target.Rows = Shown.second.Rank == 2 ? Slots[Shown.second.Slot].rows : 0;
+  const std::size_t *Index = Relied.Shown[Number].data();
+  for (const auto &[Where, Layout] : Code.Plan.Callbacks[Number].Shown) {
+    Variable &Target = Variables[*Index++];
+    const rcc_slot &Slot = Reader.Slots[Layout.Slot];
+    if (Layout.Is != Output::Registers || Layout.hasAttributes() || !Target.Binding.update(Slot))
+      show(Target, Where, Layout);
+    Target.Layout = &Layout;
+    Target.Rows = Layout.Rank == 2 ? Slot.rows : 0;
     Target.Shown = Count;
   }
-  LatestReply = evaluate(Number, Slots[0]);
+}
+
+rcc_reply Callbacks::make(rcc_task &Task, std::size_t Number, rcc_slot &Reply) {
+  using Clock = std::chrono::steady_clock;
+  const bool IsTimed = ++Count <= MostTimed;
+  const Clock::time_point Began = IsTimed ? Clock::now() : Clock::time_point();
+  Run.Random.suspend(Task);
+  showAll(Number);
+  Prepared &Site = Sites[Number];
+  if (!Site.ByteCode) {
+    Code.CalledBack[Number] = 1;
+    Site.ByteCode = byteCodeOf(*Code.Plan.Callbacks[Number].Code);
+  }
+
+  SEXP Value = Rf_eval(Site.ByteCode, Reader.Frame.Environment);
+  if (Site.GivesDoubles && TYPEOF(Value) == REALSXP && XLENGTH(Value) == 1 &&
+      attributesOf(Value) == R_NilValue)
+    LatestNumber = Reply.values[0] = REAL(Value)[0];
+  else
+    LatestReply = accept(Number, Value, Reply);
+  if (LatestReply == RCC_ANSWERED && (IsWasteful || !isUndisturbed()))
+    LatestReply = RCC_DISTURBED;
   if (IsTimed)
     Sampled += Clock::now() - Began;
   return LatestReply;
@@ -213,5 +226,5 @@ std::vector<HostSymbol> callbackSymbols() { return {RCC_HOST_SYMBOL(rcc_call_bac
 } // namespace rcc
 
 rcc_index rcc_call_back(rcc_task *Task, rcc_index Number, rcc_slot *Slots) {
-  return rcc::FastRun::of(*Task).Calls->make(*Task, Number, Slots);
+  return rcc::FastRun::of(*Task).Calls->make(*Task, Number, *Slots);
 }

@@ -16,10 +16,10 @@ public:
 
   // For use inside callR(). open() and close() stand for PROTECT() and UNPROTECT().
   void open();
-  rcc_reply make(rcc_task &Task, std::size_t Number, rcc_slot *Slots);
+  rcc_reply make(rcc_task &Task, std::size_t Number, rcc_slot &Reply);
   void close();
 
-  SEXP latestValue() const { return CAR(Held); }
+  SEXP latestValue() const { return LatestNumber ? Rf_ScalarReal(*LatestNumber) : CAR(Held); }
 
   rcc_reply LatestReply = RCC_ANSWERED;
   /// So much has had to be copied for R to see that the interpreter would do better.
@@ -38,20 +38,29 @@ private:
     std::int64_t Shown = -1;
   };
 
+  /// What this run has found out about one of its callbacks.
+  struct Prepared {
+    SEXP ByteCode = nullptr;
+    bool GivesDoubles = false; ///< One each time, as far as is known, and that is allowed.
+  };
+
+  void showAll(std::size_t Number);
   void show(Variable &Target, const Place &Where, const Output &Layout);
   SEXP lend(Variable &Target, const Output &Layout);
   SEXP byteCodeOf(const Node &N);
   SEXP hold(SEXP Object);
   void watch(Variable &Target, Watch::Origin From);
   bool isUndisturbed();
-  rcc_reply evaluate(std::size_t Number, rcc_slot &Reply);
+  rcc_reply accept(std::size_t Number, SEXP Value, rcc_slot &Reply);
 
   FastRun &Run;
   Version &Code;
   const Reliance &Relied;
   OutputReader Reader;
   std::vector<Variable> Variables; ///< As `Relied` lists them.
-  SEXP Held = nullptr;             ///< A cell with the latest value, followed by other references.
+  std::vector<Prepared> Sites;
+  SEXP Held = nullptr; ///< A cell with the latest value, followed by other references.
+  std::optional<double> LatestNumber; ///< If set, it stands for the latest value.
   int Protected = 0;
   std::int64_t Count = 0, Copied = 0;
   Profit::Duration Sampled{};

@@ -58,10 +58,8 @@ bool FastRun::isBuffer(SEXP Vector) const {
 }
 
 bool FastRun::hasSharedBuffer() const {
-  if (Work->Buffers.empty())
-    return false;
   for (SEXP Cell = CDR(Allocated); Cell != R_NilValue; Cell = CDR(Cell))
-    if (isSharedBesides(Cell))
+    if (isSharedBesidesUs(CAR(Cell)))
       return true;
   return false;
 }

@@ -45,14 +45,6 @@ SEXP baseFunction(const char *Name);
 SEXP packageFunction(const char *Name);
 /// Calls one of rccjit's own R functions with these values, which must be protected.
 SEXP callPackage(const char *Name, std::initializer_list<SEXP> Arguments);
-/// Whether the value in `Cell` has several references besides that one. R tells only one from more.
-inline bool isSharedBesides(SEXP Cell) {
-  SEXP Value = CAR(Cell);
-  SETCAR(Cell, R_NilValue);
-  bool IsShared = MAYBE_SHARED(Value);
-  SETCAR(Cell, Value);
-  return IsShared;
-}
 /// A `.External2` call of `Routine`. The arguments must be protected.
 SEXP externalCall(SEXP (*Routine)(SEXP, SEXP, SEXP, SEXP), SEXP First, SEXP Second);
 
@@ -74,6 +66,8 @@ inline SEXP bindingIn(SEXP Environment, SEXP Symbol) {
   return Rf_findVarInFrame3(Environment, Symbol, TRUE);
 }
 inline SEXP bindingFrom(SEXP Environment, SEXP Symbol) { return Rf_findVar(Symbol, Environment); }
+/// Whether `Value` has several references besides one of ours.
+inline bool isSharedBesidesUs(SEXP Value) { return REFCNT(Value) > 2; }
 /// Changes the length in place, to no more than the vector was allocated with.
 void resizeVector(SEXP Vector, R_xlen_t Length);
 SEXP makeClosure(SEXP Formals, SEXP Body, SEXP Environment);

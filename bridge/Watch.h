@@ -3,8 +3,10 @@
 
 #include "bridge/RApi.h"
 #include "rt_headers/rcc_region.h"
+#include "rt_headers/rcc_scalar.h"
 
 #include <cstdint>
+#include <cstring>
 
 namespace rcc {
 
@@ -37,14 +39,44 @@ public:
   /// Makes the variable NULL.
   void clear();
   /// Makes the variable hold the plain numbers in `Slot` without allocating. False if it cannot.
-  bool update(const rcc_slot &Slot);
+  bool update(const rcc_slot &Slot) {
+    return IsPlain && Slot.type == Type && Slot.length == Length &&
+           (Type == RCC_DOUBLE ? updateAs<std::int64_t>(Slot) : updateAs<int>(Slot));
+  }
 
-  bool isUnchanged() const;
+  bool isUnchanged() const {
+    bool IsSame = binding() == Bound && !(IsLazy && isForced(Bound));
+    for (int I = 0; IsSame && I < Words; ++I)
+      IsSame = Copy[I] == itemAt<std::uint32_t>(Data, I);
+    return IsSame;
+  }
   /// Null if there is none, or if the promise has not been forced.
   SEXP value() const { return Value; }
 
 private:
-  template <typename Item> bool updateAs(const rcc_slot &Slot);
+  // Nearly every vector here has one element, so loops beat calls of memcmp().
+  template <typename Item> static Item itemAt(const void *Items, int Position) {
+    Item Found;
+    std::memcpy(&Found, static_cast<const Item *>(Items) + Position, sizeof Found);
+    return Found;
+  }
+
+  /// `Item` is an integer of the size of an element.
+  template <typename Item> bool updateAs(const rcc_slot &Slot) {
+    bool MayWrite = false;
+    for (int I = 0; I < Length; ++I) {
+      const auto New = sizeof(Item) == sizeof(double) ? itemAt<Item>(Slot.values, I)
+                                                      : Item{rcc_as_integer(Slot.values[I])};
+      if (New == itemAt<Item>(Copy, I))
+        continue;
+      MayWrite = MayWrite || (IsMade && !isSharedBesidesUs(Value));
+      if (!MayWrite)
+        return false;
+      std::memcpy(static_cast<Item *>(Data) + I, &New, sizeof New);
+      std::memcpy(&Copy[I * sizeof New / sizeof Copy[0]], &New, sizeof New);
+    }
+    return true;
+  }
 
   SEXP Symbol, Environment;
   SEXP Bound = nullptr, Value = nullptr;
