@@ -17,11 +17,17 @@ long double residue(double A, double B) {
   return A - std::floor(A / B) * static_cast<long double>(B);
 }
 
+/// For a quotient below 2^52. It is several times as quick as the C library's floorl().
+double floorOf(long double Quotient) {
+  double Near = std::floor(static_cast<double>(Quotient));
+  return Near > Quotient ? Near - 1 : Near;
+}
+
 double fractionalModulo(double A, double B) {
   if (std::isnan(A))
     return A;
   long double Left = residue(A, B);
-  return static_cast<double>(Left - std::floor(Left / B) * B);
+  return static_cast<double>(Left - floorOf(Left / B) * static_cast<long double>(B));
 }
 
 double fractionalQuotient(double A, double B) {
@@ -30,7 +36,7 @@ double fractionalQuotient(double A, double B) {
     return A;
   if (std::fabs(Quotient) < 1)
     return Quotient < 0 || (A != 0 && (A < 0) != (B < 0)) ? -1 : 0;
-  return static_cast<double>(std::floor(Quotient) + std::floor(residue(A, B) / B));
+  return std::floor(Quotient) + floorOf(residue(A, B) / B);
 }
 
 /// Several rows at once keep their totals in registers, and use more of each cache line.

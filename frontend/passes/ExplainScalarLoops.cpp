@@ -1,5 +1,6 @@
 // ExplainScalarLoops.cpp: notes what in each loop stands in the way of SIMD. It changes no code.
 #include "frontend/passes/Passes.h"
+#include "frontend/syntax/Builtin.h"
 
 namespace rcc {
 
@@ -7,6 +8,17 @@ using ir::Op;
 using ir::Opcode;
 
 namespace {
+
+std::string whyCallIsScalar(const Op &Call) {
+  if (Call.has(ir::flag::Draws))
+    return "it draws one number at a time";
+  const Builtin *Row = llvm::find_if(builtins(), [&](const Builtin &Each) {
+    return !Each.Symbol.empty() && Each.Symbol == Call.Symbol;
+  });
+  return "it calls " +
+         (Row == builtins().end() ? "a function" : "`" + std::string(Row->Name) + "`") +
+         ", which works on one number at a time";
+}
 
 std::string whyScalar(const PassContext &Context, const Op &Loop) {
   ir::Block &Body = *Loop.Bodies[0];
@@ -23,7 +35,7 @@ std::string whyScalar(const PassContext &Context, const Op &Loop) {
     if (!Reason.empty())
       return;
     if (isScalarCall(Each))
-      Reason = "it calls a function that works on one number at a time";
+      Reason = whyCallIsScalar(Each);
     else if (Each.is(Opcode::Goto) && !Body.contains(*Each.Target))
       Reason = "it can stop early";
     else if (Each.isGuard() && !Each.has(ir::flag::Deferred))

@@ -54,7 +54,7 @@ public:
                      [&](const Op *Value) { return Value->isWide() && !isOwn(*Value); }))
       return "it uses a value in extended precision";
     if (!Context.Options.MakesKernels)
-      return "threads are turned off, or an iteration needed R";
+      return "`parallel` is FALSE, or an iteration needed R";
     return Context.Options.Refuted.contains(bet()) ? "its iterations keep needing R" : "";
   }
 
@@ -70,7 +70,7 @@ public:
     return insertOps(B, Home, Index + 1, [&] {
       for (const Op *Write : LastValues)
         B.when(B.less(B.index(0), {Loop.Operands[0], ir::Range::lengths()}),
-               [&] { B.write(Write->Operands[0], {Write->Operands[1], {}}); });
+               [&] { B.write(Write->Operands[0], {atLastIteration(*Write->Operands[1]), {}}); });
     });
   }
 
@@ -91,10 +91,36 @@ private:
            (Facts.Reduces && llvm::is_contained(Facts.Reduces->Variables, &Variable));
   }
 
-  /// Whether `Write` sets the same value in every iteration, and only exits read the variable:
-  /// the type of `y` in `y <- rep(NA, n); for (i in 1:n) y[i] <- 0.5`.
+  bool followsFromCounter(const Op &Value, int Depth = 0) const {
+    constexpr int Deepest = 6;
+    if (!Body.contains(Value) || &Value == Facts.Counter)
+      return true;
+    return Depth < Deepest && Value.isPure() && !Value.has(ir::flag::Pinned) &&
+           llvm::all_of(
+               Value.Operands,
+               [&](const Op *Part) { return followsFromCounter(*Part, Depth + 1); });
+  }
+
+  /// Emits what such a value is in the last iteration.
+  Op *atLastIteration(Op &Value) const {
+    ir::Builder &B = Context.B;
+    if (!Body.contains(Value))
+      return &Value;
+    if (&Value == Facts.Counter)
+      return B.add({Loop.Operands[0], ir::Range::lengths()}, -1).Def;
+    Op *Copy = B.create(Value.Code, Value.Ty);
+    std::tie(Copy->Flags, Copy->Operands, Copy->Integer, Copy->Real, Copy->Symbol) =
+        std::tie(Value.Flags, Value.Operands, Value.Integer, Value.Real, Value.Symbol);
+    for (Op *&Part : Copy->Operands)
+      Part = atLastIteration(*Part);
+    return B.append(Copy);
+  }
+
+  /// Whether every iteration sets a value that follows from its number alone, and only exits read
+  /// the variable: `i` itself where R may look at the frame afterwards, or the type of `y` in
+  /// `y <- rep(NA, n); for (i in 1:n) y[i] <- 0.5`.
   bool isLastValue(const Op &Write) const {
-    if (Write.Parent != &Body || Body.contains(*Write.Operands[1]))
+    if (Write.Parent != &Body || !followsFromCounter(*Write.Operands[1]))
       return false;
     std::set<const Op *> Tainted = {Write.Operands[0]};
     return !ir::any(Body, [&](const Op &Each) {
@@ -104,6 +130,21 @@ private:
       Tainted.insert(&Each);
       return !Each.isPure() && !Each.is(Opcode::Read);
     });
+  }
+
+  /// A variable's hint is its name in R, followed by which part of the value it holds.
+  std::string whyCarried(const Op &Variable) const {
+    const Node &Code = *Context.Result.Sites[Facts.Site].Code;
+    auto [Name, Part] = llvm::StringRef(Variable.Hint).rsplit('_');
+    if (!Code.isLoop() && !Code.Does.Loops)
+      return "each element depends on those before it";
+    if (!Code.Owner->hasLocal(Variable.Hint) &&
+        llvm::is_contained({"type", "length", "rows", "columns", "extent"}, Part))
+      return (Part == "type" ? "the type of `" : "the size of `") + Name.str() +
+             "` changes from one iteration to the next";
+    return "`" +
+           (Part == "name" && !Code.Owner->hasLocal(Variable.Hint) ? Name.str() : Variable.Hint) +
+           "` is carried from one iteration to the next, or used afterwards";
   }
 
   std::string obstacleInGuard(const Guard &Way) {
@@ -131,8 +172,7 @@ private:
       return obstacleInGuard(Context.Result.Guards[Each.Integer]);
     if (Each.is(Opcode::Write) && !isOwn(*Each.Operands[0])) {
       if (!isLastValue(Each))
-        return "`" + Each.Operands[0]->Hint +
-               "` is carried from one iteration to the next, or used afterwards";
+        return whyCarried(*Each.Operands[0]);
       LastValues.push_back(&Each);
     }
     return "";

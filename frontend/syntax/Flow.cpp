@@ -17,16 +17,19 @@ bool addAll(NameSet &Names, const NameSet &More) {
 }
 
 void collectReads(const Node &N, NameSet &Names) {
+  auto Read = [&](const std::string &Name) { // That may evaluate its default.
+    if (Names.insert(Name).second)
+      for (const Argument &Formal : llvm::drop_end(N.Owner->Literal->Arguments))
+        if (Formal.Name == Name)
+          collectReads(*Formal.Value, Names);
+  };
   if (N.Is == Form::Literal) {
-    addAll(Names, N.Callee->Free);
+    llvm::for_each(N.Callee->Free, Read);
     return;
   }
   // Looking for a function reads a variable of the same name, to see whether it is one.
-  if ((N.Is == Form::Symbol || N.Is == Form::Call || N.IsAppliedFunction) &&
-      Names.insert(N.Name).second)
-    for (const Argument &Formal : llvm::drop_end(N.Owner->Literal->Arguments))
-      if (Formal.Name == N.Name)
-        collectReads(*Formal.Value, Names);
+  if (N.Is == Form::Symbol || N.Is == Form::Call || N.IsAppliedFunction)
+    Read(N.Name);
   bool OnlyWritesFirst = N.Is == Form::For || (N.Is == Form::Assign && N[0].Is == Form::Symbol);
   for (const Argument &Child : llvm::drop_begin(N.Arguments, OnlyWritesFirst ? 1 : 0))
     collectReads(*Child.Value, Names);

@@ -198,12 +198,13 @@ void Program::Resolver::resolveFunction(Node &N) {
   bool IsInner = !innerFunctionsNamed(N, N.Name).empty();
   const Function *Owner = ownerOf(N.Name);
   N.CallsVariable = Owner && (!IsInner || Owner->Formals.contains(N.Name));
+  // Before a region, R may have chosen another function than any that is defined here.
+  if (Owner && (!IsInner || isOpen()) && resolveInFrame(N))
+    return;
   if (IsInner) {
     Whole.CallsVariables |= N.CallsVariable;
     return;
   }
-  if (Owner && resolveInFrame(N))
-    return;
   FoundFunction Found = Whole.R.findFunction(Code.Scope, N.Name);
   const Builtin *Row = Found.Is == FoundFunction::Standard ? findBuiltin(Found.Name) : nullptr;
   bool IsOnlyVariable =

@@ -13,7 +13,8 @@
 #'     `"callback"` where it had R evaluate a call that it does not know; or `"interpreted"`.
 #'   * `simd`, `threads`: whether it ran on SIMD lanes, and on several threads.
 #'   * `device`: `"cpu"`.
-#'   * `reason`: why not, or `""`.
+#'   * `reason`: why not, or `""`. For a compiled row, `one thread:` and `scalar:` start the two
+#'     reasons. The line that is to blame follows in brackets, and `try:` says what to write instead.
 #' @examples
 #' g <- jit(function(x) sum(exp(-x^2)))
 #' g(seq(-3, 3, length.out = 1e5))
@@ -25,18 +26,66 @@ jit_explain <- function(g) {
   rows <- rows_of(state)
   source <- source_of(state$original)
   column <- function(name, prototype) vapply(rows, `[[`, prototype, name)
+  lines <- lines_of(rows, source)
   table <- data.frame(
-    line = lines_of(rows, source),
+    line = lines,
     code = vapply(rows, function(row) abbreviate_code(row$code), ""),
     mode = column("mode", ""),
     simd = column("simd", NA),
     threads = column("threads", NA),
     device = rep("cpu", length(rows)),
-    reason = column("reason", "")
+    reason = vapply(rows, reason_of, "", rows, lines, source, body(state$original))
   )
   table <- table[order(table$line), ]
   rownames(table) <- NULL
-  structure(table, source = source, class = c("rcc_explanation", "data.frame"))
+  structure(table, source = source[c("text", "first")], class = c("rcc_explanation", "data.frame"))
+}
+
+contains_code <- function(code, part) !is.null(find_code(code, function(at) identical(at, part)))
+
+# The compiler's reason, with what only the source and the other rows can tell.
+reason_of <- function(row, rows, lines, source, body) {
+  if (row$mode == "compiled") {
+    first <- lines[[Position(function(other) identical(other, row), rows)]]
+    reasons <- strsplit(row$reason, "; (?=scalar: )", perl = TRUE)[[1L]]
+    is_check <- startsWith(reasons, "scalar: each iteration checks") # It need not have failed.
+    reasons[!is_check] <- vapply(reasons[!is_check], with_remedy, "", row$code, function(code) {
+      found <- Filter(function(line) line >= first, lines_with(code, source))
+      if (contains_code(body, row$code)) utils::head(found, 1L)
+    })
+    return(paste(reasons, collapse = "; "))
+  }
+  if (grepl("has no fast version$|spends more time passing", row$reason)) {
+    return(blame_for_loop(row, rows, lines))
+  }
+  reason <- paste0(row$reason, if (row$exits > 1) sprintf(" (%.0f times)", row$exits))
+  is_repeated <- function(at) is_loop(at) || is_call_of(at, c("function", "replicate"))
+  is_in_loop <- row$exits > 1 || is_loop(row$code) ||
+    !is.null(find_code(body, function(at) is_repeated(at) && contains_code(at, row$place)))
+  if (row$learnt) {
+    paste0(reason, "; from now on that is compiled too")
+  } else if (row$mode == "interpreted" && !is_in_loop) {
+    paste0(reason, "; R runs the body, and each loop is compiled by itself")
+  } else if (grepl("R can run|R itself runs$", reason) && !is_in_loop) {
+    reason
+  } else {
+    with_remedy(reason, NULL)
+  }
+}
+
+# A loop that gained nothing is explained by what R had to do inside it.
+blame_for_loop <- function(loop, rows, lines) {
+  is_cause <- vapply(rows, function(row) {
+    row$mode != "compiled" && !is_loop(row$code) && !identical(row, loop) &&
+      !is.null(find_code(loop$code, function(at) any(vapply(as.list(at), identical, NA, row$place))))
+  }, NA)
+  if (any(is_cause)) {
+    paste("it keeps needing R, on", toString(paste("line", sort(unique(lines[is_cause])))))
+  } else if (loop$mode == "interpreted") {
+    with_remedy("it is entered too often for so little work", NULL)
+  } else {
+    "R took over before it began"
+  }
 }
 
 # What ran in the latest call of a function, and of the callees that were compiled on its behalf.
@@ -66,10 +115,14 @@ print.rcc_explanation <- function(x, ...) {
   margin <- format(numbers)
   blank <- strrep(" ", nchar(margin[[1L]]))
   how <- paste0(x$mode, ifelse(x$simd, ", SIMD", ""), ifelse(x$threads, ", threads", ""))
-  notes <- paste0("[", how, "] ", x$code, ifelse(nzchar(x$reason), paste0("  # ", x$reason), ""))
+  notes <- Map(function(how, code, reason) {
+    parts <- strsplit(reason, "; (?=(scalar|try): )", perl = TRUE)[[1L]]
+    width <- max(getOption("width") - nchar(blank) - 3L, 40L)
+    c(paste0("[", how, "] ", code), strwrap(parts, width, indent = 2L, exdent = 4L))
+  }, how, x$code, x$reason)
   for (k in seq_along(numbers)) {
     writeLines(paste(margin[[k]], "|", source$text[[k]]))
-    writeLines(sprintf("%s > %s", blank, notes[x$line == numbers[[k]]]))
+    writeLines(sprintf("%s > %s", blank, unlist(notes[x$line == numbers[[k]]])))
   }
   if (nrow(x) == 0L) writeLines("Nothing to report: call the function first.")
   invisible(x)

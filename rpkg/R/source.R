@@ -1,7 +1,6 @@
 # Finding the line of an expression.
 
-# The text of a function, and the number of its first line.
-source_of <- function(f) {
+text_of <- function(f) {
   srcref <- attr(f, "srcref")
   text <- if (!is.null(srcref)) tryCatch(as.character(srcref), condition = function(e) NULL)
   if (is.null(parse_data(text))) {
@@ -18,20 +17,31 @@ parse_data <- function(text) {
   tryCatch(utils::getParseData(parse(text = text, keep.source = TRUE)), error = function(e) NULL)
 }
 
-# The line of each row's `place`, which is the `occurrence`-th expression that looks like it.
-lines_of <- function(rows, source) {
+# The text of a function, the number of its first line, and the `lines` and `spellings` of its
+# expressions, in order.
+source_of <- function(f) {
+  source <- text_of(f)
   data <- parse_data(source$text)
-  if (is.null(data)) return(rep(source$first, length(rows)))
+  if (is.null(data)) return(source)
   parts <- data[!data$terminal, ]
   parts <- parts[order(parts$line1, parts$col1, -parts$line2, -parts$col2), ]
-  spell <- function(code) paste(deparse(code), collapse = "\n")
-  spelt <- vapply(utils::getParseText(data, parts$id), function(text) {
+  spellings <- vapply(utils::getParseText(data, parts$id), function(text) {
     tryCatch(spell(str2lang(paste0("(", text, ")"))[[2L]]), error = function(e) "")
-  }, "")
+  }, "", USE.NAMES = FALSE)
+  c(source, list(lines = source$first + parts$line1 - 1L, spellings = spellings))
+}
+
+spell <- function(code) paste(deparse(code), collapse = "\n")
+
+# The lines of the expressions that look like `code`.
+lines_with <- function(code, source) source$lines[source$spellings == spell(code)]
+
+# The line of each row's `place`, which is the `occurrence`-th expression that looks like it.
+lines_of <- function(rows, source) {
   vapply(rows, function(row) {
-    lines <- parts$line1[spelt == spell(row$place)]
+    lines <- lines_with(row$place, source)
     found <- row$occurrence > 0L && length(lines) > 0L
-    source$first + if (found) lines[[min(row$occurrence, length(lines))]] - 1L else 0L
+    if (found) lines[[min(row$occurrence, length(lines))]] else source$first
   }, 0L)
 }
 

@@ -42,7 +42,7 @@ groups <- list(
   `maths of two arguments` = list(cases = alist(
     atan2(x, y), beta(u, v), lbeta(u, v), choose(u, k), lchoose(u, k), round(x, n), signif(x, n),
     log(u, 2), log(u, base = 10), pmin(x, y), pmax(x, y), pmax(x, 0, y), log(u, v + 1),
-    log(u, n), pmin(x, y, na.rm = flag), pmax(x, y, z, na.rm = TRUE)
+    logb(u), logb(u, n), log(u, n), pmin(x, y, na.rm = flag), pmax(x, y, z, na.rm = TRUE)
   )),
   distributions = list(rounds = 2L, cases = c(
     distribution("norm", x, a, u), distribution("unif", x, -u, v), distribution("lnorm", x, a, u),

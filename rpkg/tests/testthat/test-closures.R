@@ -266,3 +266,11 @@ test_that("cbind() labels its columns as its level says", {
   expect_same(function(x, level) cbind(x, x, deparse.level = level), list(1:3, 2), list(1:3, 0))
   expect_same(function(x) cbind(x, x + 1, deparse.level = 2), list(1:3), strict = FALSE)
 })
+
+test_that("a default that only an applied function reads keeps its variables alive", {
+  expect_same(function(x, later = i + 1L) {
+    i <- 1L
+    for (k in 1:20) x[1L] <- k
+    sapply(x, function(e) e + later)
+  }, list(1:3))
+})

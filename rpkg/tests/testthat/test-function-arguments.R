@@ -114,3 +114,18 @@ test_that("a function that match.fun() finds is compiled in the loop after it", 
     expect_identical(tail(jit_explain(g)$mode, 1L), "compiled")
   }
 })
+
+test_that("a variable that may hold an inner function is compiled for the one that it holds", {
+  f <- function(n, bent) {
+    nargs()
+    squash <- if (bent) tanh else NULL
+    if (!bent) squash <- function(v) v / 2
+    total <- 0
+    for (i in seq_len(n)) total <- total + squash(i)
+    total
+  }
+  expect_same(f, list(300L, TRUE), list(300L, FALSE), strict = FALSE, times = 2L)
+  g <- jit(f)
+  g(300L, TRUE)
+  expect_setequal(jit_explain(g)$mode, c("interpreted", "compiled"))
+})

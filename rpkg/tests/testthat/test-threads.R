@@ -98,3 +98,18 @@ test_that("a forked child runs on one thread", {
   if (is.null(outcome)) tools::pskill(job$pid, tools::SIGKILL)
   expect_identical(outcome[[1L]], list(expected, FALSE, max(x * 2)))
 })
+
+test_that("a loop is threaded although R may look at its variable afterwards", {
+  local_threads(2L)
+  f <- function(x) {
+    frame <- environment()
+    y <- numeric(length(x))
+    for (i in seq_along(x)) y[i] <- sqrt(x[i])
+    list(frame$i, y)
+  }
+  expect_same(f, list(numeric()), list(c(1:99, -1, 1:99)), strict = FALSE, times = 2L)
+  x <- abs(wave(3e6))
+  g <- jit(f)
+  expect_identical(g(x), f(x))
+  expect_true(any(jit_explain(g)$threads))
+})
