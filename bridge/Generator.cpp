@@ -105,26 +105,26 @@ struct Generator::Stream {
     ++Counts.draws;
   }
 
+  /// Each path ends in a tail call, since a chain of draws waits for every spilled number.
   double next(rcc_distribution Family, double A, double B) {
-    if (IsOurs && canSample(Family, A, B))
-      return sample(Ours, Family, A, B);
-    return nextInR(Family, A, B);
+    const bool Can = CanBeOurs && canSample(Family, A, B);
+    Run = Can ? Run + 1 : 0;
+    if (IsOurs ? !Can : Run == WorthTaking)
+      return moveAndDraw(Family, A, B);
+    return IsOurs ? sample(Ours, Family, A, B) : sampleInR(Family, A, B);
   }
 
-  double nextInR(rcc_distribution Family, double A, double B) {
+  [[gnu::noinline]] double moveAndDraw(rcc_distribution Family, double A, double B) {
     if (IsOurs) {
       std::array<int, SeedLength> Seed = {DefaultKinds};
       Ours.store(std::span(Seed).subspan(1));
       giveToR(Seed);
       IsOurs = false;
-    }
-    double Drawn = sampleInR(Family, A, B);
-    Run = CanBeOurs && canSample(Family, A, B) ? Run + 1 : 0;
-    if (Run == WorthTaking) {
+    } else {
       PutRNGstate();
       IsOurs = Ours.load(seedInR().subspan(1));
     }
-    return Drawn;
+    return next(Family, A, B);
   }
 
   /// Makes the state as it is now the one to go back to.
@@ -138,7 +138,7 @@ struct Generator::Stream {
 
   Twister Ours;
   bool CanBeOurs, IsOurs;
-  rcc_index Run; ///< Of draws that R has made and we could have.
+  rcc_index Run; ///< Of draws in a row that can be ours.
   std::array<int, SeedLength> SavedWords;
   std::span<int> Saved; ///< The state before the draws in the journal.
   std::array<Entry, RCC_DRAW_JOURNAL_LENGTH> Journal;
@@ -160,9 +160,14 @@ bool Generator::load() {
   return IsLoaded = true;
 }
 
+[[gnu::noinline]] double Generator::loadAndDraw(rcc_task &Counts, rcc_distribution Family, double A,
+                                                double B) {
+  return load() ? draw(Counts, Family, A, B) : RCC_NAN;
+}
+
 double Generator::draw(rcc_task &Counts, rcc_distribution Family, double A, double B) {
-  if (!IsLoaded && !load())
-    return RCC_NAN;
+  if (!IsLoaded)
+    return loadAndDraw(Counts, Family, A, B);
   State->note(Counts, {{Family, A, B}, 1});
   return State->next(Family, A, B);
 }

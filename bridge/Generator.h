@@ -30,6 +30,7 @@ private:
   struct Stream;
 
   bool load();
+  double loadAndDraw(rcc_task &Counts, rcc_distribution Family, double A, double B);
 
   std::unique_ptr<Stream> State;
   bool IsLoaded = false;

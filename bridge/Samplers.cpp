@@ -10,8 +10,6 @@
 #include <Rmath.h>
 
 #include <bit>
-#include <climits>
-#include <cmath>
 
 namespace rcc {
 namespace {
@@ -43,12 +41,6 @@ double index(Twister &Source, std::uint32_t Limit) {
 }
 
 } // namespace
-
-bool canSample(rcc_distribution Family, double A, double B) {
-  if (Family == RCC_RINDEX)
-    return A >= 1 && A <= INT_MAX && A == static_cast<int>(A);
-  return std::isfinite(B - A) && (Family == RCC_RUNIF ? A < B : Family == RCC_RNORM && B > 0);
-}
 
 double sample(Twister &Source, rcc_distribution Family, double A, double B) {
   if (Family == RCC_RINDEX)

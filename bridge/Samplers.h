@@ -4,13 +4,21 @@
 #include "bridge/Twister.h"
 #include "rt_headers/rcc_random.h"
 
+#include <climits>
+#include <cmath>
+
 namespace rcc {
 
 /// From the state that GetRNGstate() has loaded.
 double sampleInR(rcc_distribution Family, double A, double B);
 
 /// Whether sample() knows the family, and these parameters are ordinary ones.
-bool canSample(rcc_distribution Family, double A, double B);
+inline bool canSample(rcc_distribution Family, double A, double B) {
+  if (Family == RCC_RINDEX)
+    return A >= 1 && A <= INT_MAX && A == static_cast<int>(A);
+  return std::isfinite(B - A) && (Family == RCC_RUNIF ? A < B : Family == RCC_RNORM && B > 0);
+}
+
 /// What sampleInR() then gives under R's default kinds.
 double sample(Twister &Source, rcc_distribution Family, double A, double B);
 
