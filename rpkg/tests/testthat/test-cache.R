@@ -127,7 +127,8 @@ test_that("modules are cached, and follow the files that they include", {
   writeLines("#define START 2", header)
   writeLines(c(
     "#pragma rcc version(1)", sprintf('#include "%s"', header), "double gain;",
-    "void init(void) { gain = START; }", "double RCC_KERNEL amplify(double in) { return gain * in; }"
+    "void init(void) { gain = START; }",
+    "double RCC_KERNEL amplify(double in) { return gain * in; }"
   ), file)
   first <- load_module(file)
   first$gain <- 5

@@ -100,7 +100,8 @@ test_that("a small function that is called again and again sees every change", {
   g <- jit(f)
   run <- function(f, x) withVisible(tryCatch(f(x), condition = conditionMessage))
   again <- function(...) for (x in rep(list(...), each = 3L)) expect_identical(run(g, x), run(f, x))
-  again(0.5, 10.5, -1.5, 0.5, NA_real_, 0.5, 4L, c(a = 4.5), 0.5, as.difftime(4, units = "mins"), 0.5)
+  again(0.5, 10.5, -1.5, 0.5, NA_real_, 0.5, 4L, c(a = 4.5))
+  again(0.5, as.difftime(4, units = "mins"), 0.5)
   k <- 2.5
   again(0.5)
   h <- function(x) x + 1

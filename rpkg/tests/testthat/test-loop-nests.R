@@ -41,7 +41,7 @@ test_that("a nest that reads other elements of its vector is not blocked", {
   }, list(wave(60L), wave(30L) / 50))
 })
 
-records <- function(starts) {
+records <- function(starts) { # nolint: cyclocomp_linter.
   found <- c()
   longest <- -1
   for (start in starts) {
@@ -137,7 +137,8 @@ test_that("NA is followed through memory, swaps, growth and recursion", {
   }, list(20))
   expect_same(function(x) {
     own <- integer(length(x))
-    fill <- function(i) if (i > 0) {
+    fill <- function(i) {
+      if (i == 0) return()
       own[i] <<- x[i]
       fill(i - 1)
     }
@@ -247,7 +248,8 @@ test_that("an extreme that is found in lanes is the first of its kind", {
     at
   }
   expect_match(code_of(f, wave(40L)), "rcc_peak_four")
-  expect_fast(f, list(round(wave(40L) / 4)), list(c(0, -0, NA, NaN, rep(c(1, NA, -1), 9), Inf, Inf)))
+  awkward <- c(0, -0, NA, NaN, rep(c(1, NA, -1), 9), Inf, Inf)
+  expect_fast(f, list(round(wave(40L) / 4)), list(awkward))
   expect_same(
     f, list(c(NA, wave(30L))), list(c(-Inf, NA, rep(-Inf, 20), 1)), list(c(5L, NA, 1:30)),
     times = 1L
