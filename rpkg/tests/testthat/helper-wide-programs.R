@@ -1,4 +1,4 @@
-# Grammars for arrays, strings, complex numbers and raw bytes; see helper-programs.R. A program makes
+# Grammars for arrays, strings, complex numbers, raw bytes and items of lists; see helper-programs.R. A program makes
 # such values from its numbers, as `u` and `v` of length `n` and a single `s`. It meets them as inputs
 # whenever R has had to take over.
 
@@ -103,6 +103,36 @@ grammars$arrays <- extended(
     cube[AT, AT, LAYER] <- NUMBER, cube[, , LAYER] <- MATRIX, cube[AT, , LAYER] <- VECTOR,
     cube[AT, , ] <- NUMBER, cube <- CUBE, line[AT] <- NUMBER, cube[CUBE > NUMBER] <- NUMBER,
     cube[, 2:n, ] <- CUBE[, -n, ]
+  )
+)
+
+grammars$items <- extended(
+  replace(mixed_grammar, "PROGRAM", list(alist({
+    i <- 1L
+    kept <- NULL
+    rows <- lapply(x, function(e) c(e, a))
+    records <- lapply(seq_len(n), function(k) list(id = k, v = y))
+    state <- list(a = a, v = x)
+    named <- c(p = a, q = b)
+    STEP
+    for (i in 2:n) BODY
+    STEP
+    list(a, b, x, y, rows, records, state, named, kept)
+  }))),
+  KEY = alist("p", "q", c("p", "q", "r")[i %% 3 + 1]),
+  ITEM = alist(NUMBER, VECTOR, PART, rows[[AT]], named, MATRIX, if (TEST) NUMBER),
+  NUMBER = alist(
+    rows[[AT]][1L], records[[AT]]$id, records[[AT]]$v[AT], state$a, length(rows), named[KEY],
+    named[[KEY]], sum(unlist(rows))
+  ),
+  VECTOR = alist(state$v, records[[AT]][["v"]], sapply(records, function(r) r$id + NUMBER)),
+  PART = alist(rows[[AT]], unlist(lapply(VECTOR, function(e) ITEM)), named * NUMBER),
+  STEP = alist(
+    rows[[AT]] <- ITEM, rows[[length(rows) + 1L]] <- ITEM, rows <- c(rows, list(ITEM)),
+    rows <- lapply(VECTOR, function(e) ITEM), rows <- Map(function(r, e) r + e, rows, NUMBER),
+    records[[AT]] <- list(id = NUMBER, v = VECTOR), state$a <- NUMBER, state$v <- VECTOR,
+    for (r in records) NAME <- NAME + r$id, for (b in rows) i <- 1L, named[KEY] <- NUMBER,
+    named <- named + c(p = NUMBER, q = 1), kept <- names(NUMBER)
   )
 )
 # nolint end
