@@ -2,6 +2,7 @@
 
 #include "backend/Compile.h"
 #include "bridge/RApi.h"
+#include "bridge/Strings.h"
 #include "bridge/modules/CallR.h"
 #include "runtime/Cache.h"
 #include "support/Isolate.h"
@@ -40,6 +41,7 @@ Expected<Loader &> processLoader() {
     append_range(Symbols, generatorSymbols());
     append_range(Symbols, listSymbols());
     append_range(Symbols, matrixSymbols());
+    append_range(Symbols, stringSymbols());
     Expected<std::unique_ptr<Loader>> Created = Loader::create(std::move(Symbols));
     if (!Created)
       return Created.takeError();

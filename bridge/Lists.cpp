@@ -26,6 +26,11 @@ rcc_index extentOf(rcc_reference Matrix, int Dimension) {
   return Dimensions == R_NilValue ? 0 : INTEGER_ELT(Dimensions, Dimension);
 }
 
+SEXP namesOf(SEXP List) {
+  SEXP First = attributesOf(List);
+  return TAG(First) == R_NamesSymbol ? CAR(First) : Rf_getAttrib(List, R_NamesSymbol);
+}
+
 /// R copies the list, or makes it longer.
 void assignItem(Sight &Target, rcc_index Index, SEXP Item) {
   SEXP Position = PROTECT(Rf_ScalarReal(static_cast<double>(Index + 1)));
@@ -66,7 +71,7 @@ rcc_reference rcc_item(rcc_reference List, rcc_index Index) {
 }
 
 rcc_index rcc_find_item(rcc_reference List, rcc_reference Name, rcc_bool Partly) {
-  SEXP Wanted = objectOf(Name), Names = Rf_getAttrib(objectOf(List), R_NamesSymbol);
+  SEXP Wanted = objectOf(Name), Names = namesOf(objectOf(List));
   if (Wanted == NA_STRING || Wanted == R_BlankString || !isAscii(Wanted))
     return -2;
   if (Names == R_NilValue)
@@ -83,15 +88,18 @@ rcc_index rcc_find_item(rcc_reference List, rcc_reference Name, rcc_bool Partly)
 
 rcc_index rcc_length_if(rcc_reference Reference, rcc_type Type, rcc_index Allowed) {
   SEXP Item = objectOf(Reference);
-  if (!Item || static_cast<SEXPTYPE>(TYPEOF(Item)) != sexpTypeOf(Type) || XLENGTH(Item) > INT_MAX)
+  if (!Item || static_cast<SEXPTYPE>(TYPEOF(Item)) != sexpTypeOf(Type))
     return -1;
-  const bool IsMatrix = Allowed % RCC_WITH_LABELS != 0;
-  if (attributesOf(Item) == R_NilValue)
-    return IsMatrix ? -1 : XLENGTH(Item);
-  SEXP Labels = labelsOf(Item);
-  bool Fits = Labels && (Labels == R_NilValue || Allowed >= RCC_WITH_LABELS) &&
-              Rf_length(Rf_getAttrib(Item, R_DimSymbol)) == (IsMatrix ? 2 : 0);
-  return Fits ? XLENGTH(Item) : -1;
+  bool IsMatrix = false;
+  for (SEXP Rest = attributesOf(Item); Rest != R_NilValue; Rest = CDR(Rest)) {
+    SEXP Name = TAG(Rest);
+    if (Name == R_DimSymbol && XLENGTH(CAR(Rest)) == 2 && attributesOf(CAR(Rest)) == R_NilValue)
+      IsMatrix = true;
+    else if (Allowed < RCC_WITH_LABELS || (Name != R_NamesSymbol && Name != R_DimNamesSymbol))
+      return -1;
+  }
+  const R_xlen_t Length = XLENGTH(Item);
+  return IsMatrix == (Allowed % RCC_WITH_LABELS != 0) && Length <= INT_MAX ? Length : -1;
 }
 
 rcc_index rcc_rows_of(rcc_reference Matrix) { return extentOf(Matrix, 0); }
@@ -100,7 +108,7 @@ rcc_index rcc_columns_of(rcc_reference Matrix) { return extentOf(Matrix, 1); }
 void *rcc_elements_of(rcc_task *Task, rcc_reference Reference) {
   static const std::array<SEXP, 2> Nothing = {NA_STRING, NA_STRING};
   SEXP Item = objectOf(Reference);
-  const void *Data = Item == R_NilValue ? Nothing.data() : DATAPTR_OR_NULL(Item);
+  const void *Data = Item == R_NilValue ? &Nothing : DATAPTR_OR_NULL(Item);
   if (!Data) // A compact sequence.
     FastRun::of(*Task).attempt([&] { Data = DATAPTR_RO(Item); });
   return const_cast<void *>(Data);
@@ -136,21 +144,19 @@ rcc_bool rcc_put_item(rcc_task *Task, rcc_index Input, rcc_index Index, rcc_refe
 }
 
 std::vector<HostSymbol> rcc::listSymbols() {
-  std::vector<HostSymbol> Symbols = {hostSymbol("rcc_null_object", &R_NilValue),
-                                     RCC_HOST_SYMBOL(rcc_input_list),
-                                     RCC_HOST_SYMBOL(rcc_count_items),
-                                     RCC_HOST_SYMBOL(rcc_item),
-                                     RCC_HOST_SYMBOL(rcc_find_item),
-                                     RCC_HOST_SYMBOL(rcc_length_if),
-                                     RCC_HOST_SYMBOL(rcc_rows_of),
-                                     RCC_HOST_SYMBOL(rcc_columns_of),
-                                     RCC_HOST_SYMBOL(rcc_elements_of),
-                                     RCC_HOST_SYMBOL(rcc_may_keep),
-                                     RCC_HOST_SYMBOL(rcc_box),
-                                     RCC_HOST_SYMBOL(rcc_put_item),
-                                     hostSymbol("rcc_list_length", listLength),
-                                     hostSymbol("rcc_item_length", itemLength),
-                                     hostSymbol("rcc_item_data", itemData)};
-  llvm::append_range(Symbols, stringSymbols());
-  return Symbols;
+  return {hostSymbol("rcc_null_object", &R_NilValue),
+          RCC_HOST_SYMBOL(rcc_input_list),
+          RCC_HOST_SYMBOL(rcc_count_items),
+          RCC_HOST_SYMBOL(rcc_item),
+          RCC_HOST_SYMBOL(rcc_find_item),
+          RCC_HOST_SYMBOL(rcc_length_if),
+          RCC_HOST_SYMBOL(rcc_rows_of),
+          RCC_HOST_SYMBOL(rcc_columns_of),
+          RCC_HOST_SYMBOL(rcc_elements_of),
+          RCC_HOST_SYMBOL(rcc_may_keep),
+          RCC_HOST_SYMBOL(rcc_box),
+          RCC_HOST_SYMBOL(rcc_put_item),
+          hostSymbol("rcc_list_length", listLength),
+          hostSymbol("rcc_item_length", itemLength),
+          hostSymbol("rcc_item_data", itemData)};
 }

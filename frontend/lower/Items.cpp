@@ -30,14 +30,8 @@ bool isData(const Value &V) {
 
 Val lengthIf(Lowering &L, Val Object, const ItemForm &Form) {
   int Allowed = (Form.IsMatrix ? RCC_AS_MATRIX : 0) + (Form.HasLabels ? RCC_WITH_LABELS : 0);
-  return {callOnLists(L, "rcc_length_if", Type::Index,
-                      {Object, typeName(L.B, Form.Type), L.B.index(Allowed)})
-              .Def,
-          {-1, ir::IntMax}};
-}
-
-Val extentOf(Lowering &L, std::string_view Function, Val Matrix) {
-  return {callOnLists(L, Function, Type::Index, Matrix).Def, Range::lengths()};
+  return askOfLists(L, "rcc_length_if", Type::Index,
+                    {Object, typeName(L.B, Form.Type), L.B.index(Allowed)}, {-1, ir::IntMax});
 }
 
 } // namespace
@@ -86,8 +80,8 @@ Value unboxed(Lowering &L, Val Object, const ItemForm &Form, bool MayBeNull) {
                                    "reads an item that is not one value", Assumption::SameLength))
     Size.Length = B.index(1);
   if (Form.IsMatrix) {
-    Size.Rows = extentOf(L, "rcc_rows_of", Object);
-    Size.Columns = extentOf(L, "rcc_columns_of", Object);
+    Size.Rows = askOfLists(L, "rcc_rows_of", Type::Index, Object, Range::lengths());
+    Size.Columns = askOfLists(L, "rcc_columns_of", Type::Index, Object, Range::lengths());
   }
   if (Form.HasLabels)
     Size.Names = {Labels::Unknown};
@@ -103,7 +97,7 @@ Value asItems(Lowering &L, const Value &V) {
     return V;
   bool IsList = V.Is == Value::List && V.Items.size() <= RCC_SHORT_LENGTH &&
                 llvm::all_of(V.Names, [](const std::string &Name) { return Name.empty(); });
-  if (!IsList && !(V.isScalar() && !V.Size.Names))
+  if (!IsList && (!V.isScalar() || V.Size.Names))
     L.giveUp("combines a list with a vector, or with a list that has names");
   const std::vector<Value> Items = IsList ? V.Items : std::vector{requireAtomic(L, V)};
   std::vector<Val> Objects;

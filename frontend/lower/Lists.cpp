@@ -35,8 +35,10 @@ bool isItem(const Value &List) { return !List.Items.empty(); }
 Val objectOf(Lowering &L, const Value &List) {
   if (isItem(List))
     return List.Items[0].Data->Items[0];
-  return callOnLists(L, "rcc_input_list", Type::Reference,
-                     {L.task(), L.B.index(List.Input.value())});
+  const Val Arguments[] = {L.task(), L.B.index(List.Input.value())};
+  return isFilled(L, List)
+             ? callOnLists(L, "rcc_input_list", Type::Reference, Arguments)
+             : L.B.call("rcc_input_list", Type::Reference, Arguments, {}, ir::flag::MainThread);
 }
 
 void requirePlain(Lowering &L, const Value &List) {
@@ -74,15 +76,15 @@ Value likeSample(Lowering &L, Val Object, const Place &Where, bool MayBeNull) {
 }
 
 Value itemAt(Lowering &L, const Value &List, Val Index) {
-  Val Object = callOnLists(L, "rcc_item", Type::Reference, {objectOf(L, List), Index});
+  Val Object = askOfLists(L, "rcc_item", Type::Reference, {objectOf(L, List), Index});
   return likeSample(L, Object, below(placeOf(L, List), Place::FirstItem), false);
 }
 
 /// -1 if no item has the name.
 Val indexOfName(Lowering &L, Val List, const Value &Name, bool Partly) {
   Val Text = requireElement(L, requireKind(L, Name, RCC_STRING));
-  Val Index = {callOnLists(L, "rcc_find_item", Type::Index, {List, Text, L.B.boolean(Partly)}).Def,
-               {-2, ir::IntMax - 1}};
+  Val Index = askOfLists(L, "rcc_find_item", Type::Index, {List, Text, L.B.boolean(Partly)},
+                         {-2, ir::IntMax - 1});
   L.guard(L.B.less(L.B.index(-2), Index),
           "looks for a name that is not ASCII, or is there in part");
   return Index;
@@ -91,7 +93,7 @@ Val indexOfName(Lowering &L, Val List, const Value &Name, bool Partly) {
 Val objectNamed(Lowering &L, const Value &List, const Value &Name, bool Partly) {
   Builder &B = L.B;
   Val Whole = objectOf(L, List), Index = indexOfName(L, Whole, Name, Partly);
-  Val Object = callOnLists(L, "rcc_item", Type::Reference, {Whole, Index});
+  Val Object = askOfLists(L, "rcc_item", Type::Reference, {Whole, Index});
   return B.select(B.less(Index, B.index(0)), nullObject(B), Object);
 }
 

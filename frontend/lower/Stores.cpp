@@ -468,10 +468,10 @@ Value lowerReplacement(Lowering &L, const Node &Assignment) {
 bool lowerAppend(Lowering &L, const Node &Assignment) {
   const Node &Call = Assignment[1];
   const std::string &Variable = Assignment[0].Name;
+  const bool Combines = Call.isCallOf("c") || (Call.isCallOf("append") && Call.size() == 2);
   if (Assignment.Is != Form::Assign || !isDiscarded(Assignment) || !Assignment.Before->Loop ||
-      !(Call.isCallOf("c") || (Call.isCallOf("append") && Call.size() == 2)) || Call.size() < 2 ||
-      Call[0].Is != Form::Symbol || Call[0].Name != Variable || Call.Does.writes() ||
-      !Assignment.Before->Loop->Live.contains(Variable) ||
+      !Combines || Call.size() < 2 || Call[0].Is != Form::Symbol || Call[0].Name != Variable ||
+      Call.Does.writes() || !Assignment.Before->Loop->Live.contains(Variable) ||
       llvm::any_of(Call.Arguments, [](const Argument &Part) { return !Part.Name.empty(); }) ||
       findFunction(L, Call).Row != findBuiltin(Call.Name))
     return false;

@@ -4,7 +4,7 @@ function_for <- function(code) {
   as.function(c(formals, code), globalenv())
 }
 
-# Each of `uses` runs in the fast version for `usual` arguments, and agrees with R for `awkward` ones.
+# Each of `uses` is fast for the `usual` arguments, and agrees with R for `awkward` ones.
 expect_uses <- function(uses, usual, awkward = list()) {
   for (code in uses) {
     f <- function_for(code)

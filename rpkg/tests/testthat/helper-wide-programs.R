@@ -1,6 +1,6 @@
-# Grammars for arrays, strings, complex numbers, raw bytes and items of lists; see helper-programs.R. A program makes
-# such values from its numbers, as `u` and `v` of length `n` and a single `s`. It meets them as inputs
-# whenever R has had to take over.
+# Grammars for arrays, strings, complex numbers, raw bytes and lists; see helper-programs.R. A
+# program makes such values from its numbers, as `u` and `v` of length `n` and a single `s`. It
+# meets them as inputs whenever R has had to take over.
 
 # nolint start: object_name_linter, cyclocomp_linter.
 wide_grammar <- function(opening, one, several, test, ...) {
@@ -94,7 +94,9 @@ grammars$arrays <- extended(
     list(a, b, x, y, m, cube, line, kept)
   }))),
   LAYER = alist(1L, 3, i %% 3 + 1, i),
-  CUBE = alist(cube, cube, -cube, CUBE + CUBE, CUBE * NUMBER, CUBE[n:1, , ], CUBE[, , 3:1], CUBE - VECTOR),
+  CUBE = alist(
+    cube, cube, -cube, CUBE + CUBE, CUBE * NUMBER, CUBE[n:1, , ], CUBE[, , 3:1], CUBE - VECTOR
+  ),
   NUMBER = alist(cube[AT, AT, LAYER], CUBE[[AT, AT, LAYER]], line[AT], sum(CUBE), dim(CUBE)[LAYER]),
   VECTOR = alist(cube[, AT, LAYER], CUBE[AT, , LAYER], line, line[n:1]),
   MATRIX = alist(cube[, , LAYER], CUBE[, , LAYER]),

@@ -1,6 +1,7 @@
 cube <- function(...) array(wave(prod(...)), c(...))
 with_dimnames <- function(a, which = seq_along(dim(a))) {
-  dimnames(a) <- lapply(seq_along(dim(a)), function(d) if (d %in% which) letters[seq_len(dim(a)[d])])
+  labels <- function(d) if (d %in% which) letters[seq_len(dim(a)[d])]
+  dimnames(a) <- lapply(seq_along(dim(a)), labels)
   a
 }
 

@@ -148,3 +148,22 @@ test_that("a function builds a list, and reads it back", {
     out
   }, list(list(), rep(c("a", "ab", "NA", NA), 9L)), list(structure(list(a = 2L), unit = 1), "a"))
 })
+
+test_that("items that only compiled code refers to survive the collector", {
+  f <- function(old) {
+    new <- lapply(1:3, function(i) list(text = paste0("new", i), at = c(first = i)))
+    for (i in 2:3) {
+      kept <- old[[i]]
+      old[[i]] <- list(text = paste0("over", i))
+      old[[i - 1L]] <- list(text = paste0(kept$text, "+"))
+    }
+    list(old, new)
+  }
+  fresh <- function() lapply(1:3, function(i) list(text = paste0("old", i)))
+  g <- jit(f)
+  g(fresh())
+  old <- fresh()
+  gctorture(TRUE)
+  actual <- tryCatch(g(old), finally = gctorture(FALSE))
+  expect_identical(actual, f(fresh()))
+})

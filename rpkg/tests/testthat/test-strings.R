@@ -24,12 +24,15 @@ test_that("strings are measured, cut and joined", {
     list(paste(x, y), paste0(y, 1:3, TRUE, 0.1), paste(x, 1e5, sep = y, collapse = "|")),
     list(utf8ToInt(y), charToRaw(y), intToUtf8(rev(utf8ToInt(y))), as.character(c(1.5, NA, NaN)))
   )
-  expect_uses(uses, list(list(words, "fig"), list(c(NA, "\u4e16\u754c!", accented), accented)), list(
+  usual <- list(list(words, "fig"), list(c(NA, "\u4e16\u754c!", accented), accented))
+  expect_uses(uses, usual, list(
     list(encodings, encodings[2L]), list(broken, broken[2L]), list(character(), ""),
     list(matrix(words, 4L), NA_character_)
   ))
   f <- function(x) c(paste0(x, "a"), substr(x, 3L, 4L), paste(x, collapse = ""))
-  for (x in list(encodings[-2L], encodings[3:4])) expect_identical(Encoding(jit(f)(x)), Encoding(f(x)))
+  for (x in list(encodings[-2L], encodings[3:4])) {
+    expect_identical(Encoding(jit(f)(x)), Encoding(f(x)))
+  }
 })
 
 test_that("a string changes in a loop, and is switched on", {
