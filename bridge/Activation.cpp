@@ -11,6 +11,7 @@
 #include "bridge/Compiler.h"
 #include "bridge/FastRun.h"
 #include "bridge/Lookup.h"
+#include "frontend/syntax/NeedsR.h"
 
 namespace rcc {
 namespace {
@@ -223,6 +224,18 @@ void Activation::noteFailure(const std::shared_ptr<Version> &Failed, int Number,
   }
 }
 
+/// Whether an innermost loop leaves at a callback whose values it can never hold. What it did
+/// before that is then mostly work on vectors, which R does nearly as fast.
+bool Activation::isInVain(const Guard &Way) const {
+  if (Way.Then != Guard::General || !Way.At || Way.At->Owner != &Code->function() ||
+      !Way.Statement->Loop)
+    return false;
+  const std::optional<Answer> &Seen = Code->Answers[Way.At->Id];
+  const Node &Loop = *Way.Statement->Loop->At;
+  return Seen && !Seen->IsUsable && !Loop.last().Does.Loops &&
+         findInEachIteration(Loop, [&](const Node &N) { return &N == Way.At; });
+}
+
 Activation::Next Activation::runFast(const std::shared_ptr<Version> &Chosen) {
   Owner.record(*Code, Chosen);
   const Region &Plan = Chosen->Plan;
@@ -234,7 +247,8 @@ Activation::Next Activation::runFast(const std::shared_ptr<Version> &Chosen) {
   IsLosing |= Ending.WasWasteful;
   // One run from a function's entry to its end is no hand-over.
   if (Entered && (Way.Then == Guard::General || Frame.Stop >= 0 || At != 0))
-    Entered->Gains.note(Ending.Time, Way.Then == Guard::General);
+    Entered->Gains.note(isInVain(Way) ? Profit::Duration() : Ending.Time,
+                        Way.Then == Guard::General);
   const Point *Resume = Plan.Exits[Way.Exit].Resume;
   const int Start = std::exchange(At, Resume ? Resume->Number : At);
   Result = Ending.Result;

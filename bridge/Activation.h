@@ -43,6 +43,7 @@ private:
   std::map<const Node *, Answer> expectedAnswers() const;
   void discard(const std::shared_ptr<Version> &Old, int Start);
   void noteFailure(const std::shared_ptr<Version> &Failed, int Number, int Start);
+  bool isInVain(const Guard &Way) const;
   Next runFast(const std::shared_ptr<Version> &Chosen);
   bool force(SEXP Promise, bool MustBeHarmless) const;
   void runGeneral(bool MayHandOver);

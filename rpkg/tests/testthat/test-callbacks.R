@@ -207,6 +207,17 @@ test_that("a builtin that is left to R for its rounding is finished like any cal
   }, matrix(wave(6L), 3L), 95L)
 })
 
+test_that("a loop that can never hold what a callback gives goes back to R", {
+  f <- function(x, n) {
+    s <- 0
+    for (i in 1:n) s <- s + sum(x * i) + opaque(list(i))[[1L]]
+    s
+  }
+  g <- jit(f, math = "exact")
+  expect_identical(g(wave(5000L), 300L), f(wave(5000L), 300L))
+  expect_identical(jit_explain(g)$mode[startsWith(jit_explain(g)$code, "for")], "interpreted")
+})
+
 test_that("declared callbacks are accepted under strict, and checked", {
   h <- function(v) if (v > 100) "large" else opaque(v) / 2
   f <- function(x) {
