@@ -1,6 +1,5 @@
-# The loops of other functions, where R itself runs the body that calls or defines them.
-#
-#   hessian <- function(f, x) UseMethod("hessian")     # the loops are two calls further on
+# The loops of other functions, where R itself runs the body that calls or defines them. A function
+# of a package often only checks its arguments or dispatches, with the loops two calls further on.
 #
 # Each such function is compiled as jit() would compile it. A function literal gets that body at
 # once. A call gets an offer in front of it (bridge/Offer.cpp), and is left as it was written.
@@ -131,8 +130,11 @@ leading_callee <- function(code, around) {
   if (name %in% c(around$variables, names(around$state$callbacks))) return(NULL)
   f <- function_named(name, around$home)
   if (is_plain_closure(f)) return(if (leads_to_loop(body(f), environment(f))) name)
-  is_eager <- typeof(f) == "builtin" || (is.primitive(f) && name %in% c("$", "[", "[["))
-  if (is_eager && length(code) > 1L) leading_callee(code[[2L]], around)
+  if (starts_with_argument(f, name) && length(code) > 1L) leading_callee(code[[2L]], around)
+}
+
+starts_with_argument <- function(f, name) {
+  typeof(f) == "builtin" || (is.primitive(f) && name %in% c("$", "[", "[["))
 }
 
 with_offer <- function(code, around) {

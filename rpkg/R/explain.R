@@ -14,7 +14,7 @@
 #'   * `simd`, `threads`: whether it ran on SIMD lanes, and on several threads.
 #'   * `device`: `"cpu"`.
 #'   * `reason`: why not, or `""`. For a compiled row, `one thread:` and `scalar:` start the two
-#'     reasons. The line that is to blame follows in brackets, and `try:` says what to write instead.
+#'     reasons. The line to blame follows in brackets, and `try:` says what to write instead.
 #' @examples
 #' g <- jit(function(x) sum(exp(-x^2)))
 #' g(seq(-3, 3, length.out = 1e5))
@@ -34,42 +34,57 @@ jit_explain <- function(g) {
     simd = column("simd", NA),
     threads = column("threads", NA),
     device = rep("cpu", length(rows)),
-    reason = vapply(rows, reason_of, "", rows, lines, source, body(state$original))
+    reason = vapply(seq_along(rows), reason_of, "", rows, lines, source, body(state$original))
   )
   table <- table[order(table$line), ]
   rownames(table) <- NULL
   structure(table, source = source[c("text", "first")], class = c("rcc_explanation", "data.frame"))
 }
 
-contains_code <- function(code, part) !is.null(find_code(code, function(at) identical(at, part)))
+contains_code <- function(code, part) {
+  !is.null(find_code(code, function(at) any(vapply(c(at, as.list(at)), identical, NA, part))))
+}
 
 # The compiler's reason, with what only the source and the other rows can tell.
-reason_of <- function(row, rows, lines, source, body) {
+reason_of <- function(k, rows, lines, source, body) {
+  row <- rows[[k]]
   if (row$mode == "compiled") {
-    first <- lines[[Position(function(other) identical(other, row), rows)]]
-    reasons <- strsplit(row$reason, "; (?=scalar: )", perl = TRUE)[[1L]]
-    is_check <- startsWith(reasons, "scalar: each iteration checks") # It need not have failed.
-    reasons[!is_check] <- vapply(reasons[!is_check], with_remedy, "", row$code, function(code) {
-      found <- Filter(function(line) line >= first, lines_with(code, source))
+    reason_for_speed(row, function(culprit) {
+      found <- Filter(function(line) line >= lines[[k]], lines_with(culprit, source))
       if (contains_code(body, row$code)) utils::head(found, 1L)
     })
-    return(paste(reasons, collapse = "; "))
+  } else if (grepl("has no fast version$|spends more time passing", row$reason)) {
+    blame_for_loop(row, rows, lines)
+  } else {
+    reason_for_r(row, is_repeated(row, body))
   }
-  if (grepl("has no fast version$|spends more time passing", row$reason)) {
-    return(blame_for_loop(row, rows, lines))
-  }
+}
+
+# Why compiled code was on one thread, or scalar.
+reason_for_speed <- function(row, line_of) {
+  reasons <- strsplit(row$reason, "; (?=scalar: )", perl = TRUE)[[1L]]
+  is_check <- startsWith(reasons, "scalar: each iteration checks") # It need not have failed.
+  reasons[!is_check] <- vapply(reasons[!is_check], with_remedy, "", row$code, line_of)
+  paste(reasons, collapse = "; ")
+}
+
+is_repeated <- function(row, body) {
+  repeats <- function(at) is_loop(at) || is_call_of(at, c("function", "replicate"))
+  row$exits > 1 || is_loop(row$code) ||
+    !is.null(find_code(body, function(at) repeats(at) && contains_code(at, row$place)))
+}
+
+# Why R did some work. There is no advice where that costs little.
+reason_for_r <- function(row, is_repeated) {
   reason <- paste0(row$reason, if (row$exits > 1) sprintf(" (%.0f times)", row$exits))
-  is_repeated <- function(at) is_loop(at) || is_call_of(at, c("function", "replicate"))
-  is_in_loop <- row$exits > 1 || is_loop(row$code) ||
-    !is.null(find_code(body, function(at) is_repeated(at) && contains_code(at, row$place)))
   if (row$learnt) {
     paste0(reason, "; from now on that is compiled too")
-  } else if (row$mode == "interpreted" && !is_in_loop) {
+  } else if (row$mode == "interpreted" && !is_repeated) {
     paste0(reason, "; R runs the body, and each loop is compiled by itself")
-  } else if (grepl("R can run|R itself runs$", reason) && !is_in_loop) {
+  } else if (grepl("R can run|R itself runs$", reason) && !is_repeated) {
     reason
   } else {
-    with_remedy(reason, NULL)
+    with_remedy(reason)
   }
 }
 
@@ -77,15 +92,19 @@ reason_of <- function(row, rows, lines, source, body) {
 blame_for_loop <- function(loop, rows, lines) {
   is_cause <- vapply(rows, function(row) {
     row$mode != "compiled" && !is_loop(row$code) && !identical(row, loop) &&
-      !is.null(find_code(loop$code, function(at) any(vapply(as.list(at), identical, NA, row$place))))
+      contains_code(loop$code, row$place)
   }, NA)
   if (any(is_cause)) {
     paste("it keeps needing R, on", toString(paste("line", sort(unique(lines[is_cause])))))
   } else if (loop$mode == "interpreted") {
-    with_remedy("it is entered too often for so little work", NULL)
+    with_remedy("it is entered too often for so little work")
   } else {
     "R took over before it began"
   }
+}
+
+has_run_since <- function(callee, state) {
+  !is.null(callee) && .Call(C_latest_call, callee) > .Call(C_latest_call, state)
 }
 
 # What ran in the latest call of a function, and of the callees that were compiled on its behalf.
@@ -93,8 +112,7 @@ rows_of <- function(state, seen = list2env(list(states = list(state)))) {
   rows <- .Call(C_explain, state)
   for (site in state$sites) {
     callee <- site$state
-    if (is.null(callee) || .Call(C_latest_call, callee) < .Call(C_latest_call, state) ||
-          any(vapply(seen$states, identical, NA, callee))) next
+    if (!has_run_since(callee, state) || any(vapply(seen$states, identical, NA, callee))) next
     seen$states <- c(seen$states, callee)
     for (row in Filter(function(row) !is_call_of(row$code, "{"), rows_of(callee, seen))) {
       if (!is_call_of(site$code, "function") || row$occurrence == 0L) {

@@ -63,7 +63,8 @@ transparent_functions <- c(
   "invisible"
 )
 
-collecting_functions <- c("list", "unlist", "do.call")
+# These never show their arguments' code either, and are skipped where they have been redefined.
+collecting_functions <- c("list", "unlist", "do.call", names(applying_functions))
 
 # The arguments that may hold statements. Any other call might quote what it is given.
 parts_to_visit <- function(code, around) {
@@ -74,7 +75,7 @@ parts_to_visit <- function(code, around) {
     positions[positions > 2L]
   } else if (is_call_of(code, c("{", "return", transparent_functions))) {
     positions
-  } else if (is_call_of_standard(code, c(collecting_functions, names(applying_functions)), around)) {
+  } else if (is_call_of_standard(code, collecting_functions, around)) {
     positions[positions > 1L]
   }
 }

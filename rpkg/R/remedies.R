@@ -2,9 +2,9 @@
 #
 #   it passes `rbind` the vector `row`, whose name it keeps; try: rbind(..., c(row))
 #
-# A remedy has a regular expression for the reasons that it serves, and advice in which `\\1` is what
-# that captured. The first that matches is taken. For a reason that is about a whole loop, `culprit`
-# tells the expression inside that is to blame. test-remedies.R has a program for each.
+# A remedy has a regular expression for the reasons that it serves, and advice in which `\\1` is
+# what that captured. The first that matches is taken. For a reason that is about a whole loop,
+# `culprit` tells the expression inside that is to blame. test-remedies.R has a program for each.
 
 remedy <- function(reason, advice, culprit = NULL) {
   list(reason = reason, advice = advice, culprit = culprit)
@@ -42,7 +42,8 @@ remedies <- list(
     assigns_captured
   ),
   remedy(
-    "it draws random numbers", "draw them all into a vector before the loop, and index that", is_draw
+    "it draws random numbers", "draw them all into a vector before the loop, and index that",
+    is_draw
   ),
   remedy(
     "it can stop early", "compute every element, and find the first with which() afterwards",
@@ -130,7 +131,7 @@ find_code <- function(code, is_wanted) {
 }
 
 # One reason, with the line of its culprit inside `code`, and what to write instead.
-with_remedy <- function(reason, code, line_of) {
+with_remedy <- function(reason, code = NULL, line_of = NULL) {
   for (each in remedies) {
     found <- regmatches(reason, regexec(each$reason, reason, perl = TRUE))[[1L]]
     if (length(found) == 0L) next

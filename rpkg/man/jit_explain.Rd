@@ -21,7 +21,8 @@ another function is given the line of the call that leads to it.
 \code{"callback"} where it had R evaluate a call that it does not know; or \code{"interpreted"}.
 \item \code{simd}, \code{threads}: whether it ran on SIMD lanes, and on several threads.
 \item \code{device}: \code{"cpu"}.
-\item \code{reason}: why not, or \code{""}.
+\item \code{reason}: why not, or \code{""}. For a compiled row, \verb{one thread:} and \verb{scalar:} start the two
+reasons. The line to blame follows in brackets, and \verb{try:} says what to write instead.
 }
 }
 \description{

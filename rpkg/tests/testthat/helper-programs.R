@@ -166,7 +166,8 @@ grammars <- list(
     ),
     VECTOR = alist(diag(MATRIX), order(VECTOR), sample(VECTOR), replace(VECTOR, AT, NUMBER)),
     PART = alist(
-      sort(VECTOR), unique(PART), rep(VECTOR, seq_len(n) %% 3L), tail(PART, 2L), append(PART, NUMBER)
+      sort(VECTOR), unique(PART), rep(VECTOR, seq_len(n) %% 3L), tail(PART, 2L),
+      append(PART, NUMBER)
     ),
     MATRIX = alist(diag(NUMBER, n, n), sweep(MATRIX, 2L, VECTOR), cbind(MATRIX[, -1L], +VECTOR)),
     STEP = alist(diag(m) <- VECTOR, diag(m) <- NUMBER, length(kept) <- AT, dim(VEC) <- NULL)

@@ -85,7 +85,8 @@ groups <- list(
   )),
   comparisons = list(rounds = 6L, blends = FALSE, cases = alist(
     identical(x, y), identical(x, x + 0L), identical(m, t(m)), identical(x, NULL), setequal(x, y),
-    all.equal(x, x * (1 + 1e-9)), isTRUE(all.equal(x, y)), isTRUE(all.equal(m, m + 0.2, tol = 0.05)),
+    all.equal(x, x * (1 + 1e-9)), isTRUE(all.equal(x, y)),
+    isTRUE(all.equal(m, m + 0.2, tol = 0.05)),
     is.unsorted(x), is.unsorted(sort(x), flag, TRUE), anyDuplicated(x), sort.int(x),
     sort.list(x, decreasing = flag)
   )),
@@ -94,7 +95,8 @@ groups <- list(
     IQR(x), weighted.mean(x, y + 0)
   )),
   reshaping = list(blends = FALSE, cases = alist(
-    `diag<-`(m, a), `diag<-`(m, diag(w)), diag(a, n, j), diag(x, length(x)), `dim<-`(m, rev(dim(w))),
+    `diag<-`(m, a), `diag<-`(m, diag(w)), diag(a, n, j), diag(x, length(x)),
+    `dim<-`(m, rev(dim(w))),
     `dim<-`(m, NULL), `length<-`(x, n), arrayInd(which(m > 0), dim(m)), rep(x, k),
     unname(which(m > 1, arr.ind = TRUE)), c(is.vector(x, "numeric"), is.vector(x, mode = "integer"))
   )),

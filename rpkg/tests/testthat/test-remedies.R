@@ -57,7 +57,8 @@ test_that("every remedy is given for some program", {
   parts <- unlist(strsplit(reasons, "; (?=scalar: )", perl = TRUE))
   patterns <- vapply(remedies, `[[`, "", "reason")
   first_match <- function(part) Find(function(each) grepl(each, part, perl = TRUE), patterns)
-  given <- unlist(lapply(sub("; try: .*", "", grep("try: |line", parts, value = TRUE)), first_match))
+  advised <- grep("try: |line", parts, value = TRUE)
+  given <- unlist(lapply(sub("; try: .*", "", advised), first_match))
   # Whether a loop is given back to R for being short depends on the clock.
   expect_identical(setdiff(patterns, given), "is entered too often for so little work")
 })
