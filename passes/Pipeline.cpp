@@ -32,8 +32,6 @@ namespace {
 void runPasses(Module &Module, TargetMachine *Machine,
                function_ref<ModulePassManager(PassBuilder &)> Build) {
   TargetLibraryInfoImpl Library(Module.getTargetTriple());
-  if (Machine)
-    offerVectorMaths(Module, *Machine, Library);
 
   PipelineTuningOptions Tuning;
   Tuning.SLPVectorization = true;
@@ -44,6 +42,8 @@ void runPasses(Module &Module, TargetMachine *Machine,
   Callbacks.addClassToPassName(WidenPass::name(), "widen");
   Callbacks.addClassToPassName(LowerMasksPass::name(), "lower-masks");
   PassBuilder Builder(Machine, Tuning, std::nullopt, &Callbacks);
+  if (Machine)
+    offerVectorMaths(Module, *Machine, Library, Builder);
 
   LoopAnalysisManager Loops;
   FunctionAnalysisManager Functions;

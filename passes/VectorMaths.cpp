@@ -1,12 +1,20 @@
 // VectorMaths.cpp: the forms are named by a rule, which runtime/maths/Symbols.cpp follows too.
 //
 //   rcc_simd_exp      rcc_simd_exp_x4 with AVX2 and FMA, rcc_simd_exp_x8 with AVX-512
+//
+// A routine is one long chain of dependent steps, and four lanes leave the CPU waiting on it. So
+// two calls of a four-lane form become one of rcc_simd_exp_x4x2, which works on both vectors
+// together. LLVM cannot be asked for eight lanes instead: it takes that as leave to reorder sums.
 #include "passes/VectorMaths.h"
 
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 
@@ -31,10 +39,67 @@ VecDesc formOf(const Function &F, unsigned Lanes) {
           std::nullopt};
 }
 
+Function *calleeOf(Instruction &I) {
+  auto *Call = dyn_cast<CallInst>(&I);
+  return Call ? Call->getCalledFunction() : nullptr;
+}
+
+/// Asks the vectoriser for two vectors in each round of a loop that calls these functions.
+struct InterleaveCalls : PassInfoMixin<InterleaveCalls> {
+  static PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
+    for (BasicBlock &Block : F)
+      if (any_of(Block, [](Instruction &I) { return calleeOf(I) && hasVectorForms(*calleeOf(I)); }))
+        if (Loop *Around = Analyses.getResult<LoopAnalysis>(F).getLoopFor(&Block))
+          addStringMetadataToLoop(Around, "llvm.loop.interleave.count", 2);
+    return PreservedAnalyses::all();
+  }
+};
+
+/// The joint form takes a place for the second result, and then the arguments of both calls.
+void joinCalls(CallInst &First, CallInst &Second) {
+  Type *Lanes = First.getType();
+  BasicBlock &Entry = First.getFunction()->getEntryBlock();
+  Value *Place = IRBuilder<>(&Entry, Entry.begin()).CreateAlloca(Lanes);
+  SmallVector<Value *> Arguments = {Place};
+  append_range(Arguments, First.args());
+  append_range(Arguments, Second.args());
+  SmallVector<Type *> Types(Arguments.size(), Lanes);
+  Types[0] = Place->getType();
+  FunctionCallee Joint = First.getModule()->getOrInsertFunction(
+      (First.getCalledFunction()->getName() + "x2").str(), FunctionType::get(Lanes, Types, false));
+
+  IRBuilder<> B(&Second);
+  First.replaceAllUsesWith(B.CreateCall(Joint, Arguments));
+  Second.replaceAllUsesWith(B.CreateLoad(Lanes, Place));
+  First.eraseFromParent();
+  Second.eraseFromParent();
+}
+
+struct PairCalls : PassInfoMixin<PairCalls> {
+  static PreservedAnalyses run(Function &F, FunctionAnalysisManager & /*Analyses*/) {
+    for (BasicBlock &Block : F) {
+      CallInst *Waiting = nullptr; // Its result has not been used yet.
+      for (Instruction &I : make_early_inc_range(Block)) {
+        if (is_contained(I.operands(), Waiting))
+          Waiting = nullptr;
+        Function *Callee = calleeOf(I);
+        if (!Callee || !Callee->isDeclaration() || !Callee->getName().starts_with("rcc_simd_") ||
+            !Callee->getName().ends_with("_x4"))
+          continue;
+        if (Waiting && Waiting->getCalledFunction() == Callee)
+          joinCalls(*std::exchange(Waiting, nullptr), cast<CallInst>(I));
+        else
+          Waiting = cast<CallInst>(&I);
+      }
+    }
+    return PreservedAnalyses::allInSet<CFGAnalyses>();
+  }
+};
+
 } // namespace
 
-void offerVectorMaths(Module &Module, const TargetMachine &Machine,
-                      TargetLibraryInfoImpl &Library) {
+void offerVectorMaths(Module &Module, const TargetMachine &Machine, TargetLibraryInfoImpl &Library,
+                      PassBuilder &Builder) {
   const MCSubtargetInfo &CPU = *Machine.getMCSubtargetInfo();
   if (!Module.getTargetTriple().isX86() || !CPU.checkFeatures("+avx2,+fma") ||
       none_of(Module, hasVectorForms))
@@ -48,6 +113,14 @@ void offerVectorMaths(Module &Module, const TargetMachine &Machine,
     if (!F.isDeclaration() && HasEight) // For Intel's CPUs, LLVM would keep to four lanes.
       F.addFnAttr("prefer-vector-width", "512");
   }
+  if (HasEight)
+    return;
+  Builder.registerVectorizerStartEPCallback(
+      [](FunctionPassManager &Passes, OptimizationLevel) { Passes.addPass(InterleaveCalls()); });
+  Builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
+        Passes.addPass(createModuleToFunctionPassAdaptor(PairCalls()));
+      });
 }
 
 } // namespace rcc

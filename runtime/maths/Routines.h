@@ -7,6 +7,9 @@
 // Lanes that a routine does not take, NA among them, get R's own result one at a time.
 #pragma once
 
+// Without AVX-512, eight lanes pass only between the static functions of one file.
+#pragma clang diagnostic ignored "-Wpsabi"
+
 #include "runtime/maths/Elementary.h"
 #include "runtime/maths/VectorMaths.h"
 
@@ -19,15 +22,31 @@ using Eight = double __attribute__((vector_size(8 * sizeof(double))));
 Four librarySin(Four) __asm__("Sleef_finz_sind4_u10avx2");
 Four libraryCos(Four) __asm__("Sleef_finz_cosd4_u10avx2");
 Four libraryErfc(Four) __asm__("_ZGVdN4v_erfc");
+
+struct Pair {
+  Four First, Second;
+};
+
+[[gnu::always_inline]] static inline Pair halvesOf(Eight X) {
+  return {__builtin_shufflevector(X, X, 0, 1, 2, 3), __builtin_shufflevector(X, X, 4, 5, 6, 7)};
+}
+
+[[gnu::always_inline]] static inline Eight joined(Four First, Four Second) {
+  return __builtin_shufflevector(First, Second, 0, 1, 2, 3, 4, 5, 6, 7);
+}
+
+[[gnu::always_inline]] static inline Eight byHalves(Four (*Function)(Four), Eight X) {
+  return joined(Function(halvesOf(X).First), Function(halvesOf(X).Second));
+}
+
+/// libmvec does not promise that its eight lanes round like its four.
+static inline Eight libraryErfc(Eight X) { return byHalves(libraryErfc, X); }
 #ifdef __AVX512F__
 Eight librarySin(Eight) __asm__("Sleef_finz_sind8_u10avx512f");
 Eight libraryCos(Eight) __asm__("Sleef_finz_cosd8_u10avx512f");
-/// libmvec does not promise that its eight lanes round like its four.
-static Eight libraryErfc(Eight X) {
-  return __builtin_shufflevector(libraryErfc(Four(__builtin_shufflevector(X, X, 0, 1, 2, 3))),
-                                 libraryErfc(Four(__builtin_shufflevector(X, X, 4, 5, 6, 7))), 0, 1,
-                                 2, 3, 4, 5, 6, 7);
-}
+#else
+static inline Eight librarySin(Eight X) { return byHalves(librarySin, X); }
+static inline Eight libraryCos(Eight X) { return byHalves(libraryCos, X); }
 #endif
 
 template <typename V> constexpr int LaneCount = sizeof(V) / sizeof(double);
@@ -99,7 +118,7 @@ struct Entries<V, Scalar, Vector> {
     return Value;
   }
 
-  static V inLanes(Lanes<Number>... Given, V Exact) {
+  [[gnu::always_inline]] static V inLanes(Lanes<Number>... Given, V Exact) {
     auto [Value, IsUsual] = Vector(Given...);
     IsUsual &= Exact == 0;
     return isAll(IsUsual) ? Value : finish(Value, IsUsual, Given...);
@@ -112,13 +131,25 @@ struct Entries<V, Scalar, Vector> {
     return IsUsual[0] != 0 ? Value[0] : Scalar(Given...);
   }
 
-  static Routine routine() {
-    return {reinterpret_cast<void (*)()>(inOneLane), reinterpret_cast<void (*)()>(inLanes)};
+  template <typename> using Half = Four;
+
+  static Four inPairs(Four *SecondResult, Half<Number>... First, Four FirstExact,
+                      Half<Number>... Second, Four SecondExact) {
+    Pair Both = halvesOf(inLanes(joined(First, Second)..., joined(FirstExact, SecondExact)));
+    *SecondResult = Both.Second;
+    return Both.First;
   }
 };
 
+template <typename Own, typename InEight> static Routine routineOf() {
+  return {reinterpret_cast<void (*)()>(Own::inOneLane), reinterpret_cast<void (*)()>(Own::inLanes),
+          reinterpret_cast<void (*)()>(InEight::inPairs)};
+}
+
 template <typename V> static Routines routinesFor() {
-#define RCC_ENTRIES(Name) Entries<V, exact::Name, inexact::Name<V>>::routine(),
+#define RCC_ENTRIES(Name)                                                                          \
+  routineOf<Entries<V, exact::Name, inexact::Name<V>>,                                             \
+            Entries<Eight, exact::Name, inexact::Name<Eight>>>(),
   return {{RCC_SIMD_FUNCTIONS(RCC_ENTRIES)}};
 #undef RCC_ENTRIES
 }

@@ -44,19 +44,22 @@ std::vector<HostSymbol> mathsSymbols() {
   std::vector<HostSymbol> Symbols = {RCC_SIMD_FUNCTIONS(RCC_SCALAR)};
 #ifdef __x86_64__
 #define RCC_FOUR(Name) "rcc_simd_" #Name "_x4",
+#define RCC_PAIR(Name) "rcc_simd_" #Name "_x4x2",
 #define RCC_EIGHT(Name) "rcc_simd_" #Name "_x8",
-  auto AddForms = [&](const maths::Routines &Forms, std::initializer_list<const char *> Names) {
+  auto AddForms = [&](const maths::Routines &Forms, auto Entry,
+                      std::initializer_list<const char *> Names) {
     for (auto [Name, Form] : llvm::zip_equal(Names, Forms.Each))
-      Symbols.push_back(hostSymbol(Name, Form.InLanes));
+      Symbols.push_back(hostSymbol(Name, Form.*Entry));
   };
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
     return Symbols;
   const maths::Routines Narrow = maths::avx2Routines();
   for (auto [Symbol, Form] : llvm::zip_equal(Symbols, Narrow.Each))
     Symbol = hostSymbol(Symbol.Name, Form.InOneLane);
-  AddForms(Narrow, {RCC_SIMD_FUNCTIONS(RCC_FOUR)});
+  AddForms(Narrow, &maths::Routine::InLanes, {RCC_SIMD_FUNCTIONS(RCC_FOUR)});
+  AddForms(Narrow, &maths::Routine::InPairs, {RCC_SIMD_FUNCTIONS(RCC_PAIR)});
   if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq"))
-    AddForms(maths::avx512Routines(), {RCC_SIMD_FUNCTIONS(RCC_EIGHT)});
+    AddForms(maths::avx512Routines(), &maths::Routine::InLanes, {RCC_SIMD_FUNCTIONS(RCC_EIGHT)});
 #endif
   return Symbols;
 }

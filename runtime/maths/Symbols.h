@@ -5,7 +5,8 @@
 
 namespace rcc {
 
-/// Each `rcc_simd_` function, and those of its `_x4` and `_x8` forms that this CPU can run.
+/// Each `rcc_simd_` function, and those of its `_x4`, `_x4x2` and `_x8` forms that this CPU can
+/// run.
 std::vector<HostSymbol> mathsSymbols();
 
 } // namespace rcc

@@ -18,10 +18,12 @@ double pnorm(double Z);
 double dnorm(double X, double Mean, double Deviation);
 } // namespace exact
 
-/// A function on one double, and on a vector of them. Only compiled code may spell their types.
+/// A function on one double, on a vector of them, and on two vectors of four. Only compiled code
+/// may spell their types.
 struct Routine {
   void (*InOneLane)();
   void (*InLanes)();
+  void (*InPairs)();
 };
 
 struct Routines {

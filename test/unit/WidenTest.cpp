@@ -268,15 +268,15 @@ std::string bitcodeOf(const std::string &Source, unsigned Level) {
 
 TEST(Widening, RandomKernelsGiveTheSameBitsInLanes) {
   const char *Asked = std::getenv("RCC_WIDEN_ROUNDS");
-  const int Rounds = Asked ? std::atoi(Asked) : 6;
+  const int Rounds = Asked ? std::stoi(Asked) : 6;
   std::unique_ptr<Loader> JIT = require(Loader::create({}));
   setThreadCount(2);
   int Widened = 0, Compared = 0;
   for (int Round = 0; Round < Rounds; ++Round) {
     Generator Make(Round);
-    std::vector<std::string> Kernels;
+    std::vector<std::string> Kernels(KernelsPerFile);
     for (int Number = 0; Number < KernelsPerFile; ++Number)
-      Kernels.push_back(Make.kernel(Number));
+      Kernels[Number] = Make.kernel(Number);
     const std::string Source = Prelude + llvm::join(Kernels, "");
     auto [Bitcode, Count] = widened(bitcodeOf(Source, 3), 4U << (Round % 3U));
     Widened += Count;

@@ -11,9 +11,9 @@ double RCC_KERNEL mix(double in) {
 
 // NONE-NOT:  {{_x4|_x8}}
 // FOUR-NOT:  _x8
-// FOUR:      rcc_simd_exp_x4
-// FOUR:      rcc_simd_power_x4
-// FOUR:      rcc_simd_dnorm_x4
+// FOUR:      rcc_simd_exp_x4x2
+// FOUR:      rcc_simd_power_x4x2
+// FOUR:      rcc_simd_dnorm_x4x2
 // FOUR-NOT:  _x8
 // EIGHT:     rcc_simd_exp_x8
 // EIGHT:     rcc_simd_power_x8
