@@ -349,7 +349,7 @@ bool Program::Resolver::resolveAboutFrame(Node &Call) {
   bool IsInlined =
       isOpen() && &Code != &Whole.root() && HasOneName && !isDots(Call[0].Name) &&
       (Call.Name == "match.fun" || (Call.Name == "missing" && Code.Formals.contains(Call[0].Name)));
-  bool Recurs = Call.Name == "Recall" && !Code.Parent && !(isOpen() && &Code == &Whole.root());
+  bool Recurs = Call.Name == "Recall" && !Code.Parent && (!isOpen() || &Code != &Whole.root());
   if (!(IsInlined || Recurs) || !Call.Package.empty() || ownerOf(Call.Name) ||
       Whole.R.findFunction(Code.Scope, Call.Name).Package != "base")
     return false;
