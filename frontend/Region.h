@@ -150,20 +150,21 @@ struct Callback {
 /// Something that a fast version assumes at a node, until its guard has failed too often.
 enum class Assumption : std::uint8_t {
   None,
-  InBounds,   ///< A subscript neither reads past the end nor grows the vector.
-  SameLength, ///< No recycling.
-  Ascending,  ///< `a:b` counts up.
-  KeepsRank,  ///< A selection from a matrix is a matrix.
-  DropsRank,  ///< Failing that, it is a vector.
-  Whole,      ///< A whole number stays small enough for integer arithmetic.
-  Eager,      ///< An argument can be evaluated before the callee asks for it.
-  KeepsNA,    ///< `na.rm` is FALSE.
-  Present,    ///< The integers in scalar arithmetic are not NA.
-  MostOf,     ///< An assignment that reads its own vector replaces most of it.
-  Unlabelled, ///< A value with labels that are not known is dead at every checkpoint.
-  Rare,       ///< Code that needs R is seldom reached.
-  Hoisted,    ///< A test made before the loop holds.
-  Kernel,     ///< No iteration of a kernel fails a guard.
+  InBounds,    ///< A subscript neither reads past the end nor grows the vector.
+  SameLength,  ///< No recycling.
+  Ascending,   ///< `a:b` counts up.
+  KeepsRank,   ///< A selection from a matrix is a matrix.
+  DropsRank,   ///< Failing that, it is a vector.
+  Whole,       ///< A whole number stays small enough for integer arithmetic.
+  Eager,       ///< An argument can be evaluated before the callee asks for it.
+  KeepsNA,     ///< `na.rm` is FALSE.
+  Present,     ///< The integers in scalar arithmetic are not NA.
+  MostOf,      ///< An assignment that reads its own vector replaces most of it.
+  Unlabelled,  ///< A value with labels that are not known is dead at every checkpoint.
+  Rare,        ///< Code that needs R is seldom reached.
+  Unjournaled, ///< No guard fails while a store is yet to be committed.
+  Hoisted,     ///< A test made before the loop holds.
+  Kernel,      ///< No iteration of a kernel fails a guard.
 };
 
 using Speculation = std::pair<const Node *, Assumption>;

@@ -37,7 +37,7 @@ bool canRestart(const PassContext &Context) {
 
 void dropJournal(PassContext &Context) {
   Region &Result = Context.Result;
-  const Speculation Bet{Context.Start.At, Assumption::Hoisted};
+  const Speculation Bet{Context.Start.At, Assumption::Unjournaled};
   std::set<int> Undoing; // The exits that need the journal.
   ir::walk(*Context.Code.Body, [&](const Op &Each) {
     if (checksRoom(Each))
