@@ -156,19 +156,28 @@ bool Callbacks::isUndisturbed() {
                                                                       Reader.Frame.Environment));
 }
 
+SEXP Callbacks::latestValue() const {
+  return LatestType == RCC_UNBOUND   ? CAR(Held)
+         : LatestType == RCC_DOUBLE  ? Rf_ScalarReal(LatestNumber)
+         : LatestType == RCC_INTEGER ? Rf_ScalarInteger(rcc_as_integer(LatestNumber))
+                                     : Rf_ScalarLogical(rcc_as_integer(LatestNumber));
+}
+
 /// Checks and notes a value, and puts it into the slot.
 rcc_reply Callbacks::accept(std::size_t Number, SEXP Value, rcc_slot &Reply) {
   const auto &[N, Shown, Expected] = Code.Plan.Callbacks[Number];
   // A value that is not used may be one of the buffers, which would then look shared.
   SETCAR(Held, Expected ? Value : R_NilValue);
-  LatestNumber.reset();
+  LatestType = RCC_UNBOUND;
   checkDeclared(*N, Value);
   if (!Expected)
     return RCC_ANSWERED;
   noteAnswer(*Reader.Frame.Code, *N, Value);
   if (!fillAnswer(Reply, Value, *Expected))
     return RCC_SURPRISED;
-  Sites[Number].GivesDoubles = Expected == Answer();
+  if (rcc_type Type = typeOf(Value);
+      Type > RCC_NULL && Expected == Answer{.Lowest = Type, .Highest = Type})
+    Sites[Number].Scalar = Type;
   if (Expected->Highest != RCC_STRING)
     return RCC_ANSWERED;
   Run.Kept.keep(STRING_ELT(Value, 0), LENGTH(STRING_ELT(Value, 0)));
@@ -204,11 +213,13 @@ rcc_reply Callbacks::make(rcc_task &Task, std::size_t Number, rcc_slot &Reply) {
   }
 
   SEXP Value = Rf_eval(Site.ByteCode, Reader.Frame.Environment);
-  if (Site.GivesDoubles && TYPEOF(Value) == REALSXP && XLENGTH(Value) == 1 &&
-      attributesOf(Value) == R_NilValue)
-    LatestNumber = Reply.values[0] = REAL(Value)[0];
-  else
+  if (Site.Scalar > RCC_NULL && typeOf(Value) == Site.Scalar && XLENGTH(Value) == 1 &&
+      attributesOf(Value) == R_NilValue) {
+    LatestType = Site.Scalar;
+    LatestNumber = Reply.values[0] = LatestType == RCC_DOUBLE ? REAL(Value)[0] : firstNumber(Value);
+  } else {
     LatestReply = accept(Number, Value, Reply);
+  }
   if (LatestReply == RCC_ANSWERED && (IsWasteful || !isUndisturbed()))
     LatestReply = RCC_DISTURBED;
   if (IsTimed)

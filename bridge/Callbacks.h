@@ -19,7 +19,7 @@ public:
   rcc_reply make(rcc_task &Task, std::size_t Number, rcc_slot &Reply);
   void close();
 
-  SEXP latestValue() const { return LatestNumber ? Rf_ScalarReal(*LatestNumber) : CAR(Held); }
+  SEXP latestValue() const;
 
   rcc_reply LatestReply = RCC_ANSWERED;
   /// So much has had to be copied for R to see that the interpreter would do better.
@@ -41,7 +41,8 @@ private:
   /// What this run has found out about one of its callbacks.
   struct Prepared {
     SEXP ByteCode = nullptr;
-    bool GivesDoubles = false; ///< One each time, as far as is known, and that is allowed.
+    /// The type of the one plain number that it is expected and allowed to give, if so.
+    rcc_type Scalar = RCC_UNBOUND;
   };
 
   void showAll(std::size_t Number);
@@ -60,7 +61,9 @@ private:
   std::vector<Variable> Variables; ///< As `Relied` lists them.
   std::vector<Prepared> Sites;
   SEXP Held = nullptr; ///< A cell with the latest value, followed by other references.
-  std::optional<double> LatestNumber; ///< If set, it stands for the latest value.
+  // If it has a type, this number stands for the latest value.
+  rcc_type LatestType = RCC_UNBOUND;
+  double LatestNumber = 0;
   int Protected = 0;
   std::int64_t Count = 0, Copied = 0;
   Profit::Duration Sampled{};

@@ -28,4 +28,17 @@ void Watch::clear() {
   reset(FromR);
 }
 
+bool Watch::updateString(const rcc_slot &Slot) {
+  if (!IsMade || Slot.length != 1 || TYPEOF(Value) != STRSXP || XLENGTH(Value) != 1 ||
+      attributesOf(Value) != R_NilValue)
+    return false;
+  SEXP New = itemAt<SEXP>(Slot.values, 0);
+  if (New == STRING_ELT(Value, 0))
+    return true;
+  if (isSharedBesidesUs(Value))
+    return false;
+  SET_STRING_ELT(Value, 0, New);
+  return true;
+}
+
 } // namespace rcc

@@ -38,8 +38,11 @@ public:
   void reset(Origin From);
   /// Makes the variable NULL.
   void clear();
-  /// Makes the variable hold the plain numbers in `Slot` without allocating. False if it cannot.
+  /// Makes the variable hold the plain numbers, or the one string, in `Slot` without allocating.
+  /// False if it cannot.
   bool update(const rcc_slot &Slot) {
+    if (Slot.type == RCC_STRING)
+      return updateString(Slot);
     return IsPlain && Slot.type == Type && Slot.length == Length &&
            (Type == RCC_DOUBLE ? updateAs<std::int64_t>(Slot) : updateAs<int>(Slot));
   }
@@ -54,6 +57,8 @@ public:
   SEXP value() const { return Value; }
 
 private:
+  bool updateString(const rcc_slot &Slot);
+
   // Nearly every vector here has one element, so loops beat calls of memcmp().
   template <typename Item> static Item itemAt(const void *Items, int Position) {
     Item Found;

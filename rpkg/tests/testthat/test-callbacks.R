@@ -131,6 +131,19 @@ test_that("what a callback keeps is not overwritten", {
   }, 4L, outer = list(kept = list()))
 })
 
+test_that("strings go to callbacks and come back, and those that are kept stay as they were", {
+  kept <- list()
+  expect_survives(function(words) {
+    n <- 0L
+    for (word in words) {
+      loud <- toupper(word)
+      if (startsWith(word, "b")) opaque(kept[[length(kept) + 1L]] <<- loud)
+      n <- n + nchar(loud) * opaque(.Machine$integer.max %/% 3L)
+    }
+    n
+  }, c("a", "b", "bc", "d", "d", "efgh"), outer = list(kept = list()))
+})
+
 test_that("arguments keep their names and their laziness", {
   later <- list()
   delay <- function(...) {
