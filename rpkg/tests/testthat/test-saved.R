@@ -11,3 +11,11 @@ test_that("a function saved in format 2 still runs, with its regions", {
   expect_identical(g(c(1, -2, 3)), -1)
   expect_identical(jit_explain(g)$mode, c("interpreted", "compiled"))
 })
+
+test_that("a function saved in format 3 still runs, with its callbacks and its callees", {
+  g <- readRDS(test_path("fixtures", "format-3.rds"))
+  expect_identical(g(c(1, 20, 3)), 14 + 5 + 24)
+  expect_setequal(jit_explain(g)$mode, c("interpreted", "compiled", "callback"))
+  expect_identical(g(c(1, 20), "twice"), 2 * (11 + 5 + 21))
+  expect_error(g(1, start = 5L), class = "rcc_type_error")
+})
