@@ -43,20 +43,6 @@ void assignItem(Sight &Target, rcc_index Index, SEXP Item) {
   UNPROTECT(3);
 }
 
-// Modules of format 2 may call these three.
-
-rcc_index listLength(rcc_task *Task, rcc_index Input) {
-  return rcc_count_items(rcc_input_list(Task, Input));
-}
-
-rcc_index itemLength(rcc_task *Task, rcc_index Input, rcc_index Index, rcc_type Type) {
-  return rcc_length_if(rcc_item(rcc_input_list(Task, Input), Index), Type, 0);
-}
-
-void *itemData(rcc_task *Task, rcc_index Input, rcc_index Index) {
-  return rcc_elements_of(Task, rcc_item(rcc_input_list(Task, Input), Index));
-}
-
 } // namespace
 
 rcc_reference rcc_input_list(rcc_task *Task, rcc_index Input) {
@@ -143,6 +129,24 @@ rcc_bool rcc_put_item(rcc_task *Task, rcc_index Input, rcc_index Index, rcc_refe
   });
 }
 
+rcc_index rcc_list_length(rcc_task *Task, rcc_index Input) {
+  return rcc_count_items(rcc_input_list(Task, Input));
+}
+
+rcc_index rcc_item_length(rcc_task *Task, rcc_index Input, rcc_index Index, rcc_type Type) {
+  return rcc_length_if(rcc_item(rcc_input_list(Task, Input), Index), Type, 0);
+}
+
+void *rcc_item_data(rcc_task *Task, rcc_index Input, rcc_index Index) {
+  return rcc_elements_of(Task, rcc_item(rcc_input_list(Task, Input), Index));
+}
+
+rcc_bool rcc_set_item(rcc_task * /*Task*/, rcc_index /*Input*/, rcc_index /*Index*/,
+                      rcc_type /*Type*/, const void * /*Data*/, rcc_index /*Length*/,
+                      rcc_index /*Rows*/) {
+  return false;
+}
+
 std::vector<HostSymbol> rcc::listSymbols() {
   return {hostSymbol("rcc_null_object", &R_NilValue),
           RCC_HOST_SYMBOL(rcc_input_list),
@@ -156,7 +160,8 @@ std::vector<HostSymbol> rcc::listSymbols() {
           RCC_HOST_SYMBOL(rcc_may_keep),
           RCC_HOST_SYMBOL(rcc_box),
           RCC_HOST_SYMBOL(rcc_put_item),
-          hostSymbol("rcc_list_length", listLength),
-          hostSymbol("rcc_item_length", itemLength),
-          hostSymbol("rcc_item_data", itemData)};
+          RCC_HOST_SYMBOL(rcc_list_length),
+          RCC_HOST_SYMBOL(rcc_item_length),
+          RCC_HOST_SYMBOL(rcc_item_data),
+          RCC_HOST_SYMBOL(rcc_set_item)};
 }

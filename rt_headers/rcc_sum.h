@@ -44,11 +44,12 @@ RCC_INLINE rcc_sum rcc_sum_merge(rcc_sum sum, rcc_sum other) {
   return sum;
 }
 
-/// Leaves the whole sum in the first lane.
+/// Leaves the whole sum in every lane.
 RCC_INLINE rcc_sum rcc_sum_across(rcc_sum sum) {
   rcc_double2 value = sum.value.xy, error = sum.error.xy + sum.error.zw;
   RCC_ADD_EXACTLY(value, error, sum.value.zw);
-  return rcc_sum_one((rcc_sum){{value.x}, {error.x + error.y}}, value.y);
+  sum = rcc_sum_one((rcc_sum){{value.x}, {error.x + error.y}}, value.y);
+  return (rcc_sum){sum.value.xxxx, sum.error.xxxx};
 }
 
 // The rest take a sum that has been added across.

@@ -29,8 +29,8 @@ call_r <- function(expr, returns) {
 
 check_callbacks <- function(callbacks, call = sys.call(-1L)) {
   names <- names(callbacks)
-  is_named <- length(names) == length(callbacks) && !anyNA(names) && all(nzchar(names))
-  if (!is.list(callbacks) || is.object(callbacks) || !is_named || anyDuplicated(names) > 0L) {
+  is_named <- length(setdiff(names, c("", NA))) == length(callbacks)
+  if (!is.list(callbacks) || is.object(callbacks) || !is_named) {
     wanted <- "a list with one name for each function, as in `list(h = double(1))`"
     stop_argument("callbacks", wanted, callbacks, call)
   }
@@ -77,7 +77,8 @@ byte_code <- function(code, frame, body) {
 # The compiler calls this for a value that is not like its prototype.
 stop_mismatch <- function(value, prototype, code) {
   like <- function(x, size) {
-    if (!is.null(dim(x)) && length(x) > 0L) size <- paste("dimensions", paste(dim(x), collapse = " x "))
+    has_shape <- !is.null(dim(x)) && length(x) > 0L
+    if (has_shape) size <- paste("dimensions", paste(dim(x), collapse = " x "))
     sprintf("<%s> of %s", if (is.object(x)) class(x)[[1L]] else typeof(x), size)
   }
   wanted <- if (length(prototype) == 0L) "any length" else paste("length", length(prototype))

@@ -35,6 +35,12 @@ test_that("a nest that reads other elements of its vector is not blocked", {
   expect_fast(function(x, w) {
     for (i in 1:20) for (k in seq_along(w)) x[i + k] <- x[i + k] + x[i] * w[k]
     for (i in 1:20) for (k in seq_along(w)) x[i + k] <- x[i + k - 1] + w[k]
+    x
+  }, list(wave(60L), wave(30L) / 50))
+})
+
+test_that("a nest that moves on by two, or is a triangle, is not blocked", {
+  expect_fast(function(x, w) {
     for (i in 1:9) for (k in seq_along(w)) x[2 * i + k] <- x[2 * i + k] / 3 + w[k]
     for (i in 1:20) for (k in 1:i) x[k] <- x[k] / 3 + w[k]
     x
