@@ -2,6 +2,8 @@
 
 #include "bridge/Reader.h"
 
+#include <bit>
+
 namespace rcc {
 
 void Watch::reset(Origin From) {
@@ -32,7 +34,7 @@ bool Watch::updateString(const rcc_slot &Slot) {
   if (!IsMade || Slot.length != 1 || TYPEOF(Value) != STRSXP || XLENGTH(Value) != 1 ||
       attributesOf(Value) != R_NilValue)
     return false;
-  SEXP New = itemAt<SEXP>(Slot.values, 0);
+  SEXP New = std::bit_cast<SEXP>(Slot.values[0]);
   if (New == STRING_ELT(Value, 0))
     return true;
   if (isSharedBesidesUs(Value))
