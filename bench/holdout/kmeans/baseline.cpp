@@ -14,7 +14,10 @@ List baseline(NumericVector x, NumericVector y, int k, int rounds) {
       double least = R_PosInf;
       for (int c = 0; c < k; c++) {
         const double dx = cx[c] - x[i], dy = cy[c] - y[i], d = dx * dx + dy * dy;
-        if (d < least) { least = d; best = c; }
+        if (d < least) {
+          least = d;
+          best = c;
+        }
       }
       group[i] = best + 1;
       size[best]++;

@@ -9,7 +9,7 @@ IntegerMatrix baseline(IntegerMatrix board, int generations) {
     for (int j = 1; j < nc - 1; j++)
       for (int i = 1; i < nr - 1; i++) {
         const int near = a(i - 1, j - 1) + a(i - 1, j) + a(i - 1, j + 1) + a(i, j - 1) +
-          a(i, j + 1) + a(i + 1, j - 1) + a(i + 1, j) + a(i + 1, j + 1);
+                         a(i, j + 1) + a(i + 1, j - 1) + a(i + 1, j) + a(i + 1, j + 1);
         b(i, j) = (near == 3) | ((near == 2) & (a(i, j) == 1));
       }
     std::swap(a, b);

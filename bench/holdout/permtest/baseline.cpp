@@ -10,7 +10,7 @@ NumericVector baseline(NumericVector x, int n_treated, int n_perm) {
     std::copy(x.begin(), x.end(), pool.begin());
     double sums[2] = {0, 0};
     for (int i = 0; i < n; i++) {
-      const int pick = static_cast<int>(R_unif_index(n - i));  // the draw sample() makes
+      const int pick = static_cast<int>(R_unif_index(n - i)); // the draw sample() makes
       sums[i >= n_treated] += pool[pick];
       pool[pick] = pool[n - i - 1];
     }

@@ -3,14 +3,16 @@ using namespace Rcpp;
 
 struct Board {
   int n;
-  const double* weight;
+  const double *weight;
   std::vector<char> file, rising, falling;
 
   double place(int row, double sum) {
-    if (row == n) return sum;
+    if (row == n)
+      return sum;
     double total = 0;
     for (int col = 0; col < n; col++) {
-      if (file[col] || rising[row + col] || falling[row - col + n]) continue;
+      if (file[col] || rising[row + col] || falling[row - col + n])
+        continue;
       file[col] = rising[row + col] = falling[row - col + n] = 1;
       total += place(row + 1, sum + weight[row + col * n]);
       file[col] = rising[row + col] = falling[row - col + n] = 0;
