@@ -62,11 +62,8 @@ Trial &trialAt(SEXP Site) {
 /// A site is an environment. It remembers the `callee` that it last met, and its `compiled` form.
 SEXP compiledFormAt(SEXP Site, SEXP Callee) {
   static SEXP CalleeName = Rf_install("callee"), CompiledName = Rf_install("compiled");
-  if (bindingIn(Site, CalleeName) != Callee) {
-    SEXP Namespace = PROTECT(R_FindNamespace(PROTECT(Rf_mkString("rccjit"))));
-    Rf_eval(PROTECT(Rf_lang3(Rf_install("meet_callee"), Site, Callee)), Namespace);
-    UNPROTECT(3);
-  }
+  if (bindingIn(Site, CalleeName) != Callee)
+    callPackage("meet_callee", {Site, Callee});
   return bindingIn(Site, CompiledName);
 }
 

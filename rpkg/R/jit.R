@@ -92,9 +92,7 @@ wrap <- function(state, may_outline = FALSE) {
   if (may_outline && suits_outline(original, function(name) is.name(base(name)))) {
     return(with_outline(compiled, state))
   }
-  # R would not byte-compile this by itself: it does not count the loops in an `else` branch.
-  has_loop <- any(c("for", "while", "repeat") %in% all.names(body(original)))
-  if (isNamespace(home) || has_loop) with_bytecode(compiled) else compiled
+  with_bytecode(compiled)
 }
 
 is_compiled <- function(g) inherits(g, "rcc_function") && is.environment(attr(g, "state"))
