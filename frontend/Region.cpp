@@ -11,25 +11,28 @@ namespace rcc {
 namespace {
 
 constexpr void (*Pipeline[])(PassContext &) = {
-    dropJournal,       // First: it changes where guards lead, which later passes copy.
-    removeIdleCommits, // A commit would keep a loop alive, and out of a kernel.
-    removeDeadCode,    // Variables that only dead code reads would look carried.
-    narrowBuffers,     // Its guard may then be hoisted or deferred.
-    dropMissingTests,  // A guard that is gone need not be hoisted.
-    hoistGuards,       // Before all that wants a loop without guards.
-    flattenBranches,   // After hoisting: a check that it excuses can no longer be hoisted.
-    removeDeadCode,    // What the hoisted guards tested.
-    jamLoops,          // Its new inner loop may become a kernel.
-    makeKernels,       // After hoisting, so that a loop which updates in place has no guard left.
-    splitTails,        // Of the loops that are not kernels as they stand.
-    deferGuards,       // It treats kernels differently.
-    removePolls,       // After splitTails, which leaves through one.
-    explainScalarLoops,
-    [](PassContext &Context) { Context.IsFinal = true; },
+    dropJournal,        // First: it changes where guards lead, which later passes copy.
+    removeIdleCommits,  // A commit would keep a loop alive, and out of a kernel.
+    removeDeadCode,     // Variables that only dead code reads would look carried.
+    fuseLoops,          // While the guards that compare lengths are still beside the loops.
+    narrowBuffers,      // Its guard may then be hoisted or deferred.
+    betOnSmallIntegers, // What it has tested is not NA.
+    dropMissingTests,   // A guard that is gone need not be hoisted.
+    shortenChains,
+    hoistGuards,     // Before all that wants a loop without guards.
+    flattenBranches, // After hoisting: a check that it excuses can no longer be hoisted.
+    removeDeadCode,  // What the hoisted guards tested.
+    jamLoops,        // Its new inner loop may become a kernel.
+    makeKernels,     // After hoisting, so that a loop which updates in place has no guard left.
+    splitTails,      // Of the loops that are not kernels as they stand.
+    deferGuards,     // It treats kernels differently.
+    removePolls,     // After splitTails, which leaves through one.
+    explainScalarLoops, [](PassContext &Context) { Context.IsFinal = true; },
     removeDeadCode,  // The exits inside kernels are gone.
-    separateStorage, // This and the next add effects, which would keep dead code alive.
-    prefetch,
-    markIndependentLoops, // Last: a mark is an effect, and would keep a dead loop alive.
+    separateStorage, // These three add effects, which would keep dead code alive.
+    prefetch,           markIndependentLoops,
+    spreadSums,     // It reads the marks.
+    removeDeadCode, // The sums that have become chains.
 };
 
 /// A region is worth compiling if it has a loop; or, from the function's entry, if it can do

@@ -153,6 +153,7 @@ enum class Assumption : std::uint8_t {
   InBounds,    ///< A subscript neither reads past the end nor grows the vector.
   SameLength,  ///< No recycling.
   Ascending,   ///< `a:b` counts up.
+  Turned,      ///< Failing that, it always counts down.
   KeepsRank,   ///< A selection from a matrix is a matrix.
   DropsRank,   ///< Failing that, it is a vector.
   Whole,       ///< A whole number stays small enough for integer arithmetic.
@@ -163,6 +164,7 @@ enum class Assumption : std::uint8_t {
   Unlabelled,  ///< A value with labels that are not known is dead at every checkpoint.
   Rare,        ///< Code that needs R is seldom reached.
   Unjournaled, ///< No guard fails while a store is yet to be committed.
+  Small,       ///< The integers that are added are far from overflowing, and not NA.
   Hoisted,     ///< A test made before the loop holds.
   Kernel,      ///< No iteration of a kernel fails a guard.
 };
@@ -198,9 +200,10 @@ struct Site {
   std::optional<int> Kernel;    ///< The site whose flags tell whether it ran on threads.
   std::optional<int> FusedInto; ///< The site whose loop computes this one's elements.
   std::string WhySerial;
-  std::string WhyScalar;    ///< The likeliest reason, should LLVM not vectorise it.
-  bool UsesLanes = false;   ///< Whatever LLVM does with its loops.
-  std::set<unsigned> Lines; ///< Those of the C text that are directly inside its loops.
+  std::string WhyScalar;                ///< The likeliest reason, should LLVM not vectorise it.
+  bool UsesLanes = false;               ///< Whatever LLVM does with its loops.
+  std::set<unsigned> Lines;             ///< Those of the C text that are directly inside its loops.
+  std::vector<std::string> KernelNames; ///< Of the launches that are its loops.
 };
 
 struct RegionOptions {
@@ -213,6 +216,7 @@ struct RegionOptions {
   std::string Prefix;
   bool IsStrict = false; ///< R may not interpret a closure in a callback.
   std::map<const Node *, Answer> Answers;
+  bool ForDevice = false; ///< Its kernels are to run on a device.
 };
 
 /// The name of the function that a region's text exports.

@@ -72,6 +72,9 @@ RCC_INLINE rcc_bool rcc_increase_fits(int a, int b, int most) {
   return RCC_LIKELY(a <= __INT_MAX__ - most) || a <= __INT_MAX__ - b;
 }
 
+/// Whether -2^26 <= a < 2^26, which NA is not.
+RCC_INLINE rcc_bool rcc_is_small(int a) { return (unsigned)a + (1u << 26) < 1u << 27; }
+
 RCC_INLINE int rcc_multiply(int a, int b) {
   return rcc_either_na(a, b) ? RCC_NA_INT : (int)((unsigned)a * (unsigned)b);
 }
@@ -95,6 +98,15 @@ RCC_INLINE rcc_index rcc_whole_quotient(rcc_index a, rcc_index b) {
 /// The same, where the divisor is 2 to the power `bits`.
 RCC_INLINE rcc_index rcc_low_bits(rcc_index a, rcc_index bits) { return a & ((1ll << bits) - 1); }
 RCC_INLINE rcc_index rcc_high_bits(rcc_index a, rcc_index bits) { return a >> bits; }
+
+/// The same, where neither operand is negative.
+RCC_INLINE rcc_index rcc_natural_modulo(__UINT64_TYPE__ a, __UINT64_TYPE__ b) {
+  return b ? a % b : 0;
+}
+RCC_INLINE rcc_index rcc_natural_quotient(__UINT64_TYPE__ a, __UINT64_TYPE__ b) {
+  return b ? a / b : 0;
+}
+RCC_INLINE rcc_index rcc_natural_high_bits(__UINT64_TYPE__ a, rcc_index bits) { return a >> bits; }
 
 RCC_INLINE int rcc_integer_modulo(int a, int b) {
   return rcc_either_na(a, b) || b == 0 ? RCC_NA_INT : (int)rcc_whole_modulo(a, b);

@@ -52,6 +52,20 @@ RCC_INLINE rcc_sum rcc_sum_across(rcc_sum sum) {
   return (rcc_sum){sum.value.xxxx, sum.error.xxxx};
 }
 
+// A sum in one chain is two doubles. These give what `value + term` loses, to add to its error.
+
+RCC_INLINE double rcc_lost_in_sum(double value, double term) {
+  double part = (value + term) - value;
+  return (value - ((value + term) - part)) + (term - part);
+}
+
+RCC_INLINE double rcc_lost_in_sizes(double value, double term) {
+  return (value < term ? value : term) - ((value + term) - (value > term ? value : term));
+}
+
+/// A chain, as a sum that has been added across.
+RCC_INLINE rcc_sum rcc_sum_of(double value, double error) { return (rcc_sum){{value}, {error}}; }
+
 // The rest take a sum that has been added across.
 
 /// Whether R's sum is sure to be close. It is not if the terms cancel so far that R's own rounding

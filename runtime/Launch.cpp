@@ -3,6 +3,10 @@
 // The caller starts alone, taking chunks of elements from a shared counter and timing them. When
 // what remains looks long enough, it recruits pool threads, which take chunks from the same
 // counter. So a short launch never waits for a thread to wake, and uneven elements balance out.
+//
+// A launch that a loop repeats is known to be long enough from the last time, and finds the pool
+// awake. It gives each thread a share of its own to begin with, whose data that core still has.
+//
 // Only the caller handles interrupts: between chunks, inside long elements, and while it waits.
 #include "runtime/Launch.h"
 
@@ -18,6 +22,7 @@
 #include <memory>
 #include <optional>
 #include <thread>
+#include <vector>
 
 namespace rcc {
 namespace {
@@ -28,8 +33,15 @@ using Nanoseconds = std::chrono::duration<double, std::nano>;
 constexpr Nanoseconds ChunkTime = std::chrono::microseconds(40);
 constexpr Nanoseconds LongestChunk = std::chrono::milliseconds(2);
 constexpr Nanoseconds WorthThreads = std::chrono::microseconds(100);
+constexpr Nanoseconds WorthThreadsAgain = std::chrono::microseconds(15);
 constexpr Nanoseconds SpinTime = std::chrono::microseconds(500);
 constexpr rcc_index LaneMultiple = 16;
+
+/// A run of elements, from which any thread may take chunks.
+struct alignas(64) Share {
+  std::atomic<rcc_index> Next = 0;
+  rcc_index End = 0;
+};
 
 } // namespace
 
@@ -38,12 +50,24 @@ class Job : public std::enable_shared_from_this<Job> {
 public:
   Job(Task &Caller, rcc_index Count, ChunkFunction Run, const LaunchOptions &Options)
       : Caller(Caller), Count(Count), Run(Run), Threads(Options.IsSerial ? 1 : usableThreads()),
-        MustFinish(Options.MustFinish), BufferCount(Caller.Buffers.size()) {}
+        MustFinish(Options.MustFinish), BufferCount(Caller.Buffers.size()),
+        KnownLimit(Options.SerialLimit ? *Options.SerialLimit : 0),
+        Shares(KnownLimit > 0 ? std::min<rcc_index>(Count / KnownLimit + 1, Threads) : 1) {
+    const rcc_index Each = Count / std::ssize(Shares);
+    rcc_index Begin = 0;
+    for (Share &Part : Shares) {
+      Part.Next = Begin;
+      Part.End = Begin += Each;
+    }
+    Shares.back().End = Count;
+  }
 
   /// Returns when no thread is running any element. False if abandoned.
   bool complete() {
     Caller.Running = this;
-    work(Caller);
+    if (Shares.size() > 1)
+      recruitHelpers(std::ssize(Shares) - 1);
+    work(Caller, 0);
     Clock::time_point Idle = Clock::now();
     while (Helpers > 0) {
       if (rcc_attention)
@@ -55,11 +79,11 @@ public:
     return !IsCancelled;
   }
 
-  void recruitHelpers() {
-    rcc_index Wanted = std::min<rcc_index>(Threads - 1, Count - Next);
-    if (HasRecruited || Wanted <= 0)
+  void recruitHelpers(rcc_index Most = MaxThreads) {
+    const rcc_index Wanted = std::min({Threads - rcc_index{1}, Most, remaining()}) - Recruited;
+    if (Wanted <= 0)
       return;
-    HasRecruited = true;
+    Recruited += Wanted;
     try {
       recruit(static_cast<int>(Wanted), [Self = shared_from_this()] { Self->help(); });
       Caller.launch_flags = RCC_THREADED;
@@ -69,7 +93,8 @@ public:
 
   void cancel() {
     IsCancelled = true;
-    Next = Count;
+    for (Share &Part : Shares)
+      Part.Next = Part.End;
     rcc_attention = 1; // Brings the other threads out of long elements.
   }
 
@@ -79,42 +104,59 @@ public:
   /// Tells of a first element so long that no chunk has been timed yet.
   bool hasRunLong() const { return Clock::now() - Created > 10 * WorthThreads; }
 
-  /// How many elements take less time than it is worth starting threads for.
-  rcc_index serialLimit() const { return elementsIn(WorthThreads, ElementTime); }
+  /// How many elements take less time than it is worth starting threads for. Threads that have
+  /// made the elements quicker, by sharing out the data, are not dropped for that.
+  rcc_index serialLimit() const {
+    return elementsIn(WorthThreadsAgain / (Shares.size() > 1 ? 2 : 1), ElementTime);
+  }
 
 private:
   static rcc_index elementsIn(Nanoseconds Time, Nanoseconds Each) {
     return static_cast<rcc_index>(Time.count() / std::max(Each.count(), 0.01));
   }
 
+  rcc_index remaining() const {
+    rcc_index Left = 0;
+    for (const Share &Part : Shares)
+      Left += std::max<rcc_index>(Part.End - Part.Next, 0);
+    return Left;
+  }
+
   void help() {
     ++Helpers;
-    if (Next < Count) {
+    if (remaining() > 0) {
       Task Worker(nullptr);
       Worker.Running = this;
       if (rcc_number_buffers(&Worker, static_cast<rcc_index>(BufferCount)))
-        work(Worker);
+        work(Worker, poolThreadNumber());
     }
     --Helpers;
   }
 
-  void work(Task &Self) {
+  void work(Task &Self, std::size_t First) {
+    for (std::size_t Step = 0; Step < Shares.size(); ++Step)
+      workOn(Self, Shares[(First + Step) % Shares.size()]);
+  }
+
+  void workOn(Task &Self, Share &Part) {
     const rcc_index Largest = std::max<rcc_index>(Count / (Threads == 1 ? 1 : 4 * Threads), 1);
     // However slow the elements, a chunk should fill the lanes, unless that leaves too few chunks.
     const auto Smallest = std::clamp<rcc_index>(
         static_cast<rcc_index>(std::bit_floor<std::size_t>(Largest / 2)), 1, LaneMultiple);
-    rcc_index Chunk = 1;
-    Clock::time_point Start = &Self == &Caller ? Created : Clock::now();
-    for (rcc_index Begin = 0; (Begin = Next.fetch_add(Chunk)) < Count;) {
-      rcc_index End = std::min(Begin + Chunk, Count);
+    auto Rounded = [&](rcc_index Chunk) {
+      return std::max(Chunk > LaneMultiple ? Chunk - Chunk % LaneMultiple : Chunk, Smallest);
+    };
+    rcc_index Chunk = KnownLimit > 0 ? Rounded(std::min(KnownLimit, Largest)) : 1;
+    Clock::time_point Start = Clock::now();
+    for (rcc_index Begin = 0; (Begin = Part.Next.fetch_add(Chunk)) < Part.End;) {
+      rcc_index End = std::min(Begin + Chunk, Part.End);
       if (Run(Begin, End) != 0 || (rcc_attention && !rcc_poll()))
         return cancel();
       Clock::time_point Finish = Clock::now();
       Nanoseconds Taken = Finish - std::exchange(Start, Finish);
       Nanoseconds Each = Taken / (End - Begin);
       if (&Self == &Caller) {
-        if (End - Begin == Chunk)
-          ElementTime = Each;
+        ElementTime = (Spent += Taken) / (Done += End - Begin);
         // The time of a brief chunk is mostly overhead, and predicts nothing.
         if (Taken > ChunkTime / 8 && Each * (Count - End) > WorthThreads)
           recruitHelpers();
@@ -123,8 +165,7 @@ private:
       // together.
       Nanoseconds Wanted =
           std::clamp(Each * (Count - End) / (4 * Threads), ChunkTime, LongestChunk);
-      Chunk = std::clamp<rcc_index>(elementsIn(Wanted, Each), 1, std::min(16 * Chunk, Largest));
-      Chunk = std::max(Chunk > LaneMultiple ? Chunk - Chunk % LaneMultiple : Chunk, Smallest);
+      Chunk = Rounded(std::min({elementsIn(Wanted, Each), 16 * Chunk, Largest}));
     }
   }
 
@@ -135,9 +176,12 @@ private:
   const bool MustFinish;
   const std::size_t BufferCount;
   const Clock::time_point Created = Clock::now();
-  bool HasRecruited = false;
-  Nanoseconds ElementTime = WorthThreads;
-  std::atomic<rcc_index> Next = 0;
+  const rcc_index KnownLimit; ///< From the last time, or 0.
+  std::vector<Share> Shares;
+  rcc_index Recruited = 0;
+  /// Of the caller's chunks.
+  rcc_index Done = 0;
+  Nanoseconds Spent{}, ElementTime = WorthThreads;
   std::atomic<int> Helpers = 0;
   std::atomic<bool> IsCancelled = false;
 };

@@ -14,7 +14,8 @@ struct LaunchOptions {
   bool IsSerial = false;
   /// Only `Run` itself can end the launch early.
   bool MustFinish = false;
-  /// If not null, receives a count of elements below which threads would not pay.
+  /// If not null, receives a count of elements below which threads would not pay. It holds the one
+  /// from the last launch at this place, or 0.
   rcc_index *SerialLimit = nullptr;
 };
 

@@ -57,6 +57,8 @@ void setThreadCount(int Count) { Chosen = Count; }
 
 int usableThreads() { return IsForkedChild ? 1 : threadCount(); }
 
+int poolThreadNumber() { return std::max(tbb::this_task_arena::current_thread_index(), 1); }
+
 void recruit(int Count, const std::function<void()> &Work) {
   // Never destroyed at exit: in a forked child that would wait for threads that do not exist.
   static auto &Workers = *new std::unique_ptr<Pool>;

@@ -15,6 +15,9 @@ void setThreadCount(int Count);
 /// threadCount(), except in a forked child: the pool's threads did not come along.
 int usableThreads();
 
+/// The calling pool thread's number, from 1, which tends to stay the same.
+int poolThreadNumber();
+
 /// Has `Count` pool threads call `Work`, as soon as each is free. Does not wait.
 void recruit(int Count, const std::function<void()> &Work);
 

@@ -22,9 +22,9 @@ __int128 magnitude(Val Whole) { return Whole.Bounds.magnitude(); }
 
 Val checkRange(Lowering &L, Val Whole, Range Bounds, std::string_view Reason, Assumption Assumed,
                Val Excused = {}) {
+  const std::int64_t Low = Whole.Bounds.Low >= 0 ? 0 : Bounds.Low;
   if (!Whole.Bounds.within(Bounds))
-    L.check(L.B.add(Whole, -Bounds.Low), L.B.index(Bounds.High - Bounds.Low + 1), Reason, Assumed,
-            Excused);
+    L.check(L.B.add(Whole, -Low), L.B.index(Bounds.High - Low + 1), Reason, Assumed, Excused);
   return Excused && !Excused.is(0) ? Whole : L.B.narrow(Whole, Bounds);
 }
 
@@ -33,7 +33,9 @@ Val keepWhole(Lowering &L, Val Exact, Val Tag) {
   if (Tag.Bounds.High == RCC_DOUBLE && !Exact.Bounds.within(Range::wholes())) {
     if (!L.mayAssume(Assumption::Whole) || Exact.constant())
       return {};
-    Exact = checkRange(L, Exact, Range::wholes(), "counts beyond 2^52", Assumption::Whole);
+    // With room to spare, the next small step needs no check.
+    constexpr std::int64_t Limit = ir::WholeMax - ir::IntMax;
+    Exact = checkRange(L, Exact, {-Limit, Limit}, "counts up to 2^52", Assumption::Whole);
   }
   return Tag.is(RCC_DOUBLE) ? Exact
                             : checkRange(L, Exact, Range::integers(), Overflow, Assumption::None,
@@ -122,12 +124,27 @@ Val quotient(Lowering &L, Val X, Val Y, Val /*Tag*/) {
   return B.divide(asDouble(B, X), asDouble(B, Y));
 }
 
-Value apply(Lowering &L, Operation Each, const Value &X, const Value &Y, Val Tag) {
-  // With NA ruled out by a branch, LLVM drops the selects that would pass it on.
-  if (X.isScalar() && Y.isScalar() && Tag.is(RCC_INTEGER) && L.IsInSerialLoop)
-    for (const Value *Operand : {&X, &Y})
-      L.bet(L.B.invert(isMissing(L.B, requireScalar(L, *Operand))),
-            {&L.Whole.root().body(), Assumption::Present});
+/// Bets that the integer `X` is not NA. LLVM then drops the selects that would pass NA on.
+bool betOnPresence(Lowering &L, const Value &X) {
+  return L.bet(L.B.invert(isMissing(L.B, requireScalar(L, X))),
+               {&L.Whole.root().body(), Assumption::Present});
+}
+
+/// Where an integer from memory meets a whole double, as in `x[k[i] + 1]`, the result stays whole.
+void makeWhole(Lowering &L, Value &X, const Value &Other) {
+  if (X.Data->Sample.type() == Type::Int && Other.Data->Sample.isWhole() && betOnPresence(L, X))
+    X = registers(L.B, {L.B.convert(requireScalar(L, X), Type::Index, Range::integers())}, X.Tag,
+                  X.Size);
+}
+
+Value apply(Lowering &L, Operation Each, Value X, Value Y, Val Tag) {
+  if (X.isScalar() && Y.isScalar() && L.IsInSerialLoop && Tag.is(RCC_INTEGER)) {
+    betOnPresence(L, X);
+    betOnPresence(L, Y);
+  } else if (X.isScalar() && Y.isScalar() && L.IsInSerialLoop && Each != quotient) {
+    makeWhole(L, X, Y);
+    makeWhole(L, Y, X);
+  }
   return mapElements(L, {X, Y}, Tag, [&L, Each, Tag](llvm::ArrayRef<Val> Items) {
     return Each(L, Items[0], Items[1], Tag);
   });

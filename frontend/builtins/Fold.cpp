@@ -1,7 +1,7 @@
 // Fold.cpp: the loops behind reductions.
 //
 // R sums in long double, which has no SIMD form. A sum of unknown length uses the compensated lanes
-// of rcc_sum.h instead, four elements at a time. When the elements are costly or guarded, or the
+// of rcc_sum.h instead. When the elements are costly or guarded, or the
 // sum may be long enough for threads, it is cut into blocks: a loop that LLVM can vectorise
 // computes a block's elements into an array on the stack, and the lanes add them from there.
 #include "frontend/builtins/Fold.h"
@@ -135,31 +135,13 @@ Val serialTotal(Lowering &L, const Value &X, Total Wanted) {
   return B.convert(Mean, Type::Double);
 }
 
-/// A square or an absolute value.
-bool isSize(Val Term) {
-  const ir::Op &Made = *Term.Def;
-  return Made.is(Opcode::Multiply) ? Made.Operands[0] == Made.Operands[1]
-                                   : Made.Symbol == "rcc_fabs";
-}
-
-/// Adds `Count` terms to the variable `Sum`.
+/// Adds `Count` terms to the variable `Sum`. SpreadSums.cpp finds the lanes for it.
 void addInLanes(Lowering &L, ir::Op *Sum, Val Count, llvm::function_ref<Val(Val)> Term) {
   Builder &B = L.B;
-  auto Add = [&](Val First, std::int64_t Lanes) {
-    Tuple Arguments = {B.read(Sum, {})};
-    for (std::int64_t Lane = 0; Lane < Lanes; ++Lane)
-      Arguments.push_back(asDouble(B, Term(B.narrow(B.add(First, Lane), {0, ir::IntMax - 1}))));
-    const char *Step = Lanes == 1                 ? "rcc_sum_one"
-                       : isSize(Arguments.back()) ? "rcc_sum_four_sizes"
-                                                  : "rcc_sum_four";
-    B.write(Sum, B.call(Step, Type::Sum, Arguments));
-  };
-  Val Fours = wholeDivision(B, false, Count, B.index(4)), Four = B.index(4);
-  const char *Why = "it is too light a reduction to start threads for inside a loop";
-  emitLoop(L, Fours, [&](Val Index) { Add(B.multiply(Index, Four), 4); }).WhySerial = Why;
-  emitLoop(L, wholeDivision(B, true, Count, Four), [&](Val Index) {
-    Add(B.add(B.multiply(Fours, Four), Index), 1);
-  }).WhySerial = Why;
+  emitLoop(L, Count, [&](Val Index) {
+    Val Item = asDouble(B, Term(Index));
+    B.write(Sum, B.call("rcc_sum_one", Type::Sum, {B.read(Sum, {}), Item}));
+  }).WhySerial = "it is too light a reduction to start threads for inside a loop";
 }
 
 Val sumInLanes(Lowering &L, const Value &X) {
@@ -171,9 +153,8 @@ Val sumInLanes(Lowering &L, const Value &X) {
   Accumulators Totals(B, Merging);
   auto ItemAt = [&](Val Index) { return elementAt(B, X, linear(Index)); };
   constexpr int CheapToUnroll = 7;
-  bool IsSimple = X.Data->Cost <= CheapToUnroll && !X.Data->IsGuarded;
+  bool IsSimple = X.Data->Cost <= CheapToUnroll && !X.Data->IsGuarded && !X.Data->Branches;
   Val Length = X.Size.Length;
-  L.Result.Sites[L.siteOf(*L.Expression)].UsesLanes = true;
   if (IsSimple && L.LoopDepth > 0) {
     addInLanes(L, Totals.variable(), Length, ItemAt);
     return Totals.read()[0];

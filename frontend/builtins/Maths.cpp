@@ -28,7 +28,8 @@ Value applyToOne(Lowering &L, const Builtin &Row, const Value &X) {
   return mapElements(L, {X}, B.index(RCC_DOUBLE),
                      [&L, &B, &Row, IsExact](llvm::ArrayRef<Val> Items) {
                        Val Item = asDouble(B, Items[0]);
-                       if (!Row.Domain.empty())
+                       if (!Row.Domain.empty() &&
+                           !(Row.Domain == "rcc_not_negative" && ir::isNeverNegative(*Item.Def)))
                          L.guard(B.call(Row.Domain, Type::Bool, {Item}), MakesNaN);
                        if (IsExact.is(1))
                          return B.call(Row.Symbol, Type::Double, {Item}, {}, ir::flag::Pinned);

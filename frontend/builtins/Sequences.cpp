@@ -44,8 +44,10 @@ Value colon(Lowering &L, Val Start, Val End) {
       Rises.constant() ? Rises.is(1) : From.constant() || !To.constant() || To.Bounds.Low > 2;
   Range Bounds = From.Bounds.hull(To.Bounds);
   Val By = B.select(Rises, B.index(1), B.index(-1)), Distance = B.max(Span, B.negate(Span));
+  const bool Turns = !L.mayAssume(Assumption::Ascending) && !From.constant() && !To.constant();
+  ExpectsRise ^= Turns;
   if (L.speculate(ExpectsRise ? Rises : Falls, "has a range that runs the other way",
-                  Assumption::Ascending)) {
+                  Turns ? Assumption::Turned : Assumption::Ascending)) {
     By = B.index(ExpectsRise ? 1 : -1);
     Distance = B.multiply(Span, By);
     Bounds = ExpectsRise ? Range{From.Bounds.Low, To.Bounds.High}

@@ -325,7 +325,10 @@ Val Builder::convert(Val A, Type To, Range Bounds) {
     return A;
   if (std::optional<std::int64_t> Number = A.constant())
     return To >= Type::Double ? real(static_cast<double>(*Number), To) : constant(To, *Number);
-  return pure(Opcode::Convert, To, {A}, A.isWhole() ? A.Bounds : Bounds);
+  Val Result = pure(Opcode::Convert, To, {A}, A.isWhole() ? A.Bounds : Bounds);
+  if (A.isWhole() && To == Type::Int) // The op may serve several places, each with its own range.
+    Result.Def->Magnitude = std::max(Result.Def->Magnitude.value_or(0), A.Bounds.magnitude());
+  return Result;
 }
 
 Val Builder::cell(Val Row, Val Column, Val Rows) {

@@ -81,4 +81,17 @@ Affine linearForm(const Op &Value) {
   return IsTame ? *Form : Affine{.Terms = {{&Value, 1}}};
 }
 
+bool isNeverNegative(const Op &Value, int Depth) {
+  constexpr int Deepest = 8;
+  if (Value.is(Opcode::Constant))
+    return Value.Real >= 0;
+  if (Value.is(Opcode::Multiply) && Value.Operands[0] == Value.Operands[1])
+    return true;
+  if (Value.is(Opcode::Add) || Value.is(Opcode::Multiply))
+    return Depth < Deepest &&
+           llvm::all_of(
+               Value.Operands, [&](const Op *Part) { return isNeverNegative(*Part, Depth + 1); });
+  return llvm::is_contained({"rcc_fabs", "rcc_sqrt", "rcc_exp", "rcc_simd_exp"}, Value.Symbol);
+}
+
 } // namespace rcc::ir

@@ -141,6 +141,7 @@ struct Op {
   llvm::SmallVector<Op *, 3> Operands;
   std::int64_t Integer = 0;
   double Real = 0;
+  std::optional<std::int64_t> Magnitude; ///< Bounds a whole number that has been made an Int.
   std::string Symbol;
   std::string Hint; ///< A name for it in the C text.
   Block *Parent = nullptr;
@@ -196,6 +197,9 @@ std::vector<Op *> capturedBy(Block &Root, llvm::ArrayRef<Op *> AlsoUsed = {});
 
 /// An Index as a sum of multiples of the ops that it is added up from.
 Affine linearForm(const Op &Value);
+
+/// Whether a double is a square, a sum of squares or the like. It may still be NaN.
+bool isNeverNegative(const Op &Value, int Depth = 0);
 
 /// Larger factors are left alone, so that regrouping a sum cannot overflow.
 constexpr std::int64_t LargestFactor = 64;

@@ -113,6 +113,7 @@ Value lazy(Lowering &L, Val Tag, Shape Size, llvm::ArrayRef<Value> Sources,
   ir::walk(*Trial, [&](const ir::Op &Each) {
     Data.Cost += costOf(Each);
     Data.IsGuarded |= Each.isGuard();
+    Data.Branches |= !Each.isPure() && !Each.is(Opcode::Load) && !Each.is(Opcode::Parameter);
   });
   Data.Origin = L.Expression;
   Data.Sites = {L.siteOf(*L.Expression)};

@@ -167,11 +167,15 @@ Val wholeDivision(Builder &B, bool WantsRemainder, Val X, Val Y) {
     return WantsRemainder ? B.index(0) : X;
   if (X.constant() && X.Bounds.Low >= 0 && Divisor > 0)
     return B.index(WantsRemainder ? X.Bounds.Low % Divisor : X.Bounds.Low / Divisor);
+  const bool IsNatural = X.Bounds.Low >= 0 && Y.Bounds.Low >= 0;
   if (auto Bits = static_cast<std::uint64_t>(Divisor); Divisor > 0 && std::has_single_bit(Bits))
-    return B.call(WantsRemainder ? "rcc_low_bits" : "rcc_high_bits", Type::Index,
-                  {X, B.index(std::countr_zero(Bits))}, Bounds);
-  return B.call(WantsRemainder ? "rcc_whole_modulo" : "rcc_whole_quotient", Type::Index, {X, Y},
-                Bounds);
+    return B.call(WantsRemainder ? "rcc_low_bits"
+                  : IsNatural    ? "rcc_natural_high_bits"
+                                 : "rcc_high_bits",
+                  Type::Index, {X, B.index(std::countr_zero(Bits))}, Bounds);
+  return B.call(std::string(IsNatural ? "rcc_natural_" : "rcc_whole_") +
+                    (WantsRemainder ? "modulo" : "quotient"),
+                Type::Index, {X, Y}, Bounds);
 }
 
 Val isWithin(Builder &B, Val Whole, Range Bounds) {

@@ -50,6 +50,7 @@ struct Elements {
   int Cost = 0;
   bool ByCell = false;    ///< `At` wants a row and a column.
   bool IsGuarded = false; ///< `At` can fail.
+  bool Branches = false;  ///< `At` does more than compute and load.
   /// Lazy values whose guards all run if every element of this one is computed.
   std::set<const Elements *> Covers;
   std::set<int> Sites;

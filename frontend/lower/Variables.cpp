@@ -367,7 +367,7 @@ Key targetOf(Lowering &L, const Node &Assignment) {
 }
 
 Value readyToBind(Lowering &L, const Value &V, const Function &Code, const std::string &Name) {
-  constexpr int CheapToRepeat = 3, LargestFusion = 400;
+  constexpr int CheapToRepeat = 3, CheapToDoTwice = 6, LargestFusion = 400;
   if (!V.has(Elements::Lazy))
     return V;
   int Reads = 0;
@@ -375,7 +375,8 @@ Value readyToBind(Lowering &L, const Value &V, const Function &Code, const std::
     Reads += N->Is == Form::Symbol && N->Name == Name;
     Reads -= N->Is == Form::Assign && (*N)[0].Is == Form::Symbol && (*N)[0].Name == Name;
   }
-  return V.Data->Cost > (Reads > 1 ? CheapToRepeat : LargestFusion) ? completed(L, V) : V;
+  const int Limit = Reads > 2 ? CheapToRepeat : Reads == 2 ? CheapToDoTwice : LargestFusion;
+  return V.Data->Cost > Limit ? completed(L, V) : V;
 }
 
 void assignVariable(Lowering &L, const Key &Name, Value New) {

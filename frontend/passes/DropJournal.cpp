@@ -14,24 +14,9 @@ using ir::Opcode;
 
 namespace {
 
-bool remembers(const Op &Each) {
-  return Each.has(ir::flag::Journaled) && !Each.has(ir::flag::Draws);
-}
-
 bool asksForRoom(const Op &Each) { return Each.Symbol == "rcc_can_remember"; }
 
 bool checksRoom(const Op &Each) { return Each.is(Opcode::Guard) && asksForRoom(*Each.Operands[0]); }
-
-/// After an interrupt, a frame or an outer variable is expected to show the work done so far.
-bool canRestart(const PassContext &Context) {
-  auto SetsOuter = [](const Exit &Way) {
-    return llvm::any_of(Way.Variables, [](const auto &Set) { return Set.first.Scope >= 0; });
-  };
-  auto UsesR = [](const Op &Each) { return Each.has(ir::flag::MainThread) && !remembers(Each); };
-  return !Context.IsExposed && llvm::none_of(Context.Result.Exits, SetsOuter) &&
-         llvm::none_of(Context.Result.Inputs, std::mem_fn(&Input::MayBeOverwritten)) &&
-         !ir::any(*Context.Code.Body, UsesR);
-}
 
 } // namespace
 
@@ -50,12 +35,10 @@ void dropJournal(PassContext &Context) {
       llvm::any_of(Result.Guards, Forces))
     return;
 
+  const int Restart = Result.Guards[addRestart(Context, Bet)].Exit;
   for (Guard &Way : Result.Guards)
     if (Undoing.contains(Way.Exit))
-      std::tie(Way.Then, Way.Exit, Way.Assumed) =
-          std::tuple(Guard::Retry, Result.Exits.size(), Bet);
-  Result.Exits.push_back({.Resume = &Context.Start});
-  Context.Code.Exits.push_back(&Context.Code.Blocks.emplace_back());
+      std::tie(Way.Then, Way.Exit, Way.Assumed) = std::tuple(Guard::Retry, Restart, Bet);
   ir::eraseIf(*Context.Code.Body, [](const Op &Each) {
     return remembers(Each) || asksForRoom(Each) || checksRoom(Each);
   });

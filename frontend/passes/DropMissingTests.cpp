@@ -101,7 +101,7 @@ private:
 
   /// Adds the values that are not NA if `Condition` is `Truth`.
   static void learn(const Op &Condition, bool Truth, Facts &Present) {
-    if (isTestForNA(Condition) && !Truth)
+    if (Truth ? Condition.Symbol == "rcc_is_small" : isTestForNA(Condition))
       Present.insert(Condition.Operands[0]);
     else if (Condition.is(Opcode::Not) || Condition.is(Truth ? Opcode::And : Opcode::Or))
       for (const Op *Part : Condition.Operands)

@@ -24,7 +24,7 @@ llvm::SmallVector<Op *> writesOf(const ir::Block &Arm) {
 }
 
 bool isCheap(const Op *Each) {
-  bool Divides = Each->Symbol.starts_with("rcc_whole_");
+  bool Divides = Each->Symbol.ends_with("_modulo") || Each->Symbol.ends_with("_quotient");
   return Each->is(Opcode::Check) || Each->is(Opcode::Write) ||
          (Each->isPure() && Each->Ty <= ir::Type::Index && !Divides && !Each->is(Opcode::Convert));
 }

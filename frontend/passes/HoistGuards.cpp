@@ -25,8 +25,11 @@ public:
   bool hoistFrom(ir::Block &Part) {
     bool MayGoOn = true;
     llvm::erase_if(Part.Ops, [&](Op *Each) {
-      if (MayGoOn && Each->isGuard())
-        return hoist(*Each);
+      if (MayGoOn && Each->isGuard() && hoist(*Each))
+        return true;
+      IsCertain &= !Each->isGuard() && Each->Code != Opcode::If && Each->Code != Opcode::Loop;
+      if (IsCertain && Each->is(Opcode::Load) && isInvariantLoad(*Each))
+        Degrees[Each] = 0;
       if (Each->is(Opcode::Scope) ||
           (Each->is(Opcode::If) && dependsOnLoad(*Each->Operands[0], Body))) {
         for (ir::Block *Inner : Each->Bodies)
@@ -44,6 +47,15 @@ public:
 
 private:
   static constexpr int NotLinear = 2;
+
+  bool isInvariantLoad(const Op &Load) {
+    const Op *Data = Load.Operands[0];
+    return Load.Ty <= ir::Type::Double && !Body.contains(*Data) &&
+           degreeOf(Load.Operands[1]) == 0 && !ir::any(Body, [&](const Op &Each) {
+             return Each.Callee || (Each.is(Opcode::Effect) && !Each.has(ir::flag::Commit)) ||
+                    (Each.is(Opcode::Store) && Each.Operands[0] == Data);
+           });
+  }
 
   /// 0 if `Value` is the same in every iteration, 1 if it is linear in the counter.
   int degreeOf(const Op *Value) {
@@ -64,6 +76,8 @@ private:
                Total > 0 && !KeepsLinear ? NotLinear : std::min(IsSum ? Highest : Total, NotLinear);
   }
 
+  Val isEmpty() { return B.equal({Loop.Operands[0], ir::Range::lengths()}, 0); }
+
   /// What `Value` is in the iteration numbered `Counter`.
   Val valueAt(Op *Value, Val Counter) {
     if (Value == Loop.Facts->Counter)
@@ -75,8 +89,13 @@ private:
       llvm::SmallVector<Val> Operands;
       for (Op *Operand : Value->Operands)
         Operands.push_back(valueAt(Operand, Counter));
-      Copy = B.emit(Value->Code, Value->Ty, Operands);
-      Copy->Symbol = Value->Symbol;
+      auto Emit = [&] { return Val{B.emit(Value->Code, Value->Ty, Operands), {}}; };
+      if (Value->is(Opcode::Load)) { // Its subscript is only known to be valid if the loop runs.
+        Copy = B.choose(isEmpty(), [&] { return B.constant(Value->Ty, 0); }, Emit).Def;
+      } else {
+        Copy = Emit().Def;
+        Copy->Symbol = Value->Symbol;
+      }
     }
     return {Copy, ir::Range::wholes()};
   }
@@ -95,8 +114,7 @@ private:
 
     int Number = Context.deriveGuard(Loop.Facts->EntryGuard, Guard::Retry, Bet);
     Context.Result.Guards[Number].At = Bet.first;
-    Val Count{Loop.Operands[0], ir::Range::lengths()}, First = B.index(0),
-                                                       IsEmpty = B.equal(Count, 0);
+    Val Count{Loop.Operands[0], ir::Range::lengths()}, First = B.index(0), IsEmpty = isEmpty();
     if (!IsCheck) {
       B.emit(Opcode::Guard, ir::Type::Void, {B.either(IsEmpty, valueAt(Test.Operands[0], First))})
           ->Integer = Number;
@@ -115,6 +133,7 @@ private:
   ir::Builder &B;
   Op &Loop;
   ir::Block &Body;
+  bool IsCertain = true; ///< The first iteration gets this far, once the hoisted guards have held.
   std::map<const Op *, int> Degrees;
   std::map<std::pair<const Op *, const Op *>, Op *> Copies;
 };

@@ -48,7 +48,7 @@ public:
       Reason = conflict();
     if (!Reason.empty())
       return Reason;
-    if (!Facts.CanRerun && FirstGuard)
+    if (!Facts.CanRerun && FirstGuard && !Restart)
       return "it updates a vector in place, and an iteration may need R: it " + FirstGuard->Reason;
     if (llvm::any_of(ir::capturedBy(Body),
                      [&](const Op *Value) { return Value->isWide() && !isOwn(*Value); }))
@@ -61,9 +61,10 @@ public:
   /// Returns the number of ops added after it.
   std::size_t convert(ir::Block &Home, std::size_t Index) {
     Loop.Code = Opcode::Launch;
-    Loop.Integer = NeedsPreciseExit ? Context.deriveGuard(Facts.EntryGuard, Guard::Retry, bet())
-                                    : Facts.EntryGuard;
-    if (FirstGuard && !NeedsPreciseExit)
+    Loop.Integer = Restart            ? *Restart
+                   : NeedsPreciseExit ? Context.deriveGuard(Facts.EntryGuard, Guard::Retry, bet())
+                                      : Facts.EntryGuard;
+    if (FirstGuard && !NeedsPreciseExit && !Restart)
       Context.Result.Guards[Loop.Integer].Reason = FirstGuard->Reason;
     llvm::erase_if(Body.Ops, [&](const Op *Each) { return llvm::is_contained(LastValues, Each); });
     ir::Builder &B = Context.B;
@@ -147,7 +148,10 @@ private:
            "` is carried from one iteration to the next, or used afterwards";
   }
 
-  std::string obstacleInGuard(const Guard &Way) {
+  std::string obstacleInGuard(std::int64_t Number) {
+    const Guard &Way = Context.Result.Guards[Number];
+    if (Way.Assumed.second == Assumption::Small)
+      Restart = Number;
     if (Way.Then == Guard::Proceed)
       return "it can stop early";
     if (Way.Then == Guard::Force)
@@ -169,7 +173,7 @@ private:
     if (Each.is(Opcode::Goto) && !Body.contains(*Each.Target))
       return "it can stop early";
     if (Each.isGuard())
-      return obstacleInGuard(Context.Result.Guards[Each.Integer]);
+      return obstacleInGuard(Each.Integer);
     if (Each.is(Opcode::Write) && !isOwn(*Each.Operands[0])) {
       if (!isLastValue(Each))
         return whyCarried(*Each.Operands[0]);
@@ -235,6 +239,8 @@ private:
   std::optional<Guard> FirstGuard;
   /// Only a serial rerun can tell which assumption failed, or in which iteration.
   bool NeedsPreciseExit = false;
+  /// Any failure is first blamed on the bet that integers are small, which costs least to give up.
+  std::optional<std::int64_t> Restart;
   std::vector<const Op *> LastValues;
 };
 

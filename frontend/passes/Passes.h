@@ -28,8 +28,11 @@ struct PassContext {
 void dropJournal(PassContext &Context);
 void removeIdleCommits(PassContext &Context);
 void removeDeadCode(PassContext &Context);
+void fuseLoops(PassContext &Context);
 void narrowBuffers(PassContext &Context);
+void betOnSmallIntegers(PassContext &Context);
 void dropMissingTests(PassContext &Context);
+void shortenChains(PassContext &Context);
 void hoistGuards(PassContext &Context);
 void flattenBranches(PassContext &Context);
 void jamLoops(PassContext &Context);
@@ -41,6 +44,14 @@ void separateStorage(PassContext &Context);
 void prefetch(PassContext &Context);
 void explainScalarLoops(PassContext &Context);
 void markIndependentLoops(PassContext &Context);
+void spreadSums(PassContext &Context);
+
+// ---- Starting again
+
+/// Whether the region writes only memory of its own, and does nothing else that R could see.
+bool canRestart(const PassContext &Context);
+/// A guard that refutes `Assumed`, and leaves to the region's start.
+int addRestart(PassContext &Context, Speculation Assumed);
 
 // ---- Questions that several passes ask
 
@@ -48,6 +59,11 @@ void markIndependentLoops(PassContext &Context);
 bool isInnermost(ir::Block &Body);
 /// Whether `Value` is computed from something that `Body` loads from memory.
 bool dependsOnLoad(const ir::Op &Value, const ir::Block &Body);
+/// Whether it makes an entry in the undo journal.
+inline bool remembers(const ir::Op &Each) {
+  return Each.has(ir::flag::Journaled) && !Each.has(ir::flag::Draws);
+}
+inline bool marksIndependence(const ir::Op *Each) { return Each->Symbol == "rcc_independent"; }
 /// Whether it is a call that no SIMD instruction or vector routine can stand in for.
 bool isScalarCall(const ir::Op &Each);
 

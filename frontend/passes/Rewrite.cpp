@@ -13,6 +13,12 @@ void walkAll(ir::Unit &Code, llvm::function_ref<void(Op &)> Visit) {
     ir::walk(*Exit, Visit);
 }
 
+void walkFrom(Op &Root, llvm::function_ref<void(Op &)> Visit) {
+  Visit(Root);
+  for (ir::Block *Body : Root.Bodies)
+    ir::walk(*Body, Visit);
+}
+
 void forEachSerialLoop(ir::Block &Root, llvm::function_ref<void(Op &)> Visit) {
   for (Op *Each : std::vector(Root.Ops)) {
     if (Each->is(Opcode::Launch))

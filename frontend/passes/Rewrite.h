@@ -13,6 +13,9 @@ inline ir::Val anyValue(ir::Op *Value) { return {Value, ir::Range::wholes()}; }
 /// Visits the ops of the prologue, the body and the exits.
 void walkAll(ir::Unit &Code, llvm::function_ref<void(ir::Op &)> Visit);
 
+/// Visits `Root` and all that is below it.
+void walkFrom(ir::Op &Root, llvm::function_ref<void(ir::Op &)> Visit);
+
 /// Visits each loop that is outside every kernel and subroutine, inner ones first. `Visit` may
 /// insert ops beside it.
 void forEachSerialLoop(ir::Block &Root, llvm::function_ref<void(ir::Op &)> Visit);

@@ -25,13 +25,6 @@ namespace {
 constexpr std::int64_t LongestBatch = 1 << 16, MostTurns = 1 << 20;
 constexpr std::size_t MostResults = 8;
 
-/// Visits `Root` and all that is below it.
-void walkFrom(Op &Root, llvm::function_ref<void(Op &)> Visit) {
-  Visit(Root);
-  for (ir::Block *Body : Root.Bodies)
-    ir::walk(*Body, Visit);
-}
-
 class Splitter {
 public:
   Splitter(PassContext &Context, Op &Loop)

@@ -28,6 +28,8 @@ constexpr double UsualRounds = 12;
 constexpr double IntegerLatency = 3, RealLatency = 10, DivisionLatency = 45;
 /// A loop that lanes leave one by one runs this much longer than their average.
 constexpr double Straggling = 1.7;
+/// The end of such a loop is mispredicted, once for each iteration or once for the whole group.
+constexpr double SurpriseCost = 45;
 /// The model is rough, and the second copy takes time to compile.
 constexpr double LeastGain = 1.25;
 
@@ -111,6 +113,15 @@ private:
       return 2;
     unsigned Most = Evolution.getSmallConstantMaxTripCount(&Inner);
     return Most > 0 && Most <= 1024 ? Most : UsualRounds;
+  }
+
+  bool straggles(const llvm::Loop &Inner) const {
+    const unsigned Entry = Loop.Positions.at(Inner.getLoopPreheader());
+    return Made.Path.waitingAt(Entry + 1) != Made.Path.waitingAt(Entry);
+  }
+
+  double entryCost(const llvm::Loop &Inner) const {
+    return EntryCost + (straggles(Inner) ? SurpriseCost : 0);
   }
 
   double totalRounds(const llvm::Loop &Inner) const {
@@ -207,7 +218,7 @@ private:
       }
     for (const llvm::Loop *Each : loopsIn(Around))
       Inner += share(Loop.Positions.at(Each->getLoopPreheader())) *
-               (EntryCost + roundsOf(*Each) * scalarRound(*Each));
+               (entryCost(*Each) + roundsOf(*Each) * scalarRound(*Each));
     return std::max(Own, IsVectorized ? 0 : recurrenceOf(Around, false)) + Inner;
   }
 
@@ -282,13 +293,10 @@ private:
         Cost += wideCost(I, Lanes);
       Own += wideShare(Position, Lanes) * Cost;
     }
-    for (const llvm::Loop *Each : loopsIn(Around)) {
-      const unsigned Entry = Loop.Positions.at(Each->getLoopPreheader());
-      const bool Straggles = Made.Path.waitingAt(Entry + 1) != Made.Path.waitingAt(Entry);
-      Inner +=
-          wideShare(Entry, Lanes) *
-          (EntryCost + roundsOf(*Each) * (Straggles ? Straggling : 1) * wideRound(*Each, Lanes));
-    }
+    for (const llvm::Loop *Each : loopsIn(Around))
+      Inner += wideShare(Loop.Positions.at(Each->getLoopPreheader()), Lanes) *
+               (entryCost(*Each) +
+                roundsOf(*Each) * (straggles(*Each) ? Straggling : 1) * wideRound(*Each, Lanes));
     return std::max(Own + spillCost(Around, Lanes),
                     recurrenceOf(Around, true) * (&Around == Loop.Whole ? Lanes : 1)) +
            Inner;

@@ -40,8 +40,10 @@ public:
 
   void run() {
     Value *Count = beginGroup();
-    for (unsigned Position = 0; Position < Steps.size(); ++Position)
+    for (unsigned Position = 0; Position < Steps.size(); ++Position) {
+      Lanes.IsFull = Path.waitingAt(Position).none() ? IsFull : nullptr;
       emitNode(Position);
+    }
     endGroup(Count);
   }
 
@@ -88,6 +90,7 @@ private:
     B.CreateStore(
         B.CreateICmpSLT(Lanes.steps(B.getInt64Ty(), 1), B.CreateVectorSplat(Chosen.Lanes, Count)),
         Steps[0].Arrived);
+    IsFull = B.CreateICmpEQ(Count, Width);
     Lanes.define(Loop.Counter, 0, Loop.Counter);
     B.CreateBr(Steps[0].Entry);
     return Count;
@@ -265,6 +268,7 @@ private:
   Constant *NoLanes;
   std::vector<Step> Steps;
   DenseMap<std::pair<PHINode *, unsigned>, AllocaInst *> PhiVariables;
+  Value *IsFull = nullptr;
   BasicBlock *Choose = nullptr, *Rerun = nullptr, *Scalar = nullptr;
 };
 

@@ -22,23 +22,32 @@ Value *Values::consecutive(Instruction &I, Value *Mask) {
   if (Stride < 0)
     Address = B.CreatePtrAdd(Address, B.getInt64(Stride * (Lanes - 1)));
   Align Alignment = commonAlignment(getLoadStoreAlignment(&I), std::abs(Stride));
-  if (isa<LoadInst>(I))
-    return InMemoryOrder(
-        B.CreateMaskedLoad(wideType(I.getType()), Address, Alignment, InMemoryOrder(Mask)));
+  // Before AVX-512, a masked store can cost as much as twenty plain ones, and a masked load takes
+  // the place of a multiplication. That is worth a branch in an inner loop.
+  const bool IsLoad = isa<LoadInst>(I);
+  Type *Ty = wideType(dataTypeOf(I));
+  if (IsLoad && (!IsFull || Chosen.Target.isTypeLegal(Mask->getType()) ||
+                 Chosen.Loop.Loops->getLoopFor(I.getParent()) == Chosen.Loop.Whole))
+    return InMemoryOrder(B.CreateMaskedLoad(Ty, Address, Alignment, InMemoryOrder(Mask)));
 
-  // Before AVX-512, a masked store can cost as much as twenty plain ones.
-  Value *Data = InMemoryOrder(wide(I.getOperand(0)));
-  BasicBlock *All = newBlock("store.all"), *Some = newBlock("store.some"),
-             *Done = newBlock("stored");
-  B.CreateCondBr(any(B.CreateNot(Mask)), Some, All);
+  Value *Data = IsLoad ? nullptr : InMemoryOrder(wide(I.getOperand(0)));
+  BasicBlock *All = newBlock("all"), *Some = newBlock("some"), *Done = newBlock("accessed");
+  B.CreateCondBr(IsFull ? B.CreateNot(IsFull) : any(B.CreateNot(Mask)), Some, All);
   B.SetInsertPoint(All);
-  B.CreateAlignedStore(Data, Address, Alignment);
+  Value *Plain = IsLoad ? static_cast<Value *>(B.CreateAlignedLoad(Ty, Address, Alignment))
+                        : B.CreateAlignedStore(Data, Address, Alignment);
   B.CreateBr(Done);
   B.SetInsertPoint(Some);
-  B.CreateMaskedStore(Data, Address, Alignment, InMemoryOrder(Mask));
+  Value *Masked = IsLoad ? B.CreateMaskedLoad(Ty, Address, Alignment, InMemoryOrder(Mask))
+                         : B.CreateMaskedStore(Data, Address, Alignment, InMemoryOrder(Mask));
   B.CreateBr(Done);
   B.SetInsertPoint(Done);
-  return nullptr;
+  if (!IsLoad)
+    return nullptr;
+  PHINode *Loaded = B.CreatePHI(Ty, 2);
+  Loaded->addIncoming(Plain, All);
+  Loaded->addIncoming(Masked, Some);
+  return InMemoryOrder(Loaded);
 }
 
 Value *Values::scattered(Instruction &I, unsigned Part, Value *Mask) {

@@ -15,6 +15,9 @@ public:
   /// Does what `I` does, for the lanes of `Mask`. Phis and carried instructions are the caller's.
   void widen(llvm::Instruction &I, llvm::Value *Mask);
 
+  /// If not null, the mask is that of the whole group, and this tells whether it has all its lanes.
+  llvm::Value *IsFull = nullptr;
+
   /// A scalar for a uniform or strided value, and otherwise the vector of one part.
   void define(llvm::Value *Original, unsigned Part, llvm::Value *New) {
     Copies[{Original, Part}] = New;

@@ -261,3 +261,107 @@ test_that("an extreme that is found in lanes is the first of its kind", {
     times = 1L
   )
 })
+
+test_that("loops over vectors of one length become one, and their temporaries go", {
+  pull <- function(x, y, m) {
+    out <- matrix(0, length(x), 2)
+    for (i in seq_along(x)) {
+      r2 <- (x - x[i])^2 + (y - y[i])^2 + (x * y)^2 + 0.01
+      w <- m / (r2 * sqrt(r2))
+      out[i, ] <- c(sum(w * x), sum(w * y))
+    }
+    out
+  }
+  code <- code_of(pull, wave(41L), exp(wave(41L)), wave(41L) + 20)
+  expect_false(grepl("r2_1 = rcc_reserve", code))
+  expect_match(code, "rcc_sum_four\\([^\n]*\n([^\n{}]*\n)*[^\n]*rcc_sum_four\\(")
+  calls <- lapply(17:21, function(n) list(wave(n) + 11, exp(wave(n)), wave(n) + 20))
+  calls <- c(calls, list(list(c(NA, wave(20L)), wave(21L), 1:21), list(wave(20L), 1:20, 1:19)))
+  on_each(expect_same, pull, calls, times = 1L, math = "accurate", tolerance = 1e-13)
+})
+
+test_that("a loop does not pass what it depends on, or what it would change", {
+  on_each(expect_same, function(x, y) {
+    out <- numeric(3)
+    for (i in 1:3) {
+      a <- sqrt(x + i) / (y + 30)
+      total <- sum(a * a)
+      b <- (a - total) / (a + rev(a) + 1)
+      a[] <- b * b
+      out[i] <- sum(a * x) + sum(b * y) + sum(b / a) + sum(y * y)
+    }
+    out
+  }, list(list(wave(30L) + 10, wave(30L)), list(wave(30L), wave(30L))),
+  times = 1L, math = "accurate", tolerance = 1e-12)
+})
+
+test_that("long sums of one length share a pass, and their threads", {
+  local_threads(2L)
+  moments <- function(x, y) c(sum(x * y), sum(x^2), sum(exp(y)), mean(y + 1))
+  expect_identical(lengths(gregexpr("rcc_reduce\\(", code_of(moments, wave(40L), wave(40L)))), 1L)
+  expect_fast(moments, list(wave(100003L), wave(100003L) / 3), list(c(Inf, wave(40L)), wave(41L)),
+              math = "accurate", tolerance = 1e-13)
+})
+
+test_that("sums along rows are chains in the lanes of the loop around them", {
+  by_row <- function(m) apply(m, 1, function(row) c(mean(row), sum((row - 1)^2)))
+  m <- matrix(wave(37L * 23L), 37L)
+  expect_match(code_of(by_row, m), "rcc_lost_in_sum.*rcc_lost_in_sizes")
+  expect_false(grepl("rcc_lost_in", code_of(function(m) apply(m, 2, sum), m)))
+  m[3L, 1:3] <- c(1e17, 1, -1e17)
+  m[9L, 5L] <- NA
+  m[20L, 7L] <- -Inf
+  expect_fast(by_row, list(m), list(m[1:3, ]), math = "accurate", tolerance = 1e-13)
+  expect_fast(by_row, list(matrix(0.1, 19L, 30L)), math = "accurate")
+})
+
+edit_distance <- function(a, b, step) {
+  above <- 0:length(b)
+  for (i in seq_along(a)) {
+    row <- rep(i, length(above))
+    for (j in seq_along(b)) {
+      row[j + 1] <- min(above[j + 1] + step, row[j] + step, above[j] + (a[i] != b[j]))
+    }
+    above <- row
+  }
+  above
+}
+
+test_that("small integers are added without tests, and others as before", {
+  a <- as.integer(wave(30L))
+  code <- code_of(edit_distance, a, rev(a), 1L)
+  expect_match(code, "rcc_is_small")
+  expect_false(grepl("_fits", code))
+  for (step in c(1L, -3L, 4000000L, 200000000L, -200000000L, NA)) {
+    expect_same(edit_distance, list(a, rev(a), step), times = 2L)
+  }
+  expect_same(edit_distance, list(a, c(a, NA), 1L), times = 2L)
+})
+
+test_that("large integers cost a stencil neither its answer nor its kernel", {
+  spread <- function(m, steps) {
+    i <- 2:(nrow(m) - 1)
+    for (s in seq_len(steps)) m[i, ] <- m[i - 1, ] + m[i, ] - m[i + 1, ] + m[i, ]
+    m
+  }
+  m <- matrix(as.integer(wave(600L)), 30L)
+  expect_match(code_of(spread, m, 2), "rcc_is_small")
+  for (steps in c(3, 20, 40)) expect_same(spread, list(m, steps), times = 2L)
+  g <- jit(spread, strict = TRUE)
+  expect_identical(g(replace(m, 5L, NA), 2), spread(replace(m, 5L, NA), 2))
+  expect_match(as.character(jit_inspect(g)), "rcc_foreach.*rcc_foreach")
+})
+
+test_that("a subscript that mixes a stored integer with a double is checked before the loop", {
+  pack <- function(weight, room, first) {
+    best <- numeric(room + 1)
+    for (i in seq_along(weight)) {
+      for (r in seq_len(room - first) + first) best[r + 1] <- best[r + 1 - weight[i]] + i
+    }
+    best
+  }
+  weight <- rep(1:5, 4L)
+  expect_false(grepl("for \\(.*for \\([^}]*rcc_within", code_of(pack, weight, 40, 5)))
+  expect_same(pack, list(weight, 40, 5), list(weight, 40, 2), list(c(weight, NA), 40, 5),
+              list(weight, 40, 40), times = 2L)
+})
