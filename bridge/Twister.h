@@ -27,18 +27,18 @@ public:
   /// Fills `Out` with the numbers `next() >> 16 & Mask`, leaving out those from `Limit` up.
   void fillBelow(std::span<int> Out, std::uint32_t Mask, std::uint32_t Limit);
 
-private:
-  static constexpr std::size_t Stride = 1024;
-
-  std::size_t position() const { return Place % Stride; }
-  std::size_t block() const { return Place - position(); }
-
   static std::uint32_t temper(std::uint32_t Word) {
     Word ^= Word >> 11U;
     Word ^= Word << 7U & 0x9d2c5680U;
     Word ^= Word << 15U & 0xefc60000U;
     return Word ^ Word >> 18U;
   }
+
+private:
+  static constexpr std::size_t Stride = 1024;
+
+  std::size_t position() const { return Place % Stride; }
+  std::size_t block() const { return Place - position(); }
 
   void advance();
 

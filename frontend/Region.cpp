@@ -22,11 +22,13 @@ constexpr void (*Pipeline[])(PassContext &) = {
     hoistGuards,     // Before all that wants a loop without guards.
     flattenBranches, // After hoisting: a check that it excuses can no longer be hoisted.
     removeDeadCode,  // What the hoisted guards tested.
-    jamLoops,        // Its new inner loop may become a kernel.
-    makeKernels,     // After hoisting, so that a loop which updates in place has no guard left.
-    splitTails,      // Of the loops that are not kernels as they stand.
-    deferGuards,     // It treats kernels differently.
-    removePolls,     // After splitTails, which leaves through one.
+    scanExtremes,    // Like the next two, it wants the checks gone.
+    gatherTerms,
+    jamLoops,    // Its new inner loop may become a kernel.
+    makeKernels, // After hoisting, so that a loop which updates in place has no guard left.
+    splitTails,  // Of the loops that are not kernels as they stand.
+    deferGuards, // It treats kernels differently.
+    removePolls, // After splitTails, which leaves through one.
     explainScalarLoops, [](PassContext &Context) { Context.IsFinal = true; },
     removeDeadCode,  // The exits inside kernels are gone.
     separateStorage, // These three add effects, which would keep dead code alive.

@@ -165,6 +165,7 @@ enum class Assumption : std::uint8_t {
   Rare,        ///< Code that needs R is seldom reached.
   Unjournaled, ///< No guard fails while a store is yet to be committed.
   Small,       ///< The integers that are added are far from overflowing, and not NA.
+  Scanned,     ///< No guard fails in a loop whose running extreme has been taken out.
   Hoisted,     ///< A test made before the loop holds.
   Kernel,      ///< No iteration of a kernel fails a guard.
 };

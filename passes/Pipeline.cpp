@@ -1,6 +1,7 @@
 #include "passes/Pipeline.h"
 
 #include "passes/BalanceSums.h"
+#include "passes/UnrollTinyLoops.h"
 #include "passes/VectorMaths.h"
 #include "passes/widening/LowerMasks.h"
 #include "passes/widening/Widen.h"
@@ -137,6 +138,7 @@ void HostTarget::optimize(Module &Module) const {
     ModulePassManager Passes;
     Passes.addPass(createModuleToFunctionPassAdaptor(WidenPass(Lanes)));
     Passes.addPass(Builder.buildPerModuleDefaultPipeline(Levels[Level - 1]));
+    Passes.addPass(createModuleToFunctionPassAdaptor(UnrollTinyLoopsPass()));
     Passes.addPass(createModuleToFunctionPassAdaptor(LowerMasksPass()));
     if (Module.getTargetTriple().isX86() && Machine->getMCSubtargetInfo()->checkFeatures("+fma"))
       Passes.addPass(createModuleToFunctionPassAdaptor(BalanceSumsPass()));

@@ -39,3 +39,8 @@ RCC_INLINE rcc_index rcc_opaque(rcc_index x) {
 /// Turn `n` bytes into integers, and `n` integers into doubles, in place. There must be room.
 RCC_EXTERN void rcc_widen_bytes(void *data, rcc_index n);
 RCC_EXTERN void rcc_widen_integers(void *data, rcc_index n);
+
+/// For i from 1 to n, makes x[i] the least, or the greatest, of x[i] and x[i - 1] + step. Unless
+/// `step` is 0, the elements must be within 2^30. False, with nothing done, if `step` is beyond
+/// 2^26, or is not away from the extreme.
+RCC_EXTERN rcc_bool rcc_scan_extremes(int *x, rcc_index n, int step, rcc_bool greatest);

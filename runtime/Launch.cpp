@@ -197,7 +197,7 @@ int launch(rcc_index Count, ChunkFunction Run, const LaunchOptions &Options) try
     *Options.SerialLimit = Work->serialLimit();
   return Completed ? 0 : 1;
 } catch (const std::bad_alloc &) { // No element has run.
-  return !Options.MustFinish || Run(0, Count) != 0;
+  return Run(0, Count) != 0;
 }
 
 } // namespace rcc

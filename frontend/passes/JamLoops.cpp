@@ -1,12 +1,11 @@
-// JamLoops.cpp: register blocking for a nest of two loops that accumulates into a vector.
+// JamLoops.cpp: register blocking for the nests of Accumulation.h.
 //
 //   for (j in 1:n) for (i in 1:m) y[i] <- y[i] + a[i, j] * x[j]
-//   for (i in 1:n) for (k in 1:m) out[i + k] <- out[i + k] + x[i] * w[k]
 //
 // Such a nest spends its time loading and storing the vector. Here one outer iteration in four does
 // the work of all four, element by element, so that each element is loaded and stored once. Every
 // element still receives its terms in the order written, so no rounding changes.
-#include "frontend/passes/Rewrite.h"
+#include "frontend/passes/Accumulation.h"
 
 namespace rcc {
 
@@ -18,41 +17,17 @@ namespace {
 
 constexpr std::int64_t FactorBits = 2, Factor = 1 << FactorBits;
 constexpr std::int64_t ShortestInner = 16;
-constexpr std::size_t LargestBody = 24;
 
-/// The one op of `Body` that is of this kind, if all the others only compute, load or poll.
-Op *soleWorker(const ir::Block &Body, Opcode Kind) {
-  Op *Found = nullptr;
-  for (Op *Each : Body.Ops) {
-    bool IsPlain = (Each->isPure() && !Each->has(ir::flag::Pinned)) || Each->is(Opcode::Load) ||
-                   Each->is(Opcode::Counter) || Each->is(Opcode::Poll);
-    if (!IsPlain && (!Each->is(Kind) || std::exchange(Found, Each)))
-      return nullptr;
-  }
-  return Body.Ops.size() <= LargestBody ? Found : nullptr;
-}
-
-bool isCounted(const Op &Loop) {
-  return !Loop.Operands.empty() && Loop.Facts->Repeats && Loop.Facts->WhySerial.empty();
-}
-
-class Nest {
+class Nest : Accumulation {
 public:
-  Nest(ir::Builder &B, Op &Outer) : B(B), Outer(Outer), Body(*Outer.Bodies[0]) {}
-
-  bool matches() {
-    Inner = isCounted(Outer) ? soleWorker(Body, Opcode::Loop) : nullptr;
-    if (!Inner || !isCounted(*Inner) || Body.contains(*Inner->Operands[0]))
-      return false;
-    Store = soleWorker(*Inner->Bodies[0], Opcode::Store);
-    return Store && !Body.contains(*Store->Operands[0]) && findSkew() && findOldValue();
-  }
+  Nest(ir::Builder &B, const Accumulation &Found)
+      : Accumulation(Found), B(B), Body(*Outer->Bodies[0]) {}
 
   void jam() {
-    const Val Counter{Outer.Facts->Counter, ir::Range::lengths()};
+    const Val Counter{Outer->Facts->Counter, ir::Range::lengths()};
     insertOps(B, Body, positionOf(*Inner), [&] {
-      Val LeftOver = lowBits(anyValue(Outer.Operands[0]));
-      Val IsJammed = B.both(B.less(Counter, B.subtract(anyValue(Outer.Operands[0]), LeftOver)),
+      Val LeftOver = lowBits(anyValue(Outer->Operands[0]));
+      Val IsJammed = B.both(B.less(Counter, B.subtract(anyValue(Outer->Operands[0]), LeftOver)),
                             B.lessEqual(B.index(ShortestInner), length()));
       B.when(B.both(IsJammed, B.equal(lowBits(Counter), 0)), [&] { emitGroup(Counter); });
       B.when(B.invert(IsJammed), [&] { moveHere(B, *Inner); });
@@ -66,40 +41,9 @@ private:
     return B.call("rcc_low_bits", ir::Type::Index, {Number, B.index(FactorBits)}, {0, Factor - 1});
   }
 
-  /// The store must move on by one element in the inner loop, and by one or none in the outer.
-  bool findSkew() {
-    const Op *Index = Store->Operands[1];
-    if (Index->is(Opcode::Cell)) {
-      if (Body.contains(*Index->Operands[1]) || Body.contains(*Index->Operands[2]))
-        return false;
-      Index = Index->Operands[0];
-    }
-    Affine Form = ir::linearForm(*Index);
-    auto Take = [&](const Op &Loop) {
-      auto Term = Form.Terms.extract(Loop.Facts->Counter);
-      return Term ? Term.mapped() : 0;
-    };
-    Skew = Take(Outer);
-    return Take(*Inner) == 1 && (Skew == 0 || Skew == 1) &&
-           llvm::none_of(Form.Terms, [&](const auto &Term) {
-             return Body.contains(*static_cast<const Op *>(Term.first));
-           });
-  }
-
-  /// The vector must be read once, at the element that is stored.
-  bool findOldValue() {
-    int Reads = 0;
-    ir::walk(Body, [&](Op &Each) {
-      if (&Each != Store && llvm::is_contained(Each.Operands, Store->Operands[0]) && ++Reads == 1)
-        Old = &Each;
-    });
-    return Reads == 1 && Old->is(Opcode::Load) && Old->Operands[1] == Store->Operands[1] &&
-           Old->Parent == Store->Parent && positionOf(*Old) < positionOf(*Store);
-  }
-
   /// What the outer iteration `Counter` can work out before its inner loop.
   Copier invariantsAt(Val Counter) {
-    Copier Copy{B, Body, {{Outer.Facts->Counter, Counter.Def}}};
+    Copier Copy{B, Body, {{Outer->Facts->Counter, Counter.Def}}};
     std::set<const Op *> Varying = {Inner->Facts->Counter, Old};
     ir::walk(Body, [&](Op &Each) {
       if (llvm::any_of(Each.Operands, [&](const Op *Part) { return Varying.contains(Part); }))
@@ -143,18 +87,15 @@ private:
   }
 
   ir::Builder &B;
-  Op &Outer;
   ir::Block &Body;
-  Op *Inner = nullptr, *Store = nullptr, *Old = nullptr;
-  std::int64_t Skew = 0;
 };
 
 } // namespace
 
 void jamLoops(PassContext &Context) {
   forEachSerialLoop(*Context.Code.Body, [&](Op &Loop) {
-    if (Nest Loops(Context.B, Loop); Loops.matches())
-      Loops.jam();
+    if (std::optional<Accumulation> Found = Accumulation::find(Loop))
+      Nest(Context.B, *Found).jam();
   });
 }
 

@@ -150,7 +150,7 @@ private:
 
   std::string obstacleInGuard(std::int64_t Number) {
     const Guard &Way = Context.Result.Guards[Number];
-    if (Way.Assumed.second == Assumption::Small)
+    if (llvm::is_contained({Assumption::Small, Assumption::Scanned}, Way.Assumed.second))
       Restart = Number;
     if (Way.Then == Guard::Proceed)
       return "it can stop early";
@@ -239,7 +239,7 @@ private:
   std::optional<Guard> FirstGuard;
   /// Only a serial rerun can tell which assumption failed, or in which iteration.
   bool NeedsPreciseExit = false;
-  /// Any failure is first blamed on the bet that integers are small, which costs least to give up.
+  /// Any failure is first blamed on a bet that restarts the region, which costs least to give up.
   std::optional<std::int64_t> Restart;
   std::vector<const Op *> LastValues;
 };

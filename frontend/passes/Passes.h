@@ -35,6 +35,8 @@ void dropMissingTests(PassContext &Context);
 void shortenChains(PassContext &Context);
 void hoistGuards(PassContext &Context);
 void flattenBranches(PassContext &Context);
+void scanExtremes(PassContext &Context);
+void gatherTerms(PassContext &Context);
 void jamLoops(PassContext &Context);
 void makeKernels(PassContext &Context);
 void splitTails(PassContext &Context);
@@ -59,6 +61,8 @@ int addRestart(PassContext &Context, Speculation Assumed);
 bool isInnermost(ir::Block &Body);
 /// Whether `Value` is computed from something that `Body` loads from memory.
 bool dependsOnLoad(const ir::Op &Value, const ir::Block &Body);
+/// How far `Index` moves from one iteration of `Loop` to the next, if that is a constant.
+std::optional<std::int64_t> strideOf(const ir::Op &Index, const ir::Op &Loop);
 /// Whether it makes an entry in the undo journal.
 inline bool remembers(const ir::Op &Each) {
   return Each.has(ir::flag::Journaled) && !Each.has(ir::flag::Draws);

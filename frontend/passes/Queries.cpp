@@ -22,6 +22,27 @@ bool dependsOnLoad(const ir::Op &Value, const ir::Block &Body) {
   return false;
 }
 
+std::optional<std::int64_t> strideOf(const ir::Op &Index, const ir::Op &Loop) {
+  const ir::Block &Body = *Loop.Bodies[0];
+  if (!Body.contains(Index) || Index.is(Opcode::Counter))
+    return &Index == Loop.Facts->Counter;
+  auto StaysPut = [&](const ir::Op *Part) { return strideOf(*Part, Loop) == 0; };
+  if (Index.is(Opcode::Cell) && llvm::all_of(llvm::drop_begin(Index.Operands), StaysPut))
+    return strideOf(*Index.Operands[0], Loop);
+  const Affine Form = ir::linearForm(Index);
+  if (Form.Terms.contains(&Index))
+    return Index.isPure() && llvm::all_of(Index.Operands, StaysPut) ? std::optional(0)
+                                                                    : std::nullopt;
+  std::int64_t Stride = 0;
+  for (auto [Term, Factor] : Form.Terms) {
+    std::optional<std::int64_t> Own = strideOf(*static_cast<const ir::Op *>(Term), Loop);
+    if (!Own)
+      return std::nullopt;
+    Stride += Factor * *Own;
+  }
+  return Stride;
+}
+
 bool isScalarCall(const ir::Op &Each) {
   return Each.has(ir::flag::Pinned) && Each.Symbol != "rcc_sqrt" && Each.Symbol != "rcc_sign" &&
          !Each.Symbol.starts_with("rcc_simd_");

@@ -28,28 +28,6 @@ bool addsTerm(const Op *Each) {
 
 Op *termOf(const Op &Write) { return Write.Operands[1]->Operands[1]; }
 
-/// How far an element moves from one iteration of `Loop` to the next, if that is constant.
-std::optional<std::int64_t> strideOf(const Op &Index, const Op &Loop) {
-  const ir::Block &Body = *Loop.Bodies[0];
-  if (!Body.contains(Index) || Index.is(Opcode::Counter))
-    return &Index == Loop.Facts->Counter;
-  auto StaysPut = [&](const Op *Part) { return strideOf(*Part, Loop) == 0; };
-  if (Index.is(Opcode::Cell) && llvm::all_of(llvm::drop_begin(Index.Operands), StaysPut))
-    return strideOf(*Index.Operands[0], Loop);
-  const Affine Form = ir::linearForm(Index);
-  if (Form.Terms.contains(&Index))
-    return Index.isPure() && llvm::all_of(Index.Operands, StaysPut) ? std::optional(0)
-                                                                    : std::nullopt;
-  std::int64_t Stride = 0;
-  for (auto [Term, Factor] : Form.Terms) {
-    std::optional<std::int64_t> Own = strideOf(*static_cast<const Op *>(Term), Loop);
-    if (!Own)
-      return std::nullopt;
-    Stride += Factor * *Own;
-  }
-  return Stride;
-}
-
 bool isIndependent(const Op &Loop) {
   return Loop.is(Opcode::Launch) ||
          (Loop.is(Opcode::Loop) && llvm::any_of(Loop.Bodies[0]->Ops, marksIndependence));

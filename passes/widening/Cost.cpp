@@ -4,7 +4,7 @@
 //
 // The unit is one simple instruction, about a third of a cycle. A round of a loop takes as long as
 // its instructions, or as the chain that leads to the next round, whichever is longer. Where the
-// chain is longer, a second vector fits in the same time, and the loop gets twice the lanes.
+// chain is longer, more vectors fit in the same time, and the loop gets two or four.
 #include "passes/widening/Cost.h"
 
 #include "llvm/Analysis/BlockFrequencyInfo.h"
@@ -32,6 +32,8 @@ constexpr double Straggling = 1.7;
 constexpr double SurpriseCost = 45;
 /// The model is rough, and the second copy takes time to compile.
 constexpr double LeastGain = 1.25;
+/// The runtime's chunks are multiples of this.
+constexpr unsigned MostLanes = 16;
 
 bool divides(const Instruction &I) {
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
@@ -85,6 +87,9 @@ public:
     double Group = groupCost(Lanes);
     if (double Double = groupCost(2 * Lanes); Double < 1.95 * Group)
       Lanes *= 2, Group = Double;
+    if (Lanes == 2 * RegisterLanes && 2 * Lanes <= MostLanes && !mayDiverge())
+      if (double Double = groupCost(2 * Lanes); Double < 1.6 * Group)
+        Lanes *= 2, Group = Double;
     const double Each = Group / (Lanes * occupancy(Lanes));
     if (Each * LeastGain > Scalar)
       return {};
@@ -113,6 +118,12 @@ private:
       return 2;
     unsigned Most = Evolution.getSmallConstantMaxTripCount(&Inner);
     return Most > 0 && Most <= 1024 ? Most : UsualRounds;
+  }
+
+  /// Masks for four vectors would cost more than they gain.
+  bool mayDiverge() const {
+    return any_of(seq<unsigned>(Loop.Nodes.size()),
+                  [&](unsigned Position) { return Made.Path.diverges(Position); });
   }
 
   bool straggles(const llvm::Loop &Inner) const {

@@ -107,6 +107,13 @@ expect_fast <- function(f, ...) expect_same(f, ..., times = 1L, fast = TRUE)
 # The first calls may leave the fast version, but it learns to handle them.
 expect_adapts <- function(f, ...) expect_same(f, ..., times = 8L, fast = TRUE)
 
+# The C that a call with these arguments runs.
+c_code_of <- function(f, ...) {
+  g <- jit(f, strict = TRUE)
+  do.call(g, list(...))
+  as.character(jit_inspect(g))
+}
+
 local_threads <- function(n, frame = parent.frame()) {
   restore <- call("set_threads", set_threads(n))
   do.call(on.exit, list(restore, add = TRUE, after = FALSE), envir = frame)

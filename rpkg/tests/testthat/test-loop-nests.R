@@ -1,11 +1,5 @@
 # The passes that restructure loops. Each test shows that its pass ran, then tries to break it.
 
-code_of <- function(f, ...) {
-  g <- jit(f, strict = TRUE)
-  do.call(g, list(...))
-  as.character(jit_inspect(g))
-}
-
 convolution <- function(x, w) {
   out <- numeric(length(x) + length(w) - 1)
   for (i in seq_along(x)) for (k in seq_along(w)) out[i + k - 1] <- out[i + k - 1] + x[i] * w[k]
@@ -13,7 +7,7 @@ convolution <- function(x, w) {
 }
 
 test_that("a blocked nest adds each element's terms in the order written", {
-  is_blocked <- function(...) grepl("rcc_low_bits", code_of(...))
+  is_blocked <- function(...) grepl("rcc_low_bits", c_code_of(...))
   expect_true(is_blocked(convolution, wave(40L), wave(20L)))
   sizes <- list(c(40, 20), c(41, 17), c(43, 100), c(18, 0), c(40, 3), c(0, 20), c(3, 20), c(4, 19))
   calls <- lapply(sizes, function(n) list(exp(wave(n[[1L]])), wave(n[[2L]])))
@@ -66,7 +60,7 @@ records <- function(starts) { # nolint: cyclocomp_linter.
 }
 
 test_that("the independent head of a serial loop is a kernel", {
-  expect_match(code_of(records, 1:300), "batch_end")
+  expect_match(c_code_of(records, 1:300), "batch_end")
   expect_fast(records, list(1:300), list(as.double(300:1)), list(integer()))
   expect_same(records, list(c(1:200, NA, 1:50)), list(c(1:100, 2^52 + 1, 7)), times = 2L)
   totals <- function(n, x) {
@@ -79,7 +73,7 @@ test_that("the independent head of a serial loop is a kernel", {
     }
     total
   }
-  expect_match(code_of(totals, 50, wave(20L)), "batch_end")
+  expect_match(c_code_of(totals, 50, wave(20L)), "batch_end")
   expect_same(totals, list(200, wave(20L)), list(100, c(wave(20L), NA)), list(100, rep(0, 20)))
 })
 
@@ -118,7 +112,7 @@ test_that("integers that the region made itself are not tested for NA", {
     for (b in bins) seen[b] <- seen[b] + 1L
     seen
   }
-  expect_no_match(code_of(count, 1:20), "RCC_NA_INT")
+  expect_no_match(c_code_of(count, 1:20), "RCC_NA_INT")
   expect_fast(count, list(rep(1:20, 3)))
 })
 
@@ -159,7 +153,7 @@ test_that("a vector in a serial loop is apart from all others, but inputs may be
     for (i in 2:length(x)) z[i] <- z[i - 1] + x[i - 1] - y[2]
     z
   }
-  expect_match(code_of(f, wave(40L), wave(40L)), "RCC_APART")
+  expect_match(c_code_of(f, wave(40L), wave(40L)), "RCC_APART")
   x <- wave(40L)
   expect_identical(jit(f, strict = TRUE)(x, x), f(x, x))
 })
@@ -173,7 +167,7 @@ test_that("a region that has no journal starts again when a guard fails after a 
     for (i in at) total <- total + bump(i) + sqrt(bump(i))
     c(seen, total)
   }
-  expect_no_match(code_of(f, 1:30 / 7, 1:30), "rcc_remember")
+  expect_no_match(c_code_of(f, 1:30 / 7, 1:30), "rcc_remember")
   expect_same(f, list(1:30 / 7, 1:30), list(c(1:29, -1) / 7, c(1:30, 1:30)), times = 2L)
   draws <- function(n) {
     seen <- numeric(n)
@@ -181,7 +175,7 @@ test_that("a region that has no journal starts again when a guard fails after a 
     for (i in 1:n) seen[1] <- runif(1) + bump(i) + sqrt(30 - i)
     seen
   }
-  expect_match(code_of(draws, 20), "rcc_remember")
+  expect_match(c_code_of(draws, 20), "rcc_remember")
   expect_same(draws, list(35), times = 1L)
 })
 
@@ -195,7 +189,7 @@ test_that("prefetching reads nothing past the end, and takes any subscript", {
     parent
   }
   parent <- pmax(1:40 - 3L, 1L)
-  expect_match(code_of(roots, 40:1, parent), "RCC_PREFETCH")
+  expect_match(c_code_of(roots, 40:1, parent), "RCC_PREFETCH")
   expect_same(roots, list(40:1, parent), list(c(40:9, NA, 1e300, -5), parent), times = 1L)
 })
 
@@ -219,7 +213,7 @@ test_that("flags in bytes are whole logicals again after an exit", {
     }
     which(keep)
   }
-  expect_match(code_of(sieve, 1000, 10), "rcc_widen_bytes")
+  expect_match(c_code_of(sieve, 1000, 10), "rcc_widen_bytes")
   expect_same(sieve, list(1000, 10), list(1003, 5), list(50, 10), times = 2L)
   expect_fast(function(n) {
     keep <- logical(n)
@@ -236,7 +230,7 @@ test_that("whole doubles that serve as subscripts are held as integers", {
     c(sums, tabulate(bin, 21))
   }
   x <- wave(50L)
-  expect_match(code_of(binned, x, x^2), "rcc_widen_integers")
+  expect_match(c_code_of(binned, x, x^2), "rcc_widen_integers")
   expect_fast(binned, list(x, x^2))
   expect_same(
     binned, list(x, x + 9), list(c(x, -11), c(x^2, 1)), list(c(x, NA), c(x^2, 1)), list(x, x^2),
@@ -253,7 +247,7 @@ test_that("an extreme that is found in lanes is the first of its kind", {
     }
     at
   }
-  expect_match(code_of(f, wave(40L)), "rcc_peak_four")
+  expect_match(c_code_of(f, wave(40L)), "rcc_peak_four")
   awkward <- c(0, -0, NA, NaN, rep(c(1, NA, -1), 9), Inf, Inf)
   expect_fast(f, list(round(wave(40L) / 4)), list(awkward))
   expect_same(
@@ -262,106 +256,14 @@ test_that("an extreme that is found in lanes is the first of its kind", {
   )
 })
 
-test_that("loops over vectors of one length become one, and their temporaries go", {
-  pull <- function(x, y, m) {
-    out <- matrix(0, length(x), 2)
-    for (i in seq_along(x)) {
-      r2 <- (x - x[i])^2 + (y - y[i])^2 + (x * y)^2 + 0.01
-      w <- m / (r2 * sqrt(r2))
-      out[i, ] <- c(sum(w * x), sum(w * y))
-    }
-    out
-  }
-  code <- code_of(pull, wave(41L), exp(wave(41L)), wave(41L) + 20)
-  expect_false(grepl("r2_1 = rcc_reserve", code))
-  expect_match(code, "rcc_sum_four\\([^\n]*\n([^\n{}]*\n)*[^\n]*rcc_sum_four\\(")
-  calls <- lapply(17:21, function(n) list(wave(n) + 11, exp(wave(n)), wave(n) + 20))
-  calls <- c(calls, list(list(c(NA, wave(20L)), wave(21L), 1:21), list(wave(20L), 1:20, 1:19)))
-  on_each(expect_same, pull, calls, times = 1L, math = "accurate", tolerance = 1e-13)
-})
-
-test_that("a loop does not pass what it depends on, or what it would change", {
-  on_each(expect_same, function(x, y) {
-    out <- numeric(3)
-    for (i in 1:3) {
-      a <- sqrt(x + i) / (y + 30)
-      total <- sum(a * a)
-      b <- (a - total) / (a + rev(a) + 1)
-      a[] <- b * b
-      out[i] <- sum(a * x) + sum(b * y) + sum(b / a) + sum(y * y)
-    }
-    out
-  }, list(list(wave(30L) + 10, wave(30L)), list(wave(30L), wave(30L))),
-  times = 1L, math = "accurate", tolerance = 1e-12)
-})
-
-test_that("long sums of one length share a pass, and their threads", {
+test_that("a long signal gathers each element's terms in the order written", {
   local_threads(2L)
-  moments <- function(x, y) c(sum(x * y), sum(x^2), sum(exp(y)), mean(y + 1))
-  expect_identical(lengths(gregexpr("rcc_reduce\\(", code_of(moments, wave(40L), wave(40L)))), 1L)
-  expect_fast(moments, list(wave(100003L), wave(100003L) / 3), list(c(Inf, wave(40L)), wave(41L)),
-              math = "accurate", tolerance = 1e-13)
-})
-
-test_that("sums along rows are chains in the lanes of the loop around them", {
-  by_row <- function(m) apply(m, 1, function(row) c(mean(row), sum((row - 1)^2)))
-  m <- matrix(wave(37L * 23L), 37L)
-  expect_match(code_of(by_row, m), "rcc_lost_in_sum.*rcc_lost_in_sizes")
-  expect_false(grepl("rcc_lost_in", code_of(function(m) apply(m, 2, sum), m)))
-  m[3L, 1:3] <- c(1e17, 1, -1e17)
-  m[9L, 5L] <- NA
-  m[20L, 7L] <- -Inf
-  expect_fast(by_row, list(m), list(m[1:3, ]), math = "accurate", tolerance = 1e-13)
-  expect_fast(by_row, list(matrix(0.1, 19L, 30L)), math = "accurate")
-})
-
-edit_distance <- function(a, b, step) {
-  above <- 0:length(b)
-  for (i in seq_along(a)) {
-    row <- rep(i, length(above))
-    for (j in seq_along(b)) {
-      row[j + 1] <- min(above[j + 1] + step, row[j] + step, above[j] + (a[i] != b[j]))
-    }
-    above <- row
-  }
-  above
-}
-
-test_that("small integers are added without tests, and others as before", {
-  a <- as.integer(wave(30L))
-  code <- code_of(edit_distance, a, rev(a), 1L)
-  expect_match(code, "rcc_is_small")
-  expect_false(grepl("_fits", code))
-  for (step in c(1L, -3L, 4000000L, 200000000L, -200000000L, NA)) {
-    expect_same(edit_distance, list(a, rev(a), step), times = 2L)
-  }
-  expect_same(edit_distance, list(a, c(a, NA), 1L), times = 2L)
-})
-
-test_that("large integers cost a stencil neither its answer nor its kernel", {
-  spread <- function(m, steps) {
-    i <- 2:(nrow(m) - 1)
-    for (s in seq_len(steps)) m[i, ] <- m[i - 1, ] + m[i, ] - m[i + 1, ] + m[i, ]
-    m
-  }
-  m <- matrix(as.integer(wave(600L)), 30L)
-  expect_match(code_of(spread, m, 2), "rcc_is_small")
-  for (steps in c(3, 20, 40)) expect_same(spread, list(m, steps), times = 2L)
-  g <- jit(spread, strict = TRUE)
-  expect_identical(g(replace(m, 5L, NA), 2), spread(replace(m, 5L, NA), 2))
-  expect_match(as.character(jit_inspect(g)), "rcc_foreach.*rcc_foreach")
-})
-
-test_that("a subscript that mixes a stored integer with a double is checked before the loop", {
-  pack <- function(weight, room, first) {
-    best <- numeric(room + 1)
-    for (i in seq_along(weight)) {
-      for (r in seq_len(room - first) + first) best[r + 1] <- best[r + 1 - weight[i]] + i
-    }
-    best
-  }
-  weight <- rep(1:5, 4L)
-  expect_false(grepl("for \\(.*for \\([^}]*rcc_within", code_of(pack, weight, 40, 5)))
-  expect_same(pack, list(weight, 40, 5), list(weight, 40, 2), list(c(weight, NA), 40, 5),
-              list(weight, 40, 40), times = 2L)
+  expect_match(c_code_of(convolution, wave(40L), wave(20L)), "element_1")
+  sizes <- list(c(816, 17), c(815, 17), c(1001, 20), c(3000, 33), c(2000, 0), c(100, 2), c(48, 1))
+  calls <- lapply(sizes, function(n) list(exp(wave(n[[1L]])), wave(n[[2L]])))
+  on_each(expect_same, convolution, calls, times = 1L)
+  expect_fast(function(x, w, out) {
+    for (i in 3:length(x)) for (k in seq_along(w)) out[i + k, 2] <- x[i] / k - out[i + k, 2] * w[k]
+    out
+  }, list(wave(1000L), wave(18L) / 11, matrix(wave(2040L), 1020L)))
 })

@@ -1,0 +1,54 @@
+# Fused loops, and the two forms of a compensated sum.
+
+test_that("loops over vectors of one length become one, and their temporaries go", {
+  pull <- function(x, y, m) {
+    out <- matrix(0, length(x), 2)
+    for (i in seq_along(x)) {
+      r2 <- (x - x[i])^2 + (y - y[i])^2 + (x * y)^2 + 0.01
+      w <- m / (r2 * sqrt(r2))
+      out[i, ] <- c(sum(w * x), sum(w * y))
+    }
+    out
+  }
+  code <- c_code_of(pull, wave(41L), exp(wave(41L)), wave(41L) + 20)
+  expect_false(grepl("r2_1 = rcc_reserve", code))
+  expect_match(code, "rcc_sum_four\\([^\n]*\n([^\n{}]*\n)*[^\n]*rcc_sum_four\\(")
+  calls <- lapply(17:21, function(n) list(wave(n) + 11, exp(wave(n)), wave(n) + 20))
+  calls <- c(calls, list(list(c(NA, wave(20L)), wave(21L), 1:21), list(wave(20L), 1:20, 1:19)))
+  on_each(expect_same, pull, calls, times = 1L, math = "accurate", tolerance = 1e-13)
+})
+
+test_that("a loop does not pass what it depends on, or what it would change", {
+  on_each(expect_same, function(x, y) {
+    out <- numeric(3)
+    for (i in 1:3) {
+      a <- sqrt(x + i) / (y + 30)
+      total <- sum(a * a)
+      b <- (a - total) / (a + rev(a) + 1)
+      a[] <- b * b
+      out[i] <- sum(a * x) + sum(b * y) + sum(b / a) + sum(y * y)
+    }
+    out
+  }, list(list(wave(30L) + 10, wave(30L)), list(wave(30L), wave(30L))),
+  times = 1L, math = "accurate", tolerance = 1e-12)
+})
+
+test_that("long sums of one length share a pass, and their threads", {
+  local_threads(2L)
+  moments <- function(x, y) c(sum(x * y), sum(x^2), sum(exp(y)), mean(y + 1))
+  expect_identical(lengths(gregexpr("rcc_reduce\\(", c_code_of(moments, wave(40L), wave(40L)))), 1L)
+  expect_fast(moments, list(wave(100003L), wave(100003L) / 3), list(c(Inf, wave(40L)), wave(41L)),
+              math = "accurate", tolerance = 1e-13)
+})
+
+test_that("sums along rows are chains in the lanes of the loop around them", {
+  by_row <- function(m) apply(m, 1, function(row) c(mean(row), sum((row - 1)^2)))
+  m <- matrix(wave(37L * 23L), 37L)
+  expect_match(c_code_of(by_row, m), "rcc_lost_in_sum.*rcc_lost_in_sizes")
+  expect_false(grepl("rcc_lost_in", c_code_of(function(m) apply(m, 2, sum), m)))
+  m[3L, 1:3] <- c(1e17, 1, -1e17)
+  m[9L, 5L] <- NA
+  m[20L, 7L] <- -Inf
+  expect_fast(by_row, list(m), list(m[1:3, ]), math = "accurate", tolerance = 1e-13)
+  expect_fast(by_row, list(matrix(0.1, 19L, 30L)), math = "accurate")
+})
