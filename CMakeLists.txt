@@ -25,7 +25,6 @@ find_library(LLVM_LIBRARY LLVM PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRE
 find_library(CLANG_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
 find_package(TBB REQUIRED)
-find_package(Threads REQUIRED)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   find_library(SLEEF_LIBRARY sleef REQUIRED)
   set_property(SOURCE runtime/maths/Avx2.cpp PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
@@ -51,13 +50,16 @@ function(add_folder name kind)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
+option(RCC_BUILD_TESTS "Build the unit tests and configure the lit suites" OFF)
+
+add_subdirectory(device)
 add_folder(support STATIC ${LLVM_LIBRARY})
 add_folder(metadata STATIC support)
 add_folder(reflection STATIC metadata)
 add_folder(passes STATIC ${LLVM_LIBRARY})
 add_folder(pragmas STATIC ${CLANG_LIBRARY} ${LLVM_LIBRARY})
-add_folder(backend STATIC metadata passes pragmas support)
-add_folder(runtime STATIC metadata passes TBB::tbb Threads::Threads ${VECTOR_MATHS_LIBRARIES})
+add_folder(backend STATIC device metadata passes pragmas support)
+add_folder(runtime STATIC device metadata passes TBB::tbb ${VECTOR_MATHS_LIBRARIES})
 add_folder(frontend STATIC support)
 
 add_folder(bridge MODULE backend frontend reflection runtime ${R_LIBRARY} ${R_BLAS_LIBRARIES})
@@ -107,7 +109,6 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize") # It finds the XDR routines that R uses
   target_link_libraries(rcc PRIVATE ${R_LIBRARY})
 endif()
 
-option(RCC_BUILD_TESTS "Build the unit tests and configure the lit suites" OFF)
 if(RCC_BUILD_TESTS)
   add_subdirectory(test)
 endif()

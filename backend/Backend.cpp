@@ -12,7 +12,9 @@
 #include "backend/LowerKernels.h"
 #include "backend/Prepare.h"
 #include "backend/exports/CollectExports.h"
+#include "backend/opencl/WriteOpenCL.h"
 #include "backend/slicer/Slicer.h"
+#include "metadata/DeviceProgram.h"
 #include "pragmas/Diagnostics.h"
 
 #include "clang/AST/ASTContext.h"
@@ -20,6 +22,7 @@
 #include "clang/AST/GlobalDecl.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Sema/Sema.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
@@ -66,8 +69,12 @@ public:
     }
     if (Options.Output == OutputKind::C)
       Made.Output = sources().getBufferData(sources().getMainFileID());
+    // Before the tree is changed for the CPU's sake.
+    const std::string Program = Options.writesOpenCL() ? writeOpenCL(Context, Kernels, mayFuse()) : "";
+    if (Options.isForDevice())
+      Made.Output = Program;
     prepareForCodeGen(Context, Declarations, Kernels);
-    if (hasFailed() || Options.Output == OutputKind::C || Options.Output == OutputKind::Nothing)
+    if (hasFailed() || Options.Output >= OutputKind::C)
       return;
 
     std::unique_ptr<llvm::Module> Module = generateIR(Context, Kernels);
@@ -76,6 +83,8 @@ public:
     lowerKernels(*Module, llvm::map_to_vector(
                               Kernels, [](const CheckedKernel &Each) { return Each.Shape; }));
     writeExports(Made.Records, *Module);
+    if (Options.IncludesDeviceCode && !Kernels.empty())
+      writeDeviceProgram(Program, *Module);
     if (llvm::Error Failure = optimizeAndEmit(*Module, Options, Made.Output))
       diag::report(Compiler.getDiagnostics(), {}, diag::EmitFailed)
           << llvm::toString(std::move(Failure));
@@ -84,6 +93,11 @@ public:
 private:
   const SourceManager &sources() const { return Compiler.getSourceManager(); }
   bool hasFailed() const { return Compiler.getDiagnostics().hasErrorOccurred(); }
+
+  bool mayFuse() const {
+    return FoundPragmas.IsRelaxed ||
+           Compiler.getSema().getCurFPFeatures().allowFPContractAcrossStatement();
+  }
 
   std::vector<CheckedKernel> check(ASTContext &Context) {
     if (FoundPragmas.Version.Value.empty())

@@ -1,12 +1,15 @@
 // Compile.cpp: sets up a Clang instance around the Backend consumer.
 //
 // The slicer rewrites text. So a file in which it finds a kernel is parsed twice: as it was
-// written, for its diagnostics and its exports, and as sliced, for its code.
+// written, for its diagnostics and its exports, and as sliced, for its code. PTX takes one more
+// instance, which compiles the OpenCL C.
 #include "backend/Compile.h"
 
 #include "backend/Backend.h"
+#include "backend/opencl/Ptx.h"
 #include "pragmas/Diagnostics.h"
 
+#include "clang/CodeGen/CodeGenAction.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
@@ -54,6 +57,8 @@ std::vector<std::string> frontendFlags(const CompileOptions &Options) {
       // R rounds every operation, and sincos() may round differently from sin() and cos().
       "-ffp-contract=off", "-fno-builtin-sin", "-fno-builtin-cos", "-include",
       (HeaderDirectory + "rcc.h").str()};
+  if (Options.writesOpenCL())
+    llvm::append_values(Flags, "-include", (HeaderDirectory + "rcc_device.h").str());
   for (const char *Directory : {RCC_SYSTEM_INCLUDES})
     Flags.insert(Flags.end(), {"-internal-isystem", Directory});
   if (Options.ColourDiagnostics)
@@ -101,13 +106,10 @@ private:
   llvm::StringSet<> Seen;
 };
 
-/// False if there was an error.
-bool runClang(std::string_view FileName, std::string_view Source, const CompileOptions &Options,
-              Product &Made, Compilation &Result) {
-  llvm::raw_string_ostream Log(Result.Diagnostics);
-  Log.enable_colors(Options.ColourDiagnostics);
-
-  std::vector<std::string> Flags = frontendFlags(Options);
+/// `Prepare` is called just before `Action` runs. False if there was an error.
+bool execute(FrontendAction &Action, ArrayRef<std::string> Flags, FrontendInputFile Input,
+             std::string_view Source, llvm::raw_ostream &Log,
+             llvm::function_ref<void(CompilerInstance &)> Prepare) {
   std::vector<const char *> Arguments;
   Arguments.reserve(Flags.size());
   for (const std::string &Flag : Flags)
@@ -119,23 +121,50 @@ bool runClang(std::string_view FileName, std::string_view Source, const CompileO
   if (!CompilerInvocation::CreateFromArgs(*Invocation, Arguments, FlagDiagnostics))
     return false;
 
-  Invocation->getFrontendOpts().Inputs = {FrontendInputFile(FileName, Language::C)};
   Invocation->getPreprocessorOpts().addRemappedFile(
-      FileName, llvm::MemoryBuffer::getMemBufferCopy(Source, FileName).release());
-  if (Options.TrackLines && !Options.HasDebugInfo)
-    Invocation->getCodeGenOpts().setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
-
+      Input.getFile(), llvm::MemoryBuffer::getMemBufferCopy(Source, Input.getFile()).release());
+  Invocation->getFrontendOpts().Inputs = {std::move(Input)};
   TextDiagnosticPrinter Printer(Log, Invocation->getDiagnosticOpts());
   CompilerInstance Compiler(Invocation);
   Compiler.createVirtualFileSystem(createFileSystem());
   Compiler.createDiagnostics(&Printer, false);
-  diag::configure(Compiler.getDiagnostics(), Options.Flags, Options.WantsBindings);
   Compiler.setVerboseOutputStream(Log);
-  Result.Includes.clear();
-  Compiler.addDependencyCollector(std::make_shared<IncludeCollector>(FileName, Result.Includes));
-
-  BackendAction Action(Options, Made);
+  Prepare(Compiler);
   return Compiler.ExecuteAction(Action);
+}
+
+bool runClang(std::string_view FileName, std::string_view Source, const CompileOptions &Options,
+              Product &Made, Compilation &Result) {
+  llvm::raw_string_ostream Log(Result.Diagnostics);
+  Log.enable_colors(Options.ColourDiagnostics);
+  BackendAction Action(Options, Made);
+  return execute(Action, frontendFlags(Options), {FileName, Language::C}, Source, Log,
+                 [&](CompilerInstance &Compiler) {
+    if (Options.TrackLines && !Options.HasDebugInfo)
+      Compiler.getCodeGenOpts().setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+    diag::configure(Compiler.getDiagnostics(), Options.Flags, Options.WantsBindings);
+    Result.Includes.clear();
+    Compiler.addDependencyCollector(std::make_shared<IncludeCollector>(FileName, Result.Includes));
+  });
+}
+
+/// Turns the OpenCL C in `Text` into PTX, which keeps the program's opening comment.
+bool compileToPtx(std::string &Text, const CompileOptions &Options, std::string &Diagnostics) {
+  llvm::raw_string_ostream Log(Diagnostics);
+  std::vector<std::string> Flags;
+  if (llvm::Error Failure = flagsForPtx(Options.CPU, Options.OptimizationLevel).moveInto(Flags)) {
+    Log << "error: " << llvm::toString(std::move(Failure)) << '\n';
+    return false;
+  }
+  llvm::append_values(Flags, "-include", (HeaderDirectory + "rcc_ptx.h").str());
+  llvm::SmallString<0> Assembly;
+  EmitAssemblyAction Action;
+  const bool IsDone =
+      execute(Action, Flags, {"kernels.cl", Language::OpenCL}, Text, Log, [&](CompilerInstance &Compiler) {
+        Compiler.setOutputStream(std::make_unique<llvm::raw_svector_ostream>(Assembly));
+      });
+  Text = (StringRef(Text).split("\n\n").first + "\n\n" + Assembly).str();
+  return IsDone;
 }
 
 /// The options for text whose author has already been told all that there is to say.
@@ -164,6 +193,8 @@ Compilation compileDialect(std::string_view FileName, std::string_view Source,
                           ": warning: no loop is sliced, because the sliced text has errors:\n" +
                           Second.Diagnostics;
   }
+  if (Options.Output == OutputKind::PTX && !compileToPtx(Made.Output, Options, Result.Diagnostics))
+    return Result;
   Result.Output = std::move(Made.Output);
   Result.Records = std::move(Made.Records);
   return Result;

@@ -12,7 +12,8 @@
 
 namespace rcc {
 
-enum class OutputKind : std::uint8_t { Bitcode, LLVM, Assembly, Object, C, Tree, Nothing };
+/// Those before `C` are made from LLVM IR.
+enum class OutputKind : std::uint8_t { Bitcode, LLVM, Assembly, Object, C, OpenCL, PTX, Tree, Nothing };
 
 struct SliceOptions {
   bool IsEnabled = true;
@@ -31,7 +32,9 @@ struct ForeignTypes {
 struct CompileOptions {
   OutputKind Output = OutputKind::Bitcode;
   unsigned OptimizationLevel = 3;
-  std::string CPU; ///< For assembly and objects. Empty for the one that this runs on.
+  std::string CPU; ///< For assembly and objects, or the GPU for PTX. Empty for the usual one.
+  /// A module is to hold its kernels as OpenCL C too.
+  bool IncludesDeviceCode = false;
   /// Keep source lines on instructions, so that the loader can tell which ones it vectorised.
   bool TrackLines = false;
   bool HasDebugInfo = false;
@@ -42,6 +45,9 @@ struct CompileOptions {
   std::vector<std::string> Flags;
   SliceOptions Slicing;
   std::vector<ForeignTypes> OtherTypes;
+
+  bool isForDevice() const { return Output == OutputKind::OpenCL || Output == OutputKind::PTX; }
+  bool writesOpenCL() const { return isForDevice() || IncludesDeviceCode; }
 };
 
 struct IncludedFile {

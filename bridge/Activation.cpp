@@ -178,16 +178,20 @@ std::shared_ptr<Version> Activation::compile() {
       buildRegion(Code->Whole, point(At), Values,
                   {Owner.Options.Math, !isSerial(), Code->Refuted, Task(nullptr).stack_limit,
                    Frame.Stop < 0 ? nullptr : &point(Frame.Stop), "", Owner.Options.IsStrict,
-                   expectedAnswers()});
+                   expectedAnswers(), /*ForDevice=*/Owner.Options.Device && !isSerial()});
+  const bool UsesDevice = Owner.Options.Device && llvm::any_of(Plan.Sites, [](const Site &Each) {
+ return !Each.KernelNames.empty(); });
   std::unique_ptr<LoadedModule> Module;
   if (Plan.Is == Region::Compiled)
-    if (llvm::Error Failure = compileAndLoad(Plan.Source, Effort::Full).moveInto(Module))
+    if (llvm::Error Failure = compileAndLoad(Plan.Source, Effort::Full, UsesDevice).moveInto(Module))
       Plan = declinedRegion(point(At), Plan.Inputs,
                             "met a fault in the compiler: " + llvm::toString(std::move(Failure)));
   auto New = std::make_shared<Version>(std::move(Plan), Code->Names);
   New->IsSerial = isSerial();
   New->Stop = Frame.Stop;
   New->Refuted = Code->Refuted;
+  if (Module && UsesDevice)
+    New->OnDevice = deviceSideOf(*Module, *Owner.Options.Device);
   if (Module)
     New->attach(std::move(Module), 0);
   return New;

@@ -16,10 +16,10 @@ struct Entry {
         Code(Owner.resolve(Owner.codeOf(Owner.original()), Program::Closed, Around, Environment)),
         Frame{&Code, Environment, R_NilValue} {}
 
-  Region plan(const char *Prefix) {
+  Region plan(const char *Prefix, bool ForDevice = false) {
     FrameObserver Values(Frame, Around, {});
     return buildRegion(Code.Whole, Code.function().Points.front(), Values,
-                       {.StackLimit = Task(nullptr).stack_limit, .Prefix = Prefix});
+                       {.StackLimit = Task(nullptr).stack_limit, .Prefix = Prefix, .ForDevice = ForDevice});
   }
 
   Scopes Around;
@@ -39,12 +39,12 @@ llvm::StringRef placeOf(const Exports &Records, std::size_t Position) {
 
 } // namespace
 
-SEXP translateFunction(Session &Owner, SEXP Frame, const char *Prefix) {
+SEXP translateFunction(Session &Owner, SEXP Frame, const char *Prefix, bool ForDevice) {
   Entry Function(Owner, Frame);
   Owner.Root = &Function.Code; // A refusal finds its line there.
   if (const std::optional<Refusal> &Why = Function.Code.Whole.refusal())
     signalUnsupported(Owner, *Why);
-  Region Plan = Function.plan(Prefix);
+  Region Plan = Function.plan(Prefix, ForDevice);
   if (Plan.Is != Region::Compiled) {
     const Guard &Way = Plan.Guards[Plan.OnlyGuard];
     signalUnsupported(Owner, {Way.At, Way.Statement ? Way.Statement->At : Way.At,

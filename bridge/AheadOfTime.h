@@ -10,7 +10,7 @@
 namespace rcc {
 
 /// A list of the C text, whose file-scope names start with `Prefix`, and its digest.
-SEXP translateFunction(Session &Owner, SEXP Frame, const char *Prefix);
+SEXP translateFunction(Session &Owner, SEXP Frame, const char *Prefix, bool ForDevice);
 
 /// Makes the code for the file's function at `Position` the first fast version of `Owner`. False if
 /// that cannot be used, so that the function is compiled when it is called.

@@ -1,5 +1,6 @@
 #include "bridge/Arguments.h"
 
+#include "bridge/DeviceArrays.h"
 #include "bridge/Lookup.h"
 #include "bridge/Reader.h"
 
@@ -43,7 +44,7 @@ const char *prepareArguments(const Compiled &Code, SEXP Frame, bool StopsAtObjec
     SEXP Value = quietValue(Bound, Changing);
     AllAreQuiet &= Value != nullptr;
     NothingAssigns = NothingAssigns && (Value || Bound == R_MissingArg || isHarmless(Bound));
-    if (Value && Rf_isObject(Value) && !Rf_isFunction(Value))
+    if (Value && Rf_isObject(Value) && !Rf_isFunction(Value) && !isDeviceArray(Value))
       Object = CHAR(PRINTNAME(Name));
   });
   if (HasUnforced && !(Object && StopsAtObject))

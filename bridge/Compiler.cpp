@@ -5,6 +5,7 @@
 #include "bridge/Strings.h"
 #include "bridge/modules/CallR.h"
 #include "runtime/Cache.h"
+#include "runtime/offload/Offload.h"
 #include "support/Isolate.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -18,10 +19,13 @@ namespace {
 
 unsigned levelOf(Effort Level) { return Level == Effort::Quick ? 0 : 3; }
 
-Expected<std::string> bitcodeOf(const std::string &Source, Effort Level) {
+Expected<std::string> compileRegion(const std::string &Source, Effort Level, bool ForDevice = false,
+ OutputKind Output = OutputKind::Bitcode) {
   Compilation Result =
       compileDialect("region.c", Source,
-                     {.OptimizationLevel = levelOf(Level),
+                     {.Output = Output,
+.OptimizationLevel = levelOf(Level),
+.IncludesDeviceCode = ForDevice,
                       .TrackLines = Level == Effort::Full,
                       // With markers, each guard leaves through cleanups that LLVM must undo.
                       .Flags = {"-disable-lifetime-markers"}});
@@ -88,24 +92,38 @@ Expected<std::unique_ptr<LoadedModule>> loadCached(ArrayRef<StringRef> Input, St
 
 } // namespace
 
-Expected<std::unique_ptr<LoadedModule>> loadBitcode(StringRef Bitcode) {
-  return loadCached({"bitcode", Bitcode}, "damaged module: LLVM failed on it: ", [&] {
-    return Loader::compile(Bitcode);
+Expected<std::unique_ptr<LoadedModule>> loadBitcode(StringRef Bitcode, bool ForDevice) {
+  return loadCached({ForDevice ? "device bitcode" : "bitcode", Bitcode}, "damaged module: LLVM failed on it: ", [&] {
+    return Loader::compile(Bitcode, std::nullopt, ForDevice);
   });
 }
 
-Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source, Effort Level) {
-  return loadCached({"C", std::to_string(levelOf(Level)), Source}, "", [&] {
-    Expected<std::string> Bitcode = bitcodeOf(Source, Level);
-    return Bitcode ? Loader::compile(*Bitcode, levelOf(Level)) : Bitcode.takeError();
+Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source, Effort Level, bool ForDevice) {
+  return loadCached({ForDevice ? "device C" : "C", std::to_string(levelOf(Level)), Source}, "", [&] {
+    Expected<std::string> Bitcode = compileRegion(Source, Level, ForDevice);
+    return Bitcode ? Loader::compile(*Bitcode, levelOf(Level), ForDevice) : Bitcode.takeError();
   });
 }
 
-Expected<std::string> compileToText(const std::string &Source, Effort Level, bool AsAssembly) {
+std::shared_ptr<DeviceModule> deviceSideOf(const LoadedModule &Code, const Target &Where) {
+  const Cache Disk = diskCache();
+  auto KeyOf = [](const std::string &Program) { return Cache::keyOf({"OpenCL", Program}); };
+  return std::make_shared<DeviceModule>(
+      Code, Where,
+      device::BinaryStore{[=](const std::string &Program) { return Disk.find(KeyOf(Program)); },
+                          [=](const std::string &Program, const std::string &Binary) {
+                            Disk.store(KeyOf(Program), Binary);
+                          }});
+}
+
+Expected<std::string> compileToText(const std::string &Source, Effort Level, StringRef Kind) {
   std::string Text;
   Error Failure = runIsolated([&]() -> Error {
-    Expected<std::string> Bitcode = bitcodeOf(Source, Level);
-    return Bitcode ? Loader::show(*Bitcode, levelOf(Level), AsAssembly).moveInto(Text)
+    if (Kind == "opencl" || Kind == "ptx")
+      return compileRegion(Source, Level, true, Kind == "ptx" ? OutputKind::PTX : OutputKind::OpenCL)
+          .moveInto(Text);
+    Expected<std::string> Bitcode = compileRegion(Source, Level);
+    return Bitcode ? Loader::show(*Bitcode, levelOf(Level), Kind == "asm").moveInto(Text)
                    : Bitcode.takeError();
   });
   if (Failure)

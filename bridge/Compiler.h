@@ -5,15 +5,20 @@
 
 namespace rcc {
 
+class DeviceModule;
+struct Target;
+
 enum class Effort : std::uint8_t { Quick, Full };
 
 // Both of these use the disk cache. Whatever goes wrong in Clang or LLVM comes back as an Error.
-llvm::Expected<std::unique_ptr<LoadedModule>> loadBitcode(llvm::StringRef Bitcode);
+llvm::Expected<std::unique_ptr<LoadedModule>> loadBitcode(llvm::StringRef Bitcode, bool ForDevice);
 llvm::Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source,
-                                                             Effort Level);
+                                                             Effort Level, bool ForDevice = false);
+/// For code that was loaded `ForDevice`. The programs that are built for it use the disk cache too.
+std::shared_ptr<DeviceModule> deviceSideOf(const LoadedModule &Code, const Target &Where);
 
-/// The IR or the assembly that compileAndLoad() makes.
-llvm::Expected<std::string> compileToText(const std::string &Source, Effort Level, bool AsAssembly);
+/// What compileAndLoad() makes: "llvm", "asm" or "opencl"; or else "ptx".
+llvm::Expected<std::string> compileToText(const std::string &Source, Effort Level, llvm::StringRef Kind);
 
 /// Raises R's own error if the C stack is too nearly full for the front end.
 void requireStackToCompile();

@@ -21,12 +21,12 @@ void startR() {
 
 } // namespace
 
-void rcc_translate_file(const char *Library, const char *Path, std::optional<std::string> &Text) {
+void rcc_translate_file(const char *Library, const char *Path, bool ForDevice, std::optional<std::string> &Text) {
   [[maybe_unused]] static const bool IsStarted = (startR(), true);
   SEXP Translate = PROTECT(R_ParseEvalString(
-      "function(library, path) loadNamespace('rccjit', lib.loc = library)$translate_file(path)",
+      "function(library, ...) loadNamespace('rccjit', lib.loc = library)$translate_file(...)",
       R_BaseEnv));
-  SEXP Call = PROTECT(Rf_lang3(Translate, R_NilValue, R_NilValue));
+  SEXP Call = PROTECT(Rf_lang4(Translate, R_NilValue, R_NilValue, Rf_ScalarLogical(ForDevice)));
   SETCADR(Call, Rf_mkString(Library));
   SETCADDR(Call, Rf_mkString(Path));
   if (SEXP Result = R_tryEval(Call, R_BaseEnv, nullptr); Result && Rf_isString(Result))

@@ -6,6 +6,8 @@
 #include "bridge/AheadOfTime.h"
 #include "bridge/Answers.h"
 #include "bridge/Calls.h"
+#include "bridge/DeviceArrays.h"
+#include "bridge/Devices.h"
 #include "bridge/Explain.h"
 #include "bridge/Offer.h"
 #include "bridge/Shortcut.h"
@@ -44,20 +46,21 @@ Session &sessionOf(SEXP State) {
   if (Session *Existing = existingSession(State))
     return *Existing;
   std::string_view Math = CHAR(Rf_asChar(field(State, "math")));
-  Settings Options{Rf_asLogical(field(State, "strict")) == TRUE,
-                   Rf_asLogical(field(State, "parallel")) == TRUE,
-                   Math == "exact"  ? MathMode::Exact
-                   : Math == "fast" ? MathMode::Fast
-                                    : MathMode::Accurate};
-  if (R_existsVarInFrame(State, Rf_install("callbacks"))) // Formats 1 and 2 have none.
-    Options.Callbacks = field(State, "callbacks");
+  const bool IsStrict = Rf_asLogical(field(State, "strict")) == TRUE;
+  const bool IsParallel = Rf_asLogical(field(State, "parallel")) == TRUE;
+  // Formats 1 and 2 have none.
+  SEXP Callbacks = R_existsVarInFrame(State, Rf_install("callbacks")) ? field(State, "callbacks") : R_NilValue;
+  // Formats 1 to 3 are for the CPU, and no device rounds exactly as R does.
+  const bool MayUseDevice = R_existsVarInFrame(State, Rf_install("device")) && Math != "exact";
+  SEXP Ids = MayUseDevice ? field(State, "device") : R_NilValue;
   SEXP Kept = PROTECT(Rf_cons(field(State, "original"), R_NilValue));
-  SET_TAG(Kept, Options.Callbacks);
+  SET_TAG(Kept, Callbacks);
   SEXP Pointer = PROTECT(R_MakeExternalPtr(nullptr, R_NilValue, R_NilValue));
   // Through a weak reference, what the session keeps is not serialised, and can refer back to it.
   R_MakeWeakRefC(Pointer, Kept, destroySession, FALSE);
   fromR([&] {
-    R_SetExternalPtrAddr(Pointer, new Session(Options, Kept));
+    const MathMode Rounding = Math == "exact" ? MathMode::Exact : Math == "fast" ? MathMode::Fast : MathMode::Accurate;
+    R_SetExternalPtrAddr(Pointer, new Session({IsStrict, IsParallel, Rounding, Callbacks, targetOf(Ids)}, Kept));
     return R_NilValue;
   });
   Rf_defineVar(Rf_install("session"), Pointer, State);
@@ -67,6 +70,7 @@ Session &sessionOf(SEXP State) {
 
 /// Null if R is to run the body.
 SEXP tryCall(Session &Owner, SEXP Environment) {
+  unwrapDeviceArrays(formalsOf(Owner.original()), Environment);
   if (SEXP Value = repeatLatestCall(Owner, Environment))
     return Value;
   return fromR([&] {
@@ -145,6 +149,15 @@ SEXP explainLatest(SEXP State) {
   return fromR([&] { return explain(Owner); });
 }
 
+SEXP latestTransfers(SEXP State) {
+  const Session &Owner = sessionOf(State);
+  device::Traffic Moved;
+  for (const auto &[Function, Ran] : Owner.VersionsRun)
+    if (Ran->OnDevice)
+      Moved += Ran->OnDevice->Moved;
+  return fromR([&] { return describeTraffic(Moved); });
+}
+
 /// The number of the latest call, among those of all compiled functions.
 SEXP latestCall(SEXP State) {
   const Session *Owner = existingSession(State);
@@ -161,7 +174,7 @@ SEXP inspectLatest(SEXP State, SEXP What) {
       return R_NilValue;
     auto &[Text, Level] = *Source;
     if (Kind != "c")
-      if (llvm::Error Failure = compileToText(Text, Level, Kind == "asm").moveInto(Text))
+      if (llvm::Error Failure = compileToText(Text, Level, Kind).moveInto(Text))
         throw std::runtime_error(llvm::toString(std::move(Failure)));
     SEXP String = nullptr;
     callR([&] { String = Rf_mkString(Source->first.c_str()); });
@@ -169,9 +182,9 @@ SEXP inspectLatest(SEXP State, SEXP What) {
   });
 }
 
-SEXP translate(SEXP State, SEXP Frame, SEXP Prefix) {
+SEXP translate(SEXP State, SEXP Frame, SEXP Prefix, SEXP ForDevice) {
   Session &Owner = sessionOf(State);
-  return fromR([&] { return translateFunction(Owner, Frame, CHAR(STRING_ELT(Prefix, 0))); });
+  return fromR([&] { return translateFunction(Owner, Frame, CHAR(STRING_ELT(Prefix, 0)), LOGICAL_ELT(ForDevice, 0)); });
 }
 
 SEXP adopt(SEXP State, SEXP Frame, SEXP Prefix, SEXP Handle, SEXP Position) {
@@ -219,10 +232,12 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
   Handed = Rf_cons(R_NilValue, R_NilValue);
   R_PreserveObject(Handed);
   std::vector<R_CallMethodDef> Calls = moduleCalls();
+  llvm::append_range(Calls, deviceCalls());
   Calls.insert(Calls.end(), {{"explain", routine(explainLatest), 1},
-                             {"latest_call", routine(latestCall), 1},
+                             {"transfers", routine(latestTransfers), 1},
+{"latest_call", routine(latestCall), 1},
                              {"inspect", routine(inspectLatest), 2},
-                             {"translate", routine(translate), 3},
+                             {"translate", routine(translate), 4},
                              {"adopt", routine(adopt), 5},
                              {"set_threads", routine(setThreads), 1},
                              {"builtins", routine(listBuiltins), 0},

@@ -3,6 +3,7 @@
 #include "bridge/Reader.h"
 #include "frontend/syntax/NeedsR.h"
 #include "runtime/Threads.h"
+#include "runtime/offload/Offload.h"
 
 namespace rcc {
 namespace {
@@ -15,6 +16,9 @@ struct Row {
   std::string Reason;
   unsigned Exits = 0;    ///< How often the fast version was left for it.
   bool IsLearnt = false; ///< Later versions do without the assumption that failed.
+  std::string Device = "cpu";
+
+  auto speed() const { return std::tuple(Device != "cpu", IsThreaded, IsSimd); }
 };
 
 /// Where in the jitted function's own source a node is, if it is there at all.
@@ -44,7 +48,7 @@ SEXP describe(const Session &Owner, const Row &Each) {
   if (Place.Occurrence == 0)
     Place = locate(Owner, Each.Anchor);
   const char *Names[] = {"code",    "place",  "occurrence", "mode",   "simd",
-                         "threads", "reason", "exits",      "learnt", ""};
+                         "threads", "reason", "exits",      "learnt", "device", ""};
   SEXP Item = PROTECT(Rf_mkNamed(VECSXP, Names));
   R_xlen_t Next = 0;
   auto Add = [&](SEXP Value) {
@@ -59,6 +63,7 @@ SEXP describe(const Session &Owner, const Row &Each) {
   Add(Rf_mkString(Each.Reason.c_str()));
   Add(Rf_ScalarReal(Each.Exits));
   Add(Rf_ScalarLogical(Each.IsLearnt));
+  Add(Rf_mkString(Each.Device.c_str()));
   UNPROTECT(1);
   return Item;
 }
@@ -142,7 +147,30 @@ private:
     return threadCount() > 1 ? "there was too little work" : "there is only one thread";
   }
 
+  /// What became of the launches in which the loop ran.
+  static DeviceModule::Record launchesOf(const Version &Ran, const Site &Loop) {
+    DeviceModule::Record All;
+    if (Ran.OnDevice && Loop.Kernel)
+      for (const auto &[Name, Each] : Ran.OnDevice->Kernels)
+        if (llvm::is_contained(Ran.Plan.Sites[*Loop.Kernel].KernelNames, Name)) {
+          All.Places = std::max(All.Places, Each.Places);
+          All.WhyHost = std::max(All.WhyHost, Each.WhyHost);
+        }
+    return All;
+  }
+
   static Row rowOf(const Version &Ran, const Site &Loop) {
+    const DeviceModule::Record Launched = launchesOf(Ran, Loop);
+    Row New = Launched.Places.empty()
+                  ? rowOnCpu(Ran, Loop)
+                  : Row{.Mode = "compiled", .IsThreaded = true, .Device = Launched.Places};
+    if (!Launched.WhyHost.empty())
+      New.Reason = (Launched.Places.empty() ? "on the CPU: " : "on the CPU: at times, because ") +
+                   Launched.WhyHost + (New.Reason.empty() ? "" : "; ") + New.Reason;
+    return New;
+  }
+
+  static Row rowOnCpu(const Version &Ran, const Site &Loop) {
     Row New{nullptr, nullptr, "compiled"};
     New.IsSimd = Loop.UsesLanes || llvm::any_of(Loop.Lines, [&](unsigned Line) {
                    return Ran.Module->VectorLines.contains(Line);
@@ -169,7 +197,7 @@ private:
       Row *Known = find(*Each.Code);
       if (!Known)
         Rows.push_back(New);
-      else if (std::pair(New.IsThreaded, New.IsSimd) > std::pair(Known->IsThreaded, Known->IsSimd))
+      else if (New.speed() > Known->speed())
         *Known = New;
     }
   }

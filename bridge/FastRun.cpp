@@ -1,6 +1,7 @@
 #include "bridge/FastRun.h"
 
 #include "bridge/Callbacks.h"
+#include "bridge/Devices.h"
 #include "bridge/Reader.h"
 
 #include <R_ext/Utils.h>
@@ -80,6 +81,22 @@ void FastRun::passInputs(rcc_slot *Slots) {
   }
 }
 
+/// Only what R can see afterwards comes back: the inputs, and what the outputs lead to.
+int FastRun::runOnDevice(const DeviceCall &Away, const Version &Code, llvm::MutableArrayRef<rcc_slot> Slots) {
+  for (auto [Number, Slot] : llvm::enumerate(Slots))
+    if (Number >= Inputs.size() || Inputs[Number].Is != Observed::Array)
+      Slot.data = nullptr;
+    else if (const Sight &Seen = Inputs[Number]; Slot.data && Seen.Length != 1)
+      Away.lend(Slot.data, Seen.Length * elementSize(Seen.Type),
+                Seen.IsUnshared ? device::Array::Variable : device::Array::Constant);
+  const int Guard = Code.Run(Slots.data(), Slots.data() + Inputs.size());
+  if (Work->undo_next != Work->undo_begin)
+    Away.fetchAll();
+  for (const rcc_slot &Slot : Slots)
+    Away.fetch(Slot.data);
+  return Guard;
+}
+
 /// Brings R up to date, and gives the exit's result.
 SEXP FastRun::leave(const Exit &Way, OutputReader Reader) {
   Work->rollBack();
@@ -116,6 +133,7 @@ FastRun::Outcome FastRun::run(Version &Code, llvm::MutableArrayRef<Sight> Given)
     Own.KeepsAllInHost = true;
   }
 
+  const DeviceCall Away(Code.OnDevice.get());
   Outcome Ending{};
   try {
     callR([&] {
@@ -124,7 +142,7 @@ FastRun::Outcome FastRun::run(Version &Code, llvm::MutableArrayRef<Sight> Given)
       if (Calls)
         Calls->open();
       auto Began = std::chrono::steady_clock::now();
-      Ending.Guard = Code.Run(Slots.data(), Out);
+      Ending.Guard = Away ? runOnDevice(Away, Code, Slots) : Code.Run(Slots.data(), Out);
       Ending.Time = std::chrono::steady_clock::now() - Began;
       Ending.Result = leave(Plan->Exits[Plan->Guards[Ending.Guard].Exit], Reader);
       if (Calls)
@@ -141,6 +159,7 @@ FastRun::Outcome FastRun::run(Version &Code, llvm::MutableArrayRef<Sight> Given)
   Allocated = nullptr;
   if (IsInterrupted)
     resumeJump();
+  Away.check();
   if (Calls) {
     Ending.Time = Calls->gain(Ending.Time);
     Ending.WasWasteful = Calls->IsWasteful;

@@ -9,6 +9,7 @@
 namespace rcc {
 
 class Callbacks;
+class DeviceCall;
 
 class FastRun final : public Embedder {
 public:
@@ -56,6 +57,7 @@ public:
 
 private:
   void passInputs(rcc_slot *Slots);
+  int runOnDevice(const DeviceCall &Away, const Version &Code, llvm::MutableArrayRef<rcc_slot> Slots);
   bool isOnlyOffered(std::size_t Input) const;
   SEXP leave(const Exit &Way, OutputReader Reader);
 

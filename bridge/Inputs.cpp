@@ -1,5 +1,6 @@
 #include "bridge/Inputs.h"
 
+#include "bridge/DeviceArrays.h"
 #include "bridge/Lookup.h"
 #include "bridge/Reader.h"
 #include "rt_headers/rcc_string.h"
@@ -134,6 +135,8 @@ Sight lookAtValue(const rcc_frame &Frame, SEXP Value) {
             .Object = Value,
             .Labels = namesOf(Value),
             .Text = "which is a list that the fast version cannot use here"};
+  if (isDeviceArray(Value))
+    return lookAtArray(Frame, withoutDevice(Value));
   return opaque("which is neither a vector nor a function");
 }
 
@@ -297,6 +300,9 @@ Sight look(const rcc_frame &Frame, const Scopes &Around, const Place &Where, SEX
     return opaque("which has not been evaluated yet");
   if (TYPEOF(Value) == PROMSXP)
     Value = isForced(Value) ? valueOf(Value) : Rf_eval(Value, R_BaseEnv);
+
+  if (IsLocal && TYPEOF(Found.Value) == PROMSXP && isDeviceArray(Value))
+    setValue(Found.Value, withoutDevice(Value)); // For the general version too.
 
   Sight Seen = lookAtField(Frame, Value, Where.Field);
   Seen.Home = Found.Home;

@@ -60,6 +60,7 @@ inline SEXP attributesOf(SEXP Value) { return ATTRIB(Value); }
 inline bool isAscii(SEXP String) { return (static_cast<unsigned>(LEVELS(String)) & 64U) != 0; }
 inline bool isForced(SEXP Promise) { return PRVALUE(Promise) != R_UnboundValue; }
 inline SEXP valueOf(SEXP Promise) { return PRVALUE(Promise); }
+inline void setValue(SEXP Promise, SEXP Value) { SET_PRVALUE(Promise, Value); }
 inline SEXP promiseEnvironment(SEXP Promise) { return PRENV(Promise); }
 /// A binding as it is: perhaps a promise, R_MissingArg or R_UnboundValue. Runs an active binding.
 inline SEXP bindingIn(SEXP Environment, SEXP Symbol) {

@@ -4,6 +4,7 @@
 #include "bridge/Lookup.h"
 #include "bridge/Reader.h"
 #include "frontend/syntax/Worth.h"
+#include "runtime/offload/Offload.h"
 
 namespace rcc {
 namespace {
@@ -140,6 +141,8 @@ void Session::record(Compiled &Function, const std::shared_ptr<Version> &Ran) {
   Ran->Reached.assign(Ran->Plan.Sites.size(), 0);
   Ran->GuardsFailed.clear();
   Ran->CalledBack.assign(Ran->CalledBack.size(), 0);
+  if (Ran->OnDevice)
+    Ran->OnDevice->forgetCall();
   VersionsRun.emplace_back(&Function, Ran);
 }
 

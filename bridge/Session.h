@@ -9,11 +9,15 @@
 
 namespace rcc {
 
+class DeviceModule;
+struct Target;
+
 struct Settings {
   bool IsStrict = false;
   bool IsParallel = true;
   MathMode Math = MathMode::Accurate;
   SEXP Callbacks = R_NilValue; ///< Prototypes, by the names of functions.
+  std::shared_ptr<const Target> Device; ///< Null for the CPU.
 };
 
 /// A fast version: a region, compiled for the inputs that it lists.
@@ -27,6 +31,7 @@ struct Version {
   int Stop = -1;                 ///< The point at which its region ends.
   std::set<Speculation> Refuted; ///< When it was made.
   std::shared_ptr<LoadedModule> Module;
+  std::shared_ptr<DeviceModule> OnDevice; ///< If its kernels go to a device.
   int (*Run)(const rcc_slot *In, rcc_slot *Out) = nullptr;
   std::vector<SEXP> Symbols;      ///< For each input.
   std::vector<unsigned> Failures; ///< For each guard.
@@ -95,7 +100,7 @@ struct RegionRecord {
 class Session {
 public:
   /// `Kept` is a cell that holds the original function, and that lives as long as the session.
-  Session(Settings Options, SEXP Kept) : Options(Options), Kept(Kept) {}
+  Session(Settings Options, SEXP Kept) : Options(std::move(Options)), Kept(Kept) {}
 
   SEXP original() const { return CAR(Kept); }
 

@@ -21,7 +21,9 @@ constexpr Format Formats[] = {{"bc", ".bc", OutputKind::Bitcode},
                               {"asm", ".s", OutputKind::Assembly},
                               {"obj", ".o", OutputKind::Object},
                               {"c", "", OutputKind::C},
-                              {"ast", "", OutputKind::Tree},
+                              {"opencl", ".cl", OutputKind::OpenCL},
+{"ptx", ".ptx", OutputKind::PTX},
+{"ast", "", OutputKind::Tree},
                               {"none", "", OutputKind::Nothing}};
 
 /// One option on the command line.
@@ -37,7 +39,7 @@ struct Use {
 void emit(Use &Given, StringRef Kind) {
   const Format *Known = find_if(Formats, [&](const Format &Each) { return Each.Name == Kind; });
   if (Known == std::end(Formats)) {
-    Given.Problem = "cannot emit '" + Kind.str() + "'; choose bc, llvm, asm, obj, c, ast or none";
+    Given.Problem = "cannot emit '" + Kind.str() + "'; choose bc, llvm, asm, obj, c, opencl, ptx, ast or none";
     return;
   }
   Given.Into.Options.Output = Known->Kind;
@@ -97,7 +99,7 @@ struct Option {
 constexpr Option Options[] = {
     {"-o", Takes::JoinedOrNext, " OUT", "write to OUT, or to standard output if OUT is -",
      [](Use &U) { U.Into.Output = U.Value; }},
-    {"--emit", Takes::EqualsOrNext, "=KIND", "bc (the default), llvm, asm, obj, c, ast or none",
+    {"--emit", Takes::EqualsOrNext, "=KIND", "bc (the default), llvm, asm, obj, c, opencl, ptx, ast or none",
      [](Use &U) { emit(U, U.Value); }},
     {"-fsyntax-only", Takes::Nothing, "", "", [](Use &U) { emit(U, "none"); }},
     {"-ast-dump", Takes::Nothing, "", "", [](Use &U) { emit(U, "ast"); }},
@@ -107,7 +109,7 @@ constexpr Option Options[] = {
     {"--embed", Takes::Nothing, "", "put the module inside its stubs",
      [](Use &U) { U.Into.EmbedsModule = true; }},
     {"-O", Takes::Joined, "LEVEL", "how much to optimise, from 0 to 3 (the default)", optimize},
-    {"-march=", Takes::Joined, "CPU", "make asm or obj for CPU, instead of for this one (native)",
+    {"-march=", Takes::Joined, "CPU", "make asm or obj for CPU (native), or ptx for a GPU (sm_75)",
      [](Use &U) { U.Into.Options.CPU = U.Value == "native" ? "" : U.Value; }},
     {"-g", Takes::Nothing, "", "keep debugging information",
      [](Use &U) { U.Into.Options.HasDebugInfo = true; }},
@@ -201,6 +203,7 @@ Expected<Command> parseCommand(ArrayRef<StringRef> Arguments) {
   if (Error Failure = checkConsistent(Parsed))
     return Failure;
   Parsed.Options.WantsBindings = !Parsed.StubFolder.empty();
+  Parsed.Options.IncludesDeviceCode = Parsed.Options.Output == OutputKind::Bitcode;
   Parsed.Options.Slicing.KeepsLines = Parsed.Options.Output != OutputKind::C;
   return Parsed;
 }

@@ -97,7 +97,7 @@ private:
 
 /// Prints its diagnostics. Without an output if there was an error.
 Compilation compileFile(const std::string &Input, CompileOptions Options) {
-  Expected<std::optional<std::string>> Source = readSource(Input);
+  Expected<std::optional<std::string>> Source = readSource(Input, Options.isForDevice());
   if (!Source) {
     report(createFileError(Input, Source.takeError()));
     return {};
@@ -106,6 +106,7 @@ Compilation compileFile(const std::string &Input, CompileOptions Options) {
     return {};
   // So that jit_explain() can tell which of a stored function's loops are vectorised.
   Options.TrackLines = isRFile(Input) && Options.Output == OutputKind::Bitcode;
+  Options.IncludesDeviceCode &= !isRFile(Input); // Its functions are lowered again for a device.
   Compilation Result = compileDialect(Input, **Source, Options);
   errs() << Result.Diagnostics;
   return Result;

@@ -27,7 +27,7 @@ Error checkIsText(StringRef Contents) {
   return Error::success();
 }
 
-Expected<std::optional<std::string>> translate(const std::string &Path) {
+Expected<std::optional<std::string>> translate(const std::string &Path, bool ForDevice) {
   SmallString<128> Library(sys::fs::getMainExecutable(nullptr, nullptr));
   sys::path::remove_filename(Library);
   sys::path::append(Library, "..", "library");
@@ -37,7 +37,7 @@ Expected<std::optional<std::string>> translate(const std::string &Path) {
     return createStringError(Twine("an R file needs the R package, which did not load: ") +
                              dlerror());
   std::optional<std::string> Text;
-  reinterpret_cast<decltype(&rcc_translate_file)>(Entry)(Library.c_str(), Path.c_str(), Text);
+  reinterpret_cast<decltype(&rcc_translate_file)>(Entry)(Library.c_str(), Path.c_str(), ForDevice, Text);
   return Text;
 }
 
@@ -45,13 +45,13 @@ Expected<std::optional<std::string>> translate(const std::string &Path) {
 
 bool isRFile(StringRef Path) { return Path.ends_with_insensitive(".r"); }
 
-Expected<std::optional<std::string>> readSource(const std::string &Path) {
+Expected<std::optional<std::string>> readSource(const std::string &Path, bool ForDevice) {
   ErrorOr<std::unique_ptr<MemoryBuffer>> File = MemoryBuffer::getFile(Path);
   if (!File)
     return errorCodeToError(File.getError());
   if (Error Failure = checkIsText((*File)->getBuffer()))
     return Failure;
-  return isRFile(Path) ? translate(Path) : (*File)->getBuffer().str();
+  return isRFile(Path) ? translate(Path, ForDevice) : (*File)->getBuffer().str();
 }
 
 } // namespace rcc

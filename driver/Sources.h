@@ -9,6 +9,6 @@ namespace rcc {
 bool isRFile(llvm::StringRef Path);
 
 /// Absent if it is an R file whose errors have been printed.
-llvm::Expected<std::optional<std::string>> readSource(const std::string &Path);
+llvm::Expected<std::optional<std::string>> readSource(const std::string &Path, bool ForDevice);
 
 } // namespace rcc

@@ -1,8 +1,10 @@
 #include "runtime/Loader.h"
 
+#include "metadata/DeviceProgram.h"
 #include "metadata/ModuleReader.h"
 #include "passes/Pipeline.h"
 #include "passes/VectorLines.h"
+#include "passes/offload/Redirect.h"
 #include "runtime/CallThunks.h"
 #include "runtime/Symbols.h"
 
@@ -45,12 +47,14 @@ struct Prepared {
   std::set<unsigned> VectorLines;
 };
 
-Expected<Prepared> prepare(StringRef Bitcode, std::optional<unsigned> Level, LLVMContext &Context) {
+Expected<Prepared> prepare(StringRef Bitcode, std::optional<unsigned> Level, LLVMContext &Context, bool ForDevice = false) {
   Expected<ParsedModule> Parsed = readModule({Bitcode, "module"}, Context);
   if (!Parsed)
     return Parsed.takeError();
   if (Error Failure = checkTarget(*Parsed->Module))
     return Failure;
+  if (ForDevice)
+    redirectToDevice(*Parsed->Module, readDeviceProgram(*Parsed->Module));
   addCallThunks(*Parsed->Module, Parsed->Records);
   Expected<HostTarget> Host = HostTarget::create(Level.value_or(Parsed->OptimizationLevel));
   if (!Host)
@@ -99,10 +103,10 @@ Expected<std::unique_ptr<Loader>> Loader::create(std::vector<HostSymbol> Symbols
   return std::unique_ptr<Loader>(new Loader(std::move(*JIT)));
 }
 
-Expected<MachineCode> Loader::compile(StringRef Bitcode, std::optional<unsigned> Level) {
+Expected<MachineCode> Loader::compile(StringRef Bitcode, std::optional<unsigned> Level, bool ForDevice) {
   LLVMContext Context;
   Context.setDiscardValueNames(true);
-  Expected<Prepared> Ready = prepare(Bitcode, Level, Context);
+  Expected<Prepared> Ready = prepare(Bitcode, Level, Context, ForDevice);
   if (!Ready)
     return Ready.takeError();
   MachineCode Code{.Records = std::move(Ready->Parsed.Records),

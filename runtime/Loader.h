@@ -66,9 +66,10 @@ public:
   static llvm::Expected<std::unique_ptr<Loader>> create(std::vector<HostSymbol> Symbols);
   ~Loader();
 
-  /// Optimises at `Level`, or else at the level that the module was compiled with.
+  /// Optimises at `Level`, or else at the level that the module was compiled with. Code that is
+  /// `ForDevice` is run through runtime/offload/.
   static llvm::Expected<MachineCode> compile(llvm::StringRef Bitcode,
-                                             std::optional<unsigned> Level = {});
+                                             std::optional<unsigned> Level = {}, bool ForDevice = false);
   llvm::Expected<std::unique_ptr<LoadedModule>> link(MachineCode Code);
 
   /// Both of these.

@@ -6,6 +6,7 @@
 #include "rt_headers/rcc_region.h"
 #include "runtime/Complex.h"
 #include "runtime/Numerics.h"
+#include "runtime/offload/Offload.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -50,6 +51,7 @@ std::vector<HostSymbol> dialectSymbols() {
   llvm::append_range(Symbols, numericSymbols());
   llvm::append_range(Symbols, complexSymbols());
   llvm::append_range(Symbols, halfSymbols());
+  llvm::append_range(Symbols, offloadSymbols());
   return Symbols;
 }
 

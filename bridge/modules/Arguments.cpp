@@ -1,9 +1,11 @@
 #include "bridge/modules/Arguments.h"
 
 #include "bridge/modules/Numbers.h"
+#include "bridge/modules/Run.h"
 #include "bridge/modules/ToR.h"
 #include "reflection/InferSizes.h"
 #include "reflection/Wording.h"
+#include "rt_headers/rcc_handle.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -26,8 +28,8 @@ std::int64_t integerIn(const rcc_cell &Cell, const DataType &Type) {
 
 } // namespace
 
-Arguments::Arguments(const RExport &Export, ArrayRef<SEXP> Given)
-    : Export(Export), Given(Given), Slots(Export.Parameters.size()), Integers(Slots.size()) {
+Arguments::Arguments(const RExport &Export, ArrayRef<SEXP> Given, const DeviceCall &Away)
+    : Away(Away), Export(Export), Given(Given), Slots(Export.Parameters.size()), Integers(Slots.size()) {
   auto IsArray = [](const Parameter &Each) {
     return Each.Type.isArray() || Each.Use == Role::Input;
   };
@@ -57,10 +59,13 @@ void Arguments::passItem(unsigned Position) {
   } else {
     char *Item = Copies.emplace_back(Type, 1).begin();
     store(Type, Value, Where, Item);
-    if (Type.isHandle())
-      std::memcpy(&Cell, Item, sizeof Cell);
-    else
-      Cell.pointer = Item;
+    if (!Type.isHandle())
+      return Away.lend(Cell.pointer = Item, Type.Size, device::Array::Variable);
+    std::memcpy(&Cell, Item, sizeof Cell);
+    const std::size_t Header = sizeof(rcc_double_vector);
+    const std::size_t Element = Type.Kind == Leaf::Doubles ? sizeof(double) : sizeof(int);
+    if (Cell.pointer)
+      Away.lend(Cell.pointer, Header + XLENGTH(Value) * Element, device::Array::Variable, Header);
   }
 }
 
@@ -111,13 +116,20 @@ void Arguments::passArray(unsigned Position) {
 
   if (!Each.IsWritten && hasLayoutOf(Type, Value)) {
     Cell.pointer = const_cast<char *>(elementsOf(Value));
-    return;
+    return Away.lend(Cell.pointer, Count * Type.Size, device::Array::Constant);
   }
   if (Each.IsWritten)
     Written = &Outputs.emplace_back(Type, Count);
   char *Items = Written ? Written->begin() : Copies.emplace_back(Type, Count).begin();
   storeItems(Type, Value, Where, Items, Type.Size);
   Cell.pointer = Items;
+  Away.lend(Items, Count * Type.Size, device::Array::Variable);
+}
+
+void Arguments::run(function_ref<void()> Code) const {
+  runCompiled(Code);
+  Away.fetchAll();
+  Away.check();
 }
 
 SEXP Arguments::operator[](StringRef Name) const {

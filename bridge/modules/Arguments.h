@@ -3,6 +3,7 @@
 // C never gets memory of R's that it may write: an array that it writes is a copy, and is returned.
 #pragma once
 
+#include "bridge/Devices.h"
 #include "bridge/modules/Storage.h"
 #include "bridge/modules/ToC.h"
 #include "reflection/Interface.h"
@@ -15,7 +16,7 @@ namespace rcc::modules {
 class Arguments {
 public:
   /// `Given` has a value for each formal of `Export`. Inputs are converted but not compared.
-  Arguments(const RExport &Export, llvm::ArrayRef<SEXP> Given);
+  Arguments(const RExport &Export, llvm::ArrayRef<SEXP> Given, const DeviceCall &Away);
 
   /// The argument for a formal, or NULL if there is no such formal.
   SEXP operator[](llvm::StringRef Formal) const;
@@ -25,6 +26,11 @@ public:
 
   /// What the call returns: `Value`, the one written array, or a list of these.
   SEXP results(SEXP Value) const;
+
+  /// Runs the C code that takes these arguments, and leaves all that it wrote on the host.
+  void run(llvm::function_ref<void()> Code) const;
+
+  const DeviceCall &Away;
 
 private:
   struct Slot {

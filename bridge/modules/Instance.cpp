@@ -1,6 +1,5 @@
 #include "bridge/modules/Instance.h"
 
-#include "bridge/modules/Run.h"
 #include "bridge/modules/ToR.h"
 #include "runtime/CallThunks.h"
 
@@ -25,7 +24,7 @@ bool pointsInto(const char *Pointer, const Block &Items) {
 SEXP callFunction(const RExport &Export, void *Entry, const Arguments &Given) {
   const Block Result(Export.Type, 1);
   const auto Cells = Given.cells({Result.begin()});
-  runCompiled([&] { reinterpret_cast<CallThunk *>(Entry)(Cells.data()); });
+  Given.run([&] { reinterpret_cast<CallThunk *>(Entry)(Cells.data()); });
   return Given.results(Export.hasValue() ? load(Export.Type, Result.begin()) : R_NilValue);
 }
 
@@ -45,8 +44,8 @@ void assign(const RExport &Variable, void *Address, SEXP Value) {
 
 } // namespace
 
-Instance::Instance(std::shared_ptr<LoadedModule> Loaded, SEXP Home)
-    : Code(std::move(Loaded)), Interface(interfaceOf(Code->Records)), InR(Home) {
+Instance::Instance(std::shared_ptr<LoadedModule> Loaded, std::shared_ptr<DeviceModule> OnDevice, SEXP Home)
+    : Code(std::move(Loaded)), OnDevice(std::move(OnDevice)), Interface(interfaceOf(Code->Records)), InR(Home) {
   for (RExport &Export : Interface) {
     Entries.push_back(entryPointOf(Export));
     if (Export.Obstacle.empty() && Export.Kind != RExport::Constructor && !Entries.back().Address)
@@ -69,18 +68,29 @@ Instance::EntryPoint Instance::entryPointOf(const RExport &Export) const {
   }
 }
 
+SEXP Instance::call(const RExport &Export, EntryPoint Entry, ArrayRef<SEXP> Given) const {
+  if (OnDevice)
+    OnDevice->forgetCall();
+  const DeviceCall Away(OnDevice.get());
+  for (const Block &Items : Bound)
+    Away.lend(Items.begin(), Items.end() - Items.begin(), device::Array::Variable);
+  const Arguments Passed(Export, Given, Away);
+  if (Export.Kind == RExport::Function)
+    return callFunction(Export, Entry.Address, Passed);
+  return Export.Kind == RExport::Kernel ? launchKernel(Export, Entry.Address, Passed)
+                                        : launchReduction(Export, Entry.Address, Entry.Convert, Passed);
+}
+
 SEXP Instance::use(size_t Index, ArrayRef<SEXP> Given) {
   const RExport &Export = Interface.at(Index);
-  const auto [Address, Convert] = Entries[Index];
+  void *Address = Entries[Index].Address;
   if (!Export.Obstacle.empty())
     signalError("rcc_export_error", "R cannot use `" + Export.Name + "`: " + Export.Obstacle + ".");
   switch (Export.Kind) {
   case RExport::Function:
-    return callFunction(Export, Address, Arguments(Export, Given));
   case RExport::Kernel:
-    return launchKernel(Export, Address, Arguments(Export, Given));
   case RExport::Reduction:
-    return launchReduction(Export, Address, Convert, Arguments(Export, Given));
+    return call(Export, Entries[Index], Given);
   case RExport::Constructor:
     return construct(Export.Type, Given);
   default:

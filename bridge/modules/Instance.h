@@ -10,13 +10,14 @@ namespace rcc::modules {
 class Instance {
 public:
   /// `Home` is where the module's R expressions are evaluated.
-  Instance(std::shared_ptr<LoadedModule> Code, SEXP Home);
+  Instance(std::shared_ptr<LoadedModule> Code, std::shared_ptr<DeviceModule> OnDevice, SEXP Home);
 
   /// Calls an export with a value for each formal. A variable is set if it is given one, and else
   /// read. The result is not protected.
   SEXP use(size_t Export, llvm::ArrayRef<SEXP> Given);
 
   const std::shared_ptr<LoadedModule> Code;
+  const std::shared_ptr<DeviceModule> OnDevice; ///< Null for the CPU.
   std::vector<RExport> Interface;
   Expressions InR;
 
@@ -27,6 +28,7 @@ private:
   };
 
   EntryPoint entryPointOf(const RExport &Export) const;
+  SEXP call(const RExport &Export, EntryPoint Entry, llvm::ArrayRef<SEXP> Given) const;
   SEXP readPointer(const RExport &Variable, const char *Target) const;
   void bindPointer(const RExport &Variable, void *Address, SEXP Value);
 

@@ -1,6 +1,5 @@
 #include "bridge/modules/Launch.h"
 
-#include "bridge/modules/Run.h"
 #include "bridge/modules/ToR.h"
 #include "reflection/Wording.h"
 
@@ -117,9 +116,9 @@ rcc_grid gridOf(const RExport &Export, const Domain &Elements, SEXP Range) {
   return Grid;
 }
 
-void runLaunch(const RExport &Export, function_ref<int()> Launch) {
+void runLaunch(const RExport &Export, const Arguments &Given, function_ref<int()> Launch) {
   int Status = 0;
-  runCompiled([&] { Status = Launch(); });
+  Given.run([&] { Status = Launch(); });
   if (Status != 0)
     signalError("rcc_launch_error",
                 "The launch of `" + Export.Name +
@@ -146,10 +145,14 @@ SEXP launchKernel(const RExport &Export, void *Entry, const Arguments &Given) {
   if (Export.hasValue()) {
     Leading.push_back(Output.emplace(Export.Type, Elements.Count).begin());
     prefill(Export, Elements, Given, Output->begin());
+    Given.Away.lend(Output->begin(), Elements.Count * Export.Type.Size,
+ Given[RangeFormal] == R_NilValue ? device::Array::Undefined : device::Array::Variable);
   }
   const auto Cells = Given.cells(Leading);
   auto *Kernel = reinterpret_cast<rcc_expanded *>(Entry);
-  runLaunch(Export, [&] {
+  runLaunch(Export, Given, [&] {
+    if (Given.Away && Export.HasGrid)
+      return offloadForeach(Kernel, Cells.data(), &Grid, Export.NameInC.c_str());
     return Export.HasGrid ? rcc_run_foreach_grid(Kernel, Cells.data(), &Grid)
                           : rcc_run_foreach(Kernel, Cells.data(), Elements.Count, nullptr);
   });
@@ -175,10 +178,11 @@ SEXP launchReduction(const RExport &Export, void *Entry, Converter *Convert,
                            static_cast<std::int64_t>(MinAlign(Reducer->accumulator_size, 4096))};
   const Block Accumulator(State, 1), Result(Export.Type, *Export.Type.fixedCount());
   char *Total = Convert ? Accumulator.begin() : Result.begin();
-  runLaunch(Export, [&] {
+  runLaunch(Export, Given, [&] {
     Reducer->initialize(Total);
-    int Status = Export.HasGrid ? rcc_run_reduce_grid(Reducer, Cells.data(), &Grid, Total)
-                                : rcc_run_reduce(Reducer, Cells.data(), Elements.Count, Total);
+    int Status = !Export.HasGrid ? rcc_run_reduce(Reducer, Cells.data(), Elements.Count, Total)
+ : Given.Away ? offloadReduce(Reducer, Cells.data(), &Grid, Total, Export.NameInC.c_str())
+ : rcc_run_reduce_grid(Reducer, Cells.data(), &Grid, Total);
     if (Status == 0 && Convert)
       Convert(Result.begin(), Total);
     return Status;

@@ -5,6 +5,7 @@
 
 #include "backend/Compile.h"
 #include "bridge/Compiler.h"
+#include "bridge/DeviceArrays.h"
 #include "bridge/modules/Instance.h"
 #include "bridge/modules/Run.h"
 #include "reflection/Stubs.h"
@@ -34,8 +35,8 @@ Error checkImports(const LoadedModule &Code) {
   return Error::success();
 }
 
-Expected<std::unique_ptr<LoadedModule>> loadChecked(StringRef Bitcode) {
-  Expected<std::unique_ptr<LoadedModule>> Loaded = loadBitcode(Bitcode);
+Expected<std::unique_ptr<LoadedModule>> loadChecked(StringRef Bitcode, bool ForDevice) {
+  Expected<std::unique_ptr<LoadedModule>> Loaded = loadBitcode(Bitcode, ForDevice);
   if (Loaded)
     if (Error Failure = checkImports(**Loaded))
       return Failure;
@@ -53,6 +54,12 @@ SEXP homeName() {
   return Name;
 }
 
+/// The attribute that holds the ids of its devices. A handle without it is for the CPU.
+SEXP deviceName() {
+  static SEXP Name = Rf_install("device");
+  return Name;
+}
+
 bool callsR(const LoadedModule &Code) {
   return any_of(expressionSymbols(),
                 [&](const HostSymbol &Symbol) { return is_contained(Code.Imports, Symbol.Name); });
@@ -61,18 +68,23 @@ bool callsR(const LoadedModule &Code) {
 Instance &instanceOf(SEXP Handle) {
   if (void *Existing = R_ExternalPtrAddr(Handle))
     return *static_cast<Instance *>(Existing);
+  const std::shared_ptr<const Target> Where = targetOf(attribute(Handle, deviceName()));
   Expected<std::unique_ptr<LoadedModule>> Code =
-      loadChecked(bytesOf(R_ExternalPtrProtected(Handle)));
+      loadChecked(bytesOf(R_ExternalPtrProtected(Handle)), Where != nullptr);
   if (!Code)
     signalError("rcc_module_error", "Cannot load " + stringAt(R_ExternalPtrTag(Handle), 0).str() +
                                         ": " + toString(Code.takeError()) + ".");
   if (!callsR(**Code)) // It would be kept alive, and be saved with the module, for nothing.
     setAttribute(Handle, homeName(), R_NilValue);
   SEXP Home = attribute(Handle, homeName());
+  std::shared_ptr<DeviceModule> OnDevice = Where ? deviceSideOf(**Code, *Where) : nullptr;
   auto Module =
-      std::make_unique<Instance>(std::move(*Code), Rf_isEnvironment(Home) ? Home : R_GlobalEnv);
+      std::make_unique<Instance>(std::move(*Code), OnDevice, Rf_isEnvironment(Home) ? Home : R_GlobalEnv);
   Module->InR.serve([&] {
+    const DeviceCall Away(OnDevice.get());
     runCompiled([&] { Module->Code->initialize(); });
+    Away.fetchAll();
+    Away.check();
     return R_NilValue;
   });
   callR([&] { R_RegisterCFinalizerEx(Handle, unload, FALSE); });
@@ -81,12 +93,12 @@ Instance &instanceOf(SEXP Handle) {
 }
 
 /// A list of `bitcode`, which is NULL after an error, and `diagnostics`.
-SEXP compileModule(SEXP Path, SEXP Source) {
+SEXP compileModule(SEXP Path, SEXP Source, SEXP ForDevice) {
   return fromR([&]() -> SEXP {
     const StringRef Name = stringAt(Path, 0), Text = bytesOf(Source);
     Compilation Result;
     if (Error Crash = runIsolated([&] {
-          Result = compileDialect(Name, Text, {.WantsBindings = true});
+          Result = compileDialect(Name, Text, {.IncludesDeviceCode = LOGICAL_ELT(ForDevice, 0) != 0, .WantsBindings = true});
           return Error::success();
         }))
       Result.Diagnostics = "the compiler failed: " + toString(std::move(Crash));
@@ -98,9 +110,10 @@ SEXP compileModule(SEXP Path, SEXP Source) {
 }
 
 /// `Name` is how errors refer to the module.
-SEXP openModule(SEXP Bitcode, SEXP Name, SEXP Home) {
+SEXP openModule(SEXP Bitcode, SEXP Name, SEXP Home, SEXP Ids) {
   SEXP Handle = PROTECT(R_MakeExternalPtr(nullptr, Name, Bitcode));
   Rf_setAttrib(Handle, homeName(), Home);
+  Rf_setAttrib(Handle, deviceName(), Ids);
   fromR([&] {
     instanceOf(Handle);
     return R_NilValue;
@@ -148,8 +161,19 @@ SEXP sourceInR(SEXP Handle) {
   });
 }
 
+/// NULL unless the module was loaded for a device.
+SEXP explainModule(SEXP Handle) {
+  return fromR([&] {
+    const Instance &Module = instanceOf(Handle);
+    return Module.OnDevice ? describeLaunches(*Module.OnDevice) : R_NilValue;
+  });
+}
+
 /// Takes the handle, the export's position from 1, and its arguments.
 SEXP useExport(SEXP Call) {
+  for (SEXP Rest = CDR(CDDR(Call)); Rest != R_NilValue; Rest = CDR(Rest))
+    if (isDeviceArray(CAR(Rest)))
+      SETCAR(Rest, withoutDevice(CAR(Rest)));
   return fromR([&] {
     SmallVector<SEXP, 12> Given;
     for (SEXP Rest = CDR(CDDR(Call)); Rest != R_NilValue; Rest = CDR(Rest))
@@ -164,10 +188,11 @@ SEXP useExport(SEXP Call) {
 std::shared_ptr<LoadedModule> loadedModuleOf(SEXP Handle) { return instanceOf(Handle).Code; }
 
 std::vector<R_CallMethodDef> moduleCalls() {
-  return {{"module_compile", routine(compileModule), 2},
-          {"module_open", routine(openModule), 3},
+  return {{"module_compile", routine(compileModule), 3},
+          {"module_open", routine(openModule), 4},
           {"module_exports", routine(listExports), 1},
-          {"module_r_source", routine(sourceInR), 1}};
+          {"module_explain", routine(explainModule), 1},
+{"module_r_source", routine(sourceInR), 1}};
 }
 
 std::vector<R_ExternalMethodDef> moduleExternals() {

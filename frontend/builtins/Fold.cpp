@@ -19,7 +19,11 @@ using ir::Type;
 
 namespace {
 
-constexpr std::int64_t BlockLength = 256;
+/// A device wants many blocks.
+std::int64_t blockLength(const Lowering &L) { return L.Options.ForDevice ? 32 : 256; }
+
+/// On a device, even a light reduction is a kernel, so that its data can stay there.
+bool isTooLight(const Lowering &L) { return L.LoopDepth > 0 && !L.Options.ForDevice; }
 
 class Accumulators {
 public:
@@ -76,6 +80,8 @@ Tuple fold(Lowering &L, const Value &X, const Fold &How) {
     });
     return Total.value_or(How.Identity);
   }
+  if (X.Data->ByCell && How.IsAssociative && L.Options.ForDevice) // A nest is no reduce kernel.
+    return fold(L, completed(L, X), How);
   Accumulators Totals(B, How);
   if (X.Data->ByCell) {
     forEachPosition(L, X.Size, true, [&](Position Where) { Totals.include(Lift(Where)); });
@@ -84,7 +90,7 @@ Tuple fold(Lowering &L, const Value &X, const Fold &How) {
         emitLoop(L, X.Size.Length, [&](Val Index) { Totals.include(Lift(linear(Index))); });
     if (!How.IsAssociative)
       Loop.WhySerial = "its elements must be combined in order";
-    else if (L.LoopDepth > 0)
+    else if (isTooLight(L))
       Loop.WhySerial = "it is too light a reduction to start threads for inside a loop";
     else
       Loop.Reduces = Totals.describe();
@@ -155,10 +161,11 @@ Val sumInLanes(Lowering &L, const Value &X) {
   constexpr int CheapToUnroll = 7;
   bool IsSimple = X.Data->Cost <= CheapToUnroll && !X.Data->IsGuarded && !X.Data->Branches;
   Val Length = X.Size.Length;
-  if (IsSimple && L.LoopDepth > 0) {
+  if (IsSimple && isTooLight(L)) {
     addInLanes(L, Totals.variable(), Length, ItemAt);
     return Totals.read()[0];
   }
+  const std::int64_t BlockLength = blockLength(L);
   Val Blocks = wholeDivision(B, false, B.add(Length, BlockLength - 1), B.index(BlockLength));
   emitLoop(L, Blocks, [&](Val Block) {
     Val Start = B.narrow(B.multiply(Block, B.index(BlockLength)), {0, ir::IntMax - 1});

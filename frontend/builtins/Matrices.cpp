@@ -1,4 +1,5 @@
 // Matrices.cpp: making, transposing and multiplying matrices.
+#include "frontend/builtins/Fold.h"
 #include "frontend/builtins/Kinds.h"
 #include "frontend/lower/Dimensions.h"
 #include "frontend/lower/Subscripts.h"
@@ -33,6 +34,28 @@ Value smallProduct(Lowering &L, const Value &X, const Value &Y, const Shape &Siz
   std::vector<Val> Items;
   forEachPosition(L, Size, true, [&](Position Where) { Items.push_back(At(Where)); });
   return registers(B, std::move(Items), B.index(RCC_DOUBLE), Size);
+}
+
+/// For a device, which has no BLAS: a loop for each element. `Turned` is the operand, if any, whose
+/// transpose is meant.
+Value productInLoops(Lowering &L, const Value &X, const Value &Y, const Shape &Size, Val Inner,
+                     std::optional<int> Turned = {}) {
+  Builder &B = L.B;
+  const Value Operands[] = {completed(L, X), completed(L, Y)};
+  auto Item = [&](int Which, Val Row, Val Column) {
+    const Value &V = Operands[Which];
+    return asDouble(B, elementAt(B, V, Turned == Which ? cellAt(B, V.Size, Column, Row) : cellAt(B, V.Size, Row, Column)));
+  };
+  Storage *Product = allocate(L, RCC_DOUBLE, Size.Length);
+  forEachPosition(L, Size, true, [&](Position Where) {
+    ir::Op *Total = B.variable(ir::Type::Double, "total");
+    B.write(Total, B.real(0));
+    forEachIndex(L, Inner, [&](Val K) {
+      B.write(Total, B.add(B.read(Total, {}), B.multiply(Item(0, Where.Row, K), Item(1, K, Where.Column))));
+    }, /*Apart=*/false);
+    storeElement(B, *Product, Where.Linear, B.read(Total, {}));
+  });
+  return inMemory(B, Product, B.index(RCC_DOUBLE), Size);
 }
 
 } // namespace
@@ -128,7 +151,8 @@ Value lowerProduct(Lowering &L, const Invocation &Call) {
   };
   if (llvm::all_of(std::array{Size.Length, Size.Rows, Size.Columns, Inner}, IsShort))
     return smallProduct(L, X, Y, Size, Inner);
-
+  if (L.Options.ForDevice)
+    return productInLoops(L, X, Y, Size, Inner);
   return resultOfRoutine(L, "rcc_matrix_product", RCC_DOUBLE, Size,
                          {doublesOf(L, X), doublesOf(L, Y), Size.Rows, Inner, Size.Columns}, {},
                          ir::flag::MainThread);
@@ -141,6 +165,8 @@ Value lowerCrossProduct(Lowering &L, const Invocation &Call) {
   auto Inner = [&](const Value &V) { return TurnsFirst ? V.Size.Rows : V.Size.Columns; };
   auto Outer = [&](const Value &V) { return TurnsFirst ? V.Size.Columns : V.Size.Rows; };
   L.guard(L.B.equal(Inner(X), Inner(Y)), "multiplies matrices that do not conform");
+  if (L.Options.ForDevice)
+    return productInLoops(L, X, Y, matrixShape(L, Outer(X), Outer(Y)), Inner(X), TurnsFirst ? 0 : 1);
   auto [Left, Right] = doublesOfBoth(L, X, Y);
   return resultOfRoutine(L, "rcc_cross_product", RCC_DOUBLE, matrixShape(L, Outer(X), Outer(Y)),
                          {Left, Right, Outer(X), Inner(X), Outer(Y), L.B.boolean(TurnsFirst)}, {},
@@ -149,6 +175,16 @@ Value lowerCrossProduct(Lowering &L, const Invocation &Call) {
 
 Value lowerRowTotals(Lowering &L, const Invocation &Call) {
   Value X = Call.numbers("x");
+  if (Builder &B = L.B; L.Options.ForDevice) {
+    X = completed(L, X);
+    const Total Wanted = requireFlag(L, Call["averages"]).is(1) ? Total::Mean : Total::Sum;
+    return computed(L, RCC_DOUBLE, {X.Size.Rows}, [&](Position Row) {
+      auto At = [&](Position Where) {
+        return asDouble(B, elementAt(B, X, cellAt(B, X.Size, Row.Linear, Where.Linear)));
+      };
+      return accurateTotal(L, lazy(L, B.index(RCC_DOUBLE), {X.Size.Columns}, X, At), Wanted);
+    });
+  }
   return resultOfRoutine(
       L, "rcc_row_totals", RCC_DOUBLE, {X.Size.Rows},
       {doublesOf(L, X), X.Size.Rows, X.Size.Columns, requireFlag(L, Call["averages"])});

@@ -206,7 +206,10 @@ private:
     llvm::ArrayRef<Op *> Totals =
         Reduces ? llvm::ArrayRef(Reduces->Variables) : llvm::ArrayRef<Op *>();
     std::string Name = Values.freshName(Shared.Prefix + (Reduces ? "reduction" : "kernel"));
-    std::vector<std::string> Parameters, Arguments = {Name, Values.use(*Launch.Operands[0])},
+    Shared.Result.Sites[Launch.Facts->Site].KernelNames.push_back(Name);
+    const bool IsGrid = Launch.Operands.size() == 2; // See CollapseNests.cpp.
+    const std::string Extent = Values.list(Launch.Operands);
+    std::vector<std::string> Parameters, Arguments = {Name, IsGrid ? "rcc_grid2(" + Extent + ")" : Extent},
                                          Fields;
     for (const Op *Total : Totals) {
       Fields.push_back(Values.nameOf(*Total));
@@ -226,9 +229,14 @@ private:
                                                            Arguments.back()));
       }
     llvm::append_values(Parameters, "rcc_context context", "rcc_index x");
+    if (IsGrid)
+      Parameters.emplace_back("rcc_index y");
 
     FunctionPrinter Element(Shared, Kernel, enter(Launch));
     Element.Out.Site = Launch.Facts->Site;
+    for (const Op *Each : Launch.Bodies[0]->Ops)
+      if (Each->is(Opcode::Counter))
+        Values.rename(*Each, "y");
     Values.rename(*Launch.Facts->Counter, "x");
     Element.block(*Launch.Bodies[0]);
     Shared.Helpers.append(Element.finish(

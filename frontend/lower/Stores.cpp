@@ -187,15 +187,36 @@ private:
                llvm::function_ref<Val(Position)> Source, const Value &New) {
     Val Tag = B.max(Target.Tag, New.Tag);
     Storage *Fresh = allocate(L, static_cast<rcc_type>(Tag.Bounds.High), Length);
-    auto IndexOf = [&](Val Row, Val Column) {
-      return Whole.Columns.is(1) ? Row : B.cell(Row, Column, Whole.Rows);
-    };
+    if (L.Options.ForDevice) // One kernel, with an element for each cell.
+      forEachPosition(L, Whole, true, [&](Position At) {
+        const Val Row = B.subtract(At.Row, Top), Column = B.subtract(At.Column, Left);
+        auto IsBelow = [&](Val Index, Val Count) {
+          return B.both(B.lessEqual(B.index(0), Index), B.less(Index, Count));
+        };
+        const Val Index = indexIn(Whole, At.Row, At.Column);
+        const Val IsInside = B.both(IsBelow(Row, Selected.Rows), IsBelow(Column, Selected.Columns));
+        auto Stored = [&](Val Item) { return represent(B, Item, ir::pointeeOf(Fresh->Data.type())); };
+        auto Inner = [&](Val Number) { return B.narrow(Number, Range::lengths()); };
+        B.store(Fresh->Data, Index,
+                B.choose(IsInside,
+                         [&] { return Stored(Source(positionIn(Selected, Inner(Row), Inner(Column)))); },
+                         [&] { return Stored(elementAt(B, Target, linear(Index))); }));
+      });
+    else
+      fillInRuns(*Fresh, Whole, Top, Left, Selected, Source);
+    markComputed(L, New);
+    assignVariable(L, Name, inMemory(B, Fresh, Tag, Target.Size));
+  }
+
+  /// The border and the inside, each in loops without a branch.
+  void fillInRuns(const Storage &Fresh, const Shape &Whole, Val Top, Val Left, const Shape &Selected,
+                  llvm::function_ref<Val(Position)> Source) {
     auto Keep = [&](Val From, Val To) {
       Val Count = B.narrow(B.subtract(To, From), Range::lengths());
       if (!Count.is(0))
         emitLoop(L, Count, [&](Val Step) {
           Val Index = B.add(From, Step);
-          storeElement(B, *Fresh, Index, elementAt(B, Target, linear(Index)));
+          storeElement(B, Fresh, Index, elementAt(B, Target, linear(Index)));
         }).WhySerial = "it only copies a border";
     };
     auto StartOf = [&](Val Column) { return B.multiply(Column, Whole.Rows); };
@@ -204,14 +225,16 @@ private:
       Val Start = StartOf(B.add(Left, Column));
       Keep(Start, B.add(Start, Top));
       forEachIndex(L, Selected.Rows, [&](Val Row) {
-        storeElement(B, *Fresh, IndexOf(B.add(Top, Row), B.add(Left, Column)),
+        storeElement(B, Fresh, indexIn(Whole, B.add(Top, Row), B.add(Left, Column)),
                      Source(positionIn(Selected, Row, Column)));
       });
       Keep(B.add(B.add(Start, Top), Selected.Rows), B.add(Start, Whole.Rows));
     });
     Keep(StartOf(B.add(Left, Selected.Columns)), Length);
-    markComputed(L, New);
-    assignVariable(L, Name, inMemory(B, Fresh, Tag, Target.Size));
+  }
+
+  Val indexIn(const Shape &Whole, Val Row, Val Column) {
+    return Whole.Columns.is(1) ? Row : B.cell(Row, Column, Whole.Rows);
   }
 
   Position positionIn(const Shape &Selected, Val Row, Val Column) {

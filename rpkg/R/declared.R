@@ -4,7 +4,7 @@
 # module also records the file's text, because whatever a fast version does not expect is left to R.
 
 # The driver calls this. It prints diagnostics as a C compiler does, and gives NULL after an error.
-translate_file <- function(path) {
+translate_file <- function(path, for_device = FALSE) {
   has_failed <- FALSE
   show <- function(condition, level) {
     place <- paste(c(path, condition$line), collapse = ":")
@@ -27,7 +27,8 @@ translate_file <- function(path) {
   exports <- if (!has_failed) attempt(read_exports(lines))
   text <- c("#pragma rcc version(1)", "#pragma rcc slice(off)")
   for (position in seq_along(exports)) {
-    text <- c(text, attempt(translate_export(exports[[position]], position, length(text))))
+    export <- exports[[position]]
+    text <- c(text, attempt(translate_export(export, position, length(text), for_device)))
   }
   if (!has_failed) paste0(c(text, text_pragma("r_source", lines)), "\n", collapse = "")
 }
@@ -58,9 +59,10 @@ text_pragma <- function(name, lines) {
 
 prefix_of <- function(position) sprintf("f%d_", position)
 
-translate_export <- function(export, position, lines_before) {
+translate_export <- function(export, position, lines_before, for_device) {
   translation <- tryCatch(
-    .Call(C_translate, state_of(export$compiled), sample_frame(export), prefix_of(position)),
+    .Call(C_translate, state_of(export$compiled), sample_frame(export), prefix_of(position),
+          for_device),
     rcc_unsupported = function(refusal) {
       stop_in_file(refusal$line, "cannot compile `%s`: %s", refusal$code, refusal$reason)
     }
@@ -74,8 +76,11 @@ translate_export <- function(export, position, lines_before) {
 }
 
 # The exports of a module that was made from an R file, by name.
-declared_functions <- function(source_text, handle) {
+declared_functions <- function(source_text, handle, device) {
   exports <- suppressWarnings(read_exports(strsplit(source_text, "\n", fixed = TRUE)[[1L]]))
+  if (!identical(device, "cpu")) {
+    return(lapply(exports, function(export) jit(export$compiled, device = device)))
+  }
   for (position in seq_along(exports)) {
     export <- exports[[position]]
     .Call(C_adopt, state_of(export$compiled), sample_frame(export), prefix_of(position), handle,

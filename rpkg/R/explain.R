@@ -2,7 +2,8 @@
 #'
 #' Reports on the latest call of `g`: what really ran, and what stood in the way of more.
 #'
-#' @param g A function that [jit()] returned.
+#' @param g A function that [jit()] returned, or [jit_sapply()] itself. `jit_explain()` also takes
+#'   a module that was loaded for a device, and then has a row for each kernel that ran.
 #' @return A data frame, which prints as annotated source. It has a row for each loop and vector
 #'   expression that ran, and for each expression that R had to take over; it has none before the
 #'   first call. Its columns are:
@@ -12,9 +13,13 @@
 #'   * `mode`: `"compiled"`; `"generic"` where compiled code had R's own functions do the work;
 #'     `"callback"` where it had R evaluate a call that it does not know; or `"interpreted"`.
 #'   * `simd`, `threads`: whether it ran on SIMD lanes, and on several threads.
-#'   * `device`: `"cpu"`.
+#'   * `device`: `"cpu"`, or the ids of the devices that ran it.
 #'   * `reason`: why not, or `""`. For a compiled row, `one thread:` and `scalar:` start the two
 #'     reasons. The line to blame follows in brackets, and `try:` says what to write instead.
+#'     `on the CPU:` starts the reason why a kernel was not left to the device.
+#'
+#'   With a device, the attribute `transfers` counts the `copies` and the `bytes` that went
+#'   `to_device` and `to_host`.
 #' @examples
 #' g <- jit(function(x) sum(exp(-x^2)))
 #' g(seq(-3, 3, length.out = 1e5))
@@ -22,6 +27,7 @@
 #' @export
 jit_explain <- function(g) {
   check_supplied(missing(g), "g")
+  if (inherits(g, "rcc_module")) return(explain_module(g))
   state <- state_of(g)
   rows <- rows_of(state)
   source <- source_of(state$original)
@@ -33,12 +39,30 @@ jit_explain <- function(g) {
     mode = column("mode", ""),
     simd = column("simd", NA),
     threads = column("threads", NA),
-    device = rep("cpu", length(rows)),
+    device = column("device", ""),
     reason = vapply(seq_along(rows), reason_of, "", rows, lines, source, body(state$original))
   )
+  has_device <- any(state$device != "cpu")
+  if (has_device && state$math == "exact") {
+    why <- "on the CPU: a device does not run `math = \"exact\"`"
+    table$reason <- sub("; $", "", sprintf("%s; %s", why, table$reason))
+  }
   table <- table[order(table$line), ]
   rownames(table) <- NULL
-  structure(table, source = source[c("text", "first")], class = c("rcc_explanation", "data.frame"))
+  structure(table, source = source[c("text", "first")], class = c("rcc_explanation", "data.frame"),
+            transfers = if (has_device) as_transfers(.Call(C_transfers, state)))
+}
+
+explain_module <- function(module, call = sys.call(-1L)) {
+  launches <- .Call(C_module_explain, .subset2(module, ".home")$.handle)
+  if (is.null(launches)) {
+    stop_argument("g", "a function that `jit()` returned, or a module on a device", module, call)
+  }
+  structure(list2DF(launches[1:3]), transfers = as_transfers(launches$transfers))
+}
+
+as_transfers <- function(counts) {
+  matrix(counts, 2L, dimnames = list(c("copies", "bytes"), c("to_device", "to_host")))
 }
 
 contains_code <- function(code, part) {
@@ -62,8 +86,9 @@ reason_of <- function(k, rows, lines, source, body) {
 
 # Why compiled code was on one thread, or scalar.
 reason_for_speed <- function(row, line_of) {
-  reasons <- strsplit(row$reason, "; (?=scalar: )", perl = TRUE)[[1L]]
-  is_check <- startsWith(reasons, "scalar: each iteration checks") # It need not have failed.
+  reasons <- strsplit(row$reason, "; (?=(one thread|scalar): )", perl = TRUE)[[1L]]
+  # A check need not have failed, and the remedies are for the CPU.
+  is_check <- grepl("^(scalar: each iteration checks|on the CPU: )", reasons)
   reasons[!is_check] <- vapply(reasons[!is_check], with_remedy, "", row$code, line_of)
   paste(reasons, collapse = "; ")
 }
@@ -127,14 +152,15 @@ rows_of <- function(state, seen = list2env(list(states = list(state)))) {
 #' @export
 print.rcc_explanation <- function(x, ...) {
   source <- attr(x, "source")
-  needed <- c("line", "code", "mode", "simd", "threads", "reason")
+  needed <- c("line", "code", "mode", "simd", "threads", "device", "reason")
   if (is.null(source) || !all(needed %in% names(x))) return(NextMethod())
   numbers <- source$first + seq_along(source$text) - 1L
   margin <- format(numbers)
   blank <- strrep(" ", nchar(margin[[1L]]))
   how <- paste0(x$mode, ifelse(x$simd, ", SIMD", ""), ifelse(x$threads, ", threads", ""))
+  how <- ifelse(x$device == "cpu", how, paste0(x$mode, ", on ", x$device))
   notes <- Map(function(how, code, reason) {
-    parts <- strsplit(reason, "; (?=(scalar|try): )", perl = TRUE)[[1L]]
+    parts <- strsplit(reason, "; (?=(one thread|scalar|try): )", perl = TRUE)[[1L]]
     width <- max(getOption("width") - nchar(blank) - 3L, 40L)
     c(paste0("[", how, "] ", code), strwrap(parts, width, indent = 2L, exdent = 4L))
   }, how, x$code, x$reason)
@@ -143,6 +169,11 @@ print.rcc_explanation <- function(x, ...) {
     writeLines(sprintf("%s > %s", blank, unlist(notes[x$line == numbers[[k]]])))
   }
   if (nrow(x) == 0L) writeLines("Nothing to report: call the function first.")
+  moved <- attr(x, "transfers")
+  if (!is.null(moved) && nrow(x) > 0L) {
+    writeLines(sprintf("Copies to the %s: %.0f, of %.0f bytes in all", c("device", "host"),
+                       moved["copies", ], moved["bytes", ]))
+  }
   invisible(x)
 }
 
@@ -150,7 +181,8 @@ print.rcc_explanation <- function(x, ...) {
 #'
 #' @inheritParams jit_explain
 #' @param what `"c"` for the C dialect, which the `rcc` command accepts; `"llvm"` for the IR after
-#'   optimisation; or `"asm"` for this CPU's assembly.
+#'   optimisation; `"asm"` for this CPU's assembly; `"opencl"` for its kernels as OpenCL C; or
+#'   `"ptx"` for those as assembly for NVIDIA's GPUs. The last two need no device.
 #' @return The code that ran most of the loops in the latest call of `g`, as one string that prints
 #'   as text. An error of class `rcc_not_compiled` if no compiled code ran.
 #' @examples
@@ -161,7 +193,7 @@ print.rcc_explanation <- function(x, ...) {
 jit_inspect <- function(g, what = "c") {
   check_supplied(missing(g), "g")
   state <- state_of(g)
-  check_choice(what, "what", c("c", "llvm", "asm"))
+  check_choice(what, "what", c("c", "llvm", "asm", "opencl", "ptx"))
   code <- .Call(C_inspect, state, what)
   if (is.null(code)) {
     message <- "`g` has not been called, or its latest call was interpreted; see `jit_explain()`."

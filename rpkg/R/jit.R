@@ -23,7 +23,9 @@
 #'     products are as accurate as a BLAS.
 #'   * `"fast"`: operations may also be reordered and fused.
 #' @param parallel Whether threads may be used. Results never depend on it. See [set_threads()].
-#' @param device Where the code runs. Only `"cpu"` is available.
+#' @param device Where loops with independent iterations, and whole-vector expressions, run:
+#'   `"cpu"`, `"opencl"` for the best device here, or ids from [devices()]. The rest runs on the
+#'   CPU, as does everything with `math = "exact"`. On a device, maths is as accurate as OpenCL's.
 #' @param callbacks The functions to leave in R: a list with their names, and a prototype of what
 #'   each gives, as in `list(h = double(1))`. `strict = TRUE` accepts calls of them, and a value
 #'   that is not like its prototype signals an error of class `rcc_type_error`. See [call_r()].
@@ -47,21 +49,24 @@ jit <- function(f, ..., strict = FALSE, math = "accurate", parallel = TRUE, devi
   if (typeof(f) != "closure") stop_argument("f", "a function written in R", f, sys.call())
   check_dots_empty(...names(), ...length())
   check_flag(strict, "strict")
-  check_choice(math, "math", c("exact", "accurate", "fast"))
+  check_choice(math, "math", math_modes)
   check_flag(parallel, "parallel")
-  check_choice(device, "device", "cpu")
+  device <- check_devices(device)
   check_callbacks(callbacks)
 
   # This environment, and the shape of the body below, are what a saved function holds.
   state <- new.env(parent = emptyenv())
-  state$format <- 3L
+  state$format <- 4L
   state$original <- without_declarations(if (is_compiled(f)) state_of(f)$original else f)
   state$strict <- strict
   state$math <- math
   state$parallel <- parallel
   state$callbacks <- callbacks
+  state$device <- device
   wrap(state, may_outline = TRUE)
 }
+
+math_modes <- c("exact", "accurate", "fast")
 
 # The original body stays in the function's own frame, so that `sys.call()`, `on.exit()` and
 # `UseMethod()` work when the interpreter has to run it.
@@ -98,6 +103,7 @@ wrap <- function(state, may_outline = FALSE) {
 is_compiled <- function(g) inherits(g, "rcc_function") && is.environment(attr(g, "state"))
 
 state_of <- function(g, call = sys.call(-1L)) {
+  if (identical(g, jit_sapply) && !is.null(appliers$latest)) g <- appliers$latest
   if (!is_compiled(g)) stop_argument("g", "a function that `jit()` returned", g, call)
   attr(g, "state")
 }

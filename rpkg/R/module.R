@@ -18,6 +18,8 @@
 #'   file.
 #' @param search Whether `path` is relative to the R file that is being sourced, or to the package
 #'   that is being loaded. The stubs that `rcc --reflect` writes use this.
+#' @param device Where its launches run: see [devices()]. [jit_explain()] of the module then says
+#'   where those of the latest call did.
 #' @return An environment of class `rcc_module`.
 #' @section Errors:
 #' All have the class `rcc_error`, and one of `rcc_compile_error`, `rcc_module_error` for a file
@@ -35,9 +37,10 @@
 #' m$gain <- 3
 #' m$amplify(1:4)
 #' @export
-load_module <- function(path, search = FALSE) {
+load_module <- function(path, search = FALSE, device = "cpu") {
   check_supplied(missing(path), "path")
   check_flag(search, "search")
+  device <- check_devices(device)
   if (is.raw(path)) {
     name <- "the bitcode"
     bitcode <- path
@@ -49,11 +52,11 @@ load_module <- function(path, search = FALSE) {
     name <- encodeString(path, quote = "'")
     bitcode <- read_module_file(path, name, sys.call())
     if (grepl("[.](c|fs)$", path, ignore.case = TRUE, useBytes = TRUE)) {
-      bitcode <- compile_module(path, name, bitcode, sys.call())
+      bitcode <- compile_module(path, name, bitcode, device, sys.call())
     }
   }
-  handle <- .Call(C_module_open, bitcode, enc2utf8(name), parent.frame())
-  new_module(handle, name)
+  handle <- .Call(C_module_open, bitcode, enc2utf8(name), parent.frame(), device)
+  new_module(handle, name, device)
 }
 
 read_module_file <- function(path, name, call) {
@@ -72,8 +75,8 @@ read_module_file <- function(path, name, call) {
   readBin(normalizePath(path), "raw", file.size(path))
 }
 
-compile_module <- function(path, name, source, call) {
-  result <- .Call(C_module_compile, enc2native(path.expand(path)), source)
+compile_module <- function(path, name, source, device, call) {
+  result <- .Call(C_module_compile, enc2native(path.expand(path)), source, any(device != "cpu"))
   text <- sub("\n$", "", iconv(result$diagnostics, "UTF-8", "UTF-8", sub = "byte"))
   if (is.null(result$bitcode)) {
     message <- sprintf("Cannot compile %s:\n%s", name, text)
@@ -85,7 +88,7 @@ compile_module <- function(path, name, source, call) {
 
 # Functions are bindings. Variables are not, not even active ones, because lazy loading would
 # replace those with their values. The module's own fields start with a dot, as no C name does.
-new_module <- function(handle, name) {
+new_module <- function(handle, name, device) {
   exports <- .Call(C_module_exports, handle)
   names(exports) <- vapply(exports, function(export) export$name, "")
   # One environment holds the handle, so that a serialised module still has just one.
@@ -96,7 +99,7 @@ new_module <- function(handle, name) {
     export_function(exports[[position]], position, home)
   })
   source <- .Call(C_module_r_source, handle)
-  if (!is.null(source)) functions <- c(functions, declared_functions(source, handle))
+  if (!is.null(source)) functions <- c(functions, declared_functions(source, handle, device))
   variables <- positions[is_variable]
   fields <- list(.name = name, .home = home, .exports = exports, .variables = variables,
                  .names = c(names(variables), names(functions)))

@@ -34,7 +34,9 @@ products are as accurate as a BLAS.
 
 \item{parallel}{Whether threads may be used. Results never depend on it. See \code{\link[=set_threads]{set_threads()}}.}
 
-\item{device}{Where the code runs. Only \code{"cpu"} is available.}
+\item{device}{Where loops with independent iterations, and whole-vector expressions, run:
+\code{"cpu"}, \code{"opencl"} for the best device here, or ids from \code{\link[=devices]{devices()}}. The rest runs on the
+CPU, as does everything with \code{math = "exact"}. On a device, maths is as accurate as OpenCL's.}
 
 \item{callbacks}{The functions to leave in R: a list with their names, and a prototype of what
 each gives, as in \code{list(h = double(1))}. \code{strict = TRUE} accepts calls of them, and a value

@@ -7,7 +7,8 @@
 jit_explain(g)
 }
 \arguments{
-\item{g}{A function that \code{\link[=jit]{jit()}} returned.}
+\item{g}{A function that \code{\link[=jit]{jit()}} returned, or \code{\link[=jit_sapply]{jit_sapply()}} itself. \code{jit_explain()} also takes
+a module that was loaded for a device, and then has a row for each kernel that ran.}
 }
 \value{
 A data frame, which prints as annotated source. It has a row for each loop and vector
@@ -20,10 +21,14 @@ another function is given the line of the call that leads to it.
 \item \code{mode}: \code{"compiled"}; \code{"generic"} where compiled code had R's own functions do the work;
 \code{"callback"} where it had R evaluate a call that it does not know; or \code{"interpreted"}.
 \item \code{simd}, \code{threads}: whether it ran on SIMD lanes, and on several threads.
-\item \code{device}: \code{"cpu"}.
+\item \code{device}: \code{"cpu"}, or the ids of the devices that ran it.
 \item \code{reason}: why not, or \code{""}. For a compiled row, \verb{one thread:} and \verb{scalar:} start the two
 reasons. The line to blame follows in brackets, and \verb{try:} says what to write instead.
+\verb{on the CPU:} starts the reason why a kernel was not left to the device.
 }
+
+With a device, the attribute \code{transfers} counts the \code{copies} and the \code{bytes} that went
+\code{to_device} and \code{to_host}.
 }
 \description{
 Reports on the latest call of \code{g}: what really ran, and what stood in the way of more.

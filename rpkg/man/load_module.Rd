@@ -4,7 +4,7 @@
 \alias{load_module}
 \title{Load a module of C kernels}
 \usage{
-load_module(path, search = FALSE)
+load_module(path, search = FALSE, device = "cpu")
 }
 \arguments{
 \item{path}{A \code{.bc} file, a \code{.c} or \code{.fs} file to compile, or a raw vector that holds a \code{.bc}
@@ -12,6 +12,9 @@ file.}
 
 \item{search}{Whether \code{path} is relative to the R file that is being sourced, or to the package
 that is being loaded. The stubs that \code{rcc --reflect} writes use this.}
+
+\item{device}{Where its launches run: see \code{\link[=devices]{devices()}}. \code{\link[=jit_explain]{jit_explain()}} of the module then says
+where those of the latest call did.}
 }
 \value{
 An environment of class \code{rcc_module}.

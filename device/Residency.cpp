@@ -1,0 +1,144 @@
+#include "device/Residency.h"
+
+#include <utility>
+
+namespace rcc::device {
+namespace {
+
+/// Beyond this many between two launches, one large copy is quicker than more small ones.
+constexpr unsigned MostTouches = 16;
+
+/// Never destroyed: the owner of an entry may outlive this library's statics.
+std::map<const void *, std::shared_ptr<Buffer>> &pinnedCopies() {
+  static auto &Copies = *new std::map<const void *, std::shared_ptr<Buffer>>;
+  return Copies;
+}
+
+} // namespace
+
+Traffic &Traffic::operator+=(const Traffic &More) {
+  In = {In.Copies + More.In.Copies, In.Bytes + More.In.Bytes};
+  Out = {Out.Copies + More.Out.Copies, Out.Bytes + More.Out.Bytes};
+  return *this;
+}
+
+Pinned::Pinned(Device &Home, const void *Begin, std::size_t Bytes)
+    : Begin(Begin), Copy(std::make_shared<Buffer>(Home, Bytes)) {
+  Copy->write(Begin, 0, Bytes);
+  pinnedCopies()[Begin] = Copy;
+}
+
+Pinned::~Pinned() { pinnedCopies().erase(Begin); }
+
+void Residency::lend(const void *Begin, std::size_t Bytes, Array::Contents Holds,
+                     std::size_t Header) {
+  Array New{static_cast<char *>(const_cast<void *>(Begin)), Bytes, Holds, Header};
+  auto Old = Arrays.lower_bound(New.Begin + std::max<std::size_t>(Bytes, 1));
+  while (Old != Arrays.begin() &&
+         (--Old)->first + std::max<std::size_t>(Old->second.Bytes, 1) > New.Begin) {
+    const Array &Before = Old->second;
+    if (Before.Holds != Array::Constant && Before.Copy && Before.Copy->Bytes >= Bytes)
+      New.Copy = Before.Copy;
+    Old = Arrays.erase(Old);
+  }
+  if (auto Kept = pinnedCopies().find(Begin); Holds == Array::Constant &&
+                                              Kept != pinnedCopies().end() &&
+                                              &Kept->second->Home == &Home) {
+    New.Copy = Kept->second;
+    New.IsOnDevice = true;
+  }
+  Arrays.emplace(static_cast<const char *>(Begin), std::move(New));
+}
+
+void Residency::forget(const void *Begin) { Arrays.erase(static_cast<const char *>(Begin)); }
+
+Array *Residency::find(const void *Pointer) {
+  auto After = Arrays.upper_bound(static_cast<const char *>(Pointer));
+  if (After == Arrays.begin())
+    return nullptr;
+  Array &Found = std::prev(After)->second;
+  return Pointer <= Found.Begin + Found.Bytes ? &Found : nullptr;
+}
+
+void Residency::upload(Array &Used, std::size_t Offset, std::size_t Bytes) {
+  Used.Copy->write(Used.Begin + Offset, Offset, Bytes);
+  Moved += {.In = {1, Bytes}};
+}
+
+void Residency::download(Array &Used, std::size_t Offset, std::size_t Bytes) {
+  sendPatches(Used);
+  Used.Copy->read(Used.Begin + Offset, Offset, Bytes);
+  Moved += {.Out = {1, Bytes}};
+}
+
+void Residency::sendPatches(Array &Used) {
+  for (auto [Offset, Bytes] : std::exchange(Used.Patches, {}))
+    upload(Used, Offset, Bytes);
+}
+
+void Residency::toHost(Array &Used, bool Writes) {
+  if (!Used.IsOnHost)
+    download(Used, Used.Header, Used.Bytes - Used.Header);
+  Used.IsOnHost = true;
+  if (Writes && Used.Holds != Array::Constant) {
+    Used.Holds = Array::Variable;
+    Used.IsOnDevice = false;
+    Used.Patches.clear();
+  }
+}
+
+void Residency::hostUses(const void *Pointer, bool Writes) {
+  Array *Used = find(Pointer);
+  if (!Used)
+    return;
+  toHost(*Used, Writes);
+  // Where two arrays meet, it may be the end of the first.
+  if (Array *Before = Pointer == Used->Begin ? find(Used->Begin - 1) : nullptr;
+      Before && Before->Begin + Before->Bytes == Pointer)
+    toHost(*Before, Writes);
+}
+
+void Residency::hostTouches(const void *Pointer, std::size_t Bytes, bool Writes) {
+  Array *Used = find(Pointer);
+  const std::size_t Offset = Used ? static_cast<const char *>(Pointer) - Used->Begin : 0;
+  if (!Used || Offset < Used->Header || Offset == Used->Bytes || (Used->IsOnHost && !Writes))
+    return;
+  if (!Used->IsOnDevice || Bytes > Used->Bytes - Offset || ++Used->Touches > MostTouches)
+    toHost(*Used, Writes);
+  else if (Writes)
+    Used->Patches.emplace_back(Offset, Bytes);
+  else
+    download(*Used, Offset, Bytes);
+}
+
+void Residency::hostUsesAll(bool Writes) {
+  for (auto &[Begin, Used] : Arrays)
+    toHost(Used, Writes);
+}
+
+const Buffer &Residency::onDevice(Array &Used) {
+  if (!Used.Copy)
+    Used.Copy = std::make_shared<Buffer>(Home, Used.Bytes);
+  if (!Used.IsOnDevice && Used.Holds != Array::Undefined)
+    upload(Used, 0, Used.Bytes);
+  sendPatches(Used);
+  Used.IsOnDevice = true;
+  Used.Touches = 0;
+  return *Used.Copy;
+}
+
+void Residency::deviceWrote(Array &Used) {
+  Used.Holds = Array::Variable;
+  Used.IsOnHost = false;
+}
+
+bool Residency::copyOnDevice(const void *To, const void *From, std::size_t Bytes) {
+  Array *Target = find(To), *Source = find(From);
+  if (!Target || !Source || !Source->IsOnDevice)
+    return false;
+  onDevice(*Target).copy(onDevice(*Source), static_cast<const char *>(From) - Source->Begin, Bytes);
+  deviceWrote(*Target);
+  return true;
+}
+
+} // namespace rcc::device

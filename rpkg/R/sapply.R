@@ -1,0 +1,39 @@
+#' Apply a function over a vector, compiled
+#'
+#' Gives what `sapply(X, FUN, ...)` gives. `FUN` is compiled with the loop around it, which runs on
+#' threads or on a device if the calls are independent. `jit_explain(jit_sapply)` reports on the
+#' latest call.
+#'
+#' @param X,FUN,simplify,USE.NAMES As in [sapply()]. `X` may come from [to_device()].
+#' @param ... More arguments for `FUN`, which may come from [to_device()] too.
+#' @param .device Where the loop runs: see [devices()]. Several devices share `X`.
+#' @param .math How results may be rounded: see [jit()].
+#' @return As for [sapply()].
+#' @examples
+#' m <- matrix(runif(600), 200)
+#' ranges <- jit_sapply(1:200, function(i, m) range(m[i, ]), m)
+#' dim(ranges)
+#' @export
+jit_sapply <- function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE, # nolint: object_name_linter.
+                       .device = "cpu", .math = "accurate") {
+  check_supplied(missing(X), "X")
+  check_supplied(missing(FUN), "FUN")
+  fun <- match.fun(FUN)
+  if (!identical(simplify, "array")) check_flag(simplify, "simplify")
+  check_flag(USE.NAMES, "USE.NAMES")
+  check_choice(.math, ".math", math_modes)
+  .device <- check_devices(.device, ".device")
+  key <- paste(c(simplify, USE.NAMES, .math, .device), collapse = " ")
+  if (is.null(appliers[[key]])) {
+    # The options are constants of the code, and R's defaults are left out of it.
+    options <- list(simplify = simplify, USE.NAMES = USE.NAMES)
+    call <- as.call(c(as.list(quote(sapply(X, FUN, ...))), Filter(Negate(isTRUE), options)))
+    applier <- as.function(c(formals(function(X, FUN, ...) NULL), call), baseenv()) # nolint
+    appliers[[key]] <- jit(applier, math = .math, device = .device)
+  }
+  appliers$latest <- appliers[[key]]
+  appliers$latest(X = values_of(X), FUN = fun, ...)
+}
+
+# One compiled function for each set of options. It keeps a version for each `FUN`.
+appliers <- new.env(parent = emptyenv())
