@@ -70,7 +70,8 @@ public:
     if (Options.Output == OutputKind::C)
       Made.Output = sources().getBufferData(sources().getMainFileID());
     // Before the tree is changed for the CPU's sake.
-    const std::string Program = Options.writesOpenCL() ? writeOpenCL(Context, Kernels, mayFuse()) : "";
+    const std::string Program =
+        Options.writesOpenCL() ? writeOpenCL(Context, Kernels, mayFuse()) : "";
     if (Options.isForDevice())
       Made.Output = Program;
     prepareForCodeGen(Context, Declarations, Kernels);

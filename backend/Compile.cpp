@@ -140,12 +140,13 @@ bool runClang(std::string_view FileName, std::string_view Source, const CompileO
   BackendAction Action(Options, Made);
   return execute(Action, frontendFlags(Options), {FileName, Language::C}, Source, Log,
                  [&](CompilerInstance &Compiler) {
-    if (Options.TrackLines && !Options.HasDebugInfo)
-      Compiler.getCodeGenOpts().setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
-    diag::configure(Compiler.getDiagnostics(), Options.Flags, Options.WantsBindings);
-    Result.Includes.clear();
-    Compiler.addDependencyCollector(std::make_shared<IncludeCollector>(FileName, Result.Includes));
-  });
+                   if (Options.TrackLines && !Options.HasDebugInfo)
+                     Compiler.getCodeGenOpts().setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+                   diag::configure(Compiler.getDiagnostics(), Options.Flags, Options.WantsBindings);
+                   Result.Includes.clear();
+                   Compiler.addDependencyCollector(
+                       std::make_shared<IncludeCollector>(FileName, Result.Includes));
+                 });
 }
 
 /// Turns the OpenCL C in `Text` into PTX, which keeps the program's opening comment.
@@ -159,8 +160,8 @@ bool compileToPtx(std::string &Text, const CompileOptions &Options, std::string 
   llvm::append_values(Flags, "-include", (HeaderDirectory + "rcc_ptx.h").str());
   llvm::SmallString<0> Assembly;
   EmitAssemblyAction Action;
-  const bool IsDone =
-      execute(Action, Flags, {"kernels.cl", Language::OpenCL}, Text, Log, [&](CompilerInstance &Compiler) {
+  const bool IsDone = execute(
+      Action, Flags, {"kernels.cl", Language::OpenCL}, Text, Log, [&](CompilerInstance &Compiler) {
         Compiler.setOutputStream(std::make_unique<llvm::raw_svector_ostream>(Assembly));
       });
   Text = (StringRef(Text).split("\n\n").first + "\n\n" + Assembly).str();

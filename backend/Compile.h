@@ -13,7 +13,17 @@
 namespace rcc {
 
 /// Those before `C` are made from LLVM IR.
-enum class OutputKind : std::uint8_t { Bitcode, LLVM, Assembly, Object, C, OpenCL, PTX, Tree, Nothing };
+enum class OutputKind : std::uint8_t {
+  Bitcode,
+  LLVM,
+  Assembly,
+  Object,
+  C,
+  OpenCL,
+  PTX,
+  Tree,
+  Nothing
+};
 
 struct SliceOptions {
   bool IsEnabled = true;

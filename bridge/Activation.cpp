@@ -180,10 +180,12 @@ std::shared_ptr<Version> Activation::compile() {
                    Frame.Stop < 0 ? nullptr : &point(Frame.Stop), "", Owner.Options.IsStrict,
                    expectedAnswers(), /*ForDevice=*/Owner.Options.Device && !isSerial()});
   const bool UsesDevice = Owner.Options.Device && llvm::any_of(Plan.Sites, [](const Site &Each) {
- return !Each.KernelNames.empty(); });
+                            return !Each.KernelNames.empty();
+                          });
   std::unique_ptr<LoadedModule> Module;
   if (Plan.Is == Region::Compiled)
-    if (llvm::Error Failure = compileAndLoad(Plan.Source, Effort::Full, UsesDevice).moveInto(Module))
+    if (llvm::Error Failure =
+            compileAndLoad(Plan.Source, Effort::Full, UsesDevice).moveInto(Module))
       Plan = declinedRegion(point(At), Plan.Inputs,
                             "met a fault in the compiler: " + llvm::toString(std::move(Failure)));
   auto New = std::make_shared<Version>(std::move(Plan), Code->Names);

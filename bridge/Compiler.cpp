@@ -20,12 +20,12 @@ namespace {
 unsigned levelOf(Effort Level) { return Level == Effort::Quick ? 0 : 3; }
 
 Expected<std::string> compileRegion(const std::string &Source, Effort Level, bool ForDevice = false,
- OutputKind Output = OutputKind::Bitcode) {
+                                    OutputKind Output = OutputKind::Bitcode) {
   Compilation Result =
       compileDialect("region.c", Source,
                      {.Output = Output,
-.OptimizationLevel = levelOf(Level),
-.IncludesDeviceCode = ForDevice,
+                      .OptimizationLevel = levelOf(Level),
+                      .IncludesDeviceCode = ForDevice,
                       .TrackLines = Level == Effort::Full,
                       // With markers, each guard leaves through cleanups that LLVM must undo.
                       .Flags = {"-disable-lifetime-markers"}});
@@ -93,16 +93,19 @@ Expected<std::unique_ptr<LoadedModule>> loadCached(ArrayRef<StringRef> Input, St
 } // namespace
 
 Expected<std::unique_ptr<LoadedModule>> loadBitcode(StringRef Bitcode, bool ForDevice) {
-  return loadCached({ForDevice ? "device bitcode" : "bitcode", Bitcode}, "damaged module: LLVM failed on it: ", [&] {
-    return Loader::compile(Bitcode, std::nullopt, ForDevice);
-  });
+  return loadCached({ForDevice ? "device bitcode" : "bitcode", Bitcode},
+                    "damaged module: LLVM failed on it: ", [&] {
+                      return Loader::compile(Bitcode, std::nullopt, ForDevice);
+                    });
 }
 
-Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source, Effort Level, bool ForDevice) {
-  return loadCached({ForDevice ? "device C" : "C", std::to_string(levelOf(Level)), Source}, "", [&] {
-    Expected<std::string> Bitcode = compileRegion(Source, Level, ForDevice);
-    return Bitcode ? Loader::compile(*Bitcode, levelOf(Level), ForDevice) : Bitcode.takeError();
-  });
+Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source, Effort Level,
+                                                       bool ForDevice) {
+  return loadCached(
+      {ForDevice ? "device C" : "C", std::to_string(levelOf(Level)), Source}, "", [&] {
+        Expected<std::string> Bitcode = compileRegion(Source, Level, ForDevice);
+        return Bitcode ? Loader::compile(*Bitcode, levelOf(Level), ForDevice) : Bitcode.takeError();
+      });
 }
 
 std::shared_ptr<DeviceModule> deviceSideOf(const LoadedModule &Code, const Target &Where) {
@@ -120,7 +123,8 @@ Expected<std::string> compileToText(const std::string &Source, Effort Level, Str
   std::string Text;
   Error Failure = runIsolated([&]() -> Error {
     if (Kind == "opencl" || Kind == "ptx")
-      return compileRegion(Source, Level, true, Kind == "ptx" ? OutputKind::PTX : OutputKind::OpenCL)
+      return compileRegion(Source, Level, true,
+                           Kind == "ptx" ? OutputKind::PTX : OutputKind::OpenCL)
           .moveInto(Text);
     Expected<std::string> Bitcode = compileRegion(Source, Level);
     return Bitcode ? Loader::show(*Bitcode, levelOf(Level), Kind == "asm").moveInto(Text)

@@ -18,7 +18,8 @@ llvm::Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &
 std::shared_ptr<DeviceModule> deviceSideOf(const LoadedModule &Code, const Target &Where);
 
 /// What compileAndLoad() makes: "llvm", "asm" or "opencl"; or else "ptx".
-llvm::Expected<std::string> compileToText(const std::string &Source, Effort Level, llvm::StringRef Kind);
+llvm::Expected<std::string> compileToText(const std::string &Source, Effort Level,
+                                          llvm::StringRef Kind);
 
 /// Raises R's own error if the C stack is too nearly full for the front end.
 void requireStackToCompile();

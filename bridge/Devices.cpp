@@ -159,7 +159,8 @@ void DeviceCall::lend(const void *Begin, std::size_t Bytes, device::Array::Conte
 
 void DeviceCall::fetch(const void *Pointer) const {
   if (Away)
-    Away->withMemory([&](device::Residency &Memory) { Memory.hostTouches(Pointer, SIZE_MAX, false); });
+    Away->withMemory(
+        [&](device::Residency &Memory) { Memory.hostTouches(Pointer, SIZE_MAX, false); });
 }
 
 void DeviceCall::fetchAll() const {

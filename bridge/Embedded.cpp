@@ -21,7 +21,8 @@ void startR() {
 
 } // namespace
 
-void rcc_translate_file(const char *Library, const char *Path, bool ForDevice, std::optional<std::string> &Text) {
+void rcc_translate_file(const char *Library, const char *Path, bool ForDevice,
+                        std::optional<std::string> &Text) {
   [[maybe_unused]] static const bool IsStarted = (startR(), true);
   SEXP Translate = PROTECT(R_ParseEvalString(
       "function(library, ...) loadNamespace('rccjit', lib.loc = library)$translate_file(...)",

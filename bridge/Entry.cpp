@@ -49,7 +49,8 @@ Session &sessionOf(SEXP State) {
   const bool IsStrict = Rf_asLogical(field(State, "strict")) == TRUE;
   const bool IsParallel = Rf_asLogical(field(State, "parallel")) == TRUE;
   // Formats 1 and 2 have none.
-  SEXP Callbacks = R_existsVarInFrame(State, Rf_install("callbacks")) ? field(State, "callbacks") : R_NilValue;
+  SEXP Callbacks =
+      R_existsVarInFrame(State, Rf_install("callbacks")) ? field(State, "callbacks") : R_NilValue;
   // Formats 1 to 3 are for the CPU, and no device rounds exactly as R does.
   const bool MayUseDevice = R_existsVarInFrame(State, Rf_install("device")) && Math != "exact";
   SEXP Ids = MayUseDevice ? field(State, "device") : R_NilValue;
@@ -59,8 +60,11 @@ Session &sessionOf(SEXP State) {
   // Through a weak reference, what the session keeps is not serialised, and can refer back to it.
   R_MakeWeakRefC(Pointer, Kept, destroySession, FALSE);
   fromR([&] {
-    const MathMode Rounding = Math == "exact" ? MathMode::Exact : Math == "fast" ? MathMode::Fast : MathMode::Accurate;
-    R_SetExternalPtrAddr(Pointer, new Session({IsStrict, IsParallel, Rounding, Callbacks, targetOf(Ids)}, Kept));
+    const MathMode Rounding = Math == "exact"  ? MathMode::Exact
+                              : Math == "fast" ? MathMode::Fast
+                                               : MathMode::Accurate;
+    R_SetExternalPtrAddr(
+        Pointer, new Session({IsStrict, IsParallel, Rounding, Callbacks, targetOf(Ids)}, Kept));
     return R_NilValue;
   });
   Rf_defineVar(Rf_install("session"), Pointer, State);
@@ -184,7 +188,9 @@ SEXP inspectLatest(SEXP State, SEXP What) {
 
 SEXP translate(SEXP State, SEXP Frame, SEXP Prefix, SEXP ForDevice) {
   Session &Owner = sessionOf(State);
-  return fromR([&] { return translateFunction(Owner, Frame, CHAR(STRING_ELT(Prefix, 0)), LOGICAL_ELT(ForDevice, 0)); });
+  return fromR([&] {
+    return translateFunction(Owner, Frame, CHAR(STRING_ELT(Prefix, 0)), LOGICAL_ELT(ForDevice, 0));
+  });
 }
 
 SEXP adopt(SEXP State, SEXP Frame, SEXP Prefix, SEXP Handle, SEXP Position) {
@@ -235,7 +241,7 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
   llvm::append_range(Calls, deviceCalls());
   Calls.insert(Calls.end(), {{"explain", routine(explainLatest), 1},
                              {"transfers", routine(latestTransfers), 1},
-{"latest_call", routine(latestCall), 1},
+                             {"latest_call", routine(latestCall), 1},
                              {"inspect", routine(inspectLatest), 2},
                              {"translate", routine(translate), 4},
                              {"adopt", routine(adopt), 5},

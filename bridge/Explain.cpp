@@ -47,8 +47,8 @@ SEXP describe(const Session &Owner, const Row &Each) {
   Location Place = locate(Owner, Each.Code);
   if (Place.Occurrence == 0)
     Place = locate(Owner, Each.Anchor);
-  const char *Names[] = {"code",    "place",  "occurrence", "mode",   "simd",
-                         "threads", "reason", "exits",      "learnt", "device", ""};
+  const char *Names[] = {"code",   "place", "occurrence", "mode",   "simd", "threads",
+                         "reason", "exits", "learnt",     "device", ""};
   SEXP Item = PROTECT(Rf_mkNamed(VECSXP, Names));
   R_xlen_t Next = 0;
   auto Add = [&](SEXP Value) {

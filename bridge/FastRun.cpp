@@ -82,7 +82,8 @@ void FastRun::passInputs(rcc_slot *Slots) {
 }
 
 /// Only what R can see afterwards comes back: the inputs, and what the outputs lead to.
-int FastRun::runOnDevice(const DeviceCall &Away, const Version &Code, llvm::MutableArrayRef<rcc_slot> Slots) {
+int FastRun::runOnDevice(const DeviceCall &Away, const Version &Code,
+                         llvm::MutableArrayRef<rcc_slot> Slots) {
   for (auto [Number, Slot] : llvm::enumerate(Slots))
     if (Number >= Inputs.size() || Inputs[Number].Is != Observed::Array)
       Slot.data = nullptr;

@@ -57,7 +57,8 @@ public:
 
 private:
   void passInputs(rcc_slot *Slots);
-  int runOnDevice(const DeviceCall &Away, const Version &Code, llvm::MutableArrayRef<rcc_slot> Slots);
+  int runOnDevice(const DeviceCall &Away, const Version &Code,
+                  llvm::MutableArrayRef<rcc_slot> Slots);
   bool isOnlyOffered(std::size_t Input) const;
   SEXP leave(const Exit &Way, OutputReader Reader);
 

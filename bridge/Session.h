@@ -16,7 +16,7 @@ struct Settings {
   bool IsStrict = false;
   bool IsParallel = true;
   MathMode Math = MathMode::Accurate;
-  SEXP Callbacks = R_NilValue; ///< Prototypes, by the names of functions.
+  SEXP Callbacks = R_NilValue;          ///< Prototypes, by the names of functions.
   std::shared_ptr<const Target> Device; ///< Null for the CPU.
 };
 

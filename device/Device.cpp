@@ -50,7 +50,9 @@ unsigned featuresOf(cl_device_id Handle) {
          If("cl_khr_global_int32_base_atomics", Atomics) | (IsFull ? LongIntegers | Atomics : 0);
 }
 
-std::string megabytes(std::size_t Bytes) { return std::to_string((Bytes + 999999) / 1000000) + " MB"; }
+std::string megabytes(std::size_t Bytes) {
+  return std::to_string((Bytes + 999999) / 1000000) + " MB";
+}
 
 std::string binaryOf(cl_program Code) {
   std::size_t Size = 0;
@@ -137,10 +139,9 @@ Owned<cl_program> Device::fromSource(const std::string &Source) const {
   Owned<cl_program> Code(openCL().CreateProgramWithSource(Context, 1, &Start, nullptr, &Status));
   check(Status, "take a program");
   if (compile(Code.get()) != CL_SUCCESS)
-    throw Failure(Failure::Refused,
-                  "the device's compiler refused it: " +
-                      firstError(textOf(openCL().GetProgramBuildInfo, Code.get(), Handle,
-                                        CL_PROGRAM_BUILD_LOG)));
+    throw Failure(Failure::Refused, "the device's compiler refused it: " +
+                                        firstError(textOf(openCL().GetProgramBuildInfo, Code.get(),
+                                                          Handle, CL_PROGRAM_BUILD_LOG)));
   return Code;
 }
 
@@ -218,8 +219,9 @@ Device &Device::named(std::string_view Id) {
 
 void Device::open() {
   if (isInherited())
-    throw Failure(Failure::Forked,
-                  "this process is a fork of one that had opened OpenCL, which does not survive that");
+    throw Failure(
+        Failure::Forked,
+        "this process is a fork of one that had opened OpenCL, which does not survive that");
   cl_int Status = CL_SUCCESS;
   if (!Context)
     Context = openCL().CreateContext(nullptr, 1, &Handle, nullptr, nullptr, &Status);

@@ -153,8 +153,9 @@ private:
 
   void cover() {
     const std::size_t Size = groupSize();
-    const std::size_t Width =
-        std::min<std::size_t>(Size, extent(1) == 1 ? Size : extent(0) < 32 ? 4 : 64);
+    const std::size_t Width = std::min<std::size_t>(Size, extent(1) == 1   ? Size
+                                                          : extent(0) < 32 ? 4
+                                                                           : 64);
     const Device::Sizes Group = {Width, Size / Width, 1};
     const rcc_index Tallest = MostGroupsDown * Group[1], Deepest = MostGroupsDown;
     for (Launch.begin[2] = Asked.Grid.begin[2]; Launch.begin[2] < Launch.end[2];
@@ -163,7 +164,8 @@ private:
            Launch.begin[1] += Tallest) {
         bind(First);
         Home.run(First,
-                 {divideUp(extent(0), Width), std::min(divideUp(extent(1), Group[1]), MostGroupsDown),
+                 {divideUp(extent(0), Width),
+                  std::min(divideUp(extent(1), Group[1]), MostGroupsDown),
                   std::min(extent(2), MostGroupsDown)},
                  Group);
       }

@@ -41,9 +41,8 @@ void Residency::lend(const void *Begin, std::size_t Bytes, Array::Contents Holds
       New.Copy = Before.Copy;
     Old = Arrays.erase(Old);
   }
-  if (auto Kept = pinnedCopies().find(Begin); Holds == Array::Constant &&
-                                              Kept != pinnedCopies().end() &&
-                                              &Kept->second->Home == &Home) {
+  if (auto Kept = pinnedCopies().find(Begin);
+      Holds == Array::Constant && Kept != pinnedCopies().end() && &Kept->second->Home == &Home) {
     New.Copy = Kept->second;
     New.IsOnDevice = true;
   }

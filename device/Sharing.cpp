@@ -90,7 +90,8 @@ std::list<Part> cut(Residency &Memory, const Request &Asked, rcc_index Sharers) 
   auto Start = [&](rcc_index Number) { return Grid.begin[Axis] + Extent * Number / Count; };
   std::list<Part> Parts;
   for (rcc_index Number = 0; Number < Count; ++Number)
-    Parts.emplace_back(Memory, Asked, rcc_range_along(Axis, Grid, Start(Number), Start(Number + 1)));
+    Parts.emplace_back(Memory, Asked,
+                       rcc_range_along(Axis, Grid, Start(Number), Start(Number + 1)));
   return Parts;
 }
 
@@ -115,8 +116,8 @@ Outcome launchShared(std::span<const std::shared_ptr<Executable>> Programs,
   Outcome Worst;
   for (Part &Each : Parts)
     if (const std::size_t Number = Running.size(); Number < Programs.size())
-      Running.push_back(std::async(std::launch::async,
-                                   [&, Number] { return Each.runOn(*Programs[Number]); }));
+      Running.push_back(
+          std::async(std::launch::async, [&, Number] { return Each.runOn(*Programs[Number]); }));
     else
       Worst = OnHost(Each.Asked);
   for (std::future<Outcome> &Each : Running)

@@ -22,8 +22,8 @@ constexpr Format Formats[] = {{"bc", ".bc", OutputKind::Bitcode},
                               {"obj", ".o", OutputKind::Object},
                               {"c", "", OutputKind::C},
                               {"opencl", ".cl", OutputKind::OpenCL},
-{"ptx", ".ptx", OutputKind::PTX},
-{"ast", "", OutputKind::Tree},
+                              {"ptx", ".ptx", OutputKind::PTX},
+                              {"ast", "", OutputKind::Tree},
                               {"none", "", OutputKind::Nothing}};
 
 /// One option on the command line.
@@ -39,7 +39,8 @@ struct Use {
 void emit(Use &Given, StringRef Kind) {
   const Format *Known = find_if(Formats, [&](const Format &Each) { return Each.Name == Kind; });
   if (Known == std::end(Formats)) {
-    Given.Problem = "cannot emit '" + Kind.str() + "'; choose bc, llvm, asm, obj, c, opencl, ptx, ast or none";
+    Given.Problem =
+        "cannot emit '" + Kind.str() + "'; choose bc, llvm, asm, obj, c, opencl, ptx, ast or none";
     return;
   }
   Given.Into.Options.Output = Known->Kind;

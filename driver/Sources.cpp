@@ -37,7 +37,8 @@ Expected<std::optional<std::string>> translate(const std::string &Path, bool For
     return createStringError(Twine("an R file needs the R package, which did not load: ") +
                              dlerror());
   std::optional<std::string> Text;
-  reinterpret_cast<decltype(&rcc_translate_file)>(Entry)(Library.c_str(), Path.c_str(), ForDevice, Text);
+  reinterpret_cast<decltype(&rcc_translate_file)>(Entry)(Library.c_str(), Path.c_str(), ForDevice,
+                                                         Text);
   return Text;
 }
 

@@ -10,30 +10,39 @@
 namespace rcc {
 namespace {
 
+/// A pass that suits SIMD lanes and caches, and would only stand in a device's way.
+template <auto Pass> void forCpu(PassContext &Context) {
+  if (!Context.Options.ForDevice)
+    Pass(Context);
+}
+
 constexpr void (*Pipeline[])(PassContext &) = {
-    dropJournal,        // First: it changes where guards lead, which later passes copy.
-    removeIdleCommits,  // A commit would keep a loop alive, and out of a kernel.
-    removeDeadCode,     // Variables that only dead code reads would look carried.
-    fuseLoops,          // While the guards that compare lengths are still beside the loops.
-    narrowBuffers,      // Its guard may then be hoisted or deferred.
-    betOnSmallIntegers, // What it has tested is not NA.
-    dropMissingTests,   // A guard that is gone need not be hoisted.
+    dropJournal,           // First: it changes where guards lead, which later passes copy.
+    removeIdleCommits,     // A commit would keep a loop alive, and out of a kernel.
+    removeDeadCode,        // Variables that only dead code reads would look carried.
+    fuseLoops,             // While the guards that compare lengths are still beside the loops.
+    forCpu<narrowBuffers>, // Its guard may then be hoisted or deferred.
+    betOnSmallIntegers,    // What it has tested is not NA.
+    dropMissingTests,      // A guard that is gone need not be hoisted.
     shortenChains,
-    hoistGuards,     // Before all that wants a loop without guards.
-    flattenBranches, // After hoisting: a check that it excuses can no longer be hoisted.
-    removeDeadCode,  // What the hoisted guards tested.
-    scanExtremes,    // Like the next two, it wants the checks gone.
-    gatherTerms,
-    jamLoops,    // Its new inner loop may become a kernel.
-    makeKernels, // After hoisting, so that a loop which updates in place has no guard left.
-    splitTails,  // Of the loops that are not kernels as they stand.
-    deferGuards, // It treats kernels differently.
-    removePolls, // After splitTails, which leaves through one.
-    explainScalarLoops, [](PassContext &Context) { Context.IsFinal = true; },
-    removeDeadCode,  // The exits inside kernels are gone.
-    separateStorage, // These three add effects, which would keep dead code alive.
-    prefetch,           markIndependentLoops,
-    spreadSums,     // It reads the marks.
+    hoistGuards,          // Before all that wants a loop without guards.
+    flattenBranches,      // After hoisting: a check that it excuses can no longer be hoisted.
+    removeDeadCode,       // What the hoisted guards tested.
+    forCpu<scanExtremes>, // Like the next two, it wants the checks gone.
+    forCpu<gatherTerms>,
+    forCpu<jamLoops>,    // Its new inner loop may become a kernel.
+    makeKernels,         // After hoisting, so that a loop which updates in place has no guard left.
+    forCpu<splitTails>,  // Of the loops that are not kernels as they stand.
+    forCpu<deferGuards>, // It treats kernels differently.
+    removePolls,         // After splitTails, which leaves through one.
+    explainScalarLoops,
+    [](PassContext &Context) { Context.IsFinal = true; },
+    removeDeadCode,          // The exits inside kernels are gone.
+    forCpu<separateStorage>, // These three add effects, which would keep dead code alive.
+    forCpu<prefetch>,
+    markIndependentLoops,
+    collapseNests, // This and the next read the marks.
+    spreadSums,
     removeDeadCode, // The sums that have become chains.
 };
 

@@ -74,9 +74,10 @@ RCC_INLINE rcc_extended rcc_extended_add(rcc_extended a, rcc_extended b) {
   if (shift > 66)
     return large;
   rcc_digits high = shift < 64 ? small.digits >> shift : 0;
-  rcc_digits low = shift == 0    ? 0
-                   : shift <= 64 ? small.digits << (64 - shift)
-                                 : small.digits >> (shift - 64) | (small.digits << (128 - shift) != 0);
+  rcc_digits low = shift == 0 ? 0
+                   : shift <= 64
+                       ? small.digits << (64 - shift)
+                       : small.digits >> (shift - 64) | (small.digits << (128 - shift) != 0);
   if (a.unit != b.unit)
     return rcc_extended_pack(large.unit, large.digits - high - (low != 0), -low, large.exponent);
   high += large.digits;

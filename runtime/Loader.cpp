@@ -47,7 +47,8 @@ struct Prepared {
   std::set<unsigned> VectorLines;
 };
 
-Expected<Prepared> prepare(StringRef Bitcode, std::optional<unsigned> Level, LLVMContext &Context, bool ForDevice = false) {
+Expected<Prepared> prepare(StringRef Bitcode, std::optional<unsigned> Level, LLVMContext &Context,
+                           bool ForDevice = false) {
   Expected<ParsedModule> Parsed = readModule({Bitcode, "module"}, Context);
   if (!Parsed)
     return Parsed.takeError();
@@ -103,7 +104,8 @@ Expected<std::unique_ptr<Loader>> Loader::create(std::vector<HostSymbol> Symbols
   return std::unique_ptr<Loader>(new Loader(std::move(*JIT)));
 }
 
-Expected<MachineCode> Loader::compile(StringRef Bitcode, std::optional<unsigned> Level, bool ForDevice) {
+Expected<MachineCode> Loader::compile(StringRef Bitcode, std::optional<unsigned> Level,
+                                      bool ForDevice) {
   LLVMContext Context;
   Context.setDiscardValueNames(true);
   Expected<Prepared> Ready = prepare(Bitcode, Level, Context, ForDevice);

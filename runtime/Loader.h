@@ -68,8 +68,8 @@ public:
 
   /// Optimises at `Level`, or else at the level that the module was compiled with. Code that is
   /// `ForDevice` is run through runtime/offload/.
-  static llvm::Expected<MachineCode> compile(llvm::StringRef Bitcode,
-                                             std::optional<unsigned> Level = {}, bool ForDevice = false);
+  static llvm::Expected<MachineCode>
+  compile(llvm::StringRef Bitcode, std::optional<unsigned> Level = {}, bool ForDevice = false);
   llvm::Expected<std::unique_ptr<LoadedModule>> link(MachineCode Code);
 
   /// Both of these.

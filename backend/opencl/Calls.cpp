@@ -37,7 +37,8 @@ const Expr &withoutDoubleNot(const Expr &Value) {
 }
 
 /// OpenCL adds only integers atomically. The arguments are the type, its bits and the exchange.
-constexpr const char *AtomicAddition = R"(static {0} rcc_atomic_add_{0}(__global {0} *total, {0} term) {{
+constexpr const char *AtomicAddition =
+    R"(static {0} rcc_atomic_add_{0}(__global {0} *total, {0} term) {{
   union {{ {0} value; {1} bits; } old, sum;
   do {{
     old.value = *(volatile __global {0} *)total;
@@ -53,10 +54,11 @@ bool Printer::isIdle(const Expr &Statement) const {
   if (const auto *Cast = dyn_cast<CStyleCastExpr>(&Statement))
     return !Cast->HasSideEffects(Context) && Cast->getType()->isVoidType();
   const auto *Call = dyn_cast<CallExpr>(&Statement);
-  return Call && llvm::is_contained({"rcc_independent", "assume", "assume_separate_storage", "prefetch"},
-                                    Call->getBuiltinCallee() ? withoutBuiltin(nameOfCallee(*Call))
-                                    : nameOfCallee(*Call).starts_with("rcc_") ? nameOfCallee(*Call)
-                                                                              : "");
+  return Call &&
+         llvm::is_contained({"rcc_independent", "assume", "assume_separate_storage", "prefetch"},
+                            Call->getBuiltinCallee() ? withoutBuiltin(nameOfCallee(*Call))
+                            : nameOfCallee(*Call).starts_with("rcc_") ? nameOfCallee(*Call)
+                                                                      : "");
 }
 
 const Piece *Printer::calleeOf(const CallExpr &Call) {

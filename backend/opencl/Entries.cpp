@@ -70,15 +70,18 @@ public:
     const std::string Start = Reduction ? startState() : "", Combine = Reduction ? combine() : "";
     passVariables();
     Described.Traits |= Made.Requires.Traits | device::LongIntegers;
-    Made.Text = entry(Described.entry(), Described.walks() ? Start + walk(Element) + tree(Combine)
-                                                           : cover(Element));
+    Made.Text = entry(Described.entry(),
+                      Described.walks() ? Start + walk(Element) + tree(Combine) : cover(Element));
     if (Reduction)
-      Made.Text += "\n" + entry(Described.finishingEntry(), Start + finish(Combine) + tree(Combine));
+      Made.Text +=
+          "\n" + entry(Described.finishingEntry(), Start + finish(Combine) + tree(Combine));
     return std::move(Made);
   }
 
 private:
-  std::string runtimeType(StringRef Name) { return File.spell(File.runtimeType(Name), Made.Requires); }
+  std::string runtimeType(StringRef Name) {
+    return File.spell(File.runtimeType(Name), Made.Requires);
+  }
 
   std::string call(const FunctionDecl &Function, std::vector<Space> Spaces,
                    std::vector<std::string> Arguments) {
@@ -113,8 +116,9 @@ private:
       requirePortable(Context, Type->getPointeeType());
       const std::string Memory = freshName(Name + "_memory"), Offset = freshName(Name + "_offset");
       Parameters.push_back("__global char *" + Memory + ", long " + Offset);
-      Pointers += llvm::formatv("  {0} = ({1})({2} + {3});\n", File.declare(Type, Name, Made.Requires),
-                                File.spell(Type, Made.Requires), Memory, Offset);
+      Pointers +=
+          llvm::formatv("  {0} = ({1})({2} + {3});\n", File.declare(Type, Name, Made.Requires),
+                        File.spell(Type, Made.Requires), Memory, Offset);
     }
     Described.Arguments.push_back(std::move(Passed));
   }
@@ -208,7 +212,8 @@ private:
 
   std::string finish(const std::string &Combine) const {
     return Share + ("  for (long next = first; next < last; next++) {\n    " + Partial) +
-           " later = partials[next];\n    " + Combine + ";\n  }\n  barrier(CLK_GLOBAL_MEM_FENCE);\n";
+           " later = partials[next];\n    " + Combine +
+           ";\n  }\n  barrier(CLK_GLOBAL_MEM_FENCE);\n";
   }
 
   // ---- Bodies
@@ -220,13 +225,16 @@ private:
       Lines.emplace_back(
           "const long at = place.x + launch.size[0] * (place.y + launch.size[1] * place.z);");
     if (HasContext)
-      Lines.push_back(
-          File.declare(File.runtimeType("rcc_context")->getPointeeType(), "context", Made.Requires) +
-          " = {0, {launch.size[0], launch.size[1], launch.size[2]}};");
+      Lines.push_back(File.declare(File.runtimeType("rcc_context")->getPointeeType(), "context",
+                                   Made.Requires) +
+                      " = {0, {launch.size[0], launch.size[1], launch.size[2]}};");
     Lines.push_back(Call + ";");
     if (Described.has(device::Abandons))
       llvm::append_values(Lines, "if (context.abandoned) {",
-                          hasHalter() ? "  status->gave_up = " + std::to_string(RCC_DEVICE_NEEDS_HOST) + ";" : "  status->abandoned = 1;", "}");
+                          hasHalter()
+                              ? "  status->gave_up = " + std::to_string(RCC_DEVICE_NEEDS_HOST) + ";"
+                              : "  status->abandoned = 1;",
+                          "}");
     return Margin + llvm::join(Lines, "\n" + Margin) + "\n";
   }
 
@@ -268,11 +276,12 @@ private:
     llvm::append_range(All, Parameters);
     std::string Task;
     if (Made.Requires.Traits & device::GivesUp)
-      Task = llvm::formatv(
-          "  {0} task = {{status{1}}, *{2} = &task;\n", runtimeType("rcc_device_task"),
-          Described.has(device::Allocates) ? ", 0, scratch + get_global_id(0) * launch.room, launch.room"
-                                           : "",
-          SelfName);
+      Task = llvm::formatv("  {0} task = {{status{1}}, *{2} = &task;\n",
+                           runtimeType("rcc_device_task"),
+                           Described.has(device::Allocates)
+                               ? ", 0, scratch + get_global_id(0) * launch.room, launch.room"
+                               : "",
+                           SelfName);
     return std::exchange(Wrapper, "") + "__kernel void " + Name + "(\n    " +
            llvm::join(All, ",\n    ") + ") {\n" + Pointers + Task + Body + "}\n";
   }
@@ -283,8 +292,8 @@ private:
   device::Kernel &Described;
   const std::optional<Reducer> &Reduction;
   Piece Made;
-  llvm::StringSet<> Names = {"launch", "status", "scratch", "partials", "task",  "context",
-                             "place",  "at",     "first",   "last",     "next",  "state",
+  llvm::StringSet<> Names = {"launch", "status", "scratch", "partials", "task", "context",
+                             "place",  "at",     "first",   "last",     "next", "state",
                              "later",  "shared", "item",    "span"};
   std::vector<std::string> Parameters;
   std::string Pointers, Partial, Wrapper;

@@ -4,6 +4,8 @@
 // which have literals and conversions of their own, and in having no long double.
 #include "backend/opencl/Printer.h"
 
+#include "clang/AST/ExprCXX.h"
+
 #include <charconv>
 
 using namespace clang;
@@ -24,7 +26,8 @@ const Expr *rootOf(const Expr &Place) {
 }
 
 std::string integer(const ASTContext &Context, const llvm::APSInt &Value, QualType Type) {
-  const std::string Digits = llvm::toString(Value, 10) + (Type->isUnsignedIntegerType() ? "U" : "") +
+  const std::string Digits = llvm::toString(Value, 10) +
+                             (Type->isUnsignedIntegerType() ? "U" : "") +
                              (Context.getTypeSize(Type) > 32 ? "L" : "");
   return Value.isNegative() ? "(" + Digits + ")" : Digits;
 }
@@ -83,10 +86,10 @@ std::string Printer::number(const llvm::APFloat &Value, QualType Type) {
   }
   std::array<char, 32> Room{};
   const double Exact = Wide.convertToDouble();
-  std::string Digits(Room.data(), (IsDouble ? std::to_chars(Room.begin(), Room.end(), Exact)
-                                            : std::to_chars(Room.begin(), Room.end(),
-                                                            static_cast<float>(Exact)))
-                                      .ptr);
+  std::string Digits(Room.data(),
+                     (IsDouble ? std::to_chars(Room.begin(), Room.end(), Exact)
+                               : std::to_chars(Room.begin(), Room.end(), static_cast<float>(Exact)))
+                         .ptr);
   if (Digits.find_first_of(".e") == std::string::npos)
     Digits += ".0";
   return Digits + (IsDouble ? "" : Name == "half" ? "h" : "f");
@@ -110,7 +113,8 @@ std::string Printer::name(const DeclRefExpr &Use) {
   if (Variable->isStaticLocal() || Variable->getTLSKind() != VarDecl::TLS_None ||
       Variable->hasDefinition() == VarDecl::DeclarationOnly || (IsPointer && !IsRead))
     throw Unsupported{"it uses the variable `" + Name + "`, which a device cannot share"};
-  Variable = Variable->getDefinition() ? Variable->getDefinition() : Variable->getActingDefinition();
+  Variable =
+      Variable->getDefinition() ? Variable->getDefinition() : Variable->getActingDefinition();
   const bool ByAddress =
       !IsPointer && (!IsRead || !Variable->getType()->isRealType() || isExtended(Use.getType()));
   Requires.Variables.insert({Variable, ByAddress});
@@ -148,7 +152,8 @@ std::string Printer::conversion(const CastExpr &Cast) {
     return To->isPointerType() ? "(" + Written() + print(Operand) + ")"
                                : reinterpret(bare(Operand), To);
   case CK_FloatingCast: // So that `float half = 0.5` needs no doubles.
-    if (llvm::APFloat Value(0.0); isa<FloatingLiteral>(Operand) && Cast.EvaluateAsFloat(Value, Context))
+    if (llvm::APFloat Value(0.0);
+        isa<FloatingLiteral>(Operand) && Cast.EvaluateAsFloat(Value, Context))
       return number(Value, To);
     [[fallthrough]];
   default:
@@ -218,7 +223,8 @@ std::string Printer::initializer(const InitListExpr &List) {
     return zero(Type);
   std::vector<std::string> Items;
   for (const Expr *Each : List.inits())
-    Items.push_back(Vector ? converted(*Each) : bare(*Each)); // NOLINT(performance-inefficient-vector-operation)
+    Items.push_back(Vector ? converted(*Each)
+                           : bare(*Each)); // NOLINT(performance-inefficient-vector-operation)
   if (Vector) {
     Items.resize(Vector->getNumElements(), "0");
     return "((" + File.spell(Type.getUnqualifiedType(), Requires) + ")(" + llvm::join(Items, ", ") +
@@ -247,7 +253,10 @@ std::string Printer::print(const Expr &Value) {
   case Stmt::FloatingLiteralClass:
     return number(cast<FloatingLiteral>(Value).getValue(), Value.getType());
   case Stmt::ConstantExprClass:
-    return print(*cast<ConstantExpr>(Value).getSubExpr());
+  case Stmt::ExprWithCleanupsClass:
+    return print(*cast<FullExpr>(Value).getSubExpr());
+  case Stmt::MaterializeTemporaryExprClass:
+    return print(*cast<MaterializeTemporaryExpr>(Value).getSubExpr());
   case Stmt::GenericSelectionExprClass:
     return "(" + bare(*cast<GenericSelectionExpr>(Value).getResultExpr()) + ")";
   case Stmt::DeclRefExprClass:

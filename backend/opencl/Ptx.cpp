@@ -32,9 +32,16 @@ llvm::Expected<std::vector<std::string>> flagsForPtx(std::string Name, unsigned 
   LLVMInitializeNVPTXTarget();
   LLVMInitializeNVPTXTargetMC();
   LLVMInitializeNVPTXAsmPrinter();
-  std::vector<std::string> Flags = {
-      "-triple", "nvptx64-nvidia-cuda", "-target-cpu", Name, "-x", "cl", "-cl-std=CL1.2",
-      "-cl-ext=+cl_khr_fp16,+cl_khr_int64_base_atomics", "-w", "-O" + std::to_string(Level)};
+  std::vector<std::string> Flags = {"-triple",
+                                    "nvptx64-nvidia-cuda",
+                                    "-target-cpu",
+                                    Name,
+                                    "-x",
+                                    "cl",
+                                    "-cl-std=CL1.2",
+                                    "-cl-ext=+cl_khr_fp16,+cl_khr_int64_base_atomics",
+                                    "-w",
+                                    "-O" + std::to_string(Level)};
   if (std::string Library = findLibdevice(); !Library.empty())
     llvm::append_values(Flags, "-mlink-builtin-bitcode", Library);
   return Flags;

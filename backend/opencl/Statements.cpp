@@ -35,10 +35,10 @@ void Printer::defineFunction(const FunctionDecl &Function, ArrayRef<Space> Argum
   llvm::append_range(Parameters, File.hiddenArguments(Requires, &Requires));
   Made.Returns = targetOf(Function).value_or(Space::Global);
   const std::string List = Parameters.empty() ? "void" : llvm::join(Parameters, ", ");
-  Made.Text = "static " +
-              File.declare(Function.getReturnType(), Made.Name + "(" + List + ")", Requires,
-                           Made.Returns) +
-              " " + Out;
+  Made.Text =
+      "static " +
+      File.declare(Function.getReturnType(), Made.Name + "(" + List + ")", Requires, Made.Returns) +
+      " " + Out;
 }
 
 void Printer::defineConstant(const VarDecl &Variable) {
@@ -46,7 +46,9 @@ void Printer::defineConstant(const VarDecl &Variable) {
               bare(*Variable.getInit()) + ";\n";
 }
 
-void Printer::line(const std::string &Text) { Out += std::string(2 * std::size_t{Depth}, ' ') + Text + "\n"; }
+void Printer::line(const std::string &Text) {
+  Out += std::string(2 * std::size_t{Depth}, ' ') + Text + "\n";
+}
 
 void Printer::block(const std::string &Opening, const Stmt &Body, const std::string &Closing) {
   line(Opening + "{");

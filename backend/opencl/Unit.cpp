@@ -12,11 +12,12 @@ namespace rcc::opencl {
 namespace {
 
 constexpr llvm::StringLiteral Maths[] = {
-    "sqrt",  "fabs",   "floor",  "ceil",  "trunc", "round", "rint",  "fmin",  "fmax",  "copysign",
-    "fma",   "exp",    "exp2",   "exp10", "expm1", "log",   "log2",  "log10", "log1p", "sin",
-    "cos",   "tan",    "asin",   "acos",  "atan",  "sinh",  "cosh",  "tanh",  "asinh", "acosh",
-    "atanh", "erf",    "erfc",   "cbrt",  "pow",   "atan2", "hypot", "fmod",  "fdim",  "remainder",
-    "isnan", "tgamma", "lgamma", "isinf", "abs",   "signbit", "isfinite", "isunordered"};
+    "sqrt",  "fabs",     "floor",  "ceil",  "trunc", "round",   "rint",     "fmin",
+    "fmax",  "copysign", "fma",    "exp",   "exp2",  "exp10",   "expm1",    "log",
+    "log2",  "log10",    "log1p",  "sin",   "cos",   "tan",     "asin",     "acos",
+    "atan",  "sinh",     "cosh",   "tanh",  "asinh", "acosh",   "atanh",    "erf",
+    "erfc",  "cbrt",     "pow",    "atan2", "hypot", "fmod",    "fdim",     "remainder",
+    "isnan", "tgamma",   "lgamma", "isinf", "abs",   "signbit", "isfinite", "isunordered"};
 
 /// OpenCL's keywords, types and macros, and the functions that a program calls.
 bool isReserved(StringRef Name) {
@@ -25,7 +26,8 @@ bool isReserved(StringRef Name) {
       "INFINITY|MAXFLOAT|(read|write)_(only|write)|image[123]d.*_t|"
       "(size|ptrdiff|u?intptr|sampler|event|queue)_t|"
       "(bool|half|float|double|u?(char|short|int|long))[0-9]*|"
-      "(cl|CL|CLK|M|FP|FLT|DBL|HALF|HUGE|[SU]?CHAR|U?SHRT|U?INT|U?LONG|as|convert|atom|atomic|get)_.*)$");
+      "(cl|CL|CLK|M|FP|FLT|DBL|HALF|HUGE|[SU]?CHAR|U?SHRT|U?INT|U?LONG|as|convert|atom|atomic|get)_"
+      ".*)$");
   return Words.match(Name) || llvm::is_contained(Maths, Name);
 }
 
@@ -209,7 +211,8 @@ const Piece &Unit::record(const RecordDecl &Record) {
     for (const FieldDecl *Field : Record.fields()) {
       if (Field->getType()->isPointerType() && !isFromRuntime(Record))
         throw Unsupported{"it uses `" + Name + "`, which holds a pointer"};
-      New.Text += "  " + declare(Field->getType(), localName(Field->getName()), New.Requires) + ";\n";
+      New.Text +=
+          "  " + declare(Field->getType(), localName(Field->getName()), New.Requires) + ";\n";
     }
     New.Text += "};\n";
     return New;

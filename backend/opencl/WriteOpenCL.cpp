@@ -47,7 +47,8 @@ std::string writeOpenCL(clang::ASTContext &Context, llvm::ArrayRef<CheckedKernel
   Text += std::string("#pragma OPENCL FP_CONTRACT ") + (MayFuse ? "ON\n" : "OFF\n");
   for (auto [Feature, Name] : Extensions)
     if (All.Traits & Feature)
-      Text += onlyWith(Feature & ~Common, ("#pragma OPENCL EXTENSION " + Name + " : enable\n").str());
+      Text +=
+          onlyWith(Feature & ~Common, ("#pragma OPENCL EXTENSION " + Name + " : enable\n").str());
   for (const Piece &Each : llvm::concat<const Piece>(File.pieces(), Entries))
     if (All.Pieces.contains(&Each))
       Text += "\n" + onlyWith(Each.Requires.Traits & ~Common, Each.Text);

@@ -29,7 +29,8 @@ std::int64_t integerIn(const rcc_cell &Cell, const DataType &Type) {
 } // namespace
 
 Arguments::Arguments(const RExport &Export, ArrayRef<SEXP> Given, const DeviceCall &Away)
-    : Away(Away), Export(Export), Given(Given), Slots(Export.Parameters.size()), Integers(Slots.size()) {
+    : Away(Away), Export(Export), Given(Given), Slots(Export.Parameters.size()),
+      Integers(Slots.size()) {
   auto IsArray = [](const Parameter &Each) {
     return Each.Type.isArray() || Each.Use == Role::Input;
   };

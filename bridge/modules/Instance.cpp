@@ -44,8 +44,10 @@ void assign(const RExport &Variable, void *Address, SEXP Value) {
 
 } // namespace
 
-Instance::Instance(std::shared_ptr<LoadedModule> Loaded, std::shared_ptr<DeviceModule> OnDevice, SEXP Home)
-    : Code(std::move(Loaded)), OnDevice(std::move(OnDevice)), Interface(interfaceOf(Code->Records)), InR(Home) {
+Instance::Instance(std::shared_ptr<LoadedModule> Loaded, std::shared_ptr<DeviceModule> OnDevice,
+                   SEXP Home)
+    : Code(std::move(Loaded)), OnDevice(std::move(OnDevice)), Interface(interfaceOf(Code->Records)),
+      InR(Home) {
   for (RExport &Export : Interface) {
     Entries.push_back(entryPointOf(Export));
     if (Export.Obstacle.empty() && Export.Kind != RExport::Constructor && !Entries.back().Address)
@@ -77,8 +79,9 @@ SEXP Instance::call(const RExport &Export, EntryPoint Entry, ArrayRef<SEXP> Give
   const Arguments Passed(Export, Given, Away);
   if (Export.Kind == RExport::Function)
     return callFunction(Export, Entry.Address, Passed);
-  return Export.Kind == RExport::Kernel ? launchKernel(Export, Entry.Address, Passed)
-                                        : launchReduction(Export, Entry.Address, Entry.Convert, Passed);
+  return Export.Kind == RExport::Kernel
+             ? launchKernel(Export, Entry.Address, Passed)
+             : launchReduction(Export, Entry.Address, Entry.Convert, Passed);
 }
 
 SEXP Instance::use(size_t Index, ArrayRef<SEXP> Given) {

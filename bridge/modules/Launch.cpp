@@ -146,7 +146,8 @@ SEXP launchKernel(const RExport &Export, void *Entry, const Arguments &Given) {
     Leading.push_back(Output.emplace(Export.Type, Elements.Count).begin());
     prefill(Export, Elements, Given, Output->begin());
     Given.Away.lend(Output->begin(), Elements.Count * Export.Type.Size,
- Given[RangeFormal] == R_NilValue ? device::Array::Undefined : device::Array::Variable);
+                    Given[RangeFormal] == R_NilValue ? device::Array::Undefined
+                                                     : device::Array::Variable);
   }
   const auto Cells = Given.cells(Leading);
   auto *Kernel = reinterpret_cast<rcc_expanded *>(Entry);
@@ -181,8 +182,9 @@ SEXP launchReduction(const RExport &Export, void *Entry, Converter *Convert,
   runLaunch(Export, Given, [&] {
     Reducer->initialize(Total);
     int Status = !Export.HasGrid ? rcc_run_reduce(Reducer, Cells.data(), Elements.Count, Total)
- : Given.Away ? offloadReduce(Reducer, Cells.data(), &Grid, Total, Export.NameInC.c_str())
- : rcc_run_reduce_grid(Reducer, Cells.data(), &Grid, Total);
+                 : Given.Away
+                     ? offloadReduce(Reducer, Cells.data(), &Grid, Total, Export.NameInC.c_str())
+                     : rcc_run_reduce_grid(Reducer, Cells.data(), &Grid, Total);
     if (Status == 0 && Convert)
       Convert(Result.begin(), Total);
     return Status;

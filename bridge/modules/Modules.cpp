@@ -78,8 +78,8 @@ Instance &instanceOf(SEXP Handle) {
     setAttribute(Handle, homeName(), R_NilValue);
   SEXP Home = attribute(Handle, homeName());
   std::shared_ptr<DeviceModule> OnDevice = Where ? deviceSideOf(**Code, *Where) : nullptr;
-  auto Module =
-      std::make_unique<Instance>(std::move(*Code), OnDevice, Rf_isEnvironment(Home) ? Home : R_GlobalEnv);
+  auto Module = std::make_unique<Instance>(std::move(*Code), OnDevice,
+                                           Rf_isEnvironment(Home) ? Home : R_GlobalEnv);
   Module->InR.serve([&] {
     const DeviceCall Away(OnDevice.get());
     runCompiled([&] { Module->Code->initialize(); });
@@ -98,7 +98,9 @@ SEXP compileModule(SEXP Path, SEXP Source, SEXP ForDevice) {
     const StringRef Name = stringAt(Path, 0), Text = bytesOf(Source);
     Compilation Result;
     if (Error Crash = runIsolated([&] {
-          Result = compileDialect(Name, Text, {.IncludesDeviceCode = LOGICAL_ELT(ForDevice, 0) != 0, .WantsBindings = true});
+          Result = compileDialect(
+              Name, Text,
+              {.IncludesDeviceCode = LOGICAL_ELT(ForDevice, 0) != 0, .WantsBindings = true});
           return Error::success();
         }))
       Result.Diagnostics = "the compiler failed: " + toString(std::move(Crash));
@@ -192,7 +194,7 @@ std::vector<R_CallMethodDef> moduleCalls() {
           {"module_open", routine(openModule), 4},
           {"module_exports", routine(listExports), 1},
           {"module_explain", routine(explainModule), 1},
-{"module_r_source", routine(sourceInR), 1}};
+          {"module_r_source", routine(sourceInR), 1}};
 }
 
 std::vector<R_ExternalMethodDef> moduleExternals() {

@@ -44,15 +44,21 @@ Value productInLoops(Lowering &L, const Value &X, const Value &Y, const Shape &S
   const Value Operands[] = {completed(L, X), completed(L, Y)};
   auto Item = [&](int Which, Val Row, Val Column) {
     const Value &V = Operands[Which];
-    return asDouble(B, elementAt(B, V, Turned == Which ? cellAt(B, V.Size, Column, Row) : cellAt(B, V.Size, Row, Column)));
+    return asDouble(B, elementAt(B, V,
+                                 Turned == Which ? cellAt(B, V.Size, Column, Row)
+                                                 : cellAt(B, V.Size, Row, Column)));
   };
   Storage *Product = allocate(L, RCC_DOUBLE, Size.Length);
   forEachPosition(L, Size, true, [&](Position Where) {
     ir::Op *Total = B.variable(ir::Type::Double, "total");
     B.write(Total, B.real(0));
-    forEachIndex(L, Inner, [&](Val K) {
-      B.write(Total, B.add(B.read(Total, {}), B.multiply(Item(0, Where.Row, K), Item(1, K, Where.Column))));
-    }, /*Apart=*/false);
+    forEachIndex(
+        L, Inner,
+        [&](Val K) {
+          B.write(Total, B.add(B.read(Total, {}),
+                               B.multiply(Item(0, Where.Row, K), Item(1, K, Where.Column))));
+        },
+        /*Apart=*/false);
     storeElement(B, *Product, Where.Linear, B.read(Total, {}));
   });
   return inMemory(B, Product, B.index(RCC_DOUBLE), Size);
@@ -166,7 +172,8 @@ Value lowerCrossProduct(Lowering &L, const Invocation &Call) {
   auto Outer = [&](const Value &V) { return TurnsFirst ? V.Size.Columns : V.Size.Rows; };
   L.guard(L.B.equal(Inner(X), Inner(Y)), "multiplies matrices that do not conform");
   if (L.Options.ForDevice)
-    return productInLoops(L, X, Y, matrixShape(L, Outer(X), Outer(Y)), Inner(X), TurnsFirst ? 0 : 1);
+    return productInLoops(L, X, Y, matrixShape(L, Outer(X), Outer(Y)), Inner(X),
+                          TurnsFirst ? 0 : 1);
   auto [Left, Right] = doublesOfBoth(L, X, Y);
   return resultOfRoutine(L, "rcc_cross_product", RCC_DOUBLE, matrixShape(L, Outer(X), Outer(Y)),
                          {Left, Right, Outer(X), Inner(X), Outer(Y), L.B.boolean(TurnsFirst)}, {},

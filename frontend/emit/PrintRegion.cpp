@@ -209,8 +209,8 @@ private:
     Shared.Result.Sites[Launch.Facts->Site].KernelNames.push_back(Name);
     const bool IsGrid = Launch.Operands.size() == 2; // See CollapseNests.cpp.
     const std::string Extent = Values.list(Launch.Operands);
-    std::vector<std::string> Parameters, Arguments = {Name, IsGrid ? "rcc_grid2(" + Extent + ")" : Extent},
-                                         Fields;
+    std::vector<std::string> Parameters,
+        Arguments = {Name, IsGrid ? "rcc_grid2(" + Extent + ")" : Extent}, Fields;
     for (const Op *Total : Totals) {
       Fields.push_back(Values.nameOf(*Total));
       Values.rename(*Total, "state->" + Fields.back());

@@ -195,12 +195,15 @@ private:
         };
         const Val Index = indexIn(Whole, At.Row, At.Column);
         const Val IsInside = B.both(IsBelow(Row, Selected.Rows), IsBelow(Column, Selected.Columns));
-        auto Stored = [&](Val Item) { return represent(B, Item, ir::pointeeOf(Fresh->Data.type())); };
+        auto Stored = [&](Val Item) {
+          return represent(B, Item, ir::pointeeOf(Fresh->Data.type()));
+        };
         auto Inner = [&](Val Number) { return B.narrow(Number, Range::lengths()); };
         B.store(Fresh->Data, Index,
-                B.choose(IsInside,
-                         [&] { return Stored(Source(positionIn(Selected, Inner(Row), Inner(Column)))); },
-                         [&] { return Stored(elementAt(B, Target, linear(Index))); }));
+                B.choose(
+                    IsInside,
+                    [&] { return Stored(Source(positionIn(Selected, Inner(Row), Inner(Column)))); },
+                    [&] { return Stored(elementAt(B, Target, linear(Index))); }));
       });
     else
       fillInRuns(*Fresh, Whole, Top, Left, Selected, Source);
@@ -209,8 +212,8 @@ private:
   }
 
   /// The border and the inside, each in loops without a branch.
-  void fillInRuns(const Storage &Fresh, const Shape &Whole, Val Top, Val Left, const Shape &Selected,
-                  llvm::function_ref<Val(Position)> Source) {
+  void fillInRuns(const Storage &Fresh, const Shape &Whole, Val Top, Val Left,
+                  const Shape &Selected, llvm::function_ref<Val(Position)> Source) {
     auto Keep = [&](Val From, Val To) {
       Val Count = B.narrow(B.subtract(To, From), Range::lengths());
       if (!Count.is(0))

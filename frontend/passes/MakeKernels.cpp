@@ -182,12 +182,6 @@ private:
     return "";
   }
 
-  static const Op *baseOf(const Op *Pointer) {
-    while (Pointer->is(Opcode::Add) || Pointer->is(Opcode::Read))
-      Pointer = Pointer->Operands[0];
-    return Pointer;
-  }
-
   Subscript subscriptOf(const Op &Index) const {
     Affine Form = ir::linearForm(Index);
     if (auto Counter = Form.Terms.extract(Facts.Counter))

@@ -46,6 +46,7 @@ void separateStorage(PassContext &Context);
 void prefetch(PassContext &Context);
 void explainScalarLoops(PassContext &Context);
 void markIndependentLoops(PassContext &Context);
+void collapseNests(PassContext &Context);
 void spreadSums(PassContext &Context);
 
 // ---- Starting again
@@ -59,6 +60,8 @@ int addRestart(PassContext &Context, Speculation Assumed);
 
 /// Whether the body has no loop or call of a subroutine in it.
 bool isInnermost(ir::Block &Body);
+/// The array, or the variable, from which `Pointer` is reached.
+const ir::Op *baseOf(const ir::Op *Pointer);
 /// Whether `Value` is computed from something that `Body` loads from memory.
 bool dependsOnLoad(const ir::Op &Value, const ir::Block &Body);
 /// How far `Index` moves from one iteration of `Loop` to the next, if that is a constant.

@@ -8,6 +8,12 @@ bool isInnermost(ir::Block &Body) {
   return !ir::any(Body, [](const ir::Op &Each) { return Each.Facts || Each.Callee; });
 }
 
+const ir::Op *baseOf(const ir::Op *Pointer) {
+  while (Pointer->is(Opcode::Add) || Pointer->is(Opcode::Read))
+    Pointer = Pointer->Operands[0];
+  return Pointer;
+}
+
 bool dependsOnLoad(const ir::Op &Value, const ir::Block &Body) {
   std::set<const ir::Op *> Seen;
   for (std::vector Pending = {&Value}; !Pending.empty();) {

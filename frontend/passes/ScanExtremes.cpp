@@ -122,8 +122,7 @@ private:
 
 void scanExtremes(PassContext &Context) {
   const Speculation Assumed{Context.Start.At, Assumption::Scanned};
-  if (Context.Options.ForDevice || Context.Options.Refuted.contains(Assumed) ||
-      !canRestart(Context))
+  if (Context.Options.Refuted.contains(Assumed) || !canRestart(Context))
     return;
   forEachSerialLoop(*Context.Code.Body, [&](Op &Loop) {
     if (Recurrence Found(Context, Loop); Found.matches())

@@ -48,16 +48,17 @@ enum class Reach : std::uint8_t { Nothing, Arguments, Anything };
 Reach reachOfExternal(const CallBase &Call, const Function &Callee) {
   const StringRef Name = Callee.getName();
   if (Call.doesNotAccessMemory() || Call.onlyAccessesInaccessibleMemory() ||
-      Call.isLifetimeStartOrEnd() || isLaunch(Call) || managesMemory(Callee) || Name == "rcc_retain")
+      Call.isLifetimeStartOrEnd() || isLaunch(Call) || managesMemory(Callee) ||
+      Name == "rcc_retain")
     return Reach::Nothing;
   if (Callee.isIntrinsic())
     return Reach::Arguments;
   // Slots lead to other memory, and R may do anything.
-  const bool GoesFurther = !Name.starts_with("rcc_") || Name.starts_with("rcc_call_") ||
-                           any_of(Call.args(), [](Value *Given) {
-                             return Given->getType()->isPointerTy() &&
-                                    pointsTo(*baseOf(Given), "struct.rcc_slot");
-                           });
+  const bool GoesFurther =
+      !Name.starts_with("rcc_") || Name.starts_with("rcc_call_") ||
+      any_of(Call.args(), [](Value *Given) {
+        return Given->getType()->isPointerTy() && pointsTo(*baseOf(Given), "struct.rcc_slot");
+      });
   return GoesFurther ? Reach::Anything : Reach::Arguments;
 }
 

@@ -109,7 +109,9 @@ void redirect(CallBase &Call) {
 
 /// Those whose address gets out, but for the cells, the grid and the state of a launch itself.
 SmallVector<AllocaInst *> findLocalArrays(Function &F) {
-  auto IsLaunch = [](const User *Use) { return isa<CallBase>(Use) && isLaunch(*cast<CallBase>(Use)); };
+  auto IsLaunch = [](const User *Use) {
+    return isa<CallBase>(Use) && isLaunch(*cast<CallBase>(Use));
+  };
   SmallVector<AllocaInst *> Found;
   for (Instruction &Step : instructions(F))
     if (auto *Local = dyn_cast<AllocaInst>(&Step);
@@ -155,7 +157,8 @@ void redirectToDevice(Module &Module, StringRef Program) {
     const SmallVector<AllocaInst *> Arrays =
         Known.mayLaunch(F) ? findLocalArrays(F) : SmallVector<AllocaInst *>();
     for (Instruction &Step : instructions(F))
-      if (auto *Call = dyn_cast<CallBase>(&Step); Call && Call->getCalledFunction() &&
+      if (auto *Call = dyn_cast<CallBase>(&Step);
+          Call && Call->getCalledFunction() &&
           (isLaunch(*Call) || managesMemory(*Call->getCalledFunction())))
         Redirected.push_back(Call);
     announceAccesses(F, Known, Arrays);
