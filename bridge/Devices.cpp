@@ -124,14 +124,24 @@ SEXP withoutDevice(SEXP Value) {
 }
 
 void unwrapDeviceArrays(SEXP Formals, SEXP Frame) {
-  static const NameSet Nothing;
+  // What is to replace the binding; a promise is changed in place.
+  auto Unwrapped = [](SEXP Bound) {
+    static const NameSet Nothing;
+    SEXP Value = quietValue(Bound, Nothing);
+    if (!Value || !isDeviceArray(Value))
+      return Bound;
+    if (TYPEOF(Bound) != PROMSXP)
+      return withoutDevice(Value);
+    setValue(Bound, withoutDevice(Value));
+    return Bound;
+  };
   for (; LiveArrays > 0 && Formals != R_NilValue; Formals = CDR(Formals)) {
     SEXP Bound = quietBindingIn(Frame, TAG(Formals));
-    SEXP Value = Bound && Bound != R_UnboundValue ? quietValue(Bound, Nothing) : nullptr;
-    if (Value && isDeviceArray(Value) && TYPEOF(Bound) == PROMSXP)
-      setValue(Bound, withoutDevice(Value));
-    else if (Value && isDeviceArray(Value))
-      Rf_defineVar(TAG(Formals), withoutDevice(Value), Frame);
+    if (Bound && TYPEOF(Bound) == DOTSXP)
+      for (SEXP Item = Bound; Item != R_NilValue; Item = CDR(Item))
+        SETCAR(Item, Unwrapped(CAR(Item)));
+    else if (SEXP New = Unwrapped(Bound); New != Bound)
+      Rf_defineVar(TAG(Formals), New, Frame);
   }
 }
 

@@ -230,6 +230,11 @@ void Device::open() {
   check(Status, "start");
 }
 
+bool Device::cachesBuilds() const {
+  return textOf(openCL().GetDeviceInfo, Handle, CL_DEVICE_VERSION).find("PoCL") !=
+         std::string::npos;
+}
+
 void Device::requireRoom(std::size_t Bytes) const {
   if (const std::size_t Room = std::min(LargestBuffer, Memory - InUse); Bytes > Room)
     throw Failure(Failure::NoMemory, label() + " has too little memory: an array needs " +

@@ -80,6 +80,8 @@ public:
   void finish();
   /// Throws unless it could hold `Bytes` more in one buffer.
   void requireRoom(std::size_t Bytes) const;
+  /// Its driver keeps what it has built on disk, and would compile all over again to give a binary.
+  bool cachesBuilds() const;
   std::string label() const { return Id + " (" + Name + ")"; }
 
   const std::string Id, Name;

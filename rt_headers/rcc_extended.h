@@ -6,6 +6,9 @@
 
 #include "rcc_scalar.h"
 
+/// Copies of these at each use would take a device's compiler seconds.
+#define RCC_OUTLINE static __attribute__((noinline, unused))
+
 typedef __UINT64_TYPE__ rcc_digits;
 
 /// `unit * digits * 2^(exponent - 63)`, where `unit` is 1 or -1 and the top digit is set. A zero,
@@ -19,8 +22,8 @@ typedef struct rcc_extended {
 RCC_INLINE rcc_extended rcc_extended_special(double x) { return (rcc_extended){x, 0, 0}; }
 
 /// Rounds to even. `rest` holds the digits below `digits`, and its last is set if any later one is.
-RCC_INLINE rcc_extended rcc_extended_pack(double unit, rcc_digits digits, rcc_digits rest,
-                                          int exponent) {
+RCC_OUTLINE rcc_extended rcc_extended_pack(double unit, rcc_digits digits, rcc_digits rest,
+                                           int exponent) {
   if (digits == 0 && rest == 0)
     return rcc_extended_special(0);
   for (; digits >> 63 == 0; exponent--) {
@@ -36,7 +39,7 @@ RCC_INLINE rcc_extended rcc_extended_pack(double unit, rcc_digits digits, rcc_di
                              : (rcc_extended){unit, digits, exponent};
 }
 
-RCC_INLINE rcc_extended rcc_extended_from(double x) {
+RCC_OUTLINE rcc_extended rcc_extended_from(double x) {
   if (x == 0 || !rcc_is_finite(x))
     return rcc_extended_special(x);
   rcc_digits bits = __builtin_bit_cast(rcc_digits, x);
@@ -45,7 +48,7 @@ RCC_INLINE rcc_extended rcc_extended_from(double x) {
                            biased > 0 ? biased - 1023 : -1022);
 }
 
-RCC_INLINE double rcc_extended_round(rcc_extended x) {
+RCC_OUTLINE double rcc_extended_round(rcc_extended x) {
   if (x.digits == 0)
     return x.unit;
   if (x.exponent > 1023 || x.exponent < -1075)
@@ -63,7 +66,7 @@ RCC_INLINE rcc_extended rcc_extended_negate(rcc_extended x) {
   return x;
 }
 
-RCC_INLINE rcc_extended rcc_extended_add(rcc_extended a, rcc_extended b) {
+RCC_OUTLINE rcc_extended rcc_extended_add(rcc_extended a, rcc_extended b) {
   if (a.digits == 0 || b.digits == 0)
     return a.digits && b.unit == 0   ? a
            : b.digits && a.unit == 0 ? b
@@ -91,7 +94,7 @@ RCC_INLINE rcc_extended rcc_extended_subtract(rcc_extended a, rcc_extended b) {
   return rcc_extended_add(a, rcc_extended_negate(b));
 }
 
-RCC_INLINE rcc_extended rcc_extended_multiply(rcc_extended a, rcc_extended b) {
+RCC_OUTLINE rcc_extended rcc_extended_multiply(rcc_extended a, rcc_extended b) {
   if (a.digits == 0 || b.digits == 0)
     return rcc_extended_special(a.unit * b.unit);
   rcc_digits a1 = a.digits >> 32, a0 = (unsigned)a.digits;
@@ -101,7 +104,7 @@ RCC_INLINE rcc_extended rcc_extended_multiply(rcc_extended a, rcc_extended b) {
                            a.digits * b.digits, a.exponent + b.exponent + 1);
 }
 
-RCC_INLINE rcc_extended rcc_extended_divide(rcc_extended a, rcc_extended b) {
+RCC_OUTLINE rcc_extended rcc_extended_divide(rcc_extended a, rcc_extended b) {
   if (a.digits == 0 || b.digits == 0)
     return rcc_extended_special(a.unit / b.unit);
   rcc_digits high = 0, low = 0, left = a.digits, carry = 0;

@@ -3,6 +3,7 @@
 import os
 import platform
 import shlex
+import shutil
 
 import lit.formats
 
@@ -13,7 +14,7 @@ config.name = "rcc"
 config.test_format = lit.formats.ShTest()
 config.test_source_root = os.path.dirname(__file__)
 config.suffixes = [".c", ".fs", ".R", ".test"]
-config.excludes = ["fixtures", "unit"]
+config.excludes = ["fixtures", "launcher", "unit"]
 
 rcc = shlex.quote(os.path.abspath(lit_config.params.get("rcc", config.rcc)))
 config.substitutions += [
@@ -30,6 +31,13 @@ config.environment["RCC_CACHE_MB"] = "0"
 for name in ["ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS"]:
     if name in os.environ:
         config.environment[name] = os.environ[name]
+
+# The CUDA toolkit is optional.
+if ptxas := shutil.which("ptxas"):
+    toolkit = os.path.dirname(os.path.dirname(os.path.realpath(ptxas)))
+    if os.path.exists(os.path.join(toolkit, "nvvm", "libdevice", "libdevice.10.bc")):
+        config.environment["CUDA_HOME"] = toolkit
+        config.available_features.add("cuda")
 
 if platform.machine() == "x86_64":
     config.available_features.add("x86-64")

@@ -1,6 +1,8 @@
 // Statements.cpp: the Printer's functions and statements.
 #include "backend/opencl/Printer.h"
 
+#include "clang/AST/Attr.h"
+
 using namespace clang;
 
 namespace rcc::opencl {
@@ -36,7 +38,7 @@ void Printer::defineFunction(const FunctionDecl &Function, ArrayRef<Space> Argum
   Made.Returns = targetOf(Function).value_or(Space::Global);
   const std::string List = Parameters.empty() ? "void" : llvm::join(Parameters, ", ");
   Made.Text =
-      "static " +
+      (Function.hasAttr<NoInlineAttr>() ? "static __attribute__((noinline)) " : "static ") +
       File.declare(Function.getReturnType(), Made.Name + "(" + List + ")", Requires, Made.Returns) +
       " " + Out;
 }

@@ -110,6 +110,18 @@ Value lowerIsShort(Lowering &L, const Invocation &Call) {
   return scalar(L.B, L.B.boolean(Length <= RCC_SHORT_LENGTH), RCC_LOGICAL);
 }
 
+Value lowerOnDevice(Lowering &L, const Invocation &) {
+  return scalar(L.B, L.B.boolean(L.Options.ForDevice), RCC_LOGICAL);
+}
+
+// A constant: TRUE behind a guard of the condition, until that has failed too often.
+Value lowerBet(Lowering &L, const Invocation &Call) {
+  const bool Holds =
+      L.speculate(requireFlag(L, Call["condition"]), "gives a vector of another length than usual",
+                  Assumption::SameLength);
+  return scalar(L.B, L.B.boolean(Holds), RCC_LOGICAL);
+}
+
 Value lowerInvisible(Lowering &L, const Invocation &Call) { return present(L, Call["x"]); }
 
 Value lowerRequire(Lowering &L, const Invocation &Call) {

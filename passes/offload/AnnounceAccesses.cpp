@@ -19,6 +19,8 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
 #include <set>
 
 using namespace llvm;
@@ -52,7 +54,7 @@ Reach reachOfExternal(const CallBase &Call, const Function &Callee) {
       Name == "rcc_retain")
     return Reach::Nothing;
   if (Callee.isIntrinsic())
-    return Reach::Arguments;
+    return Callee.getIntrinsicID() == Intrinsic::stackrestore ? Reach::Nothing : Reach::Arguments;
   // Slots lead to other memory, and R may do anything.
   const bool GoesFurther =
       !Name.starts_with("rcc_") || Name.starts_with("rcc_call_") ||
@@ -90,6 +92,9 @@ class Announcer {
 public:
   Announcer(Function &F, const Sides &Known, ArrayRef<AllocaInst *> Lent)
       : Known(Known), Lent(Lent), Dominators(F), Loops(Dominators), B(F.getContext()) {
+    for (Loop *Each : Loops.getLoopsInPreorder()) // A branch that skips it must skip the copy too.
+      if (!Each->getLoopPreheader())
+        InsertPreheaderForLoop(Each, &Dominators, &Loops, nullptr, false);
     for (Instruction &Step : instructions(F))
       if (Known.mayLaunch(Step))
         for (Loop *Around = Loops.getLoopFor(Step.getParent()); Around;
@@ -144,7 +149,7 @@ private:
     Instruction *Place = &Step;
     for (Loop *Around = Loops.getLoopFor(Step.getParent()); Around && !Launching.contains(Around);
          Around = Around->getParentLoop()) {
-      BasicBlock *Before = Around->getLoopPredecessor();
+      BasicBlock *Before = Around->getLoopPreheader();
       if (!Before || (Base && !Dominators.dominates(Base, Before->getTerminator())))
         break;
       Place = Before->getTerminator();

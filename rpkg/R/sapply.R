@@ -5,7 +5,8 @@
 #' latest call.
 #'
 #' @param X,FUN,simplify,USE.NAMES As in [sapply()]. `X` may come from [to_device()].
-#' @param ... More arguments for `FUN`, which may come from [to_device()] too.
+#' @param ... More arguments for `FUN`, which may come from [to_device()] too. They are evaluated
+#'   first, whether or not `FUN` uses them.
 #' @param .device Where the loop runs: see [devices()]. Several devices share `X`.
 #' @param .math How results may be rounded: see [jit()].
 #' @return As for [sapply()].
@@ -32,7 +33,9 @@ jit_sapply <- function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE, # nolint:
     appliers[[key]] <- jit(applier, math = .math, device = .device)
   }
   appliers$latest <- appliers[[key]]
-  appliers$latest(X = values_of(X), FUN = fun, ...)
+  values <- values_of(X)
+  list(...) # A kernel cannot stop to evaluate an argument.
+  appliers$latest(X = values, FUN = fun, ...)
 }
 
 # One compiled function for each set of options. It keeps a version for each `FUN`.

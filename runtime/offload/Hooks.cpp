@@ -99,7 +99,7 @@ void forget(const void *Begin) {
 }
 
 void push(const void *Local, rcc_index Bytes) {
-  lend(Local, Bytes, Array::Variable);
+  lend(Local, Bytes, Array::Undefined);
   withMemory([&](Residency &) { Offload::current()->OnStack.insert(Local); });
 }
 

@@ -122,7 +122,8 @@ device::Outcome Offload::send(const device::Request &Asked, const OffloadedLaunc
   for (auto [Number, Each] : llvm::enumerate(llvm::ArrayRef(Devices).take_front(Count))) {
     requireFeatures(*Each, Asked.Shape);
     if (Module.Built.size() == Number)
-      Module.Built.push_back(Each->build(Module.Program.Source, Module.Store));
+      Module.Built.push_back(Each->build(
+          Module.Program.Source, Each->cachesBuilds() ? device::BinaryStore() : Module.Store));
     Places += (Places.empty() ? "" : ", ") + Each->Id;
   }
   std::function<device::Outcome(const device::Request &)> OnHost;
