@@ -26,16 +26,6 @@ StringRef withoutBuiltin(StringRef Name) {
   return Name;
 }
 
-/// `!!x` is `x`, if that is 0 or 1.
-const Expr &withoutDoubleNot(const Expr &Value) {
-  auto Negated = [](const Expr *Outer) -> const Expr * {
-    const auto *Not = Outer ? dyn_cast<UnaryOperator>(Outer->IgnoreParenImpCasts()) : nullptr;
-    return Not && Not->getOpcode() == UO_LNot ? Not->getSubExpr() : nullptr;
-  };
-  const Expr *Inner = Negated(Negated(&Value));
-  return Inner && Inner->isKnownToHaveBooleanValue() ? *Inner : Value;
-}
-
 /// OpenCL adds only integers atomically. The arguments are the type, its bits and the exchange.
 constexpr const char *AtomicAddition =
     R"(static {0} rcc_atomic_add_{0}(__global {0} *total, {0} term) {{
@@ -106,7 +96,7 @@ std::string Printer::builtin(const CallExpr &Call) {
   StringRef Name = Call.getBuiltinCallee() ? withoutBuiltin(nameOfCallee(Call)) : "";
   QualType Result = Call.getType();
   if (Name == "expect")
-    return "(" + bare(withoutDoubleNot(*Call.getArg(0))) + ")";
+    return "(" + bare(*Call.getArg(0)) + ")";
   if (llvm::APFloat Value(0.0);
       Name.starts_with("nan") || Name.starts_with("inf") || Name.starts_with("huge_val"))
     if (Call.EvaluateAsFloat(Value, Context))

@@ -5,6 +5,7 @@
 #include "backend/opencl/Printer.h"
 
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/Builtins.h"
 
 #include <charconv>
 
@@ -23,6 +24,23 @@ const Expr *rootOf(const Expr &Place) {
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Part))
     return rootOf(*Element->getBase()->IgnoreImpCasts());
   return Part;
+}
+
+/// The first argument of `__builtin_expect`, or else the expression itself.
+const Expr *withoutHint(const Expr &Value) {
+  const auto *Call = dyn_cast<CallExpr>(Value.IgnoreParenImpCasts());
+  const bool IsHint = Call && Call->getBuiltinCallee() == Builtin::BI__builtin_expect;
+  return (IsHint ? Call->getArg(0) : &Value)->IgnoreParenImpCasts();
+}
+
+/// `!!x` is `x`, if that is 0 or 1.
+const Expr &withoutDoubleNot(const Expr &Value) {
+  auto Negated = [](const Expr *Outer) -> const Expr * {
+    const auto *Not = Outer ? dyn_cast<UnaryOperator>(withoutHint(*Outer)) : nullptr;
+    return Not && Not->getOpcode() == UO_LNot ? Not->getSubExpr() : nullptr;
+  };
+  const Expr *Inner = Negated(Negated(&Value));
+  return Inner && Inner->isKnownToHaveBooleanValue() ? *Inner : Value;
 }
 
 std::string integer(const ASTContext &Context, const llvm::APSInt &Value, QualType Type) {
@@ -167,6 +185,8 @@ std::string Printer::unary(const UnaryOperator &Operator) {
   const UnaryOperatorKind Kind = Operator.getOpcode();
   if (Kind == UO_Extension || Kind == UO_Plus || (Kind == UO_Deref && pointsToVaryingSize(Operand)))
     return print(Operand);
+  if (const Expr &Plain = withoutDoubleNot(Operator); &Plain != &Operator)
+    return print(Plain);
   if (isExtended(Operand.getType()) && Kind == UO_Minus)
     return extended("negate", {bare(Operand)});
   refuseVaryingSize(Operator);

@@ -24,24 +24,82 @@ bool canRepeat(const Op &Each, ir::Block &Kernel) {
   return Each.isPure() || Each.is(Opcode::Counter) || Each.is(Opcode::Variable);
 }
 
+bool isIndependentLoop(const Op *Each) {
+  return Each->is(Opcode::Loop) && llvm::any_of(Each->Bodies[0]->Ops, marksIndependence);
+}
+
+/// Moves the work of `Loop` to the end of `Home`, and takes the loop out of its block.
+void dissolve(Op &Loop, ir::Block &Home) {
+  llvm::erase(Loop.Parent->Ops, &Loop);
+  for (Op *Each : Loop.Bodies[0]->Ops)
+    if (!marksIndependence(Each) && !Each->is(Opcode::Poll)) {
+      Home.Ops.push_back(Each);
+      Each->Parent = &Home;
+      for (ir::Block *Below : Each->Bodies)
+        Below->Parent = &Home;
+    }
+}
+
+/// The one store of `Fill`, if it is of each element of a buffer that the kernel allocates.
+Op *fillingStore(const Op &Fill) {
+  std::vector<Op *> Stores;
+  ir::walk(*Fill.Bodies[0], [&](Op &Each) {
+    if (Each.is(Opcode::Store) || (Each.is(Opcode::Effect) && !marksIndependence(&Each)))
+      Stores.push_back(&Each);
+  });
+  Op *Store = Stores.size() == 1 && Stores[0]->is(Opcode::Store) ? Stores[0] : nullptr;
+  return Store && Store->Parent == Fill.Bodies[0] && Store->Operands[1] == Fill.Facts->Counter &&
+                 Store->Operands[0]->Symbol == "rcc_reserve" &&
+                 Store->Operands[0]->Parent == Fill.Parent
+             ? Store
+             : nullptr;
+}
+
+/// A vapply() inside a sapply() fills a buffer, which a second loop copies to the result. That
+/// becomes one loop, without the buffer.
+void skipBuffer(ir::Block &Body) {
+  Op &Copy = *Body.Ops.back();
+  Op *Fill = Body.Ops.size() > 1 ? Body.Ops.end()[-2] : nullptr;
+  if (!Fill || !isIndependentLoop(Fill) || Fill->Operands != Copy.Operands)
+    return;
+  Op *Store = fillingStore(*Fill);
+  if (!Store)
+    return;
+  const Op *Buffer = Store->Operands[0];
+  Substitution Forwarded = {{Copy.Facts->Counter, Fill->Facts->Counter}};
+  std::set<const Op *> Dropped = {Store, Buffer, Copy.Facts->Counter};
+  bool IsPlain = true;
+  ir::walk(Body, [&](const Op &Each) {
+    if (Dropped.contains(&Each) || Each.Operands.empty())
+      return;
+    const Op *First = Each.Operands[0];
+    if (Each.is(Opcode::Load) && First == Buffer && Each.Operands[1] == Copy.Facts->Counter)
+      Forwarded[*Dropped.insert(&Each).first] = Store->Operands[2];
+    else if ((Each.is(Opcode::Convert) && First == Buffer) || // The test that it was allocated.
+             (Each.is(Opcode::Guard) && First->is(Opcode::Convert) && Dropped.contains(First)))
+      Dropped.insert(&Each);
+    else
+      IsPlain &= !llvm::is_contained(Each.Operands, Buffer) &&
+                 (!Each.is(Opcode::Load) || canRepeat(Each, Body));
+  });
+  if (!IsPlain)
+    return;
+  dissolve(Copy, *Fill->Bodies[0]);
+  ir::walk(Body, [&](Op &Each) { substitute(Each, Forwarded); });
+  ir::eraseIf(Body, [&](const Op &Each) { return Dropped.contains(&Each); });
+}
+
 void collapse(Region &Result, Op &Launch) {
   ir::Block &Body = *Launch.Bodies[0];
-  if (Launch.Facts->Reduces || Body.Ops.empty() || !Body.Ops.back()->is(Opcode::Loop))
+  if (Launch.Facts->Reduces || Body.Ops.empty() || !isIndependentLoop(Body.Ops.back()))
     return;
+  skipBuffer(Body);
   Op &Inner = *Body.Ops.back();
-  ir::Block &Steps = *Inner.Bodies[0];
-  if (llvm::none_of(Steps.Ops, marksIndependence) || Body.contains(*Inner.Operands[0]) ||
+  if (Body.contains(*Inner.Operands[0]) ||
       !llvm::all_of(llvm::drop_end(Body.Ops),
                     [&](const Op *Each) { return canRepeat(*Each, Body); }))
     return;
-  Body.Ops.pop_back();
-  for (Op *Each : Steps.Ops)
-    if (!marksIndependence(Each) && !Each->is(Opcode::Poll)) {
-      Body.Ops.push_back(Each);
-      Each->Parent = &Body;
-      for (ir::Block *Below : Each->Bodies)
-        Below->Parent = &Body;
-    }
+  dissolve(Inner, Body);
   Launch.Operands.insert(Launch.Operands.begin(), Inner.Operands[0]);
   Launch.Facts->Counter = Inner.Facts->Counter;
   Site &Reported = Result.Sites[Inner.Facts->Site];

@@ -44,6 +44,19 @@ test_that("a boundary and a test of convergence leave the array on the device", 
   expect_identical(unname(moved["bytes", ]), rep(8 * (5000 + 30), 2L))
 })
 
+test_that("nests, products and an apply inside an apply get an element for each cell", {
+  f <- function(a, b) {
+    inner <- function(y) vapply(a[, 1], function(x) { while (x < y) x <- 2 * x + 1; x }, 0) # nolint
+    sapply(b[, 1], inner) + tcrossprod(a, b) + a %*% t(b)
+  }
+  g <- jit(f, device = "opencl")
+  args <- list(matrix(abs(wave(120L)), 40L), matrix(abs(wave(75L)), 25L))
+  report(differences(f, g, args, tolerance = 1e-10), body(f))
+  expect_match(jit_explain(g)$device, "^opencl")
+  code <- jit_inspect(g)
+  expect_identical(lengths(gregexpr("rcc_foreach\\(kernel_[0-9]+, rcc_grid2", code)), 4L)
+})
+
 test_that("NA, overflow, subscripts and domains behave as in R", {
   f <- function(x, k, at) {
     y <- numeric(length(x))
