@@ -23,7 +23,7 @@ public:
   Part(Residency &Memory, const Request &Whole, rcc_grid Range) : Asked(Whole) {
     Asked.Grid = Range;
     forEachArray(Memory, [&](const Array &Used, rcc_cell &, Argument::Access Use) {
-      if (Use == Argument::Written && !Copies.contains(&Used)) {
+      if (Use == Argument::Written && Used.Holds != Array::Constant && !Copies.contains(&Used)) {
         Copies[&Used].resize(Used.Bytes / sizeof(Line) + 1);
         std::memcpy(startOf(Used), Used.Begin, Used.Bytes);
       }

@@ -46,6 +46,12 @@ bool givesList(const Invocation &Call) {
 /// Inside unlist(), no list is made if all results have one length.
 bool keepsList(const Invocation &Call) { return givesList(Call) && !consumerOf(Call, "unlist", 0); }
 
+/// Whether it has `simplify = "array"`.
+bool keepsExtents(const Invocation &Call) {
+  return Call.Row.Name == "sapply" && Call.has("simplify") &&
+         Call["simplify"].Is == Value::String && Call["simplify"].Text == "array";
+}
+
 /// The function to apply, with the arguments that every call of it gets.
 class Applied {
 public:
@@ -143,6 +149,8 @@ private:
     {
       Builder::Inside Before(B, Iteration->Parent);
       prepare(Each, Count);
+      if (keepsExtents(Call) && Result.Size.rank() > 0 && !Each.is(1))
+        stack(Result.Size.extents(), Count, *Iteration);
     }
     if (Widest)
       B.write(Widest, B.max(B.read(Widest, Tag.Bounds), Result.Tag));
@@ -151,6 +159,19 @@ private:
                    elementAt(B, Result, linear(Row)));
     });
     markComputed(L, Result);
+  }
+
+  /// Gives the whole one more dimension than each result has.
+  void stack(std::vector<Val> Extents, Val Count, const ir::Block &Iteration) {
+    for (Val &Extent : Extents) {
+      if (Iteration.contains(*Extent.Def))
+        L.giveUp("applies a function whose results may differ in length");
+      Extent.Bounds = Extent.constant() ? Extent.Bounds : Range::lengths();
+    }
+    if (Extents.size() >= RCC_MOST_DIMENSIONS)
+      Call.forbid({"simplify"});
+    Extents.push_back(Count);
+    Size = shapeOf(B, Size.Length, Extents);
   }
 
   void prepare(Val Each, Val Count) {
@@ -229,7 +250,8 @@ NameSet ownVariables(Lowering &L, const Node &Expression) {
 } // namespace
 
 Value lowerSapply(Lowering &L, const Invocation &Call) {
-  Call.forbid({"simplify"});
+  if (Call.has("simplify") && !keepsExtents(Call))
+    Call.forbid({"simplify"});
   Val UsesNames = Call.has("USE.NAMES") ? requireFlag(L, Call["USE.NAMES"]) : L.B.boolean(true);
   Held X(Call, "X", requireSequence(L, Call["X"]));
   Labels Names = namesFrom(L, *X, !givesList(Call) && !UsesNames.is(0));

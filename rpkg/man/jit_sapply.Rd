@@ -17,7 +17,8 @@ jit_sapply(
 \arguments{
 \item{X, FUN, simplify, USE.NAMES}{As in \code{\link[=sapply]{sapply()}}. \code{X} may come from \code{\link[=to_device]{to_device()}}.}
 
-\item{...}{More arguments for \code{FUN}, which may come from \code{\link[=to_device]{to_device()}} too.}
+\item{...}{More arguments for \code{FUN}, which may come from \code{\link[=to_device]{to_device()}} too. They are evaluated
+first, whether or not \code{FUN} uses them.}
 
 \item{.device}{Where the loop runs: see \code{\link[=devices]{devices()}}. Several devices share \code{X}.}
 

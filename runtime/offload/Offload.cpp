@@ -103,7 +103,8 @@ std::string Offload::whyHost(const device::Request &Asked, unsigned Launches) {
     if (Each.Use == Argument::Value || !Cell.pointer)
       continue;
     const device::Array *Used = Primary.Memory.find(Cell.pointer);
-    if (!Used)
+    // A pointer just past one array may be the start of another, which is not known.
+    if (!Used || (Used->Bytes > 0 && Cell.pointer == Used->Begin + Used->Bytes))
       return "`" + Each.Name + "` points to memory whose extent is not known";
     Changing += Used->Holds == device::Array::Constant ? 0 : Used->Bytes;
   }

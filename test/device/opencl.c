@@ -13,7 +13,7 @@
 // CHECK-NEXT: // host either it has a pointer that leads now to a local array and now to a shared one
 // CHECK-NEXT: // host tight it uses `packed`, whose layout would differ on a device
 // CHECK-NEXT: // host remember it both reads `gain` and changes it
-// CHECK-NEXT: // kernel total reduces=8 int64 | in=read
+// CHECK-NEXT: // kernel total reduces=8 int64 loops | in=read
 // CHECK: #pragma OPENCL FP_CONTRACT OFF
 
 double gain = 2, table[4], unreached_variable;

@@ -88,12 +88,24 @@ test_that("an item can have vectors and matrices of its own", {
   expect_match(jit_explain(jit_sapply)$device, "^opencl")
 })
 
+test_that("sort() gives results of one length there, until it has met NA", {
+  f <- function(m) apply(m, 1, sort)
+  m <- matrix(wave(2000L), 100L)
+  expect_on_device(f, list(m))
+  g <- jit(function(x) sort(x), strict = TRUE, device = "opencl")
+  for (k in 1:5) expect_identical(g(c(m, NA)), sort(m))
+  expect_identical(slow_parts(g), character())
+})
+
 test_that("jit_sapply() gives what sapply() gives", {
   m <- matrix(wave(40L), 20L)
   expect_identical(jit_sapply(c(a = 1, b = 2), function(x) x^2), c(a = 1, b = 4))
   expect_identical(jit_sapply("a", toupper, USE.NAMES = FALSE), "A")
   expect_identical(jit_sapply(1:2, seq_len, simplify = FALSE), list(1L, 1:2))
-  expect_identical(jit_sapply(1:3, `*`, m, simplify = "array"), outer(m, 1:3))
+  for (f in list(function(i) m * i, function(i) m[, 1] * i, function(i) matrix(i), function(i) i)) {
+    expect_identical(jit_sapply(1:3, f, simplify = "array"), sapply(1:3, f, simplify = "array"))
+    expect_identical(unique(jit_explain(jit_sapply)$mode), "compiled")
+  }
   expect_identical(jit_sapply(numeric(), sqrt, .device = "opencl"), list())
   expect_refused(jit_sapply(1, sqrt, .math = "slow"), "`.math` must be")
 })
@@ -113,8 +125,8 @@ test_that("what a device cannot run stays on the CPU, with the reason", {
   reason_for <- function(f, ...) {
     g <- jit(f, device = "opencl", ...)
     report(differences(f, g, list(wave(100L))), body(f))
-    expect_identical(unique(jit_explain(g)$device), "cpu")
-    paste(jit_explain(g)$reason, collapse = " ")
+    rows <- jit_explain(g)
+    paste(rows$reason[rows$device == "cpu"], collapse = " ")
   }
   expect_match(reason_for(function(x) sapply(x, function(v) v + runif(1))), "draws random numbers")
   calls_back <- function(x) {

@@ -19,3 +19,9 @@ test_that("a function saved in format 3 still runs, with its callbacks and its c
   expect_identical(g(c(1, 20), "twice"), 2 * (11 + 5 + 21))
   expect_error(g(1, start = 5L), class = "rcc_type_error")
 })
+
+test_that("a function saved in format 4 still runs, on its device", {
+  g <- readRDS(test_path("fixtures", "format-4.rds"))
+  expect_identical(g(wave(100L)), wave(100L) + 1)
+  expect_match(jit_explain(g)$device, "^opencl")
+})
