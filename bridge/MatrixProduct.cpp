@@ -2,6 +2,7 @@
 #include "bridge/Compiler.h"
 #include "bridge/LinearAlgebra.h"
 #include "rt_headers/rcc_routines.h"
+#include "support/Clones.h"
 
 #define USE_FC_LEN_T
 #define STRICT_R_HEADERS
@@ -9,6 +10,7 @@
 #include <Rversion.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace rcc {
@@ -56,10 +58,40 @@ void multiplyDirectly(double *Product, Factor A, Factor B) {
 
 const char *letterFor(bool IsTurned) { return IsTurned ? "T" : "N"; }
 
+// A product with a vector reads the matrix once, which the scan that a BLAS needs would do too. So
+// these two do it themselves, four columns at a time, with each element's terms in order.
+
+RCC_CLONED void combineColumns(double *__restrict Product, const double *A, rcc_index Height,
+                               rcc_index Width, const double *Vector) {
+  for (rcc_index I = 0; I < Height; ++I)
+    Product[I] = 0;
+  for (; Width >= 4; Width -= 4, A += 4 * Height, Vector += 4)
+    for (rcc_index I = 0; I < Height; ++I)
+      Product[I] = Product[I] + A[I] * Vector[0] + A[I + Height] * Vector[1] +
+                   A[I + 2 * Height] * Vector[2] + A[I + 3 * Height] * Vector[3];
+  for (; Width > 0; --Width, A += Height, ++Vector)
+    for (rcc_index I = 0; I < Height; ++I)
+      Product[I] += A[I] * Vector[0];
+}
+
+void dotColumns(double *Product, const double *A, rcc_index Height, rcc_index Width,
+                const double *Vector) {
+  for (rcc_index First = 0; First < Width; First += 4) {
+    auto Column = [&](rcc_index Next) { return A + std::min(First + Next, Width - 1) * Height; };
+    const std::array Columns = {Column(0), Column(1), Column(2), Column(3)};
+    std::array<double, 4> Totals{};
+    for (rcc_index I = 0; I < Height; ++I)
+      for (std::size_t Next = 0; Next < Totals.size(); ++Next)
+        Totals[Next] += Columns[Next][I] * Vector[I];
+    std::copy_n(Totals.begin(), std::min<rcc_index>(4, Width - First), Product + First);
+  }
+}
+
 void multiplyVector(double *Product, const Factor &A, bool IsTurned, const double *Vector) {
-  const int Step = 1;
-  F77_CALL(dgemv)(letterFor(IsTurned), &A.Height, &A.Width, &One, A.Data, &A.Height, Vector, &Step,
-                  &Zero, Product, &Step FCONE);
+  if (IsTurned)
+    dotColumns(Product, A.Data, A.Height, A.Width, Vector);
+  else
+    combineColumns(Product, A.Data, A.Height, A.Width, Vector);
 }
 
 void multiplyByOwnTranspose(double *Product, const Factor &A) {
@@ -71,14 +103,14 @@ void multiplyByOwnTranspose(double *Product, const Factor &A) {
 }
 
 void multiply(double *Product, const Factor &A, const Factor &B) {
-  // A BLAS may skip terms with a zero factor, and so lose an NA or an Inf. R avoids it then too.
-  if (static_cast<double>(A.Rows) * A.Columns * B.Columns < WorthBlas || !A.isFinite() ||
-      !B.isFinite())
-    multiplyDirectly(Product, A, B);
-  else if (B.Columns == 1)
+  if (B.Columns == 1)
     multiplyVector(Product, A, A.IsTurned, B.Data);
   else if (A.Rows == 1)
     multiplyVector(Product, B, !B.IsTurned, A.Data);
+  // A BLAS may skip terms with a zero factor, and so lose an NA or an Inf. R avoids it then too.
+  else if (static_cast<double>(A.Rows) * A.Columns * B.Columns < WorthBlas || !A.isFinite() ||
+           !B.isFinite())
+    multiplyDirectly(Product, A, B);
   else if (A.Data == B.Data && A.Rows == B.Columns && A.IsTurned != B.IsTurned)
     multiplyByOwnTranspose(Product, A);
   else

@@ -1,6 +1,5 @@
 #include "runtime/Numerics.h"
 
-#include "rt_headers/rcc_array.h"
 #include "rt_headers/rcc_routines.h"
 #include "runtime/Searching.h"
 #include "runtime/maths/Symbols.h"
@@ -54,8 +53,7 @@ void totalRows(double *Totals, const double *X, rcc_index Rows, rcc_index Column
 } // namespace
 
 std::vector<HostSymbol> numericSymbols() {
-  std::vector<HostSymbol> Symbols = {RCC_HOST_SYMBOL(rcc_scan_extremes),
-                                     RCC_HOST_SYMBOL(rcc_row_totals),
+  std::vector<HostSymbol> Symbols = {RCC_HOST_SYMBOL(rcc_row_totals),
                                      hostSymbol("rcc_fractional_modulo", fractionalModulo),
                                      hostSymbol("rcc_fractional_quotient", fractionalQuotient)};
   llvm::append_range(Symbols, mathsSymbols());

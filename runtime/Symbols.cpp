@@ -37,6 +37,7 @@ std::vector<HostSymbol> dialectSymbols() {
       RCC_HOST_SYMBOL(rcc_prefix_sum_doubles), RCC_HOST_SYMBOL(rcc_prefix_sum_integers),
       RCC_HOST_SYMBOL(rcc_sort_doubles), RCC_HOST_SYMBOL(rcc_sort_integers),
       RCC_HOST_SYMBOL(rcc_widen_bytes), RCC_HOST_SYMBOL(rcc_widen_integers),
+      RCC_HOST_SYMBOL(rcc_scan_extremes),
       // rcc_handle.h
       RCC_HOST_SYMBOL(rcc_new_doubles), RCC_HOST_SYMBOL(rcc_new_integers),
       RCC_HOST_SYMBOL(rcc_live_vectors), RCC_HOST_SYMBOL(rcc_retain), RCC_HOST_SYMBOL(rcc_release),

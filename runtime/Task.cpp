@@ -9,7 +9,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <new>
-#include <span>
 #include <utility>
 
 namespace rcc {
@@ -37,28 +36,14 @@ const char *findStackLimit() {
          (Size / 16 % Cap);
 }
 
-/// The units of `Size` bytes that lie wholly inside `Memory`.
-std::span<char> wholeUnits(std::span<char> Memory, std::size_t Size) {
-  const std::size_t Skipped =
-      std::min(-reinterpret_cast<std::uintptr_t>(Memory.data()) % Size, Memory.size());
-  return Memory.subspan(Skipped, (Memory.size() - Skipped) / Size * Size);
-}
-
-/// Page faults can cost more than filling a large vector does. Huge pages make them few, and what
-/// lies outside those is mapped in one call if all of it is going to be written. Both are hints.
-void avoidPageFaults(const Buffer &Fresh, bool WillBeFilled) {
-  constexpr std::size_t HugePage = 2U << 20U, Page = 4096, WorthAHint = 256U << 10U;
-  auto Advise = [](std::span<char> Part, int Advice) {
-    if (Part.size() >= WorthAHint)
-      madvise(Part.data(), Part.size(), Advice);
-  };
-  const std::span<char> All = wholeUnits({static_cast<char *>(Fresh.Data), Fresh.Bytes}, Page);
-  const std::span<char> Huge = wholeUnits(All, HugePage);
-  Advise(Huge, MADV_HUGEPAGE);
-  if (WillBeFilled) {
-    Advise(All.first(Huge.data() - All.data()), MADV_POPULATE_WRITE);
-    Advise(All.subspan(Huge.data() + Huge.size() - All.data()), MADV_POPULATE_WRITE);
-  }
+/// Page faults can cost more than filling a large vector does. Huge pages make them few.
+void preferHugePages(const Buffer &Fresh) {
+  constexpr std::size_t HugePage = 2U << 20U, Page = 4096;
+  if (Fresh.Bytes < HugePage)
+    return;
+  std::size_t Skipped = Page - reinterpret_cast<std::uintptr_t>(Fresh.Data) % Page;
+  madvise(static_cast<char *>(Fresh.Data) + Skipped, (Fresh.Bytes - Skipped) / Page * Page,
+          MADV_HUGEPAGE);
 }
 
 /// The host's collector must be told of each store of a reference, so new ones go elsewhere.
@@ -134,7 +119,7 @@ void *rcc_reserve(rcc_task *Public, rcc_index Number, rcc_type Type, rcc_use Use
     Target = Self.Host->allocate(Type, Length);
   else if (void *Memory = std::malloc(Roomy))
     Target = {Memory, Roomy};
-  avoidPageFaults(Target, IsFirstUse && Use == RCC_RESULT);
+  preferHugePages(Target);
   return Target.Data;
 }
 

@@ -124,11 +124,14 @@ Value lowerTranspose(Lowering &L, const Invocation &Call) {
   const Shape &Size = X.Size;
   if (!Size.isMatrix())
     return reshape(L, X, {Size.Length, B.index(1), Size.Length});
-  return lazy(L, X.Tag, {Size.Length, Size.Columns, Size.Rows}, X,
-              [=, &B](Position Where) {
-                return elementAt(B, X, cellAt(B, X.Size, Where.Column, Where.Row));
-              },
-              {.ByCell = true, .ReadInFull = 1});
+  Value Turned = lazy(L, X.Tag, {Size.Length, Size.Columns, Size.Rows}, X,
+                      [=, &B](Position Where) {
+                        return elementAt(B, X, cellAt(B, X.Size, Where.Column, Where.Row));
+                      },
+                      {.ByCell = true, .ReadInFull = 1});
+  if (Turned.has(Elements::Lazy) && X.has(Elements::Memory))
+    L.Transposed.emplace(Turned.Data, X);
+  return Turned;
 }
 
 Value lowerDrop(Lowering &L, const Invocation &Call) { return dropDimensions(L, Call.atomic("x")); }
@@ -159,6 +162,11 @@ Value lowerProduct(Lowering &L, const Invocation &Call) {
     return smallProduct(L, X, Y, Size, Inner);
   if (L.Options.ForDevice)
     return productInLoops(L, X, Y, Size, Inner);
+  if (auto Stored = L.Transposed.find(X.Data); Stored != L.Transposed.end() && Size.Columns.is(1))
+    return resultOfRoutine(
+        L, "rcc_cross_product", RCC_DOUBLE, Size,
+        {doublesOf(L, Stored->second), doublesOf(L, Y), Size.Rows, Inner, One, B.boolean(true)}, {},
+        ir::flag::MainThread);
   return resultOfRoutine(L, "rcc_matrix_product", RCC_DOUBLE, Size,
                          {doublesOf(L, X), doublesOf(L, Y), Size.Rows, Inner, Size.Columns}, {},
                          ir::flag::MainThread);

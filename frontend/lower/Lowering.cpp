@@ -48,6 +48,15 @@ void Lowering::guard(Val Condition, std::string_view Reason, Assumption Assumed)
     throw Unsupported{std::string(Reason), Current, Statement, speculation(Assumed)};
   if (B.isKnown(Condition))
     return;
+  // `x[i] == y[j]` tests two integers for NA. Apart, one test may be hoisted.
+  if (const ir::Op *Either = Condition.Def->is(Opcode::Not) ? Condition.Def->Operands[0] : nullptr;
+      Either && Either->is(Opcode::Or) && llvm::all_of(Either->Operands, [](const ir::Op *Part) {
+        return Part->is(Opcode::Equal) && Part->Operands[0]->Ty == Type::Int;
+      })) {
+    for (ir::Op *Part : Either->Operands)
+      guard(B.invert({Part, {}}), Reason, Assumed);
+    return B.assume(Condition);
+  }
   int Number = addGuard(Guard::General, Reason, Assumed);
   B.emit(Opcode::Guard, Type::Void, {Condition})->Integer = Number;
   B.assume(Condition);

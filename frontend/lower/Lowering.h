@@ -190,6 +190,8 @@ public:
   int Steps = 0;
 
   std::vector<std::shared_ptr<const Elements>> Summed;
+  /// The results of t(), each with the matrix in memory that it reads.
+  std::map<std::shared_ptr<const Elements>, Value> Transposed;
 
   std::map<Place, int> InputNumbers;
   std::map<int, Value> InputValues;

@@ -60,6 +60,7 @@ double RCC_KERNEL scalar_calls(double in, RCC_UNIFORM int n) {
 }
 
 // The lanes go to the loop that walks along memory, whether that is the outer one or the inner.
+// The chain in it is long enough for four vectors.
 #define NEST(subscript)                                                                            \
   for (rcc_index i = 0; i < n; i++) {                                                              \
     rcc_independent(i, 1);                                                                         \
@@ -73,10 +74,10 @@ double RCC_KERNEL scalar_calls(double in, RCC_UNIFORM int n) {
       RCC_UNIFORM double *restrict out, rcc_index x
 
 // An exported kernel is also a function of its own, with the inner loop alone.
-// CHECK-DAG: remark: {{.*}} by_column gets 8 lanes at depth 1
-// CHECK-DAG: remark: {{.*}} by_column.range gets 8 lanes at depth 2
+// CHECK-DAG: remark: {{.*}} by_column gets 16 lanes at depth 1
+// CHECK-DAG: remark: {{.*}} by_column.range gets 16 lanes at depth 2
 void RCC_KERNEL by_column(PARAMETERS) { NEST(i + x * n) }
 
 // CHECK-DAG: remark: {{.*}} by_row {{gets|stays}}
-// CHECK-DAG: remark: {{.*}} by_row.range gets 8 lanes at depth 1
+// CHECK-DAG: remark: {{.*}} by_row.range gets 16 lanes at depth 1
 void RCC_KERNEL by_row(PARAMETERS) { NEST(x + i * n) }

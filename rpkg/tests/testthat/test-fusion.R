@@ -52,3 +52,17 @@ test_that("sums along rows are chains in the lanes of the loop around them", {
   expect_fast(by_row, list(m), list(m[1:3, ]), math = "accurate", tolerance = 1e-13)
   expect_fast(by_row, list(matrix(0.1, 19L, 30L)), math = "accurate")
 })
+
+test_that("a product with a vector needs no transposed copy, and keeps what is missing", {
+  products <- function(m, down, across) {
+    turned <- t(m)
+    c(turned %*% down, m %*% across, down %*% m, across %*% turned, crossprod(m, down))
+  }
+  with_size <- function(n, k, first = 1) {
+    list(matrix(c(first, wave(n * k - 1L)), n), c(0, wave(n - 1L)), c(0, wave(k - 1L)))
+  }
+  expect_false(grepl("rcc_foreach", c_code_of(function(m, y) t(m) %*% y, diag(20), wave(20L))))
+  calls <- list(with_size(70L, 64L), with_size(19L, 21L), with_size(30L, 18L, Inf),
+                with_size(23L, 19L, NA), list(matrix(1:380, 20L), 1:20, 1:19))
+  on_each(expect_fast, products, calls, math = "accurate", tolerance = 1e-11)
+})
