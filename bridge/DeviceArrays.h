@@ -5,6 +5,8 @@
 
 #include "bridge/RApi.h"
 
+#include <vector>
+
 namespace rcc {
 
 bool isDeviceArray(SEXP Value);
@@ -12,5 +14,7 @@ bool isDeviceArray(SEXP Value);
 SEXP withoutDevice(SEXP Value);
 /// Gives a frame's arguments their vectors, where that runs no R code.
 void unwrapDeviceArrays(SEXP Formals, SEXP Frame);
+
+std::vector<R_CallMethodDef> deviceArrayCalls();
 
 } // namespace rcc

@@ -1,9 +1,7 @@
 #include "bridge/Devices.h"
 
 #include "bridge/DeviceArrays.h"
-#include "bridge/Lookup.h"
 #include "bridge/modules/Objects.h"
-#include "runtime/Task.h"
 
 namespace rcc {
 
@@ -13,24 +11,11 @@ using device::Failure;
 
 namespace {
 
-/// Does `Work`, and turns a device's failure into an R error.
-template <typename Action> auto withDevice(const Action &Work) try {
-  return Work();
-} catch (const Failure &Problem) {
-  constexpr const char *Causes[] = {"loader", "missing", "id",      "feature",
-                                    "memory", "fork",    "program", "driver"};
-  const Protected Cause(newString(Causes[Problem.Cause])), Text(newString(Problem.what()));
-  callR([&] { callPackage("stop_device", {Cause, Text}); });
-  throw;
-}
-
 SEXP newNumbers(llvm::ArrayRef<double> Numbers) {
   SEXP Vector = newVector(REALSXP, std::ssize(Numbers));
   llvm::copy(Numbers, REAL(Vector));
   return Vector;
 }
-
-// ---- The routines
 
 SEXP listDevices() {
   return fromR([]() -> SEXP {
@@ -64,88 +49,14 @@ SEXP findDevice(SEXP Id, SEXP Bytes) {
   });
 }
 
-// ---- Arrays
-
-struct DeviceArray {
-  SEXP Vector;
-  device::Pinned Copy;
-};
-
-std::size_t LiveArrays = 0;
-
-SEXP arrayTag() {
-  static SEXP Tag = Rf_install("rcc_device_array");
-  return Tag;
-}
-
-void freeArray(SEXP Pointer) {
-  const auto *Old = static_cast<DeviceArray *>(R_ExternalPtrAddr(Pointer));
-  LiveArrays -= Old != nullptr;
-  delete Old;
-  R_ClearExternalPtr(Pointer);
-}
-
-SEXP newArray(SEXP Values, SEXP Id) {
-  // C code that changes `Values` in place would leave the copy behind.
-  SEXP Vector = PROTECT(Rf_allocVector(TYPEOF(Values), XLENGTH(Values)));
-  Rf_copyVector(Vector, Values);
-  DUPLICATE_ATTRIB(Vector, Values);
-  MARK_NOT_MUTABLE(Vector);
-  SEXP Pointer = PROTECT(R_MakeExternalPtr(nullptr, arrayTag(), R_NilValue));
-  R_MakeWeakRefC(Pointer, Vector, freeArray, FALSE); // It keeps the vector out of serialize().
-  const std::size_t Bytes = XLENGTH(Vector) * (Rf_isReal(Vector) ? sizeof(double) : sizeof(int));
-  fromR([&] {
-    R_SetExternalPtrAddr(Pointer, withDevice([&] {
-                           return new DeviceArray{
-                               Vector, {Device::named(stringAt(Id, 0)), DATAPTR_RO(Vector), Bytes}};
-                         }));
-    ++LiveArrays;
-    return R_NilValue;
-  });
-  UNPROTECT(2);
-  return Pointer;
-}
-
-SEXP countArrays() { return Rf_ScalarReal(static_cast<double>(LiveArrays)); }
-
 } // namespace
 
-bool isDeviceArray(SEXP Value) {
-  return TYPEOF(Value) == EXTPTRSXP && R_ExternalPtrTag(Value) == arrayTag();
+void signalFailure(const Failure &Problem) {
+  constexpr const char *Causes[] = {"loader", "missing", "id",      "feature",
+                                    "memory", "fork",    "program", "driver"};
+  const Protected Cause(newString(Causes[Problem.Cause])), Text(newString(Problem.what()));
+  callR([&] { callPackage("stop_device", {Cause, Text}); });
 }
-
-SEXP withoutDevice(SEXP Value) {
-  if (!isDeviceArray(Value))
-    return Value;
-  const auto *Array = static_cast<DeviceArray *>(R_ExternalPtrAddr(Value));
-  if (!Array || device::isInherited())
-    return callPackage("stop_stale_array", {Rf_ScalarLogical(Array != nullptr)});
-  return Array->Vector;
-}
-
-void unwrapDeviceArrays(SEXP Formals, SEXP Frame) {
-  // What is to replace the binding; a promise is changed in place.
-  auto Unwrapped = [](SEXP Bound) {
-    static const NameSet Nothing;
-    SEXP Value = quietValue(Bound, Nothing);
-    if (!Value || !isDeviceArray(Value))
-      return Bound;
-    if (TYPEOF(Bound) != PROMSXP)
-      return withoutDevice(Value);
-    setValue(Bound, withoutDevice(Value));
-    return Bound;
-  };
-  for (; LiveArrays > 0 && Formals != R_NilValue; Formals = CDR(Formals)) {
-    SEXP Bound = quietBindingIn(Frame, TAG(Formals));
-    if (Bound && TYPEOF(Bound) == DOTSXP)
-      for (SEXP Item = Bound; Item != R_NilValue; Item = CDR(Item))
-        SETCAR(Item, Unwrapped(CAR(Item)));
-    else if (SEXP New = Unwrapped(Bound); New != Bound)
-      Rf_defineVar(TAG(Formals), New, Frame);
-  }
-}
-
-// ---- Calls
 
 std::shared_ptr<const Target> targetOf(SEXP Ids) {
   Target Found;
@@ -203,11 +114,10 @@ SEXP describeLaunches(const DeviceModule &Module) {
 }
 
 std::vector<R_CallMethodDef> deviceCalls() {
-  return {{"devices", routine(listDevices), 0},
-          {"find_device", routine(findDevice), 2},
-          {"device_array", routine(newArray), 2},
-          {"device_array_values", routine(withoutDevice), 1},
-          {"device_array_count", routine(countArrays), 0}};
+  std::vector<R_CallMethodDef> Calls = {{"devices", routine(listDevices), 0},
+                                        {"find_device", routine(findDevice), 2}};
+  llvm::append_range(Calls, deviceArrayCalls());
+  return Calls;
 }
 
 } // namespace rcc

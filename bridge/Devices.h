@@ -1,4 +1,4 @@
-// Devices.h: devices as R sees them: their ids, their errors, and the arrays that are kept on them.
+// Devices.h: devices as R sees them: their ids, their errors, and what a call did there.
 #pragma once
 
 #include "bridge/RApi.h"
@@ -6,7 +6,17 @@
 
 namespace rcc {
 
-/// `Ids` is what R's resolve_devices() gives. Null for the CPU alone.
+void signalFailure(const device::Failure &Problem);
+
+/// Does `Work`, and turns a device's failure into an R error.
+template <typename Action> auto withDevice(const Action &Work) try {
+  return Work();
+} catch (const device::Failure &Problem) {
+  signalFailure(Problem);
+  throw;
+}
+
+/// `Ids` is what R's check_devices() gives. Null for the CPU alone.
 std::shared_ptr<const Target> targetOf(SEXP Ids);
 
 /// One call into a module, which does nothing unless that was loaded for a device.

@@ -33,13 +33,13 @@ Pinned::~Pinned() { pinnedCopies().erase(Begin); }
 void Residency::lend(const void *Begin, std::size_t Bytes, Array::Contents Holds,
                      std::size_t Header) {
   Array New{static_cast<char *>(const_cast<void *>(Begin)), Bytes, Holds, Header};
-  auto Old = Arrays.lower_bound(New.Begin + std::max<std::size_t>(Bytes, 1));
-  while (Old != Arrays.begin() &&
-         (--Old)->first + std::max<std::size_t>(Old->second.Bytes, 1) > New.Begin) {
-    const Array &Before = Old->second;
+  auto EndOf = [](const Array &Each) { return Each.Begin + std::max<std::size_t>(Each.Bytes, 1); };
+  const auto After = Arrays.lower_bound(EndOf(New));
+  while (After != Arrays.begin() && EndOf(std::prev(After)->second) > New.Begin) {
+    const Array &Before = std::prev(After)->second;
     if (Before.Holds != Array::Constant && Before.Copy && Before.Copy->Bytes >= Bytes)
       New.Copy = Before.Copy;
-    Old = Arrays.erase(Old);
+    Arrays.erase(std::prev(After));
   }
   if (auto Kept = pinnedCopies().find(Begin);
       Holds == Array::Constant && Kept != pinnedCopies().end() && &Kept->second->Home == &Home) {

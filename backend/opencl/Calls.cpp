@@ -135,7 +135,7 @@ std::string Printer::atomic(const AtomicExpr &Operation) {
   return Function + "(" + Total + ", " + converted(*Operation.getVal1()) + ")";
 }
 
-std::string Printer::extended(StringRef Name, std::vector<std::string> Arguments) {
+std::string Printer::extended(StringRef Name, const std::vector<std::string> &Arguments) {
   const unsigned Loops = Requires.Traits & device::Loops; // These are too brief to count.
   std::string Text = invoke(File.function(*File.find<FunctionDecl>("rcc_extended_" + Name),
                                           std::vector(Arguments.size(), Space::Global)),

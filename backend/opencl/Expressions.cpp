@@ -33,14 +33,14 @@ const Expr *withoutHint(const Expr &Value) {
   return (IsHint ? Call->getArg(0) : &Value)->IgnoreParenImpCasts();
 }
 
-/// `!!x` is `x`, if that is 0 or 1.
-const Expr &withoutDoubleNot(const Expr &Value) {
+/// The `x` of `!!x`, if it is 0 or 1; otherwise null.
+const Expr *withoutDoubleNot(const Expr &Value) {
   auto Negated = [](const Expr *Outer) -> const Expr * {
     const auto *Not = Outer ? dyn_cast<UnaryOperator>(withoutHint(*Outer)) : nullptr;
     return Not && Not->getOpcode() == UO_LNot ? Not->getSubExpr() : nullptr;
   };
   const Expr *Inner = Negated(Negated(&Value));
-  return Inner && Inner->isKnownToHaveBooleanValue() ? *Inner : Value;
+  return Inner && Inner->isKnownToHaveBooleanValue() ? Inner : nullptr;
 }
 
 std::string integer(const ASTContext &Context, const llvm::APSInt &Value, QualType Type) {
@@ -158,6 +158,10 @@ std::string Printer::conversion(const CastExpr &Cast) {
   switch (Cast.getCastKind()) {
   case CK_NullToPointer:
     return "0";
+  case CK_ArrayToPointerDecay:
+    if (isa<CompoundLiteralExpr>(Operand.IgnoreParens()))
+      throw Unsupported{"it points into an array literal"};
+    return print(Operand);
   case CK_IntegralToPointer:
   case CK_PointerToIntegral:
     throw Unsupported{"it converts between pointers and integers"};
@@ -185,8 +189,15 @@ std::string Printer::unary(const UnaryOperator &Operator) {
   const UnaryOperatorKind Kind = Operator.getOpcode();
   if (Kind == UO_Extension || Kind == UO_Plus || (Kind == UO_Deref && pointsToVaryingSize(Operand)))
     return print(Operand);
-  if (const Expr &Plain = withoutDoubleNot(Operator); &Plain != &Operator)
-    return print(Plain);
+  if (const Expr *Plain = withoutDoubleNot(Operator))
+    return print(*Plain);
+  if (isa<CompoundLiteralExpr>(Operand.IgnoreParens()) && Kind == UO_AddrOf) {
+    // Clang gives a literal no address space, so it goes into a variable.
+    const std::string Name = "rcc_literal_" + std::to_string(StringRef(Temporaries).count('\n'));
+    Temporaries +=
+        "  " + File.declare(Operand.getType().getUnqualifiedType(), Name, Requires) + ";\n";
+    return "(" + Name + " = " + bare(Operand) + ", &" + Name + ")";
+  }
   if (isExtended(Operand.getType()) && Kind == UO_Minus)
     return extended("negate", {bare(Operand)});
   refuseVaryingSize(Operator);
@@ -322,7 +333,7 @@ std::string Printer::print(const Expr &Value) {
   case Stmt::ImplicitValueInitExprClass:
     return zero(Value.getType());
   case Stmt::CompoundLiteralExprClass: {
-    const std::string Items = print(*cast<CompoundLiteralExpr>(Value).getInitializer());
+    std::string Items = print(*cast<CompoundLiteralExpr>(Value).getInitializer());
     if (Value.getType()->isVectorType())
       return Items;
     return "(" + File.spell(Value.getType(), Requires) + ")" +

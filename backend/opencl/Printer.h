@@ -64,14 +64,14 @@ private:
   std::string invoke(const Piece &Callee, std::vector<std::string> Arguments);
   std::string atomic(const clang::AtomicExpr &Operation);
   /// A call of `rcc_extended_Name`.
-  std::string extended(llvm::StringRef Name, std::vector<std::string> Arguments);
+  std::string extended(llvm::StringRef Name, const std::vector<std::string> &Arguments);
   std::string extendedOperator(const clang::BinaryOperator &Operator);
 
   Unit &File;
   clang::ASTContext &Context;
   Piece &Made;
   Needs &Requires;
-  std::string Out;
+  std::string Out, Temporaries;
   unsigned Depth = 0;
   /// What is assigned to each pointer variable. The function itself stands for its result.
   std::map<const clang::ValueDecl *, std::vector<const clang::Expr *>> Assigned;

@@ -34,6 +34,7 @@ void Printer::defineFunction(const FunctionDecl &Function, ArrayRef<Space> Argum
     }
   noteAssignments(*Function.getBody());
   block("", *Function.getBody());
+  Out.insert(Out.find('\n') + 1, Temporaries);
   llvm::append_range(Parameters, File.hiddenArguments(Requires, &Requires));
   Made.Returns = targetOf(Function).value_or(Space::Global);
   const std::string List = Parameters.empty() ? "void" : llvm::join(Parameters, ", ");

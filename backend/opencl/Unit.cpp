@@ -150,7 +150,8 @@ std::string Unit::nameOfLeaf(QualType Type, Needs &User) {
   QualType Lane = Vector ? Vector->getElementType() : Type;
   const StringRef Name = Lane->isRealType() ? nameOfNumber(Context, Lane, User) : "";
   if (Name.empty() || (Vector && Vector->getNumElements() > 4))
-    throw Unsupported{"it uses the type `" + Type.getAsString() + "`, which OpenCL lacks"};
+    throw Unsupported{"it uses the type `" + Type.getUnqualifiedType().getAsString() +
+                      "`, which OpenCL lacks"};
   return Name.str() + (Vector ? std::to_string(Vector->getNumElements()) : "");
 }
 

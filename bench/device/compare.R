@@ -9,7 +9,8 @@ library(rccjit)
 device <- c(commandArgs(trailingOnly = TRUE), "opencl")[[1L]]
 device <- attr(to_device(0, device), "device")
 
-file.copy("bench/device/handwritten.c", host <- tempfile(fileext = ".c")) |> invisible()
+host <- tempfile(fileext = ".c")
+stopifnot(file.copy("bench/device/handwritten.c", host))
 system2(file.path(R.home("bin"), "R"), c("CMD", "SHLIB", host), stdout = FALSE,
         env = "PKG_LIBS=-l:libOpenCL.so.1")
 routines <- dyn.load(sub("[.]c$", ".so", host))
@@ -18,7 +19,9 @@ invisible(.Call(routines$build, kernels, match(device, devices()$id)))
 
 # For each workload: the type of its result, the kernel's arguments, its extent, and the steps.
 launches <- list(
-  blackscholes = function(spot, ...) list(0, list(spot, ..., length(spot)), c(length(spot), 1L), 1L),
+  blackscholes = function(spot, ...) {
+    list(0, list(spot, ..., length(spot)), c(length(spot), 1L), 1L)
+  },
   mandelbrot = function(xs, ys, max_iter) {
     list(0L, list(xs, ys, as.integer(max_iter), length(xs)), lengths(list(xs, ys)), 1L)
   },
@@ -41,7 +44,8 @@ compare <- function(name) {
   }))
   results <- lapply(runs, function(run) as.vector(run()))
   # A fused multiply-add changes a few escape times.
-  stopifnot(mean(abs(results[[1L]] - results[[2L]]) > 1e-9) < 1e-3, device %in% jit_explain(g)$device)
+  stopifnot(mean(abs(results[[1L]] - results[[2L]]) > 1e-9) < 1e-3)
+  stopifnot(device %in% jit_explain(g)$device)
   times <- apply(replicate(15L, vapply(runs, milliseconds, 0)), 1L, min)
   data.frame(workload = name, rcc_ms = times[[1L]], hand_ms = min(times[-1L]),
              ratio = times[[1L]] / min(times[-1L]))

@@ -187,28 +187,32 @@ private:
                llvm::function_ref<Val(Position)> Source, const Value &New) {
     Val Tag = B.max(Target.Tag, New.Tag);
     Storage *Fresh = allocate(L, static_cast<rcc_type>(Tag.Bounds.High), Length);
-    if (L.Options.ForDevice) // One kernel, with an element for each cell.
-      forEachPosition(L, Whole, true, [&](Position At) {
-        const Val Row = B.subtract(At.Row, Top), Column = B.subtract(At.Column, Left);
-        auto IsBelow = [&](Val Index, Val Count) {
-          return B.both(B.lessEqual(B.index(0), Index), B.less(Index, Count));
-        };
-        const Val Index = indexIn(Whole, At.Row, At.Column);
-        const Val IsInside = B.both(IsBelow(Row, Selected.Rows), IsBelow(Column, Selected.Columns));
-        auto Stored = [&](Val Item) {
-          return represent(B, Item, ir::pointeeOf(Fresh->Data.type()));
-        };
-        auto Inner = [&](Val Number) { return B.narrow(Number, Range::lengths()); };
-        B.store(Fresh->Data, Index,
-                B.choose(
-                    IsInside,
-                    [&] { return Stored(Source(positionIn(Selected, Inner(Row), Inner(Column)))); },
-                    [&] { return Stored(elementAt(B, Target, linear(Index))); }));
-      });
+    if (L.Options.ForDevice)
+      fillByCell(*Fresh, Whole, Top, Left, Selected, Source);
     else
       fillInRuns(*Fresh, Whole, Top, Left, Selected, Source);
     markComputed(L, New);
     assignVariable(L, Name, inMemory(B, Fresh, Tag, Target.Size));
+  }
+
+  /// One nest of loops, which becomes one kernel.
+  void fillByCell(const Storage &Fresh, const Shape &Whole, Val Top, Val Left,
+                  const Shape &Selected, llvm::function_ref<Val(Position)> Source) {
+    forEachPosition(L, Whole, true, [&](Position At) {
+      const Val Row = B.subtract(At.Row, Top), Column = B.subtract(At.Column, Left);
+      auto IsBelow = [&](Val Index, Val Count) {
+        return B.both(B.lessEqual(B.index(0), Index), B.less(Index, Count));
+      };
+      const Val Index = indexIn(Whole, At.Row, At.Column);
+      const Val IsInside = B.both(IsBelow(Row, Selected.Rows), IsBelow(Column, Selected.Columns));
+      auto Stored = [&](Val Item) { return represent(B, Item, ir::pointeeOf(Fresh.Data.type())); };
+      auto Inner = [&](Val Number) { return B.narrow(Number, Range::lengths()); };
+      B.store(Fresh.Data, Index,
+              B.choose(
+                  IsInside,
+                  [&] { return Stored(Source(positionIn(Selected, Inner(Row), Inner(Column)))); },
+                  [&] { return Stored(elementAt(B, Target, linear(Index))); }));
+    });
   }
 
   /// The border and the inside, each in loops without a branch.

@@ -21,8 +21,8 @@ double unreached_function(double x) { return x; }
 
 // CHECK: static double first_(__global const double *local_) {
 // CHECK: static double first_2(const double *local_) {
-// CHECK: __constant const double weights_[2] = {0.5, 1.5};
 // CHECK: static double first_3(__constant const double *local_) {
+// CHECK: __constant const double weights_[2] = {0.5, 1.5};
 static double first(const double *local) { return local[0]; }
 
 // CHECK: static double scale_(double in, __global const double *row, double gain_, __global double (*table_)[4]) {
@@ -31,7 +31,7 @@ double RCC_KERNEL scale(double in, RCC_UNIFORM const double *row) {
   static const double weights[] = {0.5, 1.5};
   double own[] = {in}, sum = first(row);
   sum += first(own);
-  sum += first(weights);
+  sum += first(weights) + first(&(double){3});
   return gain * table[1] * sum;
 }
 

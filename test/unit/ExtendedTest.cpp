@@ -23,7 +23,7 @@ bool isSame(long double A, long double B) {
 TEST(ExtendedTest, RoundsAsTheHardwareDoes) {
   if (std::numeric_limits<long double>::digits != 64)
     GTEST_SKIP() << "this CPU's long double is not x86's";
-  std::mt19937_64 Random(1);
+  std::mt19937_64 Random(1); // NOLINT(bugprone-random-generator-seed): a test must repeat.
   auto Draw = [&] {
     constexpr double Special[] = {0, -0.0, 1, -1, RCC_INF, -RCC_INF, RCC_NAN, 5e-324, 1.7e308};
     const auto Digits = static_cast<double>(static_cast<std::int64_t>(Random()) >> Random() % 64);

@@ -1,4 +1,4 @@
-# These run on PoCL. Building a program takes it about a second, so each function does several things.
+# These run on PoCL. It takes about a second to build a program, so each function does a lot.
 
 test_that("devices() lists what the loader finds", {
   found <- devices()
@@ -11,7 +11,8 @@ test_that("a time-stepping loop copies its plate once each way", {
     i <- 2:(nrow(u) - 1)
     j <- 2:(ncol(u) - 1)
     for (s in seq_len(steps)) {
-      u[i, j] <- u[i, j] + 0.2 * (u[i - 1, j] + u[i + 1, j] + u[i, j - 1] + u[i, j + 1] - 4 * u[i, j])
+      u[i, j] <- u[i, j] +
+        0.2 * (u[i - 1, j] + u[i + 1, j] + u[i, j - 1] + u[i, j + 1] - 4 * u[i, j])
     }
     u
   }
@@ -21,7 +22,7 @@ test_that("a time-stepping loop copies its plate once each way", {
   g <- jit(heat, device = "opencl")
   expect_identical(g(to_device(plate), 3), heat(plate, 3))
   expect_identical(copies(jit_explain(g)), c(0, 1))
-  expect_output(print(jit_explain(g)), "compiled, on opencl:.*Copies to the host: 1, of 22960 bytes")
+  expect_output(print(jit_explain(g)), "compiled, on opencl:.*to the host: 1, of 22960 bytes")
   expect_match(jit_inspect(g, "opencl"), "__kernel void rcc_run_kernel_2", fixed = TRUE)
   expect_match(jit_inspect(g, "ptx"), ".entry rcc_run_kernel_2", fixed = TRUE)
 
@@ -110,8 +111,9 @@ test_that("jit_sapply() gives what sapply() gives", {
   expect_refused(jit_sapply(1, sqrt, .math = "slow"), "`.math` must be")
 })
 
-test_that("several devices share X", {
+test_that("several devices share X, even with our Clang in the way of PoCL's", {
   shared <- in_new_process(env = "POCL_DEVICES='pthread pthread'", {
+    dyn.load(system.file("libs", "rccjit.so", package = "rccjit"), local = FALSE)
     ids <- c(rccjit::devices()$id[1:2], "cpu")
     m <- matrix(1:40 / 8, 20L)
     result <- rccjit::jit_sapply(1:101, function(i, m) m * i, m, .device = ids)
@@ -144,6 +146,8 @@ test_that("a device array acts as its values, and is freed by the collector", {
   before <- .Call(C_device_array_count)
   m <- matrix(c(1:5, NA), 2L, dimnames = list(c("a", "b"), NULL))
   d <- to_device(m)
+  gc()
+  reused <- lapply(1:1000, rep, 6L) # They would take its place, had it been freed.
   for (f in list(dim, length, as.vector, as.matrix, function(x) x[2, ], function(x) x[-1],
                  function(x) x[, 2, drop = FALSE], function(x) -x * 2, function(x) sum(sqrt(x)))) {
     expect_identical(f(d), f(m))
@@ -151,7 +155,8 @@ test_that("a device array acts as its values, and is freed by the collector", {
   expect_identical(jit(function(x) list(class(x), x))(d), list(class(m), m))
   expect_output(print(d), "<rcc_device_array> 2 x 3 integer on opencl:.*NA")
   expect_identical(length(to_device(numeric())), 0L)
-  rm(d)
+  expect_identical(as.vector(to_device(1:1000)), 1:1000)
+  rm(d, reused)
   gc()
   expect_identical(.Call(C_device_array_count), before)
   expect_refused(to_device("a"), "`x` must be a logical, integer or double vector")
