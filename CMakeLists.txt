@@ -9,56 +9,39 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
-# ---- Dependencies
+option(RCC_BUILD_TESTS "Build the unit tests and configure the lit suites" OFF)
+option(RCC_PACKAGE_ONLY "Build only the R package's library, and let warnings pass" OFF)
 
-function(read_command variable)
-  execute_process(COMMAND ${ARGN} OUTPUT_VARIABLE output OUTPUT_STRIP_TRAILING_WHITESPACE
-                  COMMAND_ERROR_IS_FATAL ANY)
-  set(${variable} "${output}" PARENT_SCOPE)
-endfunction()
+include(cmake/Dependencies.cmake)
 
-find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED)
-read_command(LLVM_INCLUDE_DIR ${LLVM_CONFIG} --includedir)
-read_command(LLVM_LIBRARY_DIR ${LLVM_CONFIG} --libdir)
-read_command(LLVM_TOOLS_DIR ${LLVM_CONFIG} --bindir)
-find_library(LLVM_LIBRARY LLVM PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
-find_library(CLANG_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
-
-find_package(TBB REQUIRED)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  find_library(SLEEF_LIBRARY sleef REQUIRED)
-  set_property(SOURCE runtime/maths/Avx2.cpp PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
-  set_property(SOURCE runtime/maths/Avx512.cpp PROPERTY COMPILE_OPTIONS -mavx512dq -mfma)
-  set(VECTOR_MATHS_LIBRARIES ${SLEEF_LIBRARY} mvec)
-endif()
-
-find_program(RSCRIPT Rscript REQUIRED)
-read_command(R_HOME ${RSCRIPT} --vanilla -e "cat(R.home())")
-read_command(R_INCLUDE_DIR ${RSCRIPT} --vanilla -e "cat(R.home('include'))")
-read_command(R_BLAS_LIBRARIES ${R_HOME}/bin/R CMD config BLAS_LIBS)
-find_library(R_LIBRARY R PATHS ${R_HOME}/lib NO_DEFAULT_PATH REQUIRED)
-
-# ---- One library for each folder. What a folder links to is what it may include.
+# ---- One library for each folder.
 
 include_directories(${PROJECT_SOURCE_DIR})
 include_directories(SYSTEM ${LLVM_INCLUDE_DIR})
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -ffp-contract=off)
+if(RCC_PACKAGE_ONLY) # A user's headers may be newer than ours.
+  add_compile_options(-Wno-error)
+endif()
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set_property(SOURCE runtime/maths/Avx2.cpp PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
+  set_property(SOURCE runtime/maths/Avx512.cpp PROPERTY COMPILE_OPTIONS -mavx512dq -mfma)
+endif()
 
 function(add_folder name kind)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${name}/*.cpp")
+  list(FILTER sources EXCLUDE REGEX "/bridge/embedded/[^/]*$")
   add_library(${name} ${kind} ${sources})
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-option(RCC_BUILD_TESTS "Build the unit tests and configure the lit suites" OFF)
-
 add_subdirectory(device)
 add_folder(support STATIC ${LLVM_LIBRARY})
 add_folder(metadata STATIC support)
-add_folder(reflection STATIC metadata)
+add_folder(analysis STATIC ${LLVM_LIBRARY})
+add_folder(reflection STATIC analysis metadata)
 add_folder(passes STATIC ${LLVM_LIBRARY})
 add_folder(pragmas STATIC ${CLANG_LIBRARY} ${LLVM_LIBRARY})
-add_folder(backend STATIC device metadata passes pragmas support)
+add_folder(backend STATIC analysis device metadata passes pragmas support)
 add_folder(runtime STATIC device metadata passes TBB::tbb ${VECTOR_MATHS_LIBRARIES})
 add_folder(frontend STATIC support)
 
@@ -80,6 +63,8 @@ target_precompile_headers(backend PRIVATE ${common_headers} <clang/AST/ASTContex
                           <clang/AST/Attr.h> <clang/AST/Expr.h> <clang/Basic/SourceManager.h>)
 target_precompile_headers(passes PRIVATE ${common_headers} <llvm/Analysis/LoopInfo.h>
                           <llvm/Analysis/TargetTransformInfo.h> <llvm/IR/IRBuilder.h>)
+target_precompile_headers(analysis PRIVATE ${common_headers} <deque> <llvm/IR/Constants.h>
+                          <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>)
 foreach(folder frontend bridge reflection)
   target_precompile_headers(${folder} PRIVATE ${common_headers})
 endforeach()
@@ -101,6 +86,24 @@ set(system_includes ${CLANG_RESOURCE_DIR}/include /usr/local/include
 list(JOIN system_includes "\",\"" system_includes)
 target_compile_definitions(backend PRIVATE "RCC_SYSTEM_INCLUDES=\"${system_includes}\"")
 
+# Ordinary C is compiled as R would compile it.
+read_command(r_libraries ${RSCRIPT} --no-init-file -e "cat(c(.Library.site, .Library), sep = '\",\"')")
+set_property(SOURCE backend/AnalyzeFiles.cpp backend/Compile.cpp PROPERTY COMPILE_DEFINITIONS
+             "RCC_CLANG_RESOURCES=\"${CLANG_RESOURCE_DIR}\"" "RCC_R_INCLUDE=\"${R_INCLUDE_DIR}\""
+             "RCC_R_LIBRARIES=\"${r_libraries}\"")
+
+if(RCC_PACKAGE_ONLY)
+  return()
+endif()
+
+# ---- The `rcc` command. Its headers are inside it, and it finds the rest from where it is.
+
+add_library(embedded-r MODULE bridge/embedded/Embedded.cpp)
+target_include_directories(embedded-r SYSTEM PRIVATE ${R_INCLUDE_DIR})
+target_compile_definitions(embedded-r PRIVATE "RCC_R_HOME=\"${R_HOME}\"")
+target_link_libraries(embedded-r PRIVATE ${R_LIBRARY})
+set_target_properties(embedded-r PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY lib/rcc)
+
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
 add_executable(rcc ${driver_sources})
 target_link_libraries(rcc PRIVATE backend reflection ${CMAKE_DL_LIBS})
@@ -108,6 +111,16 @@ target_compile_definitions(rcc PRIVATE "RCC_VERSION=\"${PROJECT_VERSION}\"")
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize") # It finds the XDR routines that R uses only at start-up.
   target_link_libraries(rcc PRIVATE ${R_LIBRARY})
 endif()
+
+set_target_properties(rcc embedded-r PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS rcc DESTINATION bin)
+install(TARGETS embedded-r DESTINATION lib/rcc)
+install(CODE "
+  set(library \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/lib/rcc/library\")
+  set(ENV{RCC_BUILD_DIR} [[${PROJECT_BINARY_DIR}]])
+  file(MAKE_DIRECTORY \"\${library}\")
+  execute_process(COMMAND [[${R_HOME}/bin/R]] CMD INSTALL \"--library=\${library}\"
+                          [[${PROJECT_SOURCE_DIR}/rpkg]] COMMAND_ERROR_IS_FATAL ANY)")
 
 if(RCC_BUILD_TESTS)
   add_subdirectory(test)

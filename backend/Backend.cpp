@@ -101,7 +101,7 @@ private:
   }
 
   std::vector<CheckedKernel> check(ASTContext &Context) {
-    if (FoundPragmas.Version.Value.empty())
+    if (FoundPragmas.Version.Value.empty() && !isPlainC(Context, FoundPragmas))
       diag::report(Compiler.getDiagnostics(),
                    sources().getLocForStartOfFile(sources().getMainFileID()), diag::MissingVersion)
           << DialectVersion;

@@ -59,7 +59,7 @@ std::vector<std::string> frontendFlags(const CompileOptions &Options) {
       (HeaderDirectory + "rcc.h").str()};
   if (Options.writesOpenCL())
     llvm::append_values(Flags, "-include", (HeaderDirectory + "rcc_device.h").str());
-  for (const char *Directory : {RCC_SYSTEM_INCLUDES})
+  for (const char *Directory : {RCC_SYSTEM_INCLUDES, RCC_R_INCLUDE})
     Flags.insert(Flags.end(), {"-internal-isystem", Directory});
   if (Options.ColourDiagnostics)
     Flags.emplace_back("-fcolor-diagnostics");

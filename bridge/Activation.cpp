@@ -261,20 +261,20 @@ Activation::Next Activation::runFast(const std::shared_ptr<Version> &Chosen) {
   if (Way.Then == Guard::Proceed)
     return Next::Fast;
   const bool IsHalfDone = Frame.hasOperands(); // Only R can go on from there.
-  if (Way.Then == Guard::Force && !IsHalfDone &&
-      force(Sights[Way.Input].Object, Way.MustBeHarmless))
+  if (Way.Then == Guard::Force && !IsHalfDone && force(Sights[Way.Input], Way.MustBeHarmless))
     return Next::FastAfterR;
   noteFailure(Chosen, Ending.Guard, Start);
   Frame.RunThrough = std::max(At, Way.Statement->Number);
   return Way.Then == Guard::Retry && !IsHalfDone ? Next::Fast : Next::General;
 }
 
-bool Activation::force(SEXP Promise, bool MustBeHarmless) const {
+bool Activation::force(const Sight &Promise, bool MustBeHarmless) {
   bool Forced = false;
   callR([&] {
-    Forced = !MustBeHarmless || isHarmless(Promise);
-    if (Forced)
-      Rf_eval(Promise, Frame.Environment);
+    const Binding Bound = Promise.binding();
+    Forced = !MustBeHarmless || isHarmless(Bound);
+    if (Forced && Bound.Is == Binding::Lazy)
+      Bound.force();
   });
   return Forced;
 }

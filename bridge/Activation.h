@@ -45,7 +45,7 @@ private:
   void noteFailure(const std::shared_ptr<Version> &Failed, int Number, int Start);
   bool isInVain(const Guard &Way) const;
   Next runFast(const std::shared_ptr<Version> &Chosen);
-  bool force(SEXP Promise, bool MustBeHarmless) const;
+  static bool force(const Sight &Promise, bool MustBeHarmless);
   void runGeneral(bool MayHandOver);
   bool hasIterationsLeft(const Node &Loop) const;
   SEXP iterationsLeft(const Node &Loop) const;

@@ -14,7 +14,7 @@ bool isLike(SEXP Value, SEXP Prototype) {
   R_xlen_t Length = Rf_xlength(Prototype);
   if (TYPEOF(Value) != TYPEOF(Prototype) || (Length > 0 && Rf_xlength(Value) != Length))
     return false;
-  if (attributesOf(Value) == R_NilValue && attributesOf(Prototype) == R_NilValue)
+  if (!hasAttributes(Value) && !hasAttributes(Prototype))
     return true;
   auto Agree = [&](SEXP Name) {
     return R_compute_identical(Rf_getAttrib(Value, Name), Rf_getAttrib(Prototype, Name), 0);
@@ -25,14 +25,14 @@ bool isLike(SEXP Value, SEXP Prototype) {
 
 Answer answerOf(SEXP Value) {
   const rcc_type Type = typeOf(Value);
-  if (TYPEOF(Value) == STRSXP && XLENGTH(Value) == 1 && attributesOf(Value) == R_NilValue)
+  if (TYPEOF(Value) == STRSXP && XLENGTH(Value) == 1 && !hasAttributes(Value))
     return {.Lowest = RCC_STRING, .Highest = RCC_STRING};
   if (Type == RCC_NULL)
     return {.Lowest = Type, .Highest = Type};
   if (Type == RCC_UNBOUND || XLENGTH(Value) > INT_MAX)
     return {.IsUsable = false};
   Answer Seen{.Lowest = Type, .Highest = Type, .Length = static_cast<int>(XLENGTH(Value))};
-  if (attributesOf(Value) != R_NilValue) {
+  if (hasAttributes(Value)) {
     SEXP Labels = labelsOf(Value);
     Seen.IsMatrix = Rf_isMatrix(Value);
     if (!Labels || Seen.IsMatrix != static_cast<bool>(Rf_isArray(Value)))

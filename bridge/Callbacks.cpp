@@ -10,6 +10,7 @@
 
 #include "bridge/Answers.h"
 #include "bridge/Compiler.h"
+#include "bridge/DirectCall.h"
 #include "bridge/FastRun.h"
 #include "bridge/Reader.h"
 
@@ -57,7 +58,9 @@ Callbacks::Callbacks(FastRun &Run, Version &Code, const OutputReader &Reader)
 SEXP Callbacks::hold(SEXP Object) { return SETCDR(Held, Rf_cons(Object, CDR(Held))); }
 
 void Callbacks::watch(Variable &Target, Watch::Origin From) {
-  Target.Binding.reset(Run.isBuffer(Target.Binding.binding()) ? Watch::Lent : From);
+  const Binding Now = Target.Watched.now();
+  Target.Watched.reset(Now,
+                       Now.Is == Binding::Plain && Run.isBuffer(Now.Value) ? Watch::Lent : From);
 }
 
 // An input outlives its variable, and R must not change it in place. One that compiled code changes
@@ -76,7 +79,7 @@ void Callbacks::open() {
     }
   }
   for (Variable &Each : Variables) {
-    Each.Binding.Holder = hold(R_NilValue);
+    Each.Watched.Holder = hold(R_NilValue);
     if (!Each.List)
       watch(Each, Watch::FromR);
   }
@@ -95,16 +98,17 @@ SEXP Callbacks::lend(Variable &Target, const Output &Layout) {
   if (!Vector)
     return nullptr;
   for (Variable &Other : Variables) {
-    if (&Other == &Target || Other.Binding.value() != Vector)
+    if (&Other == &Target || Other.Watched.value() != Vector)
       continue;
     if (Other.Shown == Count)
       return nullptr;
-    Other.Binding.clear(); // That variable is dead, or about to be shown.
+    Other.Watched.clear(); // That variable is dead, or about to be shown.
   }
-  if (Target.Binding.value() != Vector || XLENGTH(Vector) != Slot.length || !Target.Layout ||
+  if (Target.Watched.value() != Vector || XLENGTH(Vector) != Slot.length || !Target.Layout ||
       !hasSameAttributes(*Target.Layout, Layout) ||
       (Layout.Rank == 2 && Target.Rows != Slot.rows)) {
-    resizeVector(Vector, Slot.length);
+    if (!tryResize(Vector, Slot.length))
+      return nullptr;
     Reader.dress(Vector, Layout);
   }
   return Vector;
@@ -116,16 +120,16 @@ void Callbacks::show(Variable &Target, const Place &Where, const Output &Layout)
     return;
   bool IsInMemory = Layout.Is == Output::Memory && Slot.type > RCC_NULL;
   SEXP Value = IsInMemory ? lend(Target, Layout) : nullptr;
-  if (Value && Value == Target.Binding.value())
+  if (Value && Value == Target.Watched.value())
     return;
   if (!Value) {
     Value = Reader.build(Layout);
     std::int64_t Length =
-        Value == Target.Binding.value() || ALTREP(Value) ? 0 : countElements(Layout, Reader.Slots);
+        Value == Target.Watched.value() || ALTREP(Value) ? 0 : countElements(Layout, Reader.Slots);
     Copied += Length;
     IsWasteful |= Copied > ElementsTolerated * Count + CopiesTolerated * Length && Length > 0;
   }
-  if (Value != Target.Binding.value()) {
+  if (Value != Target.Watched.value()) {
     PROTECT(Value);
     Reader.assign(Where, Layout, Value);
     UNPROTECT(1);
@@ -142,12 +146,27 @@ SEXP Callbacks::byteCodeOf(const Node &N) {
                                                   CDR(Function.Source)}));
 }
 
+/// Null unless `N` is a call of a routine, and still means that one.
+SEXP Callbacks::callDirectly(const Node &N, llvm::ArrayRef<std::optional<Output>> Computed) {
+  const auto *Call = static_cast<const DirectCall *>(N.Direct.InHost);
+  SEXP Frame = Reader.Frame.Environment;
+  if (!Call || !Call->stillHolds(Frame))
+    return nullptr;
+  return Call->make(N, Computed, Reader, [&](const Node &Argument) {
+    if (SEXP Value = callDirectly(Argument, {}))
+      return Value;
+    SEXP Value = Rf_eval(Argument.needsCode() ? byteCodeOf(Argument) : sourceOf(Argument), Frame);
+    checkDeclared(Argument, Value);
+    return Value;
+  });
+}
+
 bool Callbacks::isUndisturbed() {
   for (Variable &Each : Variables) {
-    if (!Each.Binding.isUnchanged())
+    if (!Each.Watched.isUnchanged())
       return false;
     if (Each.List) {
-      SETCAR(Each.Binding.Holder, R_NilValue);
+      SETCAR(Each.Watched.Holder, R_NilValue);
       Each.List->IsUnshared = Each.List->IsUnshared && !MAYBE_SHARED(Each.List->Object);
     }
   }
@@ -165,7 +184,7 @@ SEXP Callbacks::latestValue() const {
 
 /// Checks and notes a value, and puts it into the slot.
 rcc_reply Callbacks::accept(std::size_t Number, SEXP Value, rcc_slot &Reply) {
-  const auto &[N, Shown, Expected] = Code.Plan.Callbacks[Number];
+  const auto &[N, Shown, Expected, Arguments] = Code.Plan.Callbacks[Number];
   // A value that is not used may be one of the buffers, which would then look shared.
   SETCAR(Held, Expected ? Value : R_NilValue);
   LatestType = RCC_UNBOUND;
@@ -187,12 +206,12 @@ rcc_reply Callbacks::accept(std::size_t Number, SEXP Value, rcc_slot &Reply) {
 void Callbacks::showAll(std::size_t Number) {
   for (Variable &Each : Variables)
     if (Each.List)
-      Each.Binding.reset(Watch::FromR);
+      Each.Watched.reset(Each.Watched.now(), Watch::FromR);
   const std::size_t *Index = Relied.Shown[Number].data();
   for (const auto &[Where, Layout] : Code.Plan.Callbacks[Number].Shown) {
     Variable &Target = Variables[*Index++];
     const rcc_slot &Slot = Reader.Slots[Layout.Slot];
-    if (Layout.Is != Output::Registers || Layout.hasAttributes() || !Target.Binding.update(Slot))
+    if (Layout.Is != Output::Registers || Layout.hasAttributes() || !Target.Watched.update(Slot))
       show(Target, Where, Layout);
     Target.Layout = &Layout;
     Target.Rows = Layout.Rank == 2 ? Slot.rows : 0;
@@ -207,14 +226,16 @@ rcc_reply Callbacks::make(rcc_task &Task, std::size_t Number, rcc_slot &Reply) {
   Run.Random.suspend(Task);
   showAll(Number);
   Prepared &Site = Sites[Number];
-  if (!Site.ByteCode) {
+  const Callback &Planned = Code.Plan.Callbacks[Number];
+  SEXP Value = callDirectly(*Planned.Code, Planned.Arguments);
+  if (!Value && !Site.ByteCode) {
     Code.CalledBack[Number] = 1;
-    Site.ByteCode = byteCodeOf(*Code.Plan.Callbacks[Number].Code);
+    Site.ByteCode = byteCodeOf(*Planned.Code);
   }
-
-  SEXP Value = Rf_eval(Site.ByteCode, Reader.Frame.Environment);
+  if (!Value)
+    Value = Rf_eval(Site.ByteCode, Reader.Frame.Environment);
   if (Site.Scalar > RCC_NULL && typeOf(Value) == Site.Scalar && XLENGTH(Value) == 1 &&
-      attributesOf(Value) == R_NilValue) {
+      !hasAttributes(Value)) {
     LatestType = Site.Scalar;
     LatestNumber = Reply.values[0] = LatestType == RCC_DOUBLE ? REAL(Value)[0] : firstNumber(Value);
   } else {

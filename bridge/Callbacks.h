@@ -30,7 +30,7 @@ public:
 
 private:
   struct Variable {
-    Watch Binding;
+    Watch Watched;
     Sight *List = nullptr; ///< The input, if it is a list, which compiled code may replace.
     // How it was last shown, and for which callback.
     const Output *Layout = nullptr;
@@ -49,6 +49,7 @@ private:
   void show(Variable &Target, const Place &Where, const Output &Layout);
   SEXP lend(Variable &Target, const Output &Layout);
   SEXP byteCodeOf(const Node &N);
+  SEXP callDirectly(const Node &N, llvm::ArrayRef<std::optional<Output>> Computed);
   SEXP hold(SEXP Object);
   void watch(Variable &Target, Watch::Origin From);
   bool isUndisturbed();

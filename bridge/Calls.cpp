@@ -51,7 +51,7 @@ SEXP runCall(Session &Owner, SEXP Code, SEXP Environment) {
 Activation::Outcome runRegion(Session &Owner, int Number, llvm::ArrayRef<int> Path,
                               SEXP Environment, SEXP &Result) {
   RegionRecord &Record = Owner.region(Number);
-  if (Record.IsRefused || R_EnvironmentIsLocked(Environment) ||
+  if (Owner.IsTurnedOff || Record.IsRefused || R_EnvironmentIsLocked(Environment) ||
       (Record.Entered && Record.Entered->Gains.declines()))
     return Activation::DeclinedAtStart;
   Scopes Around;

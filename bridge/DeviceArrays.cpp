@@ -66,24 +66,15 @@ SEXP withoutDevice(SEXP Value) {
 }
 
 void unwrapDeviceArrays(SEXP Formals, SEXP Frame) {
-  // What is to replace the binding; a promise is changed in place.
-  auto Unwrapped = [](SEXP Bound) {
-    static const NameSet Nothing;
-    SEXP Value = quietValue(Bound, Nothing);
-    if (!Value || !isDeviceArray(Value))
-      return Bound;
-    if (TYPEOF(Bound) != PROMSXP)
-      return withoutDevice(Value);
-    setValue(Bound, withoutDevice(Value));
-    return Bound;
+  auto Unwrap = [](const Binding &Bound) {
+    if (SEXP Value = quietValue(Bound); Value && isDeviceArray(Value))
+      Bound.replaceValue(withoutDevice(Value));
   };
   for (; LiveArrays > 0 && Formals != R_NilValue; Formals = CDR(Formals)) {
-    SEXP Bound = quietBindingIn(Frame, TAG(Formals));
-    if (Bound && TYPEOF(Bound) == DOTSXP)
-      for (SEXP Item = Bound; Item != R_NilValue; Item = CDR(Item))
-        SETCAR(Item, Unwrapped(CAR(Item)));
-    else if (SEXP New = Unwrapped(Bound); New != Bound)
-      Rf_defineVar(TAG(Formals), New, Frame);
+    if (TAG(Formals) == R_DotsSymbol)
+      forEachDot(Frame, Unwrap);
+    else
+      Unwrap(Binding::in(Frame, TAG(Formals)));
   }
 }
 

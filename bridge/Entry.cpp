@@ -9,8 +9,11 @@
 #include "bridge/DeviceArrays.h"
 #include "bridge/Devices.h"
 #include "bridge/Explain.h"
+#include "bridge/ListBuiltins.h"
 #include "bridge/Offer.h"
+#include "bridge/RoutineTypes.h"
 #include "bridge/Shortcut.h"
+#include "bridge/modules/Instance.h"
 #include "bridge/modules/Modules.h"
 #include "frontend/syntax/Builtin.h"
 #include "runtime/Threads.h"
@@ -18,21 +21,22 @@
 namespace rcc {
 namespace {
 
-/// Holds a value, and its visibility, until `result` asks for it.
+/// Holds a value, or the code for one, until `result` asks for it.
 SEXP Handed;
-bool HasHanded, HandedIsVisible;
+bool HasHanded;
+enum class Handing { Visible, Invisible, Code } HandedAs;
 
-void hand(SEXP Value, bool IsVisible) {
+void hand(SEXP Value, Handing As) {
   SETCAR(Handed, Value ? Value : R_NilValue);
   HasHanded = Value != nullptr;
-  HandedIsVisible = IsVisible;
+  HandedAs = As;
 }
 
 SEXP field(SEXP State, const char *Name) { return Rf_eval(Rf_install(Name), State); }
 
 Session *existingSession(SEXP State) {
   static SEXP Symbol = Rf_install("session");
-  SEXP Pointer = bindingIn(State, Symbol);
+  SEXP Pointer = valueIn(State, Symbol);
   return TYPEOF(Pointer) == EXTPTRSXP ? static_cast<Session *>(R_ExternalPtrAddr(Pointer))
                                       : nullptr;
 }
@@ -93,25 +97,47 @@ SEXP withVisibility(SEXP Value, bool IsVisible) {
   return Value;
 }
 
-/// The whole body of a function that is only outlined: see rpkg/R/bytecode.R.
-SEXP call(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
-  Session &Owner = sessionOf(CADR(Arguments));
-  if (SEXP Value = tryCall(Owner, Environment))
-    return withVisibility(Value, Owner.WasVisible);
-  SEXP Closures = PROTECT(callPackage("completed", {CADDR(Arguments)}));
-  SEXP Body = bodyOf(VECTOR_ELT(Closures, 1));
-  setBody(VECTOR_ELT(Closures, 0), Body); // As R's own JIT does.
-  SEXP Value = Rf_eval(Body, Environment);
-  UNPROTECT(1);
-  return Value;
+/// Whether the option `rccjit.enabled` is FALSE. The record for jit_explain() then says so.
+bool isTurnedOff(Session &Owner) {
+  static SEXP Name = Rf_install("rccjit.enabled");
+  SEXP Option = Rf_GetOption1(Name);
+  if (Option == R_NilValue || Rf_asLogical(Option) != FALSE)
+    return false;
+  if (Owner.Depth == 0)
+    Owner.beginCall();
+  Owner.IsTurnedOff = true;
+  return true;
 }
 
-/// TRUE if the call has been made, and `result` will give its value.
+/// The whole body of a function that is only outlined: see rpkg/R/bytecode.R.
+SEXP call(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  static SEXP Done = Rf_install("is_done"), Complete = Rf_install("complete"),
+              Outlined = Rf_install("outlined");
+  Session &Owner = sessionOf(CADR(Arguments));
+  if (isTurnedOff(Owner))
+    return Rf_eval(R_ClosureExpr(Owner.original()), Environment);
+  SEXP Later = CADDR(Arguments);
+  if (valueIn(Later, Done) == R_NilValue) {
+    if (SEXP Value = tryCall(Owner, Environment))
+      return withVisibility(Value, Owner.WasVisible);
+    callPackage("complete_outline", {Later});
+  }
+  SEXP Body = bodyOf(valueIn(Later, Complete));
+  trySetBody(valueIn(Later, Outlined), Body);
+  return Rf_eval(Body, Environment);
+}
+
+/// TRUE if `result` will give the value of the call.
 SEXP enter(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
   Session &Owner = sessionOf(CADR(Arguments));
-  SEXP Value = tryCall(Owner, Environment);
-  hand(Value, Owner.WasVisible);
-  return Rf_ScalarLogical(Value != nullptr);
+  if (isTurnedOff(Owner)) {
+    const bool MayRunHere = Rf_asLogical(callPackage("runs_in_routine", {Owner.original()}));
+    hand(MayRunHere ? R_ClosureExpr(Owner.original()) : nullptr, Handing::Code);
+  } else {
+    SEXP Value = tryCall(Owner, Environment);
+    hand(Value, Owner.WasVisible ? Handing::Visible : Handing::Invisible);
+  }
+  return Rf_ScalarLogical(HasHanded);
 }
 
 /// TRUE if R is to run the statement. A result is then what is left of a `for` loop's sequence, and
@@ -126,7 +152,8 @@ SEXP region(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) 
     Ending = runRegion(Owner, Number, Path, Environment, Result);
     return Result;
   });
-  hand(Value, Ending != Activation::Returned || Owner.WasVisible);
+  hand(Value,
+       Ending != Activation::Returned || Owner.WasVisible ? Handing::Visible : Handing::Invisible);
   return Rf_ScalarLogical(Ending >= Activation::DeclinedAtStart);
 }
 
@@ -134,10 +161,12 @@ SEXP hasResult(SEXP /*Call*/, SEXP /*Operator*/, SEXP /*Arguments*/, SEXP /*Envi
   return Rf_ScalarLogical(HasHanded);
 }
 
-SEXP result(SEXP /*Call*/, SEXP /*Operator*/, SEXP /*Arguments*/, SEXP /*Environment*/) {
+SEXP result(SEXP /*Call*/, SEXP /*Operator*/, SEXP /*Arguments*/, SEXP Environment) {
   SEXP Value = CAR(Handed);
   SETCAR(Handed, R_NilValue);
-  return withVisibility(Value, HandedIsVisible);
+  // The code is the original function's, which the session keeps.
+  return HandedAs == Handing::Code ? Rf_eval(Value, Environment)
+                                   : withVisibility(Value, HandedAs == Handing::Visible);
 }
 
 /// What call_r() does. It takes the code of `expr`, and the prototype.
@@ -148,9 +177,10 @@ SEXP checkValue(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environme
   return Value;
 }
 
+/// NULL if compilation was turned off.
 SEXP explainLatest(SEXP State) {
   Session &Owner = sessionOf(State);
-  return fromR([&] { return explain(Owner); });
+  return Owner.IsTurnedOff ? R_NilValue : fromR([&] { return explain(Owner); });
 }
 
 SEXP latestTransfers(SEXP State) {
@@ -199,7 +229,7 @@ SEXP adopt(SEXP State, SEXP Frame, SEXP Prefix, SEXP Handle, SEXP Position) {
   bool IsAdopted = false;
   fromR([&] {
     IsAdopted =
-        adoptVersion(Owner, Frame, CHAR(STRING_ELT(Prefix, 0)), loadedModuleOf(Handle), Index);
+        adoptVersion(Owner, Frame, CHAR(STRING_ELT(Prefix, 0)), instanceOf(Handle).Code, Index);
     return R_NilValue;
   });
   return Rf_ScalarLogical(IsAdopted);
@@ -209,23 +239,6 @@ SEXP setThreads(SEXP Count) {
   int Old = threadCount();
   setThreadCount(std::clamp(Rf_asInteger(Count), 1, MaxThreads));
   return Rf_ScalarInteger(Old);
-}
-
-/// The formals of each row that has a fast version, named by the row.
-SEXP listBuiltins() {
-  SEXP List = R_NilValue;
-  for (const Builtin &Row : llvm::reverse(builtins())) {
-    if (Row.has(trait::Internal) || !Row.hasFastVersion())
-      continue;
-    PROTECT(List);
-    List = PROTECT(Rf_cons(
-        Rf_ScalarString(Rf_mkCharLen(Row.Formals.data(), static_cast<int>(Row.Formals.size()))),
-        List));
-    SET_TAG(List, Rf_installChar(
-                      PROTECT(Rf_mkCharLen(Row.Name.data(), static_cast<int>(Row.Name.size())))));
-    UNPROTECT(3);
-  }
-  return List;
 }
 
 } // namespace
@@ -246,6 +259,7 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
                              {"translate", routine(translate), 4},
                              {"adopt", routine(adopt), 5},
                              {"set_threads", routine(setThreads), 1},
+                             {"routine_types", routine(routineTypes), 3},
                              {"builtins", routine(listBuiltins), 0},
                              {}});
   std::vector<R_ExternalMethodDef> Externals = moduleExternals();

@@ -16,7 +16,7 @@ bool FastRun::attempt(llvm::function_ref<void()> Work) {
 Buffer FastRun::allocate(rcc_type Type, rcc_index Length) {
   SEXP Vector = nullptr;
   attempt([&] {
-    SEXP New = Rf_allocVector(sexpTypeOf(Type), Length);
+    SEXP New = (Calls ? allocateResizable : Rf_allocVector)(sexpTypeOf(Type), Length);
     SETCDR(Allocated, Rf_cons(New, CDR(Allocated)));
     Vector = New;
   });
@@ -60,7 +60,7 @@ bool FastRun::isBuffer(SEXP Vector) const {
 
 bool FastRun::hasSharedBuffer() const {
   for (SEXP Cell = CDR(Allocated); Cell != R_NilValue; Cell = CDR(Cell))
-    if (isSharedBesidesUs(CAR(Cell)))
+    if (isSharedBesides(Cell))
       return true;
   return false;
 }

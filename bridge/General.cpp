@@ -64,18 +64,11 @@ rcc_object rcc_r_leaf(rcc_frame *Frame, int Id) {
 }
 
 rcc_object rcc_r_subscript(rcc_frame *Frame, int Id) {
-  SEXP Symbol = sourceOf(nodeOf(*Frame, Id)), Environment = Frame->Environment;
-  SEXP Bound = bindingIn(Environment, Symbol);
+  Binding Bound = Binding::in(Frame->Environment, sourceOf(nodeOf(*Frame, Id)));
   // A missing argument may have been passed on by name, any number of times.
-  while (TYPEOF(Bound) == PROMSXP && !isForced(Bound) && Rf_isSymbol(R_PromiseExpr(Bound)) &&
-         promiseEnvironment(Bound) != Environment) {
-    Environment = promiseEnvironment(Bound);
-    Bound = R_existsVarInFrame(Environment, R_PromiseExpr(Bound)) &&
-                    !R_BindingIsActive(R_PromiseExpr(Bound), Environment)
-                ? bindingIn(Environment, R_PromiseExpr(Bound))
-                : R_NilValue;
-  }
-  return Bound == R_MissingArg ? Bound : rcc_r_leaf(Frame, Id);
+  while (Bound.Is == Binding::Lazy && Rf_isSymbol(Bound.code()) && Bound.scope() != Bound.Home)
+    Bound = Binding::in(Bound.scope(), Bound.code());
+  return Bound.Is == Binding::Missing ? R_MissingArg : rcc_r_leaf(Frame, Id);
 }
 
 rcc_object rcc_r_assign(rcc_frame *Frame, int Id, rcc_object Value) {

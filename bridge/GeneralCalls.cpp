@@ -8,6 +8,7 @@
 
 #include "bridge/Answers.h"
 #include "bridge/Calls.h"
+#include "bridge/Offer.h"
 #include "bridge/Reader.h"
 #include "frontend/syntax/Builtin.h"
 
@@ -204,7 +205,11 @@ rcc_object rcc_r_call(rcc_frame *Frame, int Id) {
   if (Callee == Function)
     return callAsWritten(*Frame, sourceOf(N));
   SEXP Arguments = CDR(Code.Owner.Options.IsStrict || N.Does.Declares ? Call : sourceOf(N));
-  SEXP Result = Rf_eval(PROTECT(Rf_lcons(Callee, Arguments)), Frame->Environment);
+  SEXP Made = PROTECT(Rf_lcons(Callee, Arguments));
+  // traceback() shows the call, so it has the callee's name if it can.
+  if (SEXP Name = CAR(Call); Rf_isSymbol(Name) && tryOffer(Name, Callee, Frame->Environment))
+    SETCAR(Made, Name);
+  SEXP Result = Rf_eval(Made, Frame->Environment);
   UNPROTECT(1);
   Frame->IsVisible = Code.Owner.WasVisible;
   return Result;

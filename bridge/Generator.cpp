@@ -45,7 +45,7 @@ bool seedHoldsAllState(SEXP Seed) {
 }
 
 std::span<const int> seedInR() {
-  SEXP Seed = bindingIn(R_GlobalEnv, R_SeedsSymbol);
+  SEXP Seed = valueIn(R_GlobalEnv, R_SeedsSymbol);
   return {INTEGER_RO(Seed), static_cast<std::size_t>(XLENGTH(Seed))};
 }
 
@@ -148,13 +148,13 @@ Generator::Generator() = default;
 Generator::~Generator() = default;
 
 bool Generator::load() {
-  if (bindingIn(R_GlobalEnv, R_SeedsSymbol) == R_UnboundValue) {
+  if (!R_existsVarInFrame(R_GlobalEnv, R_SeedsSymbol)) {
     GetRNGstate();
     PutRNGstate();
   }
   if (!State)
     State.reset(new (std::nothrow) Stream);
-  if (!State || !seedHoldsAllState(bindingIn(R_GlobalEnv, R_SeedsSymbol)))
+  if (!State || !seedHoldsAllState(valueIn(R_GlobalEnv, R_SeedsSymbol)))
     return false;
   State->start(seedInR());
   return IsLoaded = true;

@@ -63,8 +63,7 @@ Sight lookAtArray(const rcc_frame &Frame, SEXP Value) {
              .Length = Rf_xlength(Value),
              .Object = Value};
   SEXP Labels = labelsOf(Value, Seen.IsTable);
-  SEXP Dimensions =
-      attributesOf(Value) == R_NilValue ? R_NilValue : Rf_getAttrib(Value, R_DimSymbol);
+  SEXP Dimensions = hasAttributes(Value) ? Rf_getAttrib(Value, R_DimSymbol) : R_NilValue;
   Seen.Rank = Rf_length(Dimensions);
   if (!Labels || Seen.Rank > RCC_MOST_DIMENSIONS)
     return opaque("which has a class, very many dimensions, or other attributes");
@@ -140,19 +139,18 @@ Sight lookAtValue(const rcc_frame &Frame, SEXP Value) {
   return opaque("which is neither a vector nor a function");
 }
 
-bool isOwnDefault(const rcc_frame &Frame, const Place &Where, SEXP Promise) {
+bool isOwnDefault(const rcc_frame &Frame, const Place &Where, const Binding &Promise) {
   for (const Argument &Formal : Frame.Code->function().Literal->Arguments)
     if (Formal.Name == Where.Name)
-      return promiseEnvironment(Promise) == Frame.Environment &&
-             Formal.Value->Source == R_PromiseExpr(Promise);
+      return Formal.Value->Source == Promise.code();
   return false;
 }
 
 /// Whether R code could tell that a promise has been replaced by the value that it has.
-bool isMissed(const rcc_frame &Frame, const std::string &Name, SEXP Promise) {
+bool isMissed(const rcc_frame &Frame, const std::string &Name, const Binding &Promise) {
   const Program &Whole = Frame.Code->Whole;
   auto IsItsDefault = [&](const Argument &Formal) {
-    return Formal.Name == Name && isSameCode(sourceOf(*Formal.Value), R_PromiseExpr(Promise));
+    return Formal.Name == Name && isSameCode(sourceOf(*Formal.Value), Promise.code());
   };
   return Whole.isWatched(Name) || (Whole.isExposed() && Whole.root().Assigned.contains(Name) &&
                                    llvm::any_of(Whole.root().Literal->Arguments, IsItsDefault));
@@ -210,27 +208,27 @@ Sight lookAtField(const rcc_frame &Frame, SEXP Value, llvm::StringRef Path) {
   return IsSample ? sampleOf(Value) : lookAtValue(Frame, Value);
 }
 
-/// Visits the name of each item of `...`, for as long as that gives true.
-template <typename Visitor> bool allNames(SEXP Dots, const Visitor &Visit) {
-  for (; TYPEOF(Dots) == DOTSXP || TYPEOF(Dots) == LISTSXP; Dots = CDR(Dots))
-    if (!Visit(llvm::StringRef(TAG(Dots) == R_NilValue ? "" : CHAR(PRINTNAME(TAG(Dots))))))
-      return false;
-  return true;
+Sight promiseAt(const Binding &Lazy, bool IsArgument = false) {
+  return {.Is = Observed::Promise,
+          .IsArgument = IsArgument,
+          .Position = Lazy.Position,
+          .Home = Lazy.Home,
+          .Symbol = Lazy.Symbol};
 }
 
-Sight lookAtDots(const rcc_frame &Frame, SEXP Dots, const std::string &Field) {
+Sight lookAtDots(const rcc_frame &Frame, const std::string &Field) {
   if (Field.empty())
-    return allNames(Dots, [](llvm::StringRef Name) { return !Name.contains('\n'); })
-               ? Sight{.Is = Observed::Dots, .Object = Dots}
+    return allDotNames(Frame.Environment, [](const char *Name) { return !std::strchr(Name, '\n'); })
+               ? Sight{.Is = Observed::Dots, .Home = Frame.Environment}
                : opaque("which has a line break in a name");
-  int Number = 0;
-  if (llvm::StringRef(Field).getAsInteger(10, Number) || TYPEOF(Dots) != DOTSXP ||
-      Number >= Rf_length(Dots))
+  int Position = 0;
+  if (llvm::StringRef(Field).getAsInteger(10, Position))
     return {};
-  SEXP Item = CAR(Rf_nthcdr(Dots, Number));
-  if (TYPEOF(Item) == PROMSXP && !isForced(Item))
-    return {.Is = Observed::Promise, .Object = Item};
-  return lookAtValue(Frame, TYPEOF(Item) == PROMSXP ? valueOf(Item) : Item);
+  const Binding Item = Binding::ofDot(Frame.Environment, Position);
+  if (Item.Is == Binding::Unbound)
+    return {};
+  return Item.Is == Binding::Lazy ? promiseAt(Item)
+                                  : lookAtValue(Frame, Item.Value ? Item.Value : R_MissingArg);
 }
 
 Sight lookAtLoop(const rcc_frame &Frame, const Place &Where) {
@@ -270,46 +268,40 @@ Sight look(const rcc_frame &Frame, const Scopes &Around, const Place &Where, SEX
     return lookAtLoop(Frame, Where);
   bool IsLocal = Where.Scope == Place::Frame;
   const Program &Whole = Frame.Code->Whole;
-  Binding Found =
-      !IsLocal
-          ? lookUp(Around[Where.Scope], Symbol)
-          : Binding{Frame.Environment,
-                    (Whole.isExposed() ? quietBindingIn : bindingIn)(Frame.Environment, Symbol)};
-  if (!Found.Home || Found.Value == R_UnboundValue)
+  const Binding Found = IsLocal ? Binding::in(Frame.Environment, Symbol, Whole.isExposed())
+                                : Binding::from(Around[Where.Scope], Symbol);
+  if (Found.Is == Binding::Unbound)
     return {};
-  if (Symbol == R_DotsSymbol && Found.Value)
-    return IsLocal ? lookAtDots(Frame, Found.Value, Where.Field)
-                   : opaque("which belongs to another call");
-  if (Found.Value == R_MissingArg)
-    return {.Is = Observed::Missing, .Text = "which is missing"};
-  if (!Found.Value)
+  if (Found.Is == Binding::Active)
     return {.Is = Observed::Active, .Text = "which is an active binding"};
+  if (Symbol == R_DotsSymbol)
+    return IsLocal ? lookAtDots(Frame, Where.Field) : opaque("which belongs to another call");
+  if (Found.Is == Binding::Missing)
+    return {.Is = Observed::Missing, .Text = "which is missing"};
 
-  SEXP Value = Found.Value;
-  bool IsArgument = IsLocal && TYPEOF(Value) == PROMSXP && isMissed(Frame, Where.Name, Value);
-  if (TYPEOF(Value) == PROMSXP && !isForced(Value) && IsLocal) {
-    if (promiseEnvironment(Value) != Frame.Environment)
-      return {.Is = Observed::Promise, .IsArgument = IsArgument, .Object = Value};
-    if (!Whole.runsUnknownCode() && isOwnDefault(Frame, Where, Value))
-      return {.Is = Observed::Default, .Object = Value};
+  bool IsArgument = IsLocal && Found.isPromise() && isMissed(Frame, Where.Name, Found);
+  if (Found.Is == Binding::Lazy && IsLocal) {
+    if (Found.scope() != Frame.Environment)
+      return promiseAt(Found, IsArgument);
+    if (!Whole.runsUnknownCode() && isOwnDefault(Frame, Where, Found))
+      return {.Is = Observed::Default};
     return {.Is = Observed::Opaque,
             .IsArgument = IsArgument,
             .Text = "whose default has not been evaluated yet"};
   }
-  if (TYPEOF(Value) == PROMSXP && !isForced(Value) && !isLazyLoaded(Value))
+  if (Found.Is == Binding::Lazy && !isLazyLoaded(Found))
     return opaque("which has not been evaluated yet");
-  if (TYPEOF(Value) == PROMSXP)
-    Value = isForced(Value) ? valueOf(Value) : Rf_eval(Value, R_BaseEnv);
-
-  if (IsLocal && TYPEOF(Found.Value) == PROMSXP && isDeviceArray(Value))
-    setValue(Found.Value, withoutDevice(Value)); // For the general version too.
+  SEXP Value = Found.force();
+  if (IsLocal && Found.isPromise() && isDeviceArray(Value))
+    Found.replaceValue(withoutDevice(Value)); // For the general version too.
 
   Sight Seen = lookAtField(Frame, Value, Where.Field);
   Seen.Home = Found.Home;
   Seen.Symbol = Symbol;
   Seen.IsArgument = IsArgument;
   Seen.IsLocked = (!IsLocal || Whole.isExposed()) && R_BindingIsLocked(Symbol, Found.Home);
-  Seen.IsUnshared = Seen.Object == Found.Value && !MAYBE_SHARED(Value) && !ALTREP(Value);
+  Seen.IsUnshared =
+      Found.Is == Binding::Plain && Seen.Object == Value && !MAYBE_SHARED(Value) && !ALTREP(Value);
   return Seen;
 }
 
@@ -339,10 +331,10 @@ bool matches(const Observed &Expected, const Sight &Seen) {
     return Expected.Code == Seen.Body;
   case Observed::Dots: {
     llvm::StringRef Rest = Expected.Text;
-    auto IsNext = [&](llvm::StringRef Name) {
+    auto IsNext = [&](const char *Name) {
       return Rest.consume_front(Name) && Rest.consume_front("\n");
     };
-    return allNames(Seen.Object, IsNext) && Rest.empty();
+    return allDotNames(Seen.Home, IsNext) && Rest.empty();
   }
   default:
     return true;
@@ -405,8 +397,8 @@ Observed FrameObserver::observe(const Place &Where) {
     Now.Code = Frame.Code->Owner.keep(Seen.Body);
   if (Seen.Is == Observed::Dots) {
     Now.Text.clear();
-    allNames(Seen.Object,
-             [&](llvm::StringRef Name) { return !(Now.Text += Name.str() + "\n").empty(); });
+    auto Append = [&](const char *Name) { return !Now.Text.append(Name).append("\n").empty(); };
+    callR([&] { allDotNames(Seen.Home, Append); });
   }
   bool IsCoarse = Earlier.size() >= MostDetailedVersions;
   if (Seen.IsPlainText && !IsCoarse && Where.Scope >= Place::Frame &&

@@ -13,7 +13,8 @@ struct Sight {
   bool IsTable = false, IsLocked = false, IsNatural = false, IsArgument = false;
   R_xlen_t Length = 0, Rows = 0, Columns = 0;
   double Number = 0;     ///< A scalar, or the start of a range.
-  SEXP Object = nullptr; ///< The value, or the promise.
+  SEXP Object = nullptr; ///< The value.
+  int Position = -1;     ///< Of a promise in `...`.
   SEXP Home = nullptr;   ///< The environment that binds it.
   SEXP Symbol = nullptr;
   SEXP Labels = nullptr;    ///< Names or dimnames, if it has any.
@@ -21,6 +22,11 @@ struct Sight {
   bool IsUnshared = false;  ///< Nothing but that binding refers to it.
   bool IsPlainText = false; ///< It is one ASCII string, which is `Text`.
   const char *Text = "which is not defined";
+
+  /// Of a promise.
+  Binding binding() const {
+    return Position >= 0 ? Binding::ofDot(Home, Position) : Binding::in(Home, Symbol);
+  }
 };
 
 /// The strings that a source of rcc_string.h stands for.

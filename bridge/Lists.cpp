@@ -26,9 +26,14 @@ rcc_index extentOf(rcc_reference Matrix, int Dimension) {
   return Dimensions == R_NilValue ? 0 : INTEGER_ELT(Dimensions, Dimension);
 }
 
+/// R's own search is slow for a lookup in each iteration, but finds names in dimnames too.
 SEXP namesOf(SEXP List) {
-  SEXP First = attributesOf(List);
-  return TAG(First) == R_NamesSymbol ? CAR(First) : Rf_getAttrib(List, R_NamesSymbol);
+  SEXP Stored = nullptr;
+  allAttributes(List, [&](SEXP Name, SEXP Attribute) {
+    Stored = Name == R_NamesSymbol ? Attribute : nullptr;
+    return !Stored;
+  });
+  return Stored ? Stored : Rf_getAttrib(List, R_NamesSymbol);
 }
 
 /// R copies the list, or makes it longer.
@@ -37,7 +42,7 @@ void assignItem(Sight &Target, rcc_index Index, SEXP Item) {
   SEXP Place = PROTECT(Rf_lang3(R_Bracket2Symbol, Target.Symbol, Position));
   SEXP Assignment = PROTECT(Rf_lang3(Rf_install("<-"), Place, quoted(Item)));
   Rf_eval(Assignment, Target.Home);
-  Target.Object = bindingIn(Target.Home, Target.Symbol);
+  Target.Object = valueIn(Target.Home, Target.Symbol);
   Target.Labels = nullptr; // The old names may be freed.
   Target.IsUnshared = !MAYBE_SHARED(Target.Object);
   UNPROTECT(3);
@@ -77,13 +82,12 @@ rcc_index rcc_length_if(rcc_reference Reference, rcc_type Type, rcc_index Allowe
   if (!Item || static_cast<SEXPTYPE>(TYPEOF(Item)) != sexpTypeOf(Type))
     return -1;
   bool IsMatrix = false;
-  for (SEXP Rest = attributesOf(Item); Rest != R_NilValue; Rest = CDR(Rest)) {
-    SEXP Name = TAG(Rest);
-    if (Name == R_DimSymbol && XLENGTH(CAR(Rest)) == 2 && attributesOf(CAR(Rest)) == R_NilValue)
-      IsMatrix = true;
-    else if (Allowed < RCC_WITH_LABELS || (Name != R_NamesSymbol && Name != R_DimNamesSymbol))
-      return -1;
-  }
+  if (!allAttributes(Item, [&](SEXP Name, SEXP Attribute) {
+        if (Name == R_DimSymbol)
+          return IsMatrix = XLENGTH(Attribute) == 2 && !hasAttributes(Attribute);
+        return Allowed >= RCC_WITH_LABELS && (Name == R_NamesSymbol || Name == R_DimNamesSymbol);
+      }))
+    return -1;
   const R_xlen_t Length = XLENGTH(Item);
   return IsMatrix == (Allowed % RCC_WITH_LABELS != 0) && Length <= INT_MAX ? Length : -1;
 }

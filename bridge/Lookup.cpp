@@ -22,13 +22,12 @@ bool isChanging(SEXP Symbol, const NameSet &Changing) {
 
 bool makesFunction(SEXP Code, SEXP Environment) {
   return TYPEOF(Code) == LANGSXP && CAR(Code) == R_FunctionSymbol && Rf_length(Code) >= 3 &&
-         lookUp(Environment, R_FunctionSymbol).Value == baseFunction("function");
+         Binding::from(Environment, R_FunctionSymbol).Value == baseFunction("function");
 }
 
 bool isHarmless(SEXP Code, SEXP Environment, int Depth) {
   if (TYPEOF(Code) == SYMSXP) {
-    SEXP Value = Code == R_MissingArg ? R_NilValue
-                                      : quietValue(lookUp(Environment, Code).Value, NothingChanges);
+    SEXP Value = Code == R_MissingArg ? R_NilValue : quietValue(Binding::from(Environment, Code));
     return Value && !Rf_isObject(Value) && (Rf_isVectorAtomic(Value) || Value == R_NilValue);
   }
   if (TYPEOF(Code) != LANGSXP)
@@ -47,71 +46,53 @@ bool isHarmless(SEXP Code, SEXP Environment, int Depth) {
   return true;
 }
 
-} // namespace
-
-bool isLazyLoaded(SEXP Promise) {
+bool fetchesLazily(SEXP Code) {
   static SEXP Fetch = Rf_install("lazyLoadDBfetch");
-  SEXP Code = R_PromiseExpr(Promise);
   return TYPEOF(Code) == LANGSXP && CAR(Code) == Fetch;
 }
 
-SEXP quietBindingIn(SEXP Environment, SEXP Symbol) {
-  if (!R_existsVarInFrame(Environment, Symbol))
-    return R_UnboundValue;
-  return R_BindingIsActive(Symbol, Environment) ? nullptr : bindingIn(Environment, Symbol);
+} // namespace
+
+bool isLazyLoaded(const Binding &Bound) {
+  return Bound.Is == Binding::Lazy && fetchesLazily(Bound.code());
 }
 
-Binding lookUp(SEXP Environment, SEXP Symbol) {
-  for (; Environment != R_EmptyEnv; Environment = parentOf(Environment))
-    if (R_existsVarInFrame(Environment, Symbol))
-      return {Environment,
-              R_BindingIsActive(Symbol, Environment) ? nullptr : bindingIn(Environment, Symbol)};
-  return {};
-}
-
-SEXP quietValue(SEXP Bound, const NameSet &Changing) {
-  for (int Step = 0; Bound && Bound != R_MissingArg && Step < LongestChain; ++Step) {
-    if (TYPEOF(Bound) != PROMSXP)
-      return Bound;
-    if (isForced(Bound) || isLazyLoaded(Bound))
-      return isForced(Bound) ? valueOf(Bound) : Rf_eval(Bound, R_BaseEnv);
-    SEXP Code = R_PromiseExpr(Bound);
-    if (makesFunction(Code, promiseEnvironment(Bound)))
-      return Rf_eval(Bound, R_BaseEnv);
-    if (TYPEOF(Code) == LANGSXP || (TYPEOF(Code) == SYMSXP && isChanging(Code, Changing)))
+SEXP quietValue(const Binding &Bound, const NameSet &Changing) {
+  Binding Link = Bound;
+  for (int Step = 0; Link.Is == Binding::Lazy && Step < LongestChain; ++Step) {
+    SEXP Code = Link.code();
+    if (TYPEOF(Code) == LANGSXP)
+      return fetchesLazily(Code) || makesFunction(Code, Link.scope()) ? Link.force() : nullptr;
+    if (TYPEOF(Code) != SYMSXP)
+      return Code;
+    if (Code == R_MissingArg || isChanging(Code, Changing))
       return nullptr;
-    Bound = TYPEOF(Code) == SYMSXP ? lookUp(promiseEnvironment(Bound), Code).Value : Code;
+    Link = Binding::from(Link.scope(), Code);
   }
-  return nullptr;
+  return Link.Value;
 }
+
+SEXP quietValue(const Binding &Bound) { return quietValue(Bound, NothingChanges); }
 
 SEXP findFunction(SEXP Environment, SEXP Symbol, bool IsFamiliar) {
   for (; Environment != R_EmptyEnv; Environment = parentOf(Environment)) {
-    SEXP Bound = nullptr;
-    if (IsFamiliar && Environment == R_GlobalEnv) { // R caches searches that start here.
-      Bound = bindingFrom(Environment, Symbol);
-      if (Rf_isFunction(Bound) || Bound == R_UnboundValue)
-        return Bound;
-      if (TYPEOF(Bound) == PROMSXP && isForced(Bound) && Rf_isFunction(valueOf(Bound)))
-        return valueOf(Bound);
-    }
-    if (!IsFamiliar && R_existsVarInFrame(Environment, Symbol) &&
-        R_BindingIsActive(Symbol, Environment))
-      return nullptr;
-    Bound = bindingIn(Environment, Symbol);
-    if (Bound == R_UnboundValue)
+    if (SEXP Cached = IsFamiliar && Environment == R_GlobalEnv ? globalValue(Symbol) : nullptr;
+        Cached && (Rf_isFunction(Cached) || Cached == R_UnboundValue))
+      return Cached;
+    const Binding Bound = Binding::in(Environment, Symbol, /*MayBeActive=*/!IsFamiliar);
+    if (Bound.Is == Binding::Unbound)
       continue;
-    SEXP Value = quietValue(Bound, NothingChanges);
-    if (Value && Rf_isFunction(Value) && TYPEOF(Bound) == PROMSXP)
-      Rf_eval(Bound, Environment); // Settles it, as calling the function would.
-    if (!Value || Rf_isFunction(Value))
-      return Value;
+    SEXP Value = quietValue(Bound);
+    if (!Value)
+      return nullptr;
+    if (Rf_isFunction(Value))
+      return Bound.force(); // Settles it, as calling the function would.
   }
   return R_UnboundValue;
 }
 
 SEXP findFunctionIn(SEXP Frame, SEXP Symbol) {
-  SEXP Value = quietValue(quietBindingIn(Frame, Symbol), NothingChanges);
+  SEXP Value = quietValue(Binding::in(Frame, Symbol));
   return Value && Rf_isFunction(Value) ? Value : nullptr;
 }
 
@@ -128,7 +109,7 @@ bool isSameCode(SEXP First, SEXP Second) {
   constexpr int BitForBit = 1 | 2 | 16 | 32;
   auto IsCode = [](SEXP Part) {
     return (TYPEOF(Part) == LANGSXP || TYPEOF(Part) == LISTSXP) &&
-           (attributesOf(Part) == R_NilValue || CAR(Part) == R_BraceSymbol);
+           (!hasAttributes(Part) || CAR(Part) == R_BraceSymbol);
   };
   for (; First != Second; First = CDR(First), Second = CDR(Second)) {
     if (!IsCode(First) || !IsCode(Second))
@@ -141,9 +122,8 @@ bool isSameCode(SEXP First, SEXP Second) {
   return true;
 }
 
-bool isHarmless(SEXP Promise) {
-  return TYPEOF(Promise) != PROMSXP || isForced(Promise) ||
-         isHarmless(R_PromiseExpr(Promise), promiseEnvironment(Promise), 0);
+bool isHarmless(const Binding &Bound) {
+  return Bound.Is != Binding::Lazy || isHarmless(Bound.code(), Bound.scope(), 0);
 }
 
 } // namespace rcc

@@ -6,22 +6,13 @@
 
 namespace rcc {
 
-struct Binding {
-  SEXP Home = nullptr; ///< Null if the variable is not found.
-  SEXP Value =
-      nullptr; ///< Null for an active binding. It may be a promise that has not been forced.
-};
-
-/// As bindingIn(), but null for an active binding.
-SEXP quietBindingIn(SEXP Environment, SEXP Symbol);
-Binding lookUp(SEXP Environment, SEXP Symbol);
-
-/// Whether it only fetches an object from an installed package.
-bool isLazyLoaded(SEXP Promise);
+/// Whether it is a lazy promise that only fetches an object from an installed package.
+bool isLazyLoaded(const Binding &Bound);
 
 /// The value of a binding, if it has one or getting it cannot be noticed; else null. Names in
 /// `Changing` are taken to be about to change.
-SEXP quietValue(SEXP Bound, const NameSet &Changing);
+SEXP quietValue(const Binding &Bound, const NameSet &Changing);
+SEXP quietValue(const Binding &Bound);
 
 /// The function that a call of `Symbol` would find; R_UnboundValue if there is none, and null if
 /// only running R code would tell. `IsFamiliar` promises that this has succeeded before, which
@@ -37,7 +28,7 @@ bool hasMethod(SEXP Environment, SEXP Symbol, std::string_view Package);
 /// Whether two expressions are the same, but for the source references of their braces.
 bool isSameCode(SEXP First, SEXP Second);
 
-/// Whether forcing `Promise` certainly assigns no variable.
-bool isHarmless(SEXP Promise);
+/// Whether forcing `Bound` certainly assigns no variable.
+bool isHarmless(const Binding &Bound);
 
 } // namespace rcc

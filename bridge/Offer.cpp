@@ -51,7 +51,7 @@ private:
 
 Trial &trialAt(SEXP Site) {
   static SEXP Name = Rf_install("trial");
-  SEXP Bytes = bindingIn(Site, Name);
+  SEXP Bytes = valueIn(Site, Name);
   if (TYPEOF(Bytes) == RAWSXP && XLENGTH(Bytes) == sizeof(Trial))
     return *reinterpret_cast<Trial *>(RAW(Bytes));
   Rf_defineVar(Name, Bytes = PROTECT(Rf_allocVector(RAWSXP, sizeof(Trial))), Site);
@@ -62,23 +62,20 @@ Trial &trialAt(SEXP Site) {
 /// A site is an environment. It remembers the `callee` that it last met, and its `compiled` form.
 SEXP compiledFormAt(SEXP Site, SEXP Callee) {
   static SEXP CalleeName = Rf_install("callee"), CompiledName = Rf_install("compiled");
-  if (bindingIn(Site, CalleeName) != Callee)
+  if (valueIn(Site, CalleeName) != Callee)
     callPackage("meet_callee", {Site, Callee});
-  return bindingIn(Site, CompiledName);
+  return valueIn(Site, CompiledName);
+}
+
+bool mayOffer(SEXP Name, SEXP Frame) {
+  return !R_EnvironmentIsLocked(Frame) && !R_existsVarInFrame(Frame, Name);
 }
 
 void offer(SEXP Site, SEXP Name, SEXP Callee, SEXP Frame) {
-  if (!Callee || TYPEOF(Callee) != CLOSXP || R_EnvironmentIsLocked(Frame) ||
-      R_existsVarInFrame(Frame, Name))
+  if (!Callee || TYPEOF(Callee) != CLOSXP || !mayOffer(Name, Frame))
     return;
-  SEXP Compiled = compiledFormAt(Site, Callee);
-  if (TYPEOF(Compiled) != CLOSXP)
-    return;
-  SEXP Offered = PROTECT(Rf_cons(Compiled, R_NilValue));
-  SET_TAG(Offered, Name);
-  SEXP Body = PROTECT(externalCall(take, Offered, Frame));
-  R_MakeActiveBinding(Name, PROTECT(makeClosure(R_NilValue, Body, R_BaseEnv)), Frame);
-  UNPROTECT(3);
+  if (SEXP Compiled = compiledFormAt(Site, Callee); TYPEOF(Compiled) == CLOSXP)
+    tryOffer(Name, Compiled, Frame);
 }
 
 SEXP offerCallee(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
@@ -105,10 +102,8 @@ SEXP methodNamed(SEXP Name, SEXP Caller, SEXP Generic) {
   for (SEXP Each = Caller; Each != R_EmptyEnv && Each != parentOf(Top); Each = parentOf(Each))
     if (!Visible || findFunctionIn(Each, Name))
       return Visible;
-  SEXP Table = bindingIn(Rf_topenv(R_NilValue, environmentOf(Generic)), TableName);
-  if (TYPEOF(Table) == PROMSXP)
-    Table = Rf_eval(Table, R_BaseEnv);
-  if (Rf_isEnvironment(Table) && R_existsVarInFrame(Table, Name))
+  SEXP Table = quietValue(Binding::in(Rf_topenv(R_NilValue, environmentOf(Generic)), TableName));
+  if (Table && Rf_isEnvironment(Table) && R_existsVarInFrame(Table, Name))
     return Rf_eval(Name, Table);
   return Visible == R_UnboundValue ? Visible : nullptr;
 }
@@ -140,6 +135,17 @@ SEXP functionNamed(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP /*Envi
 }
 
 } // namespace
+
+bool tryOffer(SEXP Name, SEXP Function, SEXP Frame) {
+  if (!mayOffer(Name, Frame))
+    return false;
+  SEXP Offered = PROTECT(Rf_cons(Function, R_NilValue));
+  SET_TAG(Offered, Name);
+  SEXP Body = PROTECT(externalCall(take, Offered, Frame));
+  R_MakeActiveBinding(Name, PROTECT(makeClosure(R_NilValue, Body, R_BaseEnv)), Frame);
+  UNPROTECT(3);
+  return true;
+}
 
 std::vector<R_ExternalMethodDef> offerExternals() {
   return {{"offer_callee", routine(offerCallee), 2},

@@ -7,6 +7,10 @@
 
 namespace rcc {
 
+/// Has the next lookup of `Name` in `Frame` find `Function`. It fails if the frame is locked, or
+/// has that name already.
+bool tryOffer(SEXP Name, SEXP Function, SEXP Frame);
+
 /// The routines that rpkg/R/callees.R puts in front of such calls.
 std::vector<R_ExternalMethodDef> offerExternals();
 

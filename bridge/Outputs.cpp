@@ -103,7 +103,7 @@ SEXP OutputReader::dimensionsOf(const Output &Layout) const {
 }
 
 void OutputReader::dress(SEXP Vector, const Output &Layout) const {
-  if (!Layout.hasAttributes() && attributesOf(Vector) == R_NilValue)
+  if (!Layout.hasAttributes() && !hasAttributes(Vector))
     return;
   PROTECT(Vector);
   for (SEXP Name : {R_ClassSymbol, R_DimNamesSymbol, R_DimSymbol, R_NamesSymbol})
@@ -186,10 +186,11 @@ bool OutputReader::isUnchangedArgument(const Place &Where, SEXP Value) const {
   if (Where.Scope != Place::Frame || !Frame.Code->Whole.isExposed())
     return false;
   constexpr int BitForBit = 1 | 2 | 4;
-  SEXP Bound = bindingIn(Frame.Environment, Rf_install(Where.Name.c_str()));
-  return TYPEOF(Bound) == PROMSXP && isForced(Bound) &&
-         (valueOf(Bound) == Value || (Rf_xlength(Value) <= RCC_SHORT_LENGTH &&
-                                      R_compute_identical(valueOf(Bound), Value, BitForBit)));
+  const Binding Bound =
+      Binding::in(Frame.Environment, Rf_install(Where.Name.c_str()), /*MayBeActive=*/false);
+  return Bound.Is == Binding::Forced &&
+         (Bound.Value == Value || (Rf_xlength(Value) <= RCC_SHORT_LENGTH &&
+                                   R_compute_identical(Bound.Value, Value, BitForBit)));
 }
 
 void OutputReader::assign(const Place &Where, const Output &Layout, SEXP Value) const {

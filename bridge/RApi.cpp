@@ -85,16 +85,6 @@ SEXP callPackage(const char *Name, std::initializer_list<SEXP> Arguments) {
   return Value;
 }
 
-void resizeVector(SEXP Vector, R_xlen_t Length) {
-  if (Length == XLENGTH(Vector))
-    return;
-  if (!IS_GROWABLE(Vector)) { // The collector has to know how much it was given.
-    SET_TRUELENGTH(Vector, XLENGTH(Vector));
-    SET_GROWABLE_BIT(Vector);
-  }
-  SETLENGTH(Vector, Length);
-}
-
 SEXP quoted(SEXP Value) {
   static SEXP Quote = baseFunction("quote");
   bool Evaluates = TYPEOF(Value) == LANGSXP || TYPEOF(Value) == SYMSXP || TYPEOF(Value) == BCODESXP;
@@ -108,10 +98,9 @@ SEXP namespaceOf(std::string_view Package) {
 }
 
 SEXP standardFunction(SEXP Symbol, std::string_view Package) {
-  SEXP Found = bindingIn(namespaceOf(Package), Symbol);
-  if (TYPEOF(Found) == PROMSXP)
-    Found = isForced(Found) ? valueOf(Found) : Rf_eval(Found, R_BaseEnv);
-  return Rf_isFunction(Found) ? Found : nullptr;
+  const Binding Found = Binding::in(namespaceOf(Package), Symbol, /*MayBeActive=*/false);
+  SEXP Value = Found.Is == Binding::Lazy ? Found.force() : Found.Value;
+  return Value && Rf_isFunction(Value) ? Value : nullptr;
 }
 
 SEXP externalCall(SEXP (*Routine)(SEXP, SEXP, SEXP, SEXP), SEXP First, SEXP Second) {
@@ -121,14 +110,6 @@ SEXP externalCall(SEXP (*Routine)(SEXP, SEXP, SEXP, SEXP), SEXP First, SEXP Seco
   SEXP Call = Rf_lang4(External, Address, First, Second);
   UNPROTECT(1);
   return Call;
-}
-
-SEXP makeClosure(SEXP Formals, SEXP Body, SEXP Environment) {
-  SEXP Closure = Rf_allocSExp(CLOSXP);
-  SET_FORMALS(Closure, Formals);
-  SET_BODY(Closure, Body);
-  SET_CLOENV(Closure, Environment);
-  return Closure;
 }
 
 } // namespace rcc

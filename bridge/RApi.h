@@ -5,14 +5,13 @@
 // callR() must hold nothing that has a destructor.
 #pragma once
 
+#include "bridge/Binding.h"
+
 #include "llvm/ADT/STLFunctionalExtras.h"
 
-#include <string_view>
-
-#define R_NO_REMAP
-#define STRICT_R_HEADERS
 #include <R_ext/Rdynload.h>
-#include <Rinternals.h>
+
+#include <string_view>
 
 namespace rcc {
 
@@ -47,30 +46,5 @@ SEXP packageFunction(const char *Name);
 SEXP callPackage(const char *Name, std::initializer_list<SEXP> Arguments);
 /// A `.External2` call of `Routine`. The arguments must be protected.
 SEXP externalCall(SEXP (*Routine)(SEXP, SEXP, SEXP, SEXP), SEXP First, SEXP Second);
-
-// ---- What R 4.2 offers only through its internals, gathered here.
-
-inline SEXP parentOf(SEXP Environment) { return ENCLOS(Environment); }
-inline SEXP formalsOf(SEXP Closure) { return FORMALS(Closure); }
-/// It may be byte code.
-inline SEXP bodyOf(SEXP Closure) { return BODY(Closure); }
-inline void setBody(SEXP Closure, SEXP Body) { SET_BODY(Closure, Body); }
-inline SEXP environmentOf(SEXP Closure) { return CLOENV(Closure); }
-inline SEXP attributesOf(SEXP Value) { return ATTRIB(Value); }
-inline bool isAscii(SEXP String) { return (static_cast<unsigned>(LEVELS(String)) & 64U) != 0; }
-inline bool isForced(SEXP Promise) { return PRVALUE(Promise) != R_UnboundValue; }
-inline SEXP valueOf(SEXP Promise) { return PRVALUE(Promise); }
-inline void setValue(SEXP Promise, SEXP Value) { SET_PRVALUE(Promise, Value); }
-inline SEXP promiseEnvironment(SEXP Promise) { return PRENV(Promise); }
-/// A binding as it is: perhaps a promise, R_MissingArg or R_UnboundValue. Runs an active binding.
-inline SEXP bindingIn(SEXP Environment, SEXP Symbol) {
-  return Rf_findVarInFrame3(Environment, Symbol, TRUE);
-}
-inline SEXP bindingFrom(SEXP Environment, SEXP Symbol) { return Rf_findVar(Symbol, Environment); }
-/// Whether `Value` has several references besides one of ours.
-inline bool isSharedBesidesUs(SEXP Value) { return REFCNT(Value) > 2; }
-/// Changes the length in place, to no more than the vector was allocated with.
-void resizeVector(SEXP Vector, R_xlen_t Length);
-SEXP makeClosure(SEXP Formals, SEXP Body, SEXP Environment);
 
 } // namespace rcc

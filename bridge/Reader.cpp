@@ -6,7 +6,7 @@ namespace rcc {
 namespace {
 
 /// Deeper code stays with the interpreter, so that no walk over a tree runs out of stack.
-constexpr int DeepestNesting = 400;
+constexpr int DeepestNesting = 400, DeepestArgument = 32;
 
 /// By rcc_type.
 constexpr std::array<SEXPTYPE, RCC_LIST + 1> TypesInR = {NILSXP,  LGLSXP, INTSXP, REALSXP,
@@ -62,7 +62,7 @@ std::unique_ptr<Node> read(SEXP Code, int Depth) {
     N->Is = Form::String;
     N->Name = Text;
   } else if (Code == R_NilValue || Rf_isVectorAtomic(Code)) {
-    bool IsNumber = Code != R_NilValue && XLENGTH(Code) == 1 && attributesOf(Code) == R_NilValue;
+    bool IsNumber = Code != R_NilValue && XLENGTH(Code) == 1 && !hasAttributes(Code);
     N->Is = Form::Constant;
     N->Type = IsNumber || Code == R_NilValue ? typeOf(Code) : RCC_UNBOUND;
     N->Number = N->Type > RCC_NULL ? firstNumber(Code) : 0;
@@ -80,6 +80,12 @@ std::unique_ptr<Node> readFunction(SEXP Formals, SEXP Body) {
   return Literal;
 }
 
+std::vector<Argument> readArgumentsOf(SEXP Call) {
+  Node Holder;
+  readArguments(Holder, CDR(Call), DeepestNesting - DeepestArgument);
+  return std::move(Holder.Arguments);
+}
+
 // What jit() makes of a body is `if (.External2(<namespace>$C_enter, <state>)) ...`, or
 // `if (1L) .External2(<namespace>$C_call, <state>, ...) ...`.
 SEXP sourceBodyOf(SEXP Closure) {
@@ -94,13 +100,12 @@ SEXP sourceBodyOf(SEXP Closure) {
   SEXP Call = PartOf(Body, IsOutlined ? 2 : 1), State = PartOf(Call, 2);
   if (!Rf_isEnvironment(State) || PartOf(PartOf(Call, 1), 2) != (IsOutlined ? Whole : Enter))
     return Body;
-  SEXP Original = bindingIn(State, OriginalName);
+  SEXP Original = valueIn(State, OriginalName);
   return TYPEOF(Original) == CLOSXP ? R_ClosureExpr(Original) : Body;
 }
 
 const char *plainText(SEXP Value) {
-  if (TYPEOF(Value) != STRSXP || ALTREP(Value) || XLENGTH(Value) != 1 ||
-      attributesOf(Value) != R_NilValue)
+  if (TYPEOF(Value) != STRSXP || ALTREP(Value) || XLENGTH(Value) != 1 || hasAttributes(Value))
     return nullptr;
   SEXP Text = STRING_ELT(Value, 0);
   return Text != NA_STRING && llvm::isASCII(CHAR(Text)) ? CHAR(Text) : nullptr;
@@ -121,16 +126,16 @@ SEXPTYPE sexpTypeOf(rcc_index Type) { return TypesInR[Type]; }
 SEXP labelsOf(SEXP Value, bool MayHaveClass) {
   SEXP Labels = R_NilValue;
   bool IsArray = false, HasNames = false;
-  for (SEXP Rest = attributesOf(Value); Rest != R_NilValue; Rest = CDR(Rest)) {
-    HasNames |= TAG(Rest) == R_NamesSymbol;
-    if (TAG(Rest) == R_NamesSymbol || TAG(Rest) == R_DimNamesSymbol)
-      Labels = CAR(Rest);
-    else if (TAG(Rest) == R_DimSymbol && attributesOf(CAR(Rest)) == R_NilValue)
-      IsArray = true;
-    else if (TAG(Rest) != R_ClassSymbol || !MayHaveClass)
-      return nullptr;
-  }
-  return IsArray && HasNames ? nullptr : Labels;
+  const bool AreUnderstood = allAttributes(Value, [&](SEXP Name, SEXP Attribute) {
+    HasNames |= Name == R_NamesSymbol;
+    IsArray |= Name == R_DimSymbol;
+    if (Name == R_NamesSymbol || Name == R_DimNamesSymbol) {
+      Labels = Attribute;
+      return true;
+    }
+    return Name == R_DimSymbol ? !hasAttributes(Attribute) : Name == R_ClassSymbol && MayHaveClass;
+  });
+  return !AreUnderstood || (IsArray && HasNames) ? nullptr : Labels;
 }
 
 double firstNumber(SEXP Vector) {

@@ -8,6 +8,7 @@ namespace rcc {
 
 /// The tree refers to `Formals` and `Body`, which must outlive it. Does not call into R.
 std::unique_ptr<Node> readFunction(SEXP Formals, SEXP Body);
+std::vector<Argument> readArgumentsOf(SEXP Call);
 
 /// The body of a closure as it was written, also if jit() has wrapped it.
 SEXP sourceBodyOf(SEXP Closure);

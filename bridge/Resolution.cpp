@@ -1,5 +1,6 @@
 #include "bridge/Resolution.h"
 
+#include "bridge/DirectCall.h"
 #include "bridge/Lookup.h"
 #include "bridge/Reader.h"
 #include "bridge/Session.h"
@@ -118,6 +119,15 @@ Handle Resolution::declaration(const std::string &Name) {
         Found = VECTOR_ELT(Declared, I);
   });
   return Found;
+}
+
+Routine Resolution::findRoutine(Node &Call) {
+  std::unique_ptr<DirectCall> Found =
+      DirectCall::find(Owner, Call, FirstFrame ? FirstFrame : Known[0]);
+  if (!Found)
+    return {};
+  const DirectCall &Kept = *Routines.emplace_back(std::move(Found));
+  return {&Kept, &Kept.Expected};
 }
 
 Handle Resolution::valueOf(const Node &Constant) {

@@ -12,6 +12,7 @@
 namespace rcc {
 
 class Session;
+struct DirectCall;
 
 /// The environments that a program's functions were defined in. The first is the root's.
 constexpr std::size_t MostScopes = 64;
@@ -25,6 +26,7 @@ public:
   FoundFunction findFunction(int Scope, const std::string &Name) override;
   bool hasMethodForNumbers(int Scope, const Builtin &Row) override;
   Handle declaration(const std::string &Name) override;
+  Routine findRoutine(Node &Call) override;
   Handle valueOf(const Node &Constant) override;
   std::unique_ptr<Node> read(Handle Code) override;
   std::unique_ptr<Node> parse(std::string_view Text) override;
@@ -63,6 +65,7 @@ private:
   std::vector<SEXP> Known;
   SEXP FirstFrame;
 
+  std::vector<std::shared_ptr<const DirectCall>> Routines;
   std::vector<Probe> Probes;
   std::map<std::pair<int, std::string>, FoundFunction> Answers;
 };

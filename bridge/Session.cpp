@@ -105,6 +105,7 @@ void Session::beginCall() {
   Root = nullptr;
   Anchor = nullptr;
   Interpreted.reset();
+  IsTurnedOff = false;
   FunctionsRun.clear();
   VersionsRun.clear();
   if (Superseded > MostSuperseded) {

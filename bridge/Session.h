@@ -131,6 +131,7 @@ public:
   unsigned Call = 0;
   Compiled *Root = nullptr;
   std::optional<Refusal> Interpreted;
+  bool IsTurnedOff = false;
   std::map<int, RegionRecord> Regions;
   std::vector<Compiled *> FunctionsRun;
   std::vector<std::pair<Compiled *, std::shared_ptr<Version>>> VersionsRun;

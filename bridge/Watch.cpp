@@ -6,20 +6,17 @@
 
 namespace rcc {
 
-void Watch::reset(Origin From) {
-  Bound = binding();
-  IsLazy = TYPEOF(Bound) == PROMSXP && !isForced(Bound);
-  Value = IsLazy || Bound == R_UnboundValue ? nullptr
-          : TYPEOF(Bound) == PROMSXP        ? valueOf(Bound)
-                                            : Bound;
-  SETCAR(Holder, From == Lent ? R_NilValue : Bound);
-  IsMade = From == Made && Value == Bound;
+void Watch::reset(const Binding &Now, Origin From) {
+  Bound = Now;
+  SEXP Value = Bound.Value;
+  SETCAR(Holder, From == Lent ? R_NilValue : Bound.Object);
+  IsMade = From == Made && Bound.Is == Binding::Plain;
   Type = Value ? typeOf(Value) : RCC_UNBOUND;
   bool IsShort =
       From != Lent && Type > RCC_NULL && !ALTREP(Value) && XLENGTH(Value) <= RCC_SHORT_LENGTH;
   Length = IsShort ? LENGTH(Value) : 0;
   Words = Type == RCC_DOUBLE ? 2 * Length : Length;
-  IsPlain = Length > 0 && attributesOf(Value) == R_NilValue;
+  IsPlain = Length > 0 && !hasAttributes(Value);
   Data = Length > 0 ? const_cast<void *>(DATAPTR_RO(Value)) : nullptr;
   for (int I = 0; I < Words; ++I)
     Copy[I] = itemAt<std::uint32_t>(Data, I);
@@ -27,17 +24,18 @@ void Watch::reset(Origin From) {
 
 void Watch::clear() {
   (IsLocal ? Rf_defineVar : Rf_setVar)(Symbol, R_NilValue, Environment);
-  reset(FromR);
+  reset(now(), FromR);
 }
 
 bool Watch::updateString(const rcc_slot &Slot) {
+  SEXP Value = Bound.Value;
   if (!IsMade || Slot.length != 1 || TYPEOF(Value) != STRSXP || XLENGTH(Value) != 1 ||
-      attributesOf(Value) != R_NilValue)
+      hasAttributes(Value))
     return false;
   SEXP New = std::bit_cast<SEXP>(Slot.values[0]);
   if (New == STRING_ELT(Value, 0))
     return true;
-  if (isSharedBesidesUs(Value))
+  if (isSharedBesides(Holder))
     return false;
   SET_STRING_ELT(Value, 0, New);
   return true;

@@ -31,11 +31,12 @@ public:
   /// A protected cell for the reference. It must be set first.
   SEXP Holder = nullptr;
 
-  SEXP binding() const {
-    return IsLocal ? bindingIn(Environment, Symbol) : bindingFrom(Environment, Symbol);
+  Binding now() const {
+    return IsLocal ? Binding::in(Environment, Symbol, /*MayBeActive=*/false)
+                   : Binding::from(Environment, Symbol);
   }
   /// Takes what is bound now as what is expected.
-  void reset(Origin From);
+  void reset(const Binding &Now, Origin From);
   /// Makes the variable NULL.
   void clear();
   /// Makes the variable hold the plain numbers, or the one string, in `Slot` without allocating.
@@ -48,13 +49,13 @@ public:
   }
 
   bool isUnchanged() const {
-    bool IsSame = binding() == Bound && !(IsLazy && isForced(Bound));
+    bool IsSame = Bound.stillHolds(Environment, /*Searches=*/!IsLocal);
     for (int I = 0; IsSame && I < Words; ++I)
       IsSame = Copy[I] == itemAt<std::uint32_t>(Data, I);
     return IsSame;
   }
   /// Null if there is none, or if the promise has not been forced.
-  SEXP value() const { return Value; }
+  SEXP value() const { return Bound.Value; }
 
 private:
   bool updateString(const rcc_slot &Slot);
@@ -74,7 +75,7 @@ private:
                                                       : Item{rcc_as_integer(Slot.values[I])};
       if (New == itemAt<Item>(Copy, I))
         continue;
-      MayWrite = MayWrite || (IsMade && !isSharedBesidesUs(Value));
+      MayWrite = MayWrite || (IsMade && !isSharedBesides(Holder));
       if (!MayWrite)
         return false;
       std::memcpy(static_cast<Item *>(Data) + I, &New, sizeof New);
@@ -84,8 +85,8 @@ private:
   }
 
   SEXP Symbol, Environment;
-  SEXP Bound = nullptr, Value = nullptr;
-  bool IsLocal, IsMade = false, IsPlain = false, IsLazy = false;
+  Binding Bound;
+  bool IsLocal, IsMade = false, IsPlain = false;
   rcc_type Type = RCC_NULL;
   // Of a short vector of real numbers.
   int Length = 0, Words = 0;

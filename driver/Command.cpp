@@ -211,7 +211,9 @@ Expected<Command> parseCommand(ArrayRef<StringRef> Arguments) {
 
 void printHelp(raw_ostream &Out) {
   Out << "usage: rcc [options] FILE...    compile dialect C, or R functions that declare types\n"
-         "       rcc dump FILE.bc         list a module's exports\n\noptions:\n";
+         "       rcc dump FILE.bc         list a module's exports\n"
+         "       rcc analyze [--format=text|tsv|json] FILE... [-- CFLAGS]\n"
+         "                                infer what .Call routines take and return\n\noptions:\n";
   for (const Option &Row : Options)
     if (!Row.Help.empty())
       Out << "  " << left_justify((Row.Name + Row.Placeholder).str(), 21) << Row.Help << '\n';

@@ -1,9 +1,11 @@
 // Main.cpp: the `rcc` command. Every input is compiled before anything is written.
+#include "driver/AnalyzeCommand.h"
 #include "driver/Command.h"
 #include "driver/MakeRule.h"
 #include "driver/OutputFiles.h"
 #include "driver/Sources.h"
 #include "metadata/ModuleReader.h"
+#include "reflection/Interface.h"
 #include "reflection/Stubs.h"
 #include "support/Isolate.h"
 
@@ -34,6 +36,23 @@ std::string withExtension(StringRef Path, StringRef Extension) {
   SmallString<128> Changed(Path);
   sys::path::replace_extension(Changed, Extension);
   return std::string(Changed);
+}
+
+/// Prints its diagnostics. Without an output if there was an error.
+Compilation compileFile(const std::string &Input, CompileOptions Options) {
+  Expected<std::optional<std::string>> Source = readSource(Input, Options.isForDevice());
+  if (!Source) {
+    report(createFileError(Input, Source.takeError()));
+    return {};
+  }
+  if (!*Source)
+    return {};
+  // So that jit_explain() can tell which of a stored function's loops are vectorised.
+  Options.TrackLines = isRFile(Input) && Options.Output == OutputKind::Bitcode;
+  Options.IncludesDeviceCode &= !isRFile(Input); // Its functions are lowered again for a device.
+  Compilation Result = compileDialect(Input, **Source, Options);
+  errs() << Result.Diagnostics;
+  return Result;
 }
 
 /// What one input becomes.
@@ -76,6 +95,17 @@ private:
     return withExtension(target(), ".d");
   }
 
+  /// The module, if the stubs have to infer something from it.
+  std::string bitcodeOfRoutines() const {
+    if (none_of(interfaceOf(Result.Records), std::mem_fn(&RExport::isRoutine)))
+      return "";
+    CompileOptions Options = Asked.Options;
+    if (std::exchange(Options.Output, OutputKind::Bitcode) == OutputKind::Bitcode)
+      return *Result.Output;
+    Options.Flags.emplace_back("-w");
+    return compileFile(Input, Options).Output.value_or("");
+  }
+
   OutputFile stubs() const {
     bool WritesModule = Asked.Options.Output == OutputKind::Bitcode && outputPath() != "-" &&
                         outputPath() != "/dev/null";
@@ -86,7 +116,8 @@ private:
                                           .lexically_relative(absolutePath(Asked.StubFolder)),
                         .Embedded = Asked.EmbedsModule ? std::string_view(*Result.Output)
                                                        : std::string_view(),
-                        .SourceName = sys::path::filename(Input).str()};
+                        .SourceName = sys::path::filename(Input).str(),
+                        .Bitcode = bitcodeOfRoutines()};
     return {Asked.StubFolder + "/" + Options.Name + ".R", writeStubs(Result.Records, Options)};
   }
 
@@ -94,23 +125,6 @@ private:
   const std::string &Input;
   Compilation Result;
 };
-
-/// Prints its diagnostics. Without an output if there was an error.
-Compilation compileFile(const std::string &Input, CompileOptions Options) {
-  Expected<std::optional<std::string>> Source = readSource(Input, Options.isForDevice());
-  if (!Source) {
-    report(createFileError(Input, Source.takeError()));
-    return {};
-  }
-  if (!*Source)
-    return {};
-  // So that jit_explain() can tell which of a stored function's loops are vectorised.
-  Options.TrackLines = isRFile(Input) && Options.Output == OutputKind::Bitcode;
-  Options.IncludesDeviceCode &= !isRFile(Input); // Its functions are lowered again for a device.
-  Compilation Result = compileDialect(Input, **Source, Options);
-  errs() << Result.Diagnostics;
-  return Result;
-}
 
 bool configureLLVM(ArrayRef<std::string> Flags) {
   std::vector<const char *> Words = {"rcc"};
@@ -169,6 +183,8 @@ int main(int Count, char **Words) {
   std::vector<StringRef> Arguments(Words + 1, Words + Count);
   if (!Arguments.empty() && Arguments[0] == "dump" && !is_contained(Arguments, "--help"))
     return dump(ArrayRef(Arguments).drop_front());
+  if (!Arguments.empty() && Arguments[0] == "analyze" && !is_contained(Arguments, "--help"))
+    return report(runAnalysis(ArrayRef(Arguments).drop_front()));
   Expected<Command> Asked = parseCommand(Arguments);
   if (!Asked)
     return report(Asked.takeError());

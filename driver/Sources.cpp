@@ -1,8 +1,8 @@
-// Sources.cpp: reads input files. An R file goes to the R package, whose library is opened only
+// Sources.cpp: reads input files. An R file goes to the R package. R is started only
 // then, so that compiling C neither needs R nor waits for it.
 #include "driver/Sources.h"
 
-#include "bridge/Embedded.h"
+#include "bridge/embedded/Embedded.h"
 
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
@@ -28,14 +28,16 @@ Error checkIsText(StringRef Contents) {
 }
 
 Expected<std::optional<std::string>> translate(const std::string &Path, bool ForDevice) {
-  SmallString<128> Library(sys::fs::getMainExecutable(nullptr, nullptr));
-  sys::path::remove_filename(Library);
-  sys::path::append(Library, "..", "library");
-  void *Package = dlopen((Library + "/rccjit/libs/rccjit.so").str().c_str(), RTLD_NOW);
-  void *Entry = Package ? dlsym(Package, "rcc_translate_file") : nullptr;
+  const std::string Program = sys::fs::getMainExecutable(nullptr, nullptr);
+  const std::string Root = sys::path::parent_path(sys::path::parent_path(Program)).str();
+  void *Starter = dlopen((Root + "/lib/rcc/embedded-r.so").c_str(), RTLD_NOW);
+  void *Entry = Starter ? dlsym(Starter, "rcc_translate_file") : nullptr;
   if (!Entry)
-    return createStringError(Twine("an R file needs the R package, which did not load: ") +
-                             dlerror());
+    return createStringError(Twine("an R file needs R, which did not load: ") + dlerror());
+  // Where `cmake --install` puts the package, or else where utils/setup does.
+  std::string Library = Root + "/lib/rcc/library";
+  if (!sys::fs::exists(Library))
+    Library = Root + "/library";
   std::optional<std::string> Text;
   reinterpret_cast<decltype(&rcc_translate_file)>(Entry)(Library.c_str(), Path.c_str(), ForDevice,
                                                          Text);

@@ -145,6 +145,8 @@ struct Callback {
   const Node *Code = nullptr;
   Assignments Shown;              ///< They are brought up to date in R first.
   std::optional<Answer> Expected; ///< Absent if the value is not used.
+  /// Of a routine that is called directly. One that is absent is left to the host.
+  std::vector<std::optional<Output>> Arguments;
 };
 
 /// Something that a fast version assumes at a node, until its guard has failed too often.

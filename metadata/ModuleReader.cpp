@@ -1,6 +1,7 @@
 #include "metadata/ModuleReader.h"
 
 #include "metadata/Wrapper.h"
+#include "support/Rehearse.h"
 
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -31,11 +32,19 @@ Error checkWrapped(const Wrapper &Header, StringRef File) {
   return checkFormat(Header.Format);
 }
 
+/// With no checksum to go by, only LLVM's reader can tell.
 Error checkBare(StringRef File) {
   if (File.empty())
     return createStringError("the file is empty");
   if (identify_magic(File) != file_magic::bitcode)
     return createStringError("not a bitcode file");
+  auto Read = [&] {
+    LLVMContext Context;
+    if (auto Parsed = expectedToOptional(parseBitcodeFile({File, ""}, Context)))
+      verifyModule(**Parsed);
+  };
+  if (!survivesRehearsal(File.size(), Read))
+    return createStringError("damaged module: LLVM cannot read it");
   return Error::success();
 }
 

@@ -73,9 +73,9 @@ constexpr Builtin LibraryTypes[] = {
     whole<std::int64_t>("int64_t"), whole<std::uint64_t>("uint64_t"),
 };
 
-constexpr StringLiteral RuntimeTypes[] = {"rcc_slot",    "rcc_frame",    "rcc_object",
-                                          "rcc_task",    "rcc_undo",     "rcc_cell",
-                                          "rcc_reducer", "rcc_expanded", "rcc_context"};
+constexpr StringLiteral RuntimeTypes[] = {"rcc_slot",    "rcc_frame", "rcc_object",  "rcc_task",
+                                          "rcc_undo",    "rcc_cell",  "rcc_reducer", "rcc_expanded",
+                                          "rcc_context", "DllInfo"};
 
 bool continuesWord(char Next) {
   return isAlnum(Next) || Next == '_' || Next == '$' || !isASCII(Next);
@@ -315,6 +315,15 @@ Obstacle blame(Obstacle Problem, const Twine &Subject) {
   return Problem;
 }
 
+/// It takes and returns nothing but R objects, as the routines of .Call do.
+bool isRoutine(const Exports &Records, const ExportedFunction &Function) {
+  const Definition *Object = Records.definition("SEXP");
+  return Function.Result == "SEXP" && Object && Object->Target == "struct SEXPREC *" &&
+         all_of(Function.Parameters, [](const ExportedParameter &Each) {
+           return Each.Type == "SEXP" && Each.Use == Role::Value;
+         });
+}
+
 Resolved resolveObject(const Exports &Records, StringRef Type) {
   Resolver Reader(Records);
   Resolved Outcome;
@@ -358,6 +367,10 @@ bool DataType::hasLayoutOf(const DataType &Other) const {
 Resolved resolve(const Exports &Records, const ExportedFunction &Function) {
   if (!Function.Obstacle.empty())
     return {.Problem = Obstacle{Function.Obstacle}};
+  if (isRoutine(Records, Function)) {
+    const DataType Object{Leaf::Object, 8, 8, 8};
+    return {Object, std::vector(Function.Parameters.size(), Object)};
+  }
   Resolver Reader(Records);
   Resolved Outcome;
   if (!Reader.read(Function.Result, Position::Result, Outcome.Type))

@@ -24,6 +24,7 @@ enum class Leaf : std::uint8_t {
   Doubles,  ///< A handle.
   Integers, ///< A handle.
   Struct,
+  Object, ///< A SEXP, which only a routine may take or return.
 };
 
 struct Field;

@@ -70,6 +70,8 @@ std::string describeElements(const DataType &Type) {
 }
 
 std::string describeParameter(const RExport &Export, const Parameter &Each) {
+  if (Export.isRoutine())
+    return Each.Expected.empty() ? "An R object." : "Inferred: " + Each.Expected + ".";
   if (Each.Use == Role::Input)
     return sentence(describeElements(Each.Type));
   std::string Text = describeDeclared(Each.Type, Export.parameterNames());
@@ -92,6 +94,8 @@ std::string describeLaunchFormal(const RExport &Export, StringRef Name) {
 }
 
 std::string describeResult(const RExport &Export) {
+  if (Export.isRoutine())
+    return "Inferred: " + Export.Inferred.Wording + ".";
   std::string Value;
   if (Export.hasValue())
     Value = Export.Kind == RExport::Kernel

@@ -64,7 +64,7 @@ RExport bindCallable(RExport::Form Kind, const Exports &Records, const ExportedF
   for (auto [Declared, Type] : zip(Record.Parameters, Meaning.Parameters)) {
     bool IsWritten = Records.Version == 1 ? !Type.IsConst : Declared.IsWritten;
     Result.Parameters.push_back({Declared.Name, Declared.Name, withUsableFields(Type), Declared.Use,
-                                 IsWritten && Type.isArray()});
+                                 Result.isRoutine() || (IsWritten && Type.isArray())});
   }
   makeNamesUsable(Result.Parameters);
   Result.Inferences = inferSizes(Result.Parameters);
@@ -109,7 +109,7 @@ bool RExport::uses(Role Use) const {
 std::vector<std::string> RExport::results() const {
   std::vector<std::string> Names;
   for (const Parameter &Each : Parameters)
-    if (Each.IsWritten)
+    if (Each.IsWritten && !isRoutine())
       Names.push_back(Each.Name);
   std::string Value = "value";
   while (is_contained(Names, Value))

@@ -6,6 +6,7 @@
 // The stubs document this and load_module() implements it, so the two cannot differ.
 #pragma once
 
+#include "analysis/Shape.h"
 #include "metadata/Types.h"
 
 namespace rcc {
@@ -20,8 +21,9 @@ struct Parameter {
   std::string NameInC;
   DataType Type;
   Role Use = Role::Value;
-  bool IsWritten = false;  ///< It is copied, and the copy is returned.
+  bool IsWritten = false;  ///< It is copied. Unless it is an R object, the copy is returned.
   bool IsInferred = false; ///< It is a size that the arrays give away.
+  std::string Expected;    ///< Of an R object: what the routine does with it, in words.
 
   bool takesCell() const { return Use != Role::Context && Use != Role::Coordinate; }
   bool isFormal() const { return takesCell() && !IsInferred; }
@@ -53,7 +55,13 @@ struct RExport {
   std::vector<Formal> Formals;
   std::vector<Inference> Inferences; ///< Each needs only those before it.
   bool HasGrid = false;              ///< Launches of format 1 have one dimension and no range.
+  /// What a routine returns. See InferRoutines.h.
+  struct {
+    std::string Wording = "unknown";
+    analysis::Alternatives Result;
+  } Inferred;
 
+  bool isRoutine() const { return Type.Kind == Leaf::Object; }
   bool isLaunch() const { return Kind == Kernel || Kind == Reduction; }
   bool hasValue() const { return Type.Kind != Leaf::Void; }
   bool uses(Role Use) const;

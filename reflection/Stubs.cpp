@@ -9,6 +9,7 @@
 #include "reflection/Stubs.h"
 
 #include "reflection/Help.h"
+#include "reflection/InferRoutines.h"
 #include "reflection/Syntax.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -155,7 +156,9 @@ private:
 std::string writeStubs(const Exports &Records, const StubOptions &Options) {
   StubWriter Writer(Options);
   Writer.writeHeading(Records);
-  for (const RExport &Export : interfaceOf(Records))
+  std::vector<RExport> Interface = interfaceOf(Records);
+  inferRoutines(Interface, Options.Bitcode);
+  for (const RExport &Export : Interface)
     Writer.writeStub(Export);
   StringRef Comment;
   for (const RecordedPragma &Pragma : Records.Pragmas)

@@ -12,6 +12,7 @@ struct StubOptions {
   std::string ModulePath;    ///< From the folder of the stubs.
   std::string_view Embedded; ///< The module, if it goes into the stubs.
   std::string SourceName;
+  std::string Bitcode; ///< The module, from which the results of its routines are inferred.
 };
 
 /// Pragmas of a module that was made from an R file.

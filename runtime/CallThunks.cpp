@@ -14,7 +14,8 @@ bool isIndirect(const DataType &Type) { return !Type.isArray() && !Type.isDirect
 
 /// How a cell's value is passed to a function.
 Type *inRegister(const DataType &Data, IRBuilder<> &B) {
-  if (Data.isArray() || isIndirect(Data) || Data.isHandle() || Data.Kind == Leaf::String)
+  if (Data.isArray() || isIndirect(Data) || Data.isHandle() || Data.Kind == Leaf::String ||
+      Data.Kind == Leaf::Object)
     return B.getPtrTy();
   if (Data.Kind == Leaf::Real)
     return Data.Size == 2 ? B.getHalfTy() : Data.Size == 4 ? B.getFloatTy() : B.getDoubleTy();

@@ -1,5 +1,7 @@
 #include "runtime/Threads.h"
 
+#include "runtime/Cores.h"
+
 #include <pthread.h>
 #include <sys/resource.h>
 #include <tbb/global_control.h>
@@ -7,7 +9,6 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <memory>
 
 namespace rcc {
@@ -38,11 +39,8 @@ bool IsForkedChild = false;
     pthread_atfork(nullptr, nullptr, [] { IsForkedChild = true; });
 
 int defaultCount() {
-  const char *Setting = std::getenv("RCC_NUM_THREADS");
-  char *End = nullptr;
-  long Count = Setting ? std::strtol(Setting, &End, 10) : 0;
-  return Count >= 1 && Count <= MaxThreads && *End == '\0' ? static_cast<int>(Count)
-                                                           : tbb::info::default_concurrency();
+  const std::optional<int> Asked = countFromEnvironment("RCC_NUM_THREADS");
+  return Asked && *Asked <= MaxThreads ? *Asked : std::min(allowedCores(), MaxThreads);
 }
 
 } // namespace

@@ -92,7 +92,7 @@ public:
       return;
     }
     complete(Record, Function.getReturnType(), Function.parameters());
-    if (IsInit)
+    if (IsInit && !IsPlainC)
       report(Function.getLocation(), diag::BadInit);
     else
       check(Subject::Function, Record.Name, Function.getLocation(), resolve(Records, Record),
@@ -139,6 +139,8 @@ public:
   }
 
   Exports Records;
+  /// It was written for a package, where a helper need not be `static`.
+  bool IsPlainC = false;
 
 private:
   DiagnosticBuilder report(SourceLocation Where, diag::ID Which) const {
@@ -185,7 +187,7 @@ private:
 
   void check(Subject What, StringRef Name, SourceLocation Where, const Resolved &Outcome,
              ArrayRef<ParmVarDecl *> Parameters = {}) const {
-    if (!Outcome.Problem)
+    if (!Outcome.Problem || IsPlainC)
       return;
     const Obstacle &Problem = *Outcome.Problem;
     if (Problem.Parameter)
@@ -215,10 +217,16 @@ private:
 
 } // namespace
 
+bool isPlainC(ASTContext &Context, const Pragmas &Found) {
+  return Found.Version.Value.empty() &&
+         !Context.getTranslationUnitDecl()->lookup(&Context.Idents.get("SEXP")).empty();
+}
+
 Exports collectExports(ASTContext &Context, ArrayRef<Decl *> Declarations,
                        ArrayRef<CheckedKernel> Kernels, const Pragmas &Found,
                        ArrayRef<ForeignTypes> Others) {
   Collector Exported(Context, Kernels);
+  Exported.IsPlainC = isPlainC(Context, Found);
   for (const NamedClause &Pragma : Found.Recorded)
     Exported.Records.Pragmas.push_back({Pragma.Name, Pragma.Value});
 

@@ -1,5 +1,6 @@
 #include "bridge/modules/Instance.h"
 
+#include "bridge/modules/Routines.h"
 #include "bridge/modules/ToR.h"
 #include "runtime/CallThunks.h"
 
@@ -89,6 +90,8 @@ SEXP Instance::use(size_t Index, ArrayRef<SEXP> Given) {
   void *Address = Entries[Index].Address;
   if (!Export.Obstacle.empty())
     signalError("rcc_export_error", "R cannot use `" + Export.Name + "`: " + Export.Obstacle + ".");
+  if (Export.isRoutine())
+    return callRoutine(Export, Address, Given);
   switch (Export.Kind) {
   case RExport::Function:
   case RExport::Kernel:

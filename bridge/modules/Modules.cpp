@@ -8,6 +8,7 @@
 #include "bridge/DeviceArrays.h"
 #include "bridge/modules/Instance.h"
 #include "bridge/modules/Run.h"
+#include "reflection/InferRoutines.h"
 #include "reflection/Stubs.h"
 #include "reflection/Wording.h"
 #include "support/Isolate.h"
@@ -65,6 +66,8 @@ bool callsR(const LoadedModule &Code) {
                 [&](const HostSymbol &Symbol) { return is_contained(Code.Imports, Symbol.Name); });
 }
 
+} // namespace
+
 Instance &instanceOf(SEXP Handle) {
   if (void *Existing = R_ExternalPtrAddr(Handle))
     return *static_cast<Instance *>(Existing);
@@ -80,6 +83,7 @@ Instance &instanceOf(SEXP Handle) {
   std::shared_ptr<DeviceModule> OnDevice = Where ? deviceSideOf(**Code, *Where) : nullptr;
   auto Module = std::make_unique<Instance>(std::move(*Code), OnDevice,
                                            Rf_isEnvironment(Home) ? Home : R_GlobalEnv);
+  inferRoutines(Module->Interface, bytesOf(R_ExternalPtrProtected(Handle)));
   Module->InR.serve([&] {
     const DeviceCall Away(OnDevice.get());
     runCompiled([&] { Module->Code->initialize(); });
@@ -91,6 +95,8 @@ Instance &instanceOf(SEXP Handle) {
   R_SetExternalPtrAddr(Handle, Module.get());
   return *Module.release();
 }
+
+namespace {
 
 /// A list of `bitcode`, which is NULL after an error, and `diagnostics`.
 SEXP compileModule(SEXP Path, SEXP Source, SEXP ForDevice) {
@@ -138,6 +144,7 @@ SEXP describeExport(const RExport &Export) {
       {"optional", Optional},
       {"results", Export.results()},
       {"holds", {IsVariable && Export.Obstacle.empty() ? describeDeclared(Export.Type) : ""}},
+      {"returns", {Export.isRoutine() ? Export.Inferred.Wording : ""}},
       {"obstacle", {Export.Obstacle}}};
   Protected List(newList(to_vector(make_first_range(Fields))));
   for (auto [Position, Field] : enumerate(Fields))
@@ -186,8 +193,6 @@ SEXP useExport(SEXP Call) {
 }
 
 } // namespace
-
-std::shared_ptr<LoadedModule> loadedModuleOf(SEXP Handle) { return instanceOf(Handle).Code; }
 
 std::vector<R_CallMethodDef> moduleCalls() {
   return {{"module_compile", routine(compileModule), 3},

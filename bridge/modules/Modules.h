@@ -2,15 +2,18 @@
 #pragma once
 
 #include "bridge/RApi.h"
-#include "runtime/Loader.h"
 
 #include <R_ext/Rdynload.h>
 
 namespace rcc {
 
-/// The code behind a module's external pointer, which is loaded again if it came from another
-/// process. Call it inside fromR().
-std::shared_ptr<LoadedModule> loadedModuleOf(SEXP Handle);
+namespace modules {
+class Instance;
+} // namespace modules
+
+/// The module behind an external pointer, which is loaded again if it came from another process.
+/// Call it inside fromR().
+modules::Instance &instanceOf(SEXP Handle);
 
 std::vector<R_CallMethodDef> moduleCalls();
 std::vector<R_ExternalMethodDef> moduleExternals();

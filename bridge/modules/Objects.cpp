@@ -81,7 +81,7 @@ SEXP newList(ArrayRef<std::string> Names) {
 }
 
 SEXP attribute(SEXP Object, SEXP Name) {
-  if (attributesOf(Object) == R_NilValue)
+  if (!hasAttributes(Object))
     return R_NilValue;
   return make([&] { return Rf_getAttrib(Object, Name); });
 }

@@ -12,6 +12,7 @@
 #include "frontend/lower/Callbacks.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Calls.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Slots.h"
@@ -134,6 +135,24 @@ Value readAnswer(Lowering &L, const Answer &Expected) {
   return registers(B, std::move(Items), Tag, Size);
 }
 
+/// The arguments of a routine that can be worked out ahead of the others. A variable is left to the
+/// host, which has it in the frame without a copy.
+std::vector<std::optional<Value>> computeArguments(Lowering &L, const Node &Call) {
+  std::vector<std::optional<Value>> Computed(Call.Direct ? Call.size() : 0);
+  if (Call.Does.writes())
+    return Computed;
+  Scoped Enclosing(L.Enclosing, &Call);
+  for (auto [Result, Part] : llvm::zip(Computed, Call.Arguments)) {
+    const Node &Given = *Part.Value;
+    if (!Given.needsCode() || !Given.Does.isMovable() || Given.Does.Declares)
+      continue;
+    const std::optional<Value> Known = evaluateEarly(L, Given, Call);
+    if (Known && Known->Is == Value::Array && !unknownLabelsIn(*Known))
+      Result = completed(L, *Known);
+  }
+  return Computed;
+}
+
 /// Leaves unless all is as it was. R has the variables already, and may have changed them since.
 void requireAnswered(Lowering &L, Val Reply) {
   Checkpoint &Bare = *L.Now.Latest;
@@ -157,16 +176,22 @@ std::optional<Value> callBack(Lowering &L, const Node &N) {
   Callback Site{.Code = &N};
   if (!N.Before) {
     auto Seen = L.Options.Answers.find(&N);
-    Site.Expected = Seen == L.Options.Answers.end() ? Answer() : Seen->second;
+    Site.Expected = Seen != L.Options.Answers.end() ? Seen->second
+                    : N.Direct                      ? *N.Direct.Expected
+                                                    : Answer();
     if (!Site.Expected->IsUsable)
       L.giveUp("gets a value from R that is neither plain numbers nor one string, or not always of "
                "one shape");
   }
+  const std::vector<std::optional<Value>> Arguments = computeArguments(L, N);
   completeLazyValues(L);
   separateViews(L);
   const Evaluated Operands = completedOperands(L);
   L.commit();
-  Site.Shown = SlotWriter(L).write(L.Now.Variables);
+  SlotWriter Slots(L);
+  Site.Shown = Slots.write(L.Now.Variables);
+  for (const std::optional<Value> &Each : Arguments)
+    Site.Arguments.push_back(Each ? std::optional(Slots.write(*Each)) : std::nullopt);
   L.Result.OutputSlots = std::max(L.Result.OutputSlots, 1);
   L.Result.Callbacks.push_back(Site);
   Val Reply = B.effect("rcc_call_back", Type::Index,

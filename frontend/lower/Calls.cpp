@@ -65,30 +65,6 @@ bool surelyReads(const Node &N, const std::string &Name) {
   }
 }
 
-/// The value of `Expression`, unless the fast version could not get it without forcing a promise
-/// or leaving.
-std::optional<Value> evaluateEarly(Lowering &L, const Node &Expression, const Node &Call) {
-  if (Expression.needsCode() && L.Options.Refuted.contains({&Call, Assumption::Eager}))
-    return std::nullopt;
-  const State Before = L.Now;
-  const std::vector<Value> Pending = L.Pending;
-  ir::Block *Trial = L.B.newBlock();
-  std::optional<Value> Result;
-  {
-    ir::Builder::Inside Attempt(L.B, Trial);
-    Scoped Eager(L.EagerCall, &Call);
-    Scoped Force(L.MayForce, false);
-    L.reaches([&] { Result = evaluate(L, Expression); });
-  }
-  if (Result && L.Now.Visible.is(1)) {
-    L.B.splice(*Trial);
-    return Result;
-  }
-  L.Now = Before;
-  L.Pending = Pending;
-  return std::nullopt;
-}
-
 Value passArgument(Lowering &L, const Node &Call, const Actual &Given, const Function &Callee,
                    const std::string &Formal) {
   std::optional<Value> Result = Given.Known;
@@ -228,6 +204,28 @@ Value dispatch(Lowering &L, const Node &Call, const Value &Callee, std::vector<A
 }
 
 } // namespace
+
+std::optional<Value> evaluateEarly(Lowering &L, const Node &Expression, const Node &Call) {
+  if (Expression.needsCode() && L.Options.Refuted.contains({&Call, Assumption::Eager}))
+    return std::nullopt;
+  const State Before = L.Now;
+  const std::vector<Value> Pending = L.Pending;
+  ir::Block *Trial = L.B.newBlock();
+  std::optional<Value> Result;
+  {
+    ir::Builder::Inside Attempt(L.B, Trial);
+    Scoped Eager(L.EagerCall, &Call);
+    Scoped Force(L.MayForce, false);
+    L.reaches([&] { Result = evaluate(L, Expression); });
+  }
+  if (Result && L.Now.Visible.is(1)) {
+    L.B.splice(*Trial);
+    return Result;
+  }
+  L.Now = Before;
+  L.Pending = Pending;
+  return std::nullopt;
+}
 
 Value Invocation::operator[](std::string_view Formal) const {
   if (auto Given = Supplied.find(Formal); Given != Supplied.end())

@@ -45,4 +45,8 @@ Value inlineBody(Lowering &L, const Node &Call, const Value &Callee);
 /// Evaluates now the active frame's defaults that would give the same value at any time.
 void forceSteadyDefaults(Lowering &L, const Point &At);
 
+/// The value of `Expression`, an argument of `Call`, unless the fast version could not get it
+/// without forcing a promise or leaving.
+std::optional<Value> evaluateEarly(Lowering &L, const Node &Expression, const Node &Call);
+
 } // namespace rcc

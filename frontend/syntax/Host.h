@@ -34,6 +34,10 @@ public:
   /// The prototype that `callbacks =` gives the functions of this name; null if it has none.
   virtual Handle declaration(const std::string &Name) = 0;
 
+  /// The routine that a call in the root function is of, if any. The call then has its arguments in
+  /// the routine's order, even if it is one that was read as foreign.
+  virtual Routine findRoutine(Node &Call) = 0;
+
   /// The value of code that has nothing but constants and functions of base R; null if it fails.
   virtual Handle valueOf(const Node &Constant) = 0;
 

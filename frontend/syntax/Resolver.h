@@ -28,6 +28,9 @@ private:
     Context operand() const { return {MayReturn, MayBreak, false}; }
   };
 
+  static std::string quoted(const std::string &Name) { return "`" + Name + "`"; }
+  static bool isDots(const std::string &Name) { return Name.starts_with(".."); }
+
   [[noreturn]] void refuse(const Node &At, std::string Reason) const;
   bool isOpen() const { return Whole.isOpen() && !Code.IsPrelude; }
   void declareNode(Node &N);
@@ -43,6 +46,7 @@ private:
   void markAppliedFunction(Node &Call);
   bool resolveAboutFrame(Node &Call);
   bool resolveDeclared(Node &Call);
+  bool resolveRoutine(Node &Call);
   void unwrapCallR(Node &Call) const;
   void declareCallback(Node &N);
   void resolveCall(Node &Call);

@@ -13,6 +13,7 @@
 
 namespace rcc {
 
+struct Answer;
 struct Builtin;
 struct Function;
 struct Node;
@@ -84,6 +85,14 @@ struct Argument {
   std::unique_ptr<Node> Value;
 };
 
+/// A routine of a module, which the host can call by itself.
+struct Routine {
+  const void *InHost = nullptr;
+  const Answer *Expected = nullptr; ///< What it has been inferred to give.
+
+  explicit operator bool() const { return InHost != nullptr; }
+};
+
 struct Node {
   Form Is = Form::Foreign;
   Handle Source = nullptr;
@@ -106,6 +115,7 @@ struct Node {
   bool IsDeclared = false;    ///< A callback that `callbacks =` or call_r() asks for.
   Handle Prototype = nullptr; ///< What its value has to be like.
   Handle Inner = nullptr;     ///< For call_r(), the expression that it may be replaced with.
+  Routine Direct;             ///< For a callback that needs no interpreter.
   Effects Does;
   const Point *Before = nullptr; ///< Set on statements.
   const Point *Head = nullptr;   ///< Set on loops that are statements.

@@ -26,11 +26,10 @@ with_outline <- function(f, state) {
   outlined
 }
 
-# When R has to run the body, `C_call` gives the first of these the body of the second, and runs it.
-completed <- function(later) {
-  if (is.null(later$is_done)) later$complete <- with_bytecode(later$complete)
+# `C_call` calls this when R has to run the body. From then on it runs that of `complete`.
+complete_outline <- function(later) {
+  later$complete <- with_bytecode(later$complete)
   later$is_done <- TRUE
-  list(later$outlined, later$complete)
 }
 
 # R would have byte code for the original if it is in a package or has a loop, but it does not count
@@ -41,8 +40,12 @@ with_bytecode <- function(f) {
   tryCatch(compiler::cmpfun(f, options = list(suppressAll = TRUE)), error = function(e) f)
 }
 
-# These would notice the routine that runs the body, or are taken for base R's in the outline.
+# Whether a routine may run the body. These functions would notice it.
+runs_in_routine <- function(f) {
+  !any(c("UseMethod", "standardGeneric", ".Internal") %in% all.names(body(f)))
+}
+
+# The outline takes these for base R's.
 suits_outline <- function(f, is_base) {
-  !any(c("UseMethod", "standardGeneric", ".Internal") %in% all.names(body(f))) &&
-    all(vapply(c("if", "$", ".External2"), is_base, NA))
+  runs_in_routine(f) && all(vapply(c("if", "$", ".External2"), is_base, NA))
 }

@@ -72,7 +72,9 @@ contains_code <- function(code, part) {
 # The compiler's reason, with what only the source and the other rows can tell.
 reason_of <- function(k, rows, lines, source, body) {
   row <- rows[[k]]
-  if (row$mode == "compiled") {
+  if (row$reason == turned_off) {
+    row$reason
+  } else if (row$mode == "compiled") {
     reason_for_speed(row, function(culprit) {
       found <- Filter(function(line) line >= lines[[k]], lines_with(culprit, source))
       if (contains_code(body, row$code)) utils::head(found, 1L)
@@ -133,8 +135,16 @@ has_run_since <- function(callee, state) {
 }
 
 # What ran in the latest call of a function, and of the callees that were compiled on its behalf.
+turned_off_row <- function(f) {
+  list(code = body(f), place = NULL, occurrence = 0L, mode = "interpreted", simd = FALSE,
+       threads = FALSE, reason = turned_off, exits = 0, learnt = FALSE, device = "cpu")
+}
+
+turned_off <- "compilation is turned off by `options(rccjit.enabled = FALSE)`"
+
 rows_of <- function(state, seen = list2env(list(states = list(state)))) {
   rows <- .Call(C_explain, state)
+  if (is.null(rows)) return(list(turned_off_row(state$original)))
   for (site in state$sites) {
     callee <- site$state
     if (!has_run_since(callee, state) || any(vapply(seen$states, identical, NA, callee))) next

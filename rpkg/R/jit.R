@@ -9,7 +9,11 @@
 #' cannot be compiled whole, R runs it and its loops are compiled; [jit_explain()] says why.
 #' Functions that are passed as arguments are compiled with it.
 #'
-#' The result can be saved, or sent to another R process, where it is compiled again.
+#' The result can be saved, or sent to another R process, where it is compiled again. It can be
+#' defined at the top level of a package.
+#'
+#' While `options(rccjit.enabled = FALSE)` is set, R runs `f` itself, even under `strict`. Use that
+#' to step through it with [browser()].
 #'
 #' @param f A closure. `declare()` lines in its body are not needed, and are taken out.
 #' @param ... Must be empty, so that the options are named.

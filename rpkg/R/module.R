@@ -11,6 +11,10 @@
 #' takes `.dim` if it has no input, `.range` to run only some elements, and `.into` for the rest of
 #' the result. Names that are reserved in R get a `_`, as in `in_`.
 #'
+#' A function that takes and returns only `SEXP` is called as by `.Call`, with copies of the
+#' arguments that it may write to. A file that includes `Rinternals.h` needs no pragma. Printing
+#' shows the result that [routine_types()] would infer, and a loop of [jit()] calls it directly.
+#'
 #' Each call of `load_module()` has its own variables. A module can be serialised; its variables
 #' then start again from their initial values.
 #'
@@ -179,7 +183,8 @@ print.rcc_module <- function(x, ...) {
     } else if (isTRUE(nzchar(export$holds))) {
       sprintf("%s: %s", name, export$holds)
     } else {
-      sprintf("%s(%s)", name, toString(names(formals(x[[name]]))))
+      returns <- if (isTRUE(nzchar(export$returns))) paste(" ->", export$returns) else ""
+      sprintf("%s(%s)%s", name, toString(names(formals(x[[name]]))), returns)
     }
   }, "")
   cat(sprintf("<rcc_module> from %s\n", .subset2(x, ".name")))

@@ -57,7 +57,11 @@ The result gives the same values, attributes, errors, warnings, output and rando
 cannot be compiled whole, R runs it and its loops are compiled; \code{\link[=jit_explain]{jit_explain()}} says why.
 Functions that are passed as arguments are compiled with it.
 
-The result can be saved, or sent to another R process, where it is compiled again.
+The result can be saved, or sent to another R process, where it is compiled again. It can be
+defined at the top level of a package.
+
+While \code{options(rccjit.enabled = FALSE)} is set, R runs \code{f} itself, even under \code{strict}. Use that
+to step through it with \code{\link[=browser]{browser()}}.
 }
 \examples{
 count_steps <- function(n) {

@@ -32,6 +32,10 @@ function returns its value, or the one array that it writes, or a named list of 
 takes \code{.dim} if it has no input, \code{.range} to run only some elements, and \code{.into} for the rest of
 the result. Names that are reserved in R get a \verb{_}, as in \code{in_}.
 
+A function that takes and returns only \code{SEXP} is called as by \code{.Call}, with copies of the
+arguments that it may write to. A file that includes \code{Rinternals.h} needs no pragma. Printing
+shows the result that \code{\link[=routine_types]{routine_types()}} would infer, and a loop of \code{\link[=jit]{jit()}} calls it directly.
+
 Each call of \code{load_module()} has its own variables. A module can be serialised; its variables
 then start again from their initial values.
 }

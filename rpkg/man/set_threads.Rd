@@ -14,9 +14,14 @@ The previous number, invisibly.
 }
 \description{
 Compiled code uses up to this many threads, for loops that are long enough to repay them.
-Results never depend on the number. The default is the environment variable \code{RCC_NUM_THREADS},
-or else the number of cores that the process may use. A forked child of a process that has
-loaded the package uses one thread.
+Results never depend on the number.
+}
+\details{
+The default is the environment variable \code{RCC_NUM_THREADS}. Without it, it is one on a worker of
+a cluster, whose fellows have the other cores. Elsewhere it is the number of cores that the
+process may use: the least of what its CPU affinity, its control group's CPU quota,
+\code{OMP_THREAD_LIMIT} and \verb{_R_CHECK_LIMIT_CORES_} allow. A forked child of a process that has loaded
+the package always uses one thread.
 }
 \examples{
 old <- set_threads(1)

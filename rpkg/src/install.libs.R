@@ -1,8 +1,7 @@
-# CMake builds the package's library once, for this and for the tests; `utils/setup` says where.
-built <- file.path(Sys.getenv("RCC_BUILD_DIR", "../../build"), "lib", "rccjit.so")
-if (!file.exists(built)) {
-  stop("there is no ", built, "; run utils/setup to build it", call. = FALSE)
-}
+# CMake has built the package's library: here, or where `RCC_BUILD_DIR` says.
+folder <- Sys.getenv("RCC_BUILD_DIR")
+built <- file.path(if (nzchar(folder)) folder else "build", "lib", "rccjit.so")
+if (!file.exists(built)) stop("there is no ", built, call. = FALSE)
 libs <- file.path(R_PACKAGE_DIR, paste0("libs", R_ARCH))
 dir.create(libs, recursive = TRUE, showWarnings = FALSE)
 stopifnot(file.copy(built, libs, overwrite = TRUE))

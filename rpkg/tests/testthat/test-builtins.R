@@ -161,7 +161,8 @@ groups <- list(
 )
 
 test_that("every row that has a fast version has a case", {
-  rows <- names(.Call(C_builtins))
+  table <- .Call(C_builtins)
+  rows <- table[1L, nzchar(table[4L, ])]
   called <- unlist(lapply(groups, function(group) lapply(group$cases, all.names)))
   expect_gt(length(rows), 100L)
   expect_identical(setdiff(rows, called), character())

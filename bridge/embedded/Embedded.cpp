@@ -1,6 +1,6 @@
-#include "bridge/Embedded.h"
+#include "bridge/embedded/Embedded.h"
 
-#include "bridge/RApi.h"
+#include "bridge/RVersions.h"
 
 #include <Rembedded.h>
 
@@ -25,7 +25,8 @@ void rcc_translate_file(const char *Library, const char *Path, bool ForDevice,
                         std::optional<std::string> &Text) {
   [[maybe_unused]] static const bool IsStarted = (startR(), true);
   SEXP Translate = PROTECT(R_ParseEvalString(
-      "function(library, ...) loadNamespace('rccjit', lib.loc = library)$translate_file(...)",
+      "function(library, ...) "
+      "loadNamespace('rccjit', lib.loc = c(library, .libPaths()))$translate_file(...)",
       R_BaseEnv));
   SEXP Call = PROTECT(Rf_lang4(Translate, R_NilValue, R_NilValue, Rf_ScalarLogical(ForDevice)));
   SETCADR(Call, Rf_mkString(Library));

@@ -1,0 +1,118 @@
+// RVersions.h: the parts of R's C API that were replaced in R 4.6, under one name each.
+//
+// Earlier versions offer these through accessors that R 4.6 hides, and have none of the functions
+// that it offers instead. The only other such difference is in Binding.h.
+#pragma once
+
+#define R_NO_REMAP
+#define STRICT_R_HEADERS
+#include <Rinternals.h>
+#include <Rversion.h>
+
+#define RCC_R_HIDES_INTERNALS (R_VERSION >= R_Version(4, 6, 0))
+
+namespace rcc {
+
+inline SEXP parentOf(SEXP Environment);
+inline SEXP formalsOf(SEXP Closure);
+/// It may be byte code.
+inline SEXP bodyOf(SEXP Closure);
+inline SEXP environmentOf(SEXP Closure);
+inline SEXP makeClosure(SEXP Formals, SEXP Body, SEXP Environment);
+/// Changes a closure in place, as R's own JIT does, in the versions that let a package do so.
+inline void trySetBody(SEXP Closure, SEXP Body);
+
+inline bool hasAttributes(SEXP Value);
+/// Whether `Test(Name, Attribute)` holds of each, as it is stored.
+template <typename Predicate> bool allAttributes(SEXP Value, Predicate Test);
+
+inline bool isAscii(SEXP String);
+/// Whether what `Cell` holds has several references besides that one.
+inline bool isSharedBesides(SEXP Cell);
+
+inline SEXP allocateResizable(SEXPTYPE Type, R_xlen_t Length);
+/// Changes the length in place, to no more than the vector was allocated with, and keeps all the
+/// elements in memory. False if it cannot. It may drop attributes.
+inline bool tryResize(SEXP Vector, R_xlen_t Length);
+
+#if RCC_R_HIDES_INTERNALS
+
+SEXP parentOf(SEXP Environment) { return R_ParentEnv(Environment); }
+SEXP formalsOf(SEXP Closure) { return R_ClosureFormals(Closure); }
+SEXP bodyOf(SEXP Closure) { return R_ClosureBody(Closure); }
+SEXP environmentOf(SEXP Closure) { return R_ClosureEnv(Closure); }
+SEXP makeClosure(SEXP Formals, SEXP Body, SEXP Environment) {
+  return R_mkClosure(Formals, Body, Environment);
+}
+void trySetBody(SEXP /*Closure*/, SEXP /*Body*/) {}
+
+bool hasAttributes(SEXP Value) { return ANY_ATTRIB(Value) != 0; }
+template <typename Predicate> bool allAttributes(SEXP Value, Predicate Test) {
+  auto StopUnless = [](SEXP Name, SEXP Attribute, void *Data) {
+    return (*static_cast<Predicate *>(Data))(Name, Attribute) ? nullptr : R_NilValue;
+  };
+  return !hasAttributes(Value) || !R_mapAttrib(Value, StopUnless, &Test);
+}
+
+bool isAscii(SEXP String) { return Rf_charIsASCII(String); }
+bool isSharedBesides(SEXP Cell) {
+  SEXP Value = CAR(Cell);
+  SETCAR(Cell, R_NilValue); // R only tells one reference from several.
+  const bool IsShared = MAYBE_SHARED(Value);
+  SETCAR(Cell, Value);
+  return IsShared;
+}
+
+SEXP allocateResizable(SEXPTYPE Type, R_xlen_t Length) {
+  return R_allocResizableVector(Type, Length);
+}
+bool tryResize(SEXP Vector, R_xlen_t Length) {
+  if (Length == XLENGTH(Vector))
+    return true;
+  if (!R_isResizable(Vector) || Rf_isString(Vector)) // R would blank the strings in between.
+    return false;
+  R_resizeVector(Vector, Length);
+  return true;
+}
+
+#else
+
+SEXP parentOf(SEXP Environment) { return ENCLOS(Environment); }
+SEXP formalsOf(SEXP Closure) { return FORMALS(Closure); }
+SEXP bodyOf(SEXP Closure) { return BODY(Closure); }
+SEXP environmentOf(SEXP Closure) { return CLOENV(Closure); }
+SEXP makeClosure(SEXP Formals, SEXP Body, SEXP Environment) {
+  SEXP Closure = Rf_allocSExp(CLOSXP);
+  SET_FORMALS(Closure, Formals);
+  SET_BODY(Closure, Body);
+  SET_CLOENV(Closure, Environment);
+  return Closure;
+}
+void trySetBody(SEXP Closure, SEXP Body) { SET_BODY(Closure, Body); }
+
+bool hasAttributes(SEXP Value) { return ATTRIB(Value) != R_NilValue; }
+template <typename Predicate> bool allAttributes(SEXP Value, Predicate Test) {
+  for (SEXP Rest = ATTRIB(Value); Rest != R_NilValue; Rest = CDR(Rest))
+    if (!Test(TAG(Rest), CAR(Rest)))
+      return false;
+  return true;
+}
+
+bool isAscii(SEXP String) { return (static_cast<unsigned>(LEVELS(String)) & 64U) != 0; }
+bool isSharedBesides(SEXP Cell) { return REFCNT(CAR(Cell)) > 2; }
+
+SEXP allocateResizable(SEXPTYPE Type, R_xlen_t Length) { return Rf_allocVector(Type, Length); }
+bool tryResize(SEXP Vector, R_xlen_t Length) {
+  if (Length == XLENGTH(Vector))
+    return true;
+  if (!IS_GROWABLE(Vector)) { // The collector has to know how much it was given.
+    SET_TRUELENGTH(Vector, XLENGTH(Vector));
+    SET_GROWABLE_BIT(Vector);
+  }
+  SETLENGTH(Vector, Length);
+  return true;
+}
+
+#endif
+
+} // namespace rcc

@@ -1,0 +1,12 @@
+// Routines.h: calls a module's function that takes and returns R objects, as .Call would.
+#pragma once
+
+#include "bridge/RApi.h"
+#include "reflection/Interface.h"
+
+namespace rcc::modules {
+
+/// The arguments must be protected. The result is not.
+SEXP callRoutine(const RExport &Export, void *Thunk, llvm::ArrayRef<SEXP> Given);
+
+} // namespace rcc::modules

@@ -1,0 +1,228 @@
+// ResolveCalls.cpp: which function a call means.
+//
+// A call is understood if it is a row of the table of builtins, or a closure that is understood in
+// turn. Nothing else can be kept from looking at the frame, so any other call is refused.
+#include "frontend/syntax/Builtin.h"
+#include "frontend/syntax/Flow.h"
+#include "frontend/syntax/Matching.h"
+#include "frontend/syntax/Resolver.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace rcc {
+namespace {
+
+constexpr std::size_t MostFunctions = 200;
+/// Open code could lead through a whole package, and every name on the way is checked on entry.
+constexpr int DeepestOpenCall = 5;
+
+/// Functions of base R that need their call as it was written, but read no variable of the frame
+/// that it does not mention.
+constexpr std::string_view Discreet[] = {"missing",    "match.arg", "match.fun", "match.call",
+                                         "sys.call",   "nargs",     "...length", "...names",
+                                         "substitute", "quote",     "deparse",   "force"};
+
+/// From level 2, cbind() and its kind turn arguments that are more than a name into labels.
+bool mayDeparseCode(const Node &Call) {
+  bool MayRaiseLevel = false, HasCode = false;
+  for (const auto &[Name, Given] : Call.Arguments) {
+    bool IsLow = Given->Is == Form::Constant && Given->Number < 2;
+    MayRaiseLevel |= Given->isDots() || (Name.starts_with("deparse") && !IsLow);
+    HasCode |= Given->needsCode();
+  }
+  return MayRaiseLevel && HasCode;
+}
+
+bool assigns(const Node &Root, const std::string &Name) {
+  bool Found = false;
+  forEachNode(Root, [&](const Node &N) {
+    Found |= (N.isAssignment() || N.Is == Form::For) && N.assignedVariable().Name == Name;
+  });
+  return Found;
+}
+
+} // namespace
+
+// ---- Functions
+
+void Program::Resolver::adopt(Node &N, const FoundFunction &Found) {
+  if (Found.Is == FoundFunction::Closure) {
+    N.Callee = resolveClosure(N, Found);
+    return;
+  }
+  if (Found.Is != FoundFunction::Standard)
+    refuse(N, "calls " + quoted(N.Name) + ", which is not a function that can be found now");
+  const Builtin *Row = findBuiltin(Found.Name);
+  if (!Row || Row->has(trait::Internal) || Row->package() != Found.Package)
+    refuse(N, "calls " + quoted(N.Name) + ", which only R can run");
+  if (Row->has(trait::Deparses) && mayDeparseCode(N))
+    refuse(N, "lets " + quoted(N.Name) + " see the code of its arguments");
+  if (Row->has(trait::Generic) && Whole.R.hasMethodForNumbers(Code.Scope, *Row))
+    refuse(N, "calls " + quoted(N.Name) + ", which has an S3 method for plain numbers");
+  N.Row = Row;
+}
+
+/// Takes a variable of the root function for the function that it holds now, if it cannot change
+/// while compiled code runs.
+bool Program::Resolver::resolveInFrame(Node &N) {
+  const Function &Root = Whole.root();
+  bool IsSteady = llvm::none_of(Root.Nodes, [&](const Node *Each) {
+    return (isOpen() ? Each->isLoop() : Each == &Root.body()) && assigns(*Each, N.Name);
+  });
+  if (ownerOf(N.Name) != &Root || !IsSteady || Whole.Mode == Preview)
+    return false;
+  FoundFunction Found = Whole.R.findFunction(FrameScope, N.Name);
+  if (Found.Is == FoundFunction::Nothing)
+    return false;
+  adopt(N, Found);
+  Whole.Named[{FrameScope, N.Name}] = &N;
+  Whole.Values.push_back(&N);
+  return true;
+}
+
+void Program::Resolver::resolveFunction(Node &N) {
+  if (Code.IsPrelude) {
+    N.Row = findBuiltin(N.Name);
+    return;
+  }
+  if (!N.Package.empty())
+    return adopt(N, {FoundFunction::Standard, N.Package, N.Name});
+  bool IsInner = !innerFunctionsNamed(N, N.Name).empty();
+  const Function *Owner = ownerOf(N.Name);
+  N.CallsVariable = Owner && (!IsInner || Owner->Formals.contains(N.Name));
+  // Before a region, R may have chosen another function than any that is defined here.
+  if (Owner && (!IsInner || isOpen()) && resolveInFrame(N))
+    return;
+  if (IsInner) {
+    Whole.CallsVariables |= N.CallsVariable;
+    return;
+  }
+  FoundFunction Found = Whole.R.findFunction(Code.Scope, N.Name);
+  const Builtin *Row = Found.Is == FoundFunction::Standard ? findBuiltin(Found.Name) : nullptr;
+  bool IsOnlyVariable =
+      Owner && !Row && (Found.Is != FoundFunction::Closure || Owner->Formals.contains(N.Name));
+  if (N.Is == Form::String && (Owner || Found.Is != FoundFunction::Standard))
+    refuse(N, "applies a function by its name, " + quoted(N.Name));
+  if (!IsOnlyVariable)
+    return adopt(N, Found);
+  Whole.CallsVariables = true;
+  Whole.IsExposed |= Owner == &Whole.root();
+}
+
+void Program::Resolver::resolvePassed(Node &Symbol) {
+  if (const Function *Owner = ownerOf(Symbol.Name)) {
+    if (Owner == &Whole.root())
+      resolveInFrame(Symbol);
+  } else if (FoundFunction Found = Whole.R.findFunction(Code.Scope, Symbol.Name);
+             Found.Is != FoundFunction::Nothing) {
+    adopt(Symbol, Found);
+    Whole.Named[{Code.Scope, Symbol.Name}] = &Symbol;
+    Whole.Values.push_back(&Symbol);
+  }
+}
+
+const Function *Program::Resolver::resolveClosure(const Node &Use, const FoundFunction &Found) {
+  if (auto Known = Whole.Closures.find({Found.Code, Found.Scope}); Known != Whole.Closures.end())
+    return Known->second;
+  if (Whole.Functions.size() > MostFunctions)
+    refuse(Use, "calls more than " + std::to_string(MostFunctions) + " functions");
+  // Outside the loops, a callee is only looked into to show that it leaves the frame alone.
+  bool IsBetweenRegions = &Code == &Whole.root() && Loops == 0 && Use.Is == Form::Call;
+  if (isOpen() && (Depth >= DeepestOpenCall || (IsBetweenRegions && Whole.IsExposed)))
+    refuse(Use, "calls " + quoted(Use.Name) + ", which is left to R");
+  Function &Callee = Whole.add(Whole.R.read(Found.Code), Use.Name, Found.Scope);
+  Whole.Closures[{Found.Code, Found.Scope}] = &Callee;
+  Resolver(Whole, Callee, Caller ? Caller : &Use, Depth + 1).resolve();
+  return &Callee;
+}
+
+// ---- Arguments and calls
+
+void Program::Resolver::markAppliedFunction(Node &Call) {
+  if (!Call.Row || !Call.Row->takesFunction())
+    return;
+  const Function &Definition = Whole.definitionOf(*Call.Row);
+  std::vector<std::string> Names;
+  Names.reserve(Call.size());
+  for (const Argument &Actual : Call.Arguments)
+    Names.push_back(Actual.Name);
+  std::optional<std::vector<std::size_t>> Matched = matchArguments(Definition, Names);
+  bool IsAfterDots = false;
+  for (std::size_t Position = 0; Matched && Position < Call.size(); ++Position) {
+    Node &Actual = *Call.Arguments[Position].Value;
+    IsAfterDots |= Actual.isDots();
+    Actual.IsAppliedFunction =
+        Builtin::isFunctionFormal(Definition.formal((*Matched)[Position]).Name);
+    if (Actual.IsAppliedFunction && IsAfterDots && Names[Position].empty())
+      refuse(Call, "passes `...` before the function to apply");
+  }
+}
+
+/// Resolves an expression whose value is passed or stored as it is, and so may be a function.
+void Program::Resolver::resolveValue(Node &N, Context Place) {
+  if (N.Is == Form::Symbol && !Code.IsPrelude)
+    Whole.Passed.push_back({&N, Caller, Depth});
+  resolveNode(N, Place);
+}
+
+void Program::Resolver::resolveArguments(Node &Call, std::size_t First) {
+  for (Argument &Actual : llvm::drop_begin(Call.Arguments, First)) {
+    Node &N = *Actual.Value;
+    if (N.Is == Form::Empty || (Call.Name == "$" && &Actual == &Call.Arguments.back()) ||
+        (N.isDots() && ownerOf(N.Name)))
+      continue;
+    if (N.IsAppliedFunction && N.Is == Form::Literal)
+      resolveLiteral(N);
+    else if (N.IsAppliedFunction && (N.Is == Form::Symbol || N.Is == Form::String))
+      resolveFunction(N);
+    else if (N.IsAppliedFunction)
+      refuse(N, "computes the function to apply");
+    else if (First == 0 && !Call.Row)
+      resolveValue(N, {});
+    else
+      resolveNode(N, {});
+  }
+}
+
+/// Takes the functions that look at the frame for which inlining a call tells the answer. Only an
+/// open program can, since R must be free to run a callee that the fast version has given up on.
+bool Program::Resolver::resolveAboutFrame(Node &Call) {
+  bool HasOneName =
+      Call.size() == 1 && Call.Arguments[0].Name.empty() && Call[0].Is == Form::Symbol;
+  bool IsInlined =
+      isOpen() && &Code != &Whole.root() && HasOneName && !isDots(Call[0].Name) &&
+      (Call.Name == "match.fun" || (Call.Name == "missing" && Code.Formals.contains(Call[0].Name)));
+  bool Recurs = Call.Name == "Recall" && !Code.Parent && (!isOpen() || &Code != &Whole.root());
+  if (!(IsInlined || Recurs) || !Call.Package.empty() || ownerOf(Call.Name) ||
+      Whole.R.findFunction(Code.Scope, Call.Name).Package != "base")
+    return false;
+  if (Recurs) {
+    Call.Callee = &Code;
+    resolveArguments(Call, 0);
+  } else {
+    Call.Row = findBuiltin(Call.Name);
+    resolveValue(*Call.Arguments[0].Value, {});
+  }
+  return true;
+}
+
+void Program::Resolver::resolveCall(Node &Call) {
+  if (resolveDeclared(Call) || resolveRoutine(Call) || resolveAboutFrame(Call))
+    return;
+  if (isOpen() && llvm::is_contained(Discreet, Call.Name) && !ownerOf(Call.Name) &&
+      Whole.R.findFunction(Code.Scope, Call.Name).Package == "base") {
+    resolveArguments(Call, 0);
+    // These two would see that compiled code has written a variable back.
+    if ((Call.Name == "missing" || Call.Name == "substitute") && &Code == &Whole.root())
+      forEachNode(Call, [&](const Node &N) { Whole.Watched.insert(N.Name); });
+    return leaveToR(Call, "calls " + quoted(Call.Name) + ", which only R can run");
+  }
+  resolveFunction(Call);
+  markAppliedFunction(Call);
+  for (const Argument &Part : Call.Arguments)
+    if (Part.Value->IsAppliedFunction && !Code.IsPrelude && Whole.R.declaration(Part.Value->Name))
+      return declareCallback(Call);
+  resolveArguments(Call, 0);
+}
+
+} // namespace rcc

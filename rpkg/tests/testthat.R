@@ -1,4 +1,0 @@
-library(testthat)
-library(rccjit)
-
-test_check("rccjit")

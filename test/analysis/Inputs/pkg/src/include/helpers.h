@@ -1,0 +1,2 @@
+#include <Rinternals.h>
+SEXP new_vector(SEXPTYPE type);

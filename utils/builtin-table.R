@@ -1,0 +1,38 @@
+# Prints the reference page of builtins from the compiler's own table. utils/generate-docs runs it.
+
+rows <- as.data.frame(t(.Call(get("C_builtins", asNamespace("rccjit")))))
+names(rows) <- c("name", "package", "formals", "kind", "note")
+rows <- rows[order(tolower(rows$name), rows$name, method = "radix"), ]
+is_fast <- nzchar(rows$kind)
+
+as_code <- function(text) sprintf("`%s`", text)
+in_cell <- function(text) gsub("|", "\\|", as_code(text), fixed = TRUE)
+
+writeLines(c(
+  "# Table of builtins",
+  "",
+  "`utils/generate-docs` writes this page from `frontend/builtins/rows/`.",
+  "[builtins.md](builtins.md) says which cases of each function are left to R.",
+  "",
+  "## With a fast version",
+  "",
+  "A call with other arguments than these is run by R. A *prelude* is written in R and inlined; a",
+  "*lowered* function emits IR. The notes are:",
+  "",
+  "- *vector maths*: it has a [SIMD form](simd.md#vector-maths).",
+  "- *approximate*: it may round differently from R, so R runs it under `math = \"exact\"`.",
+  "- *draws*: it uses R's random stream, so its loop stays serial.",
+  "- *one thread*: R's routine may warn, so only R's thread calls it.",
+  "",
+  "| Function | Package | Arguments | Kind | Note |",
+  "|---|---|---|---|---|",
+  with(rows[is_fast, ], sprintf(
+    "| %s | %s | %s | %s | %s |", in_cell(name), package, in_cell(formals), kind, note
+  )),
+  "",
+  "## Run by R",
+  "",
+  "Compiled code calls these through R, and `strict = TRUE` accepts them.",
+  "",
+  strwrap(paste(as_code(rows$name[!is_fast]), collapse = ", "), 100L)
+))
