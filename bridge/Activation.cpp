@@ -174,11 +174,19 @@ std::shared_ptr<Version> Activation::choose() {
 std::shared_ptr<Version> Activation::compile() {
   requireStackToCompile();
   FrameObserver Values(Frame, Around, Code->Versions[At]);
-  Region Plan =
-      buildRegion(Code->Whole, point(At), Values,
-                  {Owner.Options.Math, !isSerial(), Code->Refuted, Task(nullptr).stack_limit,
-                   Frame.Stop < 0 ? nullptr : &point(Frame.Stop), "", Owner.Options.IsStrict,
-                   expectedAnswers(), /*ForDevice=*/Owner.Options.Device && !isSerial()});
+  RegionOptions Options{Owner.Options.Math,
+                        !isSerial(),
+                        Code->Refuted,
+                        Task(nullptr).stack_limit,
+                        Frame.Stop < 0 ? nullptr : &point(Frame.Stop),
+                        "",
+                        Owner.Options.IsStrict,
+                        expectedAnswers(),
+                        /*ForDevice=*/Owner.Options.Device && !isSerial()};
+  // The parts and the callees of a region that was too large are tried next, and may be so too.
+  Options.MostSteps >>= std::min(Owner.TimesTooLarge, 4U);
+  Region Plan = buildRegion(Code->Whole, point(At), Values, std::move(Options));
+  Owner.TimesTooLarge += Plan.WasTooLarge;
   const bool UsesDevice = Owner.Options.Device && llvm::any_of(Plan.Sites, [](const Site &Each) {
                             return !Each.KernelNames.empty();
                           });

@@ -11,11 +11,11 @@
 #include "bridge/Explain.h"
 #include "bridge/ListBuiltins.h"
 #include "bridge/Offer.h"
+#include "bridge/Reader.h"
 #include "bridge/RoutineTypes.h"
 #include "bridge/Shortcut.h"
 #include "bridge/modules/Instance.h"
 #include "bridge/modules/Modules.h"
-#include "frontend/syntax/Builtin.h"
 #include "runtime/Threads.h"
 
 namespace rcc {
@@ -235,8 +235,10 @@ SEXP adopt(SEXP State, SEXP Frame, SEXP Prefix, SEXP Handle, SEXP Position) {
   return Rf_ScalarLogical(IsAdopted);
 }
 
+SEXP isTooLarge(SEXP Body) { return Rf_ScalarLogical(!whyTooLarge(Body).empty()); }
+
 SEXP setThreads(SEXP Count) {
-  int Old = threadCount();
+  int Old = usableThreads();
   setThreadCount(std::clamp(Rf_asInteger(Count), 1, MaxThreads));
   return Rf_ScalarInteger(Old);
 }
@@ -258,6 +260,7 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
                              {"inspect", routine(inspectLatest), 2},
                              {"translate", routine(translate), 4},
                              {"adopt", routine(adopt), 5},
+                             {"is_too_large", routine(isTooLarge), 1},
                              {"set_threads", routine(setThreads), 1},
                              {"routine_types", routine(routineTypes), 3},
                              {"builtins", routine(listBuiltins), 0},

@@ -7,12 +7,30 @@ namespace {
 
 /// Deeper code stays with the interpreter, so that no walk over a tree runs out of stack.
 constexpr int DeepestNesting = 400, DeepestArgument = 32;
+/// LLVM needs some ten seconds for a body of this many calls, names and constants.
+constexpr int MostNodes = 40000;
 
 /// By rcc_type.
 constexpr std::array<SEXPTYPE, RCC_LIST + 1> TypesInR = {NILSXP,  LGLSXP, INTSXP, REALSXP,
                                                          CPLXSXP, RAWSXP, STRSXP, VECSXP};
 
 std::string nameOf(SEXP Symbol) { return Symbol == R_NilValue ? "" : CHAR(PRINTNAME(Symbol)); }
+
+std::string nestedTooDeeply() {
+  return "is nested more than " + std::to_string(DeepestNesting) + " levels deep";
+}
+
+/// Takes the nodes of `Code` from `NodesLeft`. False as soon as those, or the levels, run out.
+bool fits(SEXP Code, int LevelsLeft, int &NodesLeft) {
+  if (LevelsLeft < 0 || --NodesLeft < 0)
+    return false;
+  for (SEXP Cell = Code; TYPEOF(Cell) == LANGSXP || TYPEOF(Cell) == LISTSXP; Cell = CDR(Cell)) {
+    const bool IsFunctionName = TYPEOF(Cell) == LANGSXP && Rf_isSymbol(CAR(Cell));
+    if (!IsFunctionName && !fits(CAR(Cell), LevelsLeft - 1, NodesLeft))
+      return false;
+  }
+  return true;
+}
 
 std::unique_ptr<Node> read(SEXP Code, int Depth);
 
@@ -52,7 +70,7 @@ std::unique_ptr<Node> read(SEXP Code, int Depth) {
   auto N = std::make_unique<Node>();
   N->Source = Code;
   if (Depth > DeepestNesting) {
-    N->Name = "is nested more than " + std::to_string(DeepestNesting) + " levels deep";
+    N->Name = nestedTooDeeply();
   } else if (TYPEOF(Code) == LANGSXP) {
     readCall(*N, Code, Depth);
   } else if (TYPEOF(Code) == SYMSXP) {
@@ -74,9 +92,21 @@ std::unique_ptr<Node> read(SEXP Code, int Depth) {
 
 } // namespace
 
+std::string whyTooLarge(SEXP Body) {
+  int NodesLeft = MostNodes;
+  if (fits(Body, DeepestNesting - 1, NodesLeft))
+    return "";
+  return NodesLeft < 0
+             ? "has more than " + std::to_string(MostNodes) + " calls, names and constants"
+             : nestedTooDeeply();
+}
+
 std::unique_ptr<Node> readFunction(SEXP Formals, SEXP Body) {
   auto Literal = std::make_unique<Node>();
-  readLiteral(*Literal, Formals, Body, 0);
+  std::string Excess = whyTooLarge(Body);
+  readLiteral(*Literal, Formals, Excess.empty() ? Body : R_NilValue, 0);
+  if (!Excess.empty())
+    *Literal->Arguments.back().Value = {.Source = Body, .Name = std::move(Excess)};
   return Literal;
 }
 

@@ -123,8 +123,9 @@ public:
   void record(Compiled &Function, const std::shared_ptr<Version> &Ran);
 
   const Settings Options;
-  int Depth = 0;          ///< Activations in progress.
-  bool WasVisible = true; ///< The result of the latest activation.
+  int Depth = 0;              ///< Activations in progress.
+  bool WasVisible = true;     ///< The result of the latest activation.
+  unsigned TimesTooLarge = 0; ///< Regions that got no fast version for their size.
   const Node *Anchor = nullptr;
 
   // The latest call from outside.

@@ -126,7 +126,9 @@ Region buildRegion(Program &Whole, const Point &Start, Observer &Values, RegionO
       return buildRegion(Whole, Start, Values, std::move(Options));
     return declinedRegion(Start, std::move(Result.Inputs), "keeps a value that has names");
   } catch (const TooLarge &) {
-    return declinedRegion(Start, std::move(Result.Inputs), "is too large for a fast version");
+    Result = declinedRegion(Start, std::move(Result.Inputs), "is too large for a fast version");
+    Result.WasTooLarge = true;
+    return Result;
   } catch (const std::exception &Fault) {
     return declinedRegion(Start, std::move(Result.Inputs),
                           std::string("met a fault in the compiler: ") + Fault.what());

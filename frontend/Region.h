@@ -220,6 +220,8 @@ struct RegionOptions {
   bool IsStrict = false; ///< R may not interpret a closure in a callback.
   std::map<const Node *, Answer> Answers;
   bool ForDevice = false; ///< Its kernels are to run on a device.
+  /// How many nodes may be evaluated, including those of inlined calls and of each try at a loop.
+  int MostSteps = 100000;
 };
 
 /// The name of the function that a region's text exports.
@@ -232,6 +234,7 @@ struct Region {
   };
 
   Outcome Is = Compiled;
+  bool WasTooLarge = false;
   int OnlyGuard = 0;
   std::string Source; ///< Dialect C with one exported function.
   std::vector<Input> Inputs;

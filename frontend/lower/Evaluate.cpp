@@ -21,9 +21,6 @@
 namespace rcc {
 namespace {
 
-/// Counts nodes evaluated, including those of inlined calls and of each try at a loop.
-constexpr int MostSteps = 200000;
-
 Value invisibleNull(Lowering &L) {
   L.Now.Visible = L.B.boolean(false);
   return voidValue(L.B, RCC_NULL);
@@ -242,7 +239,7 @@ Value evaluateStatement(Lowering &L, const Node &N) {
 } // namespace
 
 Value evaluate(Lowering &L, const Node &N) {
-  if (++L.Steps > MostSteps ||
+  if (++L.Steps > L.Options.MostSteps ||
       static_cast<const char *>(__builtin_frame_address(0)) < L.Options.StackLimit)
     throw TooLarge();
   bool NamesItself = !N.Owner->IsPrelude && (N.needsCode() || N.Is == Form::Symbol);

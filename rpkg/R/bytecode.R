@@ -35,8 +35,9 @@ complete_outline <- function(later) {
 # R would have byte code for the original if it is in a package or has a loop, but it does not count
 # the loops in an `else` branch. Other code must go on noticing operators that are redefined.
 with_bytecode <- function(f) {
-  has_loop <- any(c("for", "while", "repeat") %in% all.names(body(attr(f, "state")$original)))
-  if (!has_loop && !isNamespace(environment(f))) return(f)
+  original <- attr(f, "state")$original
+  has_loop <- any(c("for", "while", "repeat") %in% all.names(body(original)))
+  if ((!has_loop && !isNamespace(environment(f))) || is_too_large(original)) return(f)
   tryCatch(compiler::cmpfun(f, options = list(suppressAll = TRUE)), error = function(e) f)
 }
 

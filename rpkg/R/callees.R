@@ -125,12 +125,15 @@ as_compiled_literal <- function(literal, around) {
 
 # The name of the closure that is looked up first when `code` is evaluated, if it leads to a loop.
 leading_callee <- function(code, around) {
-  if (!is.call(code) || !is.name(code[[1L]])) return(NULL)
-  name <- as.character(code[[1L]])
-  if (name %in% c(around$variables, names(around$state$callbacks))) return(NULL)
-  f <- function_named(name, around$home)
-  if (is_plain_closure(f)) return(if (leads_to_loop(body(f), environment(f))) name)
-  if (starts_with_argument(f, name) && length(code) > 1L) leading_callee(code[[2L]], around)
+  while (is.call(code) && is.name(code[[1L]])) {
+    name <- as.character(code[[1L]])
+    if (name %in% c(around$variables, names(around$state$callbacks))) break
+    f <- function_named(name, around$home)
+    if (is_plain_closure(f)) return(if (leads_to_loop(body(f), environment(f))) name)
+    if (!starts_with_argument(f, name) || length(code) < 2L || !is.call(code[[2L]])) break
+    code <- code[[2L]]
+  }
+  NULL
 }
 
 starts_with_argument <- function(f, name) {

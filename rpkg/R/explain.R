@@ -40,7 +40,7 @@ jit_explain <- function(g) {
     simd = column("simd", NA),
     threads = column("threads", NA),
     device = column("device", ""),
-    reason = vapply(seq_along(rows), reason_of, "", rows, lines, source, body(state$original))
+    reason = vapply(seq_along(rows), reason_of, "", rows, lines, source, state$original)
   )
   has_device <- any(state$device != "cpu")
   if (has_device && state$math == "exact") {
@@ -70,9 +70,10 @@ contains_code <- function(code, part) {
 }
 
 # The compiler's reason, with what only the source and the other rows can tell.
-reason_of <- function(k, rows, lines, source, body) {
+reason_of <- function(k, rows, lines, source, f) {
   row <- rows[[k]]
-  if (row$reason == turned_off) {
+  body <- body(f)
+  if (row$reason == turned_off || is_too_large(f)) {
     row$reason
   } else if (row$mode == "compiled") {
     reason_for_speed(row, function(culprit) {
@@ -134,7 +135,6 @@ has_run_since <- function(callee, state) {
   !is.null(callee) && .Call(C_latest_call, callee) > .Call(C_latest_call, state)
 }
 
-# What ran in the latest call of a function, and of the callees that were compiled on its behalf.
 turned_off_row <- function(f) {
   list(code = body(f), place = NULL, occurrence = 0L, mode = "interpreted", simd = FALSE,
        threads = FALSE, reason = turned_off, exits = 0, learnt = FALSE, device = "cpu")
@@ -142,6 +142,7 @@ turned_off_row <- function(f) {
 
 turned_off <- "compilation is turned off by `options(rccjit.enabled = FALSE)`"
 
+# What ran in the latest call of a function, and of the callees that were compiled on its behalf.
 rows_of <- function(state, seen = list2env(list(states = list(state)))) {
   rows <- .Call(C_explain, state)
   if (is.null(rows)) return(list(turned_off_row(state$original)))

@@ -91,7 +91,7 @@ wrap <- function(state, may_outline = FALSE) {
   is_redefined <- function(name) name %in% all.vars(code) || !is.name(base(name))
   relied_on <- c("{", "if", "for", "while", "repeat", "return", "switch", "<-", "=", "$")
   relied_on <- c(relied_on, intersect(transparent_functions, all.names(code)))
-  if (!state$strict && !any(vapply(relied_on, is_redefined, NA))) {
+  if (!state$strict && !is_too_large(original) && !any(vapply(relied_on, is_redefined, NA))) {
     code <- with_checks(with_regions(code, syntax, external, state), state$callbacks, syntax)
   }
   choice <- list(base("if"), external("C_enter", state), external("C_result"), code)
@@ -103,6 +103,8 @@ wrap <- function(state, may_outline = FALSE) {
   }
   with_bytecode(compiled)
 }
+
+is_too_large <- function(f) .Call(C_is_too_large, body(f))
 
 is_compiled <- function(g) inherits(g, "rcc_function") && is.environment(attr(g, "state"))
 

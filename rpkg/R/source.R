@@ -20,6 +20,7 @@ parse_data <- function(text) {
 # The text of a function, the number of its first line, and the `lines` and `spellings` of its
 # expressions, in order.
 source_of <- function(f) {
+  if (is_too_large(f)) return(list(text = abbreviate_code(f), first = 1L))
   source <- text_of(f)
   data <- parse_data(source$text)
   if (is.null(data)) return(source)

@@ -6,7 +6,7 @@
 # A list of blocks, each with its `text` and whether it `is_code`.
 vignette_blocks <- function(file) {
   lines <- readLines(file, encoding = "UTF-8")
-  lines <- lines[!startsWith(lines, "<!--")]
+  lines <- lines[-seq_len(match("-->", lines))] # The comment that holds R's metadata.
   is_fence <- startsWith(lines, "```")
   is_code <- cumsum(is_fence) %% 2L == 1L
   is_gap <- is_fence | (!is_code & !nzchar(lines))

@@ -15,7 +15,7 @@ agrees <- function(f, ..., strict = TRUE) {
 x <- sin(seq_len(1e5))
 vectorised <- agrees(function(x, ...) sum(exp(x) * x, ...), x, na.rm = TRUE)
 drawn <- agrees(function(n) {
-  draws <- c()
+  draws <- numeric()
   for (i in seq_len(n)) draws[i] <- rgamma(1, 2) + runif(1)
   draws
 }, 500)

@@ -1,0 +1,43 @@
+library(rccjit)
+
+steps_from <- function(starts) {
+  steps <- integer(length(starts))
+  for (i in seq_along(starts)) {
+    n <- starts[i]
+    while (n != 1) {
+      n <- if (n %% 2 == 0) n / 2 else 3 * n + 1
+      steps[i] <- steps[i] + 1L
+    }
+  }
+  steps
+}
+fast <- jit(steps_from)
+fast(c(6, 7, 27))
+starts <- as.double(1:1000)
+identical(fast(starts), steps_from(starts))
+jit_explain(fast)[c("code", "mode")]
+doubled <- jit(function(k, times) {
+  for (i in seq_len(times)) k <- k * 2L
+  k
+})
+doubled(1L, 10)
+tryCatch(doubled(1L, 40), warning = conditionMessage)
+walk <- function(n) {
+  position <- 0
+  for (i in seq_len(n)) position <- position + rnorm(1)
+  position
+}
+set.seed(1)
+walk(1000)
+set.seed(1)
+jit(walk)(1000)
+total <- function(x, how = c("plain", "squares")) {
+  how <- match.arg(how)
+  s <- 0
+  for (value in x) s <- s + if (how == "squares") value^2 else value
+  s
+}
+fast <- jit(total)
+fast(sqrt(1:100), "squares")
+jit_explain(fast)[c("code", "mode")]
+tryCatch(jit(total, strict = TRUE)(1:3), rcc_unsupported = conditionMessage)
