@@ -142,7 +142,8 @@ Sight lookAtValue(const rcc_frame &Frame, SEXP Value) {
 bool isOwnDefault(const rcc_frame &Frame, const Place &Where, const Binding &Promise) {
   for (const Argument &Formal : Frame.Code->function().Literal->Arguments)
     if (Formal.Name == Where.Name)
-      return Formal.Value->Source == Promise.code();
+      return isSameCode(sourceOf(*Formal.Value),
+                        Promise.code()); // A saved function has two copies.
   return false;
 }
 

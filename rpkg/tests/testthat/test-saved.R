@@ -25,3 +25,13 @@ test_that("a function saved in format 4 still runs, on its device", {
   expect_identical(g(wave(100L)), wave(100L) + 1)
   expect_match(jit_explain(g)$device, "^opencl")
 })
+
+test_that("a function that has been saved still evaluates its defaults in compiled code", {
+  f <- function(n, step = 0.5, start = n * 2) {
+    for (i in seq_len(n)) start <- start + step
+    start
+  }
+  g <- unserialize(serialize(jit(f, strict = TRUE), NULL))
+  expect_identical(g(30L), f(30L))
+  expect_identical(slow_parts(g), character())
+})
