@@ -134,8 +134,9 @@ private:
   }
 
   bool needsEarlyWhole(const Op &Each) const {
-    return needsResult(Each) && !(Each.is(Opcode::Load) && Filled.contains(Each.Operands[0]) &&
-                                  Each.Operands[1] == Late.Facts->Counter);
+    const bool ReadsOwnElement = Each.is(Opcode::Load) && Filled.contains(Each.Operands[0]) &&
+                                 Each.Operands[1] == Late.Facts->Counter;
+    return needsResult(Each) && !ReadsOwnElement;
   }
 
   /// Whether it may change places with code that it shares no data with.

@@ -40,7 +40,8 @@ public:
 
   bool matches() {
     return Loop.Facts->Counter && Loop.Facts->Repeats &&
-           !(Loop.Operands[0]->is(Opcode::Constant) && Loop.Operands[0]->Integer < FewIterations) &&
+           (!Loop.Operands[0]->is(Opcode::Constant) ||
+            Loop.Operands[0]->Integer >= FewIterations) &&
            !ir::any(Body, [&](const Op &Each) { return isObstacle(Each); }) && findParts() &&
            !ir::any(Body, [&](const Op &Each) { return needsMore(Each); });
   }

@@ -130,7 +130,7 @@ TEST_F(Fuzz, Pragmas) {
     std::string Source = below(8) ? "#pragma rcc version(1)\n" : "";
     for (size_t Left = 1 + below(2); Left > 0; --Left)
       Source += "#pragma " + spliced(oneOf(Lines).str(), Words) + "\n";
-    Source = below(2) ? Source + Code : Code + Source;
+    Source.insert(below(2) ? Source.size() : 0, Code);
     Compilation Result;
     ASSERT_EQ(failureOf([&] {
                 Result = compileDialect("fuzz.c", Source, {.OptimizationLevel = 0});
