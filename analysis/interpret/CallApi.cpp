@@ -118,13 +118,13 @@ public:
     case Model::AllocateLinked:
       return Now.constantOf(X) == 0 ? Make.Nil : newVector(Now, rowType(), X);
     case Model::ClassDefinition:
-      return textAt(Now, X) ? Make.text(Term::Definition, *textAt(Now, X)) : Make.Undefined;
+      return Make.text(Term::Definition, textAt(Now, X).value_or(""));
     case Model::NewObject:
-      return Now.allocate(
-          Term::Allocation,
-          {.Type = Make.typeNumber(type::S4),
-           .Length = Make.number(Ranges::from(0)),
-           .Original = X->Is == Term::Definition ? X : Make.text(Term::Definition, "")});
+      if (X->Is != Term::Definition) // A caller's class may well extend a basic type.
+        return Make.Undefined;
+      return Now.allocate(Term::Allocation, {.Type = Make.typeNumber(type::S4),
+                                             .Length = Make.number(Ranges::from(0)),
+                                             .Original = X});
     case Model::Coerce:
       return coerce(Now, X, at(1));
     case Model::Duplicate:

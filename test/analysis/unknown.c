@@ -120,6 +120,9 @@ SEXP extends_numeric(void) {
   return out;
 }
 
+// CHECK: any_class; unknown; unknown; unknown; unknown.
+SEXP any_class(SEXP definition) { return R_do_new_object(definition); }
+
 // CHECK: jumps_back; unknown; unknown; unknown; unknown.
 SEXP jumps_back(void) {
   jmp_buf here;
