@@ -108,12 +108,19 @@ RCC_INLINE rcc_index rcc_natural_quotient(__UINT64_TYPE__ a, __UINT64_TYPE__ b) 
 }
 RCC_INLINE rcc_index rcc_natural_high_bits(__UINT64_TYPE__ a, rcc_index bits) { return a >> bits; }
 
+/// These stay within 32 bits, which a CPU divides sooner.
 RCC_INLINE int rcc_integer_modulo(int a, int b) {
-  return rcc_either_na(a, b) || b == 0 ? RCC_NA_INT : (int)rcc_whole_modulo(a, b);
+  if (rcc_either_na(a, b) || b == 0)
+    return RCC_NA_INT;
+  int remainder = a % b;
+  return remainder != 0 && (remainder ^ b) < 0 ? remainder + b : remainder;
 }
 
 RCC_INLINE int rcc_integer_quotient(int a, int b) {
-  return rcc_either_na(a, b) || b == 0 ? RCC_NA_INT : (int)rcc_whole_quotient(a, b);
+  if (rcc_either_na(a, b) || b == 0)
+    return RCC_NA_INT;
+  int quotient = a / b;
+  return quotient - (quotient * b != a && (a ^ b) < 0);
 }
 
 RCC_INLINE int rcc_integer_min(int a, int b) { return a < b ? a : b; } // NA is the lowest.

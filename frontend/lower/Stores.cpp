@@ -11,6 +11,7 @@
 #include "frontend/lower/Items.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
+#include "frontend/lower/Overlap.h"
 #include "frontend/lower/Replacements.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Subscripts.h"
@@ -118,19 +119,31 @@ public:
     }
     if (Selected.Length.is(1))
       keepFusion(false);
-    prepare(New, {&Down, &Columns, &New}, false);
     auto AreDistinct = [](const Value &Positions) {
       return Positions.Size.Length.is(1) ||
              (Positions.has(Elements::Sequence) && !Positions.Data->By.Bounds.contains(0));
     };
+    auto Step = [&](Val Row, Val Column) {
+      const Position At = positionIn(Selected, Row, Column);
+      return StoreStep{Where(At), Source(At)};
+    };
+    // Such a store needs no temporary, but it cannot be repeated, so it is no kernel.
+    const bool IsInPlace = IsDiscarded && !L.Options.ForDevice && Target.has(Elements::Memory) &&
+                           Target.Data->isWholeStorage() && readsStorage(New, Target.Data->Store) &&
+                           !New.has(Elements::Registers) && !New.Data->IsGuarded &&
+                           AreDistinct(Down) && AreDistinct(Columns) &&
+                           readsInStep(B, *Target.Data->Store, New, Selected, Step);
+    Value *Read[] = {&Down, &Columns, &New};
+    prepare(New, llvm::ArrayRef(Read).drop_back(IsInPlace), false);
+    Scoped Whole(L.MayInterrupt, L.MayInterrupt && !IsInPlace);
     forEachIndex(
         L, Selected.Columns,
         [&](Val Column) {
           forEachIndex(
               L, Selected.Rows,
               [&](Val Row) {
-                Position At = positionIn(Selected, Row, Column);
-                put(Where(At), Source(At));
+                const auto [Index, Item] = Step(Row, Column);
+                put(Index, Item);
               },
               AreDistinct(Down));
         },
@@ -245,7 +258,9 @@ private:
   }
 
   Position positionIn(const Shape &Selected, Val Row, Val Column) {
-    return Column.is(0) ? Position{Row, Row, Column} : cellAt(B, Selected, Row, Column);
+    if (Column.is(0) || Selected.Rows.is(1))
+      return {Column.is(0) ? Row : Column, Row, Column};
+    return cellAt(B, Selected, Row, Column);
   }
 
   /// A short vector in registers stays there if the subscripts are constants.

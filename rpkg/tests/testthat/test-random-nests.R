@@ -65,3 +65,36 @@ test_that("random integer recurrences give R's tables", {
     on_each(expect_same, integer_program(), calls, times = 1L)
   }
 })
+
+# Stores whose value reads the matrix or the vector that they write.
+slice_program <- function() {
+  row <- function() sprintf("m[%s, %s]", one_of("i", "k"), one_of("2:n", "2:n", "1:(n - 1)", "n:2"))
+  column <- function() sprintf("m[%s, %s]", one_of("2:n", "2:n", "1:(n - 1)"), one_of("i", "k"))
+  run <- function() one_of("v[2:n]", "v[2:n]", "v[1:(n - 1)]", "v[n:2]", "m[2:n]")
+  statement <- function(k) {
+    own <- sample(c(row, row, column, column, run), 1L)[[1L]]
+    other <- sample(c(own, own, own, row, column), 1L)[[1L]]
+    form <- one_of("%s <- %s / 2 - %s * m[i, k] / 99", "%s <- w <- %s / 3 + %s / 2",
+                   "%s <- %s / 2 + rev(%s) / 4", "{ w <- %2$s / 2; %1$s <- w + %3$s / 3 }")
+    sprintf(form, own(), own(), other())
+  }
+  with_source("function(m, v) { n <- nrow(m); w <- 0; for (k in 1:3) for (i in 2:3) {",
+              vapply(1:3, statement, ""), "}; list(m, v, w) }")
+}
+
+test_that("a slice that is stored where its value reads has R's elements", {
+  for (seed in c(nests, nests + 100L)) {
+    set.seed(seed)
+    f <- slice_program()
+    expect_same(f, list(matrix(wave(400L), 20L), wave(60L)), times = 2L)
+  }
+})
+
+test_that("a row or a column is updated without a temporary", {
+  f <- function(m, i, k) {
+    m[i, ] <- m[i, ] - 2 * m[k, ]
+    m[, i] <- m[, i] / m[1, k]
+    m
+  }
+  expect_no_match(c_code_of(f, matrix(wave(400L), 20L), 2, 3), "RCC_SCRATCH")
+})
