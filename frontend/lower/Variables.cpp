@@ -82,13 +82,17 @@ private:
     return {Read, Range::lengths()};
   }
 
+  /// The mask changes nothing. It lets LLVM see that a subscript which has been checked is small.
+  Val extent(const std::string &Field) {
+    return field(Field, Type::Index, Field, "__INT_MAX__ & ");
+  }
+
   Shape readShape() {
     bool IsShort = Seen.Length != Observed::Unknown;
-    Shape Size{IsShort ? B.index(Seen.Length) : field("length", Type::Index, "length")};
+    Shape Size{IsShort ? B.index(Seen.Length) : extent("length")};
     if (Seen.Rank == 2) {
-      Size.Rows = IsShort ? B.index(Seen.Rows) : field("rows", Type::Index, "rows");
-      Size.Columns =
-          IsShort ? B.index(Seen.Length / Seen.Rows) : field("columns", Type::Index, "columns");
+      Size.Rows = IsShort ? B.index(Seen.Rows) : extent("rows");
+      Size.Columns = IsShort ? B.index(Seen.Length / Seen.Rows) : extent("columns");
     }
     if (Seen.Rank != 2)
       Size.Extents = readExtents(Size.Length);
