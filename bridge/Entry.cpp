@@ -237,6 +237,8 @@ SEXP adopt(SEXP State, SEXP Frame, SEXP Prefix, SEXP Handle, SEXP Position) {
 
 SEXP isTooLarge(SEXP Body) { return Rf_ScalarLogical(!whyTooLarge(Body).empty()); }
 
+SEXP isForCaller(SEXP Closure) { return Rf_ScalarLogical(servesItsCaller(Closure)); }
+
 SEXP setThreads(SEXP Count) {
   int Old = usableThreads();
   setThreadCount(std::clamp(Rf_asInteger(Count), 1, MaxThreads));
@@ -261,6 +263,7 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
                              {"translate", routine(translate), 4},
                              {"adopt", routine(adopt), 5},
                              {"is_too_large", routine(isTooLarge), 1},
+                             {"serves_its_caller", routine(isForCaller), 1},
                              {"set_threads", routine(setThreads), 1},
                              {"routine_types", routine(routineTypes), 3},
                              {"builtins", routine(listBuiltins), 0},

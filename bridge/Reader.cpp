@@ -116,6 +116,14 @@ std::vector<Argument> readArgumentsOf(SEXP Call) {
   return std::move(Holder.Arguments);
 }
 
+bool servesItsCaller(SEXP Closure) {
+  static SEXP ParentFrame = Rf_install("parent.frame");
+  for (SEXP Formals = formalsOf(Closure); Formals != R_NilValue; Formals = CDR(Formals))
+    if (TYPEOF(CAR(Formals)) == LANGSXP && CAAR(Formals) == ParentFrame)
+      return true;
+  return false;
+}
+
 // What jit() makes of a body is `if (.External2(<namespace>$C_enter, <state>)) ...`, or
 // `if (1L) .External2(<namespace>$C_call, <state>, ...) ...`.
 SEXP sourceBodyOf(SEXP Closure) {

@@ -13,6 +13,10 @@ std::string whyTooLarge(SEXP Body);
 std::unique_ptr<Node> readFunction(SEXP Formals, SEXP Body);
 std::vector<Argument> readArgumentsOf(SEXP Call);
 
+/// Whether an argument of the closure defaults to `parent.frame()`. Progress bars, loggers and the
+/// like do that. They always need R, and looking into them would cost more than it gains.
+bool servesItsCaller(SEXP Closure);
+
 /// The body of a closure as it was written, also if jit() has wrapped it.
 SEXP sourceBodyOf(SEXP Closure);
 

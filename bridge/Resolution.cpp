@@ -63,7 +63,8 @@ FoundFunction Resolution::resolve(int Scope, const std::string &Name) {
     if (Found && Found != R_UnboundValue && !Package)
       Renamed = rowOf(Found);
   });
-  bool IsClosure = Found && !Package && !Renamed && TYPEOF(Found) == CLOSXP;
+  bool IsClosure =
+      Found && !Package && !Renamed && TYPEOF(Found) == CLOSXP && !servesItsCaller(Found);
   auto Home = IsClosure ? llvm::find(Known, environmentOf(Found)) - Known.begin() : 0;
   if (!IsClosure || std::cmp_equal(Home, MostScopes)) {
     if (Found)

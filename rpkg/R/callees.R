@@ -47,7 +47,7 @@ leads_to_loop <- function(code, home, depth = 3L, seen = new.env()) {
 
 is_plain_closure <- function(f) {
   typeof(f) == "closure" && !is.object(f) && !is_standard(f) && !isdebugged(f) &&
-    !"sys.function" %in% all.names(body(f))
+    !"sys.function" %in% all.names(body(f)) && !.Call(C_serves_its_caller, f)
 }
 
 # The state of a function that is compiled on behalf of `state`, with the same options.

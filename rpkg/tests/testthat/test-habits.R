@@ -54,6 +54,18 @@ test_that("a cli progress bar belongs to the compiled function's frame, and ends
   g <- jit(f)
   expect_identical(g(300L), f(300L))
   expect_identical(cli::cli_progress_num(), 0L)
+  # Called by its bare name, it is a callback too, and its own code is left alone.
+  cli_progress_update <- cli::cli_progress_update
+  plain <- jit(function(n) {
+    cli::cli_progress_bar(total = n)
+    for (i in seq_len(n)) {
+      for (j in 1:500) n <- n + sqrt(i + j)
+      cli_progress_update()
+    }
+  })
+  plain(300L)
+  rows <- jit_explain(plain)
+  expect_identical(unique(rows$mode[startsWith(rows$code, "for (")]), "compiled")
   rows <- jit_explain(g)
   expect_identical(unique(rows$mode[startsWith(rows$code, "for (j")]), "compiled")
 })
