@@ -33,13 +33,17 @@ loops <- list(
   }
 )
 
-x <- runif(5e5)
-seconds <- function(f) system.time(f(x))[["user.self"]]
+x <- runif(1e5)
+seconds <- function(f) {
+  start <- Sys.time()
+  f(x)
+  as.numeric(Sys.time() - start, units = "secs")
+}
 rows <- lapply(names(loops), function(name) {
   byte_code <- compiler::cmpfun(loops[[name]])
   compiled <- jit(loops[[name]], callbacks = list(h = double(1)))
   stopifnot(identical(compiled(x), byte_code(x)), "callback" %in% jit_explain(compiled)$mode)
-  times <- apply(replicate(7L, c(seconds(byte_code), seconds(compiled))), 1L, min) / length(x)
+  times <- apply(replicate(40L, c(seconds(byte_code), seconds(compiled))), 1L, min) / length(x)
   data.frame(
     loop = name, byte_code_ns = 1e9 * times[[1L]], jit_ns = 1e9 * times[[2L]],
     ratio = times[[2L]] / times[[1L]]

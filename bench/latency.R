@@ -34,8 +34,9 @@ call_overhead <- function(calls = 20000) {
   Sys.setenv(RCC_CACHE_MB = 0)
   f <- function(x) x + 1
   repeated <- compiler::cmpfun(function(h) for (i in seq_len(calls)) h(0.5))
-  best <- function(h) min(replicate(30, milliseconds(repeated(h))))
-  1000 * (best(rccjit::jit(f)) - best(compiler::cmpfun(f))) / calls
+  pair <- c(compiler::cmpfun(f), rccjit::jit(f))
+  times <- replicate(30, vapply(pair, function(h) milliseconds(repeated(h)), 0))
+  1000 * diff(apply(times, 1L, min)) / calls
 }
 
 if (identical(arguments[1], "--child")) {
