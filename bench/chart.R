@@ -10,7 +10,7 @@ by_speed <- order(ratios[, 1L], decreasing = TRUE)
 series <- c("rcc, 1 thread" = "#1f6fb2", "rcc, 2 threads" = "#8fc1e9",
             "Numba, 1 thread" = "#e08a1e")
 ticks <- 2^(-1:4)
-x_of <- function(ratio) 110 + 110 * log2(ratio / min(ticks))
+x_of <- function(ratio) 150 + 104 * log2(ratio / min(ticks))
 y_of <- function(row) 44 + 24 * row
 bottom <- y_of(length(rows) + 1L)
 
