@@ -22,25 +22,15 @@ SEXP newCharacters(StringRef Text, cetype_t Encoding) {
   });
 }
 
-/// Calls one of the package's R functions. The arguments must be protected.
-SEXP callPackage(const char *Function, ArrayRef<SEXP> Arguments) {
-  return make([&] {
-    SEXP Namespace = PROTECT(R_FindNamespace(PROTECT(Rf_mkString("rccjit"))));
-    SEXP Name = Rf_install(Function);
-    SEXP Call = PROTECT(Rf_lcons(Name, Rf_allocList(static_cast<int>(Arguments.size()))));
-    for (auto [Position, Argument] : enumerate(Arguments))
-      SETCAR(Rf_nthcdr(Call, static_cast<int>(Position) + 1), quoted(Argument));
-    SEXP Result = Rf_eval(Call, Namespace);
-    UNPROTECT(3);
-    return Result;
-  });
+SEXP askPackage(const char *Function, std::initializer_list<SEXP> Arguments) {
+  return make([&] { return callPackage(Function, Arguments); });
 }
 
 /// `Index` counts from 1, and is 0 for the whole of `Value`.
 [[noreturn]] void refuseValue(const Place &Where, const std::string &Wanted, SEXP Value,
                               R_xlen_t Index) {
   Protected Position(make([&] { return Rf_ScalarReal(static_cast<double>(Index)); }));
-  Protected Found(callPackage("describe_argument", {Value, Position}));
+  Protected Found(askPackage("describe_argument", {Value, Position}));
   std::string Name = Where.spell();
   if (Index > 0 && XLENGTH(Value) > 1)
     Name += "[" + std::to_string(Index) + "]";
@@ -128,7 +118,7 @@ std::string Place::spell() const {
 void signalError(const char *Class, const std::string &Message, StringRef Argument) {
   Protected Kind(newString(Class)), Text(newString(Message));
   Protected Name(Argument.empty() ? R_NilValue : newString(Argument));
-  callPackage("stop_module", {Kind, Text, Name});
+  askPackage("stop_module", {Kind, Text, Name});
   throw std::runtime_error(Message);
 }
 

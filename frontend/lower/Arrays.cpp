@@ -203,6 +203,12 @@ Position cellAt(Builder &B, const Shape &Size, Val Row, Val Column) {
   return {B.cell(Row, Column, Size.Rows), Row, Column};
 }
 
+Position positionIn(Builder &B, const Shape &Selected, Val Row, Val Column) {
+  if (Column.is(0) || Selected.Rows.is(1))
+    return {Column.is(0) ? Row : Column, Row, Column};
+  return cellAt(B, Selected, Row, Column);
+}
+
 Val dataOf(Builder &B, const Value &V) {
   return V.Data->Offset ? B.offset(V.Data->Store->Data, V.Data->Offset) : V.Data->Store->Data;
 }

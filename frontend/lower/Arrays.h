@@ -58,6 +58,8 @@ Val lengthOf(ir::Builder &B, const Value &V);
 Val elementAt(ir::Builder &B, const Value &V, Position Where);
 inline Position linear(Val Index) { return {Index, {}, {}}; }
 Position cellAt(ir::Builder &B, const Shape &Size, Val Row, Val Column);
+/// The same in a selection, which is often a single row or column.
+Position positionIn(ir::Builder &B, const Shape &Selected, Val Row, Val Column);
 /// The address of the first element of a value in memory.
 Val dataOf(ir::Builder &B, const Value &V);
 bool readsStorage(const Value &V, const Storage *Memory);

@@ -14,6 +14,7 @@
 #include "frontend/lower/Overlap.h"
 #include "frontend/lower/Replacements.h"
 #include "frontend/lower/Scalars.h"
+#include "frontend/lower/Stencils.h"
 #include "frontend/lower/Subscripts.h"
 #include "frontend/lower/Variables.h"
 #include "frontend/syntax/Builtin.h"
@@ -113,8 +114,12 @@ public:
         L.bet(B.less(Length, B.multiply(B.index(2), Selected.Length)),
               {L.Current, Assumption::MostOf})) {
       Shape Whole = Across ? Grid : Shape{Length, Length, B.index(1)};
-      rebuild(Whole, Down.Data->From, Across ? Columns.Data->From : B.index(0), Selected, Source,
-              New);
+      const Val Tag = B.max(Target.Tag, New.Tag);
+      Storage *Fresh = allocate(L, static_cast<rcc_type>(Tag.Bounds.High), Length);
+      rebuild(L, *Fresh, Target,
+              {Whole, Selected, Down.Data->From, Across ? Columns.Data->From : B.index(0)}, Source);
+      markComputed(L, New);
+      assignVariable(L, Name, inMemory(B, Fresh, Tag, Target.Size));
       return;
     }
     if (Selected.Length.is(1))
@@ -124,7 +129,7 @@ public:
              (Positions.has(Elements::Sequence) && !Positions.Data->By.Bounds.contains(0));
     };
     auto Step = [&](Val Row, Val Column) {
-      const Position At = positionIn(Selected, Row, Column);
+      const Position At = positionIn(B, Selected, Row, Column);
       return StoreStep{Where(At), Source(At)};
     };
     // Such a store needs no temporary, but it cannot be repeated, so it is no kernel.
@@ -192,75 +197,6 @@ private:
             "assigns a value that is empty or does not fit");
     New = completed(L, New);
     return [&, Modulo](Position At) { return elementAt(B, New, linear(Modulo(At.Linear))); };
-  }
-
-  /// A stencil, such as `u[2:n] <- u[1:(n - 1)]`, goes to new memory together with the border that
-  /// it leaves alone. That is less to copy than its result, which would otherwise need a temporary.
-  void rebuild(const Shape &Whole, Val Top, Val Left, const Shape &Selected,
-               llvm::function_ref<Val(Position)> Source, const Value &New) {
-    Val Tag = B.max(Target.Tag, New.Tag);
-    Storage *Fresh = allocate(L, static_cast<rcc_type>(Tag.Bounds.High), Length);
-    if (L.Options.ForDevice)
-      fillByCell(*Fresh, Whole, Top, Left, Selected, Source);
-    else
-      fillInRuns(*Fresh, Whole, Top, Left, Selected, Source);
-    markComputed(L, New);
-    assignVariable(L, Name, inMemory(B, Fresh, Tag, Target.Size));
-  }
-
-  /// One nest of loops, which becomes one kernel.
-  void fillByCell(const Storage &Fresh, const Shape &Whole, Val Top, Val Left,
-                  const Shape &Selected, llvm::function_ref<Val(Position)> Source) {
-    forEachPosition(L, Whole, true, [&](Position At) {
-      const Val Row = B.subtract(At.Row, Top), Column = B.subtract(At.Column, Left);
-      auto IsBelow = [&](Val Index, Val Count) {
-        return B.both(B.lessEqual(B.index(0), Index), B.less(Index, Count));
-      };
-      const Val Index = indexIn(Whole, At.Row, At.Column);
-      const Val IsInside = B.both(IsBelow(Row, Selected.Rows), IsBelow(Column, Selected.Columns));
-      auto Stored = [&](Val Item) { return represent(B, Item, ir::pointeeOf(Fresh.Data.type())); };
-      auto Inner = [&](Val Number) { return B.narrow(Number, Range::lengths()); };
-      B.store(Fresh.Data, Index,
-              B.choose(
-                  IsInside,
-                  [&] { return Stored(Source(positionIn(Selected, Inner(Row), Inner(Column)))); },
-                  [&] { return Stored(elementAt(B, Target, linear(Index))); }));
-    });
-  }
-
-  /// The border and the inside, each in loops without a branch.
-  void fillInRuns(const Storage &Fresh, const Shape &Whole, Val Top, Val Left,
-                  const Shape &Selected, llvm::function_ref<Val(Position)> Source) {
-    auto Keep = [&](Val From, Val To) {
-      Val Count = B.narrow(B.subtract(To, From), Range::lengths());
-      if (!Count.is(0))
-        emitLoop(L, Count, [&](Val Step) {
-          Val Index = B.add(From, Step);
-          storeElement(B, Fresh, Index, elementAt(B, Target, linear(Index)));
-        }).WhySerial = "it only copies a border";
-    };
-    auto StartOf = [&](Val Column) { return B.multiply(Column, Whole.Rows); };
-    Keep(B.index(0), StartOf(Left));
-    forEachIndex(L, Selected.Columns, [&](Val Column) {
-      Val Start = StartOf(B.add(Left, Column));
-      Keep(Start, B.add(Start, Top));
-      forEachIndex(L, Selected.Rows, [&](Val Row) {
-        storeElement(B, Fresh, indexIn(Whole, B.add(Top, Row), B.add(Left, Column)),
-                     Source(positionIn(Selected, Row, Column)));
-      });
-      Keep(B.add(B.add(Start, Top), Selected.Rows), B.add(Start, Whole.Rows));
-    });
-    Keep(StartOf(B.add(Left, Selected.Columns)), Length);
-  }
-
-  Val indexIn(const Shape &Whole, Val Row, Val Column) {
-    return Whole.Columns.is(1) ? Row : B.cell(Row, Column, Whole.Rows);
-  }
-
-  Position positionIn(const Shape &Selected, Val Row, Val Column) {
-    if (Column.is(0) || Selected.Rows.is(1))
-      return {Column.is(0) ? Row : Column, Row, Column};
-    return cellAt(B, Selected, Row, Column);
   }
 
   /// A short vector in registers stays there if the subscripts are constants.

@@ -44,7 +44,7 @@ bool needsR(const Node &N) {
 }
 
 std::string whyNeedsR(const Node &N) {
-  return N.Is == Form::Callback ? N.WhyCallback : "calls `" + N.Name + "`, which only R can run";
+  return N.Is == Form::Callback ? N.WhyCallback : whyOnlyRCanCall(N.Name);
 }
 
 const Node *findSure(const Node &N, llvm::function_ref<bool(const Node &)> Test) {

@@ -11,6 +11,9 @@ namespace rcc {
 bool needsR(const Node &N);
 /// For such a node; it finishes "it ...".
 std::string whyNeedsR(const Node &N);
+inline std::string whyOnlyRCanCall(const std::string &Name) {
+  return "calls `" + Name + "`, which only R can run";
+}
 
 /// The first node that passes `Test`, among those that are evaluated whenever `N` is evaluated to
 /// its end. It looks into the closures that are called, but not into what needs R.

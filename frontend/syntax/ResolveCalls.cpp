@@ -5,6 +5,7 @@
 #include "frontend/syntax/Builtin.h"
 #include "frontend/syntax/Flow.h"
 #include "frontend/syntax/Matching.h"
+#include "frontend/syntax/NeedsR.h"
 #include "frontend/syntax/Resolver.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -54,7 +55,7 @@ void Program::Resolver::adopt(Node &N, const FoundFunction &Found) {
     refuse(N, "calls " + quoted(N.Name) + ", which is not a function that can be found now");
   const Builtin *Row = findBuiltin(Found.Name);
   if (!Row || Row->has(trait::Internal) || Row->package() != Found.Package)
-    refuse(N, "calls " + quoted(N.Name) + ", which only R can run");
+    refuse(N, whyOnlyRCanCall(N.Name));
   if (Row->has(trait::Deparses) && mayDeparseCode(N))
     refuse(N, "lets " + quoted(N.Name) + " see the code of its arguments");
   if (Row->has(trait::Generic) && Whole.R.hasMethodForNumbers(Code.Scope, *Row))
@@ -215,7 +216,7 @@ void Program::Resolver::resolveCall(Node &Call) {
     // These two would see that compiled code has written a variable back.
     if ((Call.Name == "missing" || Call.Name == "substitute") && &Code == &Whole.root())
       forEachNode(Call, [&](const Node &N) { Whole.Watched.insert(N.Name); });
-    return leaveToR(Call, "calls " + quoted(Call.Name) + ", which only R can run");
+    return leaveToR(Call, whyOnlyRCanCall(Call.Name));
   }
   resolveFunction(Call);
   markAppliedFunction(Call);
