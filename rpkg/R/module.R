@@ -52,9 +52,10 @@ load_module <- function(path, search = FALSE, device = "cpu") {
     if (!is.character(path) || length(path) != 1L || is.na(path)) {
       stop_argument("path", "the path of a file, or a raw vector", path, sys.call())
     }
-    if (search) path <- find_module(path, parent.frame())
+    # The module keeps its name, and R refuses a package that remembers where it was installed.
     name <- encodeString(path, quote = "'")
-    bitcode <- read_module_file(path, name, sys.call())
+    if (search) path <- find_module(path, parent.frame())
+    bitcode <- read_module_file(path, encodeString(path, quote = "'"), sys.call())
     if (grepl("[.](c|fs)$", path, ignore.case = TRUE, useBytes = TRUE)) {
       bitcode <- compile_module(path, name, bitcode, device, sys.call())
     }

@@ -84,7 +84,7 @@ test_that("the example package installs, and works without its sources", {
   skip_if_not(R.version$arch == "x86_64")
   library <- tempfile("library")
   dir.create(library)
-  run(file.path(R.home("bin"), "R"), "CMD", "INSTALL", "--no-test-load", "-l", library,
+  run(file.path(R.home("bin"), "R"), "CMD", "INSTALL", "-l", library,
       in_repository("examples", "signals"))
   unlink(file.path(library, "signals", "signals.bc"))
   expect_identical(in_new_process({
