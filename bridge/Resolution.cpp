@@ -9,6 +9,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <cmath>
+
 namespace rcc {
 namespace {
 
@@ -135,6 +137,18 @@ Handle Resolution::valueOf(const Node &Constant) {
   SEXP Value = nullptr;
   callR([&] { Value = R_tryEvalSilent(sourceOf(Constant), R_BaseEnv, nullptr); });
   return Value ? Owner.keep(Value) : nullptr;
+}
+
+// The C library keeps the sign of a zero.
+bool Resolution::usesSeriesNearZero() {
+  bool Uses = false;
+  callR([&] {
+    SEXP Call = PROTECT(Rf_lang2(baseFunction("sin"), R_NilValue));
+    SETCADR(Call, Rf_ScalarReal(-0.0));
+    Uses = !std::signbit(Rf_asReal(Rf_eval(Call, R_BaseEnv)));
+    UNPROTECT(1);
+  });
+  return Uses;
 }
 
 std::unique_ptr<Node> Resolution::read(Handle Code) {

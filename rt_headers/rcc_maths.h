@@ -106,6 +106,27 @@ RCC_INLINE double rcc_log_to_base(double x, double base) {
 /// Whether this version of R is known to give a double for round() and signif() of an integer.
 extern const rcc_bool rcc_rounds_to_double;
 
+// ---- What R 4.6 gives for an element `x` of a vector, if the C library gives `y`. Near zero it
+// takes the first terms of the series, which may round the other way.
+
+#define RCC_SERIES(name, limit, terms)                                                             \
+  RCC_INLINE double rcc_series_##name(double x, double y) {                                        \
+    return __builtin_fabs(x) <= (limit) ? (terms) : y;                                             \
+  }
+RCC_SERIES(exp, 0x1p-26, 1 + x)
+RCC_SERIES(cos, __builtin_sqrt(__builtin_sqrt(12 * 0x1p-52)), 1 - x * x * 0.5)
+RCC_SERIES(expm1, 0x1p-52, x + 0)
+RCC_SERIES(log1p, 0x1p-52, x + 0)
+RCC_SERIES(sin, __builtin_sqrt(3 * 0x1p-52), x + 0)
+RCC_SERIES(asin, __builtin_sqrt(3 * 0x1p-52), x + 0)
+RCC_SERIES(tan, __builtin_sqrt(1.5 * 0x1p-52), x + 0)
+RCC_SERIES(atan, __builtin_sqrt(1.5 * 0x1p-52), x + 0)
+RCC_SERIES(sinh, 0, 0)
+RCC_SERIES(tanh, 0, 0)
+RCC_SERIES(asinh, 0, 0)
+RCC_SERIES(atanh, 0, 0)
+#undef RCC_SERIES
+
 // ---- Domains: where R neither warns nor makes a NaN from a number.
 
 RCC_INLINE rcc_bool rcc_not_negative(double x) { return !(x < 0); }

@@ -25,17 +25,24 @@ Val mustBeExact(Lowering &L, llvm::ArrayRef<Value> Operands) {
 Value applyToOne(Lowering &L, const Builtin &Row, const Value &X) {
   Builder &B = L.B;
   Val IsExact = Row.has(trait::Simd) ? mustBeExact(L, X) : B.boolean(true);
-  return mapElements(L, {X}, B.index(RCC_DOUBLE),
-                     [&L, &B, &Row, IsExact](llvm::ArrayRef<Val> Items) {
-                       Val Item = asDouble(B, Items[0]);
-                       if (!Row.Domain.empty() &&
-                           !(Row.Domain == "rcc_not_negative" && ir::isNeverNegative(*Item.Def)))
-                         L.guard(B.call(Row.Domain, Type::Bool, {Item}), MakesNaN);
-                       if (IsExact.is(1))
-                         return B.call(Row.Symbol, Type::Double, {Item}, {}, ir::flag::Pinned);
-                       return B.call("rcc_simd_" + std::string(Row.Name), Type::Double,
-                                     {Item, asDouble(B, IsExact)}, {}, ir::flag::Pinned);
-                     });
+  // R's byte code calls the C library for one number in every version.
+  const bool UsesSeries = Row.has(trait::Series) && !X.isScalar() && !L.Options.ForDevice &&
+                          L.Whole.host().usesSeriesNearZero();
+  auto Apply = [&L, &B, &Row, IsExact, UsesSeries](llvm::ArrayRef<Val> Items) {
+    const Val Item = asDouble(B, Items[0]);
+    if (!Row.Domain.empty() &&
+        !(Row.Domain == "rcc_not_negative" && ir::isNeverNegative(*Item.Def)))
+      L.guard(B.call(Row.Domain, Type::Bool, {Item}), MakesNaN);
+    const std::string Name(Row.Name);
+    const Val Result = IsExact.is(1)
+                           ? B.call(Row.Symbol, Type::Double, {Item}, {}, ir::flag::Pinned)
+                           : B.call("rcc_simd_" + Name, Type::Double, {Item, asDouble(B, IsExact)},
+                                    {}, ir::flag::Pinned);
+    return UsesSeries ? B.select(IsExact,
+                                 B.call("rcc_series_" + Name, Type::Double, {Item, Result}), Result)
+                      : Result;
+  };
+  return mapElements(L, {X}, B.index(RCC_DOUBLE), Apply);
 }
 
 /// Rmath answers bad parameters with NaN, and R then warns.

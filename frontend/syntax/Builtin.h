@@ -26,6 +26,7 @@ enum : unsigned {
   Lazy = 1U << 10U,       ///< R may not evaluate the arguments after the first.
   Utils = 1U << 11U,      ///< It is in package utils.
   Deparses = 1U << 12U,   ///< Given `deparse.level`, it may put its arguments' code in its result.
+  Series = 1U << 13U,     ///< Its function has an `rcc_series_` form.
   SeesLabels = 1U << 15U, ///< Its numbers depend on the names and dimnames of its arguments.
 };
 } // namespace trait

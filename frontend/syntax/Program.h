@@ -28,6 +28,7 @@ public:
   /// Reads and analyses the closure `Code`, whose environment is scope 0.
   Program(Host &R, Handle Code, Kind Mode);
 
+  Host &host() const { return R; }
   Kind kind() const { return Mode; }
   bool isOpen() const { return Mode == Open; }
 

@@ -115,3 +115,12 @@ test_that("totals whose terms cancel are R's own", {
     expect_identical(unique(jit_explain(g)$mode), "compiled")
   }
 })
+
+test_that("maths near zero has R's bits, whether or not this R uses a series there", {
+  f <- function(x) {
+    c(exp(x), expm1(x), log1p(x), sin(x), cos(x), tan(x), asin(x), atan(x), sinh(x), tanh(x))
+  }
+  tiny <- c(0, 10^seq(-17, -3, length.out = 20000L))
+  expect_fast(f, list(c(tiny, -tiny)))
+  expect_fast(f, list(c(-0, 1e-8, 2.5e-8, 1.8e-8, 2e-4, 2e-16)), math = "accurate")
+})

@@ -32,7 +32,7 @@ routines <- routines_file(
   "SEXP fickle(SEXP i) {",
   "  SEXP out = PROTECT(ScalarReal(asReal(i)));",
   "  if (asReal(i) > 3) ((char *)out)[asInteger(i) < 0] ^= REALSXP ^ INTSXP;",
-  "  if (asReal(i) > 3) ((int *)DATAPTR(out))[0] = 7;",
+  "  if (asReal(i) > 3) ((int *)DATAPTR_RO(out))[0] = 7;",
   "  UNPROTECT(1);",
   "  return out;",
   "}"
