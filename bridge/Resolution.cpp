@@ -9,8 +9,6 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
-#include <cmath>
-
 namespace rcc {
 namespace {
 
@@ -139,16 +137,10 @@ Handle Resolution::valueOf(const Node &Constant) {
   return Value ? Owner.keep(Value) : nullptr;
 }
 
-// The C library keeps the sign of a zero.
-bool Resolution::usesSeriesNearZero() {
-  bool Uses = false;
-  callR([&] {
-    SEXP Call = PROTECT(Rf_lang2(baseFunction("sin"), R_NilValue));
-    SETCADR(Call, Rf_ScalarReal(-0.0));
-    Uses = !std::signbit(Rf_asReal(Rf_eval(Call, R_BaseEnv)));
-    UNPROTECT(1);
-  });
-  return Uses;
+bool Resolution::isTrueInR(const char *Test) {
+  bool IsTrue = false;
+  callR([&] { IsTrue = Rf_asLogical(R_ParseEvalString(Test, R_BaseEnv)) == TRUE; });
+  return IsTrue;
 }
 
 std::unique_ptr<Node> Resolution::read(Handle Code) {

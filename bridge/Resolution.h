@@ -28,7 +28,7 @@ public:
   Handle declaration(const std::string &Name) override;
   Routine findRoutine(Node &Call) override;
   Handle valueOf(const Node &Constant) override;
-  bool usesSeriesNearZero() override;
+  bool isTrueInR(const char *Test) override;
   std::unique_ptr<Node> read(Handle Code) override;
   std::unique_ptr<Node> parse(std::string_view Text) override;
 

@@ -27,7 +27,7 @@ Value applyToOne(Lowering &L, const Builtin &Row, const Value &X) {
   Val IsExact = Row.has(trait::Simd) ? mustBeExact(L, X) : B.boolean(true);
   // R's byte code calls the C library for one number in every version.
   const bool UsesSeries = Row.has(trait::Series) && !X.isScalar() && !L.Options.ForDevice &&
-                          L.Whole.host().usesSeriesNearZero();
+                          L.Whole.host().isTrueInR("1 / sin(-0) > 0");
   auto Apply = [&L, &B, &Row, IsExact, UsesSeries](llvm::ArrayRef<Val> Items) {
     const Val Item = asDouble(B, Items[0]);
     if (!Row.Domain.empty() &&

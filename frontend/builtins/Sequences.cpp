@@ -119,6 +119,12 @@ Value byStep(Lowering &L, const Invocation &Call) {
     L.guard(B.either(B.equal(From.Tag, By.Tag),
                      B.invert(B.equal(asDouble(B, From.Number), asDouble(B, To.Number)))),
             "has a sequence whose ends coincide");
+    if (L.Whole.host().isTrueInR("is.integer(seq.int(1, 2, 1))")) {
+      const Val Step = asDouble(B, By.Number);
+      L.guard(B.either(B.equal(By.Tag, RCC_INTEGER),
+                       B.invert(B.equal(B.multiply(Step, Step), B.real(1)))),
+              "passes seq.int() a step of 1 that is a double");
+    }
   }
   return IsWhole(From) && IsWhole(To) && IsWhole(By) ? wholeSteps(L, From, To, By)
                                                      : fractionalSteps(L, From, To, By);

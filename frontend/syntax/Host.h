@@ -41,8 +41,9 @@ public:
   /// The value of code that has nothing but constants and functions of base R; null if it fails.
   virtual Handle valueOf(const Node &Constant) = 0;
 
-  /// Whether sin() and its kind of a vector use a short series near zero, as they do in R 4.6.
-  virtual bool usesSeriesNearZero() = 0;
+  /// Whether `Test`, which has only constants and functions of base R, is TRUE. It tells versions
+  /// of R apart by what they do.
+  virtual bool isTrueInR(const char *Test) = 0;
 
   virtual std::unique_ptr<Node> read(Handle Code) = 0;
 

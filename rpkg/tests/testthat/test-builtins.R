@@ -115,6 +115,7 @@ groups <- list(
     a:b, n:j, seq_len(n), seq_along(x), seq(a, b), seq(n), seq(k), seq(a, b, by = d),
     seq(n, 20, j),
     seq(a, b, length.out = n), seq(a, by = d, length.out = n), seq.int(a, b, d), rep(x, n),
+    list(seq.int(1, n + 1, if (flag) 1 else 2)),
     rep(x, each = n, times = j), rep(x, length.out = n), rep.int(x, n), rep_len(x, n), rev(x)
   )),
   vectors = list(rounds = 4L, blends = FALSE, cases = c(
