@@ -22,7 +22,8 @@ bool isInStep(const Op &Read, const Op &Written, const Shape &Selected) {
 
 bool readsInStep(ir::Builder &B, const Storage &Target, const Value &New, const Shape &Selected,
                  llvm::function_ref<StoreStep(Val, Val)> Step) {
-  ir::Block *Trial = B.newBlock();
+  ir::Block *Trial =
+      B.newBlock(/*Repeats=*/true); // So no earlier load stands in for one of its own.
   ir::Builder::Inside Scratch(B, Trial);
   auto AnyBelow = [&](Val Count) {
     return Count.is(1) ? B.index(0)

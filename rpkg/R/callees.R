@@ -46,8 +46,8 @@ leads_to_loop <- function(code, home, depth = 3L, seen = new.env()) {
 }
 
 is_plain_closure <- function(f) {
-  typeof(f) == "closure" && !is.object(f) && !is_standard(f) && !isdebugged(f) &&
-    !"sys.function" %in% all.names(body(f)) && !.Call(C_serves_its_caller, f)
+  if (typeof(f) != "closure" || is.object(f) || is_standard(f)) return(FALSE)
+  !any(isdebugged(f), .Call(C_serves_its_caller, f), "sys.function" %in% all.names(body(f)))
 }
 
 # The state of a function that is compiled on behalf of `state`, with the same options.
@@ -130,10 +130,14 @@ leading_callee <- function(code, around) {
     if (name %in% c(around$variables, names(around$state$callbacks))) break
     f <- function_named(name, around$home)
     if (is_plain_closure(f)) return(if (leads_to_loop(body(f), environment(f))) name)
-    if (!starts_with_argument(f, name) || length(code) < 2L || !is.call(code[[2L]])) break
-    code <- code[[2L]]
+    code <- leading_argument(code, f, name)
   }
   NULL
+}
+
+# The argument that `f` evaluates before it does anything else, if that is a call.
+leading_argument <- function(code, f, name) {
+  if (starts_with_argument(f, name) && length(code) > 1L && is.call(code[[2L]])) code[[2L]]
 }
 
 starts_with_argument <- function(f, name) {
