@@ -138,9 +138,11 @@ Handle Resolution::valueOf(const Node &Constant) {
 }
 
 bool Resolution::isTrueInR(const char *Test) {
-  bool IsTrue = false;
-  callR([&] { IsTrue = Rf_asLogical(R_ParseEvalString(Test, R_BaseEnv)) == TRUE; });
-  return IsTrue;
+  static auto &Verdicts = *new std::map<std::string, std::optional<bool>>;
+  std::optional<bool> &IsTrue = Verdicts[Test];
+  if (!IsTrue)
+    callR([&] { IsTrue = Rf_asLogical(R_ParseEvalString(Test, R_BaseEnv)) == TRUE; });
+  return *IsTrue;
 }
 
 std::unique_ptr<Node> Resolution::read(Handle Code) {
