@@ -10,6 +10,7 @@
 #include "bridge/Calls.h"
 #include "bridge/Compiler.h"
 #include "bridge/FastRun.h"
+#include "bridge/General.h"
 #include "bridge/Lookup.h"
 #include "frontend/syntax/NeedsR.h"
 
@@ -35,13 +36,9 @@ Activation::Activation(Compiled &Code, const Scopes &Around, SEXP Environment)
     : Code(&Code), Owner(Code.Owner), Around(Around), Frame{&Code, Environment} {
   callR([&] { Frame.Loops = Rf_cons(R_NilValue, R_NilValue); });
   PROTECT(Frame.Loops);
-  ++Owner.Depth;
 }
 
-Activation::~Activation() {
-  --Owner.Depth;
-  UNPROTECT(1);
-}
+Activation::~Activation() { UNPROTECT(1); }
 
 Activation::Outcome Activation::run(const Node *Region, bool MayDecline) {
   const int Start = At = Region ? Region->Before->Number : 0;
@@ -251,6 +248,13 @@ bool Activation::isInVain(const Guard &Way) const {
 }
 
 Activation::Next Activation::runFast(const std::shared_ptr<Version> &Chosen) {
+  bool AreInMemory = true;
+  if (Chosen->Run && llvm::any_of(Sights, std::mem_fn(&Sight::IsUnexpanded)))
+    callR([&] { AreInMemory = expandAll(Sights); });
+  if (!AreInMemory) {
+    IsLosing = true;
+    return Next::General;
+  }
   Owner.record(*Code, Chosen);
   const Region &Plan = Chosen->Plan;
   FastRun::Outcome Ending{Plan.OnlyGuard, nullptr};
@@ -288,10 +292,9 @@ bool Activation::force(const Sight &Promise, bool MustBeHarmless) {
 }
 
 void Activation::runGeneral(bool MayHandOver) {
-  Compiled::General &General = Code->general();
   Frame.MayHandOver = MayHandOver;
   Code->RanGeneral[At] = true;
-  callR([&] { Result = General(&Frame, At); });
+  callR([&] { Result = rcc::runGeneral(Frame, point(At)); });
   At = Frame.Point;
 }
 

@@ -53,7 +53,7 @@ private:
   Compiled *Code;
   Session &Owner;
   Scopes Around;
-  rcc_frame Frame;
+  CallFrame Frame;
   int At = 0; ///< The number of the point to go on from.
   llvm::SmallVector<Sight, 8> Sights;
   bool IsLosing = false;

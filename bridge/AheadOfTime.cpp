@@ -25,7 +25,7 @@ struct Entry {
 
   Scopes Around;
   Compiled &Code;
-  rcc_frame Frame;
+  CallFrame Frame;
 };
 
 std::string digestOf(const Region &Plan) { return llvm::utohexstr(llvm::xxh3_64bits(Plan.Source)); }

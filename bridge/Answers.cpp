@@ -1,5 +1,6 @@
 #include "bridge/Answers.h"
 
+#include "bridge/Altrep.h"
 #include "bridge/Reader.h"
 #include "rt_headers/rcc_scalar.h"
 
@@ -29,7 +30,8 @@ Answer answerOf(SEXP Value) {
     return {.Lowest = RCC_STRING, .Highest = RCC_STRING};
   if (Type == RCC_NULL)
     return {.Lowest = Type, .Highest = Type};
-  if (Type == RCC_UNBOUND || XLENGTH(Value) > INT_MAX)
+  if (Type == RCC_UNBOUND || XLENGTH(Value) > INT_MAX ||
+      (XLENGTH(Value) > CheapToExpand && isUnexpanded(Value)))
     return {.IsUsable = false};
   Answer Seen{.Lowest = Type, .Highest = Type, .Length = static_cast<int>(XLENGTH(Value))};
   if (hasAttributes(Value)) {
@@ -96,6 +98,8 @@ bool fillAnswer(rcc_slot &Slot, SEXP Value, const Answer &Expected) {
   Slot.data = Seen.Lowest == RCC_STRING ? STRING_ELT(Value, 0) : nullptr;
   if (Seen.Lowest == RCC_NULL || Seen.Lowest == RCC_STRING)
     return true;
+  if (isUnexpanded(Value) && !tryExpand(Value))
+    return false;
   if (Expected.Length == Observed::Unknown) {
     Slot.length = XLENGTH(Value);
     Slot.rows = Seen.IsMatrix ? Rf_nrows(Value) : 0;

@@ -63,20 +63,16 @@ void Callbacks::watch(Variable &Target, Watch::Origin From) {
                        Now.Is == Binding::Plain && Run.isBuffer(Now.Value) ? Watch::Lent : From);
 }
 
-// An input outlives its variable, and R must not change it in place. One that compiled code changes
-// in place is kept alive without a reference.
+// R must not change an input in place, unless compiled code does so too.
 void Callbacks::open() {
   Held = PROTECT(Rf_cons(R_NilValue, R_NilValue));
-  Protected = 1;
   for (const Sight &Input : Run.Inputs) {
     if (Input.Labels)
       hold(Input.Labels);
     if (Input.Object && !Input.IsUnshared)
       hold(Input.Object);
-    if (Input.Object && Input.IsUnshared) {
-      PROTECT(Input.Object);
-      ++Protected;
-    }
+    if (Input.Object)
+      Run.Kept.keepElements(Input.Object);
   }
   for (Variable &Each : Variables) {
     Each.Watched.Holder = hold(R_NilValue);
@@ -88,7 +84,7 @@ void Callbacks::open() {
 void Callbacks::close() {
   for (SEXP Cell = Held; Cell != R_NilValue; Cell = CDR(Cell))
     SETCAR(Cell, R_NilValue);
-  UNPROTECT(Protected);
+  UNPROTECT(1);
 }
 
 /// The R vector of the buffer that holds the value, made to look like it. Null if there is none.
@@ -170,6 +166,9 @@ bool Callbacks::isUndisturbed() {
       Each.List->IsUnshared = Each.List->IsUnshared && !MAYBE_SHARED(Each.List->Object);
     }
   }
+  for (std::size_t Input : Relied.Options)
+    if (!hasUsualOption(Code.Plan.Inputs[Input].Where, Code.Symbols[Input]))
+      return false;
   return (Code.Plan.Buffers == 0 || !Run.hasSharedBuffer()) &&
          (Relied.Probes.empty() || Reader.Frame.Code->Names.stillHold(Relied.Probes, Reader.Around,
                                                                       Reader.Frame.Environment));
@@ -225,6 +224,7 @@ rcc_reply Callbacks::make(rcc_task &Task, std::size_t Number, rcc_slot &Reply) {
   const Clock::time_point Began = IsTimed ? Clock::now() : Clock::time_point();
   Run.Random.suspend(Task);
   showAll(Number);
+  Run.Cover.lower();
   Prepared &Site = Sites[Number];
   const Callback &Planned = Code.Plan.Callbacks[Number];
   SEXP Value = callDirectly(*Planned.Code, Planned.Arguments);
@@ -241,6 +241,7 @@ rcc_reply Callbacks::make(rcc_task &Task, std::size_t Number, rcc_slot &Reply) {
   } else {
     LatestReply = accept(Number, Value, Reply);
   }
+  Run.Cover.raise();
   if (LatestReply == RCC_ANSWERED && (IsWasteful || !isUndisturbed()))
     LatestReply = RCC_DISTURBED;
   if (IsTimed)

@@ -28,8 +28,9 @@ void refuse(Session &Owner, const Refusal &Why) {
 SEXP runCall(Session &Owner, SEXP Code, SEXP Environment) {
   Scopes Around;
   Around[0] = parentOf(Environment);
+  const bool IsOutermost = Owner.Depth == 0;
+  const Session::Use Running(Owner);
   Compiled &Function = Owner.resolve(Code, Program::Closed, Around, Environment);
-  bool IsOutermost = Owner.Depth == 0;
   bool MayDecline = IsOutermost && !Owner.Options.IsStrict && !Function.function().Does.Declares;
   if (IsOutermost)
     Owner.Root = &Function;
@@ -50,6 +51,7 @@ SEXP runCall(Session &Owner, SEXP Code, SEXP Environment) {
 
 Activation::Outcome runRegion(Session &Owner, int Number, llvm::ArrayRef<int> Path,
                               SEXP Environment, SEXP &Result) {
+  const Session::Use Running(Owner);
   RegionRecord &Record = Owner.region(Number);
   if (Owner.IsTurnedOff || Record.IsRefused || R_EnvironmentIsLocked(Environment) ||
       (Record.Entered && Record.Entered->Gains.declines()))

@@ -39,12 +39,12 @@ Expected<Loader &> processLoader() {
   // Never destroyed: R may finalise a compiled function after this library's statics are gone.
   static Loader *Instance = nullptr;
   if (!Instance) {
-    std::vector<HostSymbol> Symbols = generalSymbols();
-    append_range(Symbols, callbackSymbols());
+    std::vector<HostSymbol> Symbols = callbackSymbols();
     append_range(Symbols, modules::expressionSymbols());
     append_range(Symbols, generatorSymbols());
     append_range(Symbols, listSymbols());
     append_range(Symbols, matrixSymbols());
+    append_range(Symbols, runSymbols());
     append_range(Symbols, stringSymbols());
     Expected<std::unique_ptr<Loader>> Created = Loader::create(std::move(Symbols));
     if (!Created)

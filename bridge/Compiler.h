@@ -26,9 +26,9 @@ void requireStackToCompile();
 
 // What compiled code may call in this folder.
 std::vector<HostSymbol> callbackSymbols();
-std::vector<HostSymbol> generalSymbols();
 std::vector<HostSymbol> generatorSymbols();
 std::vector<HostSymbol> listSymbols();
 std::vector<HostSymbol> matrixSymbols();
+std::vector<HostSymbol> runSymbols();
 
 } // namespace rcc

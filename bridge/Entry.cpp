@@ -13,6 +13,7 @@
 #include "bridge/Offer.h"
 #include "bridge/Reader.h"
 #include "bridge/RoutineTypes.h"
+#include "bridge/Shield.h"
 #include "bridge/Shortcut.h"
 #include "bridge/modules/Instance.h"
 #include "bridge/modules/Modules.h"
@@ -21,15 +22,22 @@
 namespace rcc {
 namespace {
 
-/// Holds a value, or the code for one, until `result` asks for it.
-SEXP Handed;
-bool HasHanded;
-enum class Handing { Visible, Invisible, Code } HandedAs;
+enum class Handing : std::uint8_t { Visible, Invisible, Code };
 
-void hand(SEXP Value, Handing As) {
-  SETCAR(Handed, Value ? Value : R_NilValue);
-  HasHanded = Value != nullptr;
-  HandedAs = As;
+SEXP handedName() {
+  static SEXP Name = Rf_install("rccjit.handed");
+  return Name;
+}
+
+/// Leaves a value, or the code for one, for `result`; or nothing, if it is null. R may run any
+/// finalizer before that is called, so it waits on the frame.
+void hand(SEXP Frame, SEXP Value, Handing As) {
+  if (Value || hasAttributes(Frame)) {
+    PROTECT(Value ? Value : R_NilValue);
+    Rf_setAttrib(Frame, handedName(),
+                 Value ? Rf_list2(Value, Rf_ScalarRaw(static_cast<Rbyte>(As))) : R_NilValue);
+    UNPROTECT(1);
+  }
 }
 
 SEXP field(SEXP State, const char *Name) { return Rf_eval(Rf_install(Name), State); }
@@ -49,6 +57,7 @@ void destroySession(SEXP Pointer) {
 Session &sessionOf(SEXP State) {
   if (Session *Existing = existingSession(State))
     return *Existing;
+  callPackage("check_format", {State});
   std::string_view Math = CHAR(Rf_asChar(field(State, "math")));
   const bool IsStrict = Rf_asLogical(field(State, "strict")) == TRUE;
   const bool IsParallel = Rf_asLogical(field(State, "parallel")) == TRUE;
@@ -68,7 +77,8 @@ Session &sessionOf(SEXP State) {
                               : Math == "fast" ? MathMode::Fast
                                                : MathMode::Accurate;
     R_SetExternalPtrAddr(
-        Pointer, new Session({IsStrict, IsParallel, Rounding, Callbacks, targetOf(Ids)}, Kept));
+        Pointer,
+        new Session({IsStrict, IsParallel, Rounding, Callbacks, targetOf(Ids)}, Pointer, Kept));
     return R_NilValue;
   });
   Rf_defineVar(Rf_install("session"), Pointer, State);
@@ -132,12 +142,12 @@ SEXP enter(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
   Session &Owner = sessionOf(CADR(Arguments));
   if (isTurnedOff(Owner)) {
     const bool MayRunHere = Rf_asLogical(callPackage("runs_in_routine", {Owner.original()}));
-    hand(MayRunHere ? R_ClosureExpr(Owner.original()) : nullptr, Handing::Code);
-  } else {
-    SEXP Value = tryCall(Owner, Environment);
-    hand(Value, Owner.WasVisible ? Handing::Visible : Handing::Invisible);
+    hand(Environment, MayRunHere ? R_ClosureExpr(Owner.original()) : nullptr, Handing::Code);
+    return Rf_ScalarLogical(MayRunHere);
   }
-  return Rf_ScalarLogical(HasHanded);
+  SEXP Value = tryCall(Owner, Environment);
+  hand(Environment, Value, Owner.WasVisible ? Handing::Visible : Handing::Invisible);
+  return Rf_ScalarLogical(Value != nullptr);
 }
 
 /// TRUE if R is to run the statement. A result is then what is left of a `for` loop's sequence, and
@@ -152,21 +162,23 @@ SEXP region(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) 
     Ending = runRegion(Owner, Number, Path, Environment, Result);
     return Result;
   });
-  hand(Value,
+  hand(Environment, Value,
        Ending != Activation::Returned || Owner.WasVisible ? Handing::Visible : Handing::Invisible);
   return Rf_ScalarLogical(Ending >= Activation::DeclinedAtStart);
 }
 
-SEXP hasResult(SEXP /*Call*/, SEXP /*Operator*/, SEXP /*Arguments*/, SEXP /*Environment*/) {
-  return Rf_ScalarLogical(HasHanded);
+SEXP hasResult(SEXP /*Call*/, SEXP /*Operator*/, SEXP /*Arguments*/, SEXP Environment) {
+  return Rf_ScalarLogical(Rf_getAttrib(Environment, handedName()) != R_NilValue);
 }
 
 SEXP result(SEXP /*Call*/, SEXP /*Operator*/, SEXP /*Arguments*/, SEXP Environment) {
-  SEXP Value = CAR(Handed);
-  SETCAR(Handed, R_NilValue);
+  SEXP Handed = Rf_getAttrib(Environment, handedName()), Value = CAR(Handed);
+  const auto As = static_cast<Handing>(RAW_ELT(CADR(Handed), 0));
+  SETCAR(Handed, R_NilValue); // So that R no longer counts the reference.
+  Rf_setAttrib(Environment, handedName(), R_NilValue);
   // The code is the original function's, which the session keeps.
-  return HandedAs == Handing::Code ? Rf_eval(Value, Environment)
-                                   : withVisibility(Value, HandedAs == Handing::Visible);
+  return As == Handing::Code ? Rf_eval(Value, Environment)
+                             : withVisibility(Value, As == Handing::Visible);
 }
 
 /// What call_r() does. It takes the code of `expr`, and the prototype.
@@ -235,6 +247,11 @@ SEXP adopt(SEXP State, SEXP Frame, SEXP Prefix, SEXP Handle, SEXP Position) {
   return Rf_ScalarLogical(IsAdopted);
 }
 
+SEXP stateOrNull(SEXP Object) {
+  SEXP State = TYPEOF(Object) == CLOSXP ? stateOf(Object) : nullptr;
+  return State ? State : R_NilValue;
+}
+
 SEXP isTooLarge(SEXP Body) { return Rf_ScalarLogical(!whyTooLarge(Body).empty()); }
 
 SEXP isForCaller(SEXP Closure) { return Rf_ScalarLogical(servesItsCaller(Closure)); }
@@ -252,8 +269,6 @@ SEXP setThreads(SEXP Count) {
 extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Library) {
   using namespace rcc;
   initializeRApi();
-  Handed = Rf_cons(R_NilValue, R_NilValue);
-  R_PreserveObject(Handed);
   std::vector<R_CallMethodDef> Calls = moduleCalls();
   llvm::append_range(Calls, deviceCalls());
   Calls.insert(Calls.end(), {{"explain", routine(explainLatest), 1},
@@ -262,6 +277,9 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
                              {"inspect", routine(inspectLatest), 2},
                              {"translate", routine(translate), 4},
                              {"adopt", routine(adopt), 5},
+                             {"state_of", routine(stateOrNull), 1},
+                             {"transient", routine(transientOf), 1},
+                             {"note_warning", routine(Shield::noteWarning), 0},
                              {"is_too_large", routine(isTooLarge), 1},
                              {"serves_its_caller", routine(isForCaller), 1},
                              {"set_threads", routine(setThreads), 1},

@@ -261,9 +261,7 @@ std::optional<std::pair<std::string, Effort>> principalSource(const Session &Own
       Best = &Ran;
   if (Best)
     return std::pair(Best->Plan.Source, Effort::Full);
-  if (!Owner.Root || Owner.Interpreted)
-    return std::nullopt;
-  return std::pair(buildGeneralVersion(Owner.Root->Whole, Owner.Options.IsStrict), Effort::Quick);
+  return std::nullopt;
 }
 
 void signalUnsupported(const Session &Owner, const Refusal &Why) {

@@ -1,25 +1,60 @@
 #include "bridge/FastRun.h"
 
 #include "bridge/Callbacks.h"
+#include "bridge/Compiler.h"
 #include "bridge/Devices.h"
 #include "bridge/Reader.h"
 
-#include <R_ext/Utils.h>
-
 namespace rcc {
+namespace {
+
+/// Runs `Work` as R evaluates the subscript of `x[subscript] <- NULL`.
+void duringAssignment(llvm::function_ref<void()> Work) {
+  static llvm::function_ref<void()> Current;
+  static SEXP Assignment = nullptr, Scratch = nullptr;
+  if (!Assignment) {
+    auto Subscript = [](SEXP, SEXP, SEXP, SEXP) {
+      Current();
+      return R_NilValue;
+    };
+    SEXP Variable = Rf_install("x");
+    R_PreserveObject(Scratch = R_NewEnv(R_BaseEnv, FALSE, 0));
+    Rf_defineVar(Variable, R_NilValue, Scratch);
+    SEXP Target = PROTECT(externalCall(Subscript, R_NilValue, R_NilValue));
+    Target = PROTECT(Rf_lang3(R_BracketSymbol, Variable, Target));
+    R_PreserveObject(Assignment = Rf_lang3(baseFunction("<-"), Target, R_NilValue));
+    UNPROTECT(2);
+  }
+  const llvm::function_ref<void()> Outer = std::exchange(Current, Work); // Of a finalizer's run.
+  Rf_eval(Assignment, Scratch);
+  Current = Outer;
+}
+
+} // namespace
 
 bool FastRun::attempt(llvm::function_ref<void()> Work) {
-  IsInterrupted = IsInterrupted || !tryR(Work);
-  return !IsInterrupted;
+  HasJumped = HasJumped || !tryR(Work);
+  return !HasJumped;
+}
+
+bool FastRun::attemptQuietly(llvm::function_ref<void()> Work) {
+  if (HasJumped || IsInterrupted)
+    return false;
+  const bool IsDone = attempt([&] { Cover.catchError(Work); });
+  if (std::exchange(Cover.Error, nullptr))
+    HasJumped = false;
+  return IsDone;
 }
 
 Buffer FastRun::allocate(rcc_type Type, rcc_index Length) {
+  constexpr rcc_index MayNotFit = 1 << 17;
   SEXP Vector = nullptr;
-  attempt([&] {
+  auto Allocate = [&] {
     SEXP New = (Calls ? allocateResizable : Rf_allocVector)(sexpTypeOf(Type), Length);
     SETCDR(Allocated, Rf_cons(New, CDR(Allocated)));
     Vector = New;
-  });
+  };
+  Length < MayNotFit ? attempt(Allocate) : attemptQuietly(Allocate);
   if (!Vector)
     return {};
   return {const_cast<void *>(DATAPTR_RO(Vector)), Length * elementSize(Type), Vector};
@@ -34,7 +69,16 @@ void FastRun::release(void *Object) {
     }
 }
 
-bool FastRun::poll() { return attempt(R_CheckUserInterrupt); }
+bool FastRun::poll() {
+  if (IsInterrupted || HasJumped)
+    return false;
+  if (!attempt([&] { Cover.poll(); }) && Cover.Error) {
+    HasJumped = false;
+    attempt([&] { Kept.keep(Cover.Error); });
+  }
+  IsInterrupted = !HasJumped && (Cover.Error || Cover.hasInterrupt());
+  return !IsInterrupted && !HasJumped;
+}
 
 /// Whether the input's vector is in a buffer that compiled code could have taken, and has not.
 bool FastRun::isOnlyOffered(std::size_t Input) const {
@@ -65,13 +109,39 @@ bool FastRun::hasSharedBuffer() const {
   return false;
 }
 
+/// An operand that waits on the stack of R's byte code, as `x` does in `x + g()`, counts as a
+/// reference only during an assignment. So that is where an input is seen to be unshared.
+void FastRun::countStackReferences() {
+  bool IsAnyAtStake = false;
+  for (auto [Seen, Wanted] : llvm::zip(Inputs, Plan->Inputs)) {
+    Seen.IsUnshared &= Seen.Is == Observed::List || (Wanted.MayBeOverwritten && Seen.Length > 0);
+    IsAnyAtStake |= Seen.IsUnshared;
+  }
+  if (IsAnyAtStake)
+    duringAssignment([&] {
+      for (Sight &Seen : Inputs)
+        Seen.IsUnshared = Seen.IsUnshared && !MAYBE_SHARED(Seen.Object);
+    });
+}
+
+/// A callback or a finalizer may assign an input's variable. Returns how many to unprotect.
+int FastRun::protectInputs() const {
+  int Count = 0;
+  for (const Sight &Seen : Inputs)
+    for (SEXP Part : {Seen.Object, Seen.Labels})
+      if (Part) {
+        PROTECT(Part);
+        ++Count;
+      }
+  return Count;
+}
+
 void FastRun::passInputs(rcc_slot *Slots) {
   for (auto [Number, Seen] : llvm::enumerate(Inputs)) {
     if (Seen.Is != Observed::Array && Seen.Is != Observed::Range)
       continue;
     fillSlot(Slots[Number], Seen);
     const Input &Wanted = Plan->Inputs[Number];
-    Seen.IsUnshared &= Wanted.MayBeOverwritten && Seen.Length > 0;
     if (!Seen.IsUnshared)
       continue;
     Work->Buffers[Wanted.Buffer] = {Slots[Number].data, Seen.Length * elementSize(Seen.Type),
@@ -117,6 +187,39 @@ SEXP FastRun::leave(const Exit &Way, OutputReader Reader) {
   return (Calls && Calls->LatestReply != RCC_ANSWERED ? Copier : Reader).take(Way);
 }
 
+/// The values of the variables in `Progress`, and then the generator's state.
+SEXP FastRun::readProgress(OutputReader Reader) {
+  Reader.Memory = nullptr;
+  const Assignments &Variables = Plan->Progress[Progress.value()];
+  SEXP Values = PROTECT(Rf_allocVector(VECSXP, std::ssize(Variables) + 1));
+  for (R_xlen_t I = 0; I < std::ssize(Variables); ++I)
+    SET_VECTOR_ELT(Values, I, Reader.build(Variables[I].second));
+  SET_VECTOR_ELT(Values, std::ssize(Variables), Random.currentSeed());
+  UNPROTECT(1);
+  return Values;
+}
+
+/// Gives those variables these values, and keeps in their place what the variables held.
+void FastRun::exchangeProgress(SEXP Values) const {
+  auto Exchange = [&](R_xlen_t Position, SEXP Symbol, const Binding &Bound) {
+    SEXP Old = PROTECT(Bound.Value ? Bound.Value : R_NilValue);
+    Rf_defineVar(Symbol, VECTOR_ELT(Values, Position), Bound.Home);
+    SET_VECTOR_ELT(Values, Position, Old);
+    UNPROTECT(1);
+  };
+  R_xlen_t Position = 0;
+  for (const auto &[Where, Layout] : Plan->Progress[Progress.value()]) {
+    SEXP Symbol = Rf_install(Where.Name.c_str());
+    const Binding Bound = Where.Scope == Place::Frame ? Binding::in(Frame.Environment, Symbol)
+                                                      : Binding::from(Around[Where.Scope], Symbol);
+    if (Bound.Home)
+      Exchange(Position, Symbol, Bound);
+    ++Position;
+  }
+  if (VECTOR_ELT(Values, Position) != R_NilValue)
+    Exchange(Position, R_SeedsSymbol, Binding::in(R_GlobalEnv, R_SeedsSymbol));
+}
+
 FastRun::Outcome FastRun::run(Version &Code, llvm::MutableArrayRef<Sight> Given) {
   Inputs = Given;
   Plan = &Code.Plan;
@@ -136,21 +239,30 @@ FastRun::Outcome FastRun::run(Version &Code, llvm::MutableArrayRef<Sight> Given)
 
   const DeviceCall Away(Code.OnDevice.get());
   Outcome Ending{};
+  SEXP Unfinished = nullptr;
   try {
     callR([&] {
+      Cover.raise();
+      const int Protected = protectInputs();
       Allocated = PROTECT(Plan->Buffers > 0 ? Rf_cons(R_NilValue, R_NilValue) : R_NilValue);
+      countStackReferences();
       passInputs(Slots.data());
+      if (Plan->MayWarn)
+        Shield::trapWarnings();
       if (Calls)
         Calls->open();
       auto Began = std::chrono::steady_clock::now();
       Ending.Guard = Away ? runOnDevice(Away, Code, Slots) : Code.Run(Slots.data(), Out);
       Ending.Time = std::chrono::steady_clock::now() - Began;
+      if (IsInterrupted && Progress)
+        Unfinished = Kept.keep(readProgress(Reader));
       Ending.Result = leave(Plan->Exits[Plan->Guards[Ending.Guard].Exit], Reader);
       if (Calls)
         Calls->close();
       for (Buffer &Each : Own.Buffers) // A variable may have been lent one.
         Own.release(Each);
-      UNPROTECT(1);
+      UNPROTECT(Protected + 1);
+      Cover.lower();
     });
   } catch (const RJump &) { // R code failed or a handler jumped; or memory ran out.
     Allocated = nullptr;
@@ -158,8 +270,19 @@ FastRun::Outcome FastRun::run(Version &Code, llvm::MutableArrayRef<Sight> Given)
     throw;
   }
   Allocated = nullptr;
-  if (IsInterrupted)
+  if (HasJumped)
     resumeJump();
+  // The checkpoint is where to go on from, but an interrupt is to find all the work that was done.
+  if (IsInterrupted)
+    callR([&] {
+      PROTECT(Ending.Result ? Ending.Result : R_NilValue);
+      if (Unfinished)
+        exchangeProgress(Unfinished);
+      Cover.deliver();
+      if (Unfinished)
+        exchangeProgress(Unfinished);
+      UNPROTECT(1);
+    });
   Away.check();
   if (Calls) {
     Ending.Time = Calls->gain(Ending.Time);
@@ -168,4 +291,16 @@ FastRun::Outcome FastRun::run(Version &Code, llvm::MutableArrayRef<Sight> Given)
   return Ending;
 }
 
+std::vector<HostSymbol> runSymbols() {
+  return {RCC_HOST_SYMBOL(rcc_unless_warned), RCC_HOST_SYMBOL(rcc_note_progress)};
+}
+
 } // namespace rcc
+
+double rcc_unless_warned(rcc_task *Task, double Result) {
+  return rcc::FastRun::of(*Task).Cover.HasWarned ? RCC_NAN : Result;
+}
+
+void rcc_note_progress(rcc_task *Task, rcc_index Number) {
+  rcc::FastRun::of(*Task).Progress = Number;
+}

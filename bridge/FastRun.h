@@ -2,7 +2,9 @@
 #pragma once
 
 #include "bridge/Generator.h"
+#include "bridge/Kept.h"
 #include "bridge/Outputs.h"
+#include "bridge/Shield.h"
 #include "bridge/Strings.h"
 #include "runtime/Task.h"
 
@@ -13,7 +15,8 @@ class DeviceCall;
 
 class FastRun final : public Embedder {
 public:
-  FastRun(rcc_frame &Frame, const Scopes &Around) : Frame(Frame), Around(Around) {}
+  FastRun(CallFrame &Frame, const Scopes &Around)
+      : Cover(Frame.Environment), Frame(Frame), Around(Around) {}
 
   struct Outcome {
     int Guard;
@@ -22,8 +25,8 @@ public:
     bool WasWasteful = false; ///< See Callbacks::IsWasteful.
   };
 
-  /// Runs `Code`, and leaves the frame as it was at the exit's checkpoint. An interrupt, or an
-  /// error from allocating, is passed on only after that.
+  /// Runs `Code`, and leaves the frame as it was at the exit's checkpoint. R meets an interrupt
+  /// only after that.
   Outcome run(Version &Code, llvm::MutableArrayRef<Sight> Given);
 
   static FastRun &of(rcc_task &Running) {
@@ -38,6 +41,9 @@ public:
   /// Runs R code. False if it jumped; the jump goes on once the region has been left.
   bool attempt(llvm::function_ref<void()> Work);
 
+  /// The same for work that may well fail. R is not told of its error.
+  bool attemptQuietly(llvm::function_ref<void()> Work);
+
   /// A new object for one of the region's `Boxes`. For use inside attempt().
   SEXP buildBox(std::size_t Number, const rcc_slot *Slots) const {
     return OutputReader{Frame, Around, Inputs, Slots, nullptr}.build(Plan->Boxes[Number]);
@@ -50,24 +56,30 @@ public:
   bool hasSharedBuffer() const;
 
   Callbacks *Calls = nullptr;
+  Shield Cover;
+  std::optional<std::size_t> Progress; ///< Which of the region's the exit has written.
   Generator Random;
   KeptObjects Kept;
   Strings Texts;
   llvm::MutableArrayRef<Sight> Inputs;
 
 private:
+  void countStackReferences();
+  int protectInputs() const;
   void passInputs(rcc_slot *Slots);
   int runOnDevice(const DeviceCall &Away, const Version &Code,
                   llvm::MutableArrayRef<rcc_slot> Slots);
   bool isOnlyOffered(std::size_t Input) const;
   SEXP leave(const Exit &Way, OutputReader Reader);
+  SEXP readProgress(OutputReader Reader);
+  void exchangeProgress(SEXP Values) const;
 
   const Region *Plan = nullptr;
   Task *Work = nullptr;
-  rcc_frame &Frame;
+  CallFrame &Frame;
   const Scopes &Around;
   SEXP Allocated = nullptr; ///< A protected cell, followed by the vectors that buffers hold.
-  bool IsInterrupted = false;
+  bool HasJumped = false, IsInterrupted = false;
 };
 
 } // namespace rcc

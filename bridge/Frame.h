@@ -3,8 +3,10 @@
 
 #include "bridge/Session.h"
 
+namespace rcc {
+
 /// It lives on the C stack under R's calls, so it must have no destructor.
-struct rcc_frame {
+struct CallFrame {
   /// How far a `for` loop has got.
   struct Loop {
     int Node;
@@ -13,7 +15,7 @@ struct rcc_frame {
     R_xlen_t Length, Position;
   };
 
-  rcc::Compiled *Code;
+  Compiled *Code;
   SEXP Environment;
   /// A protected cell with the operands, followed by one (vector . state) for each loop that has
   /// begun.
@@ -47,3 +49,5 @@ struct rcc_frame {
 private:
   SEXP loopCell(int Node) const;
 };
+
+} // namespace rcc

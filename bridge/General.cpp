@@ -1,233 +1,286 @@
-// General.cpp: the values, variables and control flow of the general version.
+// General.cpp: walks a function's tree.
 //
-// Wherever R has a rule for an odd case, R is asked: the value is put into a small call such as
-// `if (value) TRUE else FALSE`, so that the error or warning is R's own. All of this runs inside
-// callR().
-#include "bridge/Compiler.h"
-#include "bridge/Frame.h"
+//   if (n > 0) s <- s + f(n)
+//
+// evaluates `n > 0` with R's own `>`, takes a branch, and so on. Statements are walked from point
+// to point, so the walk can begin at any point, and offers to hand over at each one. Expressions
+// are walked by recursion.
+#include "bridge/General.h"
+
 #include "bridge/GeneralCalls.h"
+#include "bridge/GeneralRules.h"
 #include "bridge/Reader.h"
+#include "bridge/Resume.h"
+#include "frontend/syntax/Builtin.h"
+#include "frontend/syntax/NeedsR.h"
 
 #include <R_ext/Utils.h>
 
-using namespace rcc;
-
+namespace rcc {
 namespace {
 
-/// Evaluates `Call`, after protecting it.
-SEXP evaluate(SEXP Call, SEXP Environment = R_BaseEnv) {
-  PROTECT(Call);
-  SEXP Result = Rf_eval(Call, Environment);
-  UNPROTECT(1);
-  return Result;
+/// What becomes of an expression's value.
+enum class Use : std::uint8_t { Operand, Condition, Discarded, Result };
+
+/// Whether a fast version could leave in the middle of `Expression`, after a callback.
+bool mayBeResumed(const Node &Expression) {
+  bool Calls = false;
+  forEachNode(Expression, [&](const Node &N) { Calls |= N.needsCode() && !isTransparent(N); });
+  return Calls && !Expression.Does.Jumps && !Expression.isLoop();
 }
 
-bool isPlainLogical(SEXP Value) { return TYPEOF(Value) == LGLSXP && XLENGTH(Value) == 1; }
-
-SEXP elementOf(SEXP Vector, R_xlen_t Index) {
-  switch (TYPEOF(Vector)) {
-  case LGLSXP:
-    return Rf_ScalarLogical(LOGICAL_ELT(Vector, Index));
-  case INTSXP:
-    return Rf_ScalarInteger(INTEGER_ELT(Vector, Index));
-  case REALSXP:
-    return Rf_ScalarReal(REAL_ELT(Vector, Index));
-  case CPLXSXP:
-    return Rf_ScalarComplex(COMPLEX_ELT(Vector, Index));
-  case STRSXP:
-    return Rf_ScalarString(STRING_ELT(Vector, Index));
-  case RAWSXP:
-    return Rf_ScalarRaw(RAW_ELT(Vector, Index));
-  default:
-    return VECTOR_ELT(Vector, Index);
-  }
+/// Whether the arguments can be evaluated one by one, before the function is called.
+bool isEager(const Node &Call) {
+  return Call.Row && Call.Row->has(trait::Primitive) && Call.Name == Call.Row->Name &&
+         llvm::none_of(Call.Arguments, [](const Argument &Part) { return Part.Value->isDots(); }) &&
+         llvm::any_of(Call.Arguments, [](const Argument &Part) { return Part.Value->needsCode(); });
 }
 
-bool makesRange(const Node &Sequence) {
-  return Sequence.Row &&
-         (Sequence.Name == ":" || Sequence.Name == "seq_len" || Sequence.Name == "seq_along");
-}
-
-/// Whether an integer vector from one of those functions goes up or down by one. It does unless the
-/// function has been redefined, and then the vector is not compact.
-bool isRange(SEXP Vector) {
-  return TYPEOF(Vector) == INTSXP && ALTREP(Vector) && XLENGTH(Vector) > 1 &&
-         std::abs(R_xlen_t{INTEGER_ELT(Vector, XLENGTH(Vector) - 1)} - INTEGER_ELT(Vector, 0)) ==
-             XLENGTH(Vector) - 1;
-}
-
-} // namespace
-
-rcc_object rcc_r_leaf(rcc_frame *Frame, int Id) {
-  Frame->IsVisible = true;
-  return Rf_eval(sourceOf(nodeOf(*Frame, Id)), Frame->Environment);
-}
-
-rcc_object rcc_r_subscript(rcc_frame *Frame, int Id) {
-  Binding Bound = Binding::in(Frame->Environment, sourceOf(nodeOf(*Frame, Id)));
-  // A missing argument may have been passed on by name, any number of times.
-  while (Bound.Is == Binding::Lazy && Rf_isSymbol(Bound.code()) && Bound.scope() != Bound.Home)
-    Bound = Binding::in(Bound.scope(), Bound.code());
-  return Bound.Is == Binding::Missing ? R_MissingArg : rcc_r_leaf(Frame, Id);
-}
-
-rcc_object rcc_r_assign(rcc_frame *Frame, int Id, rcc_object Value) {
-  const Node &N = nodeOf(*Frame, Id);
-  PROTECT(Value);
-  if (N[0].Is != Form::Symbol)
-    replace(*Frame, N, Value);
-  else if (N.Is == Form::Assign)
-    Rf_defineVar(sourceOf(N[0]), Value, Frame->Environment);
-  else
-    Rf_setVar(sourceOf(N[0]), Value, parentOf(Frame->Environment));
-  UNPROTECT(1);
-  Frame->IsVisible = false;
-  return Value;
-}
-
-rcc_object rcc_r_null(rcc_frame *Frame, rcc_bool Visible) {
-  Frame->IsVisible = Visible;
-  return R_NilValue;
-}
-
-rcc_object rcc_r_visible(rcc_frame *Frame, rcc_object Value) {
-  Frame->IsVisible = true;
-  return Value;
-}
-
-// stopifnot() words its message from the expression. To keep that from being evaluated again, it is
-// evaluated where its outermost name stands for the value that it had.
-void rcc_r_assert(rcc_frame *Frame, int Id, int Position, rcc_object Value) {
-  bool Holds = TYPEOF(Value) == LGLSXP;
-  for (R_xlen_t I = 0; Holds && I < XLENGTH(Value); ++I)
-    Holds = LOGICAL_ELT(Value, I) == TRUE;
-  if (Holds)
-    return;
-  PROTECT(Value);
-  SEXP Claim = Rf_nthcdr(sourceOf(nodeOf(*Frame, Id)), Position + 1), Code = CAR(Claim);
-  SEXP Scope = PROTECT(R_NewEnv(Frame->Environment, FALSE, 0));
-  if (Rf_isSymbol(Code)) {
-    Rf_defineVar(Code, Value, Scope);
-  } else if (TYPEOF(Code) == LANGSXP && Rf_isSymbol(CAR(Code))) {
-    SEXP Formals = PROTECT(Rf_cons(R_MissingArg, R_NilValue)), Body = PROTECT(quoted(Value));
-    SET_TAG(Formals, R_DotsSymbol);
-    Rf_defineVar(CAR(Code), makeClosure(Formals, Body, R_BaseEnv), Scope);
-    UNPROTECT(2);
-  }
-  SEXP Call = Rf_lang2(Rf_install("stopifnot"), Code);
-  SET_TAG(CDR(Call), TAG(Claim));
-  evaluate(Call, Scope);
-  UNPROTECT(2);
-}
-
-rcc_bool rcc_r_condition(rcc_object Value) {
-  if (isPlainLogical(Value) && LOGICAL_ELT(Value, 0) != NA_LOGICAL)
-    return LOGICAL_ELT(Value, 0) != 0;
-  static SEXP If = Rf_install("if");
-  SEXP Test = PROTECT(quoted(Value));
-  bool Truth =
-      Rf_asLogical(evaluate(Rf_lang4(If, Test, Rf_ScalarLogical(TRUE), Rf_ScalarLogical(FALSE)))) ==
-      TRUE;
-  UNPROTECT(1);
-  return Truth;
-}
-
-int rcc_r_operand(rcc_frame *Frame, int Id, int Position, rcc_object Value) {
-  if (isPlainLogical(Value))
-    return LOGICAL_ELT(Value, 0);
-  const Node &N = nodeOf(*Frame, Id);
-  SEXP Operand = PROTECT(quoted(Value)), Neutral = Rf_ScalarLogical(N.Is == Form::And);
-  int Truth = Rf_asLogical(evaluate(Rf_lang3(CAR(sourceOf(N)), Position == 0 ? Operand : Neutral,
-                                             Position == 0 ? Neutral : Operand)));
-  UNPROTECT(1);
-  return Truth;
-}
-
-rcc_object rcc_r_logical(rcc_frame *Frame, int Value) {
-  return rcc_r_visible(Frame, Rf_ScalarLogical(Value));
-}
-
-int rcc_r_switch(rcc_frame *Frame, int Id, rcc_object Value) {
-  PROTECT(Value);
-  SEXP Call = PROTECT(Rf_shallow_duplicate(sourceOf(nodeOf(*Frame, Id))));
-  SETCADR(Call, quoted(Value));
-  int Defaults = 0;
-  for (SEXP Arm = CDDR(Call); Arm != R_NilValue; Arm = CDR(Arm))
-    Defaults += TAG(Arm) == R_NilValue;
-  bool Fails = Rf_isString(Value) && Defaults > 1; // R's message quotes the alternatives.
-  int Position = 1;
-  for (SEXP Arm = CDDR(Call); Arm != R_NilValue; Arm = CDR(Arm), ++Position)
-    if (CAR(Arm) != R_MissingArg && (!Fails || TAG(Arm) != R_NilValue))
-      SETCAR(Arm, Rf_ScalarInteger(Position));
-  SEXP Chosen = evaluate(Call);
-  UNPROTECT(2);
-  return Chosen == R_NilValue ? 0 : Rf_asInteger(Chosen);
-}
-
-void rcc_r_for(rcc_frame *Frame, int Id, rcc_object Sequence) {
-  const Node &N = nodeOf(*Frame, Id);
-  PROTECT(Sequence);
-  if (makesRange(N[1]) && isRange(Sequence)) {
-    int From = INTEGER_ELT(Sequence, 0);
-    Frame->setRange(Id, From, INTEGER_ELT(Sequence, 1) - From, XLENGTH(Sequence));
-  } else if (Rf_inherits(Sequence, "factor")) {
-    Frame->setSequence(Id, Rf_asCharacterFactor(Sequence));
-  } else if (Rf_isVector(Sequence) || Sequence == R_NilValue) {
-    Frame->setSequence(Id, Sequence);
-  } else if (Rf_isList(Sequence) || Rf_isLanguage(Sequence)) {
-    Frame->setSequence(Id, Rf_PairToVectorList(Sequence));
-  } else { // Let R refuse it.
-    SEXP Items = PROTECT(quoted(Sequence));
-    evaluate(Rf_lang4(CAR(sourceOf(N)), sourceOf(N[0]), Items, R_NilValue), Frame->Environment);
-    UNPROTECT(1);
-  }
-  UNPROTECT(1);
-  Rf_defineVar(sourceOf(N[0]), R_NilValue, Frame->Environment);
-}
-
-rcc_bool rcc_r_next(rcc_frame *Frame, int Id) {
-  rcc_frame::Loop &State = Frame->loop(Id);
-  if (State.Position == State.Length) {
-    Frame->setSequence(Id, R_NilValue);
-    return false;
-  }
-  R_xlen_t Index = State.Position++;
-  SEXP Item =
-      PROTECT(State.IsRange ? Rf_ScalarInteger(static_cast<int>(State.From + Index * State.By))
-                            : elementOf(Frame->sequence(Id), Index));
-  Rf_defineVar(sourceOf(nodeOf(*Frame, Id)[0]), Item, Frame->Environment);
-  UNPROTECT(1);
-  return true;
-}
-
-rcc_bool rcc_r_reach(rcc_frame *Frame, int Number) {
-  const Point &Here = Frame->Code->function().Points[Number];
-  bool IsWorthTrying = Here.Is == Point::LoopHead
-                           ? Number != Frame->IdleHead || Frame->IdleIterations-- <= 0
-                           : !Here.Loop && Number > Frame->RunThrough;
-  Frame->Point = Number;
-  if (Number == Frame->Stop || (Frame->MayHandOver && IsWorthTrying))
-    return true;
-  Frame->Code->RanGeneral[Number] = true;
-  return false;
-}
-
-void rcc_r_poll() {
+void pollNowAndThen() {
   constexpr unsigned Interval = 64;
   static unsigned Count = 0;
   if (++Count % Interval == 0)
     R_CheckUserInterrupt();
 }
 
-std::vector<HostSymbol> rcc::generalSymbols() {
-  return {RCC_HOST_SYMBOL(rcc_r_leaf),      RCC_HOST_SYMBOL(rcc_r_subscript),
-          RCC_HOST_SYMBOL(rcc_r_assign),    RCC_HOST_SYMBOL(rcc_r_null),
-          RCC_HOST_SYMBOL(rcc_r_visible),   RCC_HOST_SYMBOL(rcc_r_begin),
-          RCC_HOST_SYMBOL(rcc_r_argument),  RCC_HOST_SYMBOL(rcc_r_finish),
-          RCC_HOST_SYMBOL(rcc_r_call),      RCC_HOST_SYMBOL(rcc_r_assert),
-          RCC_HOST_SYMBOL(rcc_r_condition), RCC_HOST_SYMBOL(rcc_r_operand),
-          RCC_HOST_SYMBOL(rcc_r_logical),   RCC_HOST_SYMBOL(rcc_r_switch),
-          RCC_HOST_SYMBOL(rcc_r_for),       RCC_HOST_SYMBOL(rcc_r_next),
-          RCC_HOST_SYMBOL(rcc_r_reach),     RCC_HOST_SYMBOL(rcc_r_poll),
-          RCC_HOST_SYMBOL(rcc_r_callback),  RCC_HOST_SYMBOL(rcc_r_resume)};
+class Walker {
+public:
+  explicit Walker(CallFrame &Frame) : Frame(Frame), Code(*Frame.Code) {}
+
+  SEXP run(const Point *Here) {
+    while ((Here = step(*Here)))
+      if (handsOver(*Here))
+        return nullptr;
+    return Returned;
+  }
+
+  /// If `Jump` is set afterwards, the value means nothing.
+  SEXP evaluate(const Node &N, Use As = Use::Operand) {
+    return isLeftWhole(N, As) ? evaluateInR(Frame, N) : evaluateByParts(N, As);
+  }
+
+private:
+  enum class Jumping : std::uint8_t { None, Break, Next, Return };
+
+  bool jumps() const { return Jump != Jumping::None; }
+
+  SEXP yield(SEXP Value, bool IsVisible) {
+    Frame.IsVisible = IsVisible;
+    return Value;
+  }
+
+  SEXP jump(Jumping Kind) {
+    Jump = Kind;
+    return R_NilValue;
+  }
+
+  // ---- Statements
+
+  bool handsOver(const Point &Here) {
+    const bool IsWorthTrying =
+        Here.Is == Point::LoopHead
+            ? Here.Number != Frame.IdleHead || Frame.IdleIterations-- <= 0
+            : Here.Is == Point::Statement && !Here.Loop && Here.Number > Frame.RunThrough;
+    Frame.Point = Here.Number;
+    if (Here.Number == Frame.Stop || (Frame.MayHandOver && IsWorthTrying))
+      return true;
+    Code.RanGeneral[Here.Number] = true;
+    return false;
+  }
+
+  /// Does what comes before the next point, and gives that. Null if the function returns.
+  const Point *step(const Point &Here) {
+    const Point *Next = stepUnlessJumping(Here);
+    switch (std::exchange(Jump, Jumping::None)) {
+    case Jumping::None:
+      return Next;
+    case Jumping::Break:
+      return Here.Loop->Next;
+    case Jumping::Next:
+      return Here.Loop;
+    case Jumping::Return:
+      break;
+    }
+    return nullptr;
+  }
+
+  const Point *stepUnlessJumping(const Point &Here) {
+    const Node &N = *Here.At;
+    if (Here.Is == Point::End) {
+      Returned = yield(R_NilValue, false);
+      return nullptr;
+    }
+    if (Here.Is == Point::LoopHead) {
+      pollNowAndThen();
+      const bool Repeats = N.Is == Form::While ? holds(resume(N[0], Use::Condition))
+                                               : N.Is == Form::Repeat || advanceLoop(Frame, N);
+      return Repeats ? N.last().Before : Here.Next;
+    }
+    auto Evaluate = [&](Use As) {
+      return Here.Loop ? resume(expressionOf(N), As) : evaluate(expressionOf(N), As);
+    };
+    if (N.Is == Form::If)
+      return holds(Evaluate(Use::Condition)) ? N[1].Before
+             : N.size() == 3                 ? N[2].Before
+                                             : Here.Next;
+    if (N.isLoop()) {
+      if (N.Is == Form::For)
+        begin(N, Evaluate(Use::Operand));
+      return N.Head;
+    }
+    SEXP Value = Evaluate(Here.IsTail ? Use::Result : Use::Discarded);
+    if (!Here.IsTail || jumps())
+      return Here.Next;
+    Returned = Value;
+    return nullptr;
+  }
+
+  /// Finishes an expression that a fast version has begun. One that R takes whole is rewritten the
+  /// first time too, to see what its callbacks give.
+  SEXP resume(const Node &N, Use As) {
+    const bool IsNew = !Code.WasTakenWhole[N.Id] && isLeftWhole(N, As);
+    if (!IsNew && !Frame.hasOperands())
+      return evaluate(N, As);
+    Code.WasTakenWhole[N.Id] = true;
+    return mayBeResumed(N) ? finishExpression(Frame, N) : evaluate(N, As);
+  }
+
+  // ---- Expressions
+
+  /// R evaluates an expression faster whole than operation by operation. That is only done where
+  /// the value's visibility does not matter, and no loop would lose its fast version.
+  bool isLeftWhole(const Node &N, Use As) const {
+    const bool IsOpen = Code.Whole.isOpen();
+    if (N.Does.Declares || (IsOpen && N.Is == Form::Return))
+      return !N.Does.Declares;
+    const bool IsUnseen = As == Use::Condition || As == Use::Discarded || (N.Before && IsOpen);
+    return IsUnseen && !Code.Owner.Options.IsStrict && !N.isControl() && !N.Does.Jumps &&
+           !N.Does.Loops;
+  }
+
+  bool holds(SEXP Condition) const { return !jumps() && isTrue(Condition); }
+
+  void begin(const Node &Loop, SEXP Sequence) {
+    if (!jumps())
+      beginLoop(Frame, Loop, Sequence);
+  }
+
+  SEXP loop(const Node &N) {
+    if (N.Is == Form::For)
+      begin(N, evaluate(N[1]));
+    while (!jumps() && (N.Is == Form::While ? holds(evaluate(N[0], Use::Condition))
+                                            : N.Is == Form::Repeat || advanceLoop(Frame, N))) {
+      pollNowAndThen();
+      evaluate(N.last());
+      if (Jump != Jumping::Return && std::exchange(Jump, Jumping::None) == Jumping::Break)
+        break;
+    }
+    return jumps() ? R_NilValue : yield(R_NilValue, false);
+  }
+
+  SEXP call(const Node &N) {
+    if (!isEager(N))
+      return callLazily(Frame, N);
+    if (!isStillBuiltin(Frame, N)) // It was redefined in this very call.
+      return evaluateInR(Frame, N);
+    SEXP Call = PROTECT(Rf_shallow_duplicate(sourceOf(N))), Cell = CDR(Call);
+    for (std::size_t Position = 0; Position < N.size(); ++Position, Cell = CDR(Cell)) {
+      const Node &Operand = N[Position];
+      const bool IsSymbol = Operand.Is == Form::Symbol;
+      if (IsSymbol && Position > 0 && N.Name.starts_with('[') && isMissing(Frame, Operand))
+        SETCAR(Cell, R_MissingArg);
+      else if (IsSymbol || Operand.needsCode())
+        SETCAR(Cell, quoted(evaluate(Operand)));
+    }
+    SEXP Value = evaluateOnce(Call, Frame.Environment);
+    UNPROTECT(1);
+    return yield(Value, !N.Row->has(trait::Invisible));
+  }
+
+  SEXP shortCircuit(const Node &N) {
+    const int Deciding = N.Is == Form::Or;
+    int Truth = !Deciding;
+    for (int Position = 0; Position < 2 && Truth != Deciding; ++Position) {
+      SEXP Operand = evaluate(N[Position]);
+      if (jumps())
+        return R_NilValue;
+      const int Side = truthOf(N, Position, Operand);
+      Truth = Side == Deciding || Truth != NA_LOGICAL ? Side : Truth;
+    }
+    return yield(Rf_ScalarLogical(Truth), true);
+  }
+
+  SEXP evaluateByParts(const Node &N, Use As) {
+    if (N.IsDeclared)
+      return callDeclared(Frame, N, As == Use::Result);
+    switch (N.Is) {
+    case Form::Call:
+      return call(N);
+    case Form::Block: {
+      SEXP Last = yield(R_NilValue, true);
+      for (std::size_t Position = 0; Position < N.size() && !jumps(); ++Position)
+        Last = evaluate(N[Position]);
+      return Last;
+    }
+    case Form::Parentheses: {
+      SEXP Value = evaluate(N[0]);
+      return jumps() ? Value : yield(Value, true);
+    }
+    case Form::If:
+      if (holds(evaluate(N[0], Use::Condition)))
+        return evaluate(N[1]);
+      return jumps() ? R_NilValue : N.size() == 3 ? evaluate(N[2]) : yield(R_NilValue, false);
+    case Form::For:
+    case Form::While:
+    case Form::Repeat:
+      return loop(N);
+    case Form::Break:
+      return jump(Jumping::Break);
+    case Form::Next:
+      return jump(Jumping::Next);
+    case Form::Return: {
+      SEXP Value = N.size() > 0 ? evaluate(N[0], Use::Result) : yield(R_NilValue, true);
+      if (jumps())
+        return Value;
+      Returned = Value;
+      return jump(Jumping::Return);
+    }
+    case Form::Assign:
+    case Form::SuperAssign: {
+      SEXP Value = evaluate(N[1]);
+      return jumps() ? Value : yield(assign(Frame, N, Value), false);
+    }
+    case Form::And:
+    case Form::Or:
+      return shortCircuit(N);
+    case Form::Switch: {
+      SEXP Selector = evaluate(N[0]);
+      if (jumps())
+        return Selector;
+      const int Arm = armOf(N, Selector);
+      return Arm > 0 ? evaluate(N[Arm]) : yield(R_NilValue, false);
+    }
+    case Form::StopIfNot:
+      for (std::size_t Position = 0; Position < N.size(); ++Position)
+        checkClaim(Frame, N, static_cast<int>(Position), evaluate(N[Position]));
+      return yield(R_NilValue, false);
+    default:
+      return evaluateInR(Frame, N);
+    }
+  }
+
+  CallFrame &Frame;
+  Compiled &Code;
+  Jumping Jump = Jumping::None;
+  SEXP Returned = nullptr; ///< Nothing allocates between `return()` and the end of the walk.
+};
+
+} // namespace
+
+SEXP runGeneral(CallFrame &Frame, const Point &Start) { return Walker(Frame).run(&Start); }
+
+SEXP evaluateArgument(CallFrame &Frame, const Node &Argument) {
+  return Walker(Frame).evaluate(Argument);
 }
+
+} // namespace rcc

@@ -3,11 +3,11 @@
 // R does the calling, so argument matching, promises and dispatch are R's own. What changes is the
 // code that R is given. An argument that needs code becomes a call back into the general version,
 // and a closure is replaced by one with the same formals whose body activates its compiled form.
-// All of this runs inside callR().
 #include "bridge/GeneralCalls.h"
 
 #include "bridge/Answers.h"
 #include "bridge/Calls.h"
+#include "bridge/General.h"
 #include "bridge/Offer.h"
 #include "bridge/Reader.h"
 #include "frontend/syntax/Builtin.h"
@@ -15,12 +15,21 @@
 namespace rcc {
 namespace {
 
+/// The promise may outlive its compiled function, or be saved. So it has the argument's source too.
 SEXP forceArgument(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
-  Compiled &Code = compiledOf(Arguments);
-  rcc_frame Frame{&Code, Environment, PROTECT(Rf_cons(R_NilValue, R_NilValue))};
-  SEXP Value = Code.general()(&Frame, -Rf_asInteger(CADDR(Arguments)));
-  UNPROTECT(1);
-  return Value;
+  SEXP Argument = CADDR(Arguments), Value = nullptr;
+  auto *Code = static_cast<Compiled *>(R_ExternalPtrAddr(CADR(Arguments)));
+  if (!Code)
+    return Rf_eval(CADR(Argument), Environment);
+  return fromR([&] {
+    const Session::Use Running(Code->Owner);
+    callR([&] {
+      CallFrame Frame{Code, Environment, PROTECT(Rf_cons(R_NilValue, R_NilValue))};
+      Value = evaluateArgument(Frame, *Code->function().Nodes[Rf_asInteger(CAR(Argument))]);
+      UNPROTECT(1);
+    });
+    return Value;
+  });
 }
 
 SEXP runCallee(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
@@ -61,7 +70,7 @@ SEXP compiledForm(Compiled &Caller, SEXP Function, bool IsNeeded = false) {
 /// The FUN of sapply() and its kind. It is looked up as match.fun() would.
 SEXP appliedFunction(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
   Compiled &Code = compiledOf(Arguments);
-  const Node &N = *Code.function().Nodes[Rf_asInteger(CADDR(Arguments))];
+  const Node &N = *Code.function().Nodes[Rf_asInteger(CAR(CADDR(Arguments)))];
   SEXP Value = Rf_eval(sourceOf(N), Environment);
   if ((Rf_isString(Value) && XLENGTH(Value) == 1) || Rf_isSymbol(Value))
     return Value;
@@ -85,9 +94,9 @@ SEXP withPromises(Compiled &Code, const Node &N, bool IsTarget) {
     if (IsTarget && Position == 0 && Part.needsCode()) {
       SETCAR(Cell, withPromises(Code, Part, true));
     } else if (IsCompiledFunction || Part.needsCode()) {
-      SEXP Id = PROTECT(Rf_ScalarInteger(Part.Id));
-      SETCAR(Cell,
-             externalCall(IsCompiledFunction ? appliedFunction : forceArgument, Code.Pointer, Id));
+      SEXP Argument = PROTECT(Rf_list2(Rf_ScalarInteger(Part.Id), sourceOf(Part)));
+      SETCAR(Cell, externalCall(IsCompiledFunction ? appliedFunction : forceArgument, Code.Pointer,
+                                Argument));
       UNPROTECT(1);
     }
   }
@@ -102,7 +111,7 @@ SEXP preparedCall(Compiled &Code, const Node &N, bool IsTarget = false) {
 }
 
 /// Null if the call is of the builtin that was expected; else the function to call.
-SEXP otherFunction(const rcc_frame &Frame, const Node &N) {
+SEXP otherFunction(const CallFrame &Frame, const Node &N) {
   if (!N.Package.empty())
     return nullptr;
   SEXP Symbol = CAR(sourceOf(N)), Function = Rf_findFun(Symbol, Frame.Environment);
@@ -116,17 +125,9 @@ SEXP otherFunction(const rcc_frame &Frame, const Node &N) {
   return Function == standardFunction(Name, N.Row->package()) ? nullptr : Function;
 }
 
-/// Evaluates a call of our own, and then empties it, so that its values do not look shared.
-SEXP evaluateOnce(SEXP Call, SEXP Environment) {
-  SEXP Result = Rf_eval(Call, Environment);
-  for (SEXP Cell = CDR(Call); Cell != R_NilValue; Cell = CDR(Cell))
-    SETCAR(Cell, R_NilValue);
-  return Result;
-}
-
 /// A function that is not compiled may look at its arguments' code, so it gets the original. In an
 /// open program it may also count frames, and R itself evaluates whatever is returned.
-SEXP callAsWritten(rcc_frame &Frame, SEXP Call) {
+SEXP callAsWritten(CallFrame &Frame, SEXP Call) {
   if (Frame.Code->Whole.isOpen())
     return Rf_eval(Call, Frame.Environment);
   SEXP Both = Rf_eval(PROTECT(Rf_lang2(baseFunction("withVisible"), Call)), Frame.Environment);
@@ -135,7 +136,7 @@ SEXP callAsWritten(rcc_frame &Frame, SEXP Call) {
   return VECTOR_ELT(Both, 0);
 }
 
-void noteAnchor(const rcc_frame &Frame, const Node &N) {
+void noteAnchor(const CallFrame &Frame, const Node &N) {
   if (Session &Owner = Frame.Code->Owner; Owner.Root && Frame.Code->Source == Owner.Root->Source)
     Owner.Anchor = &N;
 }
@@ -149,68 +150,55 @@ Compiled &compiledOf(SEXP Arguments) {
   return *Code;
 }
 
-void replace(rcc_frame &Frame, const Node &Assignment, SEXP Value) {
+void replace(CallFrame &Frame, const Node &Assignment, SEXP Value) {
   SEXP Target = preparedCall(*Frame.Code, Assignment[0], true);
   SEXP Call = PROTECT(Rf_lang3(CAR(sourceOf(Assignment)), Target, quoted(Value)));
   evaluateOnce(Call, Frame.Environment);
   UNPROTECT(1);
 }
 
-} // namespace rcc
-
-using namespace rcc;
-
-rcc_object rcc_r_begin(rcc_frame *Frame, int Id) {
-  const Node &N = nodeOf(*Frame, Id);
-  return otherFunction(*Frame, N) ? nullptr : PROTECT(Rf_shallow_duplicate(sourceOf(N)));
+bool isStillBuiltin(const CallFrame &Frame, const Node &Call) {
+  return !otherFunction(Frame, Call);
 }
 
-void rcc_r_argument(rcc_object Call, int Position, rcc_object Value) {
-  SETCAR(Rf_nthcdr(Call, Position + 1), Value == R_MissingArg ? Value : quoted(Value));
-}
-
-rcc_object rcc_r_finish(rcc_frame *Frame, int Id, rcc_object Call) {
-  const Node &N = nodeOf(*Frame, Id);
-  if (!Call) // The name was given a new meaning during this very call, so its arguments have no
-             // promises.
-    return rcc_r_leaf(Frame, Id);
-  SEXP Result = evaluateOnce(Call, Frame->Environment);
-  UNPROTECT(1);
-  Frame->IsVisible = !N.Row->has(trait::Invisible);
+SEXP evaluateOnce(SEXP Call, SEXP Environment) {
+  SEXP Result = Rf_eval(Call, Environment);
+  for (SEXP Cell = CDR(Call); Cell != R_NilValue; Cell = CDR(Cell))
+    SETCAR(Cell, R_NilValue);
   return Result;
 }
 
-rcc_object rcc_r_callback(rcc_frame *Frame, int Id, rcc_bool IsResult) {
-  const Node &N = nodeOf(*Frame, Id);
-  Frame->IsVisible = true;
-  SEXP Value = PROTECT(IsResult ? callAsWritten(*Frame, codeToEvaluate(N))
-                                : Rf_eval(codeToEvaluate(N), Frame->Environment));
+SEXP callDeclared(CallFrame &Frame, const Node &N, bool IsResult) {
+  Frame.IsVisible = true;
+  SEXP Value = PROTECT(IsResult ? callAsWritten(Frame, codeToEvaluate(N))
+                                : Rf_eval(codeToEvaluate(N), Frame.Environment));
   checkDeclared(N, Value);
-  noteAnswer(*Frame->Code, N, Value);
+  noteAnswer(*Frame.Code, N, Value);
   UNPROTECT(1);
   return Value;
 }
 
-rcc_object rcc_r_call(rcc_frame *Frame, int Id) {
-  const Node &N = nodeOf(*Frame, Id);
-  Compiled &Code = *Frame->Code;
-  noteAnchor(*Frame, N);
-  SEXP Call = preparedCall(Code, N), Function = otherFunction(*Frame, N);
+SEXP callLazily(CallFrame &Frame, const Node &N) {
+  Compiled &Code = *Frame.Code;
+  noteAnchor(Frame, N);
+  SEXP Call = preparedCall(Code, N), Function = otherFunction(Frame, N);
   if (!Function) {
-    SEXP Result = Rf_eval(Call, Frame->Environment);
-    Frame->IsVisible = !N.Row->has(trait::Invisible);
+    SEXP Result = Rf_eval(Call, Frame.Environment);
+    Frame.IsVisible = !N.Row->has(trait::Invisible);
     return Result;
   }
   SEXP Callee = compiledForm(Code, Function, /*IsNeeded=*/N.Does.Declares);
   if (Callee == Function)
-    return callAsWritten(*Frame, sourceOf(N));
+    return callAsWritten(Frame, sourceOf(N));
   SEXP Arguments = CDR(Code.Owner.Options.IsStrict || N.Does.Declares ? Call : sourceOf(N));
   SEXP Made = PROTECT(Rf_lcons(Callee, Arguments));
   // traceback() shows the call, so it has the callee's name if it can.
-  if (SEXP Name = CAR(Call); Rf_isSymbol(Name) && tryOffer(Name, Callee, Frame->Environment))
+  if (SEXP Name = CAR(Call); Rf_isSymbol(Name) && tryOffer(Name, Callee, Frame.Environment))
     SETCAR(Made, Name);
-  SEXP Result = Rf_eval(Made, Frame->Environment);
+  SEXP Result = Rf_eval(Made, Frame.Environment);
   UNPROTECT(1);
-  Frame->IsVisible = Code.Owner.WasVisible;
+  Frame.IsVisible = Code.Owner.WasVisible;
   return Result;
 }
+
+} // namespace rcc

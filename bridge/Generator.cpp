@@ -22,8 +22,9 @@
 namespace rcc {
 namespace {
 
-/// The code of Mersenne-Twister, Inversion and Rejection.
-constexpr int DefaultKinds = 10403;
+/// The code of Mersenne-Twister, Inversion and Rejection. Higher digits are for other
+/// distributions.
+constexpr int DefaultKinds = 10403, OtherDigits = 100000;
 /// The longest `.Random.seed`.
 constexpr std::size_t SeedLength = Twister::Words + 2;
 /// Taking the state from R, and giving it back, costs about as much as is saved on this many draws.
@@ -35,13 +36,29 @@ struct Distribution {
   double A, B;
 };
 
+/// Whether R takes `Seed` without a warning or an error. It is asked once for each form.
+bool isValid(SEXP Seed) {
+  static std::pair<int, R_xlen_t> Accepted;
+  const std::pair Form(INTEGER_ELT(Seed, 0), XLENGTH(Seed));
+  if (Form != Accepted && Rf_asLogical(callPackage("accepts_seed", {})) == TRUE)
+    Accepted = Form;
+  return Form == Accepted;
+}
+
 /// Box-Muller, and generators that users supply, keep state that `.Random.seed` does not hold.
-bool seedHoldsAllState(SEXP Seed) {
+bool holdsAllState(SEXP Seed) {
   constexpr int UniformKinds = 100, NormalKinds = 100;
   if (TYPEOF(Seed) != INTSXP || XLENGTH(Seed) < 2 || XLENGTH(Seed) > R_xlen_t{SeedLength})
     return false;
   int Code = INTEGER_ELT(Seed, 0), Normal = Code / UniformKinds % NormalKinds;
   return Code % UniformKinds != USER_UNIF && Normal != BOX_MULLER && Normal != USER_NORM;
+}
+
+/// Whether the generator can be read and written with no R code running.
+bool isSeedPlain() {
+  const Binding Bound = Binding::in(R_GlobalEnv, R_SeedsSymbol);
+  return Bound.Is == Binding::Plain && !R_BindingIsLocked(R_SeedsSymbol, R_GlobalEnv) &&
+         holdsAllState(Bound.Value) && isValid(Bound.Value);
 }
 
 std::span<const int> seedInR() {
@@ -84,7 +101,8 @@ struct Generator::Stream {
   void start(std::span<const int> Seed) {
     Saved = std::span(SavedWords).first(Seed.size());
     std::ranges::copy(Seed, Saved.begin());
-    IsOurs = CanBeOurs = Seed[0] == DefaultKinds && Ours.load(Seed.subspan(1)) && isTrusted();
+    IsOurs = CanBeOurs =
+        Seed[0] % OtherDigits == DefaultKinds && Ours.load(Seed.subspan(1)) && isTrusted();
     Run = 0;
     if (!IsOurs)
       GetRNGstate();
@@ -116,7 +134,7 @@ struct Generator::Stream {
 
   [[gnu::noinline]] double moveAndDraw(rcc_distribution Family, double A, double B) {
     if (IsOurs) {
-      std::array<int, SeedLength> Seed = {DefaultKinds};
+      std::array<int, SeedLength> Seed = {Saved[0]};
       Ours.store(std::span(Seed).subspan(1));
       giveToR(Seed);
       IsOurs = false;
@@ -148,13 +166,13 @@ Generator::Generator() = default;
 Generator::~Generator() = default;
 
 bool Generator::load() {
-  if (!R_existsVarInFrame(R_GlobalEnv, R_SeedsSymbol)) {
+  if (!R_existsVarInFrame(R_GlobalEnv, R_SeedsSymbol) && !R_EnvironmentIsLocked(R_GlobalEnv)) {
     GetRNGstate();
     PutRNGstate();
   }
   if (!State)
     State.reset(new (std::nothrow) Stream);
-  if (!State || !seedHoldsAllState(valueIn(R_GlobalEnv, R_SeedsSymbol)))
+  if (!State || !isSeedPlain())
     return false;
   State->start(seedInR());
   return IsLoaded = true;
@@ -199,6 +217,19 @@ void Generator::emptyJournal(rcc_task &Counts) {
   if (IsLoaded)
     State->copyState();
   Counts.draws = Counts.committed_draws = 0;
+}
+
+SEXP Generator::currentSeed() {
+  if (!IsLoaded)
+    return R_NilValue;
+  if (!State->IsOurs) {
+    PutRNGstate();
+    return valueIn(R_GlobalEnv, R_SeedsSymbol);
+  }
+  SEXP Seed = Rf_allocVector(INTSXP, SeedLength);
+  INTEGER(Seed)[0] = State->Saved[0];
+  State->Ours.store(std::span(INTEGER(Seed), SeedLength).subspan(1));
+  return Seed;
 }
 
 void Generator::suspend(rcc_task &Counts) {

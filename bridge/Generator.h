@@ -1,6 +1,7 @@
 // Generator.h: R's random number generator while a fast version runs.
 #pragma once
 
+#include "bridge/RVersions.h"
 #include "rt_headers/rcc_random.h"
 
 #include <memory>
@@ -23,6 +24,8 @@ public:
   void emptyJournal(rcc_task &Counts);
   /// Takes back the draws made since the last checkpoint.
   void rewind(rcc_task &Counts);
+  /// What `.Random.seed` would be now, with the draws that rewind() takes back; or NULL.
+  SEXP currentSeed();
   /// Writes the state to `.Random.seed`. The next draw loads whatever R code has left there.
   void suspend(rcc_task &Counts);
 

@@ -1,5 +1,6 @@
 #include "bridge/Inputs.h"
 
+#include "bridge/Altrep.h"
 #include "bridge/DeviceArrays.h"
 #include "bridge/Lookup.h"
 #include "bridge/Reader.h"
@@ -15,8 +16,6 @@
 namespace rcc {
 namespace {
 
-/// A compact sequence longer than this is left compact, and to R.
-constexpr R_xlen_t LongestExpanded = R_xlen_t{1} << 27U;
 /// With this many versions at a point, the next ones are specialised to types alone.
 constexpr std::size_t MostDetailedVersions = 12;
 
@@ -34,7 +33,7 @@ unsigned labellingOf(const Sight &Seen) {
 }
 
 /// A table for which subscripts and questions about its size have no method but R's own.
-bool isPlainTable(const rcc_frame &Frame, SEXP Value) {
+bool isPlainTable(const CallFrame &Frame, SEXP Value) {
   if (!Rf_isObject(Value) || Rf_length(Rf_getAttrib(Value, R_ClassSymbol)) != 1 ||
       !Rf_inherits(Value, "table") || !Rf_isArray(Value) || Rf_isS4(Value))
     return false;
@@ -56,7 +55,29 @@ void lookAtElement(Sight &Seen) {
   }
 }
 
-Sight lookAtArray(const rcc_frame &Frame, SEXP Value) {
+bool isCostlyToExpand(const Sight &Seen) {
+  return Seen.IsUnexpanded && Seen.Length > CheapToExpand;
+}
+
+/// A long compact sequence stays compact, in compiled code as in R.
+std::optional<Sight> lookAtRange(SEXP Value) {
+  const R_xlen_t Length = Rf_xlength(Value);
+  const std::optional<int> Step = Length > CheapToExpand ? compactStep(Value) : std::nullopt;
+  if (!Step || Length > INT_MAX ||
+      std::max(std::abs(compactElement(Value, 0)), std::abs(compactElement(Value, Length - 1))) >
+          INT_MAX)
+    return std::nullopt;
+  return Sight{.Is = Observed::Range,
+               .Type = atomicTypeOf(Value),
+               .IsNatural = *Step > 0,
+               .Length = Length,
+               .Number = compactElement(Value, 0),
+               .Object = Value};
+}
+
+Sight lookAtArray(const CallFrame &Frame, SEXP Value) {
+  if (std::optional<Sight> Range = ALTREP(Value) ? lookAtRange(Value) : std::nullopt)
+    return *Range;
   Sight Seen{.Is = Observed::Array,
              .Type = atomicTypeOf(Value),
              .IsTable = isPlainTable(Frame, Value),
@@ -76,8 +97,9 @@ Sight lookAtArray(const rcc_frame &Frame, SEXP Value) {
     Seen.Rows = INTEGER_ELT(Dimensions, 0);
     Seen.Columns = INTEGER_ELT(Dimensions, 1);
   }
-  if (Seen.Length > INT_MAX || (Seen.Length > LongestExpanded && !DATAPTR_OR_NULL(Value)))
+  if (Seen.Length > INT_MAX)
     return opaque("which is too long");
+  Seen.IsUnexpanded = Seen.Length != 1 && isUnexpanded(Value);
   if (Seen.Length == 1)
     lookAtElement(Seen);
   return Seen;
@@ -89,7 +111,7 @@ SEXP namesOf(SEXP List) {
 }
 
 /// A data frame, or another list with a class, for which `$` has no method.
-bool hasPlainFields(const rcc_frame &Frame, SEXP List) {
+bool hasPlainFields(const CallFrame &Frame, SEXP List) {
   constexpr int LongestName = 128;
   SEXP Classes = Rf_getAttrib(List, R_ClassSymbol);
   for (R_xlen_t I = 0; I <= Rf_xlength(Classes); ++I) {
@@ -106,7 +128,7 @@ bool hasPlainFields(const rcc_frame &Frame, SEXP List) {
 
 /// The body of a closure over the frame, as the function's tree has it. They are two objects once
 /// the function has been saved, or if jit() has put regions in it.
-SEXP innerBodyOf(const rcc_frame &Frame, SEXP Closure) {
+SEXP innerBodyOf(const CallFrame &Frame, SEXP Closure) {
   SEXP Body = sourceBodyOf(Closure), Alike = Body;
   const auto &Inner = Frame.Code->function().InnerFunctions;
   for (const auto &[Name, Code] : Inner)
@@ -119,7 +141,7 @@ SEXP innerBodyOf(const rcc_frame &Frame, SEXP Closure) {
   return Alike;
 }
 
-Sight lookAtValue(const rcc_frame &Frame, SEXP Value) {
+Sight lookAtValue(const CallFrame &Frame, SEXP Value) {
   if (atomicTypeOf(Value) != RCC_UNBOUND)
     return lookAtArray(Frame, Value);
   if (Rf_isFunction(Value)) {
@@ -139,7 +161,7 @@ Sight lookAtValue(const rcc_frame &Frame, SEXP Value) {
   return opaque("which is neither a vector nor a function");
 }
 
-bool isOwnDefault(const rcc_frame &Frame, const Place &Where, const Binding &Promise) {
+bool isOwnDefault(const CallFrame &Frame, const Place &Where, const Binding &Promise) {
   for (const Argument &Formal : Frame.Code->function().Literal->Arguments)
     if (Formal.Name == Where.Name)
       return isSameCode(sourceOf(*Formal.Value),
@@ -148,7 +170,7 @@ bool isOwnDefault(const rcc_frame &Frame, const Place &Where, const Binding &Pro
 }
 
 /// Whether R code could tell that a promise has been replaced by the value that it has.
-bool isMissed(const rcc_frame &Frame, const std::string &Name, const Binding &Promise) {
+bool isMissed(const CallFrame &Frame, const std::string &Name, const Binding &Promise) {
   const Program &Whole = Frame.Code->Whole;
   auto IsItsDefault = [&](const Argument &Formal) {
     return Formal.Name == Name && isSameCode(sourceOf(*Formal.Value), Promise.code());
@@ -193,7 +215,7 @@ SEXP itemNamed(SEXP List, llvm::StringRef Wanted) {
   return IsDoubtful ? nullptr : R_NilValue;
 }
 
-Sight lookAtField(const rcc_frame &Frame, SEXP Value, llvm::StringRef Path) {
+Sight lookAtField(const CallFrame &Frame, SEXP Value, llvm::StringRef Path) {
   bool IsSample = false;
   for (; !Path.empty(); Path = Path.split(Place::Separator).second) {
     const std::string_view Step = Path.split(Place::Separator).first;
@@ -217,7 +239,7 @@ Sight promiseAt(const Binding &Lazy, bool IsArgument = false) {
           .Symbol = Lazy.Symbol};
 }
 
-Sight lookAtDots(const rcc_frame &Frame, const std::string &Field) {
+Sight lookAtDots(const CallFrame &Frame, const std::string &Field) {
   if (Field.empty())
     return allDotNames(Frame.Environment, [](const char *Name) { return !std::strchr(Name, '\n'); })
                ? Sight{.Is = Observed::Dots, .Home = Frame.Environment}
@@ -232,8 +254,8 @@ Sight lookAtDots(const rcc_frame &Frame, const std::string &Field) {
                                   : lookAtValue(Frame, Item.Value ? Item.Value : R_MissingArg);
 }
 
-Sight lookAtLoop(const rcc_frame &Frame, const Place &Where) {
-  const rcc_frame::Loop State = Frame.loop(Where.Loop);
+Sight lookAtLoop(const CallFrame &Frame, const Place &Where) {
+  const CallFrame::Loop State = Frame.loop(Where.Loop);
   if (State.Length > INT_MAX)
     return opaque("which is too long");
   if (Where.Scope == Place::LoopPosition)
@@ -244,6 +266,7 @@ Sight lookAtLoop(const rcc_frame &Frame, const Place &Where) {
             .Number = static_cast<double>(State.Position)};
   if (State.IsRange)
     return {.Is = Observed::Range,
+            .Type = RCC_INTEGER,
             .IsNatural = State.By > 0,
             .Length = State.Length,
             .Number = static_cast<double>(State.From)};
@@ -260,7 +283,15 @@ SEXP labelsFrom(llvm::ArrayRef<Sight> Inputs, rcc_index Source) {
                                       : VECTOR_ELT(Input.Labels, Dimension);
 }
 
-Sight look(const rcc_frame &Frame, const Scopes &Around, const Place &Where, SEXP Symbol) {
+bool hasUsualOption(const Place &Where, SEXP Symbol) {
+  SEXP Value = Rf_GetOption1(Symbol);
+  return Value == R_NilValue ||
+         (Rf_isVectorAtomic(Value) && XLENGTH(Value) == 1 && Where.Field == CHAR(Rf_asChar(Value)));
+}
+
+Sight look(const CallFrame &Frame, const Scopes &Around, const Place &Where, SEXP Symbol) {
+  if (Where.Scope == Place::Option)
+    return hasUsualOption(Where, Symbol) ? Sight() : opaque("which is set");
   if (Where.Scope == Place::Constant)
     return Where.Literal
                ? lookAtValue(Frame, static_cast<SEXP>(Where.Literal))
@@ -318,6 +349,7 @@ bool matches(const Observed &Expected, const Sight &Seen) {
     return Expected.Type == Seen.Type && Expected.Labels == labellingOf(Seen) &&
            Expected.Rank == Seen.Rank && Expected.IsTable == Seen.IsTable &&
            Expected.IsLocked == Seen.IsLocked && (Seen.IsNatural || !Expected.IsNatural) &&
+           (Expected.IsCostlyToExpand || !isCostlyToExpand(Seen)) &&
            (Expected.Length == Observed::Unknown
                 ? Seen.Length != 1
                 : Expected.Length == Seen.Length && Expected.Rows == Seen.Rows);
@@ -327,7 +359,8 @@ bool matches(const Observed &Expected, const Sight &Seen) {
   case Observed::List:
     return Expected.Labels == labellingOf(Seen);
   case Observed::Range:
-    return Expected.IsNatural == Seen.IsNatural;
+    return Expected.Type == Seen.Type && Expected.IsNatural == Seen.IsNatural &&
+           Expected.IsLocked == Seen.IsLocked;
   case Observed::Function:
     return Expected.Code == Seen.Body;
   case Observed::Dots: {
@@ -340,6 +373,11 @@ bool matches(const Observed &Expected, const Sight &Seen) {
   default:
     return true;
   }
+}
+
+bool expandAll(llvm::ArrayRef<Sight> Inputs) {
+  return llvm::all_of(
+      Inputs, [](const Sight &Seen) { return !Seen.IsUnexpanded || tryExpand(Seen.Object); });
 }
 
 void fillSlot(rcc_slot &Slot, const Sight &Seen) {
@@ -393,6 +431,7 @@ Observed FrameObserver::observe(const Place &Where) {
   Now.IsArgument = Seen.IsArgument;
   Now.Labels = labellingOf(Seen);
   Now.IsTable = Seen.IsTable;
+  Now.IsCostlyToExpand = isCostlyToExpand(Seen);
   Now.Text = Seen.Text;
   if (Seen.Body)
     Now.Code = Frame.Code->Owner.keep(Seen.Body);

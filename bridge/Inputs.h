@@ -17,10 +17,11 @@ struct Sight {
   int Position = -1;     ///< Of a promise in `...`.
   SEXP Home = nullptr;   ///< The environment that binds it.
   SEXP Symbol = nullptr;
-  SEXP Labels = nullptr;    ///< Names or dimnames, if it has any.
-  SEXP Body = nullptr;      ///< Of a closure over the frame.
-  bool IsUnshared = false;  ///< Nothing but that binding refers to it.
-  bool IsPlainText = false; ///< It is one ASCII string, which is `Text`.
+  SEXP Labels = nullptr;     ///< Names or dimnames, if it has any.
+  SEXP Body = nullptr;       ///< Of a closure over the frame.
+  bool IsUnshared = false;   ///< Nothing but that binding refers to it.
+  bool IsUnexpanded = false; ///< Its elements are wanted in memory, and are not there yet.
+  bool IsPlainText = false;  ///< It is one ASCII string, which is `Text`.
   const char *Text = "which is not defined";
 
   /// Of a promise.
@@ -33,14 +34,17 @@ struct Sight {
 SEXP labelsFrom(llvm::ArrayRef<Sight> Inputs, rcc_index Source);
 
 // For use inside callR().
-Sight look(const rcc_frame &Frame, const Scopes &Around, const Place &Where, SEXP Symbol);
+bool hasUsualOption(const Place &Where, SEXP Symbol);
+Sight look(const CallFrame &Frame, const Scopes &Around, const Place &Where, SEXP Symbol);
 bool matches(const Observed &Expected, const Sight &Seen);
+/// Has R put the inputs' elements in memory. False if one of them refuses.
+bool expandAll(llvm::ArrayRef<Sight> Inputs);
 void fillSlot(rcc_slot &Slot, const Sight &Seen);
 
 /// Tells the front end what it sees, less the details that have been seen to vary at this point.
 class FrameObserver final : public Observer {
 public:
-  FrameObserver(const rcc_frame &Frame, const Scopes &Around,
+  FrameObserver(const CallFrame &Frame, const Scopes &Around,
                 llvm::ArrayRef<std::shared_ptr<Version>> Earlier)
       : Frame(Frame), Around(Around), Earlier(Earlier) {}
 
@@ -50,7 +54,7 @@ public:
 private:
   bool isSteadyText(const Place &Where, llvm::StringRef Text) const;
 
-  const rcc_frame &Frame;
+  const CallFrame &Frame;
   const Scopes &Around;
   llvm::ArrayRef<std::shared_ptr<Version>> Earlier;
   std::map<std::vector<std::string>, SEXP> Constants;

@@ -1,8 +1,11 @@
 // Lists.cpp: the host's side of rt_headers/rcc_list.h.
+#include "bridge/Altrep.h"
 #include "bridge/Compiler.h"
 #include "bridge/FastRun.h"
 #include "bridge/Reader.h"
 #include "rt_headers/rcc_list.h"
+
+#include <R_ext/Altrep.h>
 
 #include <climits>
 
@@ -98,9 +101,17 @@ rcc_index rcc_columns_of(rcc_reference Matrix) { return extentOf(Matrix, 1); }
 void *rcc_elements_of(rcc_task *Task, rcc_reference Reference) {
   static const std::array<SEXP, 2> Nothing = {NA_STRING, NA_STRING};
   SEXP Item = objectOf(Reference);
-  const void *Data = Item == R_NilValue ? &Nothing : DATAPTR_OR_NULL(Item);
-  if (!Data) // A compact sequence.
-    FastRun::of(*Task).attempt([&] { Data = DATAPTR_RO(Item); });
+  if (!ALTREP(Item))
+    return const_cast<void *>(Item == R_NilValue ? &Nothing : DATAPTR_RO(Item));
+  // Few of its elements may be wanted, so one that would take long to expand is left to R.
+  constexpr R_xlen_t LongestExpanded = R_xlen_t{1} << 20U;
+  FastRun &Run = FastRun::of(*Task);
+  const void *Data = DATAPTR_OR_NULL(Item);
+  if (!Data && XLENGTH(Item) <= LongestExpanded)
+    Run.attemptQuietly([&] { Data = DATAPTR_RO(Item); });
+  if (Data && Run.Calls && !Run.Kept.hasKeptOnce(R_altrep_data1(Item)) &&
+      !Run.attempt([&] { Run.Kept.keepElements(Item); }))
+    return nullptr;
   return const_cast<void *>(Data);
 }
 

@@ -14,6 +14,8 @@ constexpr int DeepestExpression = 6;
 const NameSet NothingChanges;
 
 bool isChanging(SEXP Symbol, const NameSet &Changing) {
+  if (Symbol == R_SeedsSymbol) // Any draw assigns it.
+    return true;
   for (const std::string &Name : Changing)
     if (Name == CHAR(PRINTNAME(Symbol)))
       return true;
@@ -102,7 +104,9 @@ bool hasMethod(SEXP Environment, SEXP Symbol, std::string_view Package) {
   SEXP Found = findFunction(Environment, Symbol, true);
   if (Found != R_UnboundValue)
     return !Own || Found != Own;
-  return !Own && R_existsVarInFrame(Rf_eval(Table, namespaceOf(Package)), Symbol);
+  const Binding Registered =
+      Binding::in(Rf_eval(Table, namespaceOf(Package)), Symbol, /*MayBeActive=*/false);
+  return Registered.Is != Binding::Unbound && (!Own || Registered.force() != Own);
 }
 
 bool isSameCode(SEXP First, SEXP Second) {

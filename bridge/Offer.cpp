@@ -51,10 +51,10 @@ private:
 
 Trial &trialAt(SEXP Site) {
   static SEXP Name = Rf_install("trial");
-  SEXP Bytes = valueIn(Site, Name);
+  SEXP Memory = transientOf(Site), Bytes = valueIn(Memory, Name);
   if (TYPEOF(Bytes) == RAWSXP && XLENGTH(Bytes) == sizeof(Trial))
     return *reinterpret_cast<Trial *>(RAW(Bytes));
-  Rf_defineVar(Name, Bytes = PROTECT(Rf_allocVector(RAWSXP, sizeof(Trial))), Site);
+  Rf_defineVar(Name, Bytes = PROTECT(Rf_allocVector(RAWSXP, sizeof(Trial))), Memory);
   UNPROTECT(1);
   return *new (RAW(Bytes)) Trial;
 }
@@ -62,9 +62,10 @@ Trial &trialAt(SEXP Site) {
 /// A site is an environment. It remembers the `callee` that it last met, and its `compiled` form.
 SEXP compiledFormAt(SEXP Site, SEXP Callee) {
   static SEXP CalleeName = Rf_install("callee"), CompiledName = Rf_install("compiled");
-  if (valueIn(Site, CalleeName) != Callee)
+  SEXP Memory = transientOf(Site);
+  if (valueIn(Memory, CalleeName) != Callee)
     callPackage("meet_callee", {Site, Callee});
-  return valueIn(Site, CompiledName);
+  return valueIn(Memory, CompiledName);
 }
 
 bool mayOffer(SEXP Name, SEXP Frame) {
@@ -135,6 +136,18 @@ SEXP functionNamed(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP /*Envi
 }
 
 } // namespace
+
+// A weak reference is saved empty.
+SEXP transientOf(SEXP Owner) {
+  static SEXP Name = Rf_install("transient");
+  if (SEXP Known = valueIn(Owner, Name);
+      TYPEOF(Known) == WEAKREFSXP && R_WeakRefKey(Known) == Owner)
+    return R_WeakRefValue(Known);
+  SEXP Memory = PROTECT(R_NewEnv(R_EmptyEnv, FALSE, 0));
+  Rf_defineVar(Name, PROTECT(R_MakeWeakRef(Owner, Memory, R_NilValue, FALSE)), Owner);
+  UNPROTECT(2);
+  return Memory;
+}
 
 bool tryOffer(SEXP Name, SEXP Function, SEXP Frame) {
   if (!mayOffer(Name, Frame))

@@ -11,6 +11,9 @@ namespace rcc {
 /// has that name already.
 bool tryOffer(SEXP Name, SEXP Function, SEXP Frame);
 
+/// An environment that lasts as long as the environment `Owner`, and is not saved with it.
+SEXP transientOf(SEXP Owner);
+
 /// The routines that rpkg/R/callees.R puts in front of such calls.
 std::vector<R_ExternalMethodDef> offerExternals();
 

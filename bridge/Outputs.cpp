@@ -213,12 +213,6 @@ void OutputReader::assign(const Place &Where, const Output &Layout, SEXP Value) 
 SEXP OutputReader::take(const Exit &Way) const {
   // Everything is built first: assigning one variable may free the memory that another is read
   // from.
-  int Kept = 2; // Labels too, since the input that holds them may be used again without them.
-  for (const Sight &Input : Inputs)
-    if (Input.Labels && Input.IsUnshared) {
-      PROTECT(Input.Labels);
-      ++Kept;
-    }
   auto Count = static_cast<R_xlen_t>(Way.Variables.size());
   SEXP Values = PROTECT(Count > 0 ? Rf_allocVector(VECSXP, Count) : R_NilValue);
   for (R_xlen_t I = 0; I < Count; ++I)
@@ -228,7 +222,7 @@ SEXP OutputReader::take(const Exit &Way) const {
     assign(Way.Variables[I].first, Way.Variables[I].second, VECTOR_ELT(Values, I));
     SET_VECTOR_ELT(Values, I, R_NilValue); // A second reference would make the next store copy it.
   }
-  UNPROTECT(Kept);
+  UNPROTECT(2);
   if (Way.Resume)
     return nullptr;
   Frame.IsVisible = Slots[Way.Result[1].Slot].values[0] != 0;

@@ -8,7 +8,7 @@ namespace rcc {
 
 /// For use inside callR().
 struct OutputReader {
-  rcc_frame &Frame;
+  CallFrame &Frame;
   const Scopes &Around;
   llvm::ArrayRef<Sight> Inputs;
   const rcc_slot *Slots;

@@ -126,9 +126,8 @@ bool servesItsCaller(SEXP Closure) {
 
 // What jit() makes of a body is `if (.External2(<namespace>$C_enter, <state>)) ...`, or
 // `if (1L) .External2(<namespace>$C_call, <state>, ...) ...`.
-SEXP sourceBodyOf(SEXP Closure) {
-  static SEXP Enter = Rf_install("C_enter"), Whole = Rf_install("C_call"),
-              OriginalName = Rf_install("original");
+SEXP stateOf(SEXP Closure) {
+  static SEXP Enter = Rf_install("C_enter"), Whole = Rf_install("C_call");
   auto PartOf = [](SEXP Call, int Position) {
     return TYPEOF(Call) == LANGSXP && Position < Rf_length(Call) ? CAR(Rf_nthcdr(Call, Position))
                                                                  : R_NilValue;
@@ -136,10 +135,15 @@ SEXP sourceBodyOf(SEXP Closure) {
   SEXP Body = R_ClosureExpr(Closure);
   const bool IsOutlined = TYPEOF(PartOf(Body, 1)) == INTSXP;
   SEXP Call = PartOf(Body, IsOutlined ? 2 : 1), State = PartOf(Call, 2);
-  if (!Rf_isEnvironment(State) || PartOf(PartOf(Call, 1), 2) != (IsOutlined ? Whole : Enter))
-    return Body;
-  SEXP Original = valueIn(State, OriginalName);
-  return TYPEOF(Original) == CLOSXP ? R_ClosureExpr(Original) : Body;
+  const bool IsOurs =
+      Rf_isEnvironment(State) && PartOf(PartOf(Call, 1), 2) == (IsOutlined ? Whole : Enter);
+  return IsOurs ? State : nullptr;
+}
+
+SEXP sourceBodyOf(SEXP Closure) {
+  static SEXP OriginalName = Rf_install("original");
+  SEXP State = stateOf(Closure), Original = State ? valueIn(State, OriginalName) : R_NilValue;
+  return R_ClosureExpr(TYPEOF(Original) == CLOSXP ? Original : Closure);
 }
 
 const char *plainText(SEXP Value) {

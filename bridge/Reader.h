@@ -17,6 +17,9 @@ std::vector<Argument> readArgumentsOf(SEXP Call);
 /// like do that. They always need R, and looking into them would cost more than it gains.
 bool servesItsCaller(SEXP Closure);
 
+/// The environment with the original function and the options, if jit() has made `Closure`; or
+/// null.
+SEXP stateOf(SEXP Closure);
 /// The body of a closure as it was written, also if jit() has wrapped it.
 SEXP sourceBodyOf(SEXP Closure);
 

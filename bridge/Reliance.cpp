@@ -25,6 +25,8 @@ Reliance::Reliance(const Region &Plan, const Resolution &Names) {
   };
   for (auto [Number, Each] : llvm::enumerate(Plan.Inputs)) {
     const Observed::Kind Is = Each.Expected.Is;
+    if (Each.IsWatched && Each.Where.Scope == Place::Option && Is == Observed::Unbound)
+      Options.push_back(Number);
     if (!Each.IsWatched || Each.Where.Scope < Place::Frame || Is == Observed::Active ||
         (Is == Observed::Unbound && isOperator(Each.Where.Name)))
       continue;

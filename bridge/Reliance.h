@@ -18,6 +18,7 @@ struct Reliance {
   std::vector<Variable> Variables;
   std::vector<std::vector<std::size_t>> Shown; ///< For each callback, which of those it is shown.
   std::vector<std::size_t> Probes;             ///< Of the names of functions.
+  std::vector<std::size_t> Options; ///< The inputs that are options with their usual values.
 };
 
 } // namespace rcc

@@ -3,14 +3,15 @@
 //   s <- s + h(i) * 2        becomes        s <- 10.5 + "a" * 2
 //
 // The same rewriting lets the general version see what the other callbacks of the statement give,
-// so that one new fast version is enough for all of them. All of this runs inside callR().
+// so that one new fast version is enough for all of them.
+#include "bridge/Resume.h"
+
 #include "bridge/Answers.h"
 #include "bridge/GeneralCalls.h"
 #include "bridge/Reader.h"
 #include "frontend/syntax/NeedsR.h"
 
-using namespace rcc;
-
+namespace rcc {
 namespace {
 
 SEXP evaluateAndNote(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
@@ -25,7 +26,7 @@ SEXP evaluateAndNote(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Envi
 
 /// `IsPlain` says that no function is being given the code of `N`. A method of `[` often looks.
 /// `IsTarget` says that it is being assigned to.
-SEXP rewritten(const rcc_frame &Frame, const Node &N, bool IsPlain, bool IsTarget) {
+SEXP rewritten(const CallFrame &Frame, const Node &N, bool IsPlain, bool IsTarget) {
   if (SEXP Value = Frame.operand(N.Id))
     return quoted(Value);
   if (alwaysNeedsR(N) && (N.Prototype || (IsPlain && !N.Before && !Frame.Code->Answers[N.Id]))) {
@@ -47,14 +48,12 @@ SEXP rewritten(const rcc_frame &Frame, const Node &N, bool IsPlain, bool IsTarge
 
 } // namespace
 
-rcc_object rcc_r_resume(rcc_frame *Frame, int Id, rcc_bool MayTakeWhole) {
-  bool IsNew = MayTakeWhole && !Frame->Code->WasTakenWhole[Id];
-  if (!Frame->hasOperands() && !IsNew)
-    return nullptr;
-  Frame->Code->WasTakenWhole[Id] = true;
-  SEXP Rest = PROTECT(rewritten(*Frame, nodeOf(*Frame, Id), true, false));
-  Frame->forgetOperands();
-  SEXP Value = Rf_eval(Rest, Frame->Environment);
+SEXP finishExpression(CallFrame &Frame, const Node &Expression) {
+  SEXP Rest = PROTECT(rewritten(Frame, Expression, true, false));
+  Frame.forgetOperands();
+  SEXP Value = Rf_eval(Rest, Frame.Environment);
   UNPROTECT(1);
   return Value;
 }
+
+} // namespace rcc

@@ -81,8 +81,8 @@ double sampleInR(rcc_distribution Family, double A, double B) {
     return Rf_rcauchy(A, B);
   case RCC_RWEIBULL:
     return Rf_rweibull(A, B);
-  case RCC_RBINOM:
-    return Rf_rbinom(A, B);
+  case RCC_RBINOM: // For larger sizes R inverts the distribution, which may warn.
+    return A < INT_MAX ? Rf_rbinom(A, B) : RCC_NAN;
   case RCC_RPOIS:
     return Rf_rpois(A);
   case RCC_RGEOM:

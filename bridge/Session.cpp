@@ -40,23 +40,11 @@ Compiled::Compiled(Session &Owner, SEXP Code, Program::Kind Mode, SEXP Environme
     callR([&] { *Table = Rf_allocVector(VECSXP, std::ssize(function().Nodes)); });
     Owner.keep(*Table);
   }
-  callR([&] { Pointer = R_MakeExternalPtr(this, R_NilValue, R_NilValue); });
+  callR([&] { Pointer = R_MakeExternalPtr(this, R_NilValue, Owner.Handle); });
   Owner.keep(Pointer);
 }
 
 Compiled::~Compiled() { R_ClearExternalPtr(Pointer); }
-
-Compiled::General &Compiled::general() {
-  if (!GeneralModule) {
-    requireStackToCompile();
-    llvm::Expected<std::unique_ptr<LoadedModule>> Loaded =
-        compileAndLoad(buildGeneralVersion(Whole, Owner.Options.IsStrict), Effort::Quick);
-    if (!Loaded)
-      throw std::runtime_error(llvm::toString(Loaded.takeError()));
-    GeneralModule = std::move(*Loaded);
-  }
-  return *reinterpret_cast<General *>(GeneralModule->Functions.at(0));
-}
 
 SEXP Session::keep(SEXP Object) {
   callR([&] { SETCDR(Kept, Rf_cons(Object, CDR(Kept))); });

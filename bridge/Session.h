@@ -4,7 +4,6 @@
 #include "bridge/Profit.h"
 #include "bridge/Reliance.h"
 #include "frontend/Region.h"
-#include "rt_headers/rcc_general.h"
 #include "runtime/Loader.h"
 
 namespace rcc {
@@ -60,10 +59,6 @@ public:
 
   const Function &function() const { return Whole.root(); }
 
-  using General = rcc_object(rcc_frame *, int);
-  /// The general version, which is compiled on first need.
-  General &general();
-
   Session &Owner;
   SEXP Source; ///< Its formals and body, as Session::codeOf() pairs them.
   Resolution Names;
@@ -71,21 +66,18 @@ public:
   std::vector<std::vector<std::shared_ptr<Version>>> Versions; ///< For each point.
   std::set<Speculation> Refuted;
   std::optional<Refusal> WhyNotWhole; ///< It can be compiled whole, but regions would do better.
-  SEXP Pointer = nullptr;             ///< To this, for calls that R holds. Cleared on destruction.
-  SEXP StandIn = nullptr;             ///< The body of a closure that runs this.
-  SEXP Calls = nullptr; ///< For each node, the call that the general version evaluates.
+  SEXP Pointer = nullptr; ///< To this, for calls that R holds. It keeps the session alive.
+  SEXP StandIn = nullptr; ///< The body of a closure that runs this.
+  SEXP Calls = nullptr;   ///< For each node, the call that the general version evaluates.
   // For each node that is a callback:
   SEXP ByteCode = nullptr;
   std::vector<std::optional<Answer>> Answers;
-  std::vector<bool> WasTakenWhole; ///< For each node; see rcc_r_resume().
+  std::vector<bool> WasTakenWhole; ///< For each node: the general version has had R evaluate it.
 
   // What happened in the call numbered `Call`.
   unsigned Call = 0;
   std::vector<bool> RanGeneral; ///< For each point.
   const Node *Anchor = nullptr; ///< For a callee, the call in the jitted function that led here.
-
-private:
-  std::unique_ptr<LoadedModule> GeneralModule;
 };
 
 /// How one region of the jitted function has fared.
@@ -99,8 +91,21 @@ struct RegionRecord {
 
 class Session {
 public:
-  /// `Kept` is a cell that holds the original function, and that lives as long as the session.
-  Session(Settings Options, SEXP Kept) : Options(std::move(Options)), Kept(Kept) {}
+  /// The session lives as long as `Handle`, and so does `Kept`, a cell with the original function.
+  Session(Settings Options, SEXP Handle, SEXP Kept)
+      : Options(std::move(Options)), Handle(Handle), Kept(Kept) {}
+
+  /// While one exists, no compiled code is dropped, and a call of the function is no new call.
+  class Use {
+  public:
+    explicit Use(Session &Owner) : Owner(Owner) { ++Owner.Depth; }
+    ~Use() { --Owner.Depth; }
+    Use(const Use &) = delete;
+    Use &operator=(const Use &) = delete;
+
+  private:
+    Session &Owner;
+  };
 
   SEXP original() const { return CAR(Kept); }
 
@@ -123,7 +128,8 @@ public:
   void record(Compiled &Function, const std::shared_ptr<Version> &Ran);
 
   const Settings Options;
-  int Depth = 0;              ///< Activations in progress.
+  const SEXP Handle;
+  int Depth = 0;              ///< Uses in progress.
   bool WasVisible = true;     ///< The result of the latest activation.
   unsigned TimesTooLarge = 0; ///< Regions that got no fast version for their size.
   const Node *Anchor = nullptr;

@@ -44,15 +44,15 @@ SEXP repeatLatestCall(Session &Owner, SEXP Environment) {
     return nullptr;
 
   const Region &Plan = Latest->Plan;
-  rcc_frame Frame{Owner.Root, Environment, R_NilValue};
+  CallFrame Frame{Owner.Root, Environment, R_NilValue};
   llvm::SmallVector<Sight, MostInputs> Sights; // It never grows, so a jump leaks nothing.
   rcc_slot In[MostInputs], Out[MostOutputs];
   for (auto [Wanted, Symbol, Slot] : llvm::zip(Plan.Inputs, Latest->Symbols, In)) {
     Sight &Seen = Sights.emplace_back(look(Frame, Around, Wanted.Where, Symbol));
-    if (!matches(Wanted.Expected, Seen))
+    if (!matches(Wanted.Expected, Seen) || !expandAll(Seen))
       return nullptr;
     Seen.IsUnshared = false;
-    if (Seen.Is == Observed::Array)
+    if (Seen.Is == Observed::Array || Seen.Is == Observed::Range)
       fillSlot(Slot, Seen);
   }
   const Exit &Way = Plan.Exits[Plan.Guards[Latest->Run(In, Out)].Exit];

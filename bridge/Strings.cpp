@@ -19,9 +19,6 @@ using namespace rcc;
 
 namespace {
 
-constexpr std::size_t MostBytesKept = 128U << 20U;
-constexpr std::size_t Overhead = 112; ///< An object's header, and a cell of the list.
-
 llvm::StringRef textOf(SEXP String) { return {CHAR(String), static_cast<size_t>(LENGTH(String))}; }
 
 bool isUnique(SEXP String) { return String == NA_STRING || isAscii(String); }
@@ -84,26 +81,6 @@ void append(rcc_task *Task, llvm::StringRef Text) {
 
 // ---- Keeping
 
-KeptObjects::~KeptObjects() {
-  if (List)
-    R_ReleaseObject(List);
-}
-
-SEXP KeptObjects::keep(SEXP Object, std::size_t Size) {
-  PROTECT(Object);
-  if (!List) {
-    SEXP Head = Rf_cons(R_NilValue, R_NilValue);
-    R_PreserveObject(Head);
-    List = Head;
-  }
-  SETCDR(List, Rf_cons(Object, CDR(List)));
-  UNPROTECT(1);
-  Bytes += Size + Overhead;
-  return Object;
-}
-
-bool KeptObjects::areMany(std::size_t Patience) const { return Bytes > Patience * MostBytesKept; }
-
 rcc_bool rcc_prepare_store(rcc_task *Public, rcc_index Number, rcc_index Index,
                            rcc_reference Text) {
   auto *Vector = static_cast<SEXP>(static_cast<Task *>(Public)->Buffers[Number].Object);
@@ -111,9 +88,7 @@ rcc_bool rcc_prepare_store(rcc_task *Public, rcc_index Number, rcc_index Index,
     return true;
   FastRun &Run = FastRun::of(*Public);
   SEXP Old = STRING_ELT(Vector, Index);
-  bool IsKept = false;
-  fits([&] { IsKept = !Run.Texts.Overwritten.insert(Old).second; });
-  if (!IsKept && !Run.attempt([&] { Run.Kept.keep(Old); }))
+  if (!Run.Kept.hasKeptOnce(Old) && !Run.attempt([&] { Run.Kept.keepOnce(Old); }))
     return false;
   SET_STRING_ELT(Vector, Index, objectOf(Text));
   return true;

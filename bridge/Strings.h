@@ -6,7 +6,6 @@
 #include "runtime/Loader.h"
 
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
 
 #include <bit>
@@ -16,24 +15,6 @@ namespace rcc {
 
 inline SEXP objectOf(rcc_reference Reference) { return std::bit_cast<SEXP>(Reference); }
 inline rcc_reference referenceTo(SEXP Object) { return std::bit_cast<rcc_reference>(Object); }
-
-/// Objects that compiled code may refer to, although nothing in R does.
-class KeptObjects {
-public:
-  KeptObjects() = default;
-  ~KeptObjects();
-  KeptObjects(const KeptObjects &) = delete;
-  KeptObjects &operator=(const KeptObjects &) = delete;
-
-  /// For use inside callR().
-  SEXP keep(SEXP Object, std::size_t Size = 0);
-  /// If so, the region should be left, which lets R free those that are no longer needed.
-  bool areMany(std::size_t Patience = 1) const;
-
-private:
-  SEXP List = nullptr;
-  std::size_t Bytes = 0;
-};
 
 /// Finds the first of some strings that equals another, whatever their encodings.
 class StringIndex {
@@ -65,7 +46,6 @@ struct Strings {
 
   Draft Next;
   Cursor Latest;
-  llvm::DenseSet<SEXP> Overwritten;           ///< Those that are being kept.
   std::map<std::int64_t, StringIndex> Labels; ///< By their source.
 };
 

@@ -18,7 +18,13 @@ enum class MathMode : std::uint8_t { Exact, Accurate, Fast };
 /// Where a value lives while no fast version is running.
 struct Place {
   /// `Scope` is one of these, or else the host's number for an enclosing environment.
-  enum : std::int8_t { Frame = -1, LoopSequence = -2, LoopPosition = -3, Constant = -4 };
+  enum : std::int8_t {
+    Frame = -1,
+    LoopSequence = -2,
+    LoopPosition = -3,
+    Constant = -4,
+    Option = -5
+  };
 
   /// A `Field` is a path of names. One step may be the first item of a list that is not NULL. That,
   /// or the step `AsSample`, makes what is found a sample.
@@ -27,7 +33,9 @@ struct Place {
 
   int Scope = Frame;
   std::string Name;
-  std::string Field;        ///< For `name$field`; or the number of an item of `...`.
+  /// For `name$field`; or the number of an item of `...`; or the usual value of an option, which
+  /// counts as unbound while it has that value.
+  std::string Field;
   int Loop = 0;             ///< The node of the loop.
   Handle Literal = nullptr; ///< A constant of the code. Without one, it is the string `Name`.
 
@@ -42,7 +50,7 @@ struct Observed {
     Default,  ///< A default argument that has not been forced.
     Promise,  ///< An argument that may only be forced where R would force it.
     Array,    ///< NULL, or a vector or array with no other attribute but its labels.
-    Range,    ///< A loop's consecutive integers.
+    Range,    ///< Consecutive whole numbers that are not in memory.
     String,   ///< One ASCII string, whose text has seldom changed.
     Function, ///< `Code` is its body if it is a closure over the frame, and otherwise null.
     Dots,     ///< `Text` has the name of each, and a line break.
@@ -63,7 +71,8 @@ struct Observed {
   int Length = Unknown, Rows = Unknown; ///< Known only when short.
   unsigned Labels = 0; ///< A bit for the names, or for each dimension that has some.
   bool IsTable = false;
-  bool IsArgument = false; ///< The binding is still the promise that the call made.
+  bool IsCostlyToExpand = false; ///< It is long, and R has yet to put its elements in memory.
+  bool IsArgument = false;       ///< The binding is still the promise that the call made.
   Handle Code = nullptr;
   std::string Text;
 };
@@ -244,6 +253,9 @@ struct Region {
   std::vector<Callback> Callbacks;
   std::vector<Output> Boxes; ///< Values that become items of lists.
   NameSet Callees; ///< The functions that are used after a callback, which must not redefine them.
+  /// What `<<-` has assigned since the checkpoint, for the exits that an interrupt may take.
+  std::vector<Assignments> Progress;
+  bool MayWarn = false; ///< It calls a routine of R's that can raise a warning.
   int OutputSlots = 0;
   int Buffers = 0;
 };
@@ -253,8 +265,5 @@ Region buildRegion(Program &Whole, const Point &Start, Observer &Values, RegionO
 
 /// A region that leaves everything to the general version.
 Region declinedRegion(const Point &Start, std::vector<Input> Inputs, std::string Reason);
-
-/// The general version of the root function, as dialect C with one exported function.
-std::string buildGeneralVersion(const Program &Whole, bool IsStrict);
 
 } // namespace rcc

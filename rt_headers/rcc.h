@@ -8,7 +8,6 @@
 #include "rcc_call_r.h"
 #include "rcc_callback.h"
 #include "rcc_complex.h"
-#include "rcc_general.h"
 #include "rcc_handle.h"
 #include "rcc_kernel.h"
 #include "rcc_list.h"

@@ -1,4 +1,4 @@
-// rcc_callback.h: how a fast version has R evaluate an expression. For R's thread only.
+// rcc_callback.h: how a fast version meets R's code and R's conditions. For R's thread only.
 #pragma once
 
 #include "rcc_region.h"
@@ -12,3 +12,9 @@ typedef enum rcc_reply {
 /// Makes the callback with this number. `slots` holds the variables that R is to see, and the
 /// first of them gets the value. An R error passes through the caller.
 RCC_EXTERN rcc_index rcc_call_back(rcc_task *task, rcc_index number, rcc_slot *slots);
+
+/// `result`, which a routine of R's has just given; NaN if any has tried to warn.
+RCC_EXTERN double rcc_unless_warned(rcc_task *task, double result);
+
+/// In an exit: says which of the region's accounts of its progress the outputs hold.
+RCC_EXTERN void rcc_note_progress(rcc_task *task, rcc_index number);

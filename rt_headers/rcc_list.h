@@ -25,8 +25,8 @@ enum { RCC_AS_MATRIX = 1, RCC_WITH_LABELS = 2 };
 RCC_EXTERN rcc_index rcc_length_if(rcc_reference item, rcc_type type, rcc_index allowed);
 RCC_EXTERN rcc_index rcc_rows_of(rcc_reference matrix);
 RCC_EXTERN rcc_index rcc_columns_of(rcc_reference matrix);
-/// Its elements, which must not be written; for NULL, one that means nothing. Null if there is no
-/// memory for them.
+/// Its elements, which must not be written; for NULL, one that means nothing. Null if they are not
+/// in memory, and are not to be put there.
 RCC_EXTERN void *rcc_elements_of(rcc_task *task, rcc_reference item);
 
 // ---- Making

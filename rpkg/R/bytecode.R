@@ -19,23 +19,20 @@ with_outline <- function(f, state) {
   parts <- list(state = state, later = new.env(parent = emptyenv()), code = body(f)[[4L]])
   bytecode <- unserialize(outline, refhook = function(name) parts[[name]])
   state$outline <- bytecode # It may be running when it is replaced.
-  outlined <- eval(call("function", formals(f), bytecode), baseenv())
-  environment(outlined) <- environment(f)
-  attributes(outlined) <- attributes(f)
+  outlined <- with_body(f, bytecode)
   list2env(list(outlined = outlined, complete = f), parts$later)
   outlined
 }
 
 # `C_call` calls this when R has to run the body. From then on it runs that of `complete`.
 complete_outline <- function(later) {
-  later$complete <- with_bytecode(later$complete)
+  later$complete <- with_bytecode(later$complete, state_of(later$complete)$original)
   later$is_done <- TRUE
 }
 
 # R would have byte code for the original if it is in a package or has a loop, but it does not count
 # the loops in an `else` branch. Other code must go on noticing operators that are redefined.
-with_bytecode <- function(f) {
-  original <- attr(f, "state")$original
+with_bytecode <- function(f, original) {
   has_loop <- any(c("for", "while", "repeat") %in% all.names(body(original)))
   if ((!has_loop && !isNamespace(environment(f))) || is_too_large(original)) return(f)
   tryCatch(compiler::cmpfun(f, options = list(suppressAll = TRUE)), error = function(e) f)

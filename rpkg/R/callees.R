@@ -4,7 +4,8 @@
 # Each such function is compiled as jit() would compile it. A function literal gets that body at
 # once. A call gets an offer in front of it (bridge/Offer.cpp), and is left as it was written.
 #
-# Both have a *site*: an environment with the `code`, and the `state` of what last ran there.
+# Both have a *site*: an environment with the `code`. A literal's has its `state` too. What an offer
+# has met at run time is transient, so that a callee's data is never saved with its caller.
 # `around` describes the body in hand; see with_regions().
 
 # These show no argument's code, and do nothing with the named one but call it.
@@ -46,7 +47,7 @@ leads_to_loop <- function(code, home, depth = 3L, seen = new.env()) {
 }
 
 is_plain_closure <- function(f) {
-  if (typeof(f) != "closure" || is.object(f) || is_standard(f)) return(FALSE)
+  if (typeof(f) != "closure" || is.object(f) || is_standard(f) || is_jitted(f)) return(FALSE)
   !any(isdebugged(f), .Call(C_serves_its_caller, f), "sys.function" %in% all.names(body(f)))
 }
 
@@ -55,6 +56,13 @@ state_for <- function(original, state) {
   options <- as.list(state)[setdiff(names(state), c("session", "sites"))]
   options$original <- original
   list2env(options, parent = emptyenv())
+}
+
+transient <- function(owner) .Call(C_transient, owner)
+
+# The state of what last ran at a site, or NULL.
+state_at <- function(site) {
+  if (is_call_of(site$code, "function")) site$state else transient(site)$state
 }
 
 add_site <- function(code, state) {
@@ -169,7 +177,7 @@ with_method_offer <- function(code, around) {
 # An offer calls this when it meets a new closure. A function and all its callees share their
 # compiled forms, so that recursion makes no new ones.
 meet_callee <- function(site, callee) {
-  known <- site$owner$callees
+  known <- transient(site$owner$callees)
   is_alike <- function(g) {
     original <- state_of(g)$original
     identical(body(original), body(callee)) && identical(formals(original), formals(callee))
@@ -181,5 +189,6 @@ meet_callee <- function(site, callee) {
     known$forms <- c(known$forms, compiled)
   }
   if (!is.null(compiled)) environment(compiled) <- environment(callee)
-  list2env(list(callee = callee, compiled = compiled, state = attr(compiled, "state")), site)
+  met <- list(callee = callee, compiled = compiled, state = .Call(C_state_of, compiled))
+  list2env(met, transient(site))
 }

@@ -48,3 +48,13 @@ check_supplied <- function(is_missing, argument, call = sys.call(-1L)) {
     stop_rcc("rcc_argument_error", message, argument = argument, call = call)
   }
 }
+
+# The arguments of a call of withCallingHandlers() that keeps Rmath quiet: see bridge/Shield.h.
+warning_trap <- function() {
+  muffle <- function(condition) if (.Call(C_note_warning)) invokeRestart("muffleWarning")
+  arguments <- with_body(withCallingHandlers, quote(environment()))
+  arguments(NULL, warning = muffle)
+}
+
+# Whether R loads `.Random.seed` without a word.
+accepts_seed <- function() tryCatch(is.character(RNGkind()), condition = function(condition) FALSE)

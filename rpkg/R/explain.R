@@ -147,7 +147,7 @@ rows_of <- function(state, seen = list2env(list(states = list(state)))) {
   rows <- .Call(C_explain, state)
   if (is.null(rows)) return(list(turned_off_row(state$original)))
   for (site in state$sites) {
-    callee <- site$state
+    callee <- state_at(site)
     if (!has_run_since(callee, state) || any(vapply(seen$states, identical, NA, callee))) next
     seen$states <- c(seen$states, callee)
     for (row in Filter(function(row) !is_call_of(row$code, "{"), rows_of(callee, seen))) {

@@ -34,7 +34,8 @@
 #'   each gives, as in `list(h = double(1))`. `strict = TRUE` accepts calls of them, and a value
 #'   that is not like its prototype signals an error of class `rcc_type_error`. See [call_r()].
 #'   Without `strict`, nothing need be declared.
-#' @return A function of class `rcc_function`, with the formals of `f`.
+#' @return A function with the formals, the environment and the attributes of `f`. [is_jitted()]
+#'   tells it from `f`.
 #' @examples
 #' count_steps <- function(n) {
 #'   steps <- 0L
@@ -60,14 +61,27 @@ jit <- function(f, ..., strict = FALSE, math = "accurate", parallel = TRUE, devi
 
   # This environment, and the shape of the body below, are what a saved function holds.
   state <- new.env(parent = emptyenv())
-  state$format <- 4L
-  state$original <- without_declarations(if (is_compiled(f)) state_of(f)$original else f)
+  state$format <- saved_format
+  state$original <- without_declarations(without_jit(f))
   state$strict <- strict
   state$math <- math
   state$parallel <- parallel
   state$callbacks <- callbacks
   state$device <- device
   wrap(state, may_outline = TRUE)
+}
+
+#' Tell a compiled function from a plain one
+#'
+#' @param g Any object.
+#' @return `TRUE` if `g` is a function that [jit()] returned, and otherwise `FALSE`.
+#' @examples
+#' f <- function(x) x + 1
+#' c(is_jitted(f), is_jitted(jit(f)))
+#' @export
+is_jitted <- function(g) {
+  check_supplied(missing(g), "g")
+  !is.null(.Call(C_state_of, g))
 }
 
 math_modes <- c("exact", "accurate", "fast")
@@ -95,23 +109,36 @@ wrap <- function(state, may_outline = FALSE) {
     code <- with_checks(with_regions(code, syntax, external, state), state$callbacks, syntax)
   }
   choice <- list(base("if"), external("C_enter", state), external("C_result"), code)
-  compiled <- eval(call("function", formals(original), as.call(choice)), baseenv())
-  environment(compiled) <- home
-  compiled <- structure(compiled, class = c("rcc_function", "function"), state = state)
+  compiled <- with_body(original, as.call(choice))
   if (may_outline && suits_outline(original, function(name) is.name(base(name)))) {
     return(with_outline(compiled, state))
   }
-  with_bytecode(compiled)
+  with_bytecode(compiled, original)
+}
+
+# Unlike `body<-`, this keeps the attributes, and takes byte code.
+with_body <- function(f, code) {
+  changed <- eval(call("function", formals(f), code), baseenv())
+  environment(changed) <- environment(f)
+  attributes(changed) <- attributes(f)
+  asS4(changed, isS4(f), complete = FALSE)
+}
+
+without_jit <- function(f) {
+  if (!is_jitted(f)) return(f)
+  original <- state_of(f)$original
+  if (inherits(f, "rcc_function")) attributes(f) <- attributes(original)
+  with_body(f, body(original))
 }
 
 is_too_large <- function(f) .Call(C_is_too_large, body(f))
 
-is_compiled <- function(g) inherits(g, "rcc_function") && is.environment(attr(g, "state"))
-
 state_of <- function(g, call = sys.call(-1L)) {
   if (identical(g, jit_sapply) && !is.null(appliers$latest)) g <- appliers$latest
-  if (!is_compiled(g)) stop_argument("g", "a function that `jit()` returned", g, call)
-  attr(g, "state")
+  state <- .Call(C_state_of, g)
+  if (is.null(state)) stop_argument("g", "a function that `jit()` returned", g, call)
+  check_format(state)
+  state
 }
 
 check_dots_empty <- function(names, count, call = sys.call(-1L)) {
@@ -143,14 +170,5 @@ without_declarations <- function(f) {
     }
     code
   }
-  srcref <- attr(f, "srcref")
-  body(f, envir = environment(f)) <- strip(body(f))
-  structure(f, srcref = srcref)
-}
-
-#' @export
-print.rcc_function <- function(x, ...) {
-  print(state_of(x)$original, ...)
-  cat("<compiled by rccjit>\n")
-  invisible(x)
+  with_body(f, strip(body(f)))
 }

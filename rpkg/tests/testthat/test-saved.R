@@ -26,6 +26,53 @@ test_that("a function saved in format 4 still runs, on its device", {
   expect_match(jit_explain(g)$device, "^opencl")
 })
 
+test_that("a function saved in format 5 still runs, with the attributes of its original", {
+  g <- readRDS(test_path("fixtures", "format-5.rds"))
+  expect_identical(attributes(g), list(unit = "m", class = "measure"))
+  expect_identical(g(c(1, 20), "twice"), 2 * (1 + 210))
+  expect_true("compiled" %in% jit_explain(g)$mode)
+})
+
+test_that("a function that was saved with the class `rcc_function` prints, and can lose it", {
+  for (format in 1:4) {
+    g <- readRDS(test_path("fixtures", sprintf("format-%d.rds", format)))
+    expect_true(is_jitted(g))
+    printed <- capture.output(print(g))
+    expect_match(printed[[1L]], "^function ?[(]")
+    expect_false(any(grepl("External", printed)))
+    expect_identical(class(jit(g)), "function")
+  }
+})
+
+test_that("a function saved in a later format is refused", {
+  g <- jit(function(x) x + 1)
+  assign("format", 6L, rccjit:::state_of(g))
+  later <- unserialize(serialize(g, NULL))
+  expect_error(later(1), "format 6", class = "rcc_format_error")
+  expect_error(jit_explain(later), class = "rcc_format_error")
+})
+
+test_that("a function that has run does not save the data of its callees", {
+  size <- in_new_process({
+    total <- local({
+      data <- runif(1e6)
+      function(n) {
+        for (i in 1:3) n <- n + data[i] * nargs()
+        n
+      }
+    })
+    g <- rccjit::jit(function(n) {
+      nargs()
+      total(n)
+    })
+    g(1)
+    stopifnot("compiled" %in% rccjit::jit_explain(g)$mode)
+    c(length(serialize(g, NULL)), unserialize(serialize(g, NULL))(1) - total(1))
+  })
+  expect_lt(size[[1L]], 1e5)
+  expect_identical(size[[2L]], 0)
+})
+
 test_that("a function that has been saved still evaluates its defaults in compiled code", {
   f <- function(n, step = 0.5, start = n * 2) {
     for (i in seq_len(n)) start <- start + step
