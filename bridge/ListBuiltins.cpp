@@ -14,13 +14,13 @@ std::string_view kindOf(const Builtin &Row) {
 }
 
 std::string_view noteOn(const Builtin &Row) {
-  if (Row.has(trait::Simd))
+  if (Row.routine().InLanes != rt::None)
     return "vector maths";
   if (Row.has(trait::Approximate))
     return "approximate";
   if (Row.has(trait::Draws))
     return "draws";
-  return Row.has(trait::MayWarn) ? "one thread" : "";
+  return Row.mayWarn() ? "one thread" : "";
 }
 
 } // namespace

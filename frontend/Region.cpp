@@ -52,7 +52,7 @@ bool isWorthCompiling(const Region &Result, ir::Block &Body, bool IsEntry) {
   return ir::any(Body, [&](const ir::Op &Each) {
     if (Each.Callee || (Each.Facts && Each.Facts->Repeats))
       return true;
-    return IsEntry && Each.isGuard() && Result.Guards[Each.Integer].Then != Guard::General;
+    return IsEntry && Each.isGuard() && Result.Guards[Each.GuardNumber].Then != Guard::General;
   });
 }
 
@@ -68,8 +68,8 @@ void makeImmediate(Region &Result, ir::Block &Body, const Point &Start) {
   Guard Way{.Statement = &Start, .At = Start.At};
   ir::walk(Body, [&](const ir::Op &Each) {
     if (Each.is(ir::Opcode::Guard) && Each.Operands[0]->isFalse() &&
-        Result.Guards[Each.Integer].Then == Guard::General)
-      Way = Result.Guards[Each.Integer];
+        Result.Guards[Each.GuardNumber].Then == Guard::General)
+      Way = Result.Guards[Each.GuardNumber];
   });
   Way.Exit = 0;
   if (Way.Assumed.second != Assumption::Rare)
@@ -83,7 +83,7 @@ void makeImmediate(Region &Result, ir::Block &Body, const Point &Start) {
 bool onlyForces(const Region &Result, const ir::Block &Body, const Point &Start) {
   if (Body.Ops.size() != 1 || !Body.Ops[0]->is(ir::Opcode::Guard))
     return false;
-  const Guard &Way = Result.Guards[Body.Ops[0]->Integer];
+  const Guard &Way = Result.Guards[Body.Ops[0]->GuardNumber];
   return Way.Then == Guard::Force && Result.Exits[Way.Exit].Resume == &Start &&
          Result.Exits[Way.Exit].Variables.empty();
 }
@@ -113,7 +113,7 @@ Region buildRegion(Program &Whole, const Point &Start, Observer &Values, RegionO
 
     if (onlyForces(Result, *Code.Body, Start)) {
       Result.Is = Region::Immediate;
-      Result.OnlyGuard = static_cast<int>(Code.Body->Ops[0]->Integer);
+      Result.OnlyGuard = Code.Body->Ops[0]->GuardNumber;
     } else if (isWorthCompiling(Result, *Code.Body, Start.Number == 0 && !Whole.isOpen()) ||
                guesses(Result, Options)) {
       printRegion(Code, Options, Result);

@@ -47,28 +47,26 @@ Val keepDouble(Lowering &L, Val Result, Val Tag) {
   Builder &B = L.B;
   if (Tag.is(RCC_DOUBLE))
     return Result;
-  L.guard(B.either(isDouble(B, Tag), B.call("rcc_fits_integer", Type::Bool, {Result})), Overflow);
+  L.guard(B.either(isDouble(B, Tag), B.call(rt::FitsInteger, {Result})), Overflow);
   return B.select(isDouble(B, Tag), Result, B.add(Result, B.real(0))); // Integers have no -0.
 }
 
-Val checkedInts(Lowering &L, const std::string &Function, Val X, Val Y) {
+Val checkedInts(Lowering &L, rt::Symbol Routine, rt::Symbol Fits, Val X, Val Y) {
   Builder &B = L.B;
   if (X.isWhole())
     std::swap(X, Y);
-  bool Increases = Function == "rcc_add" && Y.isWhole() && Y.Bounds.Low >= 0;
+  bool Increases = Routine == rt::Add && Y.isWhole() && Y.Bounds.Low >= 0;
   Val Most = asInt(B, B.index(Increases ? Y.Bounds.High : 0));
   X = asInt(B, X), Y = asInt(B, Y);
-  L.guard(Increases ? B.call("rcc_increase_fits", Type::Bool, {X, Y, Most})
-                    : B.call(Function + "_fits", Type::Bool, {X, Y}),
-          Overflow);
-  return B.call(Function, Type::Int, {X, Y});
+  L.guard(Increases ? B.call(rt::IncreaseFits, {X, Y, Most}) : B.call(Fits, {X, Y}), Overflow);
+  return B.call(Routine, {X, Y});
 }
 
 Val negate(Builder &B, Val X, Val Tag) {
   if (X.isWhole() && (Tag.is(RCC_INTEGER) || !X.Bounds.contains(0)))
     return B.negate(asIndex(B, X));
   if (Tag.is(RCC_INTEGER))
-    return B.call("rcc_negate", Type::Int, {X});
+    return B.call(rt::Negate, {X});
   Val Number = asDouble(B, X);
   return Tag.is(RCC_DOUBLE)
              ? B.negate(Number)
@@ -82,7 +80,7 @@ template <bool Subtracts> Val sum(Lowering &L, Val X, Val Y, Val Tag) {
     if (Val Whole = keepWhole(L, Apply(asIndex(B, X), asIndex(B, Y)), Tag))
       return Whole;
   if (Tag.is(RCC_INTEGER))
-    return checkedInts(L, "rcc_add", X, Subtracts ? negate(B, Y, Tag) : Y);
+    return checkedInts(L, rt::Add, rt::AddFits, X, Subtracts ? negate(B, Y, Tag) : Y);
   return keepDouble(L, Apply(asDouble(B, X), asDouble(B, Y)), Tag);
 }
 
@@ -96,7 +94,7 @@ Val product(Lowering &L, Val X, Val Y, Val Tag) {
         return Whole;
   }
   if (Tag.is(RCC_INTEGER))
-    return checkedInts(L, "rcc_multiply", X, Y);
+    return checkedInts(L, rt::Multiply, rt::MultiplyFits, X, Y);
   return keepDouble(L, B.multiply(asDouble(B, X), asDouble(B, Y)), Tag);
 }
 
@@ -106,13 +104,12 @@ template <bool WantsRemainder> Val division(Lowering &L, Val X, Val Y, Val Tag) 
       L.speculate(B.invert(B.equal(asIndex(B, Y), 0)), "divides by zero", Assumption::Whole))
     return wholeDivision(B, WantsRemainder, asIndex(B, X), asIndex(B, Y));
   if (Tag.is(RCC_INTEGER))
-    return B.call(WantsRemainder ? "rcc_integer_modulo" : "rcc_integer_quotient", Type::Int,
+    return B.call(WantsRemainder ? rt::IntegerModulo : rt::IntegerQuotient,
                   {asInt(B, X), asInt(B, Y)});
   X = asDouble(B, X), Y = asDouble(B, Y);
-  L.guard(B.call("rcc_modulo_is_plain", Type::Bool, {X, Y}),
+  L.guard(B.call(rt::ModuloIsPlain, {X, Y}),
           "divides with a remainder by zero, or with huge or missing numbers");
-  return B.call(WantsRemainder ? "rcc_modulo" : "rcc_quotient", Type::Double, {X, Y}, {},
-                ir::flag::Pinned);
+  return B.call(WantsRemainder ? rt::Modulo : rt::Quotient, {X, Y});
 }
 
 Val quotient(Lowering &L, Val X, Val Y, Val /*Tag*/) {
@@ -212,14 +209,14 @@ Value lowerModulo(Lowering &L, const Invocation &Call) {
 
 Value lowerAbs(Lowering &L, const Invocation &Call) {
   Value X = Call.numbers("x");
-  return mapElements(
-      L, {X}, arithmeticTag(L.B, X.Tag, X.Tag), [&B = L.B](llvm::ArrayRef<Val> Items) {
-        Val Item = Items[0];
-        if (!Item.isWhole())
-          return B.call(Item.type() == Type::Int ? "rcc_abs" : "rcc_fabs", Item.type(), {Item});
-        Item = asIndex(B, Item);
-        return B.narrow(B.max(Item, B.negate(Item)), {0, ir::WholeMax});
-      });
+  return mapElements(L, {X}, arithmeticTag(L.B, X.Tag, X.Tag),
+                     [&B = L.B](llvm::ArrayRef<Val> Items) {
+                       Val Item = Items[0];
+                       if (!Item.isWhole())
+                         return B.call(Item.type() == Type::Int ? rt::Abs : rt::Fabs, {Item});
+                       Item = asIndex(B, Item);
+                       return B.narrow(B.max(Item, B.negate(Item)), {0, ir::WholeMax});
+                     });
 }
 
 } // namespace rcc

@@ -54,11 +54,6 @@ Value mapComplex(const Invocation &Call, rcc_type Result, const ElementFunction 
                         [&] { return mapElements(Call.L, Given, Call.L.B.index(Result), Each); });
 }
 
-Val callSlow(Builder &B, std::string_view Function, llvm::ArrayRef<Val> Arguments,
-             Type Result = Type::Complex) {
-  return B.call(Function, Result, Arguments, {}, ir::flag::Pinned);
-}
-
 Val requirePresent(Lowering &L, Val Z) {
   L.guard(L.B.invert(isMissing(L.B, Z)), "has a complex number with a part that is NA or NaN");
   return Z;
@@ -67,8 +62,8 @@ Val requirePresent(Lowering &L, Val Z) {
 Val power(Lowering &L, Val Base, Val Exponent) {
   Builder &B = L.B;
   if (Exponent.isWhole() && Exponent.Bounds.magnitude() <= RCC_LARGEST_WHOLE_POWER)
-    return B.call("rcc_whole_power", Type::Complex, {Base, Exponent});
-  return requirePresent(L, callSlow(B, "rcc_complex_power", {Base, toComplex(L, Exponent)}));
+    return B.call(rt::WholePower, {Base, Exponent});
+  return requirePresent(L, B.call(rt::ComplexPower, {Base, toComplex(L, Exponent)}));
 }
 
 Val arithmetic(Lowering &L, std::string_view Operator, llvm::ArrayRef<Val> Items) {
@@ -81,9 +76,9 @@ Val arithmetic(Lowering &L, std::string_view Operator, llvm::ArrayRef<Val> Items
     return power(L, X, Items[1]);
   Val Y = toComplex(L, Items[1]);
   if (Operator == "*")
-    return B.call("rcc_complex_product", Type::Complex, {X, Y});
+    return B.call(rt::ComplexProduct, {X, Y});
   if (Operator == "/")
-    return callSlow(B, "rcc_complex_quotient", {X, Y});
+    return B.call(rt::ComplexQuotient, {X, Y});
   auto Apply = [&](Val P, Val Q) { return Operator == "-" ? B.subtract(P, Q) : B.add(P, Q); };
   Val Real = Apply(realPart(B, X), realPart(B, Y));
   return makeComplex(B, Real, Apply(imaginaryPart(B, X), imaginaryPart(B, Y)));
@@ -91,14 +86,14 @@ Val arithmetic(Lowering &L, std::string_view Operator, llvm::ArrayRef<Val> Items
 
 Val partOf(Builder &B, std::string_view Name, Val Z) {
   Val Real = realPart(B, Z), Imaginary = imaginaryPart(B, Z);
-  auto IsFinite = [&](Val Part) { return B.call("rcc_is_finite", Type::Bool, Part); };
+  auto IsFinite = [&](Val Part) { return B.call(rt::IsFinite, Part); };
   return Name == "Re"          ? Real
          : Name == "Im"        ? Imaginary
          : Name == "Conj"      ? makeComplex(B, Real, B.negate(Imaginary))
-         : Name == "Arg"       ? callSlow(B, "rcc_atan2", {Imaginary, Real}, Type::Double)
+         : Name == "Arg"       ? B.call(rt::Atan2, {Imaginary, Real})
          : Name == "is.na"     ? isMissing(B, Z)
          : Name == "is.finite" ? B.both(IsFinite(Real), IsFinite(Imaginary))
-                               : callSlow(B, "rcc_modulus", Z, Type::Double);
+                               : B.call(rt::Modulus, Z);
 }
 
 Value partOfAll(const Invocation &Call, std::string_view Formal, double Default) {
@@ -142,9 +137,9 @@ Value lowerComplexPart(Lowering &L, const Invocation &Call) {
 
 Value lowerComplexMaths(Lowering &L, const Invocation &Call) {
   Call.forbid({"base"});
-  return mapComplex(Call, RCC_COMPLEX, [&L, Name = Call.Row.Name](llvm::ArrayRef<Val> Items) {
-    return requirePresent(
-        L, callSlow(L.B, "rcc_complex_" + std::string(Name), requirePresent(L, Items[0])));
+  const rt::Symbol Routine = Call.Row.routine().OfComplex;
+  return mapComplex(Call, RCC_COMPLEX, [&L, Routine](llvm::ArrayRef<Val> Items) {
+    return requirePresent(L, L.B.call(Routine, requirePresent(L, Items[0])));
   });
 }
 
@@ -201,10 +196,9 @@ Value lowerComplex(Lowering &L, const Invocation &Call) {
 }
 
 Val againstBound(Builder &B, Val Number, Val Bound) {
-  if (!Number.Def->is(ir::Opcode::Call) || Number.Def->Symbol != "rcc_modulus")
+  if (Number.Def->Symbol != rt::Modulus)
     return Number;
-  return B.call("rcc_modulus_against", Type::Double,
-                {{Number.Def->Operands[0], {}}, asDouble(B, Bound)});
+  return B.call(rt::ModulusAgainst, {{Number.Def->Operands[0], {}}, asDouble(B, Bound)});
 }
 
 } // namespace rcc

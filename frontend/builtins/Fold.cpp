@@ -131,11 +131,11 @@ Val serialTotal(Lowering &L, const Value &X, Total Wanted) {
   Builder &B = L.B;
   Val Sum = extendedSum(L, X);
   if (Wanted == Total::Sum)
-    return B.call("rcc_narrow", Type::Double, Sum);
+    return B.call(rt::Narrow, Sum);
   Val Count = B.convert(X.Size.Length, Type::Extended), Mean = B.divide(Sum, Count);
   if (X.widestType() == RCC_DOUBLE) { // R corrects the mean of doubles in a second pass.
-    Val Corrects = B.both(B.equal(X.Tag, RCC_DOUBLE),
-                          B.call("rcc_is_finite", Type::Bool, B.convert(Mean, Type::Double)));
+    Val Corrects =
+        B.both(B.equal(X.Tag, RCC_DOUBLE), B.call(rt::IsFinite, B.convert(Mean, Type::Double)));
     Mean = B.select(Corrects, B.add(Mean, B.divide(extendedSum(L, X, Mean), Count)), Mean);
   }
   return B.convert(Mean, Type::Double);
@@ -146,16 +146,15 @@ void addInLanes(Lowering &L, ir::Op *Sum, Val Count, llvm::function_ref<Val(Val)
   Builder &B = L.B;
   emitLoop(L, Count, [&](Val Index) {
     Val Item = asDouble(B, Term(Index));
-    B.write(Sum, B.call("rcc_sum_one", Type::Sum, {B.read(Sum, {}), Item}));
+    B.write(Sum, B.call(rt::SumOne, {B.read(Sum, {}), Item}));
   }).WhySerial = "it is too light a reduction to start threads for inside a loop";
 }
 
 Val sumInLanes(Lowering &L, const Value &X) {
   Builder &B = L.B;
-  Fold Merging{
-      {B.name("RCC_EMPTY_SUM", Type::Sum)}, {}, [&](const Tuple &Earlier, const Tuple &Later) {
-        return Tuple{B.call("rcc_sum_merge", Type::Sum, {Earlier[0], Later[0]})};
-      }};
+  Fold Merging{{B.name(rt::EmptySum)}, {}, [&](const Tuple &Earlier, const Tuple &Later) {
+                 return Tuple{B.call(rt::SumMerge, {Earlier[0], Later[0]})};
+               }};
   Accumulators Totals(B, Merging);
   auto ItemAt = [&](Val Index) { return elementAt(B, X, linear(Index)); };
   constexpr int CheapToUnroll = 7;
@@ -176,8 +175,8 @@ Val sumInLanes(Lowering &L, const Value &X) {
     if (IsSimple)
       return addInLanes(L, Totals.variable(), Count, InBlock);
     Val Items{B.emit(Opcode::Array, Type::DoublePointer), {}};
-    Items.Def->Integer = BlockLength;
-    Items.Def->Hint = "block";
+    Items.Def->Length = BlockLength;
+    Items.Def->Hint = {"block"};
     emitLoop(L, Count, [&](Val Index) {
       B.store(Items, Index, asDouble(B, InBlock(Index)));
     }).WhySerial = "it fills one block of a sum";
@@ -194,14 +193,13 @@ Val accurateTotal(Lowering &L, const Value &X, Total Wanted) {
     return serialTotal(L, X, Wanted);
   Value Source = X.Data->ByCell ? completed(L, X) : X;
   auto Compute = [&] {
-    Val Sum = B.call("rcc_sum_across", Type::Sum, sumInLanes(L, Source));
+    Val Sum = B.call(rt::SumAcross, sumInLanes(L, Source));
     markComputed(L, Source);
-    Val Quick = Wanted == Total::Sum
-                    ? B.call("rcc_sum_total", Type::Double, Sum)
-                    : B.call("rcc_sum_mean", Type::Double, {Sum, asDouble(B, X.Size.Length)});
+    Val Quick = Wanted == Total::Sum ? B.call(rt::SumTotal, Sum)
+                                     : B.call(rt::SumMean, {Sum, asDouble(B, X.Size.Length)});
     return B.choose(
-        B.invert(B.call("rcc_sum_agrees", Type::Bool, Sum)),
-        [&] { return serialTotal(L, Source, Wanted); }, [&] { return Quick; }, ir::flag::Rare);
+        B.invert(B.call(rt::SumAgrees, Sum)), [&] { return serialTotal(L, Source, Wanted); },
+        [&] { return Quick; }, ir::mark::Rare);
   };
   // mean(x) and sd(x) often come together.
   const std::set<const Storage *> &Reads = Source.Data->Reads;

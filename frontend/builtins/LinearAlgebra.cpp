@@ -6,7 +6,6 @@
 namespace rcc {
 
 using ir::Builder;
-using ir::Type;
 
 namespace {
 
@@ -34,14 +33,12 @@ Value solution(Lowering &L, const Invocation &Call, const Value &A, const Value 
   std::vector Arguments = {doublesOf(L, A), A.Size.Rows, doublesOf(L, Right),
                            Size.isMatrix() ? Size.Columns : L.B.index(1)};
   llvm::append_range(Arguments, Options);
-  return resultOfRoutine(L, Call.Row.Symbol, RCC_DOUBLE, Size, Arguments, Degenerate,
-                         ir::flag::MainThread);
+  return resultOfRoutine(L, Call.Row.Symbol, RCC_DOUBLE, Size, Arguments, Degenerate);
 }
 
 Value measure(Lowering &L, const Invocation &Call, llvm::ArrayRef<Val> Arguments) {
   Builder &B = L.B;
-  Val Number =
-      B.effect(Call.Row.Symbol, Type::Double, Arguments, ir::flag::MainThread | ir::flag::Pinned);
+  Val Number = B.effect(Call.Row.Symbol, Arguments);
   L.guard(B.invert(isMissing(B, Number)), "has a matrix that is empty or not finite");
   return scalar(B, Number, RCC_DOUBLE);
 }
@@ -65,7 +62,7 @@ Value lowerTriangularSolve(Lowering &L, const Invocation &Call) {
 Value lowerCholesky(Lowering &L, const Invocation &Call) {
   Value A = squareMatrix(L, Call);
   return resultOfRoutine(L, Call.Row.Symbol, RCC_DOUBLE, A.Size, {doublesOf(L, A), A.Size.Rows},
-                         Degenerate, ir::flag::MainThread);
+                         Degenerate);
 }
 
 Value lowerDeterminant(Lowering &L, const Invocation &Call) {

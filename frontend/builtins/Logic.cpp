@@ -96,7 +96,7 @@ Value lowerClassify(Lowering &L, const Invocation &Call) {
         if (Row.Name == "is.na")
           return isMissing(B, Items[0]);
         if (Items[0].type() == Type::Double)
-          return B.call(Row.Symbol, Type::Bool, Items);
+          return B.call(Row.Symbol, Items);
         return Row.Name == "is.finite" ? B.invert(isMissing(B, Items[0])) : B.boolean(false);
       });
 }
@@ -115,7 +115,7 @@ Value lowerBits(Lowering &L, const Invocation &Call) {
                        llvm::SmallVector<Val> Integers;
                        for (Val Item : Items)
                          Integers.push_back(asInt(B, toInteger(L, Item)));
-                       return B.call(Row.Symbol, Type::Int, Integers);
+                       return B.call(Row.Symbol, Integers);
                      });
 }
 

@@ -11,15 +11,13 @@ std::pair<Val, Val> doublesOfBoth(Lowering &L, const Value &X, const Value &Y) {
   return {First, AreSame ? First : doublesOf(L, Y)};
 }
 
-Value resultOfRoutine(Lowering &L, std::string_view Routine, rcc_type Type, const Shape &Size,
-                      llvm::ArrayRef<Val> Arguments, std::string_view Failure,
-                      std::uint16_t Flags) {
+Value resultOfRoutine(Lowering &L, rt::Symbol Routine, rcc_type Type, const Shape &Size,
+                      llvm::ArrayRef<Val> Arguments, std::string_view Failure) {
   ir::Builder &B = L.B;
   Storage *Result = allocate(L, Type, Size.Length);
   llvm::SmallVector<Val> All = {Result->Data};
   llvm::append_range(All, Arguments);
-  Val Succeeded = B.effect(Routine, Failure.empty() ? ir::Type::Void : ir::Type::Bool, All,
-                           Flags | ir::flag::Pinned);
+  Val Succeeded = B.effect(Routine, All);
   if (!Failure.empty())
     L.guard(Succeeded, Failure);
   return inMemory(B, Result, B.index(Type), Size);
@@ -52,7 +50,7 @@ Val toInteger(Lowering &L, Val Item) {
   }
   if (Item.type() != ir::Type::Double)
     return Item;
-  L.guard(B.call("rcc_fits_integer", ir::Type::Bool, {Item}), TooLarge);
+  L.guard(B.call(rt::FitsInteger, {Item}), TooLarge);
   return asInt(B, Item);
 }
 

@@ -24,23 +24,19 @@ Val mustBeExact(Lowering &L, llvm::ArrayRef<Value> Operands) {
 
 Value applyToOne(Lowering &L, const Builtin &Row, const Value &X) {
   Builder &B = L.B;
-  Val IsExact = Row.has(trait::Simd) ? mustBeExact(L, X) : B.boolean(true);
+  const ir::SymbolInfo &Forms = Row.routine();
+  Val IsExact = Forms.InLanes != rt::None ? mustBeExact(L, X) : B.boolean(true);
   // R's byte code calls the C library for one number in every version.
-  const bool UsesSeries = Row.has(trait::Series) && !X.isScalar() && !L.Options.ForDevice &&
+  const bool UsesSeries = Forms.NearZero != rt::None && !X.isScalar() && !L.Options.ForDevice &&
                           L.Whole.host().isTrueInR("1 / sin(-0) > 0");
-  auto Apply = [&L, &B, &Row, IsExact, UsesSeries](llvm::ArrayRef<Val> Items) {
+  auto Apply = [&L, &B, &Row, &Forms, IsExact, UsesSeries](llvm::ArrayRef<Val> Items) {
     const Val Item = asDouble(B, Items[0]);
-    if (!Row.Domain.empty() &&
-        !(Row.Domain == "rcc_not_negative" && ir::isNeverNegative(*Item.Def)))
-      L.guard(B.call(Row.Domain, Type::Bool, {Item}), MakesNaN);
-    const std::string Name(Row.Name);
-    const Val Result = IsExact.is(1)
-                           ? B.call(Row.Symbol, Type::Double, {Item}, {}, ir::flag::Pinned)
-                           : B.call("rcc_simd_" + Name, Type::Double, {Item, asDouble(B, IsExact)},
-                                    {}, ir::flag::Pinned);
-    return UsesSeries ? B.select(IsExact,
-                                 B.call("rcc_series_" + Name, Type::Double, {Item, Result}), Result)
-                      : Result;
+    if (Row.Domain != rt::None &&
+        !(Row.Domain == rt::NotNegative && ir::isNeverNegative(*Item.Def)))
+      L.guard(B.call(Row.Domain, {Item}), MakesNaN);
+    const Val Result = IsExact.is(1) ? B.call(Row.Symbol, {Item})
+                                     : B.call(Forms.InLanes, {Item, asDouble(B, IsExact)});
+    return UsesSeries ? B.select(IsExact, B.call(Forms.NearZero, {Item, Result}), Result) : Result;
   };
   return mapElements(L, {X}, B.index(RCC_DOUBLE), Apply);
 }
@@ -52,20 +48,19 @@ Value applyToSeveral(Lowering &L, const Builtin &Row, std::vector<Value> Operand
   if (llvm::any_of(llvm::drop_begin(Operands), [](const Value &V) { return V.Size.rank() > 0; }))
     L.giveUp("has a matrix as a parameter");
   // A warning may jump out, which would lose the variables that are kept in registers.
-  if (Row.has(trait::MayWarn) && L.Whole.writesOutside())
+  if (Row.mayWarn() && L.Whole.writesOutside())
     L.giveUp("calls a function that may warn, in code that uses `<<-`");
-  std::uint16_t Traits = ir::flag::Pinned | (Row.has(trait::MayWarn) ? ir::flag::MainThread : 0);
   return mapElements(L, std::move(Operands), B.index(RCC_DOUBLE),
-                     [&L, &B, &Row, Flags, Traits](llvm::ArrayRef<Val> Items) {
+                     [&L, &B, &Row, Flags](llvm::ArrayRef<Val> Items) {
                        std::vector<Val> Arguments;
                        for (Val Item : Items)
                          Arguments.push_back(asDouble(B, Item));
                        for (Val Parameter : llvm::drop_begin(Arguments))
                          L.guard(B.invert(isMissing(B, Parameter)), "has a parameter that is NA");
                        llvm::append_range(Arguments, Flags);
-                       if (!Row.Domain.empty())
-                         L.guard(B.call(Row.Domain, Type::Bool, Arguments[0]), MakesNaN);
-                       Val Result = B.call(Row.Symbol, Type::Double, Arguments, {}, Traits);
+                       if (Row.Domain != rt::None)
+                         L.guard(B.call(Row.Domain, Arguments[0]), MakesNaN);
+                       Val Result = B.call(Row.Symbol, Arguments);
                        Val IsMissing = isMissing(B, Arguments[0]);
                        L.guard(B.either(IsMissing, B.invert(isMissing(B, Result))), MakesNaN);
                        return B.select(IsMissing, Arguments[0], Result);
@@ -93,7 +88,7 @@ Value lowerPower(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Value X = Call.numbers("e1"), Y = Call.numbers("e2");
   Val IsExact = mustBeExact(L, {X, Y});
-  const char *InLanes = Y.isScalar() ? "rcc_simd_raise" : "rcc_simd_power";
+  const rt::Symbol InLanes = Y.isScalar() ? rt::SimdRaise : rt::SimdPower;
   return mapElements(L, {X, Y}, B.index(RCC_DOUBLE), [=, &L, &B](llvm::ArrayRef<Val> Items) {
     Val Base = asDouble(B, Items[0]);
     if (Items[1].is(2))
@@ -102,16 +97,15 @@ Value lowerPower(Lowering &L, const Invocation &Call) {
       L.guard(B.invert(B.equal(Base, B.real(-RCC_INF))), "raises -Inf to a power");
     Val Exponent = asDouble(B, Items[1]);
     if (IsExact.is(1))
-      return B.call("rcc_power", Type::Double, {Base, Exponent}, {}, ir::flag::Pinned);
-    return B.call(InLanes, Type::Double, {Base, Exponent, asDouble(B, IsExact)}, {},
-                  ir::flag::Pinned);
+      return B.call(rt::Power, {Base, Exponent});
+    return B.call(InLanes, {Base, Exponent, asDouble(B, IsExact)});
   });
 }
 
 // Its logarithm has a SIMD form only with one standard deviation, and is then exact.
 Value lowerDnorm(Lowering &L, const Invocation &Call) {
-  static constexpr Builtin Density{.Symbol = "rcc_simd_dnorm"};
-  static constexpr Builtin LogDensity{.Symbol = "rcc_simd_log_dnorm"};
+  static constexpr Builtin Density{.Symbol = rt::SimdDnorm};
+  static constexpr Builtin LogDensity{.Symbol = rt::SimdLogDnorm};
   Builder &B = L.B;
   std::vector Operands = {Call.numbers("x"), Call.numbers("mean"), Call.numbers("sd")};
   Val IsExact = mustBeExact(L, Operands), IsLog = requireFlag(L, Call["log"]);
@@ -120,9 +114,8 @@ Value lowerDnorm(Lowering &L, const Invocation &Call) {
   if (IsExact.is(1) || !IsLog.is(1) || !Operands[2].isScalar())
     return lowerMaths(L, Call);
   Val Scale = asDouble(B, requireScalar(L, Operands[2]));
-  L.guard(B.both(B.less(B.real(0), Scale), B.call("rcc_is_finite", Type::Bool, Scale)), Degenerate);
-  return applyToSeveral(L, LogDensity, Operands,
-                        {B.call("rcc_log", Type::Double, Scale, {}, ir::flag::Pinned)});
+  L.guard(B.both(B.less(B.real(0), Scale), B.call(rt::IsFinite, Scale)), Degenerate);
+  return applyToSeveral(L, LogDensity, Operands, {B.call(rt::Log, Scale)});
 }
 
 // With one mean and one standard deviation, and no logarithm, it has a SIMD form.
@@ -136,12 +129,11 @@ Value lowerPnorm(Lowering &L, const Invocation &Call) {
   Val Centre = asDouble(B, requireScalar(L, Mean)),
       Scale = asDouble(B, requireScalar(L, Deviation));
   Val IsLower = requireFlag(L, Call["lower.tail"]);
-  auto IsFinite = [&](Val Number) { return B.call("rcc_is_finite", Type::Bool, Number); };
+  auto IsFinite = [&](Val Number) { return B.call(rt::IsFinite, Number); };
   L.guard(B.both(B.both(IsFinite(Centre), IsFinite(Scale)), B.less(B.real(0), Scale)), Degenerate);
   return mapElements(L, {Q}, B.index(RCC_DOUBLE), [=, &B](llvm::ArrayRef<Val> Items) {
     Val Z = B.divide(B.subtract(asDouble(B, Items[0]), Centre), Scale);
-    return B.call("rcc_simd_pnorm", Type::Double,
-                  {B.select(IsLower, Z, B.negate(Z)), asDouble(B, IsExact)}, {}, ir::flag::Pinned);
+    return B.call(rt::SimdPnorm, {B.select(IsLower, Z, B.negate(Z)), asDouble(B, IsExact)});
   });
 }
 
@@ -150,14 +142,14 @@ Value lowerRounding(Lowering &L, const Invocation &Call) {
   Value X = Call.numbers("x");
   bool IsRound = Call.Row.Name == "round";
   if (IsRound || Call.Row.Name == "signif")
-    L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.name("rcc_rounds_to_double", Type::Bool)),
+    L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.name(rt::RoundsToDouble)),
             "rounds integers, which gives a type that depends on R's version");
   if (Call.has("digits") || Call.Row.Name == "signif") {
-    static constexpr Builtin RoundToDigits{.Symbol = "rcc_round_digits"};
+    static constexpr Builtin RoundToDigits{.Symbol = rt::RoundDigits};
     return applyToSeveral(L, IsRound ? RoundToDigits : Call.Row, {X, Call.numbers("digits")}, {});
   }
   return mapElements(L, {X}, B.index(RCC_DOUBLE), [&B, &Row = Call.Row](llvm::ArrayRef<Val> Items) {
-    return Items[0].type() == Type::Double ? B.call(Row.Symbol, Type::Double, Items) : Items[0];
+    return Items[0].type() == Type::Double ? B.call(Row.Symbol, Items) : Items[0];
   });
 }
 
@@ -168,7 +160,7 @@ Value lowerLog(Lowering &L, const Invocation &Call) {
   Val Number = Base.isScalar() ? requireScalar(L, Base) : Val();
   if (Number && (Number.is(2) || Number.is(10)))
     return callBuiltin(L, Number.is(2) ? "log2" : "log10", Call["x"]);
-  static constexpr Builtin ToBase{.Symbol = "rcc_log_to_base"};
+  static constexpr Builtin ToBase{.Symbol = rt::LogToBase};
   return applyToSeveral(L, ToBase, {Call.numbers("x"), Base}, {});
 }
 
@@ -192,8 +184,8 @@ Value lowerParallelExtreme(Lowering &L, const Invocation &Call) {
       Item = promote(B, Item, Widest);
       Best = selectNumber(B, B.both(Removes, isMissing(B, Best)), Item, Best);
       Item = selectNumber(B, B.both(Removes, isMissing(B, Item)), Best, Item);
-      Best = std::max(Best.type(), Item.type()) == Type::Double
-                 ? B.call(Row.Symbol, Type::Double, {asDouble(B, Best), asDouble(B, Item)})
+      Best = widerOf(Best.type(), Item.type()) == Type::Double
+                 ? B.call(Row.Symbol, {asDouble(B, Best), asDouble(B, Item)})
                  : extremeOf(B, Row.Name == "pmax", Best, Item);
     }
     return Best;

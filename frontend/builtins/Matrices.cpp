@@ -7,7 +7,6 @@
 namespace rcc {
 
 using ir::Builder;
-using ir::Type;
 
 namespace {
 
@@ -164,12 +163,10 @@ Value lowerProduct(Lowering &L, const Invocation &Call) {
     return productInLoops(L, X, Y, Size, Inner);
   if (auto Stored = L.Transposed.find(X.Data); Stored != L.Transposed.end() && Size.Columns.is(1))
     return resultOfRoutine(
-        L, "rcc_cross_product", RCC_DOUBLE, Size,
-        {doublesOf(L, Stored->second), doublesOf(L, Y), Size.Rows, Inner, One, B.boolean(true)}, {},
-        ir::flag::MainThread);
-  return resultOfRoutine(L, "rcc_matrix_product", RCC_DOUBLE, Size,
-                         {doublesOf(L, X), doublesOf(L, Y), Size.Rows, Inner, Size.Columns}, {},
-                         ir::flag::MainThread);
+        L, rt::CrossProduct, RCC_DOUBLE, Size,
+        {doublesOf(L, Stored->second), doublesOf(L, Y), Size.Rows, Inner, One, B.boolean(true)});
+  return resultOfRoutine(L, rt::MatrixProduct, RCC_DOUBLE, Size,
+                         {doublesOf(L, X), doublesOf(L, Y), Size.Rows, Inner, Size.Columns});
 }
 
 // Of two matrices. Neither is transposed in memory.
@@ -183,9 +180,8 @@ Value lowerCrossProduct(Lowering &L, const Invocation &Call) {
     return productInLoops(L, X, Y, matrixShape(L, Outer(X), Outer(Y)), Inner(X),
                           TurnsFirst ? 0 : 1);
   auto [Left, Right] = doublesOfBoth(L, X, Y);
-  return resultOfRoutine(L, "rcc_cross_product", RCC_DOUBLE, matrixShape(L, Outer(X), Outer(Y)),
-                         {Left, Right, Outer(X), Inner(X), Outer(Y), L.B.boolean(TurnsFirst)}, {},
-                         ir::flag::MainThread);
+  return resultOfRoutine(L, rt::CrossProduct, RCC_DOUBLE, matrixShape(L, Outer(X), Outer(Y)),
+                         {Left, Right, Outer(X), Inner(X), Outer(Y), L.B.boolean(TurnsFirst)});
 }
 
 Value lowerRowTotals(Lowering &L, const Invocation &Call) {
@@ -201,7 +197,7 @@ Value lowerRowTotals(Lowering &L, const Invocation &Call) {
     });
   }
   return resultOfRoutine(
-      L, "rcc_row_totals", RCC_DOUBLE, {X.Size.Rows},
+      L, rt::RowTotals, RCC_DOUBLE, {X.Size.Rows},
       {doublesOf(L, X), X.Size.Rows, X.Size.Columns, requireFlag(L, Call["averages"])});
 }
 

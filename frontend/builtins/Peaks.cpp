@@ -32,7 +32,7 @@ Tuple findInLanes(Lowering &L, bool IsMax, const Value &X) {
   Builder &B = L.B;
   auto Oriented = [&](Val Number) { return IsMax ? Number : B.negate(Number); };
   ir::Op *Peak = B.variable(Type::Peak, "peak");
-  B.write(Peak, B.name("RCC_NO_PEAK", Type::Peak));
+  B.write(Peak, B.name(rt::NoPeak));
   auto Take = [&](Val Groups, Val First, int Width) {
     emitLoop(L, Groups, [&](Val Group) {
       Val Start = B.add(First, B.multiply(Group, B.index(Width)));
@@ -42,7 +42,7 @@ Tuple findInLanes(Lowering &L, bool IsMax, const Value &X) {
         Arguments.push_back(Oriented(asDouble(B, elementAt(B, X, linear(Index)))));
       }
       Arguments.resize(6, B.real(-RCC_INF));
-      B.write(Peak, B.call("rcc_peak_four", Type::Peak, Arguments));
+      B.write(Peak, B.call(rt::PeakFour, Arguments));
     }).WhySerial = "it is too light a reduction to start threads for inside a loop";
   };
   const Val Four = B.index(4), Fours = wholeDivision(B, false, X.Size.Length, Four);
@@ -51,8 +51,8 @@ Tuple findInLanes(Lowering &L, bool IsMax, const Value &X) {
   markComputed(L, X);
   L.Result.Sites[L.siteOf(*L.Expression)].UsesLanes = true;
   Val Found = B.read(Peak, {});
-  return {Oriented(B.call("rcc_peak_value", Type::Double, Found)),
-          B.call("rcc_peak_position", Type::Index, Found, Range::lengths())};
+  return {Oriented(B.call(rt::PeakValue, Found)),
+          B.call(rt::PeakPosition, Found, Range::lengths())};
 }
 
 bool suitsLanes(const Lowering &L, const Value &X) {

@@ -24,12 +24,11 @@ Value lowerDraw(Lowering &L, const Invocation &Call) {
             "has a parameter that is logical or empty");
     Parameters.push_back(Parameter);
   }
-  bool GivesIntegers = !Call.Row.Domain.empty();
-  constexpr std::uint16_t Flags = ir::flag::Journaled | ir::flag::Draws | ir::flag::MainThread;
+  bool GivesIntegers = Call.Row.Domain != rt::None;
   constexpr std::string_view Invalid =
       "draws with invalid parameters, or from a generator with hidden state";
   auto ArgumentsAt = [&](Val Index) {
-    std::vector<Val> Arguments = {L.task(), B.name(std::string(Call.Row.Symbol))};
+    std::vector<Val> Arguments = {L.task(), B.name(Call.Row.Symbol)};
     for (const Value &Parameter : Parameters)
       Arguments.push_back(asDouble(
           B, elementAt(B, Parameter, linear(Parameter.Size.Length.is(1) ? B.index(0) : Index))));
@@ -37,12 +36,11 @@ Value lowerDraw(Lowering &L, const Invocation &Call) {
     return Arguments;
   };
   auto Draw = [&](Val Index) {
-    Val Drawn = B.effect("rcc_draw", Type::Double, ArgumentsAt(Index), Flags | ir::flag::Pinned);
+    Val Drawn = B.effect(rt::Draw, ArgumentsAt(Index));
     L.guard(B.invert(isMissing(B, Drawn)), Invalid);
     if (!GivesIntegers)
       return Drawn;
-    L.guard(B.call(Call.Row.Domain, Type::Bool, Drawn),
-            "draws a count that is too large to be an integer");
+    L.guard(B.call(Call.Row.Domain, Drawn), "draws a count that is too large to be an integer");
     return B.convert(Drawn, Type::Index, Range::lengths());
   };
 
@@ -56,8 +54,8 @@ Value lowerDraw(Lowering &L, const Invocation &Call) {
   if (llvm::all_of(Parameters, [](const Value &Each) { return Each.Size.Length.is(1); })) {
     std::vector<Val> Arguments = ArgumentsAt(B.index(0));
     Arguments.push_back(Count);
-    return resultOfRoutine(L, GivesIntegers ? "rcc_draw_integers" : "rcc_draw_doubles", Result,
-                           {Count}, Arguments, Invalid, Flags);
+    return resultOfRoutine(L, GivesIntegers ? rt::DrawIntegers : rt::DrawDoubles, Result, {Count},
+                           Arguments, Invalid);
   }
   Storage *Draws = allocate(L, Result, Count);
   emitLoop(L, Count, [&](Val Index) { storeElement(B, *Draws, Index, Draw(Index)); });
@@ -66,10 +64,10 @@ Value lowerDraw(Lowering &L, const Invocation &Call) {
 
 Value lowerWeighted(Lowering &L, const Invocation &Call) {
   Value Uniform = Call.numbers("uniform"), Weights = copyOf(L, Call.numbers("prob"), RCC_DOUBLE);
-  return resultOfRoutine(L, "rcc_pick_by_weight", RCC_INTEGER, Uniform.Size,
+  return resultOfRoutine(L, rt::PickByWeight, RCC_INTEGER, Uniform.Size,
                          {doublesOf(L, Uniform), Uniform.Size.Length, dataOf(L.B, Weights),
                           Weights.Size.Length, requireFlag(L, Call["replace"])},
-                         "samples by weights that are invalid, or too few", ir::flag::MainThread);
+                         "samples by weights that are invalid, or too few");
 }
 
 } // namespace rcc

@@ -49,12 +49,9 @@ Value lowerRawLogic(Lowering &L, const Invocation &Call) {
   bool IsNot = Call.Row.Name == "!";
   Value X = Bytes(IsNot ? "x" : "e1");
   Value Y = IsNot ? scalar(B, B.index(AnyByte.High), RCC_RAW) : Bytes("e2");
-  const char *Function = IsNot                  ? "rcc_bit_xor"
-                         : Call.Row.Name == "&" ? "rcc_bit_and"
-                                                : "rcc_bit_or";
-  return mapElements(L, {X, Y}, B.index(RCC_RAW), [&B, Function](llvm::ArrayRef<Val> Items) {
-    return B.call(Function, Type::Int, Items);
-  });
+  const rt::Symbol Routine = IsNot ? rt::BitXor : Call.Row.Name == "&" ? rt::BitAnd : rt::BitOr;
+  return mapElements(L, {X, Y}, B.index(RCC_RAW),
+                     [&B, Routine](llvm::ArrayRef<Val> Items) { return B.call(Routine, Items); });
 }
 
 } // namespace rcc

@@ -100,7 +100,7 @@ Val extremeOfVector(Lowering &L, bool IsMax, const Value &X) {
        }});
   Careful.IsAssociative = false;
   return B.choose(
-      Quick[1], [&] { return fold(L, X, Careful)[0]; }, [&] { return Quick[0]; }, ir::flag::Rare);
+      Quick[1], [&] { return fold(L, X, Careful)[0]; }, [&] { return Quick[0]; }, ir::mark::Rare);
 }
 
 Value extremeOfAll(Lowering &L, bool IsMax, llvm::ArrayRef<Value> Operands) {
@@ -132,7 +132,7 @@ Value sumOf(Lowering &L, const Value &X) {
   if (X.widestType() < RCC_DOUBLE)
     return scalar(B, integerSum(L, X), RCC_INTEGER);
   Val Sum = accurateTotal(L, X, Total::Sum);
-  L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.call("rcc_fits_integer", Type::Bool, {Sum})),
+  L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.call(rt::FitsInteger, {Sum})),
           "overflows an integer");
   return registers(B, {Sum}, arithmeticTag(B, X.Tag, X.Tag), {B.index(1)});
 }
@@ -146,9 +146,8 @@ Value productOf(Lowering &L, const Value &X) {
                           return Tuple{B.multiply(Earlier[0], Later[0])};
                         },
                         false});
-  Val Result = B.call("rcc_narrow", Type::Double, Product);
-  L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE),
-                   B.invert(B.call("rcc_is_plain_nan", Type::Bool, Result))),
+  Val Result = B.call(rt::Narrow, Product);
+  L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.invert(B.call(rt::IsPlainNaN, Result))),
           "has a product of integers that overflows");
   return scalar(B, Result, RCC_DOUBLE);
 }
@@ -176,19 +175,20 @@ Val cumulativeStep(Lowering &L, std::string_view Name, Val Total, Val Item) {
         B.select(Name == "cummax" ? B.less(Item, Total) : B.less(Total, Item), Total, Item));
   if (Name != "cumsum")
     return extremeOf(B, Name == "cummax", Total, Item);
-  L.guard(B.call("rcc_add_fits", Type::Bool, {Total, Item}), "overflows an integer");
-  return B.call("rcc_add", Type::Int, {Total, Item});
+  L.guard(B.call(rt::AddFits, {Total, Item}), "overflows an integer");
+  return B.call(rt::Add, {Total, Item});
 }
 
 } // namespace
 
 Val extremeOf(Builder &B, bool IsMax, Val A, Val C) {
-  Type Common = std::max({A.type(), C.type(), Type::Index});
+  Type Common = widerOf(widerOf(A.type(), C.type()), Type::Index);
   A = represent(B, A, Common), C = represent(B, C, Common);
   if (Common == Type::Index)
     return IsMax ? B.max(A, C) : B.min(A, C);
-  std::string Function = Common == Type::Int ? "rcc_integer_" : "rcc_";
-  return B.call(Function + (IsMax ? "max" : "min"), Common, {A, C});
+  if (Common == Type::Int)
+    return B.call(IsMax ? rt::IntegerMax : rt::IntegerMin, {A, C});
+  return B.call(IsMax ? rt::Max : rt::Min, {A, C});
 }
 
 Value lowerSum(Lowering &L, const Invocation &Call) {
@@ -242,7 +242,7 @@ Value lowerCovariance(Lowering &L, const Invocation &Call) {
        false})[0];
   Sum = B.add(Sum, B.real(0, Type::Extended));
   Val Result = B.convert(B.divide(Sum, B.convert(B.add(Length, -1), Type::Extended)), Type::Double);
-  L.guard(B.call("rcc_is_finite", Type::Bool, Result), "has a covariance that is not finite");
+  L.guard(B.call(rt::IsFinite, Result), "has a covariance that is not finite");
   return scalar(B, Result, RCC_DOUBLE);
 }
 
@@ -310,7 +310,7 @@ Value lowerTabulate(Lowering &L, const Invocation &Call) {
       L, Bins.Size.Length,
       [&](Val Index) {
         Val Bin = B.add(truncate(B, elementAt(B, Bins, linear(Index))), -1);
-        B.when(B.call("rcc_within", Type::Bool, {Bin, Count}),
+        B.when(B.call(rt::Within, {Bin, Count}),
                [&] { B.store(Data, Bin, B.add(B.load(Data, Bin), B.constant(Type::Int, 1))); });
       },
       false);

@@ -23,7 +23,7 @@ Val matches(Builder &B, Val X, Val Y) {
     return B.equal(asInt(B, X), asInt(B, Y));
   if (isMissing(B, X).is(0) || isMissing(B, Y).is(0))
     return B.equal(asDouble(B, X), asDouble(B, Y));
-  return B.call("rcc_matches", Type::Bool, {asDouble(B, X), asDouble(B, Y)});
+  return B.call(rt::Matches, {asDouble(B, X), asDouble(B, Y)});
 }
 
 /// Where `Wanted` first occurs in `Table`, or 0, by looking at every element.
@@ -58,7 +58,7 @@ Value lowerOrder(Lowering &L, const Invocation &Call) {
       L.guard(B.equal(Length, Order->Size.Length), "orders by vectors of different lengths");
       Key = subsetVector(L, Key, *Order);
     }
-    Value Step = resultOfRoutine(L, "rcc_order_of", RCC_INTEGER, {Length},
+    Value Step = resultOfRoutine(L, rt::OrderOf, RCC_INTEGER, {Length},
                                  {doublesOf(L, Key), Length, Decreasing}, NoMemory);
     Order = Order ? completed(L, subsetVector(L, *Order, Step)) : Step;
   }
@@ -72,9 +72,8 @@ Value lowerMedian(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Value X = Call.numbers("x");
   Val Length = X.Size.Length;
-  Val Median = B.effect("rcc_median", Type::Double, {dataOf(B, copyOf(L, X, RCC_DOUBLE)), Length},
-                        ir::flag::Pinned);
-  L.guard(B.invert(B.call("rcc_is_plain_nan", Type::Bool, Median)),
+  Val Median = B.effect(rt::Median, {dataOf(B, copyOf(L, X, RCC_DOUBLE)), Length});
+  L.guard(B.invert(B.call(rt::IsPlainNaN, Median)),
           "has a median that lies between infinities, or among zeros of both signs");
   Val IsElement =
       B.either(B.equal(wholeDivision(B, true, Length, B.index(2)), 1), isMissing(B, Median));
@@ -91,13 +90,13 @@ Value lowerMatch(Lowering &L, const Invocation &Call) {
     return mapElements(L, {X}, B.index(RCC_INTEGER),
                        [&L, Table](llvm::ArrayRef<Val> Items) { return scan(L, Table, Items[0]); });
   auto [Wanted, Known] = doublesOfBoth(L, X, Table);
-  return resultOfRoutine(L, "rcc_match", RCC_INTEGER, X.Size,
+  return resultOfRoutine(L, rt::Match, RCC_INTEGER, X.Size,
                          {Wanted, X.Size.Length, Known, Table.Size.Length}, NoMemory);
 }
 
 Value lowerIntervals(Lowering &L, const Invocation &Call) {
   Value X = Call.numbers("x"), Breaks = Call.numbers("vec");
-  return resultOfRoutine(L, "rcc_count_breaks", RCC_INTEGER, {X.Size.Length},
+  return resultOfRoutine(L, rt::CountBreaks, RCC_INTEGER, {X.Size.Length},
                          {doublesOf(L, X), X.Size.Length, doublesOf(L, Breaks), Breaks.Size.Length,
                           requireFlag(L, Call["left.open"])},
                          "has breaks that are empty, NA or out of order");

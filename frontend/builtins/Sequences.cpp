@@ -33,8 +33,7 @@ Value colon(Lowering &L, Val Start, Val End) {
   Val Span = B.subtract(To, From);
   if (End.type() == Type::Double) { // R counts an end that falls just short as reached.
     Val Gap = B.subtract(End, asDouble(B, From));
-    Val Steps =
-        B.add(B.add(B.call("rcc_fabs", Type::Double, {Gap}), B.real(1)), B.real(FLT_EPSILON));
+    Val Steps = B.add(B.add(B.call(rt::Fabs, {Gap}), B.real(1)), B.real(FLT_EPSILON));
     Val Distance = B.add(requireLength(L, truncate(B, Steps)), -1);
     Span = B.select(B.less(Gap, B.real(0)), B.negate(Distance), Distance);
     To = requireInteger(L, B.add(From, Span), false);
@@ -71,7 +70,7 @@ struct Bound {
 };
 
 void requireFinite(Lowering &L, Val Number) {
-  L.guard(L.B.call("rcc_is_finite", Type::Bool, {Number}), "has a sequence that is not finite");
+  L.guard(L.B.call(rt::IsFinite, {Number}), "has a sequence that is not finite");
 }
 
 Value wholeSteps(Lowering &L, const Bound &Start, const Bound &End, const Bound &Step) {
@@ -93,7 +92,7 @@ Value fractionalSteps(Lowering &L, const Bound &Start, const Bound &End, const B
   L.guard(B.equal(B.max(B.max(Start.Tag, End.Tag), Step.Tag), RCC_DOUBLE),
           "has a sequence of integers that may be NA");
   Val From = asDouble(B, Start.Number), To = asDouble(B, End.Number), By = asDouble(B, Step.Number);
-  auto Size = [&](Val Number) { return B.call("rcc_fabs", Type::Double, {Number}); };
+  auto Size = [&](Val Number) { return B.call(rt::Fabs, {Number}); };
   Val Span = B.subtract(To, From), Steps = B.divide(Span, By);
   requireFinite(L, Span);
   requireFinite(L, By);

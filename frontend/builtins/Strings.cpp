@@ -9,7 +9,6 @@
 namespace rcc {
 
 using ir::Builder;
-using ir::Type;
 
 namespace {
 
@@ -35,7 +34,7 @@ void requireSome(Lowering &L, const Value &V) {
 Val compareStrings(Lowering &L, std::string_view Operator, Val X, Val Y) {
   Builder &B = L.B;
   auto Precedes = [&](Val First, Val Second) {
-    return B.equal(askOfStrings(L, "rcc_precedes", {L.task(), First, Second}, 1), 1);
+    return B.equal(askOfStrings(L, rt::Precedes, {L.task(), First, Second}, 1), 1);
   };
   if (Operator.starts_with('>'))
     std::swap(X, Y);
@@ -47,13 +46,12 @@ Val compareStrings(Lowering &L, std::string_view Operator, Val X, Val Y) {
 }
 
 Val countUnits(Lowering &L, Val Text, bool InBytes) {
-  return InBytes ? askOfStrings(L, "rcc_count_bytes", Text, ir::IntMax)
-                 : askOfStrings(L, "rcc_count_characters", {L.task(), Text}, ir::IntMax);
+  return InBytes ? askOfStrings(L, rt::CountBytes, Text, ir::IntMax)
+                 : askOfStrings(L, rt::CountCharacters, {L.task(), Text}, ir::IntMax);
 }
 
 void appendSeparator(Lowering &L, Val Separator, Val IsWanted) {
-  L.B.effect("rcc_append_string", Type::Void, {L.task(), Separator, IsWanted},
-             ir::flag::MainThread);
+  L.B.effect(rt::AppendString, {L.task(), Separator, IsWanted});
 }
 
 /// The arguments of paste(), of which only a sole one may be empty.
@@ -101,10 +99,9 @@ Value lowerStringMatch(Lowering &L, const Invocation &Call) {
       return Found;
     });
   auto Address = [&](const Value &V) { return dataOf(B, materialized(L, V, RCC_STRING)); };
-  Value Found =
-      resultOfRoutine(L, "rcc_match_strings", RCC_INTEGER, X.Size,
-                      {Address(X), X.Size.Length, Address(Table), Table.Size.Length},
-                      "matches text that is invalid or not in UTF-8", ir::flag::MainThread);
+  Value Found = resultOfRoutine(L, rt::MatchStrings, RCC_INTEGER, X.Size,
+                                {Address(X), X.Size.Length, Address(Table), Table.Size.Length},
+                                "matches text that is invalid or not in UTF-8");
   return reshape(L, Found, X.Size);
 }
 
@@ -173,7 +170,7 @@ Value lowerSubstring(Lowering &L, const Invocation &Call) {
     std::vector<Val> Arguments = {L.task(), recycled(B, X, Where.Linear, Size.Length)};
     for (const Value &End : Ends)
       Arguments.push_back(truncate(B, recycled(B, End, Where.Linear, Size.Length)));
-    return makeString(L, "rcc_substring", Arguments);
+    return makeString(L, rt::Substring, Arguments);
   });
 }
 
@@ -211,8 +208,7 @@ Value lowerUnitsOfText(Lowering &L, const Invocation &Call) {
   Val Text = requireText(L, Call["x"]);
   bool InBytes = Call.Row.Name == "charToRaw";
   Val Count = countUnits(L, Text, InBytes);
-  return resultOfRoutine(L, Call.Row.Symbol, InBytes ? RCC_RAW : RCC_INTEGER, {Count}, Text, {},
-                         ir::flag::MainThread);
+  return resultOfRoutine(L, Call.Row.Symbol, InBytes ? RCC_RAW : RCC_INTEGER, {Count}, Text);
 }
 
 Value lowerFromCodePoints(Lowering &L, const Invocation &Call) {
@@ -220,8 +216,7 @@ Value lowerFromCodePoints(Lowering &L, const Invocation &Call) {
   Value Points = callBuiltin(L, "as.integer", Call.numbers("x"));
   Val Text = buildString(L, [&] {
     forEachIndex(L, Points.Size.Length, [&](Val Index) {
-      B.effect("rcc_append_code_point", Type::Void,
-               {L.task(), asInt(B, elementAt(B, Points, linear(Index)))}, ir::flag::MainThread);
+      B.effect(rt::AppendCodePoint, {L.task(), asInt(B, elementAt(B, Points, linear(Index)))});
     });
   });
   markComputed(L, Points);

@@ -16,21 +16,21 @@ namespace {
 using namespace trait;
 using Text = std::string_view;
 
-constexpr Builtin primitive(Text Name, Text Formals, LowerFunction *Lower, Text Symbol = {}) {
+constexpr Builtin primitive(Text Name, Text Formals, LowerFunction *Lower, rt::Symbol Symbol = {}) {
   return {Name, Formals, Lower, Primitive, Symbol};
 }
 
-constexpr Builtin maths(Text Name, Text Symbol, Text Domain = {}, unsigned Traits = 0) {
-  return {Name, "x", lowerMaths, Primitive | Traits, Symbol, Domain};
+constexpr Builtin maths(Text Name, rt::Symbol Symbol, rt::Symbol Domain = {}) {
+  return {Name, "x", lowerMaths, Primitive, Symbol, Domain};
 }
 
-constexpr Builtin rmath(Text Name, Text Formals, Text Symbol, unsigned Traits = Stats,
-                        Text Domain = {}) {
+constexpr Builtin rmath(Text Name, Text Formals, rt::Symbol Symbol, unsigned Traits = Stats,
+                        rt::Symbol Domain = {}) {
   return {Name, Formals, lowerMaths, Traits, Symbol, Domain};
 }
 
-constexpr Builtin draw(Text Name, Text Formals, Text Symbol, unsigned Traits = Stats,
-                       Text Domain = {}) {
+constexpr Builtin draw(Text Name, Text Formals, rt::Symbol Symbol, unsigned Traits = Stats,
+                       rt::Symbol Domain = {}) {
   return {Name, Formals, lowerDraw, Draws | Traits, Symbol, Domain};
 }
 

@@ -32,27 +32,25 @@ std::string spellReal(const Op &Constant) {
 }
 
 std::string spellConstant(const Op &Constant) {
-  if (Constant.Ty == Type::Double || Constant.Ty == Type::Extended)
+  if (isFloating(Constant.Ty))
     return spellReal(Constant);
   return Constant.Ty == Type::Int && Constant.Integer == RCC_NA_INT
              ? "RCC_NA_INT"
              : std::to_string(Constant.Integer);
 }
 
-bool changesState(const Op &Each) {
-  return Each.is(Opcode::Write) || Each.is(Opcode::Store) || Each.is(Opcode::Effect) ||
-         Each.Code >= Opcode::If;
+/// A slot's fields have types of their own, which C does not always convert.
+std::string spellField(const Op &Read) {
+  std::string Field = (Read.is(Opcode::Input) ? "in" : "out") + Read.Slot.str();
+  // The mask changes nothing. It lets LLVM see that a subscript which has been checked is small.
+  if (Read.isMarked(ir::mark::Extent))
+    return "__INT_MAX__ & " + Field;
+  const bool Casts = Read.Ty == Type::Reference ||
+                     (Read.Slot.Is == ir::SlotField::Values && Read.Ty != Type::Double);
+  return Casts ? "(" + std::string(typeInC(Read.Ty)) + ")" + Field : Field;
 }
 
 } // namespace
-
-std::string_view typeInC(Type Ty) {
-  constexpr std::string_view Names[] = {
-      "void",        "rcc_bool", "rcc_index",       "int",           "double",
-      "long double", "rcc_sum",  "rcc_peak",        "rcc_complex",   "rcc_reference",
-      "int *",       "double *", "unsigned char *", "rcc_complex *", "rcc_reference *"};
-  return Names[static_cast<std::size_t>(Ty)];
-}
 
 std::string declaration(Type Ty, const std::string &Name) {
   std::string Spelt(typeInC(Ty));
@@ -63,7 +61,7 @@ void Expressions::survey(ir::Block &Body) {
   std::map<const ir::Block *, int> Changes;
   ir::walk(Body, [&](const Op &Each) {
     Epochs[&Each] = Changes[Each.Parent];
-    Changes[Each.Parent] += changesState(Each);
+    Changes[Each.Parent] += Each.does(ir::effect::Writes | ir::effect::Controls);
     for (const Op *Operand : Each.Operands)
       Uses[Operand].push_back(&Each);
     if (Each.is(Opcode::Scope))
@@ -84,7 +82,7 @@ std::string Expressions::freshName(const std::string &Hint) {
 const std::string &Expressions::nameOf(const Op &Value) {
   std::string &Name = Names[&Value];
   if (Name.empty())
-    Name = freshName(Value.Hint.empty() && Value.is(Opcode::Counter) ? "k" : Value.Hint);
+    Name = freshName(Value.Hint.empty() && Value.is(Opcode::Counter) ? "k" : Value.Hint.str());
   return Name;
 }
 
@@ -146,15 +144,18 @@ Expressions::Spelling Expressions::spell(const Op &Value) {
     return {Part(0, Sum) + " + " + Part(1, Product) + " * " + Part(2, Unary), Sum};
   case Opcode::Call:
   case Opcode::Effect:
-    return {Value.Symbol + "(" + list(Value.Operands) + ")", Atom};
+    return {std::string(ir::infoOf(Value.Symbol).Name) + "(" + list(Value.Operands) + ")", Atom};
   case Opcode::Read:
     return {Part(0, Atom), Atom};
   case Opcode::Load:
     return {Part(0, Atom) + "[" + Part(1, 0) + "]", Atom};
   case Opcode::Result:
-    return {nameOf(*Value.Operands[0]) + ".r" + std::to_string(Value.Integer), Atom};
+    return {nameOf(*Value.Operands[0]) + ".r" + std::to_string(Value.Position), Atom};
+  case Opcode::Input:
+  case Opcode::Answer:
+    return {spellField(Value), Atom};
   default:
-    return {Value.Symbol, Atom};
+    return {std::string(ir::infoOf(Value.Symbol).Name), Atom};
   }
 }
 

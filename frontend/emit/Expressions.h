@@ -7,7 +7,7 @@
 
 namespace rcc {
 
-std::string_view typeInC(ir::Type Ty);
+inline std::string_view typeInC(ir::Type Ty) { return infoOf(Ty).InC; }
 /// `type name`, with a pointer's star against the name.
 std::string declaration(ir::Type Ty, const std::string &Name);
 

@@ -98,14 +98,14 @@ private:
 
   /// Leaves with the reason `Why` unless `Condition` holds; always, if there is none.
   void fail(const Op &At, const std::string &Condition, std::string Why = {}) {
-    Why = Why.empty() ? std::to_string(At.Integer) : Why;
+    Why = Why.empty() ? std::to_string(At.GuardNumber) : Why;
     if (Is == Entry) {
-      int ExitNumber = Shared.Result.Guards[At.Integer].Exit;
+      int ExitNumber = Shared.Result.Guards[At.GuardNumber].Exit;
       UsedExits.insert(ExitNumber);
       Out.line(Condition.empty()
                    ? "why = " + Why + "; goto " + labelOf(ExitNumber) + ";"
                    : "RCC_GUARD(" + Condition + ", " + Why + ", " + labelOf(ExitNumber) + ");");
-    } else if (At.has(ir::flag::Deferred)) {
+    } else if (At.isMarked(ir::mark::Deferred)) {
       Out.line("rcc_require(context, " + Condition + ");");
     } else if (Is == Kernel) {
       Out.line("RCC_ABANDON_UNLESS(" + (Condition.empty() ? "0" : Condition) + ");");
@@ -127,7 +127,7 @@ private:
     bool OnlyElse = If.Bodies[0]->Ops.empty();
     std::string Test =
         OnlyElse ? "!" + Values.use(*If.Operands[0], Tightest) : Values.use(*If.Operands[0]);
-    Out.open("if (" + (If.has(ir::flag::Rare) ? "RCC_UNLIKELY(" + Test + ")" : Test) + ")");
+    Out.open("if (" + (If.isMarked(ir::mark::Rare) ? "RCC_UNLIKELY(" + Test + ")" : Test) + ")");
     block(*If.Bodies[OnlyElse ? 1 : 0], EndsScope);
     if (!OnlyElse && !If.Bodies[1]->Ops.empty()) {
       Out.reopen("else");
@@ -303,13 +303,13 @@ private:
         Out.line(Declared + ";");
       return;
     case Opcode::Array:
-      return Out.line("double " + Values.nameOf(Each) + "[" + std::to_string(Each.Integer) + "];");
+      return Out.line("double " + Values.nameOf(Each) + "[" + std::to_string(Each.Length) + "];");
     case Opcode::Write:
       return Out.line(Values.nameOf(*Each.Operands[0]) + " = " + Operand(1) + ";");
     case Opcode::Store:
       return Out.line(Operand(0) + "[" + Operand(1) + "] = " + Operand(2) + ";");
     case Opcode::Output:
-      return Out.line(Each.Symbol + " = " + Operand(0) + ";");
+      return Out.line("out" + Each.Slot.str() + " = " + Operand(0) + ";");
     case Opcode::Guard:
       return fail(Each, Each.Operands[0]->isFalse() ? "" : Operand(0));
     case Opcode::Check:

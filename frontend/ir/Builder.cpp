@@ -61,11 +61,20 @@ Val Builder::real(double Number, Type Ty) {
   return {constant(Ty, std::bit_cast<std::int64_t>(Number)).Def, {}};
 }
 
-Val Builder::name(std::string Symbol, Type Ty) {
-  Op *&Known = Constants[{Opcode::Text, Ty, {}, 0, Symbol}];
+Val Builder::name(rt::Symbol Constant) {
+  Op *&Known = Constants[{Opcode::Name, Type::Void, {}, 0, Constant}];
   if (!Known) {
-    Known = create(Opcode::Text, Ty);
-    Known->Symbol = std::move(Symbol);
+    Known = create(Opcode::Name, infoOf(Constant).Result);
+    Known->Symbol = Constant;
+  }
+  return {Known, Range::lengths()};
+}
+
+Val Builder::lengthOfInput(int Slot) {
+  Op *&Known = Constants[{Opcode::Input, Type::Index, {}, Slot, {}}];
+  if (!Known) {
+    Known = create(Opcode::Input, Type::Index);
+    Known->Slot = {Slot, SlotField::Length};
   }
   return {Known, Range::lengths()};
 }
@@ -91,6 +100,12 @@ Op *Builder::append(Op *New) {
   return New;
 }
 
+Op *Builder::guard(Val Condition, int GuardNumber) {
+  Op *New = emit(Opcode::Guard, Type::Void, Condition);
+  New->GuardNumber = GuardNumber;
+  return New;
+}
+
 Block *Builder::newBlock(bool Repeats) {
   if (Repeats)
     forgetMemory();
@@ -108,6 +123,7 @@ void Builder::splice(Block &Inner) {
   }
   Inner.Ops.clear();
   Scopes[Current].Numbered.merge(Scopes[&Inner].Numbered);
+  Scopes[Current].Remembered.merge(Scopes[&Inner].Remembered);
   Scopes[Current].Facts.merge(Scopes[&Inner].Facts);
 }
 
@@ -142,10 +158,10 @@ Block *Builder::homeOf(llvm::ArrayRef<Val> Operands) const {
 }
 
 Val Builder::pure(Opcode Kind, Type Ty, llvm::ArrayRef<Val> Operands, Range Bounds,
-                  std::string_view Symbol, std::uint16_t Flags, std::int64_t Generation) {
-  if ((Ty == Type::Index || Ty == Type::Bool) && Bounds.Low == Bounds.High)
+                  rt::Symbol Routine, std::int64_t Generation) {
+  if (isWhole(Ty) && Bounds.Low == Bounds.High)
     return constant(Ty, Bounds.Low);
-  Key Identity{Kind, Ty, {}, Generation, std::string(Symbol)};
+  Key Identity{Kind, Ty, {}, Generation, Routine};
   for (Val Operand : Operands)
     std::get<2>(Identity).push_back(Operand.Def);
   for (Block *Around : visibleBlocks())
@@ -153,8 +169,7 @@ Val Builder::pure(Opcode Kind, Type Ty, llvm::ArrayRef<Val> Operands, Range Boun
       return {Found->second, Bounds};
 
   Op *New = create(Kind, Ty, Operands);
-  New->Symbol = Symbol;
-  New->Flags = Flags;
+  New->Symbol = Routine;
   bool MayMove = New->isPure() && !New->has(flag::Pinned) && !New->isWide();
   New->Parent = MayMove ? homeOf(Operands) : Current;
   New->Parent->Ops.push_back(New);
@@ -247,7 +262,7 @@ Val Builder::min(Val A, Val B) {
     return Order.is(1) ? A : B;
   if (lessEqual(B, A).is(1))
     return B;
-  return call("rcc_index_min", Type::Index, {A, B},
+  return call(rt::IndexMin, {A, B},
               {std::min(A.Bounds.Low, B.Bounds.Low), std::min(A.Bounds.High, B.Bounds.High)});
 }
 
@@ -256,7 +271,7 @@ Val Builder::max(Val A, Val B) {
     return Order.is(1) ? B : A;
   if (lessEqual(B, A).is(1))
     return A;
-  return call("rcc_index_max", Type::Index, {A, B},
+  return call(rt::IndexMax, {A, B},
               {std::max(A.Bounds.Low, B.Bounds.Low), std::max(A.Bounds.High, B.Bounds.High)});
 }
 
@@ -324,7 +339,7 @@ Val Builder::convert(Val A, Type To, Range Bounds) {
   if (A.type() == To)
     return A;
   if (std::optional<std::int64_t> Number = A.constant())
-    return To >= Type::Double ? real(static_cast<double>(*Number), To) : constant(To, *Number);
+    return isFloating(To) ? real(static_cast<double>(*Number), To) : constant(To, *Number);
   Val Result = pure(Opcode::Convert, To, {A}, A.isWhole() ? A.Bounds : Bounds);
   if (A.isWhole() && To == Type::Int) // The op may serve several places, each with its own range.
     Result.Def->Magnitude = std::max(Result.Def->Magnitude.value_or(0), A.Bounds.magnitude());
@@ -341,9 +356,8 @@ Val Builder::offset(Val Pointer, Val Elements) {
   return Elements.is(0) ? Pointer : pure(Opcode::Add, Pointer.type(), {Pointer, Elements});
 }
 
-Val Builder::call(std::string_view Symbol, Type Result, llvm::ArrayRef<Val> Arguments, Range Bounds,
-                  std::uint16_t Flags) {
-  return pure(Opcode::Call, Result, Arguments, Bounds, Symbol, Flags);
+Val Builder::call(rt::Symbol Routine, llvm::ArrayRef<Val> Arguments, Range Bounds) {
+  return pure(Opcode::Call, infoOf(Routine).Result, Arguments, Bounds, Routine);
 }
 
 // ---- State
@@ -355,7 +369,7 @@ std::int64_t Builder::generationOf(Val Pointer) {
 }
 
 Val Builder::load(Val Pointer, Val Position) {
-  return pure(Opcode::Load, pointeeOf(Pointer.type()), {Pointer, Position}, {}, {}, 0,
+  return pure(Opcode::Load, pointeeOf(Pointer.type()), {Pointer, Position}, {}, rt::None,
               generationOf(Pointer));
 }
 
@@ -368,31 +382,32 @@ void Builder::store(Val Pointer, Val Position, Val Element) {
 
 Val Builder::remember(const std::string &What, Val Pointer, llvm::ArrayRef<Val> Operands,
                       llvm::function_ref<Val()> Compute) {
-  Key Identity{Opcode::Effect, Type::Void, {Pointer.Def}, LatestStores[Pointer.Def], What};
+  std::pair Identity{Key{Opcode::Effect, Type::Void, {Pointer.Def}, LatestStores[Pointer.Def], {}},
+                     What};
   for (Val Operand : Operands)
-    std::get<2>(Identity).push_back(Operand.Def);
+    std::get<2>(Identity.first).push_back(Operand.Def);
   for (Block *Around : visibleBlocks()) {
-    if (auto Found = Scopes[Around].Numbered.find(Identity); Found != Scopes[Around].Numbered.end())
+    const auto &Known = Scopes[Around].Remembered;
+    if (auto Found = Known.find(Identity); Found != Known.end())
       return {Found->second, {}};
     if (Around->Repeats) // A store that comes later in the loop has not been seen yet.
       break;
   }
   Val Result = Compute();
-  Scopes[Current].Numbered[Identity] = Result.Def;
+  Scopes[Current].Remembered[Identity] = Result.Def;
   return Result;
 }
 
-Val Builder::effect(std::string_view Symbol, Type Result, llvm::ArrayRef<Val> Arguments,
-                    std::uint16_t Flags) {
-  Op *New = create(Opcode::Effect, Result, Arguments);
-  New->Symbol = Symbol;
-  New->Flags = Flags;
+Val Builder::effect(rt::Symbol Routine, llvm::ArrayRef<Val> Arguments, Type Pointer) {
+  const Type Result = infoOf(Routine).Result;
+  Op *New = create(Opcode::Effect, Result == Type::AnyPointer ? Pointer : Result, Arguments);
+  New->Symbol = Routine;
   return {append(New), {}};
 }
 
 Op *Builder::variable(Type Ty, std::string Hint) {
   Op *New = emit(Opcode::Variable, Ty);
-  New->Hint = std::move(Hint);
+  New->Hint = {std::move(Hint)};
   return New;
 }
 
@@ -409,12 +424,12 @@ void Builder::write(Op *Variable, Val New) {
 // ---- Control and facts
 
 Val Builder::choose(Val Condition, llvm::function_ref<Val()> Then, llvm::function_ref<Val()> Else,
-                    std::uint16_t Flags) {
+                    std::uint8_t Marks) {
   if (Condition.constant())
     return Condition.is(1) ? Then() : Else();
   Op *Result = variable(Type::Void, "");
   Op *Branch = create(Opcode::If, Type::Void, {Condition});
-  Branch->Flags = Flags;
+  Branch->Marks = Marks;
   std::optional<Range> Bounds;
   for (llvm::function_ref<Val()> Arm : {Then, Else}) {
     Inside Body(*this, Branch->Bodies.emplace_back(newBlock()));

@@ -39,7 +39,7 @@ struct Val {
 
   explicit operator bool() const { return Def != nullptr; }
   Type type() const { return Def->Ty; }
-  bool isWhole() const { return type() == Type::Index || type() == Type::Bool; }
+  bool isWhole() const { return ir::isWhole(type()); }
   std::optional<std::int64_t> constant() const {
     return isWhole() && Def->is(Opcode::Constant) ? std::optional(Def->Integer) : std::nullopt;
   }
@@ -55,8 +55,9 @@ public:
   Val boolean(bool Truth) { return constant(Type::Bool, Truth); }
   Val real(double Number, Type Ty = Type::Double);
   Val constant(Type Ty, std::int64_t Number);
-  /// A C expression that means the same everywhere, such as the name of an enumerator.
-  Val name(std::string Symbol, Type Ty = Type::Index);
+  Val name(rt::Symbol Constant);
+  /// The length of the input in this slot. Like a constant, it stands in no block.
+  Val lengthOfInput(int Slot);
 
   /// A copy of `Values` that lasts as long as the builder.
   llvm::ArrayRef<Val> list(llvm::ArrayRef<Val> Values) { return Lists.emplace_back(Values.vec()); }
@@ -82,8 +83,7 @@ public:
   Val convert(Val A, Type To, Range Bounds = Range::wholes());
   Val cell(Val Row, Val Column, Val Rows);
   Val offset(Val Pointer, Val Elements);
-  Val call(std::string_view Symbol, Type Result, llvm::ArrayRef<Val> Arguments, Range Bounds = {},
-           std::uint16_t Flags = 0);
+  Val call(rt::Symbol Routine, llvm::ArrayRef<Val> Arguments, Range Bounds = {});
 
   /// `A`, now known to lie in `Bounds` too.
   Val narrow(Val A, Range Bounds);
@@ -94,8 +94,8 @@ public:
   /// The result of `Compute`, or of an earlier call that read the same unchanged memory for `What`.
   Val remember(const std::string &What, Val Pointer, llvm::ArrayRef<Val> Operands,
                llvm::function_ref<Val()> Compute);
-  Val effect(std::string_view Symbol, Type Result, llvm::ArrayRef<Val> Arguments,
-             std::uint16_t Flags = 0);
+  /// A call that stays where it is made. If the routine may give any pointer, `Pointer` says which.
+  Val effect(rt::Symbol Routine, llvm::ArrayRef<Val> Arguments, Type Pointer = Type::Void);
   Op *variable(Type Ty, std::string Hint);
   Val read(Op *Variable, Range Bounds);
   void write(Op *Variable, Val New);
@@ -106,6 +106,8 @@ public:
   Op *emit(Opcode Kind, Type Ty, llvm::ArrayRef<Val> Operands = {}) {
     return append(create(Kind, Ty, Operands));
   }
+
+  Op *guard(Val Condition, int GuardNumber);
 
   /// A block below the current one. The op that owns it is appended once it is complete.
   Block *newBlock(bool Repeats = false);
@@ -129,7 +131,7 @@ public:
 
   /// `Condition ? Then() : Else()`, where only the chosen one runs.
   Val choose(Val Condition, llvm::function_ref<Val()> Then, llvm::function_ref<Val()> Else,
-             std::uint16_t Flags = 0);
+             std::uint8_t Marks = 0);
   void when(Val Condition, llvm::function_ref<void()> Then);
 
   // ---- Facts that hold from here to the end of the current block
@@ -139,15 +141,16 @@ public:
   Unit &Code;
 
 private:
-  using Key = std::tuple<Opcode, Type, std::vector<Op *>, std::int64_t, std::string>;
+  using Key = std::tuple<Opcode, Type, std::vector<Op *>, std::int64_t, rt::Symbol>;
 
   struct Scope {
     std::map<Key, Op *> Numbered;
+    std::map<std::pair<Key, std::string>, Op *> Remembered;
     std::set<const Op *> Facts;
   };
 
   Val pure(Opcode Kind, Type Ty, llvm::ArrayRef<Val> Operands, Range Bounds = {},
-           std::string_view Symbol = {}, std::uint16_t Flags = 0, std::int64_t Generation = 0);
+           rt::Symbol Routine = rt::None, std::int64_t Generation = 0);
   Val linear(Val A, Val B, std::int64_t Factor, Range Bounds);
   void forgetMemory() { Forgotten = ++Clock; }
   std::int64_t generationOf(Val Pointer);

@@ -23,6 +23,15 @@ void forEachBlock(Block &Root, std::set<const Subroutine *> &Entered,
 
 } // namespace
 
+std::string SlotField::str() const {
+  return "[" + std::to_string(Number) + "]." + std::string(Names[Is]) +
+         (Is == Values ? "[" + std::to_string(Position) + "]" : "");
+}
+
+std::string NameHint::str() const {
+  return Holds == Elements ? Name : Name + "_" + std::string(PartNames[Holds]);
+}
+
 bool Block::contains(const Op &Other) const {
   const Block *Home = Other.Parent;
   while (Home && Home != this)
@@ -91,7 +100,7 @@ bool isNeverNegative(const Op &Value, int Depth) {
     return Depth < Deepest &&
            llvm::all_of(
                Value.Operands, [&](const Op *Part) { return isNeverNegative(*Part, Depth + 1); });
-  return llvm::is_contained({"rcc_fabs", "rcc_sqrt", "rcc_exp", "rcc_simd_exp"}, Value.Symbol);
+  return Value.has(flag::NeverNegative);
 }
 
 } // namespace rcc::ir

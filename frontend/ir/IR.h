@@ -5,6 +5,7 @@
 // rare case is behind a Guard.
 #pragma once
 
+#include "frontend/ir/Tables.h"
 #include "support/Dependence.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -17,91 +18,43 @@
 
 namespace rcc::ir {
 
-enum class Type : std::uint8_t {
-  Void,
-  Bool,
-  Index, ///< A 64-bit whole number, never NA.
-  Int,   ///< R's logical or integer, possibly NA.
-  Double,
-  Extended, ///< long double
-  Sum,      ///< rcc_sum
-  Peak,     ///< rcc_peak
-  Complex,
-  Reference, ///< To an R object.
-  IntPointer,
-  DoublePointer,
-  BytePointer, ///< Its elements are loaded and stored as Int.
-  ComplexPointer,
-  ReferencePointer,
+/// What is special about one op.
+namespace mark {
+enum : std::uint8_t {
+  Rare = 1U << 0U,      ///< An `if` that is seldom taken.
+  Deferred = 1U << 1U,  ///< A kernel's guard that need not stop the iteration.
+  Immovable = 1U << 2U, ///< A guard that must be tested where it stands.
+  Extent = 1U << 3U,    ///< An input that LLVM should know to fit an int.
+};
+} // namespace mark
+
+/// A field of one of the `rcc_slot`s through which a region and its host pass values.
+struct SlotField {
+  enum Kind : std::uint8_t { Type, Length, Rows, Columns, Data, Values };
+  static constexpr std::string_view Names[] = {"type",    "length", "rows",
+                                               "columns", "data",   "values"};
+
+  int Number = 0;
+  Kind Is = Type;
+  int Position = 0; ///< Among the `Values`.
+
+  /// As in `[2].values[0]`.
+  std::string str() const;
 };
 
-constexpr Type pointeeOf(Type Pointer) {
-  return Pointer == Type::DoublePointer      ? Type::Double
-         : Pointer == Type::ComplexPointer   ? Type::Complex
-         : Pointer == Type::ReferencePointer ? Type::Reference
-                                             : Type::Int;
-}
+/// What a value is called: mostly an R variable, and which part of that it holds.
+struct NameHint {
+  enum Part : std::uint8_t { Elements, Type, Length, Rows, Columns, Extent, FirstName };
+  static constexpr std::string_view PartNames[] = {"",        "type",   "length", "rows",
+                                                   "columns", "extent", "name"};
 
-enum class Opcode : std::uint8_t {
-  // Pure, and defined for all operands.
-  Constant,
-  Add,
-  Subtract,
-  Multiply,
-  Divide,
-  Negate,
-  Less,
-  LessEqual,
-  Equal,
-  And,
-  Or,
-  Not,
-  Select,
-  Convert,
-  Cell, ///< (row, column, rows): the position of a matrix element that is within bounds.
-  Call, ///< `Symbol(operands)`
+  std::string Name;
+  Part Holds = Elements;
 
-  // Defined by their place.
-  Text,      ///< The C expression `Symbol`, which does not change: an input, or a name.
-  Parameter, ///< Of a subroutine or a combiner.
-  Counter,   ///< From 0 up to, but not including, `Target`.
-  Array,     ///< `Integer` elements on the stack.
-  Variable,
-  Result, ///< (invocation): its result with the number `Integer`.
-
-  // Read or change state.
-  Read,   ///< (variable)
-  Write,  ///< (variable, value)
-  Load,   ///< (pointer, index)
-  Store,  ///< (pointer, index, value)
-  Effect, ///< `Symbol(operands)`
-  Output, ///< (value): sets `Symbol`, a field of an output slot.
-
-  // Control. `Integer` is the number of the guard that fails.
-  Guard,  ///< (condition)
-  Check,  ///< (index, limit, excused): a guard that `excused || 0 <= index < limit`.
-  Poll,   ///< A guard that the user has not interrupted.
-  If,     ///< (condition): two bodies.
-  Loop,   ///< (count), or no operand for a loop that only Goto ends.
-  Scope,  ///< A body that Goto can leave.
-  Goto,   ///< To the end of `Target`.
-  Invoke, ///< Calls `Callee`, and fails if a guard in it does.
-  Launch, ///< (count, captured...): runs the body as a kernel, and fails if a guard in it does.
+  bool empty() const { return Name.empty(); }
+  /// As in `x_length`.
+  std::string str() const;
 };
-
-namespace flag {
-enum : std::uint16_t {
-  Pinned = 1U << 0U,     ///< A call that must stay behind its guards, and may be slow.
-  MainThread = 1U << 1U, ///< It uses R.
-  Journaled = 1U << 2U,  ///< A draw or a remembered store.
-  Rare = 1U << 3U,       ///< An `if` that is seldom taken.
-  Commit = 1U << 4U,
-  Swaps = 1U << 5U,     ///< It moves memory between buffers, or grows one.
-  Deferred = 1U << 6U,  ///< A kernel's guard that need not stop the iteration.
-  Immovable = 1U << 7U, ///< A guard that must be tested where it stands.
-  Draws = 1U << 8U,     ///< The journal in question is that of the draws.
-};
-} // namespace flag
 
 struct Block;
 struct Op;
@@ -133,17 +86,21 @@ struct Subroutine {
   Block *Body = nullptr;
 };
 
+/// Opcodes.def says which fields each kind of op uses.
 struct Op {
   Opcode Code = Opcode::Constant;
   Type Ty = Type::Void;
-  std::uint16_t Flags = 0;
+  std::uint8_t Marks = 0;
+  rt::Symbol Symbol = rt::None;
   unsigned Id = 0;
   llvm::SmallVector<Op *, 3> Operands;
-  std::int64_t Integer = 0;
+  std::int64_t Integer = 0; ///< A constant; or the bits of `Real`.
   double Real = 0;
   std::optional<std::int64_t> Magnitude; ///< Bounds a whole number that has been made an Int.
-  std::string Symbol;
-  std::string Hint; ///< A name for it in the C text.
+  int GuardNumber = 0;
+  int Length = 0, Position = 0;
+  SlotField Slot;
+  NameHint Hint;
   Block *Parent = nullptr;
   llvm::SmallVector<Block *, 2> Bodies;
   Op *Target = nullptr;
@@ -151,16 +108,16 @@ struct Op {
   Subroutine *Callee = nullptr;
 
   bool is(Opcode Kind) const { return Code == Kind; }
-  bool has(std::uint16_t Flag) const { return (Flags & Flag) != 0; }
-  bool isPure() const { return Code <= Opcode::Call; }
-  bool isPointer() const { return Ty >= Type::IntPointer; }
-  /// Too large to be passed to a kernel.
-  bool isWide() const { return Ty >= Type::Extended && Ty <= Type::Peak; }
+  /// Whether its opcode has any of these effects.
+  bool does(unsigned Effects) const { return (infoOf(Code).Effects & Effects) != 0; }
+  /// Whether it calls a routine with any of these flags.
+  bool has(unsigned Flags) const { return infoOf(Symbol).has(Flags); }
+  bool isMarked(std::uint8_t Mark) const { return (Marks & Mark) != 0; }
+  bool isPure() const { return does(effect::Pure); }
+  bool canFail() const { return does(effect::Fails); }
   bool isGuard() const { return is(Opcode::Guard) || is(Opcode::Check); }
-  /// Whether `Integer` is the number of a guard.
-  bool canFail() const {
-    return isGuard() || is(Opcode::Poll) || is(Opcode::Invoke) || is(Opcode::Launch);
-  }
+  bool isPointer() const { return ir::isPointer(Ty); }
+  bool isWide() const { return ir::isWide(Ty); }
   bool isFalse() const { return is(Opcode::Constant) && Integer == 0; }
 };
 

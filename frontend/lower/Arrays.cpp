@@ -52,7 +52,7 @@ Value registers(Builder &B, std::vector<Val> Items, Val Tag, Shape Size) {
   for (Val &Item : Items) {
     Item = promote(B, Item, Widest);
     Range Bounds = &Item == Items.data() ? Item.Bounds : Sample.Bounds.hull(Item.Bounds);
-    Sample = {Item.type() > Sample.type() ? Item.Def : Sample.Def, Bounds};
+    Sample = {widerOf(Sample.type(), Item.type()) == Sample.type() ? Sample.Def : Item.Def, Bounds};
   }
   return arrayOf(Tag, Size, {.Items = std::move(Items), .Sample = Sample});
 }

@@ -81,7 +81,7 @@ Storage *allocate(Lowering &L, rcc_type Type, Val Length);
 /// The same for room that may not all be used, which rules out handing it to R as it is.
 Storage *allocateAtMost(Lowering &L, rcc_type Type, Val Length);
 /// Calls an allocating function of the runtime, which takes `Arguments` after the usual four.
-Storage *callAllocator(Lowering &L, std::string_view Function, rcc_type Type,
+Storage *callAllocator(Lowering &L, rt::Symbol Allocator, rcc_type Type,
                        llvm::ArrayRef<Val> Arguments);
 void requireAllocated(Lowering &L, Val Data);
 Val typeName(ir::Builder &B, rcc_type Type);

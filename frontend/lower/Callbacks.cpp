@@ -101,36 +101,37 @@ void separateViews(Lowering &L) {
 
 Value readAnswer(Lowering &L, const Answer &Expected) {
   Builder &B = L.B;
-  auto Field = [&](const std::string &Name, Type Ty, Range Bounds = Range::lengths(),
-                   const std::string &Cast = {}) {
-    ir::Op *Read = B.emit(ir::Opcode::Text, Ty);
-    Read->Symbol = Cast + "out[0]." + Name;
-    Read->Hint = "answer";
+  using ir::SlotField;
+  auto Field = [&](SlotField::Kind Is, Type Ty, Range Bounds = Range::lengths(), int Position = 0) {
+    ir::Op *Read = B.emit(ir::Opcode::Answer, Ty);
+    Read->Slot = {0, Is, Position};
+    Read->Hint = {"answer"};
     return Val{Read, Bounds};
   };
   const rcc_type Widest = Expected.Highest;
   if (Widest == RCC_STRING)
-    return scalar(B, Field("data", Type::Reference, {}, "(rcc_reference)"), RCC_STRING);
+    return scalar(B, Field(SlotField::Data, Type::Reference), RCC_STRING);
   if (Widest == RCC_NULL)
     return voidValue(B, RCC_NULL);
-  Val Tag = Expected.Lowest == Widest ? B.index(Widest)
-                                      : Field("type", Type::Index, {Expected.Lowest, Widest});
+  Val Tag = Expected.Lowest == Widest
+                ? B.index(Widest)
+                : Field(SlotField::Type, Type::Index, {Expected.Lowest, Widest});
   bool IsShort = Expected.Length != Observed::Unknown;
-  Shape Size{IsShort ? B.index(Expected.Length) : Field("length", Type::Index)};
+  Shape Size{IsShort ? B.index(Expected.Length) : Field(SlotField::Length, Type::Index)};
   if (Expected.IsMatrix) {
-    Size.Rows = IsShort ? B.index(Expected.Rows) : Field("rows", Type::Index);
+    Size.Rows = IsShort ? B.index(Expected.Rows) : Field(SlotField::Rows, Type::Index);
     Size.Columns =
-        IsShort ? B.index(Expected.Length / Expected.Rows) : Field("columns", Type::Index);
+        IsShort ? B.index(Expected.Length / Expected.Rows) : Field(SlotField::Columns, Type::Index);
   }
   if (Expected.MayHaveLabels)
     Size.Names = {Labels::Unknown};
   if (!IsShort) { // The next callback's value takes its place.
-    Val Data = Field("data", pointerTo(Widest));
+    Val Data = Field(SlotField::Data, pointerTo(Widest));
     return copyOf(L, inMemory(B, L.newStorage({.Data = Data}), Tag, Size), Widest);
   }
   std::vector<Val> Items(Expected.Length);
   for (auto [Position, Item] : llvm::enumerate(Items))
-    Item = represent(B, Field("values[" + std::to_string(Position) + "]", Type::Double),
+    Item = represent(B, Field(SlotField::Values, Type::Double, Range::lengths(), Position),
                      storedAs(Widest));
   return registers(B, std::move(Items), Tag, Size);
 }
@@ -194,9 +195,8 @@ std::optional<Value> callBack(Lowering &L, const Node &N) {
     Site.Arguments.push_back(Each ? std::optional(Slots.write(*Each)) : std::nullopt);
   L.Result.OutputSlots = std::max(L.Result.OutputSlots, 1);
   L.Result.Callbacks.push_back(Site);
-  Val Reply = B.effect("rcc_call_back", Type::Index,
-                       {L.task(), B.index(std::ssize(L.Result.Callbacks) - 1), B.name("out")},
-                       ir::flag::MainThread | ir::flag::Swaps);
+  Val Reply = B.effect(rt::CallBack, {L.task(), B.index(std::ssize(L.Result.Callbacks) - 1),
+                                      B.name(rt::OutputSlots)});
   auto Checkpoint = [&] {
     rcc::Checkpoint &After = L.snapshot(currentPoint(L));
     After.Operands = Operands;

@@ -6,6 +6,7 @@
 
 namespace rcc {
 
+using ir::NameHint;
 using ir::Type;
 
 namespace {
@@ -45,22 +46,22 @@ bool Carrier::Part::absorb(Val New, bool Widen, bool IsDetached) {
     Bounds = New.Bounds;
   First = First ? First : New;
   Varies |= New.Def != First.Def || (IsDetached && New.Def->Parent);
-  Ty = std::max(Ty, New.type());
-  if (Ty <= Type::Index)
+  Ty = widerOf(Ty, New.type());
+  if (isWhole(Ty))
     Bounds = Widen && Varies && Ty == Type::Index ? widened(Bounds, New.Bounds)
                                                   : Bounds.hull(New.Bounds);
   return Varies != Before.Varies || Ty != Before.Ty || Bounds != Before.Bounds;
 }
 
 template <typename Visitor> void Carrier::forEachPart(const Visitor &Visit) {
-  Visit(Length, "_length");
+  Visit(Length, NameHint::Length);
   for (Part &Extent : Extents)
-    Visit(Extent, Extents.size() != 2         ? "_extent"
-                  : &Extent == Extents.data() ? "_rows"
-                                              : "_columns");
+    Visit(Extent, Extents.size() != 2         ? NameHint::Extent
+                  : &Extent == Extents.data() ? NameHint::Rows
+                                              : NameHint::Columns);
   if (InRegisters)
     for (Part &Item : Items)
-      Visit(Item, "");
+      Visit(Item, NameHint::Elements);
 }
 
 bool Carrier::accepts(const Value &V) const {
@@ -119,7 +120,7 @@ bool Carrier::absorbArray(const Value &V) {
   }
   if (IsDetached) {
     forEachPart(
-        [&](Part &Each, std::string_view) { Changed |= Each.absorb(Each.First, false, true); });
+        [&](Part &Each, NameHint::Part) { Changed |= Each.absorb(Each.First, false, true); });
     if (!InRegisters) {
       Changed |= !std::exchange(DataVaries, true);
       IsOwned |= Role != Parameter && (Role == Result || !isBorrowed(*Model));
@@ -170,10 +171,10 @@ bool Carrier::absorbElements(const Value &V, bool TypeChanged) {
 }
 
 void Carrier::restart() {
-  auto Forget = [](Part &Each, std::string_view) {
+  auto Forget = [](Part &Each, NameHint::Part) {
     Each = Each.Varies ? Part{{}, Each.Ty, Each.Bounds, true} : Part{};
   };
-  Forget(Tag, "");
+  Forget(Tag, NameHint::Type);
   // A detached form has only constants and parts that vary, and neither goes out of date.
   if (!IsDetached || (Model && Model->Is != Value::Array)) {
     forEachPart(Forget);
@@ -220,7 +221,7 @@ void Carrier::pack(Lowering &L, const Value &V, std::vector<Val> &Parts,
   llvm::append_range(Given, V.Size.extents());
   llvm::append_range(Given, V.Data->Items);
   std::size_t Next = 0;
-  forEachPart([&](Part &Each, std::string_view) {
+  forEachPart([&](Part &Each, NameHint::Part) {
     if (Each.Varies)
       Parts.push_back(represent(B, V.isVoid() ? B.index(Each.Bounds.Low) : Given[Next], Each.Ty));
     ++Next;
@@ -259,24 +260,24 @@ Value Carrier::unpack(Lowering &L, PartSource Next) {
 
 Value Carrier::unpackArray(Lowering &L, PartSource Next) {
   ir::Builder &B = L.B;
-  auto Take = [&](const Part &Each, std::string_view Suffix) {
-    return Each.Varies ? Next(Each.Ty, Each.Bounds, Suffix) : Val{Each.First.Def, Each.Bounds};
+  auto Take = [&](const Part &Each, NameHint::Part Holds) {
+    return Each.Varies ? Next(Each.Ty, Each.Bounds, Holds) : Val{Each.First.Def, Each.Bounds};
   };
-  Val Kind = Take(Tag, "_type");
+  Val Kind = Take(Tag, NameHint::Type);
   if (!Model)
     return registers(B, {}, Kind, {B.index(0)});
   Labels Own = Names.value_or(Labels{});
   if (carriesName())
-    Own.First = Next(Type::Index, {0, ir::WholeMax}, "_name");
+    Own.First = Next(Type::Index, {0, ir::WholeMax}, NameHint::FirstName);
   std::vector<Val> Parts;
-  forEachPart([&](Part &Each, std::string_view Suffix) { Parts.push_back(Take(Each, Suffix)); });
+  forEachPart([&](Part &Each, NameHint::Part Holds) { Parts.push_back(Take(Each, Holds)); });
   Shape Size = shapeOf(B, Parts[0], llvm::ArrayRef(Parts).slice(1, Extents.size()));
   Size.Names = Own;
   if (InRegisters)
     return registers(B, llvm::ArrayRef(Parts).drop_front(1 + Extents.size()), Kind, Size);
   if (!DataVaries)
     return {.Tag = Kind, .Size = Size, .Data = Reference};
-  Val Data = Next(pointerTo(widestType()), {}, "");
+  Val Data = Next(pointerTo(widestType()), {}, NameHint::Elements);
   Storage *Memory = L.newStorage({.Data = Data, .Buffer = Buffer, .Epoch = Epoch, .Grows = Grows});
   if (Role == Result) { // The callee's buffers are about to be used again.
     int Theirs = Buffer.value(), Ours = L.newBuffer();
@@ -319,10 +320,10 @@ std::vector<Val> packAll(Lowering &L, std::map<Key, Carrier> &Carriers) {
 }
 
 void unpackAll(Lowering &L, std::map<Key, Carrier> &Carriers,
-               llvm::function_ref<Val(ir::Type, Range, const std::string &)> Next) {
+               llvm::function_ref<Val(ir::Type, Range, const NameHint &)> Next) {
   for (auto &[Name, Form] : Carriers)
-    L.Now.Variables[Name] = Form.unpack(L, [&](Type Ty, Range Bounds, std::string_view Suffix) {
-      return Next(Ty, Bounds, (Name.Name.empty() ? "value" : Name.Name) + std::string(Suffix));
+    L.Now.Variables[Name] = Form.unpack(L, [&](Type Ty, Range Bounds, NameHint::Part Holds) {
+      return Next(Ty, Bounds, {Name.Name.empty() ? "value" : Name.Name, Holds});
     });
 }
 

@@ -10,7 +10,7 @@
 namespace rcc {
 
 /// Makes the value of one carried part, given its type, its range and a suffix for its name.
-using PartSource = llvm::function_ref<Val(ir::Type, Range, std::string_view)>;
+using PartSource = llvm::function_ref<Val(ir::Type, Range, ir::NameHint::Part)>;
 
 class Carrier {
 public:
@@ -88,6 +88,6 @@ std::vector<Val> packAll(Lowering &L, std::map<Key, Carrier> &Carriers);
 
 /// Binds the carriers' variables to their values after the meeting.
 void unpackAll(Lowering &L, std::map<Key, Carrier> &Carriers,
-               llvm::function_ref<Val(ir::Type, Range, const std::string &)> Next);
+               llvm::function_ref<Val(ir::Type, Range, const ir::NameHint &)> Next);
 
 } // namespace rcc

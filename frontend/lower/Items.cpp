@@ -30,8 +30,8 @@ bool isData(const Value &V) {
 
 Val lengthIf(Lowering &L, Val Object, const ItemForm &Form) {
   int Allowed = (Form.IsMatrix ? RCC_AS_MATRIX : 0) + (Form.HasLabels ? RCC_WITH_LABELS : 0);
-  return askOfLists(L, "rcc_length_if", Type::Index,
-                    {Object, typeName(L.B, Form.Type), L.B.index(Allowed)}, {-1, ir::IntMax});
+  return L.B.call(rt::LengthIf, {Object, typeName(L.B, Form.Type), L.B.index(Allowed)},
+                  {-1, ir::IntMax});
 }
 
 } // namespace
@@ -45,7 +45,7 @@ ItemForm formOf(const Value &V) {
 }
 
 void requireRoom(Lowering &L) {
-  L.guard(callOnLists(L, "rcc_may_keep", Type::Bool, {L.task(), L.B.boolean(L.HasCheckpoints)}),
+  L.guard(L.B.effect(rt::MayKeep, {L.task(), L.B.boolean(L.HasCheckpoints)}),
           "has made many objects since R last took over");
 }
 
@@ -56,8 +56,8 @@ Val boxed(Lowering &L, const Value &V) {
   Value Complete = completed(L, V);
   requireRoom(L);
   L.Result.Boxes.push_back(SlotWriter(L).write(Complete));
-  Val Object = callOnLists(L, "rcc_box", Type::Reference,
-                           {L.task(), L.B.index(std::ssize(L.Result.Boxes) - 1), L.B.name("out")});
+  Val Object = L.B.effect(
+      rt::Box, {L.task(), L.B.index(std::ssize(L.Result.Boxes) - 1), L.B.name(rt::OutputSlots)});
   requireAllocated(L, Object);
   return Object;
 }
@@ -80,12 +80,12 @@ Value unboxed(Lowering &L, Val Object, const ItemForm &Form, bool MayBeNull) {
                                    "reads an item that is not one value", Assumption::SameLength))
     Size.Length = B.index(1);
   if (Form.IsMatrix) {
-    Size.Rows = askOfLists(L, "rcc_rows_of", Type::Index, Object, Range::lengths());
-    Size.Columns = askOfLists(L, "rcc_columns_of", Type::Index, Object, Range::lengths());
+    Size.Rows = L.B.call(rt::RowsOf, Object, Range::lengths());
+    Size.Columns = L.B.call(rt::ColumnsOf, Object, Range::lengths());
   }
   if (Form.HasLabels)
     Size.Names = {Labels::Unknown};
-  Val Data = callOnLists(L, "rcc_elements_of", pointerTo(Form.Type), {L.task(), Object});
+  Val Data = L.B.effect(rt::ElementsOf, {L.task(), Object}, pointerTo(Form.Type));
   requireAllocated(L, Data);
   Val Tag = B.select(IsNull, B.index(RCC_NULL), B.index(Form.Type));
   return Size.Length.is(1) ? registers(B, {B.load(Data, B.index(0))}, Tag, Size)

@@ -5,19 +5,7 @@
 
 namespace rcc {
 
-/// Calls a function of rt_headers/rcc_list.h.
-inline Val callOnLists(Lowering &L, std::string_view Function, ir::Type Result,
-                       llvm::ArrayRef<Val> Arguments) {
-  return L.B.effect(Function, Result, Arguments, ir::flag::MainThread);
-}
-
-/// The same for a question about an object that does not change, which is asked only once.
-inline Val askOfLists(Lowering &L, std::string_view Function, ir::Type Result,
-                      llvm::ArrayRef<Val> Arguments, Range Bounds = {}) {
-  return L.B.call(Function, Result, Arguments, Bounds, ir::flag::MainThread | ir::flag::Pinned);
-}
-
-inline Val nullObject(ir::Builder &B) { return B.name("rcc_null_object", ir::Type::Reference); }
+inline Val nullObject(ir::Builder &B) { return B.name(rt::NullObject); }
 
 ItemForm formOf(const Value &V);
 

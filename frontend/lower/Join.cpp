@@ -20,12 +20,12 @@ namespace {
 std::optional<int> soleExit(const Lowering &L, const ir::Block &Body) {
   auto IsIdle = [&](const ir::Op *Each) {
     return Each->isPure() || Each->is(Opcode::Load) ||
-           (Each->isGuard() && L.Result.Guards[Each->Integer].Then == Guard::General);
+           (Each->isGuard() && L.Result.Guards[Each->GuardNumber].Then == Guard::General);
   };
   if (Body.Ops.empty() || !llvm::all_of(Body.Ops, IsIdle) || !Body.Ops.back()->is(Opcode::Guard) ||
       !Body.Ops.back()->Operands[0]->isFalse())
     return std::nullopt;
-  return Body.Ops.back()->Integer;
+  return Body.Ops.back()->GuardNumber;
 }
 
 } // namespace
@@ -123,7 +123,7 @@ Value Join::merge(llvm::function_ref<void()> Place) {
   L.Now = Paths[0].Brought;
   L.Pending = Paths[0].Pending;
   auto Variable = Variables.begin();
-  unpackAll(L, Carriers, [&](Type, Range Bounds, const std::string &Hint) {
+  unpackAll(L, Carriers, [&](Type, Range Bounds, const ir::NameHint &Hint) {
     (*Variable)->Hint = Hint;
     return L.B.read(*Variable++, Bounds);
   });
@@ -184,7 +184,7 @@ Value branch(Lowering &L, Val Condition, llvm::function_ref<Value()> Then,
     int Live = Reached[1] ? 1 : 0;
     ir::Block *Continuation = std::exchange(Fork->Bodies[Live], B.newBlock());
     if (std::optional<int> Number = soleExit(L, *Fork->Bodies[1 - Live]))
-      B.emit(Opcode::Guard, Type::Void, {Tests[Live]})->Integer = *Number;
+      B.guard(Tests[Live], *Number);
     else
       B.append(Fork);
     B.splice(*Continuation);

@@ -109,8 +109,7 @@ Value positionsOfNames(Lowering &L, const Labels &Names, Val Extent, const Value
   if (Names.Is != Labels::OfVector)
     L.giveUp("has a name as a subscript, where the names are not known");
   return mapElements(L, {Keys}, B.index(RCC_INTEGER), [=, &L, &B](llvm::ArrayRef<Val> Items) {
-    Val Found = B.call("rcc_find_label", Type::Index, {L.task(), Names.First, Items[0]},
-                       Range::lengths(), ir::flag::MainThread);
+    Val Found = B.call(rt::FindLabel, {L.task(), Names.First, Items[0]}, Range::lengths());
     return B.add(
         L.check(B.add(Found, -1), Extent, "has a name as a subscript that selects nothing yet"), 1);
   });
@@ -161,8 +160,7 @@ Value labelsAlong(Lowering &L, const Shape &Size, std::size_t Dimension) {
   Labels Names = along(B, Size, Dimension);
   if (!Names)
     return voidValue(B, RCC_NULL);
-  Val Data =
-      B.effect("rcc_labels", Type::ReferencePointer, {L.task(), Names.First}, ir::flag::MainThread);
+  Val Data = B.effect(rt::Labels, {L.task(), Names.First});
   requireAllocated(L, Data);
   Val Tag = B.select(B.equal(Names.First, 0), B.index(RCC_NULL), B.index(RCC_STRING));
   const Shape Own{extentOf(Size, Dimension)};

@@ -36,9 +36,8 @@ Val objectOf(Lowering &L, const Value &List) {
   if (isItem(List))
     return List.Items[0].Data->Items[0];
   const Val Arguments[] = {L.task(), L.B.index(List.Input.value())};
-  return isFilled(L, List)
-             ? callOnLists(L, "rcc_input_list", Type::Reference, Arguments)
-             : L.B.call("rcc_input_list", Type::Reference, Arguments, {}, ir::flag::MainThread);
+  return isFilled(L, List) ? L.B.effect(rt::InputList, Arguments)
+                           : L.B.call(rt::InputList, Arguments);
 }
 
 void requirePlain(Lowering &L, const Value &List) {
@@ -47,7 +46,7 @@ void requirePlain(Lowering &L, const Value &List) {
 }
 
 Val lengthOfList(Lowering &L, const Value &List) {
-  Val Length = callOnLists(L, "rcc_count_items", Type::Index, objectOf(L, List));
+  Val Length = L.B.effect(rt::CountItems, objectOf(L, List));
   return requireLength(L, {Length.Def, Range::wholes()});
 }
 
@@ -76,15 +75,14 @@ Value likeSample(Lowering &L, Val Object, const Place &Where, bool MayBeNull) {
 }
 
 Value itemAt(Lowering &L, const Value &List, Val Index) {
-  Val Object = askOfLists(L, "rcc_item", Type::Reference, {objectOf(L, List), Index});
+  Val Object = L.B.call(rt::Item, {objectOf(L, List), Index});
   return likeSample(L, Object, below(placeOf(L, List), Place::FirstItem), false);
 }
 
 /// -1 if no item has the name.
 Val indexOfName(Lowering &L, Val List, const Value &Name, bool Partly) {
   Val Text = requireElement(L, requireKind(L, Name, RCC_STRING));
-  Val Index = askOfLists(L, "rcc_find_item", Type::Index, {List, Text, L.B.boolean(Partly)},
-                         {-2, ir::IntMax - 1});
+  Val Index = L.B.call(rt::FindItem, {List, Text, L.B.boolean(Partly)}, {-2, ir::IntMax - 1});
   L.guard(L.B.less(L.B.index(-2), Index),
           "looks for a name that is not ASCII, or is there in part");
   return Index;
@@ -93,7 +91,7 @@ Val indexOfName(Lowering &L, Val List, const Value &Name, bool Partly) {
 Val objectNamed(Lowering &L, const Value &List, const Value &Name, bool Partly) {
   Builder &B = L.B;
   Val Whole = objectOf(L, List), Index = indexOfName(L, Whole, Name, Partly);
-  Val Object = askOfLists(L, "rcc_item", Type::Reference, {Whole, Index});
+  Val Object = L.B.call(rt::Item, {Whole, Index});
   return B.select(B.less(Index, B.index(0)), nullObject(B), Object);
 }
 
@@ -183,8 +181,7 @@ void storeItem(Lowering &L, const Node &Assignment, const Value &List,
   Val Object = boxed(L, requireNotNull(L, New));
   L.prune(*Assignment.Before->Next);
   completeLazyValues(L);
-  L.guard(callOnLists(L, "rcc_put_item", Type::Bool,
-                      {L.task(), L.B.index(List.Input.value()), Index, Object}),
+  L.guard(L.B.effect(rt::PutItem, {L.task(), L.B.index(List.Input.value()), Index, Object}),
           "ran out of memory");
   L.MustCheckpoint = true;
 }

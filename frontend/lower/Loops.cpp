@@ -114,7 +114,7 @@ private:
 
   void readCarried() {
     auto Variable = Variables.begin();
-    unpackAll(L, Carriers, [&](Type, Range Bounds, const std::string &Hint) {
+    unpackAll(L, Carriers, [&](Type, Range Bounds, const ir::NameHint &Hint) {
       (*Variable)->Hint = Hint;
       return B.read(*Variable++, Bounds);
     });

@@ -57,8 +57,7 @@ void Lowering::guard(Val Condition, std::string_view Reason, Assumption Assumed)
       guard(B.invert({Part, {}}), Reason, Assumed);
     return B.assume(Condition);
   }
-  int Number = addGuard(Guard::General, Reason, Assumed);
-  B.emit(Opcode::Guard, Type::Void, {Condition})->Integer = Number;
+  B.guard(Condition, addGuard(Guard::General, Reason, Assumed));
   B.assume(Condition);
 }
 
@@ -71,7 +70,7 @@ Val Lowering::check(Val Index, Val Limit, std::string_view Reason, Assumption As
     guard(Holds, Reason, Assumed);
   if (!IsCounter && !B.isKnown(Holds)) {
     int Number = addGuard(Guard::General, Reason, Assumed);
-    B.emit(Opcode::Check, Type::Void, {Index, Limit, Excused})->Integer = Number;
+    B.emit(Opcode::Check, Type::Void, {Index, Limit, Excused})->GuardNumber = Number;
     B.assume(Holds);
   }
   return Excused.is(0) ? B.narrow(Index, {0, Limit.Bounds.High - 1}) : Index;
@@ -97,7 +96,7 @@ bool Lowering::bet(Val Condition, Speculation Assumed) {
     return false;
   int Number = addGuard(Guard::Retry, "has a value that was not expected");
   Result.Guards[Number].Assumed = Assumed;
-  B.emit(Opcode::Guard, Type::Void, {Condition})->Integer = Number;
+  B.guard(Condition, Number);
   B.assume(Condition);
   return true;
 }
@@ -108,11 +107,11 @@ void Lowering::giveUp(std::string_view Reason) const {
 
 void Lowering::poll() {
   int Number = addGuard(Guard::General, "was interrupted");
-  B.emit(Opcode::Poll, Type::Void)->Integer = Number;
+  B.emit(Opcode::Poll, Type::Void)->GuardNumber = Number;
 }
 
 void Lowering::leave(int GuardNumber) {
-  B.emit(Opcode::Guard, Type::Void, {B.boolean(false)})->Integer = GuardNumber;
+  B.guard(B.boolean(false), GuardNumber);
   throw Diverged();
 }
 
@@ -145,8 +144,8 @@ void Lowering::prune(const Point &At) {
 }
 
 void Lowering::commit() {
-  B.effect("rcc_commit_stores", Type::Void, {task()}, ir::flag::Commit);
-  B.effect("rcc_commit_draws", Type::Void, {task()}, ir::flag::Commit | ir::flag::Draws);
+  B.effect(rt::CommitStores, {task()});
+  B.effect(rt::CommitDraws, {task()});
 }
 
 Checkpoint &Lowering::snapshot(const Point &At) {
@@ -217,7 +216,7 @@ int Lowering::newBuffer() {
 }
 
 void Lowering::swapBuffers(int Buffer, Val Other, int OtherClass) {
-  B.effect("rcc_swap", Type::Void, {task(), bufferNumber(Buffer), Other}, ir::flag::Swaps);
+  B.effect(rt::Swap, {task(), bufferNumber(Buffer), Other});
   BufferClasses.join(Buffer, OtherClass);
 }
 
@@ -227,7 +226,7 @@ void Lowering::settleBuffers() {
     Returned.insert(BufferClasses.findLeader(Buffer));
   for (auto [Buffer, Allocation] : Allocations)
     if (Returned.contains(BufferClasses.findLeader(Buffer)))
-      llvm::replace(Allocation->Operands, B.name("RCC_SCRATCH").Def, B.name("RCC_RESULT").Def);
+      llvm::replace(Allocation->Operands, B.name(rt::ForScratch).Def, B.name(rt::ForResult).Def);
   for (int Lent : LentInputs)
     Result.Inputs[Lent].MayBeOverwritten = false;
 }

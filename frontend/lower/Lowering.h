@@ -144,8 +144,8 @@ public:
   int newBuffer();
   Val bufferNumber(int Buffer) { return B.add(BufferBase, Buffer); }
   /// Each level of a recursion has a full set of numbers of its own.
-  Val calleeBufferBase() { return B.add(BufferBase, B.name("BUFFERS")); }
-  Val task() { return B.name("task"); }
+  Val calleeBufferBase() { return B.add(BufferBase, B.name(rt::BufferCount)); }
+  Val task() { return B.name(rt::Task); }
   void swapBuffers(int Buffer, Val Other, int OtherClass);
   Storage *newStorage(Storage Memory) { return &Storages.emplace_back(Memory); }
   /// Settles which allocations are R vectors, and which inputs may be overwritten.

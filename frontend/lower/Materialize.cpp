@@ -70,21 +70,20 @@ void markComputed(Lowering &L, const Value &V) {
 // ---- Memory
 
 Val typeName(Builder &B, rcc_type Type) {
-  constexpr const char *Names[] = {"RCC_LOGICAL", "RCC_INTEGER", "RCC_DOUBLE", "RCC_COMPLEX",
-                                   "RCC_RAW",     "RCC_STRING",  "RCC_LIST"};
+  constexpr rt::Symbol Names[] = {rt::LogicalType, rt::IntegerType, rt::DoubleType, rt::ComplexType,
+                                  rt::RawType,     rt::StringType,  rt::ListType};
   return B.name(Names[std::max(Type, RCC_LOGICAL) - RCC_LOGICAL]);
 }
 
-Storage *callAllocator(Lowering &L, std::string_view Function, rcc_type Type,
+Storage *callAllocator(Lowering &L, rt::Symbol Allocator, rcc_type Type,
                        llvm::ArrayRef<Val> Arguments) {
   Builder &B = L.B;
   int Buffer = L.newBuffer();
   llvm::SmallVector<Val> All = {L.task(), L.bufferNumber(Buffer), typeName(B, Type),
-                                B.name("RCC_SCRATCH")};
+                                B.name(rt::ForScratch)};
   llvm::append_range(All, Arguments);
-  Val Data =
-      B.effect(Function, pointerTo(Type), All, Function == "rcc_reserve" ? 0 : ir::flag::Swaps);
-  Data.Def->Hint = "buffer";
+  Val Data = B.effect(Allocator, All, pointerTo(Type));
+  Data.Def->Hint = {"buffer"};
   L.Allocations.emplace_back(Buffer, Data.Def);
   requireAllocated(L, Data);
   return L.newStorage({.Data = Data, .Buffer = Buffer, .Epoch = L.Now.Latest->Id});
@@ -92,11 +91,11 @@ Storage *callAllocator(Lowering &L, std::string_view Function, rcc_type Type,
 
 void requireAllocated(Lowering &L, Val Data) {
   L.guard(L.B.convert(Data, Type::Bool, {}), "ran out of memory");
-  L.B.current()->Ops.back()->Flags |= ir::flag::Immovable;
+  L.B.current()->Ops.back()->Marks |= ir::mark::Immovable;
 }
 
 Storage *allocate(Lowering &L, rcc_type Type, Val Length) {
-  return callAllocator(L, "rcc_reserve", Type, {Length});
+  return callAllocator(L, rt::Reserve, Type, {Length});
 }
 
 Storage *allocateAtMost(Lowering &L, rcc_type Type, Val Length) {

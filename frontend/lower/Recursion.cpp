@@ -123,13 +123,13 @@ struct Recursion {
     Routine.Body = B.newBlock(true);
     Routine.Parameters.clear();
     Builder::Inside Body(B, Routine.Body);
-    auto AddParameter = [&](Type Ty, Range Bounds, const std::string &Hint) {
+    auto AddParameter = [&](Type Ty, Range Bounds, const ir::NameHint &Hint) {
       Routine.Parameters.push_back(B.emit(Opcode::Parameter, Ty));
       Routine.Parameters.back()->Hint = Hint;
       return Val{Routine.Parameters.back(), Bounds};
     };
-    Scoped Base(L.BufferBase,
-                UsesBuffers ? AddParameter(Type::Index, Range::lengths(), "buffers") : B.index(0));
+    Scoped Base(L.BufferBase, UsesBuffers ? AddParameter(Type::Index, Range::lengths(), {"buffers"})
+                                          : B.index(0));
     Scoped Force(L.MayForce, L.MayForce && !Call.Does.Draws && !Call.Does.SuperAssigns);
     Scoped Depth(L.LoopDepth, L.LoopDepth + 1);
     unpackAll(L, Parameters, AddParameter);
@@ -137,7 +137,7 @@ struct Recursion {
     int BuffersBefore = L.Result.Buffers;
     bool Changed = false;
     L.reaches([&] {
-      L.guard(B.effect("rcc_has_stack", Type::Bool, {L.task()}), "recurses too deeply");
+      L.guard(B.effect(rt::HasStack, {L.task()}), "recurses too deeply");
       L.poll();
       bindResult(L, inlineBody(L, Call, Callee));
       requireOutsideUnchanged();
@@ -201,19 +201,18 @@ struct Recursion {
     if (!Returns)
       L.giveUp("recurses in a way that the fast version cannot follow to its end");
     if (UsesBuffers)
-      L.guard(B.effect("rcc_number_buffers", Type::Bool,
-                       {L.task(), B.add(Operands[0], B.name("BUFFERS"))}),
+      L.guard(B.effect(rt::NumberBuffers, {L.task(), B.add(Operands[0], B.name(rt::BufferCount))}),
               "ran out of memory");
 
     ir::Op *Invoke = B.create(Opcode::Invoke, Type::Void, Operands);
     Invoke->Callee = &Routine;
-    Invoke->Integer = L.addGuard(Guard::General, "");
+    Invoke->GuardNumber = L.addGuard(Guard::General, "");
     B.append(Invoke);
     ++L.LoopsEmitted;
     int Next = 0;
-    unpackAll(L, Results, [&](Type Ty, Range Bounds, const std::string &Hint) {
+    unpackAll(L, Results, [&](Type Ty, Range Bounds, const ir::NameHint &Hint) {
       ir::Op *Part = B.emit(Opcode::Result, Ty, {{Invoke, {}}});
-      Part->Integer = Next++;
+      Part->Position = Next++;
       Part->Hint = Hint;
       return Val{Part, Bounds};
     });

@@ -11,15 +11,12 @@ using ir::Type;
 
 namespace {
 
-bool isCallOf(Val Number, std::string_view Function) {
-  return Number.Def->is(Opcode::Call) && Number.Def->Symbol == Function;
-}
+bool isCallOf(Val Number, rt::Symbol Routine) { return Number.Def->Symbol == Routine; }
 
-bool isMadeLogical(Val Number) { return isCallOf(Number, "rcc_logical"); }
+bool isMadeLogical(Val Number) { return isCallOf(Number, rt::Logical); }
 
-Val partOf(Builder &B, Val Z, int Which, std::string_view Function) {
-  return isCallOf(Z, "rcc_complex_of") ? Val{Z.Def->Operands[Which], {}}
-                                       : B.call(Function, Type::Double, Z);
+Val partOf(Builder &B, Val Z, int Which, rt::Symbol Routine) {
+  return isCallOf(Z, rt::ComplexOf) ? Val{Z.Def->Operands[Which], {}} : B.call(Routine, Z);
 }
 
 /// By rcc_type, from RCC_INTEGER.
@@ -32,13 +29,13 @@ Val missingInt(Builder &B) { return B.constant(Type::Int, RCC_NA_INT); }
 
 Val missingOf(Builder &B, rcc_type Type) {
   return Type == RCC_DOUBLE    ? B.real(RCC_NA_REAL)
-         : Type == RCC_COMPLEX ? B.name("RCC_NA_COMPLEX", Type::Complex)
+         : Type == RCC_COMPLEX ? B.name(rt::NAComplex)
          : Type == RCC_RAW     ? B.constant(Type::Int, 0)
-         : Type >= RCC_STRING  ? B.name("rcc_na_string", Type::Reference)
+         : Type >= RCC_STRING  ? B.name(rt::NAString)
                                : missingInt(B);
 }
 
-Val emptyString(Builder &B) { return B.name("rcc_empty_string", Type::Reference); }
+Val emptyString(Builder &B) { return B.name(rt::EmptyString); }
 
 Type pointerTo(rcc_type Type) { return Pointers[std::max(Type, RCC_INTEGER) - RCC_INTEGER]; }
 
@@ -47,11 +44,11 @@ rcc_type typeBehind(Type Pointer) {
 }
 
 Val makeComplex(Builder &B, Val Real, Val Imaginary) {
-  return B.call("rcc_complex_of", Type::Complex, {Real, Imaginary});
+  return B.call(rt::ComplexOf, {Real, Imaginary});
 }
 
-Val realPart(Builder &B, Val Z) { return partOf(B, Z, 0, "rcc_real_part"); }
-Val imaginaryPart(Builder &B, Val Z) { return partOf(B, Z, 1, "rcc_imaginary_part"); }
+Val realPart(Builder &B, Val Z) { return partOf(B, Z, 0, rt::RealPart); }
+Val imaginaryPart(Builder &B, Val Z) { return partOf(B, Z, 1, rt::ImaginaryPart); }
 
 Val numberOf(Builder &B, double Number, rcc_type Type) {
   if (Type != RCC_DOUBLE && std::isnan(Number))
@@ -71,14 +68,14 @@ Val represent(Builder &B, Val Number, Type To) {
   if (Number.type() == To || Number.isWhole())
     return B.convert(Number, To);
   if (Number.type() == Type::Double)
-    return To == Type::Int ? B.call("rcc_as_integer", To, {Number}) : B.convert(Number, To);
+    return To == Type::Int ? B.call(rt::AsInteger, {Number}) : B.convert(Number, To);
   if (Number.Def == missingInt(B).Def)
     return B.real(RCC_NA_REAL, To);
-  return B.convert(B.call("rcc_as_double", Type::Double, {Number}), To);
+  return B.convert(B.call(rt::AsDouble, {Number}), To);
 }
 
 Type representationFor(Type Held, rcc_type Type) {
-  if (Type > RCC_DOUBLE || Held >= Type::Complex)
+  if (Type > RCC_DOUBLE || Held == Type::Complex || Held == Type::Reference)
     return storedAs(Type);
   if (Held == Type::Bool && Type > RCC_LOGICAL)
     return Type::Index;
@@ -88,7 +85,7 @@ Type representationFor(Type Held, rcc_type Type) {
 Val selectNumber(Builder &B, Val Condition, Val A, Val C) {
   if (Condition.constant())
     return Condition.is(1) ? A : C;
-  Type Common = std::max(A.type(), C.type());
+  Type Common = widerOf(A.type(), C.type());
   return B.select(Condition, represent(B, A, Common), represent(B, C, Common));
 }
 
@@ -98,20 +95,19 @@ Val truncate(Builder &B, Val Number) {
     return B.convert(Number, Type::Index, Bounds);
   if (Number.Def->is(Opcode::Constant) && std::fabs(Number.Def->Real) <= ir::IntMax)
     return B.index(static_cast<std::int64_t>(Number.Def->Real));
-  return B.call("rcc_as_index", Type::Index, {Number}, Bounds);
+  return B.call(rt::AsIndex, {Number}, Bounds);
 }
 
 Val isMissing(Builder &B, Val Number) {
-  if (Number.isWhole() ||
-      (Number.Def->is(Opcode::Convert) && Number.Def->Operands[0]->Ty <= Type::Index))
+  if (Number.isWhole() || (Number.Def->is(Opcode::Convert) && isWhole(Number.Def->Operands[0]->Ty)))
     return B.boolean(false);
   if (isMadeLogical(Number))
     return {Number.Def->Operands[1], {}};
   if (Number.type() == Type::Int)
     return B.equal(Number, missingInt(B));
   if (Number.type() == Type::Reference)
-    return isCallOf(Number, "rcc_ascii") ? B.boolean(false)
-                                         : B.equal(Number, missingOf(B, RCC_STRING));
+    return isCallOf(Number, rt::Ascii) ? B.boolean(false)
+                                       : B.equal(Number, missingOf(B, RCC_STRING));
   if (Number.type() == Type::Complex) {
     Val Real = isMissing(B, realPart(B, Number));
     return B.either(Real, isMissing(B, imaginaryPart(B, Number)));
@@ -120,7 +116,7 @@ Val isMissing(Builder &B, Val Number) {
     if (Made.Operands[1]->is(Opcode::Constant) && std::isfinite(Made.Operands[1]->Real))
       return isMissing(B, {Made.Operands[0], {}}); // Which may have been tested already.
   return Number.Def->is(Opcode::Constant) ? B.boolean(std::isnan(Number.Def->Real))
-                                          : B.call("rcc_is_nan", Type::Bool, {Number});
+                                          : B.call(rt::IsNaN, {Number});
 }
 
 Val isTrue(Builder &B, Val Number) {
@@ -134,7 +130,7 @@ Val isTrue(Builder &B, Val Number) {
 Val makeLogical(Builder &B, Val Truth, Val Missing) {
   if (Missing.constant())
     return Missing.is(0) ? Truth : missingInt(B);
-  return B.call("rcc_logical", Type::Int, {Truth, Missing});
+  return B.call(rt::Logical, {Truth, Missing});
 }
 
 Val asLogical(Builder &B, Val Number) {
@@ -169,13 +165,13 @@ Val wholeDivision(Builder &B, bool WantsRemainder, Val X, Val Y) {
     return B.index(WantsRemainder ? X.Bounds.Low % Divisor : X.Bounds.Low / Divisor);
   const bool IsNatural = X.Bounds.Low >= 0 && Y.Bounds.Low >= 0;
   if (auto Bits = static_cast<std::uint64_t>(Divisor); Divisor > 0 && std::has_single_bit(Bits))
-    return B.call(WantsRemainder ? "rcc_low_bits"
-                  : IsNatural    ? "rcc_natural_high_bits"
-                                 : "rcc_high_bits",
-                  Type::Index, {X, B.index(std::countr_zero(Bits))}, Bounds);
-  return B.call(std::string(IsNatural ? "rcc_natural_" : "rcc_whole_") +
-                    (WantsRemainder ? "modulo" : "quotient"),
-                Type::Index, {X, Y}, Bounds);
+    return B.call(WantsRemainder ? rt::LowBits
+                  : IsNatural    ? rt::NaturalHighBits
+                                 : rt::HighBits,
+                  {X, B.index(std::countr_zero(Bits))}, Bounds);
+  if (IsNatural)
+    return B.call(WantsRemainder ? rt::NaturalModulo : rt::NaturalQuotient, {X, Y}, Bounds);
+  return B.call(WantsRemainder ? rt::WholeModulo : rt::WholeQuotient, {X, Y}, Bounds);
 }
 
 Val isWithin(Builder &B, Val Whole, Range Bounds) {

@@ -7,6 +7,7 @@
 namespace rcc {
 
 using ir::Opcode;
+using ir::SlotField;
 using ir::Type;
 
 Output SlotWriter::write(const Value &V) {
@@ -43,32 +44,32 @@ int SlotWriter::newSlot() {
   return Slots++;
 }
 
-void SlotWriter::set(int Slot, const std::string &Field, Val To) {
-  B.emit(Opcode::Output, Type::Void, {To})->Symbol = "out[" + std::to_string(Slot) + "]." + Field;
+void SlotWriter::set(SlotField Field, Val To) {
+  B.emit(Opcode::Output, Type::Void, To)->Slot = Field;
 }
 
 int SlotWriter::writeValues(int Slot, llvm::ArrayRef<Val> Values) {
   for (auto [Position, Item] : llvm::enumerate(Values))
-    set(Slot, "values[" + std::to_string(Position) + "]",
-        Item.type() == Type::Reference ? B.call("rcc_bits_of", Type::Double, Item)
+    set({Slot, SlotField::Values, static_cast<int>(Position)},
+        Item.type() == Type::Reference ? B.call(rt::BitsOf, Item)
         : Item.type() == Type::Complex ? realPart(B, Item)
                                        : asDouble(B, Item));
   return Slot;
 }
 
 void SlotWriter::writeShape(Output &Written, const Shape &Size) {
-  set(Written.Slot, "length", Size.Length);
+  set({Written.Slot, SlotField::Length}, Size.Length);
   Written.Rank = static_cast<int>(Size.rank());
   if (Size.isMatrix()) {
-    set(Written.Slot, "rows", Size.Rows);
-    set(Written.Slot, "columns", Size.Columns);
+    set({Written.Slot, SlotField::Rows}, Size.Rows);
+    set({Written.Slot, SlotField::Columns}, Size.Columns);
   } else if (Written.Rank > 0) {
     Written.ExtentSlot = writeValues(newSlot(), Size.Extents);
   }
   const Labels &Names = Size.Names;
   if (Names.Is == Labels::OfVector) {
     Written.FirstName = Names.First.constant().value_or(Output::VaryingNames);
-    set(Written.Slot, "rows", Names.First);
+    set({Written.Slot, SlotField::Rows}, Names.First);
   } else if (Names) {
     Written.LabelledLike = Names.Input;
   }
@@ -78,7 +79,7 @@ Output SlotWriter::writeArray(const Value &V) {
   if (V.Size.Names.Is == Labels::Unknown)
     throw LostLabels{V.Size.Names.Assignment};
   Output Written{.Slot = newSlot()};
-  set(Written.Slot, "type", V.Tag);
+  set({Written.Slot, SlotField::Type}, V.Tag);
   if (V.isVoid())
     return Written;
   writeShape(Written, V.Size);
@@ -86,7 +87,7 @@ Output SlotWriter::writeArray(const Value &V) {
   if (Data.Is == Elements::Memory) {
     Written.Is = Output::Memory;
     Written.Stored = typeBehind(Data.Store->Data.type());
-    set(Written.Slot, "data", dataOf(B, V));
+    set({Written.Slot, SlotField::Data}, dataOf(B, V));
     if (Data.Store->Buffer && Data.isWholeStorage())
       Buffers.push_back(*Data.Store->Buffer);
     return Written;

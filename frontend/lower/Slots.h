@@ -21,7 +21,7 @@ private:
   Output writeArray(const Value &V);
   void writeShape(Output &Written, const Shape &Size);
   int writeValues(int Slot, llvm::ArrayRef<Val> Values);
-  void set(int Slot, const std::string &Field, Val To);
+  void set(ir::SlotField Field, Val To);
   int newSlot();
 
   Lowering &L;

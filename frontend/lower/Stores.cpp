@@ -30,12 +30,12 @@ namespace {
 
 bool isDiscarded(const Node &Assignment) { return Assignment.Before && !Assignment.Before->IsTail; }
 
-std::string_view journalFor(Type Pointer) {
-  return Pointer == Type::IntPointer       ? "rcc_remember_int"
-         : Pointer == Type::DoublePointer  ? "rcc_remember_double"
-         : Pointer == Type::BytePointer    ? "rcc_remember_byte"
-         : Pointer == Type::ComplexPointer ? "rcc_remember_complex"
-                                           : "rcc_remember_reference";
+rt::Symbol journalFor(Type Pointer) {
+  return Pointer == Type::IntPointer       ? rt::RememberInt
+         : Pointer == Type::DoublePointer  ? rt::RememberDouble
+         : Pointer == Type::BytePointer    ? rt::RememberByte
+         : Pointer == Type::ComplexPointer ? rt::RememberComplex
+                                           : rt::RememberReference;
 }
 
 class Store {
@@ -252,10 +252,10 @@ private:
     Val Data = B.choose(
         B.less(Length, NewLength),
         [&] {
-          Val Grown = B.effect("rcc_grow", Old.Data.type(),
+          Val Grown = B.effect(rt::Grow,
                                {L.task(), L.bufferNumber(Old.Buffer.value()),
                                 typeName(B, Target.widestType()), NewLength, Length},
-                               ir::flag::Swaps);
+                               Old.Data.type());
           requireAllocated(L, Grown);
           return Grown;
         },
@@ -270,16 +270,13 @@ private:
     const Storage &Memory = *Target.Data->Store;
     if (IsJournaled) {
       L.Now.HasActed = true;
-      L.guard(B.effect("rcc_can_remember", Type::Bool, {L.task()}),
-              "makes very many stores within one statement");
-      B.effect(journalFor(Memory.Data.type()), Type::Void,
-               {L.task(), Memory.Data, Index, represent(B, Item, storedAs(Target.widestType()))},
-               ir::flag::Journaled | ir::flag::MainThread);
+      L.guard(B.effect(rt::CanRemember, {L.task()}), "makes very many stores within one statement");
+      B.effect(journalFor(Memory.Data.type()),
+               {L.task(), Memory.Data, Index, represent(B, Item, storedAs(Target.widestType()))});
     }
     if (Target.widestType() == RCC_STRING)
-      L.guard(B.effect("rcc_prepare_store", Type::Bool,
-                       {L.task(), L.bufferNumber(Memory.Buffer.value()), Index, Item},
-                       ir::flag::MainThread),
+      L.guard(B.effect(rt::PrepareStore,
+                       {L.task(), L.bufferNumber(Memory.Buffer.value()), Index, Item}),
               "ran out of memory");
     storeElement(B, Memory, Index, Item);
   }

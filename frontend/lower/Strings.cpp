@@ -15,11 +15,10 @@ using ir::Type;
 
 namespace {
 
-constexpr std::string_view AsciiMark = "rcc_ascii";
 constexpr std::string_view NeedsR =
     "has text that is invalid or not in UTF-8, or has made many strings since R last took over";
 
-bool isAscii(Val Text) { return Text.Def->is(ir::Opcode::Call) && Text.Def->Symbol == AsciiMark; }
+bool isAscii(Val Text) { return Text.Def->Symbol == rt::Ascii; }
 
 } // namespace
 
@@ -27,43 +26,41 @@ Val referenceTo(Lowering &L, const Value &Known) {
   Place Where = Known.Input    ? L.Result.Inputs[*Known.Input].Where
                 : Known.Source ? Place{.Scope = Place::Constant, .Literal = Known.Source->Source}
                                : Place{.Scope = Place::Constant, .Name = Known.Text};
-  return L.B.call(AsciiMark, Type::Reference, stringAt(L, Where));
+  return L.B.call(rt::Ascii, stringAt(L, Where));
 }
 
 Val isSameString(Lowering &L, Val A, Val C) {
   if (isAscii(A) || isAscii(C))
     return L.B.equal(A, C);
-  return L.B.equal(askOfStrings(L, "rcc_same_string", {A, C}, 1), 1);
+  return L.B.equal(askOfStrings(L, rt::SameString, {A, C}, 1), 1);
 }
 
-Val askOfStrings(Lowering &L, std::string_view Function, llvm::ArrayRef<Val> Arguments,
+Val askOfStrings(Lowering &L, rt::Symbol Routine, llvm::ArrayRef<Val> Arguments,
                  std::int64_t Largest) {
   Builder &B = L.B;
-  Val Answer = B.call(Function, Type::Index, Arguments, {-1, Largest}, ir::flag::MainThread);
+  Val Answer = B.call(Routine, Arguments, {-1, Largest});
   L.guard(B.lessEqual(B.index(0), Answer), NeedsR);
   return B.narrow(Answer, {0, Largest});
 }
 
-Val makeString(Lowering &L, std::string_view Function, llvm::ArrayRef<Val> Arguments) {
-  Val Text = L.B.effect(Function, Type::Reference, Arguments, ir::flag::MainThread);
+Val makeString(Lowering &L, rt::Symbol Routine, llvm::ArrayRef<Val> Arguments) {
+  Val Text = L.B.effect(Routine, Arguments);
   L.guard(L.B.convert(Text, Type::Bool, {}), NeedsR);
   return Text;
 }
 
 Val buildString(Lowering &L, llvm::function_ref<void()> Append) {
-  L.B.effect("rcc_begin_text", Type::Void, L.task(), ir::flag::MainThread);
+  L.B.effect(rt::BeginText, L.task());
   Append();
-  return makeString(L, "rcc_finish_text", L.task());
+  return makeString(L, rt::FinishText, L.task());
 }
 
 void appendItem(Lowering &L, Val Item, Val Tag) {
   Builder &B = L.B;
   if (Item.type() == Type::Reference)
-    B.effect("rcc_append_string", Type::Void, {L.task(), Item, B.boolean(true)},
-             ir::flag::MainThread);
+    B.effect(rt::AppendString, {L.task(), Item, B.boolean(true)});
   else
-    B.effect("rcc_append_number", Type::Void, {L.task(), asDouble(B, Item), Tag},
-             ir::flag::MainThread);
+    B.effect(rt::AppendNumber, {L.task(), asDouble(B, Item), Tag});
 }
 
 Value asStrings(Lowering &L, const Value &V) {
@@ -72,7 +69,7 @@ Value asStrings(Lowering &L, const Value &V) {
   Value Strings = computed(L, RCC_STRING, Numbers.Size, [&](Position Where) {
     Val Item = elementAt(B, Numbers, Where), IsNA = isMissing(B, Item);
     if (Item.type() == Type::Double && !IsNA.is(0))
-      IsNA = B.call("rcc_is_na_real", Type::Bool, Item);
+      IsNA = B.call(rt::IsNAReal, Item);
     return B.choose(
         IsNA, [&] { return missingOf(B, RCC_STRING); },
         [&] { return buildString(L, [&] { appendItem(L, Item, Numbers.Tag); }); });

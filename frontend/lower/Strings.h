@@ -12,10 +12,10 @@ Val referenceTo(Lowering &L, const Value &Known);
 Val isSameString(Lowering &L, Val A, Val C);
 
 /// Calls a function that yields -1 where R must take over.
-Val askOfStrings(Lowering &L, std::string_view Function, llvm::ArrayRef<Val> Arguments,
+Val askOfStrings(Lowering &L, rt::Symbol Routine, llvm::ArrayRef<Val> Arguments,
                  std::int64_t Largest);
 /// Calls a function that yields a new string, or none where R must take over.
-Val makeString(Lowering &L, std::string_view Function, llvm::ArrayRef<Val> Arguments);
+Val makeString(Lowering &L, rt::Symbol Routine, llvm::ArrayRef<Val> Arguments);
 
 /// The string made of what `Append` appends.
 Val buildString(Lowering &L, llvm::function_ref<void()> Append);

@@ -12,6 +12,7 @@ namespace rcc {
 
 using ir::Builder;
 using ir::Opcode;
+using ir::SlotField;
 using ir::Type;
 
 namespace {
@@ -32,9 +33,9 @@ public:
         Seen(L.Result.Inputs[Slot].Expected), Name(L.Result.Inputs[Slot].Where.Name) {}
 
   Value readRange() {
-    Val From = B.convert(field("values[0]", Type::Double, "from"), Type::Index, Range::integers());
+    Val From = B.convert(value(0, Type::Double, "from"), Type::Index, Range::integers());
     return sequence(L, From, B.index(Seen.IsNatural ? 1 : -1), B.index(RCC_INTEGER),
-                    {field("length", Type::Index, "length")}, Range::integers());
+                    {field(SlotField::Length, Type::Index, "length")}, Range::integers());
   }
 
   Value readArray() {
@@ -44,7 +45,7 @@ public:
     Shape Size = readShape();
     if (Seen.Length == 1)
       return registers(B, {readScalar()}, Tag, Size);
-    Val Data = field("data", pointerTo(Seen.Type), "");
+    Val Data = field(SlotField::Data, pointerTo(Seen.Type));
     Value Stored =
         inMemory(B, L.newStorage({.Data = Data, .Input = Slot, .IsLent = true}), Tag, Size);
     if (Seen.Length == Observed::Unknown)
@@ -62,37 +63,43 @@ public:
 
   Val readScalar() {
     if (Seen.Type == RCC_STRING)
-      return field("data", Type::Reference, "", "(rcc_reference)");
-    Val Number = field("values[0]", Type::Double, "");
+      return field(SlotField::Data, Type::Reference);
+    Val Number = value(0, Type::Double);
     if (Seen.Type == RCC_COMPLEX)
-      return makeComplex(B, Number, field("values[1]", Type::Double, "imaginary"));
+      return makeComplex(B, Number, value(1, Type::Double, "imaginary"));
     Val Held = !Seen.IsNatural            ? represent(B, Number, storedAs(Seen.Type))
                : Seen.Type == RCC_LOGICAL ? isTrue(B, Number)
                                           : B.convert(Number, Type::Index, Range::lengths());
-    Held.Def->Hint = Name;
+    Held.Def->Hint = {Name};
     return Held;
   }
 
 private:
-  Val field(const std::string &Field, Type Ty, const std::string &Suffix,
-            const std::string &Cast = {}) {
-    ir::Op *Read = B.emit(Opcode::Text, Ty);
-    Read->Symbol = Cast + "in[" + std::to_string(Slot) + "]." + Field;
-    Read->Hint = Name + (Name.empty() || Suffix.empty() ? "" : "_") + Suffix;
+  Val field(SlotField::Kind Is, Type Ty, std::string_view Suffix = {}) {
+    ir::Op *Read = B.emit(Opcode::Input, Ty);
+    Read->Slot = {Slot, Is};
+    Read->Hint = {Name + (Name.empty() || Suffix.empty() ? "" : "_") + std::string(Suffix)};
     return {Read, Range::lengths()};
   }
 
-  /// The mask changes nothing. It lets LLVM see that a subscript which has been checked is small.
-  Val extent(const std::string &Field) {
-    return field(Field, Type::Index, Field, "__INT_MAX__ & ");
+  Val value(int Position, Type Ty, std::string_view Suffix = {}) {
+    Val Read = field(SlotField::Values, Ty, Suffix);
+    Read.Def->Slot.Position = Position;
+    return Read;
+  }
+
+  Val extent(SlotField::Kind Is) {
+    Val Read = field(Is, Type::Index, SlotField::Names[Is]);
+    Read.Def->Marks |= ir::mark::Extent;
+    return Read;
   }
 
   Shape readShape() {
     bool IsShort = Seen.Length != Observed::Unknown;
-    Shape Size{IsShort ? B.index(Seen.Length) : extent("length")};
+    Shape Size{IsShort ? B.index(Seen.Length) : extent(SlotField::Length)};
     if (Seen.Rank == 2) {
-      Size.Rows = IsShort ? B.index(Seen.Rows) : extent("rows");
-      Size.Columns = IsShort ? B.index(Seen.Length / Seen.Rows) : extent("columns");
+      Size.Rows = IsShort ? B.index(Seen.Rows) : extent(SlotField::Rows);
+      Size.Columns = IsShort ? B.index(Seen.Length / Seen.Rows) : extent(SlotField::Columns);
     }
     if (Seen.Rank != 2)
       Size.Extents = readExtents(Size.Length);
@@ -104,8 +111,7 @@ private:
   llvm::ArrayRef<Val> readExtents(Val Length) {
     std::vector<Val> Extents(Seen.Rank, Length);
     for (int Dimension = 0; Dimension < Seen.Rank && Seen.Rank > 1; ++Dimension)
-      Extents[Dimension] = field("values[" + std::to_string(RCC_FIRST_EXTENT + Dimension) + "]",
-                                 Type::Index, "extent", "(rcc_index)");
+      Extents[Dimension] = value(RCC_FIRST_EXTENT + Dimension, Type::Index, "extent");
     return B.list(Extents);
   }
 
@@ -207,8 +213,8 @@ Value adopt(Lowering &L, const Value &V, int Slot, rcc_type Type) {
   if (!std::exchange(Source.MayBeOverwritten, true))
     Source.Buffer = L.newBuffer();
   int Seeded = Source.Buffer;
-  Storage *Own = callAllocator(L, "rcc_own", Type,
-                               {V.Size.Length, L.bufferNumber(Seeded), V.Data->Store->Data});
+  Storage *Own =
+      callAllocator(L, rt::Own, Type, {V.Size.Length, L.bufferNumber(Seeded), V.Data->Store->Data});
   Own->Epoch = -1; // It may be the very memory that the frame holds.
   return inMemory(L.B, Own, V.Tag, V.Size);
 }
@@ -386,9 +392,9 @@ Value readyToBind(Lowering &L, const Value &V, const Function &Code, const std::
 void assignVariable(Lowering &L, const Key &Name, Value New) {
   if (New.has(Elements::Registers) && New.Data->Items.size() == 1)
     if (ir::Op *Item = New.Data->Items[0].Def; Item->Parent && Item->Hint.empty())
-      Item->Hint = Name.Name;
-  if (New.has(Elements::Memory) && New.Data->Store->Data.Def->Hint == "buffer")
-    New.Data->Store->Data.Def->Hint = Name.Name;
+      Item->Hint = {Name.Name};
+  if (New.has(Elements::Memory) && New.Data->Store->Data.Def->Hint.Name == "buffer")
+    New.Data->Store->Data.Def->Hint = {Name.Name};
   L.Now.Variables[Name] = std::move(New);
 }
 

@@ -22,14 +22,12 @@ constexpr std::int64_t Small = std::int64_t{1} << 26U, Unknown = ir::IntMax + 1;
 
 bool testsSum(const Op &Each) {
   return Each.is(Opcode::Guard) &&
-         llvm::is_contained({"rcc_add_fits", "rcc_increase_fits"}, Each.Operands[0]->Symbol);
+         llvm::is_contained({rt::AddFits, rt::IncreaseFits}, Each.Operands[0]->Symbol);
 }
 
 /// Its size is that of one of its integer operands.
 bool picksOperand(const Op &Each) {
-  return Each.is(Opcode::Select) ||
-         llvm::is_contained({"rcc_integer_min", "rcc_integer_max", "rcc_negate", "rcc_abs"},
-                            Each.Symbol);
+  return Each.is(Opcode::Select) || Each.has(ir::flag::PicksOperand);
 }
 
 /// How often it runs, very roughly.
@@ -84,8 +82,8 @@ private:
         llvm::is_contained({Opcode::Read, Opcode::Write, Opcode::Select, Opcode::Add}, Each.Code);
     const bool IsHarmless =
         llvm::is_contained({Opcode::Load, Opcode::Store, Opcode::Convert}, Each.Code) ||
-        Each.Symbol == "rcc_remember_int";
-    if (Each.isPointer() && !Copies && !Each.is(Opcode::Variable) && Each.Symbol != "rcc_reserve")
+        Each.Symbol == rt::RememberInt;
+    if (Each.isPointer() && !Copies && !Each.is(Opcode::Variable) && Each.Symbol != rt::Reserve)
       Opened.push_back(&Each);
     for (const Op *Operand : Each.Operands)
       if (Operand->isPointer() && Copies)
@@ -126,10 +124,7 @@ public:
     ir::Builder &B = Context.B;
     ir::Block &Body = *Context.Code.Body;
     auto Test = [&](Op *Value, ir::Block &Home, std::size_t Index) {
-      insertOps(B, Home, Index, [&] {
-        B.emit(Opcode::Guard, Type::Void, B.call("rcc_is_small", Type::Bool, anyValue(Value)))
-            ->Integer = Failure;
-      });
+      insertOps(B, Home, Index, [&] { B.guard(B.call(rt::IsSmall, anyValue(Value)), Failure); });
     };
     for (Op *Source : Sources)
       if (Body.contains(*Source))
@@ -160,7 +155,7 @@ private:
       return std::abs(Value.Integer);
     if (Value.Magnitude && *Value.Magnitude <= Small)
       return *Value.Magnitude;
-    if (Value.Symbol == "rcc_add")
+    if (Value.Symbol == rt::Add)
       return sumOf(Value);
     if (picksOperand(Value)) {
       std::int64_t Largest = 0;

@@ -49,7 +49,7 @@ Op *fillingStore(const Op &Fill) {
   });
   Op *Store = Stores.size() == 1 && Stores[0]->is(Opcode::Store) ? Stores[0] : nullptr;
   return Store && Store->Parent == Fill.Bodies[0] && Store->Operands[1] == Fill.Facts->Counter &&
-                 Store->Operands[0]->Symbol == "rcc_reserve" &&
+                 Store->Operands[0]->Symbol == rt::Reserve &&
                  Store->Operands[0]->Parent == Fill.Parent
              ? Store
              : nullptr;

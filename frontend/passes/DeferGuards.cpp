@@ -53,9 +53,8 @@ std::size_t gatherIntoFlag(ir::Builder &B, ir::Block &Home, std::size_t Index,
     insertOps(B, *Test->Parent, Position,
               [&] { B.write(Flag, B.both(B.read(Flag, {}), {Test->Operands[0], {}})); });
   }
-  return Added + insertOps(B, Home, Index + Added + 1, [&] {
-           B.emit(Opcode::Guard, ir::Type::Void, {B.read(Flag, {})})->Integer = Guards[0]->Integer;
-         });
+  return Added + insertOps(B, Home, Index + Added + 1,
+                           [&] { B.guard(B.read(Flag, {}), Guards[0]->GuardNumber); });
 }
 
 void deferIn(PassContext &Context, ir::Block &Part) {
@@ -66,10 +65,12 @@ void deferIn(PassContext &Context, ir::Block &Part) {
     if (!Each.Facts)
       continue;
     std::vector<Op *> Guards = deferrableGuards(*Each.Bodies[0]);
-    auto AssumedBy = [&](const Op *Test) { return Context.Result.Guards[Test->Integer].Assumed; };
+    auto AssumedBy = [&](const Op *Test) {
+      return Context.Result.Guards[Test->GuardNumber].Assumed;
+    };
     if (Each.is(Opcode::Launch))
       for (Op *Test : Guards)
-        Test->Flags |= ir::flag::Deferred;
+        Test->Marks |= ir::mark::Deferred;
     else if (Each.Facts->IsElementwise && !Guards.empty() &&
              llvm::all_equal(llvm::map_range(Guards, AssumedBy)))
       Index += gatherIntoFlag(Context.B, Part, Index, Guards);

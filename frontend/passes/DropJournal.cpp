@@ -14,7 +14,7 @@ using ir::Opcode;
 
 namespace {
 
-bool asksForRoom(const Op &Each) { return Each.Symbol == "rcc_can_remember"; }
+bool asksForRoom(const Op &Each) { return Each.Symbol == rt::CanRemember; }
 
 bool checksRoom(const Op &Each) { return Each.is(Opcode::Guard) && asksForRoom(*Each.Operands[0]); }
 
@@ -26,7 +26,7 @@ void dropJournal(PassContext &Context) {
   std::set<int> Undoing; // The exits that need the journal.
   ir::walk(*Context.Code.Body, [&](const Op &Each) {
     if (checksRoom(Each))
-      Undoing.insert(Result.Guards[Each.Integer].Exit);
+      Undoing.insert(Result.Guards[Each.GuardNumber].Exit);
   });
   auto Forces = [&](const Guard &Way) {
     return Way.Then == Guard::Force && Undoing.contains(Way.Exit);

@@ -15,18 +15,7 @@ using ir::Type;
 
 namespace {
 
-/// The functions that give NA only for NA, each with its form for operands that are not. An
-/// overflow has a guard of its own.
-const std::map<std::string_view, std::string_view> PlainForms = {
-    {"rcc_add", "rcc_plain_add"},
-    {"rcc_add_fits", "rcc_plain_add_fits"},
-    {"rcc_multiply", "rcc_plain_multiply"},
-    {"rcc_multiply_fits", "rcc_plain_multiply_fits"},
-    {"rcc_integer_max", "rcc_plain_max"},
-    {"rcc_integer_min", "rcc_integer_min"},
-    {"rcc_negate", "rcc_negate"},
-    {"rcc_abs", "rcc_abs"},
-    {"rcc_as_double", "rcc_plain_as_double"}};
+rt::Symbol plainFormOf(const Op &Each) { return ir::infoOf(Each.Symbol).WithoutNA; }
 
 bool isNA(const Op &Each) {
   return Each.is(Opcode::Constant) && Each.Ty == Type::Int && Each.Integer == RCC_NA_INT;
@@ -74,16 +63,15 @@ private:
 
   static bool passesOperandsOn(const Op &Each) {
     if (Each.is(Opcode::Convert))
-      return Each.Operands[0]->Ty <= Type::Index;
+      return isWhole(Each.Operands[0]->Ty);
     if (Each.is(Opcode::Load))
       return Each.Operands[0]->Ty == Type::IntPointer;
     return Each.is(Opcode::Read) || Each.is(Opcode::Variable) || Each.is(Opcode::Select) ||
-           Each.is(Opcode::Add) || Each.Symbol == "rcc_reserve" || PlainForms.contains(Each.Symbol);
+           Each.is(Opcode::Add) || Each.Symbol == rt::Reserve || plainFormOf(Each) != rt::None;
   }
 
   static bool leavesMemoryClean(const Op &Each) {
-    return Each.is(Opcode::Convert) || Each.Symbol == "rcc_remember_int" ||
-           Each.Symbol == "rcc_draw_integers";
+    return Each.is(Opcode::Convert) || Each.has(ir::flag::StoresNoNA);
   }
 
   void addEdges(const Op &Each) {
@@ -101,7 +89,7 @@ private:
 
   /// Adds the values that are not NA if `Condition` is `Truth`.
   static void learn(const Op &Condition, bool Truth, Facts &Present) {
-    if (Truth ? Condition.Symbol == "rcc_is_small" : isTestForNA(Condition))
+    if (Truth ? Condition.Symbol == rt::IsSmall : isTestForNA(Condition))
       Present.insert(Condition.Operands[0]);
     else if (Condition.is(Opcode::Not) || Condition.is(Truth ? Opcode::And : Opcode::Or))
       for (const Op *Part : Condition.Operands)
@@ -168,8 +156,8 @@ void dropMissingTests(PassContext &Context) {
       Simpler[&Each] = Context.B.boolean(false).Def;
     else if (Op *Result = folded(Context.B, Each))
       Simpler[&Each] = Result;
-    else if (PlainForms.contains(Each.Symbol) && llvm::none_of(Each.Operands, MayBeNA))
-      Each.Symbol = PlainForms.at(Each.Symbol);
+    else if (plainFormOf(Each) != rt::None && llvm::none_of(Each.Operands, MayBeNA))
+      Each.Symbol = plainFormOf(Each);
   });
   ir::eraseIf(*Context.Code.Body, [&](const Op &Each) {
     return Each.is(Opcode::Guard) && Each.Operands[0] == Context.B.boolean(true).Def;

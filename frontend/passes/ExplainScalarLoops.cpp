@@ -12,9 +12,8 @@ namespace {
 std::string whyCallIsScalar(const Op &Call) {
   if (Call.has(ir::flag::Draws))
     return "it draws one number at a time";
-  const Builtin *Row = llvm::find_if(builtins(), [&](const Builtin &Each) {
-    return !Each.Symbol.empty() && Each.Symbol == Call.Symbol;
-  });
+  const Builtin *Row =
+      llvm::find_if(builtins(), [&](const Builtin &Each) { return Each.Symbol == Call.Symbol; });
   return "it calls " +
          (Row == builtins().end() ? "a function" : "`" + std::string(Row->Name) + "`") +
          ", which works on one number at a time";
@@ -38,8 +37,8 @@ std::string whyScalar(const PassContext &Context, const Op &Loop) {
       Reason = whyCallIsScalar(Each);
     else if (Each.is(Opcode::Goto) && !Body.contains(*Each.Target))
       Reason = "it can stop early";
-    else if (Each.isGuard() && !Each.has(ir::flag::Deferred))
-      Reason = "each iteration checks whether it " + Context.Result.Guards[Each.Integer].Reason;
+    else if (Each.isGuard() && !Each.isMarked(ir::mark::Deferred))
+      Reason = "each iteration checks whether it " + Context.Result.Guards[Each.GuardNumber].Reason;
   });
   if (!Reason.empty())
     return Reason;

@@ -24,9 +24,9 @@ llvm::SmallVector<Op *> writesOf(const ir::Block &Arm) {
 }
 
 bool isCheap(const Op *Each) {
-  bool Divides = Each->Symbol.ends_with("_modulo") || Each->Symbol.ends_with("_quotient");
   return Each->is(Opcode::Check) || Each->is(Opcode::Write) ||
-         (Each->isPure() && Each->Ty <= ir::Type::Index && !Divides && !Each->is(Opcode::Convert));
+         (Each->isPure() && isWhole(Each->Ty) && !Each->has(ir::flag::Divides) &&
+          !Each->is(Opcode::Convert));
 }
 
 bool canFlatten(const Op &If) {

@@ -38,7 +38,7 @@ std::size_t sumsIn(const Op &Loop) {
 
 /// Whether SpreadSums could put four copies of it side by side.
 bool suitsSum(const Op &Each) {
-  return !Each.isGuard() && (!Each.has(ir::flag::Pinned) || Each.Symbol == "rcc_sqrt");
+  return !Each.isGuard() && (!Each.has(ir::flag::Pinned) || Each.Symbol == rt::Sqrt);
 }
 
 void concatenate(ir::Reduction &Whole, const ir::Reduction &Part) {
@@ -74,15 +74,15 @@ public:
 
 private:
   bool mayLeaveEarlier(const Op &Test) const {
-    const Guard &Way = Context.Result.Guards[Test.Integer];
+    const Guard &Way = Context.Result.Guards[Test.GuardNumber];
     return Way.Then == Guard::General || Way.Then == Guard::Retry;
   }
 
   bool isUnseen(const Op &Data) const {
-    return Data.Symbol == "rcc_reserve" && pointeeOf(Data.Ty) <= Type::Double &&
-           Data.Ty != Type::BytePointer && !ir::any(*Context.Code.Exits[Exit], [&](const Op &Each) {
-             return llvm::is_contained(Each.Operands, &Data);
-           });
+    return Data.Symbol == rt::Reserve &&
+           (Data.Ty == Type::IntPointer || Data.Ty == Type::DoublePointer) &&
+           !ir::any(*Context.Code.Exits[Exit],
+                    [&](const Op &Each) { return llvm::is_contained(Each.Operands, &Data); });
   }
 
   /// It fills vectors element by element, or sums them, and could run in lanes.
@@ -146,10 +146,10 @@ private:
     if (Each.is(Opcode::Store))
       return Each.Operands[0]->is(Opcode::Array) || isUnseen(*Each.Operands[0]);
     if (Each.is(Opcode::Effect))
-      return Each.Symbol == "rcc_reserve";
+      return Each.Symbol == rt::Reserve;
     if (Each.is(Opcode::Loop))
       return Each.Facts->IsElementwise;
-    return !Each.has(ir::flag::MainThread) && Each.Code <= Opcode::If;
+    return !Each.has(ir::flag::MainThread) && !Each.does(ir::effect::Jumps | ir::effect::Outlined);
   }
 
   bool findSunk() {
@@ -179,7 +179,7 @@ private:
     for (std::size_t Index = positionOf(Early), Last = positionOf(Late); Index <= Last; ++Index)
       walkFrom(*Home.Ops[Index], [&](const Op &Each) {
         if (Each.canFail() || Each.Facts)
-          Guards[Each.Facts ? Each.Facts->EntryGuard : Each.Integer].Exit = Exit;
+          Guards[Each.Facts ? Each.Facts->EntryGuard : Each.GuardNumber].Exit = Exit;
       });
   }
 
@@ -211,12 +211,12 @@ private:
     llvm::append_range(All, Body.Ops);
     Body.Ops = {Late.Facts->Counter};
     Substitution Same = {{Early.Facts->Counter, Late.Facts->Counter}};
-    std::map<std::tuple<Opcode, Type, std::vector<Op *>, std::string>, Op *> Known;
+    std::map<std::tuple<Opcode, Type, std::vector<Op *>, rt::Symbol>, Op *> Known;
     for (Op *Each : All) {
       walkFrom(*Each, [&](Op &Part) { substitute(Part, Same); });
       std::vector<Op *> Operands(Each->Operands.begin(), Each->Operands.end());
       if (Each->is(Opcode::Store))
-        Known[{Opcode::Load, Operands[2]->Ty, {Operands[0], Operands[1]}, ""}] = Operands[2];
+        Known[{Opcode::Load, Operands[2]->Ty, {Operands[0], Operands[1]}, rt::None}] = Operands[2];
       if (Each->isPure() || Each->is(Opcode::Load) || Each->is(Opcode::Poll))
         if (Op *&First = Known.try_emplace({Each->Code, Each->Ty, Operands, Each->Symbol}, Each)
                              .first->second;
@@ -232,7 +232,7 @@ private:
 
   /// `sqrt(r2)` needs no guard, once `r2` is seen to be a sum of squares.
   static bool alwaysHolds(const Op &Test) {
-    return Test.is(Opcode::Guard) && Test.Operands[0]->Symbol == "rcc_not_negative" &&
+    return Test.is(Opcode::Guard) && Test.Operands[0]->Symbol == rt::NotNegative &&
            ir::isNeverNegative(*Test.Operands[0]->Operands[0]);
   }
 

@@ -50,8 +50,8 @@ private:
 
   bool isInvariantLoad(const Op &Load) {
     const Op *Data = Load.Operands[0];
-    return Load.Ty <= ir::Type::Double && !Body.contains(*Data) &&
-           degreeOf(Load.Operands[1]) == 0 && !ir::any(Body, [&](const Op &Each) {
+    return isReal(Load.Ty) && !Body.contains(*Data) && degreeOf(Load.Operands[1]) == 0 &&
+           !ir::any(Body, [&](const Op &Each) {
              return Each.Callee || (Each.is(Opcode::Effect) && !Each.has(ir::flag::Commit)) ||
                     (Each.is(Opcode::Store) && Each.Operands[0] == Data);
            });
@@ -101,11 +101,11 @@ private:
   }
 
   bool hoist(const Op &Test) {
-    const Guard &Original = Context.Result.Guards[Test.Integer];
+    const Guard &Original = Context.Result.Guards[Test.GuardNumber];
     const Speculation Bet{Original.At, Assumption::Hoisted};
     bool IsCheck = Test.is(Opcode::Check);
     auto IsInvariant = [&](const Op *Operand) { return degreeOf(Operand) == 0; };
-    if (Test.has(ir::flag::Immovable) || Context.Options.Refuted.contains(Bet) ||
+    if (Test.isMarked(ir::mark::Immovable) || Context.Options.Refuted.contains(Bet) ||
         (Original.Then != Guard::General && Original.Then != Guard::Retry) ||
         (!IsCheck && Test.Operands[0]->isFalse()) ||
         degreeOf(Test.Operands[0]) > (IsCheck ? 1 : 0) ||
@@ -116,8 +116,7 @@ private:
     Context.Result.Guards[Number].At = Bet.first;
     Val Count{Loop.Operands[0], ir::Range::lengths()}, First = B.index(0), IsEmpty = isEmpty();
     if (!IsCheck) {
-      B.emit(Opcode::Guard, ir::Type::Void, {B.either(IsEmpty, valueAt(Test.Operands[0], First))})
-          ->Integer = Number;
+      B.guard(B.either(IsEmpty, valueAt(Test.Operands[0], First)), Number);
       return true;
     }
     Val Limit = valueAt(Test.Operands[1], First),
@@ -125,7 +124,7 @@ private:
     for (Val End : {First, B.add(Count, -1)})
       if (End.Def == First.Def || !IsInvariant(Test.Operands[0]))
         B.emit(Opcode::Check, ir::Type::Void, {valueAt(Test.Operands[0], End), Limit, Excused})
-            ->Integer = Number;
+            ->GuardNumber = Number;
     return true;
   }
 

@@ -38,7 +38,7 @@ private:
   Val length() const { return {Inner->Operands[0], ir::Range::lengths()}; }
 
   Val lowBits(Val Number) {
-    return B.call("rcc_low_bits", ir::Type::Index, {Number, B.index(FactorBits)}, {0, Factor - 1});
+    return B.call(rt::LowBits, {Number, B.index(FactorBits)}, {0, Factor - 1});
   }
 
   /// What the outer iteration `Counter` can work out before its inner loop.
@@ -76,8 +76,7 @@ private:
     const llvm::ArrayRef All(Copiers);
     const std::int64_t Edge = (Factor - 1) * Skew; // So many at each end get fewer terms.
     // If LLVM saw that one step loads what the last did, it would shuffle lanes to save the load.
-    const Val Lag = B.index(Skew),
-              Hidden = Skew == 0 ? Lag : B.call("rcc_opaque", ir::Type::Index, Lag, {0, 1});
+    const Val Lag = B.index(Skew), Hidden = Skew == 0 ? Lag : B.call(rt::Conceal, Lag, {0, 1});
     emitLoopLike(B, *Inner, B.add(length(), -Edge),
                  [&](Val Step) { update(All, B.add(Step, Edge), Hidden); });
     for (std::int64_t Step = 0; Step < Edge; ++Step) {

@@ -61,11 +61,12 @@ public:
   /// Returns the number of ops added after it.
   std::size_t convert(ir::Block &Home, std::size_t Index) {
     Loop.Code = Opcode::Launch;
-    Loop.Integer = Restart            ? *Restart
-                   : NeedsPreciseExit ? Context.deriveGuard(Facts.EntryGuard, Guard::Retry, bet())
-                                      : Facts.EntryGuard;
+    Loop.GuardNumber = Restart ? *Restart
+                       : NeedsPreciseExit
+                           ? Context.deriveGuard(Facts.EntryGuard, Guard::Retry, bet())
+                           : Facts.EntryGuard;
     if (FirstGuard && !NeedsPreciseExit && !Restart)
-      Context.Result.Guards[Loop.Integer].Reason = FirstGuard->Reason;
+      Context.Result.Guards[Loop.GuardNumber].Reason = FirstGuard->Reason;
     llvm::erase_if(Body.Ops, [&](const Op *Each) { return llvm::is_contained(LastValues, Each); });
     ir::Builder &B = Context.B;
     return insertOps(B, Home, Index + 1, [&] {
@@ -79,9 +80,8 @@ public:
     if (!Facts.Repeats || Facts.Reduces || !whySerial().empty() || !LastValues.empty())
       return;
     ir::Builder &B = Context.B;
-    insertOps(B, Body, 0, [&] {
-      B.effect("rcc_independent", ir::Type::Void, {{Facts.Counter, {}}, B.boolean(true)});
-    });
+    insertOps(B, Body, 0,
+              [&] { B.effect(rt::Independent, {{Facts.Counter, {}}, B.boolean(true)}); });
   }
 
 private:
@@ -110,8 +110,7 @@ private:
     if (&Value == Facts.Counter)
       return B.add({Loop.Operands[0], ir::Range::lengths()}, -1).Def;
     Op *Copy = B.create(Value.Code, Value.Ty);
-    std::tie(Copy->Flags, Copy->Operands, Copy->Integer, Copy->Real, Copy->Symbol) =
-        std::tie(Value.Flags, Value.Operands, Value.Integer, Value.Real, Value.Symbol);
+    std::tie(Copy->Operands, Copy->Symbol) = std::tie(Value.Operands, Value.Symbol);
     for (Op *&Part : Copy->Operands)
       Part = atLastIteration(*Part);
     return B.append(Copy);
@@ -133,22 +132,18 @@ private:
     });
   }
 
-  /// A variable's hint is its name in R, followed by which part of the value it holds.
   std::string whyCarried(const Op &Variable) const {
     const Node &Code = *Context.Result.Sites[Facts.Site].Code;
-    auto [Name, Part] = llvm::StringRef(Variable.Hint).rsplit('_');
     if (!Code.isLoop() && !Code.Does.Loops)
       return "each element depends on those before it";
-    if (!Code.Owner->hasLocal(Variable.Hint) &&
-        llvm::is_contained({"type", "length", "rows", "columns", "extent"}, Part))
-      return (Part == "type" ? "the type of `" : "the size of `") + Name.str() +
-             "` changes from one iteration to the next";
-    return "`" +
-           (Part == "name" && !Code.Owner->hasLocal(Variable.Hint) ? Name.str() : Variable.Hint) +
-           "` is carried from one iteration to the next, or used afterwards";
+    const auto &[Name, Holds] = Variable.Hint;
+    if (Holds == ir::NameHint::Elements || Holds == ir::NameHint::FirstName)
+      return "`" + Name + "` is carried from one iteration to the next, or used afterwards";
+    return (Holds == ir::NameHint::Type ? "the type of `" : "the size of `") + Name +
+           "` changes from one iteration to the next";
   }
 
-  std::string obstacleInGuard(std::int64_t Number) {
+  std::string obstacleInGuard(int Number) {
     const Guard &Way = Context.Result.Guards[Number];
     if (llvm::is_contained({Assumption::Small, Assumption::Scanned}, Way.Assumed.second))
       Restart = Number;
@@ -163,7 +158,7 @@ private:
   }
 
   std::string obstacle(const Op &Each) {
-    if (Each.Symbol == "rcc_call_back")
+    if (Each.Symbol == rt::CallBack)
       return "it calls back into R";
     if (Each.has(ir::flag::MainThread))
       return Each.has(ir::flag::Draws) ? "it draws random numbers"
@@ -173,7 +168,7 @@ private:
     if (Each.is(Opcode::Goto) && !Body.contains(*Each.Target))
       return "it can stop early";
     if (Each.isGuard())
-      return obstacleInGuard(Each.Integer);
+      return obstacleInGuard(Each.GuardNumber);
     if (Each.is(Opcode::Write) && !isOwn(*Each.Operands[0])) {
       if (!isLastValue(Each))
         return whyCarried(*Each.Operands[0]);
@@ -222,7 +217,8 @@ private:
     for (const Access &Store : Accesses)
       for (const Access &Other : Accesses)
         if (Store.Writes && Store.Base == Other.Base && mayMeet(Store, Other))
-          return "different iterations may touch the same element of `" + Store.Base->Hint + "`";
+          return "different iterations may touch the same element of `" + Store.Base->Hint.Name +
+                 "`";
     return "";
   }
 
@@ -234,7 +230,7 @@ private:
   /// Only a serial rerun can tell which assumption failed, or in which iteration.
   bool NeedsPreciseExit = false;
   /// Any failure is first blamed on a bet that restarts the region, which costs least to give up.
-  std::optional<std::int64_t> Restart;
+  std::optional<int> Restart;
   std::vector<const Op *> LastValues;
 };
 

@@ -30,10 +30,10 @@ bool isWhole(const Op &Value) {
   if (Value.is(Opcode::Constant))
     return std::floor(Value.Real) == Value.Real;
   if (Value.is(Opcode::Convert))
-    return Value.Operands[0]->Ty <= Type::Int;
+    return isIntegral(Value.Operands[0]->Ty);
   if (Value.is(Opcode::Add) || Value.is(Opcode::Subtract) || Value.is(Opcode::Multiply))
     return isWhole(*Value.Operands[0]) && isWhole(*Value.Operands[1]);
-  return llvm::is_contained({"rcc_floor", "rcc_ceiling", "rcc_trunc"}, Value.Symbol);
+  return Value.has(ir::flag::Integral);
 }
 
 class Buffer {
@@ -43,11 +43,11 @@ public:
   void narrow() {
     if (!findAccesses() || !findExits())
       return;
-    if (Data.Operands[ElementType]->Symbol == "RCC_LOGICAL" &&
+    if (Data.Operands[ElementType]->Symbol == rt::LogicalType &&
         llvm::all_of(Stores, [](const Op *Store) { return isFlag(*Store->Operands[2]); }))
-      holdAs(Type::BytePointer, "rcc_widen_bytes");
+      holdAs(Type::BytePointer, rt::WidenBytes);
     else if (Data.Ty == Type::DoublePointer && betOnSubscripts())
-      holdAs(Type::IntPointer, "rcc_widen_integers");
+      holdAs(Type::IntPointer, rt::WidenIntegers);
   }
 
 private:
@@ -79,12 +79,11 @@ private:
     });
   }
 
-  void holdAs(Type Pointer, std::string_view Widening) {
+  void holdAs(Type Pointer, rt::Symbol Widening) {
     Data.Ty = Pointer;
     for (int Exit : Exits)
-      insertOps(B, *Context.Code.Exits[Exit], 0, [&] {
-        B.effect(Widening, Type::Void, {anyValue(&Data), anyValue(Data.Operands[Length])});
-      });
+      insertOps(B, *Context.Code.Exits[Exit], 0,
+                [&] { B.effect(Widening, {anyValue(&Data), anyValue(Data.Operands[Length])}); });
   }
 
   bool isLoaded(const Op &Conversion) const {
@@ -97,7 +96,7 @@ private:
     const Op *Loop = nullptr;
     bool Subscripts = false;
     ir::walk(*Context.Code.Body, [&](const Op &Each) {
-      Subscripts |= Each.Symbol == "rcc_as_index" && isLoaded(Each);
+      Subscripts |= Each.Symbol == rt::AsIndex && isLoaded(Each);
       if (Stores.size() == 1 && Each.Facts && Each.Bodies[0] == Stores[0]->Parent)
         Loop = &Each;
     });
@@ -116,9 +115,9 @@ private:
       return false;
     insertOps(B, *Stores[0]->Parent, positionOf(*Stores[0]), [&] {
       ir::Val Stored = anyValue(Stores[0]->Operands[2]);
-      B.emit(Opcode::Guard, Type::Void, B.call("rcc_is_subscript", Type::Bool, Stored))->Integer =
-          Context.deriveGuard(Loop->Facts->EntryGuard, Guard::Retry, Bet);
-      Stores[0]->Operands[2] = B.call("rcc_as_integer", Type::Int, Stored).Def;
+      B.guard(B.call(rt::IsSubscript, Stored),
+              Context.deriveGuard(Loop->Facts->EntryGuard, Guard::Retry, Bet));
+      Stores[0]->Operands[2] = B.call(rt::AsInteger, Stored).Def;
     });
     loadIntegers();
     return true;
@@ -134,13 +133,13 @@ private:
     Substitution Simpler;
     ir::walk(*Context.Code.Body, [&](Op &Each) {
       substitute(Each, Simpler);
-      if (isLoaded(Each) && Each.Symbol == "rcc_fits_integer")
+      if (isLoaded(Each) && Each.Symbol == rt::FitsInteger)
         Simpler[&Each] = B.boolean(true).Def;
-      else if (isLoaded(Each) && Each.Symbol == "rcc_as_integer")
+      else if (isLoaded(Each) && Each.Symbol == rt::AsInteger)
         Simpler[&Each] = Each.Operands[0]->Operands[0];
-      else if (isLoaded(Each) && Each.Symbol == "rcc_as_index")
+      else if (isLoaded(Each) && Each.Symbol == rt::AsIndex)
         std::tie(Each.Code, Each.Symbol, Each.Operands) =
-            std::tuple(Opcode::Convert, "", Each.Operands[0]->Operands);
+            std::tuple(Opcode::Convert, rt::None, Each.Operands[0]->Operands);
     });
   }
 
@@ -156,7 +155,7 @@ private:
 void narrowBuffers(PassContext &Context) {
   std::vector<Op *> Reserved;
   ir::walk(*Context.Code.Body, [&](Op &Each) {
-    if (Each.Symbol == "rcc_reserve" && Each.Operands[Number]->is(Opcode::Constant))
+    if (Each.Symbol == rt::Reserve && Each.Operands[Number]->is(Opcode::Constant))
       Reserved.push_back(&Each);
   });
   for (Op *Data : Reserved)

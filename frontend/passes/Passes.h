@@ -70,7 +70,7 @@ std::optional<std::int64_t> strideOf(const ir::Op &Index, const ir::Op &Loop);
 inline bool remembers(const ir::Op &Each) {
   return Each.has(ir::flag::Journaled) && !Each.has(ir::flag::Draws);
 }
-inline bool marksIndependence(const ir::Op *Each) { return Each->Symbol == "rcc_independent"; }
+inline bool marksIndependence(const ir::Op *Each) { return Each->Symbol == rt::Independent; }
 /// Whether it is a call that no SIMD instruction or vector routine can stand in for.
 bool isScalarCall(const ir::Op &Each);
 

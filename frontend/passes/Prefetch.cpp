@@ -21,13 +21,6 @@ namespace {
 constexpr std::int64_t Distance = 8;
 constexpr std::size_t MostTargets = 3;
 
-/// The C expression for the length of the input that `Data` points to; empty if it is not one.
-std::string lengthOfInput(const Op &Data) {
-  llvm::StringRef Slot = Data.Symbol;
-  bool IsInput = Data.is(Opcode::Text) && Slot.starts_with("in[") && Slot.consume_back(".data");
-  return IsInput ? Slot.str() + ".length" : "";
-}
-
 /// The vectors from outside `Body` that it reads at the subscript `Source`, or near it.
 llvm::SetVector<Op *> targetsOf(const Op &Source, ir::Block &Body) {
   std::set<const Op *> Copies = {&Source};
@@ -36,7 +29,7 @@ llvm::SetVector<Op *> targetsOf(const Op &Source, ir::Block &Body) {
     if (Each.Operands.empty())
       return;
     bool Shifts = Each.is(Opcode::Subtract) && Each.Operands[1]->is(Opcode::Constant);
-    bool Converts = Each.is(Opcode::Convert) || Each.Symbol == "rcc_as_index";
+    bool Converts = Each.is(Opcode::Convert) || Each.Symbol == rt::AsIndex;
     if ((Shifts || Converts || Each.is(Opcode::Read)) && Copies.contains(Each.Operands[0]))
       Copies.insert(&Each);
     else if (Each.is(Opcode::Write) && Copies.contains(Each.Operands[1]))
@@ -58,7 +51,7 @@ void prefetchIn(ir::Builder &B, Op &Loop) {
   std::vector<Op *> Sources;
   ir::walk(Body, [&](Op &Each) {
     if (!Each.is(Opcode::Load) || (Each.Ty != Type::Int && Each.Ty != Type::Double) ||
-        lengthOfInput(*Each.Operands[0]).empty())
+        !Each.Operands[0]->is(Opcode::Input))
       return;
     Affine Index = ir::linearForm(*Each.Operands[1]);
     if (Index.Terms.contains(Loop.Facts->Counter) && Index.Terms[Loop.Facts->Counter] == 1)
@@ -67,13 +60,13 @@ void prefetchIn(ir::Builder &B, Op &Loop) {
   for (Op *Source : Sources)
     if (llvm::SetVector<Op *> Targets = targetsOf(*Source, Body); !Targets.empty())
       insertOps(B, *Source->Parent, positionOf(*Source) + 1, [&] {
-        Val Last = B.add(B.name(lengthOfInput(*Source->Operands[0])), -1);
+        Val Last = B.add(B.lengthOfInput(Source->Operands[0]->Slot.Number), -1);
         Val Later = B.load(anyValue(Source->Operands[0]),
                            B.min(B.add(anyValue(Source->Operands[1]), Distance), Last));
         if (Later.type() == Type::Double)
-          Later = B.call("rcc_as_integer", Type::Int, Later);
+          Later = B.call(rt::AsInteger, Later);
         for (Op *Target : Targets)
-          B.effect("RCC_PREFETCH", Type::Void, {anyValue(Target), Later});
+          B.effect(rt::Prefetch, {anyValue(Target), Later});
       });
 }
 

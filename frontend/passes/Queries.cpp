@@ -50,8 +50,7 @@ std::optional<std::int64_t> strideOf(const ir::Op &Index, const ir::Op &Loop) {
 }
 
 bool isScalarCall(const ir::Op &Each) {
-  return Each.has(ir::flag::Pinned) && Each.Symbol != "rcc_sqrt" && Each.Symbol != "rcc_sign" &&
-         !Each.Symbol.starts_with("rcc_simd_");
+  return Each.has(ir::flag::Pinned) && !Each.has(ir::flag::HasLanes);
 }
 
 std::size_t insertOps(ir::Builder &B, ir::Block &Home, std::size_t Index,

@@ -34,9 +34,7 @@ private:
   }
 
   static bool hasEffect(const Op &Each) {
-    return Each.isGuard() || Each.is(Opcode::Store) || Each.is(Opcode::Goto) ||
-           Each.is(Opcode::Invoke) || Each.is(Opcode::Effect) || Each.is(Opcode::Output) ||
-           (Each.is(Opcode::Loop) && Each.Operands.empty());
+    return Each.does(ir::effect::Kept) || (Each.is(Opcode::Loop) && Each.Operands.empty());
   }
 
   void survey(ir::Block &Body, Op *Owner, bool InKernel) {
@@ -73,14 +71,14 @@ private:
     if (Each.Callee)
       markAll(Each.Callee->Results);
     if (Each.canFail() && !Enclosed.contains(&Each))
-      markExit(Each.Integer);
+      markExit(Each.GuardNumber);
     if (Each.is(Opcode::Loop) && KeepsEntries) // A later pass may put a guard in front of it.
       markExit(Each.Facts->EntryGuard);
   }
 
-  void markExit(std::int64_t GuardNumber) {
+  void markExit(int GuardNumber) {
     for (Op *Each : Context.Code.Exits[Context.Result.Guards[GuardNumber].Exit]->Ops)
-      if (Each->is(Opcode::Output) || Each->is(Opcode::Effect))
+      if (Each->does(ir::effect::Kept))
         mark(Each);
   }
 

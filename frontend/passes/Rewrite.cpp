@@ -73,7 +73,7 @@ Val Copier::operator()(Op *Value) {
     Copy = B.add(Parts[0], Parts[1]);
   } else {
     Copy = anyValue(B.emit(Value->Code, Value->Ty, Parts));
-    std::tie(Copy.Def->Symbol, Copy.Def->Flags) = std::tie(Value->Symbol, Value->Flags);
+    Copy.Def->Symbol = Value->Symbol;
   }
   Copies[Value] = Copy.Def;
   return Copy;

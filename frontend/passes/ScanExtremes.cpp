@@ -49,18 +49,20 @@ public:
   void split(int Failure) {
     ir::walk(Body, [&](Op &Each) {
       substitute(Each, {{Extreme, Extreme->Operands[0]}});
-      Each.Integer = Each.canFail() ? Failure : Each.Integer;
+      if (Each.canFail())
+        Each.GuardNumber = Failure;
     });
     Loop.Facts->IsElementwise = true;
     const Val Count{Loop.Operands[0], ir::Range::lengths()};
     insertOps(B, *Loop.Parent, positionOf(Loop) + 1, [&] {
       B.when(B.less(B.index(0), Count), [&] {
         Copier AtFirst{B, Body, {{Loop.Facts->Counter, B.index(0).Def}}};
-        const Val Done = B.effect(
-            "rcc_scan_extremes", Type::Bool,
-            {B.offset(anyValue(Store->Operands[0]), AtFirst(Previous->Operands[1])), Count,
-             Step ? anyValue(Step) : B.index(0), B.boolean(Extreme->Symbol != "rcc_integer_min")});
-        B.emit(Opcode::Guard, Type::Void, Done)->Integer = Failure;
+        const Val Done =
+            B.effect(rt::ScanExtremes,
+                     {B.offset(anyValue(Store->Operands[0]), AtFirst(Previous->Operands[1])), Count,
+                      Step ? anyValue(Step) : B.constant(Type::Int, 0),
+                      B.boolean(Extreme->Symbol != rt::IntegerMin)});
+        B.guard(Done, Failure);
       });
     });
   }
@@ -73,9 +75,11 @@ private:
       return !Body.contains(*Each.Operands[0]);
     if (Each.is(Opcode::Guard))
       return !llvm::is_contained({Guard::General, Guard::Retry},
-                                 Context.Result.Guards[Each.Integer].Then);
-    return isScalarCall(Each) ||
-           (Each.Code > Opcode::Load && !Each.is(Opcode::Poll) && !Each.is(Opcode::If));
+                                 Context.Result.Guards[Each.GuardNumber].Then);
+    if (Each.is(Opcode::Poll) || Each.is(Opcode::If))
+      return false;
+    using namespace ir::effect;
+    return isScalarCall(Each) || Each.does(Writes | Exports | Fails | Controls);
   }
 
   /// ShortenChains has put the serial operand last.
@@ -83,10 +87,10 @@ private:
     if (!Store || Body.contains(*Store->Operands[0]) || strideOf(*Store->Operands[1], Loop) != 1)
       return false;
     Extreme = Store->Operands[2];
-    if (!llvm::is_contained({"rcc_integer_min", "rcc_plain_max"}, Extreme->Symbol))
+    if (!llvm::is_contained({rt::IntegerMin, rt::PlainMax}, Extreme->Symbol))
       return false;
     Previous = Serial = Extreme->Operands[1];
-    if (Serial->Symbol == "rcc_plain_add") {
+    if (Serial->Symbol == rt::PlainAdd) {
       const bool StepIsFirst = !Body.contains(*Serial->Operands[0]);
       Previous = Serial->Operands[StepIsFirst ? 1 : 0];
       Step = Serial->Operands[StepIsFirst ? 0 : 1];
@@ -105,7 +109,7 @@ private:
               !areInOtherColumns(*Each.Operands[1], *Store->Operands[1]));
     auto Uses = [&](const Op *Value) { return llvm::is_contained(Each.Operands, Value); };
     if (Uses(Extreme))
-      return &Each != Store && Each.Symbol != "rcc_is_small";
+      return &Each != Store && Each.Symbol != rt::IsSmall;
     return &Each != Extreme && (Uses(Serial) || (&Each != Serial && Uses(Previous)));
   }
 

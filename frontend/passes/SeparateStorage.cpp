@@ -36,7 +36,7 @@ void separate(ir::Builder &B, Op &Loop) {
     for (Op *Target : Written) {
       All.remove(Target);
       for (Op *Other : All)
-        B.effect("RCC_APART", ir::Type::Void, {anyValue(Target), anyValue(Other)});
+        B.effect(rt::Apart, {anyValue(Target), anyValue(Other)});
     }
   });
 }

@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t MostOperands = 8;
 
 bool picksExtreme(const Op &Each) {
-  return llvm::is_contained({"rcc_integer_min", "rcc_integer_max", "rcc_plain_max"}, Each.Symbol);
+  return llvm::is_contained({rt::IntegerMin, rt::IntegerMax, rt::PlainMax}, Each.Symbol);
 }
 
 bool continues(const Op &Whole, const Op &Part) {
@@ -78,7 +78,7 @@ private:
     insertOps(B, *Root.Parent, positionOf(Root), [&] {
       ir::Val Early = anyValue(Leaves.front());
       for (Op *Next : llvm::drop_end(llvm::drop_begin(Leaves)))
-        Early = B.call(Root.Symbol, Root.Ty, {Early, anyValue(Next)});
+        Early = B.call(Root.Symbol, {Early, anyValue(Next)});
       Root.Operands = {Early.Def, Leaves.back()};
     });
   }

@@ -43,7 +43,7 @@ private:
   bool leavesByDesign(const Op &Each) const {
     if (Each.isGuard())
       return !llvm::is_contained({Guard::General, Guard::Retry},
-                                 Context.Result.Guards[Each.Integer].Then);
+                                 Context.Result.Guards[Each.GuardNumber].Then);
     return Each.is(Opcode::Goto) && !Body.contains(*Each.Target);
   }
 
@@ -59,7 +59,7 @@ private:
         for (const Op *Operand : Each.Operands)
           while (Operand->isPointer() && Changed.insert(Operand).second && Operand->is(Opcode::Add))
             Operand = Operand->Operands[0];
-      return leavesByDesign(Each) || Each.Callee || Each.Symbol == "rcc_call_back";
+      return leavesByDesign(Each) || Each.Callee || Each.Symbol == rt::CallBack;
     });
   }
 
@@ -75,7 +75,7 @@ private:
     bool Can = true;
     walkFrom(Top, [&](Op &Each) {
       Own.insert(&Each);
-      Can &= !Each.is(Opcode::Effect) && !Each.is(Opcode::Output) && !Each.is(Opcode::Text) &&
+      Can &= !Each.is(Opcode::Effect) && !Each.is(Opcode::Output) && !Each.is(Opcode::Answer) &&
              !Each.has(ir::flag::MainThread) &&
              (!Each.is(Opcode::Goto) || Own.contains(Each.Target)) &&
              (!Each.is(Opcode::Store) || Each.Operands[0]->is(Opcode::Array));
@@ -106,7 +106,7 @@ private:
           Ahead.insert(&Part);
           Length = Part.Facts ? Head.size() : Length;
         });
-      } else if (Each->Code >= Opcode::Guard ||
+      } else if (Each->does(ir::effect::Fails | ir::effect::Controls) ||
                  (Each->is(Opcode::Write) && Ahead.contains(Each->Operands[0]))) {
         break; // What follows may rely on it.
       }
@@ -124,7 +124,7 @@ private:
           Results.insert(Used);
       Users.push_back(&User);
     };
-    auto NoteExit = [&](std::int64_t Number) {
+    auto NoteExit = [&](int Number) {
       ir::walk(*Context.Code.Exits[Context.Result.Guards[Number].Exit], Note);
     };
     ir::walk(Body, [&](Op &Each) {
@@ -132,12 +132,12 @@ private:
         return;
       Note(Each);
       if (Each.canFail())
-        NoteExit(Each.Integer);
+        NoteExit(Each.GuardNumber);
       if (Each.Facts)
         NoteExit(Each.Facts->EntryGuard);
     });
     return Results.size() <= MostResults &&
-           llvm::all_of(Results, [](const Op *Each) { return Each->Ty <= Type::Double; });
+           llvm::all_of(Results, [](const Op *Each) { return isReal(Each->Ty); });
   }
 
   /// A `while` loop in the head ends, or abandons the launch.
@@ -149,8 +149,7 @@ private:
     });
     if (isInnermost(*Inner.Bodies[0]))
       llvm::erase_if(Inner.Bodies[0]->Ops, [](const Op *Each) { return Each->is(Opcode::Poll); });
-    insertOps(B, *Inner.Parent, positionOf(Inner) + 1,
-              [&] { B.emit(Opcode::Guard, Type::Void, {B.boolean(false)})->Integer = Failure; });
+    insertOps(B, *Inner.Parent, positionOf(Inner) + 1, [&] { B.guard(B.boolean(false), Failure); });
   }
 
   void emitHead(Val Iteration, Val Position) {
@@ -169,7 +168,7 @@ private:
     for (auto [Result, Buffer] : llvm::zip(Results, Buffers)) {
       Val Kept = Result->is(Opcode::Variable) ? B.read(Result, {}) : anyValue(Result);
       B.store(Buffer, Position,
-              Kept.type() == Type::Index ? B.call("rcc_index_as_bits", Type::Double, Kept)
+              Kept.type() == Type::Index ? B.call(rt::IndexAsBits, Kept)
                                          : B.convert(Kept, Type::Double));
     }
     for (Op *Inner : Whiles)
@@ -180,30 +179,30 @@ private:
     Substitution Loaded;
     for (auto [Result, Buffer] : llvm::zip(Results, Buffers)) {
       Val Kept = B.load(Buffer, Position);
-      Kept = Result->Ty == Type::Index
-                 ? B.call("rcc_bits_as_index", Type::Index, Kept, ir::Range::wholes())
-                 : B.convert(Kept, Result->Ty);
+      Kept = Result->Ty == Type::Index ? B.call(rt::BitsAsIndex, Kept, ir::Range::wholes())
+                                       : B.convert(Kept, Result->Ty);
       Loaded[Result] = Kept.Def;
       if (Result->is(Opcode::Variable))
-        B.write(Loaded[Result] = B.variable(Result->Ty, Result->Hint), Kept);
+        B.write(Loaded[Result] = B.variable(Result->Ty, Result->Hint.str()), Kept);
     }
     return Loaded;
   }
 
   Val reserve(Val Length) {
-    Val Buffer = B.effect("rcc_reserve", Type::DoublePointer,
-                          {B.name("task"), B.index(Context.Result.Buffers++), B.name("RCC_DOUBLE"),
-                           B.name("RCC_SCRATCH"), Length});
-    Buffer.Def->Hint = "heads";
-    B.emit(Opcode::Guard, Type::Void, {B.convert(Buffer, Type::Bool, {})})->Integer =
-        Context.deriveGuard(Loop.Facts->EntryGuard, Guard::Retry, bet());
+    Val Buffer = B.effect(rt::Reserve,
+                          {B.name(rt::Task), B.index(Context.Result.Buffers++),
+                           B.name(rt::DoubleType), B.name(rt::ForScratch), Length},
+                          Type::DoublePointer);
+    Buffer.Def->Hint = {"heads"};
+    B.guard(B.convert(Buffer, Type::Bool, {}),
+            Context.deriveGuard(Loop.Facts->EntryGuard, Guard::Retry, bet()));
     return Buffer;
   }
 
   void split() {
     const Val Count{Loop.Operands[0], ir::Range::lengths()}, Longest = B.index(LongestBatch),
                                                              Now{Loop.Facts->Counter, Count.Bounds};
-    Failure = Context.deriveGuard(static_cast<int>(Poll->Integer), Guard::Retry, bet());
+    Failure = Context.deriveGuard(Poll->GuardNumber, Guard::Retry, bet());
     Op *Begin = nullptr, *End = nullptr; // Of the latest batch.
     insertOps(B, *Loop.Parent, positionOf(Loop), [&] {
       while (Buffers.size() < Results.size())
@@ -216,7 +215,7 @@ private:
       B.when(B.equal(Now, B.read(End, Count.Bounds)), [&] {
         Val Length = B.min(B.min(B.add(Now, 1), Longest), B.subtract(Count, Now));
         Op *Launch = emitLoopLike(B, Loop, Length, [&](Val At) { emitHead(B.add(Now, At), At); });
-        std::tie(Launch->Code, Launch->Integer) = std::pair(Opcode::Launch, Failure);
+        std::tie(Launch->Code, Launch->GuardNumber) = std::pair(Opcode::Launch, Failure);
         B.write(Begin, Now);
         B.write(End, B.add(Now, Length));
       });

@@ -23,7 +23,7 @@ namespace {
 constexpr std::int64_t Lanes = 4;
 
 bool addsTerm(const Op *Each) {
-  return Each->is(Opcode::Write) && Each->Operands[1]->Symbol == "rcc_sum_one";
+  return Each->is(Opcode::Write) && Each->Operands[1]->Symbol == rt::SumOne;
 }
 
 Op *termOf(const Op &Write) { return Write.Operands[1]->Operands[1]; }
@@ -36,7 +36,7 @@ bool isIndependent(const Op &Loop) {
 /// Whether the widening pass can take all of `Part`, with no gather in its loops.
 bool suitsLanes(const ir::Block &Part, const Op &Outer) {
   return llvm::all_of(Part.Ops, [&](const Op *Each) {
-    if (Each->has(ir::flag::Rare))
+    if (Each->isMarked(ir::mark::Rare))
       return true;
     if (Each->is(Opcode::Load) && &Part != Outer.Bodies[0])
       return std::abs(strideOf(*Each->Operands[1], Outer).value_or(ir::IntMax)) <= 1;
@@ -72,8 +72,8 @@ public:
   void unroll() {
     insertOps(B, Home, positionOf(Loop), [&] {
       const Val Count = anyValue(Loop.Operands[0]), Bits = B.index(2);
-      const Val Groups = B.call("rcc_high_bits", Type::Index, {Count, Bits}, ir::Range::lengths());
-      const Val Rest = B.call("rcc_low_bits", Type::Index, {Count, Bits}, {0, Lanes - 1});
+      const Val Groups = B.call(rt::HighBits, {Count, Bits}, ir::Range::lengths());
+      const Val Rest = B.call(rt::LowBits, {Count, Bits}, {0, Lanes - 1});
       const Val Done = B.multiply(Groups, B.index(Lanes));
       emitLoopLike(B, Loop, Groups,
                    [&](Val Group) { emitGroup(B.multiply(Group, B.index(Lanes)), Lanes); });
@@ -92,16 +92,15 @@ private:
     insertOps(B, Body, positionOf(Write), [&] {
       const Val Old = B.read(Value, {}), Term = anyValue(termOf(Write));
       const Val Lost =
-          B.call(ir::isNeverNegative(*Term.Def) ? "rcc_lost_in_sizes" : "rcc_lost_in_sum",
-                 Type::Double, {Old, Term});
+          B.call(ir::isNeverNegative(*Term.Def) ? rt::LostInSizes : rt::LostInSum, {Old, Term});
       B.write(Error, B.add(B.read(Error, {}), Lost));
       B.write(Value, B.add(Old, Term));
     });
     llvm::erase(Body.Ops, &Write);
     for (Op *Each : std::vector(Home.Ops))
-      if (Each->Symbol == "rcc_sum_across" && Each->Operands[0]->Operands[0] == Sum)
+      if (Each->Symbol == rt::SumAcross && Each->Operands[0]->Operands[0] == Sum)
         insertOps(B, Home, positionOf(*Each), [&] {
-          Each->Symbol = "rcc_sum_of";
+          Each->Symbol = rt::SumOf;
           Each->Operands = {B.read(Value, {}).Def, B.read(Error, {}).Def};
         });
   }
@@ -114,15 +113,15 @@ private:
       Copiers.push_back({B, Body, {{Loop.Facts->Counter, B.add(First, Lane).Def}}});
     for (const Op *Each : Body.Ops)
       if (Each->is(Opcode::Poll))
-        B.emit(Opcode::Poll, Type::Void)->Integer = Each->Integer;
+        B.emit(Opcode::Poll, Type::Void)->GuardNumber = Each->GuardNumber;
     for (const Op *Write : Writes) {
       std::vector<Val> Arguments = {B.read(Write->Operands[0], {})};
       for (Copier &Copy : Copiers)
         Arguments.push_back(Copy(termOf(*Write)));
-      const char *Step = Width == 1                             ? "rcc_sum_one"
-                         : ir::isNeverNegative(*termOf(*Write)) ? "rcc_sum_four_sizes"
-                                                                : "rcc_sum_four";
-      B.write(Write->Operands[0], B.call(Step, Type::Sum, Arguments));
+      const rt::Symbol Step = Width == 1                             ? rt::SumOne
+                              : ir::isNeverNegative(*termOf(*Write)) ? rt::SumFourSizes
+                                                                     : rt::SumFour;
+      B.write(Write->Operands[0], B.call(Step, Arguments));
     }
     std::vector<std::array<Val, 3>> Stores;
     for (const Op *Each : Body.Ops)

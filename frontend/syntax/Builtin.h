@@ -1,6 +1,8 @@
 // Builtin.h: a row of the table of R functions that compiled code may call.
 #pragma once
 
+#include "frontend/ir/Tables.h"
+
 #include "llvm/ADT/ArrayRef.h"
 
 #include <string_view>
@@ -17,17 +19,14 @@ enum : unsigned {
   Generic = 1U << 1U,     ///< A closure that dispatches on the implicit class of plain numbers.
   Primitive = 1U << 2U,   ///< It evaluates each argument once, from left to right.
   Draws = 1U << 3U,       ///< It uses the random number generator.
-  MayWarn = 1U << 4U,     ///< Its C routine can raise a warning, so only R's thread calls it.
-  Approximate = 1U << 5U, ///< Its fast version rounds differently from R.
-  Simd = 1U << 6U,        ///< Its function has an `rcc_simd_` form.
-  Internal = 1U << 7U,    ///< Only the prelude can call it.
-  Invisible = 1U << 8U,
-  Syntactic = 1U << 9U,   ///< `Lower` reads the call itself; no argument is evaluated for it.
-  Lazy = 1U << 10U,       ///< R may not evaluate the arguments after the first.
-  Utils = 1U << 11U,      ///< It is in package utils.
-  Deparses = 1U << 12U,   ///< Given `deparse.level`, it may put its arguments' code in its result.
-  Series = 1U << 13U,     ///< Its function has an `rcc_series_` form.
-  SeesLabels = 1U << 15U, ///< Its numbers depend on the names and dimnames of its arguments.
+  Approximate = 1U << 4U, ///< Its fast version rounds differently from R.
+  Internal = 1U << 5U,    ///< Only the prelude can call it.
+  Invisible = 1U << 6U,
+  Syntactic = 1U << 7U,   ///< `Lower` reads the call itself; no argument is evaluated for it.
+  Lazy = 1U << 8U,        ///< R may not evaluate the arguments after the first.
+  Utils = 1U << 9U,       ///< It is in package utils.
+  Deparses = 1U << 10U,   ///< Given `deparse.level`, it may put its arguments' code in its result.
+  SeesLabels = 1U << 11U, ///< Its numbers depend on the names and dimnames of its arguments.
 };
 } // namespace trait
 
@@ -39,16 +38,18 @@ struct Builtin {
   std::string_view Formals;
   Value (*Lower)(Lowering &, const Invocation &) = nullptr;
   unsigned Traits = 0;
-  /// For a `Lower` that serves several rows: the name in rt_headers/ that this row stands for.
-  std::string_view Symbol;
-  /// The predicate in rt_headers/ outside which R would warn.
-  std::string_view Domain;
+  /// For a `Lower` that serves several rows: what this row stands for in the runtime.
+  rt::Symbol Symbol = rt::None;
+  /// The predicate outside which R would warn.
+  rt::Symbol Domain = rt::None;
   /// A body in R.
   std::string_view Prelude;
   /// For a row that is `Generic` through what R's own version calls: those generics, with spaces.
   std::string_view Generics;
 
   bool has(unsigned Trait) const { return (Traits & Trait) != 0; }
+  const ir::SymbolInfo &routine() const { return ir::infoOf(Symbol); }
+  bool mayWarn() const { return routine().has(ir::flag::Warns); }
   bool hasFastVersion() const { return Lower || !Prelude.empty(); }
   bool takesFunction() const {
     return Formals.find("FUN") != std::string_view::npos || Formals.starts_with("f, ");
