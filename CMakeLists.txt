@@ -42,7 +42,7 @@ add_folder(reflection STATIC analysis metadata)
 add_folder(passes STATIC ${LLVM_LIBRARY})
 add_folder(pragmas STATIC ${CLANG_LIBRARY} ${LLVM_LIBRARY})
 add_folder(backend STATIC analysis device metadata passes pragmas support)
-add_folder(runtime STATIC device metadata passes TBB::tbb ${VECTOR_MATHS_LIBRARIES})
+add_folder(runtime STATIC device metadata passes ${VECTOR_MATHS_LIBRARIES})
 add_folder(frontend STATIC support)
 
 add_folder(bridge MODULE backend frontend reflection runtime ${R_LIBRARY} ${R_BLAS_LIBRARIES})

@@ -37,8 +37,6 @@ require(LLVM_LIBRARY "LLVM 22's shared library" llvm-22-dev)
 require(CLANG_HEADERS "Clang 22's headers" libclang-22-dev)
 require(CLANG_LIBRARY "Clang 22's C++ library" libclang-cpp22-dev)
 
-find_package(TBB QUIET)
-require(TBB_FOUND oneTBB libtbb-dev)
 find_path(OPENCL_INCLUDE_DIR CL/cl.h)
 require(OPENCL_INCLUDE_DIR "OpenCL's headers" opencl-c-headers)
 

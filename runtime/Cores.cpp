@@ -3,8 +3,9 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
-#include <tbb/info.h>
+#include <sched.h>
 
+#include <array>
 #include <climits>
 #include <cmath>
 #include <cstdlib>
@@ -27,6 +28,12 @@ std::optional<int> quotaOf(const path &Group, bool IsVersion2) {
   if (Quota <= 0 || Period <= 0)
     return std::nullopt;
   return static_cast<int>(std::min<double>(std::ceil(Quota / Period), INT_MAX));
+}
+
+int affinityCores() {
+  std::array<cpu_set_t, 16> Mask{}; // One set is too small for the largest machines.
+  return sched_getaffinity(0, sizeof Mask, Mask.data()) == 0 ? CPU_COUNT_S(sizeof Mask, Mask.data())
+                                                             : 1;
 }
 
 } // namespace
@@ -61,7 +68,7 @@ std::optional<int> countFromEnvironment(const char *Name) {
 int allowedCores() {
   const llvm::StringRef Check = std::getenv("_R_CHECK_LIMIT_CORES_");
   const bool IsChecked = !Check.empty() && !Check.equals_insensitive("false");
-  return std::min({tbb::info::default_concurrency(), controlGroupCores("/").value_or(INT_MAX),
+  return std::min({affinityCores(), controlGroupCores("/").value_or(INT_MAX),
                    countFromEnvironment("OMP_THREAD_LIMIT").value_or(INT_MAX),
                    IsChecked ? 2 : INT_MAX});
 }

@@ -83,10 +83,11 @@ public:
     const rcc_index Wanted = std::min({Threads - rcc_index{1}, Most, remaining()}) - Recruited;
     if (Wanted <= 0)
       return;
+    const auto First = static_cast<int>(Recruited + 1);
     Recruited += Wanted;
     try {
-      recruit(static_cast<int>(Wanted), [Self = shared_from_this()] { Self->help(); });
-      Caller.launch_flags = RCC_THREADED;
+      if (recruit(First, static_cast<int>(Wanted), [Self = shared_from_this()] { Self->help(); }))
+        Caller.launch_flags = RCC_THREADED;
     } catch (const std::exception &) { // NOLINT(bugprone-empty-catch): the caller carries on alone.
     }
   }

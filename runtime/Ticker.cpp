@@ -5,12 +5,12 @@
 #include "runtime/Ticker.h"
 
 #include "rt_headers/rcc_region.h"
+#include "runtime/Threads.h"
 
 #include <pthread.h>
 #include <semaphore.h>
 
 #include <chrono>
-#include <csignal>
 #include <thread>
 
 volatile int rcc_attention = 1;
@@ -39,15 +39,7 @@ void *tick(void * /*Unused*/) {
 
 bool startTicking() {
   sem_init(&Acknowledged, 0, 0);
-  sigset_t All, Before;
-  sigfillset(&All);
-  pthread_sigmask(SIG_SETMASK, &All, &Before); // The new thread inherits the mask.
-  pthread_t Thread{};
-  bool Started = pthread_create(&Thread, nullptr, tick, nullptr) == 0;
-  pthread_sigmask(SIG_SETMASK, &Before, nullptr);
-  if (Started)
-    pthread_detach(Thread);
-  return Started;
+  return startThread(tick, nullptr);
 }
 
 } // namespace
