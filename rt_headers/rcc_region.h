@@ -128,13 +128,27 @@ RCC_EXTERN rcc_bool rcc_number_buffers(rcc_task *task, rcc_index count);
 
 // ---- Interrupts and the stack
 
-/// Set every few hundredths of a second, to ask for a call of rcc_poll().
-RCC_EXTERN volatile int rcc_attention;
+/// Set every few hundredths of a second, to ask for a call of rcc_poll(). Several threads use it, and
+/// it guards no other data, so every access is atomic and relaxed.
+#ifdef __cplusplus
+struct rcc_flag {
+  explicit operator bool() const { return __atomic_load_n(&value, __ATOMIC_RELAXED) != 0; }
+  void operator=(int given) { __atomic_store_n(&value, given, __ATOMIC_RELAXED); }
+  int value;
+};
+RCC_EXTERN rcc_flag rcc_attention;
+#else
+RCC_EXTERN volatile int rcc_attention; // So that no loop reads it only once.
+#endif
 
 /// False if the user interrupted, a time limit passed, or the launch was cancelled.
 RCC_EXTERN rcc_bool rcc_poll(void) __attribute__((cold));
 
-RCC_INLINE rcc_bool rcc_may_continue(void) { return !RCC_UNLIKELY(rcc_attention) || rcc_poll(); }
+#ifndef __cplusplus
+RCC_INLINE rcc_bool rcc_may_continue(void) {
+  return !RCC_UNLIKELY(__atomic_load_n(&rcc_attention, __ATOMIC_RELAXED)) || rcc_poll();
+}
+#endif
 
 RCC_INLINE rcc_bool rcc_has_stack(const rcc_task *task) {
   return (const char *)__builtin_frame_address(0) > task->stack_limit;

@@ -13,7 +13,7 @@
 #include <chrono>
 #include <thread>
 
-volatile int rcc_attention = 1;
+rcc_flag rcc_attention{1};
 
 namespace rcc {
 namespace {

@@ -9,7 +9,7 @@
 // CHECK:       fcmp {{ord|uno}} <8 x double>
 // CHECK:       icmp ne i8
 // CHECK-NEXT:  br i1 {{.*}} !prof
-// CHECK:       load volatile i32, ptr @rcc_attention
+// CHECK:       load atomic volatile i32, ptr @rcc_attention monotonic
 // CHECK-NOT:   x x86_fp80>
 void RCC_KERNEL rerun(RCC_UNIFORM const double *restrict in, RCC_UNIFORM double *restrict out,
                       rcc_context context, rcc_index x) {
