@@ -8,10 +8,7 @@
 
 namespace rcc {
 
-bool FastRun::attempt(llvm::function_ref<void()> Work) {
-  IsInterrupted = IsInterrupted || !tryR(Work);
-  return !IsInterrupted;
-}
+bool FastRun::attempt(llvm::function_ref<void()> Work) { return Jump.attempt(Work); }
 
 Buffer FastRun::allocate(rcc_type Type, rcc_index Length) {
   SEXP Vector = nullptr;
@@ -154,12 +151,11 @@ FastRun::Outcome FastRun::run(Version &Code, llvm::MutableArrayRef<Sight> Given)
     });
   } catch (const RJump &) { // R code failed or a handler jumped; or memory ran out.
     Allocated = nullptr;
-    tryR([&] { Random.suspend(Own); });
+    PostponedJump().attempt([&] { Random.suspend(Own); });
     throw;
   }
   Allocated = nullptr;
-  if (IsInterrupted)
-    resumeJump();
+  Jump.resume();
   Away.check();
   if (Calls) {
     Ending.Time = Calls->gain(Ending.Time);

@@ -67,7 +67,7 @@ private:
   rcc_frame &Frame;
   const Scopes &Around;
   SEXP Allocated = nullptr; ///< A protected cell, followed by the vectors that buffers hold.
-  bool IsInterrupted = false;
+  PostponedJump Jump;
 };
 
 } // namespace rcc

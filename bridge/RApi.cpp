@@ -7,7 +7,9 @@
 namespace rcc {
 namespace {
 
-SEXP Unwinding, Postponed, StatsNamespace, UtilsNamespace;
+SEXP Unwinding, StatsNamespace, UtilsNamespace;
+/// A cell of a list of continuations. Those before it hold jumps that have been put off.
+SEXP Vacant;
 
 SEXP preserved(SEXP Object) {
   R_PreserveObject(Object);
@@ -38,7 +40,7 @@ bool completes(llvm::function_ref<void()> Work, SEXP Continuation) {
 
 void initializeRApi() {
   Unwinding = preserved(R_MakeUnwindCont());
-  Postponed = preserved(R_MakeUnwindCont());
+  Vacant = preserved(Rf_cons(R_MakeUnwindCont(), R_NilValue));
   StatsNamespace = preserved(R_FindNamespace(PROTECT(Rf_mkString("stats"))));
   UtilsNamespace = preserved(R_FindNamespace(PROTECT(Rf_mkString("utils"))));
   UNPROTECT(2);
@@ -62,10 +64,31 @@ SEXP fromR(llvm::function_ref<SEXP()> Work) {
   R_ContinueUnwind(Unwinding);
 }
 
-bool tryR(llvm::function_ref<void()> Work) { return completes(Work, Postponed); }
+bool PostponedJump::attempt(llvm::function_ref<void()> Work) {
+  if (Cell)
+    return false;
+  SEXP Own = Vacant;
+  auto WithSpare = [&] {
+    if (CDR(Own) == R_NilValue)
+      SETCDR(Own, Rf_cons(R_MakeUnwindCont(), R_NilValue));
+    Work();
+  };
+  if (completes(WithSpare, CAR(Own)))
+    return true;
+  Cell = Own;
+  if (CDR(Own) != R_NilValue) // Unless it was the spare that R had no memory for.
+    Vacant = CDR(Own);
+  return false;
+}
 
-void resumeJump() {
-  callR([] { R_ContinueUnwind(Postponed); });
+void PostponedJump::resume() const {
+  if (Cell)
+    callR([&] { R_ContinueUnwind(CAR(Cell)); });
+}
+
+PostponedJump::~PostponedJump() {
+  if (Cell)
+    Vacant = Cell;
 }
 
 SEXP baseFunction(const char *Name) { return Rf_findFun(Rf_install(Name), R_BaseEnv); }

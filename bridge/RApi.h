@@ -21,9 +21,23 @@ struct RJump {};
 void callR(llvm::function_ref<void()> Work);
 SEXP fromR(llvm::function_ref<SEXP()> Work);
 
-/// Like callR(), where nothing can unwind: a jump is put off until resumeJump(). False if so.
-bool tryR(llvm::function_ref<void()> Work);
-void resumeJump();
+/// Stands in for callR() where nothing can unwind: a jump is put off until resume(). R code may run
+/// meanwhile, and put off jumps of its own. These objects must be nested, as local variables are.
+class PostponedJump {
+public:
+  PostponedJump() = default;
+  ~PostponedJump();
+  PostponedJump(const PostponedJump &) = delete;
+  PostponedJump &operator=(const PostponedJump &) = delete;
+
+  /// False if R jumped, now or before. `Work` is not run once it has.
+  bool attempt(llvm::function_ref<void()> Work);
+  /// Throws RJump if there has been a jump.
+  void resume() const;
+
+private:
+  SEXP Cell = nullptr; ///< Holds the jump, if there is one.
+};
 
 /// A function as R's tables of routines hold it.
 template <typename Routine> DL_FUNC routine(Routine *Function) {

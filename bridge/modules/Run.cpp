@@ -12,12 +12,9 @@ struct Interrupts final : Embedder {
   Buffer allocate(rcc_type /*Type*/, rcc_index /*Length*/) override { return {}; }
   void release(void * /*Object*/) override {}
 
-  bool poll() override {
-    HasArrived = HasArrived || !tryR(R_CheckUserInterrupt);
-    return !HasArrived;
-  }
+  bool poll() override { return Jump.attempt(R_CheckUserInterrupt); }
 
-  bool HasArrived = false;
+  PostponedJump Jump;
 };
 
 } // namespace
@@ -28,8 +25,7 @@ void runCompiled(llvm::function_ref<void()> Code) {
     Task Work(&Host);
     callR(Code);
   }
-  if (Host.HasArrived)
-    resumeJump();
+  Host.Jump.resume();
 }
 
 } // namespace rcc::modules
