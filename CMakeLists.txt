@@ -10,7 +10,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 option(RCC_BUILD_TESTS "Build the unit tests and configure the lit suites" OFF)
-option(RCC_PACKAGE_ONLY "Build only the R package's library, and let warnings pass" OFF)
+option(RCC_PACKAGE_ONLY "Build only what the R package installs, and let warnings pass" OFF)
 
 include(cmake/Dependencies.cmake)
 
@@ -42,10 +42,26 @@ add_folder(reflection STATIC analysis metadata)
 add_folder(passes STATIC ${LLVM_LIBRARY})
 add_folder(pragmas STATIC ${CLANG_LIBRARY} ${LLVM_LIBRARY})
 add_folder(backend STATIC analysis device metadata passes pragmas support)
-add_folder(runtime STATIC device metadata passes ${VECTOR_MATHS_LIBRARIES})
+add_folder(service STATIC support)
+add_folder(runtime STATIC device metadata ${VECTOR_MATHS_LIBRARIES})
 add_folder(frontend STATIC support)
 
-add_folder(bridge MODULE backend frontend reflection runtime ${R_LIBRARY} ${R_BLAS_LIBRARIES})
+file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
+add_executable(rcc ${driver_sources})
+target_link_libraries(rcc PRIVATE backend reflection service ${CMAKE_DL_LIBS})
+target_link_options(rcc PRIVATE LINKER:--build-id)
+target_compile_definitions(rcc PRIVATE "RCC_VERSION=\"${PROJECT_VERSION}\"")
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize") # It finds the XDR routines that R uses only at start-up.
+  target_link_libraries(rcc PRIVATE ${R_LIBRARY})
+endif()
+
+# The package's library works only with the `rcc` that it was built with.
+add_custom_command(OUTPUT generated/CompilerIdentity.inc
+                   COMMAND rcc serve --identity >generated/CompilerIdentity.inc DEPENDS rcc)
+
+add_folder(bridge MODULE frontend reflection runtime service ${R_LIBRARY} ${R_BLAS_LIBRARIES})
+target_sources(bridge PRIVATE generated/CompilerIdentity.inc)
+target_include_directories(bridge PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_include_directories(bridge SYSTEM PRIVATE ${R_INCLUDE_DIR})
 target_compile_definitions(bridge PRIVATE "RCC_R_HOME=\"${R_HOME}\"")
 # It is never unloaded, because its threads and its compiled code may outlive the namespace.
@@ -96,21 +112,13 @@ if(RCC_PACKAGE_ONLY)
   return()
 endif()
 
-# ---- The `rcc` command. Its headers are inside it, and it finds the rest from where it is.
+# ---- The `rcc` command, for users. Its headers are inside it, and it finds the rest from where it is.
 
 add_library(embedded-r MODULE bridge/embedded/Embedded.cpp)
 target_include_directories(embedded-r SYSTEM PRIVATE ${R_INCLUDE_DIR})
 target_compile_definitions(embedded-r PRIVATE "RCC_R_HOME=\"${R_HOME}\"")
 target_link_libraries(embedded-r PRIVATE ${R_LIBRARY})
 set_target_properties(embedded-r PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY lib/rcc)
-
-file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
-add_executable(rcc ${driver_sources})
-target_link_libraries(rcc PRIVATE backend reflection ${CMAKE_DL_LIBS})
-target_compile_definitions(rcc PRIVATE "RCC_VERSION=\"${PROJECT_VERSION}\"")
-if(CMAKE_CXX_FLAGS MATCHES "-fsanitize") # It finds the XDR routines that R uses only at start-up.
-  target_link_libraries(rcc PRIVATE ${R_LIBRARY})
-endif()
 
 set_target_properties(rcc embedded-r PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS rcc DESTINATION bin)

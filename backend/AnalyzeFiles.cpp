@@ -4,6 +4,7 @@
 
 #include "analysis/Annotations.h"
 #include "analysis/Package.h"
+#include "backend/Compile.h"
 #include "support/Isolate.h"
 #include "support/Rehearse.h"
 
@@ -169,7 +170,7 @@ private:
     std::vector<const char *> Words = {"clang", "-resource-dir", RCC_CLANG_RESOURCES, "-c"};
     for (const std::string &Flag : llvm::concat<const std::string>(Flags, Options.Flags))
       Words.push_back(Flag.c_str());
-    Words.insert(Words.end(), {"-I", RCC_R_INCLUDE, "-w", "-O0", "-g0", "-fno-discard-value-names",
+    Words.insert(Words.end(), {"-I", headersOfR(), "-w", "-O0", "-g0", "-fno-discard-value-names",
                                "-x", "c", "--", Path.c_str()});
     DiagnosticOptions FlagOptions;
     FlagOptions.IgnoreWarnings = true;

@@ -59,7 +59,7 @@ std::vector<std::string> frontendFlags(const CompileOptions &Options) {
       (HeaderDirectory + "rcc.h").str()};
   if (Options.writesOpenCL())
     llvm::append_values(Flags, "-include", (HeaderDirectory + "rcc_device.h").str());
-  for (const char *Directory : {RCC_SYSTEM_INCLUDES, RCC_R_INCLUDE})
+  for (const char *Directory : {RCC_SYSTEM_INCLUDES, headersOfR()})
     Flags.insert(Flags.end(), {"-internal-isystem", Directory});
   if (Options.ColourDiagnostics)
     Flags.emplace_back("-fcolor-diagnostics");
@@ -178,6 +178,11 @@ CompileOptions afterSlicing(CompileOptions Options) {
 }
 
 } // namespace
+
+const char *headersOfR() {
+  const char *Running = std::getenv("R_INCLUDE_DIR");
+  return Running && *Running != '\0' ? Running : RCC_R_INCLUDE;
+}
 
 Compilation compileDialect(std::string_view FileName, std::string_view Source,
                            const CompileOptions &Options) {

@@ -1,5 +1,4 @@
-// Compile.h: dialect C in, bitcode or machine code out. The backend's one entry point, and the
-// only header of this folder that others include; it mentions nothing of Clang's.
+// Compile.h: dialect C in, bitcode or machine code out. It mentions nothing of Clang's.
 #pragma once
 
 #include "metadata/Exports.h"
@@ -71,6 +70,9 @@ struct Compilation {
   Exports Records;
   std::vector<IncludedFile> Includes;
 };
+
+/// The headers of the R that started this process, or else of the one that rcc was built with.
+const char *headersOfR();
 
 /// Runs Clang in this process. `FileName` is used in diagnostics and to find quoted includes.
 Compilation compileDialect(std::string_view FileName, std::string_view Source,

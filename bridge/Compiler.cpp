@@ -1,37 +1,52 @@
 #include "bridge/Compiler.h"
 
-#include "backend/Compile.h"
 #include "bridge/RApi.h"
 #include "bridge/Strings.h"
 #include "bridge/modules/CallR.h"
 #include "runtime/Cache.h"
 #include "runtime/offload/Offload.h"
-#include "support/Isolate.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
 
 #include <R_ext/Utils.h>
+#include <dlfcn.h>
 
 using namespace llvm;
 
 namespace rcc {
 namespace {
 
+using service::Reply;
+using service::Request;
+
+/// R looks at the clock for setTimeLimit() only on every sixth check. A signal ends a wait at once.
+constexpr std::chrono::milliseconds CheckInterval(10);
+
 unsigned levelOf(Effort Level) { return Level == Effort::Quick ? 0 : 3; }
 
-Expected<std::string> compileRegion(const std::string &Source, Effort Level, bool ForDevice = false,
-                                    OutputKind Output = OutputKind::Bitcode) {
-  Compilation Result =
-      compileDialect("region.c", Source,
-                     {.Output = Output,
-                      .OptimizationLevel = levelOf(Level),
-                      .IncludesDeviceCode = ForDevice,
-                      .TrackLines = Level == Effort::Full,
-                      // With markers, each guard leaves through cleanups that LLVM must undo.
-                      .Flags = {"-disable-lifetime-markers"}});
-  if (!Result.Output)
-    return createStringError(StringRef(Result.Diagnostics).split('\n').first);
-  return std::move(*Result.Output);
+/// The package installs `rcc` beside this library.
+service::Program installedCompiler() {
+  Dl_info Own{};
+  dladdr(reinterpret_cast<void *>(installedCompiler), &Own);
+  return {
+      sys::path::parent_path(Own.dli_fname).str() + "/rcc",
+#include "CompilerIdentity.inc"
+  };
+}
+
+Expected<Reply> wait(service::Job &Work) {
+  while (!Work.poll(CheckInterval))
+    callR(R_CheckUserInterrupt);
+  return Work.take();
+}
+
+Expected<std::string> outputOf(Expected<Reply> Answer) {
+  if (!Answer)
+    return Answer.takeError();
+  if (!Answer->Output)
+    return createStringError(Answer->Diagnostics);
+  return std::move(*Answer->Output);
 }
 
 /// The one loader of this process.
@@ -66,46 +81,42 @@ Cache diskCache() {
   return {Directory, static_cast<std::uint64_t>(Limit)};
 }
 
-/// Loads what `Compile` makes of `Input`, or what it made earlier. A crash is told after `Blame`.
-Expected<std::unique_ptr<LoadedModule>> loadCached(ArrayRef<StringRef> Input, StringRef Blame,
-                                                   function_ref<Expected<MachineCode>()> Compile) {
+/// Links the machine code that `Asked` asks for, which may have been made earlier.
+Expected<std::unique_ptr<LoadedModule>> loadCached(const Request &Asked) {
   const Cache Disk = diskCache();
-  const std::string Key = Cache::keyOf(Input);
-  auto Load = [&]() -> Expected<std::unique_ptr<LoadedModule>> {
-    std::optional<MachineCode> Code = MachineCode::fromBytes(Disk.find(Key).value_or(""));
-    if (!Code) {
-      if (Error Failure = Compile().moveInto(Code))
-        return Failure;
-      Disk.store(Key, Code->toBytes());
-    }
-    Expected<Loader &> JIT = processLoader();
-    return JIT ? JIT->link(std::move(*Code)) : JIT.takeError();
-  };
-  std::optional<Expected<std::unique_ptr<LoadedModule>>> Loaded;
-  if (Error Crash = runIsolated([&] {
-        Loaded = Load();
-        return Error::success();
-      }))
-    return createStringError(Blame + toString(std::move(Crash)));
-  return std::move(*Loaded);
+  const std::string Key = Cache::keyOf({Asked.toBytes()});
+  std::optional<std::string> Bytes = Disk.find(Key);
+  std::optional<service::Job> Work;
+  if (!Bytes)
+    Work.emplace(installedCompiler(), Asked);
+  Expected<Loader &> JIT = processLoader(); // The first is made while the compiler starts.
+  if (!JIT)
+    return JIT.takeError();
+  if (Work) {
+    if (Error Failure = outputOf(wait(*Work)).moveInto(Bytes))
+      return Failure;
+    Disk.store(Key, *Bytes);
+  }
+  std::optional<MachineCode> Code = MachineCode::fromBytes(*Bytes);
+  return Code ? JIT->link(std::move(*Code)) : createStringError("its machine code is unreadable");
 }
 
 } // namespace
 
+Expected<Reply> askCompiler(Request Asked) {
+  service::Job Work(installedCompiler(), std::move(Asked));
+  return wait(Work);
+}
+
 Expected<std::unique_ptr<LoadedModule>> loadBitcode(StringRef Bitcode, bool ForDevice) {
-  return loadCached({ForDevice ? "device bitcode" : "bitcode", Bitcode},
-                    "damaged module: LLVM failed on it: ", [&] {
-                      return Loader::compile(Bitcode, std::nullopt, ForDevice);
-                    });
+  requireStackToCompile();
+  return loadCached(
+      {.Wanted = Request::CompileBitcode, .Text = Bitcode.str(), .ForDevice = ForDevice});
 }
 
 Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source, Effort Level,
                                                        bool ForDevice) {
-  return loadCached(
-      {ForDevice ? "device C" : "C", std::to_string(levelOf(Level)), Source}, "", [&] {
-        Expected<std::string> Bitcode = compileRegion(Source, Level, ForDevice);
-        return Bitcode ? Loader::compile(*Bitcode, levelOf(Level), ForDevice) : Bitcode.takeError();
-      });
+  return loadCached({Request::CompileRegion, Source, levelOf(Level), ForDevice});
 }
 
 std::shared_ptr<DeviceModule> deviceSideOf(const LoadedModule &Code, const Target &Where) {
@@ -120,19 +131,9 @@ std::shared_ptr<DeviceModule> deviceSideOf(const LoadedModule &Code, const Targe
 }
 
 Expected<std::string> compileToText(const std::string &Source, Effort Level, StringRef Kind) {
-  std::string Text;
-  Error Failure = runIsolated([&]() -> Error {
-    if (Kind == "opencl" || Kind == "ptx")
-      return compileRegion(Source, Level, true,
-                           Kind == "ptx" ? OutputKind::PTX : OutputKind::OpenCL)
-          .moveInto(Text);
-    Expected<std::string> Bitcode = compileRegion(Source, Level);
-    return Bitcode ? Loader::show(*Bitcode, levelOf(Level), Kind == "asm").moveInto(Text)
-                   : Bitcode.takeError();
-  });
-  if (Failure)
-    return Failure;
-  return Text;
+  const bool ForDevice = Kind == "opencl" || Kind == "ptx";
+  return outputOf(
+      askCompiler({Request::ShowRegion, Source, levelOf(Level), ForDevice, Kind.str()}));
 }
 
 void requireStackToCompile() {

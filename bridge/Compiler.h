@@ -1,7 +1,12 @@
 // Compiler.h: from dialect C to code that is loaded in R's process.
+//
+// A child process compiles, and R's only links. R waits for it interruptibly, so these functions
+// may run R code and throw RJump. Their Error is a service::CompilerUnavailable if the child gave
+// no reply, and the next request then tries again. Any other is about the code or the compiler.
 #pragma once
 
 #include "runtime/Loader.h"
+#include "service/Job.h"
 
 namespace rcc {
 
@@ -10,7 +15,9 @@ struct Target;
 
 enum class Effort : std::uint8_t { Quick, Full };
 
-// Both of these use the disk cache. Whatever goes wrong in Clang or LLVM comes back as an Error.
+llvm::Expected<service::Reply> askCompiler(service::Request Asked);
+
+// Both of these use the disk cache, and start no process for what they find there.
 llvm::Expected<std::unique_ptr<LoadedModule>> loadBitcode(llvm::StringRef Bitcode, bool ForDevice);
 llvm::Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source,
                                                              Effort Level, bool ForDevice = false);
@@ -21,7 +28,7 @@ std::shared_ptr<DeviceModule> deviceSideOf(const LoadedModule &Code, const Targe
 llvm::Expected<std::string> compileToText(const std::string &Source, Effort Level,
                                           llvm::StringRef Kind);
 
-/// Raises R's own error if the C stack is too nearly full for the front end.
+/// Raises R's own error if the C stack is too nearly full for the front end or the linker.
 void requireStackToCompile();
 
 // What compiled code may call in this folder.

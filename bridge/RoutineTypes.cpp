@@ -1,8 +1,8 @@
 #include "bridge/RoutineTypes.h"
 
-#include "analysis/report/Report.h"
-#include "backend/AnalyzeFiles.h"
+#include "bridge/Compiler.h"
 #include "bridge/modules/Objects.h"
+#include "support/Fields.h"
 
 namespace rcc {
 using namespace modules;
@@ -16,14 +16,11 @@ std::vector<std::string> stringsOf(SEXP Strings) {
   return All;
 }
 
-SEXP columnsOf(const analysis::Table &Found) {
-  Protected Columns(newList(Found.Columns));
-  for (std::size_t Column = 0; Column < Found.Columns.size(); ++Column) {
-    std::vector<std::string> Cells(Found.Rows.size());
-    for (auto [Cell, Row] : llvm::zip(Cells, Found.Rows))
-      Cell = Row[Column];
-    SET_VECTOR_ELT(Columns, Column, newNames(Cells));
-  }
+SEXP readTable(llvm::StringRef Bytes) {
+  FieldReader Fields(Bytes);
+  Protected Columns(newList(Fields.list()));
+  for (R_xlen_t Column = 0; Column < XLENGTH(Columns); ++Column)
+    SET_VECTOR_ELT(Columns, Column, newNames(Fields.list()));
   return Columns;
 }
 
@@ -31,16 +28,23 @@ SEXP columnsOf(const analysis::Table &Found) {
 
 SEXP routineTypes(SEXP Paths, SEXP Flags, SEXP Libraries) {
   return fromR([&]() -> SEXP {
-    const Analysis Result =
-        analyzeFiles(stringsOf(Paths), {stringsOf(Flags), stringsOf(Libraries)});
-    const std::vector<analysis::Table> Tables = analysis::tablesOf(Result.Found);
+    llvm::Expected<service::Reply> Result = askCompiler({.Wanted = service::Request::Analyze,
+                                                         .Paths = stringsOf(Paths),
+                                                         .Flags = stringsOf(Flags),
+                                                         .Libraries = stringsOf(Libraries)});
+    if (!Result)
+      signalError("rcc_compile_error",
+                  "Cannot analyse the files: " + toString(Result.takeError()) + ".");
     std::vector<std::string> Names{"diagnostics"};
-    for (const analysis::Table &Each : Tables)
-      Names.push_back(Each.Name);
+    std::vector<llvm::StringRef> Tables;
+    for (FieldReader Fields(*Result->Output); Fields.hasField();) {
+      Names.push_back(Fields.text().str());
+      Tables.push_back(Fields.text());
+    }
     Protected List(newList(Names));
-    SET_VECTOR_ELT(List, 0, newNames({Result.Diagnostics}));
+    SET_VECTOR_ELT(List, 0, newNames({Result->Diagnostics}));
     for (auto [Position, Each] : llvm::enumerate(Tables))
-      SET_VECTOR_ELT(List, Position + 1, columnsOf(Each));
+      SET_VECTOR_ELT(List, Position + 1, readTable(Each));
     return List;
   });
 }

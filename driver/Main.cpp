@@ -3,10 +3,12 @@
 #include "driver/Command.h"
 #include "driver/MakeRule.h"
 #include "driver/OutputFiles.h"
+#include "driver/Serve.h"
 #include "driver/Sources.h"
 #include "metadata/ModuleReader.h"
 #include "reflection/Interface.h"
 #include "reflection/Stubs.h"
+#include "service/Protocol.h"
 #include "support/Isolate.h"
 
 #include "llvm/Config/llvm-config.h"
@@ -179,8 +181,10 @@ int dump(ArrayRef<StringRef> Arguments) {
 } // namespace
 
 int main(int Count, char **Words) {
-  InitLLVM Startup(Count, Words);
   std::vector<StringRef> Arguments(Words + 1, Words + Count);
+  if (!Arguments.empty() && Arguments[0] == service::ServeCommand) // It prints no stack traces.
+    return serve(ArrayRef(Arguments).drop_front());
+  InitLLVM Startup(Count, Words);
   if (!Arguments.empty() && Arguments[0] == "dump" && !is_contained(Arguments, "--help"))
     return dump(ArrayRef(Arguments).drop_front());
   if (!Arguments.empty() && Arguments[0] == "analyze" && !is_contained(Arguments, "--help"))

@@ -22,6 +22,7 @@ constexpr llvm::StringLiteral ReducerSuffix = ".reducer";
 constexpr llvm::StringLiteral ConvertSuffix = ".convert";
 constexpr llvm::StringLiteral GridSuffix = ".grid";
 constexpr llvm::StringLiteral FlatSuffix = ".flat";
+constexpr llvm::StringLiteral CallSuffix = ".call";
 
 /// Runs once after a module is loaded.
 constexpr llvm::StringLiteral InitSymbol = "init";

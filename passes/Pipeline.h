@@ -1,4 +1,4 @@
-// Pipeline.h: the LLVM pass stages, shared by the backend and the loader.
+// Pipeline.h: the LLVM pass stages.
 //
 // simplify() leaves a module that suits any CPU, and is what bitcode files hold. A HostTarget
 // takes it from there to machine code.

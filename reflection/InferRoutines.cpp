@@ -3,6 +3,7 @@
 #include "analysis/report/Cells.h"
 #include "analysis/report/Report.h"
 #include "metadata/ModuleReader.h"
+#include "reflection/Findings.h"
 #include "support/Isolate.h"
 
 #include "llvm/IR/LLVMContext.h"
@@ -12,30 +13,33 @@ using namespace llvm;
 namespace rcc {
 namespace {
 
-void complete(RExport &Export, analysis::Routine Found) {
+Finding findingOf(const RExport &Export, analysis::Routine Found) {
+  Finding About{Export.NameInC};
   if (Found.Through != analysis::Interface::Call) {
-    Export.Obstacle = "it is registered for another interface than .Call";
-    return;
+    About.Obstacle = "it is registered for another interface than .Call";
+    return About;
   }
   Found.ParameterNames = Export.parameterNames();
-  Export.Inferred = {analysis::describeResult(Found), Found.Found.Result};
-  for (auto [Position, Each] : enumerate(Export.Parameters)) {
+  About.Wording = analysis::describeResult(Found);
+  About.Result = Found.Found.Result;
+  for (std::size_t Position = 0; Position < Export.Parameters.size(); ++Position) {
     analysis::Use &Argument = Found.Found.Arguments[Position];
-    Each.IsWritten = analysis::isWritten(Argument, Found.Found) != "no";
+    const bool IsWritten = analysis::isWritten(Argument, Found.Found) != "no";
     Argument.IsWritten = Argument.IsLost = false; // Only a copy is.
-    Each.Expected = analysis::describeParameter(Found, Position);
+    About.Arguments.push_back({IsWritten, analysis::describeParameter(Found, Position)});
   }
+  return About;
 }
 
 } // namespace
 
-void inferRoutines(std::vector<RExport> &Interface, StringRef Bitcode) {
+std::string inferRoutines(ArrayRef<RExport> Interface, StringRef Bitcode) {
   std::vector<analysis::CallSite> Calls;
   for (const RExport &Each : Interface)
     if (Each.isRoutine())
       Calls.push_back({analysis::Interface::Call, Each.NameInC});
   if (Calls.empty())
-    return;
+    return "";
   StringMap<analysis::Routine> Found;
   consumeError(runIsolated([&]() -> Error {
     LLVMContext Context;
@@ -45,9 +49,11 @@ void inferRoutines(std::vector<RExport> &Interface, StringRef Bitcode) {
         Found[Each.Name] = Each;
     return Parsed.takeError();
   }));
-  for (RExport &Each : Interface)
+  std::string Findings;
+  for (const RExport &Each : Interface)
     if (Each.isRoutine() && Found.contains(Each.NameInC))
-      complete(Each, Found[Each.NameInC]);
+      Findings += findingOf(Each, Found[Each.NameInC]).toBytes();
+  return Findings;
 }
 
 } // namespace rcc

@@ -8,6 +8,7 @@
 // base R only as `base::name`.
 #include "reflection/Stubs.h"
 
+#include "reflection/Findings.h"
 #include "reflection/Help.h"
 #include "reflection/InferRoutines.h"
 #include "reflection/Syntax.h"
@@ -157,7 +158,7 @@ std::string writeStubs(const Exports &Records, const StubOptions &Options) {
   StubWriter Writer(Options);
   Writer.writeHeading(Records);
   std::vector<RExport> Interface = interfaceOf(Records);
-  inferRoutines(Interface, Options.Bitcode);
+  applyFindings(inferRoutines(Interface, Options.Bitcode), Interface);
   for (const RExport &Export : Interface)
     Writer.writeStub(Export);
   StringRef Comment;

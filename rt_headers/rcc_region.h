@@ -128,8 +128,8 @@ RCC_EXTERN rcc_bool rcc_number_buffers(rcc_task *task, rcc_index count);
 
 // ---- Interrupts and the stack
 
-/// Set every few hundredths of a second, to ask for a call of rcc_poll(). Several threads use it, and
-/// it guards no other data, so every access is atomic and relaxed.
+/// Set every few hundredths of a second, to ask for a call of rcc_poll(). Several threads use it,
+/// and it guards no other data, so every access is atomic and relaxed.
 #ifdef __cplusplus
 struct rcc_flag {
   explicit operator bool() const { return __atomic_load_n(&value, __ATOMIC_RELAXED) != 0; }

@@ -4,6 +4,8 @@
 // then takes a look at those files alone.
 #include "runtime/Cache.h"
 
+#include "support/BuildId.h"
+
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -13,7 +15,6 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <link.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -40,35 +41,15 @@ std::string hashOf(ArrayRef<StringRef> Parts) {
   return toHex(Hash.final<HashBytes>(), /*LowerCase=*/true);
 }
 
-/// The notes, and so the build ID, of the loaded library that holds `Address`. They are read from
-/// memory because the file may have been replaced since.
-std::string notesOf(const void *Address) {
-  std::pair Search(reinterpret_cast<std::uintptr_t>(Address), std::string());
-  auto Visit = [](dl_phdr_info *Library, std::size_t, void *State) -> int {
-    auto &[Wanted, Notes] = *static_cast<decltype(Search) *>(State);
-    ArrayRef Segments(Library->dlpi_phdr, Library->dlpi_phnum);
-    bool Holds = any_of(Segments, [&](const auto &Segment) {
-      return Segment.p_type == PT_LOAD &&
-             Wanted - Library->dlpi_addr - Segment.p_vaddr < Segment.p_memsz;
-    });
-    for (const auto &Segment : Segments)
-      if (Holds && Segment.p_type == PT_NOTE) // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        Notes.append(reinterpret_cast<char *>(Library->dlpi_addr + Segment.p_vaddr),
-                     Segment.p_memsz);
-    return Holds;
-  };
-  dl_iterate_phdr(Visit, &Search);
-  return Search.second;
-}
-
+/// rccjit.so holds the identity of the `rcc` that compiles for it, so its build ID stands for both.
 std::string describeCompiler() {
   std::vector<std::string> Features;
   for (const auto &Feature : sys::getHostCPUFeatures())
     if (Feature.second)
       Features.push_back(Feature.first().str());
   sort(Features);
-  return hashOf({notesOf(reinterpret_cast<void *>(describeCompiler)),
-                 notesOf(reinterpret_cast<void *>(sys::getHostCPUName)), sys::getHostCPUName(),
+  return hashOf({buildIdOf(reinterpret_cast<void *>(describeCompiler)),
+                 buildIdOf(reinterpret_cast<void *>(sys::getHostCPUName)), sys::getHostCPUName(),
                  join(Features, ",")});
 }
 

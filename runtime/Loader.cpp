@@ -1,33 +1,19 @@
 #include "runtime/Loader.h"
 
-#include "metadata/DeviceProgram.h"
-#include "metadata/ModuleReader.h"
-#include "passes/Pipeline.h"
-#include "passes/VectorLines.h"
-#include "passes/offload/Redirect.h"
-#include "runtime/CallThunks.h"
 #include "runtime/Symbols.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
+#include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
-#include "llvm/IR/DebugInfo.h"
 #include "llvm/Support/TargetSelect.h"
-#include "llvm/TargetParser/Host.h"
+
+#include <dlfcn.h>
 
 using namespace llvm;
 
 namespace rcc {
 namespace {
-
-Error checkTarget(const Module &Module) {
-  const Triple &Wanted = Module.getTargetTriple();
-  const Triple Here(sys::getProcessTriple());
-  if (Wanted.getArch() == Here.getArch() && Wanted.getOS() == Here.getOS())
-    return Error::success();
-  return createStringError("the module is for another architecture: it was compiled for '" +
-                           Wanted.str() + "', and this is '" + Here.str() + "'");
-}
 
 /// Says which symbols are missing in the user's terms, and anything else in LLVM's.
 std::string explainLinkFailure(Error Failure) {
@@ -40,30 +26,16 @@ std::string explainLinkFailure(Error Failure) {
   }));
 }
 
-/// A module that has been read and optimised for this CPU.
-struct Prepared {
-  ParsedModule Parsed;
-  HostTarget Host;
-  std::set<unsigned> VectorLines;
-};
-
-Expected<Prepared> prepare(StringRef Bitcode, std::optional<unsigned> Level, LLVMContext &Context,
-                           bool ForDevice = false) {
-  Expected<ParsedModule> Parsed = readModule({Bitcode, "module"}, Context);
-  if (!Parsed)
-    return Parsed.takeError();
-  if (Error Failure = checkTarget(*Parsed->Module))
-    return Failure;
-  if (ForDevice)
-    redirectToDevice(*Parsed->Module, readDeviceProgram(*Parsed->Module));
-  addCallThunks(*Parsed->Module, Parsed->Records);
-  Expected<HostTarget> Host = HostTarget::create(Level.value_or(Parsed->OptimizationLevel));
-  if (!Host)
-    return Host.takeError();
-  Host->optimize(*Parsed->Module);
-  std::set<unsigned> VectorLines = findVectorLines(*Parsed->Module);
-  StripDebugInfo(*Parsed->Module);
-  return Prepared{std::move(*Parsed), std::move(*Host), std::move(VectorLines)};
+/// A host may have loaded R privately, and the C library's maths with it, where a search of the
+/// process misses them. They are among the dependencies of the library that holds this code.
+void searchOwnDependencies(orc::LLJIT &JIT) {
+  Dl_info Own{};
+  if (dladdr(reinterpret_cast<void *>(searchOwnDependencies), &Own) == 0)
+    return;
+  if (void *Handle = dlopen(Own.dli_fname, RTLD_LAZY | RTLD_NOLOAD))
+    JIT.getProcessSymbolsJITDylib()->addGenerator(
+        std::make_unique<orc::DynamicLibrarySearchGenerator>(
+            sys::DynamicLibrary(Handle), JIT.getDataLayout().getGlobalPrefix()));
 }
 
 } // namespace
@@ -101,26 +73,8 @@ Expected<std::unique_ptr<Loader>> Loader::create(std::vector<HostSymbol> Symbols
   if (Error Failure =
           (*JIT)->getProcessSymbolsJITDylib()->define(orc::absoluteSymbols(Definitions)))
     return Failure;
+  searchOwnDependencies(**JIT);
   return std::unique_ptr<Loader>(new Loader(std::move(*JIT)));
-}
-
-Expected<MachineCode> Loader::compile(StringRef Bitcode, std::optional<unsigned> Level,
-                                      bool ForDevice) {
-  LLVMContext Context;
-  Context.setDiscardValueNames(true);
-  Expected<Prepared> Ready = prepare(Bitcode, Level, Context, ForDevice);
-  if (!Ready)
-    return Ready.takeError();
-  MachineCode Code{.Records = std::move(Ready->Parsed.Records),
-                   .VectorLines = std::move(Ready->VectorLines)};
-  if (Error Failure = Ready->Host.generateCode(*Ready->Parsed.Module, false).moveInto(Code.Object))
-    return Failure;
-  for (const GlobalValue &Symbol : Ready->Parsed.Module->global_values()) {
-    StringRef Name = GlobalValue::dropLLVMManglingEscape(Symbol.getName());
-    if (!Symbol.hasLocalLinkage() && !Symbol.isThreadLocal() && !Name.starts_with("llvm."))
-      (Symbol.isDeclarationForLinker() ? Code.Imports : Code.Defined).push_back(Name.str());
-  }
-  return Code;
 }
 
 Expected<std::unique_ptr<LoadedModule>> Loader::link(MachineCode Code) {
@@ -130,6 +84,8 @@ Expected<std::unique_ptr<LoadedModule>> Loader::link(MachineCode Code) {
   auto Module = std::make_unique<LoadedModule>(*Library, std::move(Code.Records));
   Module->VectorLines = std::move(Code.VectorLines);
   Module->Imports = std::move(Code.Imports);
+  Module->ImportedAt = std::move(Code.ImportedAt);
+  Module->RoutineFindings = std::move(Code.RoutineFindings);
   if (Error Failure = JIT->addObjectFile(*Library, MemoryBuffer::getMemBufferCopy(Code.Object)))
     return Failure;
   for (const std::string &Name : Code.Defined)
@@ -140,12 +96,6 @@ Expected<std::unique_ptr<LoadedModule>> Loader::link(MachineCode Code) {
   return Module;
 }
 
-Expected<std::unique_ptr<LoadedModule>> Loader::load(StringRef Bitcode,
-                                                     std::optional<unsigned> Level) {
-  Expected<MachineCode> Code = compile(Bitcode, Level);
-  return Code ? link(std::move(*Code)) : Code.takeError();
-}
-
 Expected<void *> Loader::find(const LoadedModule &Module, StringRef Symbol) {
   LinkErrors.clear();
   Expected<orc::ExecutorAddr> Address = JIT->lookup(Module.Library, Symbol);
@@ -153,18 +103,6 @@ Expected<void *> Loader::find(const LoadedModule &Module, StringRef Symbol) {
     return Address->toPtr<void *>();
   std::string Outcome = toString(Address.takeError());
   return createStringError(LinkErrors.empty() ? Outcome : LinkErrors);
-}
-
-Expected<std::string> Loader::show(StringRef Bitcode, unsigned Level, bool AsAssembly) {
-  LLVMContext Context;
-  Expected<Prepared> Ready = prepare(Bitcode, Level, Context);
-  if (!Ready)
-    return Ready.takeError();
-  if (AsAssembly)
-    return Ready->Host.generateCode(*Ready->Parsed.Module, true);
-  std::string Text;
-  raw_string_ostream(Text) << *Ready->Parsed.Module;
-  return Text;
 }
 
 } // namespace rcc

@@ -1,7 +1,7 @@
-// Loader.h: brings a bitcode module into this process as machine code for its CPU.
+// Loader.h: links machine code into this process.
 #pragma once
 
-#include "runtime/MachineCode.h"
+#include "metadata/MachineCode.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -23,7 +23,7 @@ struct HostSymbol {
 };
 
 template <typename Entity> HostSymbol hostSymbol(const char *Name, Entity *Address) {
-  return {Name, (const void *)Address}; // No named cast takes both functions and volatile data.
+  return {Name, (const void *)Address}; // No named cast takes both functions and data.
 }
 
 #define RCC_HOST_SYMBOL(Name) ::rcc::hostSymbol(#Name, &(Name))
@@ -42,8 +42,7 @@ public:
     return reinterpret_cast<Entity *>(Symbols.lookup(Symbol.str()));
   }
 
-  /// Runs the module's `init`, if it has one. Loading does not, because it may be on another
-  /// thread.
+  /// Runs the module's `init`, if it has one. Linking does not, because `init` may call R.
   void initialize() const;
 
   const Exports Records;
@@ -51,8 +50,9 @@ public:
   std::vector<void *> Functions;
   /// Source lines that run in SIMD lanes. Empty unless the module tracks lines.
   std::set<unsigned> VectorLines;
-  /// The symbols that it takes from the process.
-  std::vector<std::string> Imports;
+  /// The symbols that it takes from the process, and where, as in MachineCode.
+  std::vector<std::string> Imports, ImportedAt;
+  std::string RoutineFindings;
 
 private:
   friend class Loader;
@@ -66,20 +66,9 @@ public:
   static llvm::Expected<std::unique_ptr<Loader>> create(std::vector<HostSymbol> Symbols);
   ~Loader();
 
-  /// Optimises at `Level`, or else at the level that the module was compiled with. Code that is
-  /// `ForDevice` is run through runtime/offload/.
-  static llvm::Expected<MachineCode>
-  compile(llvm::StringRef Bitcode, std::optional<unsigned> Level = {}, bool ForDevice = false);
   llvm::Expected<std::unique_ptr<LoadedModule>> link(MachineCode Code);
 
-  /// Both of these.
-  llvm::Expected<std::unique_ptr<LoadedModule>> load(llvm::StringRef Bitcode,
-                                                     std::optional<unsigned> Level = {});
-
   llvm::Expected<void *> find(const LoadedModule &Module, llvm::StringRef Symbol);
-
-  /// The IR, or the assembly, that load() makes of a module.
-  static llvm::Expected<std::string> show(llvm::StringRef Bitcode, unsigned Level, bool AsAssembly);
 
 private:
   explicit Loader(std::unique_ptr<llvm::orc::LLJIT> JIT);

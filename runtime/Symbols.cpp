@@ -10,26 +10,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 
-// The compiler's support library converts halves where the CPU cannot. Only the addresses matter.
-extern "C" {
-void floatFromHalf() __asm__("__extendhfsf2") __attribute__((weak));
-void halfFromFloat() __asm__("__truncsfhf2") __attribute__((weak));
-void halfFromDouble() __asm__("__truncdfhf2") __attribute__((weak));
-}
-
 namespace rcc {
-namespace {
-
-/// That library may have been loaded privately, where the loader's search would miss it.
-std::vector<HostSymbol> halfSymbols() {
-  std::vector<HostSymbol> Symbols = {hostSymbol("__extendhfsf2", floatFromHalf),
-                                     hostSymbol("__truncsfhf2", halfFromFloat),
-                                     hostSymbol("__truncdfhf2", halfFromDouble)};
-  std::erase_if(Symbols, [](const HostSymbol &Symbol) { return !Symbol.Address; });
-  return Symbols;
-}
-
-} // namespace
 
 std::vector<HostSymbol> dialectSymbols() {
   std::vector<HostSymbol> Symbols = {
@@ -51,7 +32,6 @@ std::vector<HostSymbol> dialectSymbols() {
       RCC_HOST_SYMBOL(rcc_attention), RCC_HOST_SYMBOL(rcc_poll), RCC_HOST_SYMBOL(rcc_extend_undo)};
   llvm::append_range(Symbols, numericSymbols());
   llvm::append_range(Symbols, complexSymbols());
-  llvm::append_range(Symbols, halfSymbols());
   llvm::append_range(Symbols, offloadSymbols());
   return Symbols;
 }

@@ -24,7 +24,6 @@ Error runIsolated(function_ref<Error()> Work) {
   std::optional<std::string> Failure = "it crashed";
   std::string Fatal;
   ScopedFatalErrorHandler Handler(onFatalError, &Fatal);
-  // The signal handlers are borrowed from the host program for this long only.
   CrashRecoveryContext::Enable();
   CrashRecoveryContext().RunSafelyOnThread(
       [&] {

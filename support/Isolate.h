@@ -1,4 +1,6 @@
 // Isolate.h: runs Clang and LLVM so that their failures do not end the process.
+//
+// It takes over the process's signal handlers meanwhile, so it is for `rcc`, and never for R.
 #pragma once
 
 #include "llvm/ADT/STLFunctionalExtras.h"

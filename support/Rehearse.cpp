@@ -6,6 +6,7 @@
 #include <csignal>
 #include <fcntl.h>
 #include <fstream>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -32,6 +33,7 @@ void confine(std::size_t InputBytes) {
   llvm::remove_fatal_error_handler();
   llvm::install_fatal_error_handler([](void *, const char *, bool) { _exit(1); });
   close(STDERR_FILENO);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
   limit(RLIMIT_CORE, 0);
   limit(RLIMIT_CPU, 5 + (InputBytes >> 20U));
   if (const std::size_t InUse = addressSpaceInUse())

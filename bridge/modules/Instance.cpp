@@ -2,7 +2,6 @@
 
 #include "bridge/modules/Routines.h"
 #include "bridge/modules/ToR.h"
-#include "runtime/CallThunks.h"
 
 #include "llvm/ADT/STLExtras.h"
 

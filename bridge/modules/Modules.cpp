@@ -3,15 +3,13 @@
 // again.
 #include "bridge/modules/Modules.h"
 
-#include "backend/Compile.h"
 #include "bridge/Compiler.h"
 #include "bridge/DeviceArrays.h"
 #include "bridge/modules/Instance.h"
 #include "bridge/modules/Run.h"
-#include "reflection/InferRoutines.h"
+#include "reflection/Findings.h"
 #include "reflection/Stubs.h"
 #include "reflection/Wording.h"
-#include "support/Isolate.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -83,7 +81,7 @@ Instance &instanceOf(SEXP Handle) {
   std::shared_ptr<DeviceModule> OnDevice = Where ? deviceSideOf(**Code, *Where) : nullptr;
   auto Module = std::make_unique<Instance>(std::move(*Code), OnDevice,
                                            Rf_isEnvironment(Home) ? Home : R_GlobalEnv);
-  inferRoutines(Module->Interface, bytesOf(R_ExternalPtrProtected(Handle)));
+  applyFindings(Module->Code->RoutineFindings, Module->Interface);
   Module->InR.serve([&] {
     const DeviceCall Away(OnDevice.get());
     runCompiled([&] { Module->Code->initialize(); });
@@ -101,15 +99,13 @@ namespace {
 /// A list of `bitcode`, which is NULL after an error, and `diagnostics`.
 SEXP compileModule(SEXP Path, SEXP Source, SEXP ForDevice) {
   return fromR([&]() -> SEXP {
-    const StringRef Name = stringAt(Path, 0), Text = bytesOf(Source);
-    Compilation Result;
-    if (Error Crash = runIsolated([&] {
-          Result = compileDialect(
-              Name, Text,
-              {.IncludesDeviceCode = LOGICAL_ELT(ForDevice, 0) != 0, .WantsBindings = true});
-          return Error::success();
-        }))
-      Result.Diagnostics = "the compiler failed: " + toString(std::move(Crash));
+    service::Reply Result;
+    if (Error Failure = askCompiler({.Wanted = service::Request::CompileFile,
+                                     .Text = bytesOf(Source).str(),
+                                     .ForDevice = LOGICAL_ELT(ForDevice, 0) != 0,
+                                     .Paths = {stringAt(Path, 0).str()}})
+                            .moveInto(Result))
+      Result.Diagnostics = toString(std::move(Failure));
     Protected List(newList({"bitcode", "diagnostics"}));
     SET_VECTOR_ELT(List, 0, Result.Output ? newRaw(*Result.Output) : R_NilValue);
     SET_VECTOR_ELT(List, 1, newString(Result.Diagnostics));

@@ -1,7 +1,6 @@
 #include "bridge/modules/Routines.h"
 
 #include "bridge/modules/Run.h"
-#include "runtime/CallThunks.h"
 
 #include "llvm/ADT/SmallVector.h"
 

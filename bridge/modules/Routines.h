@@ -3,8 +3,12 @@
 
 #include "bridge/RApi.h"
 #include "reflection/Interface.h"
+#include "rt_headers/rcc_launch.h"
 
 namespace rcc::modules {
+
+/// See backend/CallThunks.h.
+using CallThunk = void(const rcc_cell *Cells);
 
 /// The arguments must be protected. The result is not.
 SEXP callRoutine(const RExport &Export, void *Thunk, llvm::ArrayRef<SEXP> Given);

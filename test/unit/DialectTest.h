@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/Compile.h"
+#include "backend/Native.h"
 #include "rt_headers/rcc_launch.h"
 #include "runtime/Loader.h"
 #include "runtime/Threads.h"
@@ -25,6 +26,13 @@ template <typename Value> Value require(llvm::Expected<Value> Result) {
 
 template <typename Value> std::string failureOf(llvm::Expected<Value> Result) {
   return llvm::toString(Result.takeError());
+}
+
+/// What the compiler's process and R's do between them.
+inline llvm::Expected<std::unique_ptr<LoadedModule>> loadInto(Loader &JIT, llvm::StringRef Bitcode,
+                                                              std::optional<unsigned> Level = {}) {
+  llvm::Expected<MachineCode> Code = compileBitcode(Bitcode, Level);
+  return Code ? JIT.link(std::move(*Code)) : Code.takeError();
 }
 
 inline std::vector<double> countFromZero(rcc_index Length) {
@@ -58,7 +66,9 @@ protected:
     return *Result.Output;
   }
 
-  void load(const std::string &Source) { Module = require(JIT->load(compile(Source), GetParam())); }
+  void load(const std::string &Source) {
+    Module = require(loadInto(*JIT, compile(Source), GetParam()));
+  }
 
   template <typename Entity> Entity *find(llvm::StringRef Symbol) {
     return reinterpret_cast<Entity *>(require(JIT->find(*Module, Symbol)));

@@ -211,11 +211,11 @@ TEST_P(Kernels, ExportsAreFoundFromTheMetadata) {
 }
 
 TEST_P(Kernels, TheLoaderSaysWhyItRefuses) {
-  EXPECT_EQ(failureOf(JIT->load("text", GetParam())), "not a bitcode file");
+  EXPECT_EQ(failureOf(loadInto(*JIT, "text", GetParam())), "not a bitcode file");
   std::string Bitcode = compile("int nowhere_defined(void);"
                                 "int run(void) { return nowhere_defined(); }");
   EXPECT_PRED_FORMAT2(testing::IsSubstring, "nowhere_defined",
-                      failureOf(JIT->load(Bitcode, GetParam())));
+                      failureOf(loadInto(*JIT, Bitcode, GetParam())));
 }
 
 TEST_P(Kernels, AStoredModuleOfFormat1StillRuns) {
@@ -223,7 +223,8 @@ TEST_P(Kernels, AStoredModuleOfFormat1StillRuns) {
   GTEST_SKIP() << "the module is for x86-64";
 #endif
   std::ifstream File(RCC_FIXTURES "/format-1.bc", std::ios::binary);
-  Module = require(JIT->load(std::string(std::istreambuf_iterator<char>(File), {}), GetParam()));
+  Module =
+      require(loadInto(*JIT, std::string(std::istreambuf_iterator<char>(File), {}), GetParam()));
   EXPECT_EQ(Module->Records.Version, 1U);
 
   constexpr rcc_index Length = 1001;

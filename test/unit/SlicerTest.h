@@ -69,8 +69,8 @@ protected:
     CompileOptions Options{.OptimizationLevel = GetParam(),
                            .Flags = {"-Wno-rcc-prefix", "-Wno-rcc-export"}};
     Options.Slicing = {.IsEnabled = Wanted != Serial, .Axes = Axes};
-    return require(
-        JIT->load(compile(Wanted == Backwards ? Source + Runtime : Source, Options), GetParam()));
+    return require(loadInto(*JIT, compile(Wanted == Backwards ? Source + Runtime : Source, Options),
+                            GetParam()));
   }
 
   template <typename Entity> Entity *find(const LoadedModule &Module, llvm::StringRef Symbol) {

@@ -280,7 +280,8 @@ TEST(Widening, RandomKernelsGiveTheSameBitsInLanes) {
     const std::string Source = Prelude + llvm::join(Kernels, "");
     auto [Bitcode, Count] = widened(bitcodeOf(Source, 3), 4U << (Round % 3U));
     Widened += Count;
-    auto Plain = require(JIT->load(bitcodeOf(Source, 0))), InLanes = require(JIT->load(Bitcode));
+    auto Plain = require(loadInto(*JIT, bitcodeOf(Source, 0))),
+         InLanes = require(loadInto(*JIT, Bitcode));
     for (auto [Number, Text] : llvm::enumerate(Kernels))
       for (unsigned Seed = 0; Seed < 8; ++Seed) {
         const std::string Name = "run" + std::to_string(Number);

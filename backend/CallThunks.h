@@ -8,13 +8,8 @@
 #pragma once
 
 #include "metadata/Exports.h"
-#include "rt_headers/rcc_launch.h"
 
 namespace rcc {
-
-using CallThunk = void(const rcc_cell *Cells);
-
-constexpr llvm::StringLiteral CallSuffix = ".call";
 
 /// A function gets none if its IR does not take what its record says, as in format 1 when the ABI
 /// passes a value in pieces.

@@ -13,7 +13,10 @@ struct MachineCode {
   Exports Records;
   std::string Object;
   std::vector<std::string> Defined, Imports; ///< Symbols.
+  /// Where each import is first used, as `FILE:LINE`; empty unless the module tracks lines.
+  std::vector<std::string> ImportedAt;
   std::set<unsigned> VectorLines;
+  std::string RoutineFindings; ///< See reflection/Findings.h.
 
   std::string toBytes() const;
   /// The reverse of toBytes(), in the same build of rcc.

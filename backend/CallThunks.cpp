@@ -1,4 +1,4 @@
-#include "runtime/CallThunks.h"
+#include "backend/CallThunks.h"
 
 #include "metadata/Types.h"
 
