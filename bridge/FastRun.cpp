@@ -32,18 +32,16 @@ void duringAssignment(llvm::function_ref<void()> Work) {
 
 } // namespace
 
-bool FastRun::attempt(llvm::function_ref<void()> Work) {
-  HasJumped = HasJumped || !tryR(Work);
-  return !HasJumped;
-}
+bool FastRun::attempt(llvm::function_ref<void()> Work) { return Jump.attempt(Work); }
 
 bool FastRun::attemptQuietly(llvm::function_ref<void()> Work) {
-  if (HasJumped || IsInterrupted)
+  if (IsInterrupted)
     return false;
-  const bool IsDone = attempt([&] { Cover.catchError(Work); });
+  if (attempt([&] { Cover.catchError(Work); }))
+    return true;
   if (std::exchange(Cover.Error, nullptr))
-    HasJumped = false;
-  return IsDone;
+    Jump.drop();
+  return false;
 }
 
 Buffer FastRun::allocate(rcc_type Type, rcc_index Length) {
@@ -70,14 +68,16 @@ void FastRun::release(void *Object) {
 }
 
 bool FastRun::poll() {
-  if (IsInterrupted || HasJumped)
+  if (IsInterrupted)
     return false;
-  if (!attempt([&] { Cover.poll(); }) && Cover.Error) {
-    HasJumped = false;
+  if (!attempt([&] { Cover.poll(); })) {
+    if (!Cover.Error)
+      return false;
+    Jump.drop();
     attempt([&] { Kept.keep(Cover.Error); });
   }
-  IsInterrupted = !HasJumped && (Cover.Error || Cover.hasInterrupt());
-  return !IsInterrupted && !HasJumped;
+  IsInterrupted = Cover.Error || Cover.hasInterrupt();
+  return !IsInterrupted;
 }
 
 /// Whether the input's vector is in a buffer that compiled code could have taken, and has not.
@@ -266,12 +266,11 @@ FastRun::Outcome FastRun::run(Version &Code, llvm::MutableArrayRef<Sight> Given)
     });
   } catch (const RJump &) { // R code failed or a handler jumped; or memory ran out.
     Allocated = nullptr;
-    tryR([&] { Random.suspend(Own); });
+    PostponedJump().attempt([&] { Random.suspend(Own); });
     throw;
   }
   Allocated = nullptr;
-  if (HasJumped)
-    resumeJump();
+  Jump.resume();
   // The checkpoint is where to go on from, but an interrupt is to find all the work that was done.
   if (IsInterrupted)
     callR([&] {

@@ -79,7 +79,8 @@ private:
   CallFrame &Frame;
   const Scopes &Around;
   SEXP Allocated = nullptr; ///< A protected cell, followed by the vectors that buffers hold.
-  bool HasJumped = false, IsInterrupted = false;
+  PostponedJump Jump;
+  bool IsInterrupted = false;
 };
 
 } // namespace rcc
