@@ -32,7 +32,7 @@ Value applyToOne(Lowering &L, const Builtin &Row, const Value &X) {
   auto Apply = [&L, &B, &Row, &Forms, IsExact, UsesSeries](llvm::ArrayRef<Val> Items) {
     const Val Item = asDouble(B, Items[0]);
     if (Row.Domain != rt::None &&
-        !(Row.Domain == rt::NotNegative && ir::isNeverNegative(*Item.Def)))
+        (Row.Domain != rt::NotNegative || !ir::isNeverNegative(*Item.Def)))
       L.guard(B.call(Row.Domain, {Item}), MakesNaN);
     const Val Result = IsExact.is(1) ? B.call(Row.Symbol, {Item})
                                      : B.call(Forms.InLanes, {Item, asDouble(B, IsExact)});

@@ -59,10 +59,7 @@ public:
   Text finish(const std::string &Signature) const {
     Text Whole;
     Whole.open(Signature);
-    auto UsesTask = [](const Text::Line &Each) {
-      return Each.Code.find("(task") != std::string::npos;
-    };
-    if (Is != Subroutine && llvm::any_of(Out.Lines, UsesTask))
+    if (Is != Subroutine && UsesTask)
       Whole.line("rcc_task *const task = rcc_current_task();");
     if (Is == Entry)
       Whole.line("int why;");
@@ -150,6 +147,7 @@ private:
   }
 
   void note(const Op &Loop) {
+    UsesTask = true;
     Out.line("rcc_note_loop(task, " + std::to_string(Loop.Facts->Site) + ");");
   }
 
@@ -294,6 +292,9 @@ private:
   /// A Goto to `EndsScope` would only fall through.
   void statement(const Op &Each, const Op *EndsScope) {
     auto Operand = [&](int Position) { return Values.use(*Each.Operands[Position]); };
+    UsesTask |= Each.Callee || llvm::any_of(Each.Operands, [](const Op *Used) {
+                  return Used->Symbol == rt::Task;
+                });
     switch (Each.Code) {
     case Opcode::Parameter:
     case Opcode::Counter:
@@ -351,6 +352,7 @@ private:
   std::map<ir::Type, std::vector<std::string>> Hoisted;
   std::map<const Op *, std::string> Labels;
   std::set<int> UsedExits;
+  bool UsesTask = false;
 };
 
 } // namespace

@@ -122,7 +122,7 @@ private:
 
   /// What follows a `%` or a `$`.
   Name name() {
-    const char *Begin = ahead().data();
+    const llvm::StringRef Begin = ahead();
     Name Given;
     if (ahead().starts_with('"'))
       Given.Hint.Name = string();
@@ -148,7 +148,7 @@ private:
   }
 
   Type type(llvm::StringRef Word) {
-    const llvm::StringRef Whole = take("*") ? since(Word.data()) : Word;
+    const llvm::StringRef Whole = take("*") ? since(Word) : Word;
     return static_cast<Type>(find(Whole, "a type", ir::Types, &ir::TypeInfo::Name));
   }
 
@@ -452,7 +452,7 @@ llvm::Expected<std::unique_ptr<ParsedRegion>> parseIR(llvm::MemoryBufferRef Text
     Sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(Text, false), {});
     std::string Message;
     llvm::raw_string_ostream Stream(Message);
-    Sources.PrintMessage(Stream, llvm::SMLoc::getFromPointer(Problem.Where),
+    Sources.PrintMessage(Stream, llvm::SMLoc::getFromPointer(Problem.Token.begin()),
                          llvm::SourceMgr::DK_Error, Problem.Message);
     return llvm::createStringError(llvm::StringRef(Message).rtrim());
   }

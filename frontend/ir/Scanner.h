@@ -11,7 +11,7 @@
 namespace rcc::text {
 
 struct SyntaxError {
-  const char *Where;
+  llvm::StringRef Token;
   std::string Message;
 };
 
@@ -22,13 +22,13 @@ public:
 
   /// The text from the next token on.
   llvm::StringRef ahead();
-  /// The text from `Begin` to the end of the latest token that was taken.
-  llvm::StringRef since(const char *Begin) const {
-    return {Begin, static_cast<std::size_t>(Taken - Begin)};
+  /// The text from the start of `First` to the end of the latest token that was taken.
+  llvm::StringRef since(llvm::StringRef First) const {
+    return {First.begin(), static_cast<std::size_t>(Taken - First.begin())};
   }
 
   [[noreturn]] static void failAt(llvm::StringRef Token, const llvm::Twine &Message) {
-    throw SyntaxError{Token.data(), Message.str()};
+    throw SyntaxError{Token, Message.str()};
   }
   /// Blames the token that was last looked at.
   [[noreturn]] void fail(const llvm::Twine &Message) const { failAt(Latest, Message); }

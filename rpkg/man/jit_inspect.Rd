@@ -10,9 +10,10 @@ jit_inspect(g, what = "c")
 \item{g}{A function that \code{\link[=jit]{jit()}} returned, or \code{\link[=jit_sapply]{jit_sapply()}} itself. \code{jit_explain()} also takes
 a module that was loaded for a device, and then has a row for each kernel that ran.}
 
-\item{what}{\code{"c"} for the C dialect, which the \code{rcc} command accepts; \code{"llvm"} for the IR after
-optimisation; \code{"asm"} for this CPU's assembly; \code{"opencl"} for its kernels as OpenCL C; or
-\code{"ptx"} for those as assembly for NVIDIA's GPUs. The last two need no device.}
+\item{what}{\code{"c"} for the C dialect, which the \code{rcc} command accepts; \code{"ir"} for the front
+end's IR, from which that is printed; \code{"llvm"} for LLVM's IR after optimisation; \code{"asm"} for
+this CPU's assembly; \code{"opencl"} for its kernels as OpenCL C; or \code{"ptx"} for those as assembly
+for NVIDIA's GPUs. The last two need no device.}
 }
 \value{
 The code that ran most of the loops in the latest call of \code{g}, as one string that prints

@@ -7,7 +7,7 @@ test_that("the tests verify the IR", {
 })
 
 test_that("jit_inspect() shows the IR after the passes, with the user's names", {
-  g <- jit(function(`x "in" cm`, a.b) `x "in" cm` * a.b)
+  g <- jit(eval(str2lang('function(`x "in" cm`, a.b) `x "in" cm` * a.b')))
   x <- wave(400L)
   g(x, 2.5)
   code <- jit_inspect(g, "ir")
