@@ -215,11 +215,11 @@ SEXP inspectLatest(SEXP State, SEXP What) {
   Session &Owner = sessionOf(State);
   std::string_view Kind = CHAR(Rf_asChar(What));
   return fromR([&] {
-    std::optional<std::pair<std::string, Effort>> Source = principalSource(Owner);
+    std::optional<std::pair<std::string, Effort>> Source = principalSource(Owner, Kind == "ir");
     if (!Source)
       return R_NilValue;
     auto &[Text, Level] = *Source;
-    if (Kind != "c")
+    if (Kind != "c" && Kind != "ir")
       if (llvm::Error Failure = compileToText(Text, Level, Kind).moveInto(Text))
         throw std::runtime_error(llvm::toString(std::move(Failure)));
     SEXP String = nullptr;

@@ -5,46 +5,51 @@
 #include "frontend/lower/Carrier.h"
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Labels.h"
-#include "frontend/passes/Passes.h"
+#include "frontend/passes/Pipeline.h"
 
 namespace rcc {
 namespace {
 
-/// A pass that suits SIMD lanes and caches, and would only stand in a device's way.
-template <auto Pass> void forCpu(PassContext &Context) {
-  if (!Context.Options.ForDevice)
-    Pass(Context);
+/// All that the host has shown to one lowering. Lowering the same again gives the same IR, which is
+/// far larger than this, and so is not kept.
+struct Observations final : Observer {
+  explicit Observations(Observer &Host) : Host(&Host) {}
+
+  Observed observe(const Place &Where) override {
+    return Host ? Values[Where] = Host->observe(Where) : Values.at(Where);
+  }
+  Handle constantOf(llvm::ArrayRef<std::string> Strings) override {
+    return Host ? Constants[Strings] = Host->constantOf(Strings) : Constants.at(Strings);
+  }
+
+  Observer *Host; ///< Null once they are only replayed.
+  std::map<Place, Observed> Values;
+  std::map<std::vector<std::string>, Handle> Constants;
+};
+
+/// Lowers the region and runs the passes, and then hands its IR to `Finish`.
+void withIR(Program &Whole, const Point &Start, Observer &Values, const RegionOptions &Options,
+            const PassSwitches &Switches, Region &Result,
+            llvm::function_ref<void(RegionIR &)> Finish) {
+  ir::Unit Code;
+  Code.Prologue = &Code.Blocks.emplace_back();
+  Code.Body = &Code.Blocks.emplace_back(ir::Block{.Parent = Code.Prologue});
+  Lowering L(Whole, Start, Values, Options, Result, Code);
+  ir::Builder::Inside Body(L.B, Code.Body);
+  lowerRegion(L);
+  L.settleBuffers();
+  RegionIR IR{Result, Code, L.B, Options, Start, Whole.isExposed()};
+  runPasses(IR, pipeline(), Switches);
+  Finish(IR);
 }
 
-constexpr void (*Pipeline[])(PassContext &) = {
-    dropJournal,           // First: it changes where guards lead, which later passes copy.
-    removeIdleCommits,     // A commit would keep a loop alive, and out of a kernel.
-    removeDeadCode,        // Variables that only dead code reads would look carried.
-    fuseLoops,             // While the guards that compare lengths are still beside the loops.
-    forCpu<narrowBuffers>, // Its guard may then be hoisted or deferred.
-    betOnSmallIntegers,    // What it has tested is not NA.
-    dropMissingTests,      // A guard that is gone need not be hoisted.
-    shortenChains,
-    hoistGuards,          // Before all that wants a loop without guards.
-    flattenBranches,      // After hoisting: a check that it excuses can no longer be hoisted.
-    removeDeadCode,       // What the hoisted guards tested.
-    forCpu<scanExtremes>, // Like the next two, it wants the checks gone.
-    forCpu<gatherTerms>,
-    forCpu<jamLoops>,    // Its new inner loop may become a kernel.
-    makeKernels,         // After hoisting, so that a loop which updates in place has no guard left.
-    forCpu<splitTails>,  // Of the loops that are not kernels as they stand.
-    forCpu<deferGuards>, // It treats kernels differently.
-    removePolls,         // After splitTails, which leaves through one.
-    explainScalarLoops,
-    [](PassContext &Context) { Context.IsFinal = true; },
-    removeDeadCode,          // The exits inside kernels are gone.
-    forCpu<separateStorage>, // These three add effects, which would keep dead code alive.
-    forCpu<prefetch>,
-    markIndependentLoops,
-    collapseNests, // This and the next read the marks.
-    spreadSums,
-    removeDeadCode, // The sums that have become chains.
-};
+std::string replay(Program &Whole, const Point &Start, Observer &Seen, const RegionOptions &Options,
+                   const PassSwitches &Switches) {
+  Region Again;
+  std::string Text;
+  withIR(Whole, Start, Seen, Options, Switches, Again, [&](RegionIR &IR) { Text = printIR(IR); });
+  return Text;
+}
 
 /// A region is worth compiling if it has a loop; or, from the function's entry, if it can do
 /// anything at all that the general version would otherwise have to.
@@ -98,28 +103,28 @@ Region declinedRegion(const Point &Start, std::vector<Input> Inputs, std::string
 }
 
 Region buildRegion(Program &Whole, const Point &Start, Observer &Values, RegionOptions Options) {
+  const PassSwitches Switches = PassSwitches::fromEnvironment();
   Region Result;
-  ir::Unit Code;
-  Code.Prologue = &Code.Blocks.emplace_back();
-  Code.Body = &Code.Blocks.emplace_back(ir::Block{.Parent = Code.Prologue});
   try {
-    Lowering L(Whole, Start, Values, Options, Result, Code);
-    ir::Builder::Inside Body(L.B, Code.Body);
-    lowerRegion(L);
-    L.settleBuffers();
-    PassContext Context{Result, Code, L.B, Options, Start, Whole.isExposed()};
-    for (auto *Pass : Pipeline)
-      Pass(Context);
-
-    if (onlyForces(Result, *Code.Body, Start)) {
-      Result.Is = Region::Immediate;
-      Result.OnlyGuard = Code.Body->Ops[0]->GuardNumber;
-    } else if (isWorthCompiling(Result, *Code.Body, Start.Number == 0 && !Whole.isOpen()) ||
-               guesses(Result, Options)) {
-      printRegion(Code, Options, Result);
-    } else {
-      makeImmediate(Result, *Code.Body, Start);
-    }
+    Observations Seen(Values);
+    withIR(Whole, Start, Seen, Options, Switches, Result, [&](RegionIR &IR) {
+      ir::Block &Body = *IR.Code.Body;
+      if (onlyForces(Result, Body, Start)) {
+        Result.Is = Region::Immediate;
+        Result.OnlyGuard = Body.Ops[0]->GuardNumber;
+      } else if (isWorthCompiling(Result, Body, Start.Number == 0 && !Whole.isOpen()) ||
+                 guesses(Result, Options)) {
+        printRegion(IR.Code, Options, Result);
+      } else {
+        makeImmediate(Result, Body, Start);
+      }
+    });
+    Seen.Host = nullptr;
+    if (Result.Is == Region::Compiled)
+      Result.PrintIR = [&Whole, &Start, Seen = std::move(Seen), Options = std::move(Options),
+                        Disabled = Switches.Disabled]() mutable {
+        return replay(Whole, Start, Seen, Options, {.Disabled = Disabled});
+      };
     return Result;
   } catch (const LostLabels &Lost) {
     if (Lost.Assignment && Options.Refuted.emplace(Lost.Assignment, Assumption::Unlabelled).second)

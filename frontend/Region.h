@@ -10,6 +10,7 @@
 #include "llvm/ADT/ArrayRef.h"
 
 #include <compare>
+#include <functional>
 
 namespace rcc {
 
@@ -160,25 +161,8 @@ struct Callback {
 
 /// Something that a fast version assumes at a node, until its guard has failed too often.
 enum class Assumption : std::uint8_t {
-  None,
-  InBounds,    ///< A subscript neither reads past the end nor grows the vector.
-  SameLength,  ///< No recycling.
-  Ascending,   ///< `a:b` counts up.
-  Turned,      ///< Failing that, it always counts down.
-  KeepsRank,   ///< A selection from a matrix is a matrix.
-  DropsRank,   ///< Failing that, it is a vector.
-  Whole,       ///< A whole number stays small enough for integer arithmetic.
-  Eager,       ///< An argument can be evaluated before the callee asks for it.
-  KeepsNA,     ///< `na.rm` is FALSE.
-  Present,     ///< The integers in scalar arithmetic are not NA.
-  MostOf,      ///< An assignment that reads its own vector replaces most of it.
-  Unlabelled,  ///< A value with labels that are not known is dead at every checkpoint.
-  Rare,        ///< Code that needs R is seldom reached.
-  Unjournaled, ///< No guard fails while a store is yet to be committed.
-  Small,       ///< The integers that are added are far from overflowing, and not NA.
-  Scanned,     ///< No guard fails in a loop whose running extreme has been taken out.
-  Hoisted,     ///< A test made before the loop holds.
-  Kernel,      ///< No iteration of a kernel fails a guard.
+#define ASSUMPTION(Id, Name) Id,
+#include "frontend/Assumptions.def"
 };
 
 using Speculation = std::pair<const Node *, Assumption>;
@@ -258,9 +242,12 @@ struct Region {
   bool MayWarn = false; ///< It calls a routine of R's that can raise a warning.
   int OutputSlots = 0;
   int Buffers = 0;
+  /// Gives the IR that `Source` was printed from, as text. It needs the program to be alive.
+  std::function<std::string()> PrintIR;
 };
 
-/// Builds the fast version of the root function from `Start`, for what `Values` shows now.
+/// Builds the fast version of the root function from `Start`, for what `Values` shows now. Throws
+/// std::invalid_argument if a switch in the environment names no pass.
 Region buildRegion(Program &Whole, const Point &Start, Observer &Values, RegionOptions Options);
 
 /// A region that leaves everything to the general version.

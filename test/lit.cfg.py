@@ -13,11 +13,12 @@ if not hasattr(config, "rcc"):
 config.name = "rcc"
 config.test_format = lit.formats.ShTest()
 config.test_source_root = os.path.dirname(__file__)
-config.suffixes = [".c", ".fs", ".R", ".test"]
-config.excludes = ["fixtures", "launcher", "unit"]
+config.suffixes = [".c", ".fs", ".ir", ".R", ".test"]
+config.excludes = ["fixtures", "launcher", "tools", "unit"]
 
 rcc = shlex.quote(os.path.abspath(lit_config.params.get("rcc", config.rcc)))
 config.substitutions += [
+    ("%opt", shlex.quote(os.path.join(os.path.dirname(config.rcc), "rcc-opt"))),
     ("%rcc", rcc),
     # The test file must be refused, with the diagnostics that it expects and no others.
     (
@@ -28,6 +29,7 @@ config.substitutions += [
 ]
 config.environment["PATH"] = os.pathsep.join([config.llvm_tools, config.environment["PATH"]])
 config.environment["RCC_CACHE_MB"] = "0"
+config.environment["RCC_VERIFY_IR"] = "1"
 for name in ["ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS"]:
     if name in os.environ:
         config.environment[name] = os.environ[name]

@@ -101,8 +101,8 @@ private:
 
 class Bet {
 public:
-  explicit Bet(PassContext &Context) : Context(Context), Memory(Context.Code) {
-    ir::walk(*Context.Code.Body, [&](const Op &Each) {
+  explicit Bet(RegionIR &IR) : IR(IR), Memory(IR.Code) {
+    ir::walk(*IR.Code.Body, [&](const Op &Each) {
       if (testsSum(Each) && sumOf(*Each.Operands[0]) < Unknown)
         Needless.insert(&Each);
     });
@@ -121,8 +121,8 @@ public:
   }
 
   void place(int Failure) {
-    ir::Builder &B = Context.B;
-    ir::Block &Body = *Context.Code.Body;
+    ir::Builder &B = IR.B;
+    ir::Block &Body = *IR.Code.Body;
     auto Test = [&](Op *Value, ir::Block &Home, std::size_t Index) {
       insertOps(B, Home, Index, [&] { B.guard(B.call(rt::IsSmall, anyValue(Value)), Failure); });
     };
@@ -170,7 +170,7 @@ private:
     return Small;
   }
 
-  PassContext &Context;
+  RegionIR &IR;
   Cells Memory;
   std::map<const Op *, std::int64_t> Sizes;
   std::set<const Op *> Needless;
@@ -180,12 +180,12 @@ private:
 
 } // namespace
 
-void betOnSmallIntegers(PassContext &Context) {
-  const Speculation Assumed{Context.Start.At, Assumption::Small};
-  if (Context.Options.Refuted.contains(Assumed) || !canRestart(Context))
+void betOnSmallIntegers(RegionIR &IR) {
+  const Speculation Assumed{IR.Start.At, Assumption::Small};
+  if (IR.Options.Refuted.contains(Assumed) || !canRestart(IR))
     return;
-  if (Bet Wager(Context); Wager.pays())
-    Wager.place(addRestart(Context, Assumed));
+  if (Bet Wager(IR); Wager.pays())
+    Wager.place(addRestart(IR, Assumed));
 }
 
 } // namespace rcc

@@ -108,12 +108,11 @@ void collapse(Region &Result, Op &Launch) {
 
 } // namespace
 
-void collapseNests(PassContext &Context) {
-  if (Context.Options.ForDevice)
-    ir::walk(*Context.Code.Body, [&](Op &Each) {
-      if (Each.is(Opcode::Launch))
-        collapse(Context.Result, Each);
-    });
+void collapseNests(RegionIR &IR) {
+  ir::walk(*IR.Code.Body, [&](Op &Each) {
+    if (Each.is(Opcode::Launch))
+      collapse(IR.Result, Each);
+  });
 }
 
 } // namespace rcc

@@ -57,28 +57,26 @@ std::size_t gatherIntoFlag(ir::Builder &B, ir::Block &Home, std::size_t Index,
                            [&] { B.guard(B.read(Flag, {}), Guards[0]->GuardNumber); });
 }
 
-void deferIn(PassContext &Context, ir::Block &Part) {
+void deferIn(RegionIR &IR, ir::Block &Part) {
   for (std::size_t Index = 0; Index < Part.Ops.size(); ++Index) {
     Op &Each = *Part.Ops[Index];
     for (ir::Block *Inner : Each.Bodies)
-      deferIn(Context, *Inner);
+      deferIn(IR, *Inner);
     if (!Each.Facts)
       continue;
     std::vector<Op *> Guards = deferrableGuards(*Each.Bodies[0]);
-    auto AssumedBy = [&](const Op *Test) {
-      return Context.Result.Guards[Test->GuardNumber].Assumed;
-    };
+    auto AssumedBy = [&](const Op *Test) { return IR.Result.Guards[Test->GuardNumber].Assumed; };
     if (Each.is(Opcode::Launch))
       for (Op *Test : Guards)
         Test->Marks |= ir::mark::Deferred;
     else if (Each.Facts->IsElementwise && !Guards.empty() &&
              llvm::all_equal(llvm::map_range(Guards, AssumedBy)))
-      Index += gatherIntoFlag(Context.B, Part, Index, Guards);
+      Index += gatherIntoFlag(IR.B, Part, Index, Guards);
   }
 }
 
 } // namespace
 
-void deferGuards(PassContext &Context) { deferIn(Context, *Context.Code.Body); }
+void deferGuards(RegionIR &IR) { deferIn(IR, *IR.Code.Body); }
 
 } // namespace rcc

@@ -20,26 +20,26 @@ bool checksRoom(const Op &Each) { return Each.is(Opcode::Guard) && asksForRoom(*
 
 } // namespace
 
-void dropJournal(PassContext &Context) {
-  Region &Result = Context.Result;
-  const Speculation Bet{Context.Start.At, Assumption::Unjournaled};
+void dropJournal(RegionIR &IR) {
+  Region &Result = IR.Result;
+  const Speculation Bet{IR.Start.At, Assumption::Unjournaled};
   std::set<int> Undoing; // The exits that need the journal.
-  ir::walk(*Context.Code.Body, [&](const Op &Each) {
+  ir::walk(*IR.Code.Body, [&](const Op &Each) {
     if (checksRoom(Each))
       Undoing.insert(Result.Guards[Each.GuardNumber].Exit);
   });
   auto Forces = [&](const Guard &Way) {
     return Way.Then == Guard::Force && Undoing.contains(Way.Exit);
   };
-  if (Undoing.empty() || Context.Options.Refuted.contains(Bet) || !canRestart(Context) ||
+  if (Undoing.empty() || IR.Options.Refuted.contains(Bet) || !canRestart(IR) ||
       llvm::any_of(Result.Guards, Forces))
     return;
 
-  const int Restart = Result.Guards[addRestart(Context, Bet)].Exit;
+  const int Restart = Result.Guards[addRestart(IR, Bet)].Exit;
   for (Guard &Way : Result.Guards)
     if (Undoing.contains(Way.Exit))
       std::tie(Way.Then, Way.Exit, Way.Assumed) = std::tuple(Guard::Retry, Restart, Bet);
-  ir::eraseIf(*Context.Code.Body, [](const Op &Each) {
+  ir::eraseIf(*IR.Code.Body, [](const Op &Each) {
     return remembers(Each) || asksForRoom(Each) || checksRoom(Each);
   });
 }

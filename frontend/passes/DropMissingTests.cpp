@@ -146,21 +146,21 @@ Op *folded(ir::Builder &B, const Op &Each) {
 
 } // namespace
 
-void dropMissingTests(PassContext &Context) {
-  const Flow Missing(Context.Code);
+void dropMissingTests(RegionIR &IR) {
+  const Flow Missing(IR.Code);
   Substitution Simpler;
-  ir::walk(*Context.Code.Body, [&](Op &Each) {
+  ir::walk(*IR.Code.Body, [&](Op &Each) {
     auto MayBeNA = [&](const Op *Operand) { return Missing.mayBeNA(Each, Operand); };
     substitute(Each, Simpler);
     if (isTestForNA(Each) && !MayBeNA(Each.Operands[0]))
-      Simpler[&Each] = Context.B.boolean(false).Def;
-    else if (Op *Result = folded(Context.B, Each))
+      Simpler[&Each] = IR.B.boolean(false).Def;
+    else if (Op *Result = folded(IR.B, Each))
       Simpler[&Each] = Result;
     else if (plainFormOf(Each) != rt::None && llvm::none_of(Each.Operands, MayBeNA))
       Each.Symbol = plainFormOf(Each);
   });
-  ir::eraseIf(*Context.Code.Body, [&](const Op &Each) {
-    return Each.is(Opcode::Guard) && Each.Operands[0] == Context.B.boolean(true).Def;
+  ir::eraseIf(*IR.Code.Body, [&](const Op &Each) {
+    return Each.is(Opcode::Guard) && Each.Operands[0] == IR.B.boolean(true).Def;
   });
 }
 

@@ -19,7 +19,7 @@ std::string whyCallIsScalar(const Op &Call) {
          ", which works on one number at a time";
 }
 
-std::string whyScalar(const PassContext &Context, const Op &Loop) {
+std::string whyScalar(const RegionIR &IR, const Op &Loop) {
   ir::Block &Body = *Loop.Bodies[0];
   if (ir::any(Body, [](const Op &Each) { return Each.Callee; }))
     return "it has a recursion inside";
@@ -38,7 +38,7 @@ std::string whyScalar(const PassContext &Context, const Op &Loop) {
     else if (Each.is(Opcode::Goto) && !Body.contains(*Each.Target))
       Reason = "it can stop early";
     else if (Each.isGuard() && !Each.isMarked(ir::mark::Deferred))
-      Reason = "each iteration checks whether it " + Context.Result.Guards[Each.GuardNumber].Reason;
+      Reason = "each iteration checks whether it " + IR.Result.Guards[Each.GuardNumber].Reason;
   });
   if (!Reason.empty())
     return Reason;
@@ -48,10 +48,10 @@ std::string whyScalar(const PassContext &Context, const Op &Loop) {
 
 } // namespace
 
-void explainScalarLoops(PassContext &Context) {
-  ir::walk(*Context.Code.Body, [&](const Op &Each) {
+void explainScalarLoops(RegionIR &IR) {
+  ir::walk(*IR.Code.Body, [&](const Op &Each) {
     if (Each.Facts)
-      Context.Result.Sites[Each.Facts->Site].WhyScalar = whyScalar(Context, Each);
+      IR.Result.Sites[Each.Facts->Site].WhyScalar = whyScalar(IR, Each);
   });
 }
 

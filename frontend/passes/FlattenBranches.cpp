@@ -70,6 +70,6 @@ void flattenIn(ir::Builder &B, ir::Block &Part) {
 
 } // namespace
 
-void flattenBranches(PassContext &Context) { flattenIn(Context.B, *Context.Code.Body); }
+void flattenBranches(RegionIR &IR) { flattenIn(IR.B, *IR.Code.Body); }
 
 } // namespace rcc

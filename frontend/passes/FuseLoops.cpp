@@ -51,9 +51,9 @@ void concatenate(ir::Reduction &Whole, const ir::Reduction &Part) {
 
 class Pair {
 public:
-  Pair(PassContext &Context, Op &Early, Op &Late)
-      : Context(Context), Early(Early), Late(Late), Home(*Late.Parent), Body(*Late.Bodies[0]),
-        Exit(Context.Result.Guards[Early.Facts->EntryGuard].Exit) {}
+  Pair(RegionIR &IR, Op &Early, Op &Late)
+      : IR(IR), Early(Early), Late(Late), Home(*Late.Parent), Body(*Late.Bodies[0]),
+        Exit(IR.Result.Guards[Early.Facts->EntryGuard].Exit) {}
 
   bool canFuse() {
     return isPlain(Early) && isPlain(Late) && fitTogether() && findSunk() &&
@@ -74,14 +74,14 @@ public:
 
 private:
   bool mayLeaveEarlier(const Op &Test) const {
-    const Guard &Way = Context.Result.Guards[Test.GuardNumber];
+    const Guard &Way = IR.Result.Guards[Test.GuardNumber];
     return Way.Then == Guard::General || Way.Then == Guard::Retry;
   }
 
   bool isUnseen(const Op &Data) const {
     return Data.Symbol == rt::Reserve &&
            (Data.Ty == Type::IntPointer || Data.Ty == Type::DoublePointer) &&
-           !ir::any(*Context.Code.Exits[Exit],
+           !ir::any(*IR.Code.Exits[Exit],
                     [&](const Op &Each) { return llvm::is_contained(Each.Operands, &Data); });
   }
 
@@ -175,7 +175,7 @@ private:
   }
 
   void shareExit() {
-    std::vector<Guard> &Guards = Context.Result.Guards;
+    std::vector<Guard> &Guards = IR.Result.Guards;
     for (std::size_t Index = positionOf(Early), Last = positionOf(Late); Index <= Last; ++Index)
       walkFrom(*Home.Ops[Index], [&](const Op &Each) {
         if (Each.canFail() || Each.Facts)
@@ -199,7 +199,7 @@ private:
     walkFrom(Early, Reassign);
     for (Op *Each : Sunk)
       walkFrom(*Each, Reassign);
-    std::vector<Site> &Sites = Context.Result.Sites;
+    std::vector<Site> &Sites = IR.Result.Sites;
     for (Site &Each : Sites)
       if (&Each == &Sites[Old] || Each.FusedInto == Old)
         Each.FusedInto = Facts.Site;
@@ -236,7 +236,7 @@ private:
            ir::isNeverNegative(*Test.Operands[0]->Operands[0]);
   }
 
-  PassContext &Context;
+  RegionIR &IR;
   Op &Early, &Late;
   ir::Block &Home, &Body;
   const int Exit;
@@ -248,7 +248,7 @@ private:
 
 class Fuser {
 public:
-  explicit Fuser(PassContext &Context) : Context(Context) {}
+  explicit Fuser(RegionIR &IR) : IR(IR) {}
 
   void fuseIn(ir::Block &Part, EqualLengths Equal) {
     for (Op *Each : std::vector(Part.Ops)) {
@@ -267,11 +267,11 @@ public:
   void dropUnread() {
     if (Forwarded.empty())
       return;
-    removeDeadCode(Context); // The exits that nothing leaves to any more.
+    removeDeadCode(IR); // The exits that nothing leaves to any more.
     auto OnlyFills = [](const Op &Each) {
       return Each.is(Opcode::Store) || Each.is(Opcode::Convert);
     };
-    walkAll(Context.Code, [&](const Op &Each) {
+    walkAll(IR.Code, [&](const Op &Each) {
       for (const Op *Operand : Each.Operands)
         if (!OnlyFills(Each))
           Forwarded.erase(Operand);
@@ -279,7 +279,7 @@ public:
         for (const Op *Result : Each.Callee->Results)
           Forwarded.erase(Result);
     });
-    ir::eraseIf(*Context.Code.Body, [&](const Op &Each) {
+    ir::eraseIf(*IR.Code.Body, [&](const Op &Each) {
       const Op &User = Each.is(Opcode::Guard) ? *Each.Operands[0] : Each;
       return Forwarded.contains(OnlyFills(User) ? User.Operands[0] : &User);
     });
@@ -293,7 +293,7 @@ private:
       if (!Early->is(Opcode::Loop) || !Early->Facts->IsElementwise ||
           !areEqual(Early->Operands[0], Late.Operands[0], Equal))
         continue;
-      if (Pair Loops(Context, *Early, Late); Loops.canFuse()) {
+      if (Pair Loops(IR, *Early, Late); Loops.canFuse()) {
         Loops.fuse(Forwarded);
         return true;
       }
@@ -301,15 +301,15 @@ private:
     return false;
   }
 
-  PassContext &Context;
+  RegionIR &IR;
   std::set<const Op *> Forwarded;
 };
 
 } // namespace
 
-void fuseLoops(PassContext &Context) {
-  Fuser Loops(Context);
-  Loops.fuseIn(*Context.Code.Body, {});
+void fuseLoops(RegionIR &IR) {
+  Fuser Loops(IR);
+  Loops.fuseIn(*IR.Code.Body, {});
   Loops.dropUnread();
 }
 

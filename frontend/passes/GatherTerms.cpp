@@ -58,11 +58,12 @@ private:
               Index = At(B.index(0))(Nest.Old->Operands[1]);
     Op *Total = B.variable(Nest.Old->Ty, "element");
     B.write(Total, B.load(Data, Index));
-    emitLoopLike(B, *Nest.Inner, Count, [&](Val Step) {
+    Op *Terms = emitLoopLike(B, *Nest.Inner, Count, [&](Val Step) {
       Copier Copy = At(Step);
       Copy.Copies[Nest.Old] = B.read(Total, {}).Def;
       B.write(Total, Copy(Nest.Store->Operands[2]));
     });
+    Terms->Facts->EntryGuard = Nest.Outer->Facts->EntryGuard; // It is in no iteration of that.
     B.store(Data, Index, B.read(Total, {}));
   }
 
@@ -74,12 +75,12 @@ private:
 } // namespace
 
 // After an interrupt, an exposed frame would show elements that R had not reached.
-void gatherTerms(PassContext &Context) {
-  if (!Context.Options.MakesKernels || Context.IsExposed)
+void gatherTerms(RegionIR &IR) {
+  if (!IR.Options.MakesKernels || IR.IsExposed)
     return;
-  forEachSerialLoop(*Context.Code.Body, [&](Op &Loop) {
+  forEachSerialLoop(*IR.Code.Body, [&](Op &Loop) {
     if (std::optional<Accumulation> Nest = Accumulation::find(Loop); Nest && Nest->Skew == 1)
-      Filter(Context.B, *Nest).gather();
+      Filter(IR.B, *Nest).gather();
   });
 }
 

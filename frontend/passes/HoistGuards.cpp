@@ -18,8 +18,7 @@ namespace {
 
 class Hoister {
 public:
-  Hoister(PassContext &Context, Op &Loop)
-      : Context(Context), B(Context.B), Loop(Loop), Body(*Loop.Bodies[0]) {}
+  Hoister(RegionIR &IR, Op &Loop) : IR(IR), B(IR.B), Loop(Loop), Body(*Loop.Bodies[0]) {}
 
   /// False if later guards must stay, because an iteration may end here by design.
   bool hoistFrom(ir::Block &Part) {
@@ -101,19 +100,19 @@ private:
   }
 
   bool hoist(const Op &Test) {
-    const Guard &Original = Context.Result.Guards[Test.GuardNumber];
+    const Guard &Original = IR.Result.Guards[Test.GuardNumber];
     const Speculation Bet{Original.At, Assumption::Hoisted};
     bool IsCheck = Test.is(Opcode::Check);
     auto IsInvariant = [&](const Op *Operand) { return degreeOf(Operand) == 0; };
-    if (Test.isMarked(ir::mark::Immovable) || Context.Options.Refuted.contains(Bet) ||
+    if (Test.isMarked(ir::mark::Immovable) || IR.Options.Refuted.contains(Bet) ||
         (Original.Then != Guard::General && Original.Then != Guard::Retry) ||
         (!IsCheck && Test.Operands[0]->isFalse()) ||
         degreeOf(Test.Operands[0]) > (IsCheck ? 1 : 0) ||
         !llvm::all_of(llvm::drop_begin(Test.Operands), IsInvariant))
       return false;
 
-    int Number = Context.deriveGuard(Loop.Facts->EntryGuard, Guard::Retry, Bet);
-    Context.Result.Guards[Number].At = Bet.first;
+    int Number = deriveGuard(IR.Result, Loop.Facts->EntryGuard, Guard::Retry, Bet);
+    IR.Result.Guards[Number].At = Bet.first;
     Val Count{Loop.Operands[0], ir::Range::lengths()}, First = B.index(0), IsEmpty = isEmpty();
     if (!IsCheck) {
       B.guard(B.either(IsEmpty, valueAt(Test.Operands[0], First)), Number);
@@ -128,7 +127,7 @@ private:
     return true;
   }
 
-  PassContext &Context;
+  RegionIR &IR;
   ir::Builder &B;
   Op &Loop;
   ir::Block &Body;
@@ -138,19 +137,18 @@ private:
 };
 
 /// Inner loops go first, so that what comes out of them can move on.
-void hoistIn(PassContext &Context, ir::Block &Part) {
+void hoistIn(RegionIR &IR, ir::Block &Part) {
   for (std::size_t Index = 0; Index < Part.Ops.size(); ++Index) {
     Op &Each = *Part.Ops[Index];
     for (ir::Block *Inner : Each.Bodies)
-      hoistIn(Context, *Inner);
+      hoistIn(IR, *Inner);
     if (Each.is(Opcode::Loop) && !Each.Operands.empty())
-      Index += insertOps(Context.B, Part, Index,
-                         [&] { Hoister(Context, Each).hoistFrom(*Each.Bodies[0]); });
+      Index += insertOps(IR.B, Part, Index, [&] { Hoister(IR, Each).hoistFrom(*Each.Bodies[0]); });
   }
 }
 
 } // namespace
 
-void hoistGuards(PassContext &Context) { hoistIn(Context, *Context.Code.Body); }
+void hoistGuards(RegionIR &IR) { hoistIn(IR, *IR.Code.Body); }
 
 } // namespace rcc

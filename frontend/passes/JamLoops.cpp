@@ -91,10 +91,10 @@ private:
 
 } // namespace
 
-void jamLoops(PassContext &Context) {
-  forEachSerialLoop(*Context.Code.Body, [&](Op &Loop) {
+void jamLoops(RegionIR &IR) {
+  forEachSerialLoop(*IR.Code.Body, [&](Op &Loop) {
     if (std::optional<Accumulation> Found = Accumulation::find(Loop))
-      Nest(Context.B, *Found).jam();
+      Nest(IR.B, *Found).jam();
   });
 }
 

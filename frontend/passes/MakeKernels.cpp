@@ -29,8 +29,8 @@ struct Access {
 
 class Candidate {
 public:
-  Candidate(PassContext &Context, Op &Loop)
-      : Context(Context), Loop(Loop), Body(*Loop.Bodies[0]), Facts(*Loop.Facts) {}
+  Candidate(RegionIR &IR, Op &Loop)
+      : IR(IR), Loop(Loop), Body(*Loop.Bodies[0]), Facts(*Loop.Facts) {}
 
   /// Empty if the loop can be a kernel.
   std::string whySerial() {
@@ -53,9 +53,9 @@ public:
     if (llvm::any_of(ir::capturedBy(Body),
                      [&](const Op *Value) { return Value->isWide() && !isOwn(*Value); }))
       return "it uses a value in extended precision";
-    if (!Context.Options.MakesKernels)
+    if (!IR.Options.MakesKernels)
       return "`parallel` is FALSE, or an iteration needed R";
-    return Context.Options.Refuted.contains(bet()) ? "its iterations keep needing R" : "";
+    return IR.Options.Refuted.contains(bet()) ? "its iterations keep needing R" : "";
   }
 
   /// Returns the number of ops added after it.
@@ -63,12 +63,12 @@ public:
     Loop.Code = Opcode::Launch;
     Loop.GuardNumber = Restart ? *Restart
                        : NeedsPreciseExit
-                           ? Context.deriveGuard(Facts.EntryGuard, Guard::Retry, bet())
+                           ? deriveGuard(IR.Result, Facts.EntryGuard, Guard::Retry, bet())
                            : Facts.EntryGuard;
     if (FirstGuard && !NeedsPreciseExit && !Restart)
-      Context.Result.Guards[Loop.GuardNumber].Reason = FirstGuard->Reason;
+      IR.Result.Guards[Loop.GuardNumber].Reason = FirstGuard->Reason;
     llvm::erase_if(Body.Ops, [&](const Op *Each) { return llvm::is_contained(LastValues, Each); });
-    ir::Builder &B = Context.B;
+    ir::Builder &B = IR.B;
     return insertOps(B, Home, Index + 1, [&] {
       for (const Op *Write : LastValues)
         B.when(B.less(B.index(0), {Loop.Operands[0], ir::Range::lengths()}),
@@ -79,13 +79,13 @@ public:
   void markIfIndependent() {
     if (!Facts.Repeats || Facts.Reduces || !whySerial().empty() || !LastValues.empty())
       return;
-    ir::Builder &B = Context.B;
+    ir::Builder &B = IR.B;
     insertOps(B, Body, 0,
               [&] { B.effect(rt::Independent, {{Facts.Counter, {}}, B.boolean(true)}); });
   }
 
 private:
-  Speculation bet() const { return {Context.Result.Sites[Facts.Site].Code, Assumption::Kernel}; }
+  Speculation bet() const { return {IR.Result.Sites[Facts.Site].Code, Assumption::Kernel}; }
 
   bool isOwn(const Op &Variable) const {
     return Body.contains(Variable) ||
@@ -104,7 +104,7 @@ private:
 
   /// Emits what such a value is in the last iteration.
   Op *atLastIteration(Op &Value) const {
-    ir::Builder &B = Context.B;
+    ir::Builder &B = IR.B;
     if (!Body.contains(Value))
       return &Value;
     if (&Value == Facts.Counter)
@@ -133,7 +133,7 @@ private:
   }
 
   std::string whyCarried(const Op &Variable) const {
-    const Node &Code = *Context.Result.Sites[Facts.Site].Code;
+    const Node &Code = *IR.Result.Sites[Facts.Site].Code;
     if (!Code.isLoop() && !Code.Does.Loops)
       return "each element depends on those before it";
     const auto &[Name, Holds] = Variable.Hint;
@@ -144,7 +144,7 @@ private:
   }
 
   std::string obstacleInGuard(int Number) {
-    const Guard &Way = Context.Result.Guards[Number];
+    const Guard &Way = IR.Result.Guards[Number];
     if (llvm::is_contained({Assumption::Small, Assumption::Scanned}, Way.Assumed.second))
       Restart = Number;
     if (Way.Then == Guard::Proceed)
@@ -152,8 +152,7 @@ private:
     if (Way.Then == Guard::Force)
       return "it evaluates an argument";
     FirstGuard = FirstGuard.value_or(Way);
-    NeedsPreciseExit |=
-        Way.Assumed.first || Way.Exit != Context.Result.Guards[Facts.EntryGuard].Exit;
+    NeedsPreciseExit |= Way.Assumed.first || Way.Exit != IR.Result.Guards[Facts.EntryGuard].Exit;
     return "";
   }
 
@@ -222,7 +221,7 @@ private:
     return "";
   }
 
-  PassContext &Context;
+  RegionIR &IR;
   Op &Loop;
   ir::Block &Body;
   const ir::LoopFacts &Facts;
@@ -234,31 +233,31 @@ private:
   std::vector<const Op *> LastValues;
 };
 
-void convertIn(PassContext &Context, ir::Block &Part) {
+void convertIn(RegionIR &IR, ir::Block &Part) {
   for (std::size_t Index = 0; Index < Part.Ops.size(); ++Index) {
     Op &Each = *Part.Ops[Index];
     if (Each.is(Opcode::Loop)) {
-      Candidate Loop(Context, Each);
+      Candidate Loop(IR, Each);
       std::string Reason = Each.Facts->Repeats ? Loop.whySerial() : "no iteration gets to its end";
       if (Reason.empty()) {
         Index += Loop.convert(Part, Index);
         continue;
       }
-      if (std::string &Known = Context.Result.Sites[Each.Facts->Site].WhySerial; Known.empty())
+      if (std::string &Known = IR.Result.Sites[Each.Facts->Site].WhySerial; Known.empty())
         Known = Reason;
     }
     for (ir::Block *Inner : Each.Bodies)
-      convertIn(Context, *Inner);
+      convertIn(IR, *Inner);
   }
 }
 
 } // namespace
 
-void makeKernels(PassContext &Context) { convertIn(Context, *Context.Code.Body); }
+void makeKernels(RegionIR &IR) { convertIn(IR, *IR.Code.Body); }
 
-void markIndependentLoops(PassContext &Context) {
+void markIndependentLoops(RegionIR &IR) {
   std::vector<Op *> Loops;
-  ir::walk(*Context.Code.Body, [&](const Op &Kernel) {
+  ir::walk(*IR.Code.Body, [&](const Op &Kernel) {
     if (Kernel.is(Opcode::Launch))
       ir::walk(*Kernel.Bodies[0], [&](Op &Each) {
         if (Each.is(Opcode::Loop) && Each.Facts->Counter && Kernel.Bodies[0]->contains(Each))
@@ -266,7 +265,7 @@ void markIndependentLoops(PassContext &Context) {
       });
   });
   for (Op *Loop : Loops)
-    Candidate(Context, *Loop).markIfIndependent();
+    Candidate(IR, *Loop).markIfIndependent();
 }
 
 } // namespace rcc

@@ -38,7 +38,7 @@ bool isWhole(const Op &Value) {
 
 class Buffer {
 public:
-  Buffer(PassContext &Context, Op &Data) : Context(Context), B(Context.B), Data(Data) {}
+  Buffer(RegionIR &IR, Op &Data) : IR(IR), B(IR.B), Data(Data) {}
 
   void narrow() {
     if (!findAccesses() || !findExits())
@@ -55,7 +55,7 @@ private:
 
   /// False if anything but loads and stores can reach the memory.
   bool findAccesses() {
-    return !ir::any(*Context.Code.Body, [&](const Op &Each) {
+    return !ir::any(*IR.Code.Body, [&](const Op &Each) {
       if (uses(Each) && (Each.is(Opcode::Load) || Each.is(Opcode::Store))) {
         (Each.is(Opcode::Load) ? Loads : Stores).push_back(const_cast<Op *>(&Each));
         return false;
@@ -69,8 +69,8 @@ private:
 
   /// False if it is a result, or an exit shows a part of it.
   bool findExits() {
-    return llvm::none_of(Context.Result.Guards, [&](const Guard &Way) {
-      ir::Block *Exit = Context.Code.Exits[Way.Exit];
+    return llvm::none_of(IR.Result.Guards, [&](const Guard &Way) {
+      ir::Block *Exit = IR.Code.Exits[Way.Exit];
       return ir::any(*Exit, [&](const Op &Each) {
         if (uses(Each))
           Exits.insert(Way.Exit);
@@ -82,7 +82,7 @@ private:
   void holdAs(Type Pointer, rt::Symbol Widening) {
     Data.Ty = Pointer;
     for (int Exit : Exits)
-      insertOps(B, *Context.Code.Exits[Exit], 0,
+      insertOps(B, *IR.Code.Exits[Exit], 0,
                 [&] { B.effect(Widening, {anyValue(&Data), anyValue(Data.Operands[Length])}); });
   }
 
@@ -95,7 +95,7 @@ private:
   const Op *fillingLoop() const {
     const Op *Loop = nullptr;
     bool Subscripts = false;
-    ir::walk(*Context.Code.Body, [&](const Op &Each) {
+    ir::walk(*IR.Code.Body, [&](const Op &Each) {
       Subscripts |= Each.Symbol == rt::AsIndex && isLoaded(Each);
       if (Stores.size() == 1 && Each.Facts && Each.Bodies[0] == Stores[0]->Parent)
         Loop = &Each;
@@ -110,13 +110,13 @@ private:
     const Op *Loop = fillingLoop();
     if (!Loop || !isWhole(*Stores[0]->Operands[2]))
       return false;
-    const Speculation Bet{Context.Result.Sites[Loop->Facts->Site].Code, Assumption::Whole};
-    if (Context.Options.Refuted.contains(Bet))
+    const Speculation Bet{IR.Result.Sites[Loop->Facts->Site].Code, Assumption::Whole};
+    if (IR.Options.Refuted.contains(Bet))
       return false;
     insertOps(B, *Stores[0]->Parent, positionOf(*Stores[0]), [&] {
       ir::Val Stored = anyValue(Stores[0]->Operands[2]);
       B.guard(B.call(rt::IsSubscript, Stored),
-              Context.deriveGuard(Loop->Facts->EntryGuard, Guard::Retry, Bet));
+              deriveGuard(IR.Result, Loop->Facts->EntryGuard, Guard::Retry, Bet));
       Stores[0]->Operands[2] = B.call(rt::AsInteger, Stored).Def;
     });
     loadIntegers();
@@ -131,7 +131,7 @@ private:
         Load->Code = Opcode::Convert;
       });
     Substitution Simpler;
-    ir::walk(*Context.Code.Body, [&](Op &Each) {
+    ir::walk(*IR.Code.Body, [&](Op &Each) {
       substitute(Each, Simpler);
       if (isLoaded(Each) && Each.Symbol == rt::FitsInteger)
         Simpler[&Each] = B.boolean(true).Def;
@@ -143,7 +143,7 @@ private:
     });
   }
 
-  PassContext &Context;
+  RegionIR &IR;
   ir::Builder &B;
   Op &Data;
   std::vector<Op *> Loads, Stores;
@@ -152,14 +152,14 @@ private:
 
 } // namespace
 
-void narrowBuffers(PassContext &Context) {
+void narrowBuffers(RegionIR &IR) {
   std::vector<Op *> Reserved;
-  ir::walk(*Context.Code.Body, [&](Op &Each) {
+  ir::walk(*IR.Code.Body, [&](Op &Each) {
     if (Each.Symbol == rt::Reserve && Each.Operands[Number]->is(Opcode::Constant))
       Reserved.push_back(&Each);
   });
   for (Op *Data : Reserved)
-    Buffer(Context, *Data).narrow();
+    Buffer(IR, *Data).narrow();
 }
 
 } // namespace rcc

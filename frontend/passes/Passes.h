@@ -1,60 +1,44 @@
-// Passes.h: the passes over a region's IR. Region.cpp gives their order.
+// Passes.h: the passes over a region's IR. Pipeline.cpp gives their order.
 #pragma once
 
-#include "frontend/Region.h"
-#include "frontend/ir/Builder.h"
+#include "frontend/ir/RegionIR.h"
 
 namespace rcc {
 
-struct PassContext {
-  Region &Result;
-  ir::Unit &Code;
-  ir::Builder &B;
-  const RegionOptions &Options;
-  const Point &Start;
-  bool IsExposed;       ///< R code may look at the frame.
-  bool IsFinal = false; ///< No pass that adds guards is still to come.
+void dropJournal(RegionIR &IR);
+void removeIdleCommits(RegionIR &IR);
+void removeDeadCode(RegionIR &IR);
+/// The same, where no later pass puts a guard in front of a loop.
+void removeDeadExits(RegionIR &IR);
+void fuseLoops(RegionIR &IR);
+void narrowBuffers(RegionIR &IR);
+void betOnSmallIntegers(RegionIR &IR);
+void dropMissingTests(RegionIR &IR);
+void shortenChains(RegionIR &IR);
+void hoistGuards(RegionIR &IR);
+void flattenBranches(RegionIR &IR);
+void scanExtremes(RegionIR &IR);
+void gatherTerms(RegionIR &IR);
+void jamLoops(RegionIR &IR);
+void makeKernels(RegionIR &IR);
+void splitTails(RegionIR &IR);
+void deferGuards(RegionIR &IR);
+void removePolls(RegionIR &IR);
+void separateStorage(RegionIR &IR);
+void prefetch(RegionIR &IR);
+void explainScalarLoops(RegionIR &IR);
+void markIndependentLoops(RegionIR &IR);
+void collapseNests(RegionIR &IR);
+void spreadSums(RegionIR &IR);
 
-  /// A copy of guard `Number` that does `Then` instead.
-  int deriveGuard(int Number, Guard::Action Then, Speculation Assumed) const {
-    Guard Copy = Result.Guards[Number];
-    Copy.Then = Then;
-    Copy.Assumed = Assumed;
-    Result.Guards.push_back(std::move(Copy));
-    return static_cast<int>(Result.Guards.size()) - 1;
-  }
-};
+// ---- New guards
 
-void dropJournal(PassContext &Context);
-void removeIdleCommits(PassContext &Context);
-void removeDeadCode(PassContext &Context);
-void fuseLoops(PassContext &Context);
-void narrowBuffers(PassContext &Context);
-void betOnSmallIntegers(PassContext &Context);
-void dropMissingTests(PassContext &Context);
-void shortenChains(PassContext &Context);
-void hoistGuards(PassContext &Context);
-void flattenBranches(PassContext &Context);
-void scanExtremes(PassContext &Context);
-void gatherTerms(PassContext &Context);
-void jamLoops(PassContext &Context);
-void makeKernels(PassContext &Context);
-void splitTails(PassContext &Context);
-void deferGuards(PassContext &Context);
-void removePolls(PassContext &Context);
-void separateStorage(PassContext &Context);
-void prefetch(PassContext &Context);
-void explainScalarLoops(PassContext &Context);
-void markIndependentLoops(PassContext &Context);
-void collapseNests(PassContext &Context);
-void spreadSums(PassContext &Context);
-
-// ---- Starting again
-
+/// A copy of guard `Number` that does `Then` instead.
+int deriveGuard(Region &Result, int Number, Guard::Action Then, Speculation Assumed);
 /// Whether the region writes only memory of its own, and does nothing else that R could see.
-bool canRestart(const PassContext &Context);
+bool canRestart(const RegionIR &IR);
 /// A guard that refutes `Assumed`, and leaves to the region's start.
-int addRestart(PassContext &Context, Speculation Assumed);
+int addRestart(RegionIR &IR, Speculation Assumed);
 
 // ---- Questions that several passes ask
 

@@ -72,8 +72,8 @@ void prefetchIn(ir::Builder &B, Op &Loop) {
 
 } // namespace
 
-void prefetch(PassContext &Context) {
-  forEachSerialLoop(*Context.Code.Body, [&](Op &Loop) { prefetchIn(Context.B, Loop); });
+void prefetch(RegionIR &IR) {
+  forEachSerialLoop(*IR.Code.Body, [&](Op &Loop) { prefetchIn(IR.B, Loop); });
 }
 
 } // namespace rcc

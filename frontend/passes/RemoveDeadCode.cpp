@@ -14,10 +14,10 @@ namespace {
 
 class Marker {
 public:
-  explicit Marker(PassContext &Context) : Context(Context) {}
+  Marker(RegionIR &IR, bool KeepsEntries) : IR(IR), KeepsEntries(KeepsEntries) {}
 
   void run() {
-    survey(*Context.Code.Body, nullptr, false);
+    survey(*IR.Code.Body, nullptr, false);
     while (!Pending.empty()) {
       Op *Next = Pending.back();
       Pending.pop_back();
@@ -77,29 +77,33 @@ private:
   }
 
   void markExit(int GuardNumber) {
-    for (Op *Each : Context.Code.Exits[Context.Result.Guards[GuardNumber].Exit]->Ops)
+    for (Op *Each : IR.Code.Exits[IR.Result.Guards[GuardNumber].Exit]->Ops)
       if (Each->does(ir::effect::Kept))
         mark(Each);
   }
 
-  PassContext &Context;
-  const bool KeepsEntries = !Context.IsFinal;
+  RegionIR &IR;
+  const bool KeepsEntries;
   std::vector<Op *> Pending;
   std::map<const ir::Block *, Op *> Owners;
   std::map<const Op *, std::vector<Op *>> Followers;
   std::set<const Op *> Enclosed;
 };
 
-} // namespace
-
-void removeDeadCode(PassContext &Context) {
-  Marker Marks(Context);
+void sweep(RegionIR &IR, bool KeepsEntries) {
+  Marker Marks(IR, KeepsEntries);
   Marks.run();
   auto IsDead = [&](const Op &Each) { return !Marks.Live.contains(&Each); };
-  ir::eraseIf(*Context.Code.Prologue, IsDead);
-  ir::eraseIf(*Context.Code.Body, IsDead);
-  for (ir::Block *Exit : Context.Code.Exits)
+  ir::eraseIf(*IR.Code.Prologue, IsDead);
+  ir::eraseIf(*IR.Code.Body, IsDead);
+  for (ir::Block *Exit : IR.Code.Exits)
     ir::eraseIf(*Exit, IsDead);
 }
+
+} // namespace
+
+void removeDeadCode(RegionIR &IR) { sweep(IR, /*KeepsEntries=*/true); }
+
+void removeDeadExits(RegionIR &IR) { sweep(IR, /*KeepsEntries=*/false); }
 
 } // namespace rcc

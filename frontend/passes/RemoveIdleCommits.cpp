@@ -5,7 +5,7 @@
 
 namespace rcc {
 
-void removeIdleCommits(PassContext &Context) {
+void removeIdleCommits(RegionIR &IR) {
   auto Clean = [](ir::Block &Body) {
     for (bool Draws : {false, true}) {
       auto IsAbout = [&](const ir::Op &Each) { return Each.has(ir::flag::Draws) == Draws; };
@@ -16,8 +16,8 @@ void removeIdleCommits(PassContext &Context) {
             Body, [&](const ir::Op &Each) { return Each.has(ir::flag::Commit) && IsAbout(Each); });
     }
   };
-  Clean(*Context.Code.Body);
-  ir::walk(*Context.Code.Body, [&](ir::Op &Each) {
+  Clean(*IR.Code.Body);
+  ir::walk(*IR.Code.Body, [&](ir::Op &Each) {
     if (Each.Facts)
       Clean(*Each.Bodies[0]);
   });

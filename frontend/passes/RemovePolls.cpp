@@ -50,8 +50,8 @@ void pollAfterTest(const Op &Loop) {
 
 } // namespace
 
-void removePolls(PassContext &Context) {
-  ir::walk(*Context.Code.Body, [](Op &Each) {
+void removePolls(RegionIR &IR) {
+  ir::walk(*IR.Code.Body, [](Op &Each) {
     if (Each.is(Opcode::Launch) || (Each.is(Opcode::Loop) && endsSoon(Each)))
       llvm::erase_if(Each.Bodies[0]->Ops, [](const Op *Inner) { return Inner->is(Opcode::Poll); });
     else if (Each.is(Opcode::Loop) && Each.Operands.empty())

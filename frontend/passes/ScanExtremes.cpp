@@ -35,8 +35,7 @@ bool areInOtherColumns(const Op &A, const Op &C) {
 
 class Recurrence {
 public:
-  Recurrence(PassContext &Context, Op &Loop)
-      : Context(Context), B(Context.B), Loop(Loop), Body(*Loop.Bodies[0]) {}
+  Recurrence(RegionIR &IR, Op &Loop) : IR(IR), B(IR.B), Loop(Loop), Body(*Loop.Bodies[0]) {}
 
   bool matches() {
     return Loop.Facts->Counter && Loop.Facts->Repeats &&
@@ -75,7 +74,7 @@ private:
       return !Body.contains(*Each.Operands[0]);
     if (Each.is(Opcode::Guard))
       return !llvm::is_contained({Guard::General, Guard::Retry},
-                                 Context.Result.Guards[Each.GuardNumber].Then);
+                                 IR.Result.Guards[Each.GuardNumber].Then);
     if (Each.is(Opcode::Poll) || Each.is(Opcode::If))
       return false;
     using namespace ir::effect;
@@ -113,7 +112,7 @@ private:
     return &Each != Extreme && (Uses(Serial) || (&Each != Serial && Uses(Previous)));
   }
 
-  PassContext &Context;
+  RegionIR &IR;
   ir::Builder &B;
   Op &Loop;
   ir::Block &Body;
@@ -125,13 +124,13 @@ private:
 
 } // namespace
 
-void scanExtremes(PassContext &Context) {
-  const Speculation Assumed{Context.Start.At, Assumption::Scanned};
-  if (Context.Options.Refuted.contains(Assumed) || !canRestart(Context))
+void scanExtremes(RegionIR &IR) {
+  const Speculation Assumed{IR.Start.At, Assumption::Scanned};
+  if (IR.Options.Refuted.contains(Assumed) || !canRestart(IR))
     return;
-  forEachSerialLoop(*Context.Code.Body, [&](Op &Loop) {
-    if (Recurrence Found(Context, Loop); Found.matches())
-      Found.split(addRestart(Context, Assumed));
+  forEachSerialLoop(*IR.Code.Body, [&](Op &Loop) {
+    if (Recurrence Found(IR, Loop); Found.matches())
+      Found.split(addRestart(IR, Assumed));
   });
 }
 

@@ -43,8 +43,8 @@ void separate(ir::Builder &B, Op &Loop) {
 
 } // namespace
 
-void separateStorage(PassContext &Context) {
-  forEachSerialLoop(*Context.Code.Body, [&](Op &Loop) { separate(Context.B, Loop); });
+void separateStorage(RegionIR &IR) {
+  forEachSerialLoop(*IR.Code.Body, [&](Op &Loop) { separate(IR.B, Loop); });
 }
 
 } // namespace rcc

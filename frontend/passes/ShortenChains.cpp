@@ -91,14 +91,14 @@ private:
 
 } // namespace
 
-void shortenChains(PassContext &Context) {
+void shortenChains(RegionIR &IR) {
   std::vector<const Op *> Loops;
-  ir::walk(*Context.Code.Body, [&](const Op &Each) {
+  ir::walk(*IR.Code.Body, [&](const Op &Each) {
     if (Each.Facts && isInnermost(*Each.Bodies[0]))
       Loops.push_back(&Each);
   });
   for (const Op *Loop : Loops)
-    Chains(Context.B, *Loop->Bodies[0]).shorten();
+    Chains(IR.B, *Loop->Bodies[0]).shorten();
 }
 
 } // namespace rcc

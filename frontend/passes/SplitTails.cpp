@@ -27,8 +27,7 @@ constexpr std::size_t MostResults = 8;
 
 class Splitter {
 public:
-  Splitter(PassContext &Context, Op &Loop)
-      : Context(Context), B(Context.B), Loop(Loop), Body(*Loop.Bodies[0]) {}
+  Splitter(RegionIR &IR, Op &Loop) : IR(IR), B(IR.B), Loop(Loop), Body(*Loop.Bodies[0]) {}
 
   void run() {
     if (runsToItsEnd() && findHead() && findResults())
@@ -36,21 +35,19 @@ public:
   }
 
 private:
-  Speculation bet() const {
-    return {Context.Result.Sites[Loop.Facts->Site].Code, Assumption::Kernel};
-  }
+  Speculation bet() const { return {IR.Result.Sites[Loop.Facts->Site].Code, Assumption::Kernel}; }
 
   bool leavesByDesign(const Op &Each) const {
     if (Each.isGuard())
       return !llvm::is_contained({Guard::General, Guard::Retry},
-                                 Context.Result.Guards[Each.GuardNumber].Then);
+                                 IR.Result.Guards[Each.GuardNumber].Then);
     return Each.is(Opcode::Goto) && !Body.contains(*Each.Target);
   }
 
   /// Also notes what the loop changes.
   bool runsToItsEnd() {
     if (Loop.Operands.empty() || !Loop.Facts->Repeats || Loop.Facts->IsElementwise ||
-        Context.Options.Refuted.contains(bet()))
+        IR.Options.Refuted.contains(bet()))
       return false;
     return !ir::any(Body, [&](const Op &Each) {
       if ((Each.is(Opcode::Write) && !Body.contains(*Each.Operands[0])) || Each.is(Opcode::Store))
@@ -125,7 +122,7 @@ private:
       Users.push_back(&User);
     };
     auto NoteExit = [&](int Number) {
-      ir::walk(*Context.Code.Exits[Context.Result.Guards[Number].Exit], Note);
+      ir::walk(*IR.Code.Exits[IR.Result.Guards[Number].Exit], Note);
     };
     ir::walk(Body, [&](Op &Each) {
       if (Ahead.contains(&Each))
@@ -190,19 +187,19 @@ private:
 
   Val reserve(Val Length) {
     Val Buffer = B.effect(rt::Reserve,
-                          {B.name(rt::Task), B.index(Context.Result.Buffers++),
-                           B.name(rt::DoubleType), B.name(rt::ForScratch), Length},
+                          {B.name(rt::Task), B.index(IR.Result.Buffers++), B.name(rt::DoubleType),
+                           B.name(rt::ForScratch), Length},
                           Type::DoublePointer);
     Buffer.Def->Hint = {"heads"};
     B.guard(B.convert(Buffer, Type::Bool, {}),
-            Context.deriveGuard(Loop.Facts->EntryGuard, Guard::Retry, bet()));
+            deriveGuard(IR.Result, Loop.Facts->EntryGuard, Guard::Retry, bet()));
     return Buffer;
   }
 
   void split() {
     const Val Count{Loop.Operands[0], ir::Range::lengths()}, Longest = B.index(LongestBatch),
                                                              Now{Loop.Facts->Counter, Count.Bounds};
-    Failure = Context.deriveGuard(Poll->GuardNumber, Guard::Retry, bet());
+    Failure = deriveGuard(IR.Result, Poll->GuardNumber, Guard::Retry, bet());
     Op *Begin = nullptr, *End = nullptr; // Of the latest batch.
     insertOps(B, *Loop.Parent, positionOf(Loop), [&] {
       while (Buffers.size() < Results.size())
@@ -225,7 +222,7 @@ private:
       substitute(*User, Loaded);
   }
 
-  PassContext &Context;
+  RegionIR &IR;
   ir::Builder &B;
   Op &Loop;
   ir::Block &Body;
@@ -241,21 +238,21 @@ private:
 };
 
 /// Outer loops go first, since theirs are the larger heads.
-void splitIn(PassContext &Context, ir::Block &Part) {
+void splitIn(RegionIR &IR, ir::Block &Part) {
   for (Op *Each : std::vector(Part.Ops)) {
     if (Each->is(Opcode::Loop))
-      Splitter(Context, *Each).run();
+      Splitter(IR, *Each).run();
     if (!Each->is(Opcode::Launch))
       for (ir::Block *Inner : Each->Bodies)
-        splitIn(Context, *Inner);
+        splitIn(IR, *Inner);
   }
 }
 
 } // namespace
 
-void splitTails(PassContext &Context) {
-  if (Context.Options.MakesKernels)
-    splitIn(Context, *Context.Code.Body);
+void splitTails(RegionIR &IR) {
+  if (IR.Options.MakesKernels)
+    splitIn(IR, *IR.Code.Body);
 }
 
 } // namespace rcc

@@ -141,19 +141,19 @@ private:
 
 } // namespace
 
-void spreadSums(PassContext &Context) {
+void spreadSums(RegionIR &IR) {
   std::vector<Op *> Loops, Independent;
-  ir::walk(*Context.Code.Body, [&](Op &Each) {
+  ir::walk(*IR.Code.Body, [&](Op &Each) {
     if (Each.is(Opcode::Loop) && llvm::any_of(Each.Bodies[0]->Ops, addsTerm))
       Loops.push_back(&Each);
     else if (isIndependent(Each))
       Independent.push_back(&Each);
   });
   for (Op *Loop : Loops) {
-    SumLoop Sum(Context.B, *Loop);
+    SumLoop Sum(IR.B, *Loop);
     const bool IsChain =
         llvm::any_of(Independent, [&](const Op *Outer) { return Sum.gainsFromLanesOf(*Outer); });
-    Context.Result.Sites[Loop->Facts->Site].UsesLanes = !IsChain;
+    IR.Result.Sites[Loop->Facts->Site].UsesLanes = !IsChain;
     IsChain ? Sum.makeChains() : Sum.unroll();
   }
 }

@@ -191,9 +191,10 @@ print.rcc_explanation <- function(x, ...) {
 #' Show the generated code
 #'
 #' @inheritParams jit_explain
-#' @param what `"c"` for the C dialect, which the `rcc` command accepts; `"llvm"` for the IR after
-#'   optimisation; `"asm"` for this CPU's assembly; `"opencl"` for its kernels as OpenCL C; or
-#'   `"ptx"` for those as assembly for NVIDIA's GPUs. The last two need no device.
+#' @param what `"c"` for the C dialect, which the `rcc` command accepts; `"ir"` for the front
+#'   end's IR, from which that is printed; `"llvm"` for LLVM's IR after optimisation; `"asm"` for
+#'   this CPU's assembly; `"opencl"` for its kernels as OpenCL C; or `"ptx"` for those as assembly
+#'   for NVIDIA's GPUs. The last two need no device.
 #' @return The code that ran most of the loops in the latest call of `g`, as one string that prints
 #'   as text. An error of class `rcc_not_compiled` if no compiled code ran.
 #' @examples
@@ -204,7 +205,7 @@ print.rcc_explanation <- function(x, ...) {
 jit_inspect <- function(g, what = "c") {
   check_supplied(missing(g), "g")
   state <- state_of(g)
-  check_choice(what, "what", c("c", "llvm", "asm", "opencl", "ptx"))
+  check_choice(what, "what", c("c", "ir", "llvm", "asm", "opencl", "ptx"))
   code <- .Call(C_inspect, state, what)
   if (is.null(code)) {
     message <- "`g` has not been called, or its latest call was interpreted; see `jit_explain()`."
