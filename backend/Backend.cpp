@@ -9,6 +9,7 @@
 #include "backend/CheckKernels.h"
 #include "backend/CheckLaunches.h"
 #include "backend/Emit.h"
+#include "backend/FindSerial.h"
 #include "backend/LowerKernels.h"
 #include "backend/Prepare.h"
 #include "backend/exports/CollectExports.h"
@@ -100,6 +101,13 @@ private:
            Compiler.getSema().getCurFPFeatures().allowFPContractAcrossStatement();
   }
 
+  /// The front end has proved its kernels independent, and guards their calls of R's maths.
+  bool isFromR() const {
+    return Options.IsFromR || llvm::any_of(FoundPragmas.Recorded, [](const NamedClause &Each) {
+             return Each.Name == RSourcePragma;
+           });
+  }
+
   std::vector<CheckedKernel> check(ASTContext &Context) {
     if (FoundPragmas.Version.Value.empty() && !isPlainC(Context, FoundPragmas))
       diag::report(Compiler.getDiagnostics(),
@@ -108,6 +116,8 @@ private:
     std::vector<CheckedKernel> Kernels = checkKernels(Context, Declarations, FoundPragmas);
     checkLaunches(Compiler.getSema(), Declarations, Kernels, FoundPragmas);
     checkDialect(Declarations, FoundPragmas);
+    if (!hasFailed() && !isFromR())
+      findSerialKernels(Declarations, Kernels);
     return Kernels;
   }
 

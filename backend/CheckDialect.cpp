@@ -1,6 +1,6 @@
 // CheckDialect.cpp: the rules for marks, names, casts and the restricted profile.
 //
-//   int RCC_KERNEL number(double in) { static int calls; return calls++; }     // a data race
+//   double scale(double in, RCC_UNIFORM double k);      // not a kernel, so the mark does nothing
 //
 // They apply to the user's own code, and not to the runtime's or the system's headers.
 #include "backend/CheckDialect.h"
@@ -47,9 +47,8 @@ class Checker {
 public:
   Checker(ASTContext &Context, const Pragmas &Found) : Context(Context), Found(Found) {
     for (const ReducePragma &Pragma : Found.Reductions)
-      for (auto [Part, Function] : llvm::enumerate(partsNamedBy(Context, Pragma)))
-        if (Function)
-          (Part == Accumulator ? Accumulators : OtherParts).insert(Function->getCanonicalDecl());
+      if (const FunctionDecl *Function = partsNamedBy(Context, Pragma)[Accumulator])
+        Accumulators.insert(Function->getCanonicalDecl());
   }
 
   void check(const Decl &Declaration) const {
@@ -58,8 +57,6 @@ public:
       return;
     checkMarks(*Named);
     checkName(*Named);
-    if (const auto *Variable = dyn_cast<VarDecl>(Named))
-      checkStatic(*Variable);
     if (Found.IsRestricted)
       checkRestricted(*Named);
   }
@@ -94,16 +91,6 @@ private:
     if (Named.getIdentifier() && Named.getName().starts_with("rcc_") && isDefinition(Named) &&
         Named.getDeclContext()->getRedeclContext()->isFileContext())
       report(Named.getLocation(), diag::ReservedPrefix) << &Named;
-  }
-
-  void checkStatic(const VarDecl &Variable) const {
-    if (!Variable.isStaticLocal() || Variable.getType().isConstant(Context) ||
-        Variable.getType()->getBaseElementTypeUnsafe()->isAtomicType() ||
-        Variable.getTLSKind() != VarDecl::TLS_None)
-      return;
-    const auto *Owner = dyn_cast<FunctionDecl>(Variable.getDeclContext());
-    if (Owner && (runsForElements(Owner) || OtherParts.contains(Owner->getCanonicalDecl())))
-      report(Variable.getLocation(), diag::MutableStatic) << &Variable << Owner;
   }
 
   /// Between integers of one width, the bits mean what a cast of each lane would give.
@@ -150,7 +137,7 @@ private:
 
   ASTContext &Context;
   const Pragmas &Found;
-  llvm::SmallPtrSet<const FunctionDecl *, 8> Accumulators, OtherParts;
+  llvm::SmallPtrSet<const FunctionDecl *, 8> Accumulators;
 };
 
 } // namespace

@@ -69,18 +69,13 @@ private:
 
   /// Null if there is none, which has then been reported, here or at the kernel.
   const CheckedKernel *findKernel(const CallExpr &Call) const {
+    if (const CheckedKernel *Kernel = kernelOf(Call, Kernels))
+      return Kernel;
     const Expr &Name = *Call.getArg(0)->IgnoreParenCasts();
     const bool IsReduction = Call.getDirectCallee()->getName() == LaunchReduce;
     const auto *Text = dyn_cast<StringLiteral>(&Name);
     const auto *Reference = dyn_cast<DeclRefExpr>(&Name);
     auto IsNamed = [&](StringRef Reduction) { return Text && Text->getBytes() == Reduction; };
-    for (const CheckedKernel &Kernel : Kernels) {
-      if (Kernel.Shape.Reduction.has_value() != IsReduction)
-        continue;
-      if (IsReduction ? IsNamed(Kernel.Shape.Name)
-                      : Reference && declaresSameEntity(Reference->getDecl(), Kernel.Functions[0]))
-        return &Kernel;
-    }
     const bool IsBroken =
         IsReduction
             ? llvm::any_of(Found.Reductions,
@@ -163,6 +158,30 @@ CallExpr *asLaunch(Stmt &Statement) {
                  (Callee->getName() == LaunchForeach || Callee->getName() == LaunchReduce)
              ? Call
              : nullptr;
+}
+
+const CheckedKernel *kernelOf(const CallExpr &Call, ArrayRef<CheckedKernel> Kernels) {
+  if (!asLaunch(const_cast<CallExpr &>(Call)))
+    return nullptr;
+  const Expr *Name = Call.getArg(0)->IgnoreParenCasts();
+  const bool IsReduction = Call.getDirectCallee()->getName() == LaunchReduce;
+  const auto *Text = dyn_cast<StringLiteral>(Name);
+  const auto *Reference = dyn_cast<DeclRefExpr>(Name);
+  for (const CheckedKernel &Kernel : Kernels)
+    if (Kernel.Shape.Reduction.has_value() == IsReduction &&
+        (IsReduction ? Text && Text->getBytes() == Kernel.Shape.Name
+                     : Reference && declaresSameEntity(Reference->getDecl(), Kernel.Functions[0])))
+      return &Kernel;
+  return nullptr;
+}
+
+const Expr *outputArgument(const CallExpr &Launch, const CheckedKernel &Kernel) {
+  return Kernel.Result->isVoidType() ? nullptr : Launch.getArg(FixedArguments);
+}
+
+ArrayRef<const Expr *> elementArguments(const CallExpr &Launch, const CheckedKernel &Kernel) {
+  return ArrayRef(Launch.getArgs(), Launch.getNumArgs())
+      .drop_front(FixedArguments + (outputArgument(Launch, Kernel) ? 1 : 0));
 }
 
 void checkLaunches(Sema &Sema, ArrayRef<Decl *> Declarations, ArrayRef<CheckedKernel> Kernels,

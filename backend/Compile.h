@@ -50,6 +50,7 @@ struct CompileOptions {
   bool ColourDiagnostics = false;
   /// The module will be called from R, so every export must make sense there.
   bool WantsBindings = false;
+  bool IsFromR = false; ///< The front end wrote the source.
   /// `-I`, `-D`, `-U`, `-W`, `-w` and `-R` flags, as Clang spells them.
   std::vector<std::string> Flags;
   SliceOptions Slicing;

@@ -54,8 +54,11 @@ public:
         Inner->addFnAttr(Attribute::AlwaysInline);
     createRange();
     ExpandedKernel Result{&Shape, Written, Range, Uses.MayBeSerial};
-    Result.CountEntry = Shape.NeedsGrid ? nullptr : createExpand();
+    Result.CountEntry = Shape.NeedsGrid || Shape.IsSerial ? nullptr : createExpand();
     Result.GridEntry = Uses.OnGrid ? createGridLoop() : nullptr;
+    if (Shape.IsSerial && Shape.IsExported)
+      new GlobalVariable(M, B.getInt8Ty(), /*isConstant=*/true, linkage(true), B.getInt8(1),
+                         Shape.Name + SerialSuffix);
     if (!Reduction)
       return Result;
 
@@ -240,7 +243,7 @@ private:
 
   /// Lets the loader widen the loop. An accumulator in memory ties all elements together.
   void markIndependent(Value *X) {
-    if (Reduction && Reduction->AccumulatorSize > RCC_SMALL_ACCUMULATOR)
+    if (Shape.IsSerial || (Reduction && Reduction->AccumulatorSize > RCC_SMALL_ACCUMULATOR))
       return;
     Value *Holds = B.getTrue();
     if (Uses.MayBeSerial)

@@ -18,7 +18,7 @@ struct ExpandedKernel {
   llvm::Function *Range = nullptr;
   bool TakesOrder = false;
   /// What the runtime is given for a count: an `rcc_expanded`, or a reduction's `rcc_reducer`.
-  /// Null if the kernel needs a grid.
+  /// Null if the kernel needs a grid, or is serial.
   llvm::Constant *CountEntry = nullptr;
   llvm::Constant *GridEntry = nullptr; ///< The same for a grid, if it was asked for.
 

@@ -32,6 +32,7 @@ struct Kernel {
   /// It takes `y` or `z`, or may read the dimensions, so a count is not enough to launch it.
   bool NeedsGrid = false;
   bool IsExported = false;
+  bool IsSerial = false; ///< Every launch is to be as with RCC_SERIAL. See FindSerial.h.
   std::optional<Reducer> Reduction;
 };
 

@@ -7,7 +7,8 @@
 // would add up. The runtime sets `limit` from the time that the kernel took. For a reduction the
 // limit is fixed, because how elements are grouped must depend on their number alone.
 //
-// A launch over a grid always calls the runtime. A count becomes a grid if the kernel needs one.
+// A launch over a grid always calls the runtime. A count becomes a grid if the kernel needs one,
+// or is serial, since only a grid can ask for that.
 #include "backend/LowerKernels.h"
 
 #include "backend/ExpandKernel.h"
@@ -47,7 +48,7 @@ bool hasLargeAccumulator(const Kernel &Shape) {
 bool isGivenGrid(const CallInst *Call) { return Call->getArgOperand(1)->getType()->isPointerTy(); }
 
 bool runsOnGrid(const CallInst &Call, const Kernel &Shape) {
-  return isGivenGrid(&Call) || Shape.NeedsGrid || hasLargeAccumulator(Shape);
+  return isGivenGrid(&Call) || Shape.NeedsGrid || Shape.IsSerial || hasLargeAccumulator(Shape);
 }
 
 class Launch {
@@ -59,6 +60,8 @@ public:
   void lower() {
     if (IsOnGrid && !Extent->getType()->isPointerTy())
       Extent = gridOf(Extent);
+    if (Kernel.Shape->IsSerial)
+      Extent = inSerialOrder(Extent);
     Value *Status =
         Kernel.Shape->Reduction ? lowerReduce(*Kernel.Shape->Reduction) : lowerForeach();
     Call.replaceAllUsesWith(Status);
@@ -70,9 +73,23 @@ private:
     return IRBuilder<>(&*Call.getFunction()->getEntryBlock().getFirstInsertionPt());
   }
 
+  Value *newGrid() const {
+    IRBuilder<> Entry = atEntry();
+    return Entry.CreateAlloca(
+        ArrayType::get(Entry.getInt64Ty(), sizeof(rcc_grid) / sizeof(rcc_index)));
+  }
+
+  /// A copy, because the grid may be the caller's own variable.
+  Value *inSerialOrder(Value *Grid) {
+    Value *Copy = newGrid();
+    B.CreateMemCpy(Copy, MaybeAlign(), Grid, MaybeAlign(), sizeof(rcc_grid));
+    B.CreateStore(B.getInt32(RCC_SERIAL),
+                  B.CreateConstGEP1_64(B.getInt8Ty(), Copy, offsetof(rcc_grid, order)));
+    return Copy;
+  }
+
   Value *gridOf(Value *Count) {
-    Value *Grid = atEntry().CreateAlloca(
-        ArrayType::get(B.getInt64Ty(), sizeof(rcc_grid) / sizeof(rcc_index)));
+    Value *Grid = newGrid();
     B.CreateMemSet(Grid, B.getInt8(0), sizeof(rcc_grid), Align(alignof(rcc_grid)));
     Value *Sizes[] = {B.CreateBinaryIntrinsic(Intrinsic::smax, Count, B.getInt64(0)), B.getInt64(1),
                       B.getInt64(1)};

@@ -5,9 +5,10 @@
 
 namespace rcc {
 
-/// What RCC_KERNEL and RCC_UNIFORM attach to a declaration.
+/// What RCC_KERNEL, RCC_UNIFORM and RCC_UNCHECKED attach to a declaration.
 constexpr llvm::StringLiteral KernelMark = "rcc.kernel";
 constexpr llvm::StringLiteral UniformMark = "rcc.uniform";
+constexpr llvm::StringLiteral UncheckedMark = "rcc.unchecked";
 
 bool hasMark(const clang::Decl &Declaration, llvm::StringRef Mark);
 

@@ -49,18 +49,24 @@ Expected<std::string> outputOf(Expected<Reply> Answer) {
   return std::move(*Answer->Output);
 }
 
+/// All that this folder offers to compiled code, but for rcc_call_r().
+std::vector<HostSymbol> regionSymbols() {
+  std::vector<HostSymbol> Symbols = callbackSymbols();
+  append_range(Symbols, generatorSymbols());
+  append_range(Symbols, listSymbols());
+  append_range(Symbols, matrixSymbols());
+  append_range(Symbols, runSymbols());
+  append_range(Symbols, stringSymbols());
+  return Symbols;
+}
+
 /// The one loader of this process.
 Expected<Loader &> processLoader() {
   // Never destroyed: R may finalise a compiled function after this library's statics are gone.
   static Loader *Instance = nullptr;
   if (!Instance) {
-    std::vector<HostSymbol> Symbols = callbackSymbols();
+    std::vector<HostSymbol> Symbols = regionSymbols();
     append_range(Symbols, modules::expressionSymbols());
-    append_range(Symbols, generatorSymbols());
-    append_range(Symbols, listSymbols());
-    append_range(Symbols, matrixSymbols());
-    append_range(Symbols, runSymbols());
-    append_range(Symbols, stringSymbols());
     Expected<std::unique_ptr<Loader>> Created = Loader::create(std::move(Symbols));
     if (!Created)
       return Created.takeError();
@@ -117,6 +123,15 @@ Expected<std::unique_ptr<LoadedModule>> loadBitcode(StringRef Bitcode, bool ForD
 Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source, Effort Level,
                                                        bool ForDevice) {
   return loadCached({Request::CompileRegion, Source, levelOf(Level), ForDevice});
+}
+
+std::optional<std::size_t> findRegionImport(const LoadedModule &Code) {
+  const std::vector<HostSymbol> Reserved = regionSymbols();
+  for (std::size_t Position = 0; Position < Code.Imports.size(); ++Position)
+    if (any_of(Reserved,
+               [&](const HostSymbol &Each) { return Code.Imports[Position] == Each.Name; }))
+      return Position;
+  return std::nullopt;
 }
 
 std::shared_ptr<DeviceModule> deviceSideOf(const LoadedModule &Code, const Target &Where) {

@@ -21,6 +21,9 @@ llvm::Expected<service::Reply> askCompiler(service::Request Asked);
 llvm::Expected<std::unique_ptr<LoadedModule>> loadBitcode(llvm::StringRef Bitcode, bool ForDevice);
 llvm::Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source,
                                                              Effort Level, bool ForDevice = false);
+/// The position of an import that works only while a function from jit() runs, as all of this
+/// folder's do but rcc_call_r().
+std::optional<std::size_t> findRegionImport(const LoadedModule &Code);
 /// For code that was loaded `ForDevice`. The programs that are built for it use the disk cache too.
 std::shared_ptr<DeviceModule> deviceSideOf(const LoadedModule &Code, const Target &Where);
 

@@ -40,6 +40,7 @@ Expected<std::string> lowerRegion(const Request &Asked, OutputKind Output) {
                       .OptimizationLevel = Asked.Level,
                       .IncludesDeviceCode = Asked.ForDevice,
                       .TrackLines = Asked.Level > 0,
+                      .IsFromR = true,
                       // With markers, each guard leaves through cleanups that LLVM must undo.
                       .Flags = {"-disable-lifetime-markers"}});
   if (!Result.Output)

@@ -120,7 +120,8 @@ private:
                                                        : std::string_view(),
                         .SourceName = sys::path::filename(Input).str(),
                         .Bitcode = bitcodeOfRoutines()};
-    return {Asked.StubFolder + "/" + Options.Name + ".R", writeStubs(Result.Records, Options)};
+    return {Asked.StubFolder + "/" + Options.Name + ".R", writeStubs(Result.Records, Options),
+            isStubs};
   }
 
   const Command &Asked;

@@ -4,6 +4,7 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -18,6 +19,18 @@ bool isStream(const OutputFile &File) {
   return File.Path == "-" || (!fs::status(File.Path, Status) && fs::is_other(Status));
 }
 
+Error checkIsOwn(const OutputFile &File) {
+  if (!File.IsOwn || !fs::exists(File.Path))
+    return Error::success();
+  ErrorOr<std::unique_ptr<MemoryBuffer>> Old = MemoryBuffer::getFile(File.Path);
+  if (!Old)
+    return createFileError(File.Path, Old.getError());
+  if (File.IsOwn((*Old)->getBuffer()))
+    return Error::success();
+  return createStringError("'" + File.Path + "' was not written by rcc, so it is not replaced; " +
+                           "move it, or give the module another name with '-o'");
+}
+
 Error checkPaths(ArrayRef<OutputFile> Files, ArrayRef<std::string> Inputs) {
   StringSet<> Seen;
   for (const OutputFile &File : make_filter_range(Files, std::not_fn(isStream))) {
@@ -26,6 +39,8 @@ Error checkPaths(ArrayRef<OutputFile> Files, ArrayRef<std::string> Inputs) {
         return createStringError("the output would overwrite '" + Input + "'");
     if (fs::is_directory(File.Path))
       return createFileError(File.Path, make_error_code(std::errc::is_a_directory));
+    if (Error Failure = checkIsOwn(File))
+      return Failure;
     if (!Seen.insert(absolutePath(File.Path)).second)
       return createStringError("two outputs would both be named '" + File.Path + "'");
   }

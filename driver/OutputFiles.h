@@ -9,6 +9,8 @@ namespace rcc {
 struct OutputFile {
   std::string Path; ///< `-` is standard output.
   std::string Contents;
+  /// If set, a file that is there already is replaced only if this says that rcc wrote it.
+  bool (*IsOwn)(llvm::StringRef Old) = nullptr;
 };
 
 /// Refuses to overwrite one of `Inputs`, or to write one file twice. On failure, old files stay.

@@ -23,11 +23,17 @@ constexpr llvm::StringLiteral ConvertSuffix = ".convert";
 constexpr llvm::StringLiteral GridSuffix = ".grid";
 constexpr llvm::StringLiteral FlatSuffix = ".flat";
 constexpr llvm::StringLiteral CallSuffix = ".call";
+constexpr llvm::StringLiteral SerialSuffix = ".serial";
 
 /// Runs once after a module is loaded.
 constexpr llvm::StringLiteral InitSymbol = "init";
 /// Runs before a module is unloaded, and releases its handles.
 constexpr llvm::StringLiteral FinalizeSymbol = "rcc.finalize";
+
+/// Pragmas of a module that was made from an R file.
+constexpr llvm::StringLiteral RSourcePragma = "r_source";
+constexpr llvm::StringLiteral RFunctionPragma = "r_function";
+constexpr llvm::StringLiteral RCommentPragma = "r_comment";
 
 enum class Role : std::uint8_t { Value, Input, Uniform, Context, Coordinate };
 

@@ -55,6 +55,7 @@ struct RExport {
   std::vector<Formal> Formals;
   std::vector<Inference> Inferences; ///< Each needs only those before it.
   bool HasGrid = false;              ///< Launches of format 1 have one dimension and no range.
+  bool IsSerial = false;             ///< Only the module's symbols tell.
   /// What a routine returns. See Findings.h.
   struct {
     std::string Wording = "unknown";

@@ -15,11 +15,9 @@ struct StubOptions {
   std::string Bitcode; ///< The module, from which the results of its routines are inferred.
 };
 
-/// Pragmas of a module that was made from an R file.
-constexpr llvm::StringLiteral RSourcePragma = "r_source";
-constexpr llvm::StringLiteral RFunctionPragma = "r_function";
-constexpr llvm::StringLiteral RCommentPragma = "r_comment";
-
 std::string writeStubs(const Exports &Records, const StubOptions &Options);
+
+/// Whether `Text` opens with the line that every release of writeStubs() has put first.
+bool isStubs(llvm::StringRef Text);
 
 } // namespace rcc

@@ -9,6 +9,10 @@
 /// Marks a kernel parameter whose value is the same for all elements.
 #define RCC_UNIFORM __attribute__((annotate("rcc.uniform")))
 
+/// Marks a kernel, or a function that kernels call, as safe to run for several elements at once,
+/// although it writes to a variable with static storage or calls what rcc cannot see into.
+#define RCC_UNCHECKED __attribute__((annotate("rcc.unchecked")))
+
 /// A kernel that takes an `rcc_context` can abandon its launch, and ask for its dimensions.
 typedef struct rcc_launch_state {
   int abandoned;

@@ -42,8 +42,6 @@ public:
 
 private:
   void index(Stmt &Node) {
-    if (const CallExpr *Launch = asLaunch(Node))
-      Launches.insert(Launch);
     if (const auto *Use = dyn_cast<DeclRefExpr>(&Node))
       Uses[Use->getDecl()].push_back(Use);
     for (Stmt *Child : Node.children())
@@ -128,23 +126,12 @@ private:
   bool throughArgument(const Expr &Value, const CallExpr &Call) {
     const unsigned Position =
         llvm::find(llvm::ArrayRef(Call.getArgs(), Call.getNumArgs()), &Value) - Call.getArgs();
-    if (const CheckedKernel *Kernel = launchedBy(Call))
+    if (const CheckedKernel *Kernel = kernelOf(Call, Kernels))
       return throughLaunch(*Kernel, Position);
     const FunctionDecl *Callee = Call.getDirectCallee();
     if (Callee && Callee->hasBody(Callee) && Position < Callee->getNumParams())
       return throughVariable(*Callee->getParamDecl(Position));
     return pointsToMutable(Value);
-  }
-
-  const CheckedKernel *launchedBy(const CallExpr &Call) const {
-    if (!Launches.contains(&Call))
-      return nullptr;
-    const ValueDecl *Function = namedBy(*Call.getArg(0));
-    const auto *Reduction = dyn_cast<StringLiteral>(Call.getArg(0)->IgnoreParenCasts());
-    StringRef Name = Function ? Function->getName() : Reduction ? Reduction->getBytes() : "";
-    const CheckedKernel *Found =
-        llvm::find_if(Kernels, [&](const CheckedKernel &Each) { return Each.Shape.Name == Name; });
-    return Found == Kernels.end() ? nullptr : Found;
   }
 
   /// The kernel and the count come first, then any output, then the inputs and uniforms.
@@ -158,7 +145,6 @@ private:
 
   ArrayRef<CheckedKernel> Kernels;
   llvm::SmallPtrSet<const Decl *, 8> Followed, Indexed;
-  llvm::SmallPtrSet<const CallExpr *, 4> Launches;
   llvm::DenseMap<const Stmt *, const Stmt *> Parents;
   llvm::DenseMap<const Decl *, SmallVector<const Expr *>> Uses;
 };

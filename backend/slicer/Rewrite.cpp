@@ -172,8 +172,9 @@ private:
     }
     for (char Axis : StringRef("xyz").take_front(Axes.size()))
       Parameters.push_back(std::string("rcc_index ") + Axis);
-    Out.line((Reduces ? "static void " : "static void RCC_KERNEL ") + call(Kernel, Parameters) +
-             " {");
+    // Its iterations have been proved independent, whatever variables they use.
+    const std::string Head = Reduces ? "static void " : "static void RCC_KERNEL ";
+    Out.line("RCC_UNCHECKED " + Head + call(Kernel, Parameters) + " {");
     Out.line(call(Body, Arguments) + ";");
     Out.line("}");
   }

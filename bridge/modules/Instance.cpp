@@ -50,6 +50,7 @@ Instance::Instance(std::shared_ptr<LoadedModule> Loaded, std::shared_ptr<DeviceM
       InR(Home) {
   for (RExport &Export : Interface) {
     Entries.push_back(entryPointOf(Export));
+    Export.IsSerial = Code->address<void>(Export.NameInC + SerialSuffix) != nullptr;
     if (Export.Obstacle.empty() && Export.Kind != RExport::Constructor && !Entries.back().Address)
       Export.Obstacle = "the module has no entry point for it; compile its source again";
   }

@@ -116,6 +116,8 @@ rcc_grid gridOf(const RExport &Export, const Domain &Elements, SEXP Range) {
   return Grid;
 }
 
+rcc_order orderOf(const RExport &Export) { return Export.IsSerial ? RCC_SERIAL : RCC_ANY_ORDER; }
+
 void runLaunch(const RExport &Export, const Arguments &Given, function_ref<int()> Launch) {
   int Status = 0;
   Given.run([&] { Status = Launch(); });
@@ -139,7 +141,7 @@ void prefill(const RExport &Export, const Domain &Elements, const Arguments &Giv
 
 SEXP launchKernel(const RExport &Export, void *Entry, const Arguments &Given) {
   const Domain Elements = domainOf(Export, Given);
-  rcc_grid Grid = gridOf(Export, Elements, Given[RangeFormal]);
+  rcc_grid Grid = rcc_ordered(gridOf(Export, Elements, Given[RangeFormal]), orderOf(Export));
   SmallVector<void *, 2> Leading(Export.HasGrid ? 1 : 0, &Grid);
   std::optional<ResultArray> Output;
   if (Export.hasValue()) {
@@ -170,7 +172,7 @@ SEXP launchKernel(const RExport &Export, void *Entry, const Arguments &Given) {
 SEXP launchReduction(const RExport &Export, void *Entry, Converter *Convert,
                      const Arguments &Given) {
   const Domain Elements = domainOf(Export, Given);
-  rcc_grid Grid = gridOf(Export, Elements, Given[RangeFormal]);
+  rcc_grid Grid = rcc_ordered(gridOf(Export, Elements, Given[RangeFormal]), orderOf(Export));
   const auto Cells = Given.cells(SmallVector<void *, 1>(Export.HasGrid ? 1 : 0, &Grid));
   const auto *Reducer = static_cast<const rcc_reducer *>(Entry);
   // A type's alignment divides its size.

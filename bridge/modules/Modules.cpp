@@ -8,7 +8,6 @@
 #include "bridge/modules/Instance.h"
 #include "bridge/modules/Run.h"
 #include "reflection/Findings.h"
-#include "reflection/Stubs.h"
 #include "reflection/Wording.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -22,16 +21,14 @@ namespace {
 
 StringRef bytesOf(SEXP Raw) { return {elementsOf(Raw), static_cast<size_t>(XLENGTH(Raw))}; }
 
-/// These reach R through the state of a function from jit(), which a C function lacks.
 Error checkImports(const LoadedModule &Code) {
-  std::vector<HostSymbol> Reserved = generatorSymbols();
-  append_range(Reserved, callbackSymbols());
-  append_range(Reserved, listSymbols());
-  for (const HostSymbol &Symbol : Reserved)
-    if (is_contained(Code.Imports, Symbol.Name) && !Code.Records.pragma(RSourcePragma))
-      return createStringError("the module uses '" + Twine(Symbol.Name) +
-                               "', which only code compiled from R may call");
-  return Error::success();
+  const std::optional<std::size_t> Found = findRegionImport(Code);
+  if (!Found || Code.Records.pragma(RSourcePragma))
+    return Error::success();
+  const std::string &Place = Code.ImportedAt.at(*Found);
+  return createStringError("the module uses '" + Code.Imports[*Found] + "'" +
+                           (Place.empty() ? "" : " at " + Place) +
+                           ", which only code compiled from R may call");
 }
 
 Expected<std::unique_ptr<LoadedModule>> loadChecked(StringRef Bitcode, bool ForDevice) {
@@ -64,6 +61,16 @@ bool callsR(const LoadedModule &Code) {
                 [&](const HostSymbol &Symbol) { return is_contained(Code.Imports, Symbol.Name); });
 }
 
+void initialize(Instance &Module) {
+  Module.InR.serve([&] {
+    const DeviceCall Away(Module.OnDevice.get());
+    runCompiled([&] { Module.Code->initialize(); });
+    Away.fetchAll();
+    Away.check();
+    return R_NilValue;
+  });
+}
+
 } // namespace
 
 Instance &instanceOf(SEXP Handle) {
@@ -82,13 +89,12 @@ Instance &instanceOf(SEXP Handle) {
   auto Module = std::make_unique<Instance>(std::move(*Code), OnDevice,
                                            Rf_isEnvironment(Home) ? Home : R_GlobalEnv);
   applyFindings(Module->Code->RoutineFindings, Module->Interface);
-  Module->InR.serve([&] {
-    const DeviceCall Away(OnDevice.get());
-    runCompiled([&] { Module->Code->initialize(); });
-    Away.fetchAll();
-    Away.check();
-    return R_NilValue;
-  });
+  // Code from R is entered only as a function from jit(), whatever else the module claims to offer.
+  if (findRegionImport(*Module->Code))
+    for (RExport &Export : Module->Interface)
+      Export.Obstacle = "the module has code that only its R functions may run";
+  else
+    initialize(*Module);
   callR([&] { R_RegisterCFinalizerEx(Handle, unload, FALSE); });
   R_SetExternalPtrAddr(Handle, Module.get());
   return *Module.release();

@@ -11,15 +11,11 @@ static float RCC_KERNEL old_style(in) float in; { return in; }
 int RCC_KERNEL number(double in) {
   static const int table[] = {1, 2};
   static _Atomic int safe;
-  // CHECK: :[[@LINE+1]]:14: warning: static variable 'calls' is shared by the threads that run 'number'; make it const, atomic or automatic [-Wrcc-kernel]
-  static int calls;
-  return calls++ + safe++ + table[in > 0];
+  return safe++ + table[in > 0];
 }
-int serial(void) { static int calls; return calls++; }
 
 static void add(double *sum, double in, RCC_UNIFORM double k) { *sum += k * in; }
-// CHECK: :[[@LINE+1]]:66: warning: static variable 'merges' is shared by the threads that run 'merge'
-static void merge(double *sum, const double *other) { static int merges; *sum += *other; }
+static void merge(double *sum, const double *other) { *sum += *other; }
 // CHECK: :[[@LINE+1]]:39: warning: RCC_UNIFORM has no effect on 'sum'
 static void start(RCC_UNIFORM double *sum) { *sum = 0; }
 #pragma rcc reduce(total) initializer(start) accumulator(add) combiner(merge)

@@ -9,7 +9,7 @@
 // CHECK:      RCC_INLINE void axpy_body(rcc_index i, double *y, double a, const double *x) {
 // CHECK-NEXT:   y[i] += a * x[i];
 // CHECK-NEXT: }
-// CHECK-NEXT: static void RCC_KERNEL axpy_kernel(RCC_UNIFORM double *restrict y_,
+// CHECK-NEXT: RCC_UNCHECKED static void RCC_KERNEL axpy_kernel(RCC_UNIFORM double *restrict y_,
 // CHECK:      /// Adds a multiple of x to y.
 // CHECK-NEXT: void axpy(
 // CHECK:        if (i_count > 0 && 4.0 * i_count >= 131072.0

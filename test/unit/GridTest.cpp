@@ -58,7 +58,7 @@ TEST_P(Grids, EachElementOfTheRangeRunsOnceInAnyOrder) {
 
 TEST_P(Grids, TheOrderIsObeyed) {
   load(R"(
-    void await_helper(void);
+    RCC_UNCHECKED void await_helper(void);
     static int RCC_KERNEL stamp(RCC_UNIFORM int *clock, rcc_index x) {
       if (x == 0)
         await_helper();
@@ -155,7 +155,7 @@ TEST_P(Grids, TheGrainSetsTheGroups) {
 
 TEST_P(Grids, AFailureAfterTheHaltDoesNotCount) {
   load(R"(
-    void await_helper(void);
+    RCC_UNCHECKED void await_helper(void);
     static void look(int *found, RCC_UNIFORM int at, RCC_UNIFORM int valid, rcc_context context,
                      rcc_index x) {
       if (x < valid && x % 8 == 0)

@@ -48,7 +48,7 @@ TEST_P(Kernels, NarrowNumbersKeepTheirValues) {
 
 TEST_P(Kernels, EachElementRunsOnceOnThreads) {
   load(R"(
-    void await_helper(void);
+    RCC_UNCHECKED void await_helper(void);
     static void RCC_KERNEL visit(RCC_UNIFORM int *visits, rcc_index x) {
       await_helper();
       visits[x]++;
@@ -130,7 +130,7 @@ TEST_P(Kernels, ReduceUsesAllFiveParts) {
 
 TEST_P(Kernels, ReduceRoundsAlikeOnAnyNumberOfThreads) {
   load(R"(
-    void await_helper(void);
+    RCC_UNCHECKED void await_helper(void);
     static void add(double *sum, double in, rcc_index x) {
       if (x % 64 == 0)
         await_helper();

@@ -17,7 +17,7 @@ double RCC_KERNEL plain(double in) { return 2 * in; }
 double RCC_KERNEL calls(double in) { return settle(in); }
 
 // CHECK-DAG: remark: {{.*}} unknown.range stays scalar: lanes cannot do its call
-void note(double);
+RCC_UNCHECKED void note(double);
 void RCC_KERNEL unknown(double in) { note(settle(in)); }
 
 // CHECK-DAG: remark: {{.*}} atomic.range stays scalar: lanes cannot do its atomicrmw
