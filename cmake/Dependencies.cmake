@@ -41,11 +41,9 @@ find_path(OPENCL_INCLUDE_DIR CL/cl.h)
 require(OPENCL_INCLUDE_DIR "OpenCL's headers" opencl-c-headers)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  find_library(SLEEF_LIBRARY sleef)
-  require(SLEEF_LIBRARY SLEEF libsleef-dev)
   find_library(MVEC_LIBRARY mvec)
   require(MVEC_LIBRARY "glibc's libmvec" libc6-dev)
-  set(VECTOR_MATHS_LIBRARIES ${SLEEF_LIBRARY} mvec)
+  set(VECTOR_MATHS_LIBRARIES mvec)
 endif()
 
 find_program(RSCRIPT Rscript)

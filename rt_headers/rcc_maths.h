@@ -80,7 +80,7 @@ RCC_DISTRIBUTION(nbinom_mu, double, double);
 #undef RCC_IMPORT
 
 // Versions with SIMD forms, within 2 ulp of R's. They give the same bits in any lane and outside a
-// vector loop. With `exact` nonzero they give R's bits instead.
+// vector loop. With `exact` nonzero they give R's bits instead, and all but pnorm still use lanes.
 double rcc_simd_exp(double x, double exact) RCC_CONST;
 double rcc_simd_log(double x, double exact) RCC_CONST;
 double rcc_simd_sin(double x, double exact) RCC_CONST;
@@ -91,6 +91,9 @@ double rcc_simd_raise(double x, double y, double exact) RCC_CONST;
 /// The standard normal distribution function, and any normal density, to 1e-14.
 double rcc_simd_pnorm(double z, double exact) RCC_CONST;
 double rcc_simd_dnorm(double x, double mean, double sd, double exact) RCC_CONST;
+
+/// False if this CPU or C library leaves `exact` to the scalar routines.
+extern const rcc_bool rcc_has_exact_lanes;
 
 /// For a positive, finite `sd`, whose logarithm is given. The constant is log(2 pi) / 2.
 RCC_INLINE double rcc_simd_log_dnorm(double x, double mean, double sd, double log_sd) {

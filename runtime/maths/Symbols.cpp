@@ -4,11 +4,16 @@
 #include "runtime/maths/VectorMaths.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/VersionTuple.h"
 
+#include <dlfcn.h>
+
+#include <array>
 #include <cmath>
+#include <mutex>
 
 namespace rcc {
-namespace maths::exact {
+namespace maths::scalar {
 
 // R's own routines. They are weak because only code that runs inside R comes here.
 extern "C" {
@@ -27,7 +32,9 @@ double raise(double X, double Y) { return powerInR(X, Y); }
 double pnorm(double Z) { return std::isnan(Z) ? Z : distributionInR(Z, 0, 1, 1, 0); }
 double dnorm(double X, double Mean, double Deviation) { return densityInR(X, Mean, Deviation, 0); }
 
-} // namespace maths::exact
+} // namespace maths::scalar
+
+bool maths::HasExactLanes = false;
 
 namespace {
 
@@ -37,11 +44,32 @@ template <typename... Number, double (*Scalar)(Number...)> struct WithoutLanes<S
   static double call(Number... Given, double /*Exact*/) { return Scalar(Given...); }
 };
 
+#ifdef __x86_64__
+/// Whether the routines are those whose bounds Estimates.h relies on, and none has been replaced.
+bool hasKnownLibrary() {
+  auto *Version = reinterpret_cast<const char *(*)()>(dlsym(RTLD_DEFAULT, "gnu_get_libc_version"));
+  llvm::VersionTuple Found;
+  if (!Version || Found.tryParse(Version()) || Found < llvm::VersionTuple(2, 28))
+    return false;
+  return llvm::all_of(std::array{"exp", "log", "pow", "sin", "cos"}, [](const char *Name) {
+    Dl_info Home;
+    return dladdr(dlsym(RTLD_DEFAULT, Name), &Home) != 0 &&
+           llvm::StringRef(Home.dli_fname).ends_with("/libm.so.6");
+  });
+}
+
+void decideOnExactLanes() {
+  const bool IsInsideR = maths::scalar::powerInR != nullptr;
+  maths::HasExactLanes = hasKnownLibrary() && maths::avx2Agrees(IsInsideR);
+}
+#endif
+
 } // namespace
 
 std::vector<HostSymbol> mathsSymbols() {
-#define RCC_SCALAR(Name) hostSymbol("rcc_simd_" #Name, WithoutLanes<maths::exact::Name>::call),
+#define RCC_SCALAR(Name) hostSymbol("rcc_simd_" #Name, WithoutLanes<maths::scalar::Name>::call),
   std::vector<HostSymbol> Symbols = {RCC_SIMD_FUNCTIONS(RCC_SCALAR)};
+  Symbols.push_back(hostSymbol("rcc_has_exact_lanes", &maths::HasExactLanes));
 #ifdef __x86_64__
 #define RCC_FOUR(Name) "rcc_simd_" #Name "_x4",
 #define RCC_PAIR(Name) "rcc_simd_" #Name "_x4x2",
@@ -53,8 +81,10 @@ std::vector<HostSymbol> mathsSymbols() {
   };
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
     return Symbols;
+  static std::once_flag Decided;
+  std::call_once(Decided, decideOnExactLanes);
   const maths::Routines Narrow = maths::avx2Routines();
-  for (auto [Symbol, Form] : llvm::zip_equal(Symbols, Narrow.Each))
+  for (auto [Form, Symbol] : llvm::zip_first(Narrow.Each, Symbols))
     Symbol = hostSymbol(Symbol.Name, Form.InOneLane);
   AddForms(Narrow, &maths::Routine::InLanes, {RCC_SIMD_FUNCTIONS(RCC_FOUR)});
   AddForms(Narrow, &maths::Routine::InPairs, {RCC_SIMD_FUNCTIONS(RCC_PAIR)});

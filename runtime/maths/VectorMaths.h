@@ -7,7 +7,7 @@
 namespace rcc::maths {
 
 /// What R itself computes, to the bit.
-namespace exact {
+namespace scalar {
 double exp(double X);
 double log(double X);
 double sin(double X);
@@ -16,7 +16,10 @@ double power(double X, double Y);
 double raise(double X, double Y);
 double pnorm(double Z);
 double dnorm(double X, double Mean, double Deviation);
-} // namespace exact
+} // namespace scalar
+
+/// Whether the lanes of Exact.h are known to give those results. It is set before any code runs.
+extern bool HasExactLanes;
 
 /// A function on one double, on a vector of them, and on two vectors of four. Only compiled code
 /// may spell their types.
@@ -33,5 +36,8 @@ struct Routines {
 /// For four lanes and for eight. They give the same bits. Call them only if the CPU can run them.
 Routines avx2Routines();
 Routines avx512Routines();
+
+/// Runs the checks of Agreement.h: those of R's own routines only `WithR`.
+bool avx2Agrees(bool WithR);
 
 } // namespace rcc::maths
