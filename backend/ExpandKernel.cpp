@@ -25,7 +25,9 @@
 
 #include "rt_headers/rcc_launch.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -36,6 +38,17 @@ namespace {
 /// The IR of `struct rcc_launch_state`.
 StructType *contextType(IRBuilder<> &B) {
   return StructType::get(B.getInt32Ty(), ArrayType::get(B.getInt64Ty(), 3));
+}
+
+/// Whether `Root` looks for interrupts, as code does that may run for long.
+bool polls(const Function &Root) {
+  SetVector<const Function *> Reached;
+  Reached.insert(&Root);
+  for (std::size_t Next = 0; Next < Reached.size(); ++Next)
+    for (const Instruction &I : instructions(Reached[Next]))
+      if (const auto *Call = dyn_cast<CallInst>(&I); Call && Call->getCalledFunction())
+        Reached.insert(Call->getCalledFunction());
+  return Reached.contains(Root.getParent()->getFunction("rcc_poll"));
 }
 
 class Expander {
@@ -252,6 +265,15 @@ private:
                  {X, Holds});
   }
 
+  /// Returns 1 unless `Status` is 0.
+  void abandonIf(Value *Status) {
+    BasicBlock *Abandoned = block("abandoned"), *Next = block("next");
+    B.CreateCondBr(B.CreateIsNull(Status), Next, Abandoned);
+    B.SetInsertPoint(Abandoned);
+    B.CreateRet(B.getInt32(1));
+    B.SetInsertPoint(Next);
+  }
+
   void createRange() {
     beginRange();
     Value *Context = B.CreateAlloca(contextType(B), nullptr, "context");
@@ -263,9 +285,14 @@ private:
                      Align(8), sizeof(rcc_grid::size));
     if (State)
       copyAccumulator(State, Range->getArg(2));
+    const bool MayRunLong = polls(*Element);
     countUp(Range->getArg(0), Range->getArg(1), [&](Value *X) {
       markIndependent(X);
+      if (MayRunLong) // This spares the loop a value that it would carry.
+        B.CreateStore(B.getInt32(0), Context);
       callElement(X, Context, State);
+      if (MayRunLong) // The next element may be one that never ends.
+        abandonIf(B.CreateLoad(B.getInt32Ty(), Context));
     });
     if (State)
       copyAccumulator(Range->getArg(2), State);
@@ -308,15 +335,6 @@ private:
     return Arguments;
   }
 
-  /// Calls `Range`, and returns 1 if it abandons the launch.
-  void runRow(ArrayRef<Value *> Arguments) {
-    BasicBlock *Abandoned = block("abandoned"), *Next = block("next");
-    B.CreateCondBr(B.CreateIsNull(B.CreateCall(Range, Arguments)), Next, Abandoned);
-    B.SetInsertPoint(Abandoned);
-    B.CreateRet(B.getInt32(1));
-    B.SetInsertPoint(Next);
-  }
-
   Value *takesAnyOrder(Value *Grid) {
     Value *Order = B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Grid, offsetof(rcc_grid, order));
     return B.CreateICmpNE(B.CreateLoad(B.getInt32Ty(), Order), B.getInt32(RCC_SERIAL));
@@ -335,7 +353,7 @@ private:
           append_values(Arguments, Grid, Y, Z);
         if (Uses.MayBeSerial)
           Arguments.push_back(takesAnyOrder(Grid));
-        runRow(Arguments);
+        abandonIf(B.CreateCall(Range, Arguments));
       });
     });
   }

@@ -12,6 +12,7 @@
 #include "bridge/FastRun.h"
 #include "bridge/General.h"
 #include "bridge/Lookup.h"
+#include "frontend/passes/Pipeline.h"
 #include "frontend/syntax/NeedsR.h"
 
 namespace rcc {
@@ -26,6 +27,11 @@ constexpr unsigned RareExitsTolerated = 16;
 constexpr std::chrono::microseconds RareInterval{20};
 /// A loop that gains nothing asks for a fast version only once in this many iterations.
 constexpr int IdleIterations = 4096;
+
+/// A compiler that gave no reply is left alone for this many times as long as that took.
+constexpr int CompilerPause = 50;
+
+using Clock = std::chrono::steady_clock;
 
 constexpr const char *GainsNothing =
     "spends more time passing between R and compiled code than it saves";
@@ -91,7 +97,7 @@ std::string Activation::whyNotBegin(bool NamesHold, bool HasLoops) {
   if (Entered->Gains.declines())
     return GainsNothing;
   // Without a loop to come back to, the general version is only a slower interpreter.
-  if (HasLoops || Entered->Run)
+  if ((HasLoops && !Entered->Plan.IsLeftToR) || Entered->Run)
     return "";
   const Guard &Way = Entered->Plan.Guards[Entered->Plan.OnlyGuard];
   return Way.Then != Guard::General ? "" : Way.Reason.empty() ? GainsNothing : Way.Reason;
@@ -152,6 +158,8 @@ bool Activation::fits(const Version &Candidate) {
 std::shared_ptr<Version> Activation::choose() {
   std::vector<std::shared_ptr<Version>> &Known = Code->Versions[At];
   auto IsOutdated = [&](const std::shared_ptr<Version> &Old) {
+    if (Old->Expires)
+      return *Old->Expires < Clock::now();
     return llvm::any_of(Old->Plan.Callbacks, [&](const Callback &Site) {
       const std::optional<Answer> &Seen = Code->Answers[Site.Code->Id];
       return Site.Expected && Seen && Site.Expected != Seen;
@@ -182,18 +190,28 @@ std::shared_ptr<Version> Activation::compile() {
                         /*ForDevice=*/Owner.Options.Device && !isSerial()};
   // The parts and the callees of a region that was too large are tried next, and may be so too.
   Options.MostSteps >>= std::min(Owner.TimesTooLarge, 4U);
-  Region Plan = buildRegion(Code->Whole, point(At), Values, std::move(Options));
+  Options.FailurePeriod = failurePeriod();
+  Region Plan = buildRegion(Code->Whole, point(At), Values, Options);
   Owner.TimesTooLarge += Plan.WasTooLarge;
   const bool UsesDevice = Owner.Options.Device && llvm::any_of(Plan.Sites, [](const Site &Each) {
                             return !Each.KernelNames.empty();
                           });
   std::unique_ptr<LoadedModule> Module;
+  std::optional<Clock::time_point> Expires;
+  const Clock::time_point Began = Clock::now();
   if (Plan.Is == Region::Compiled)
-    if (llvm::Error Failure =
-            compileAndLoad(Plan.Source, Effort::Full, UsesDevice).moveInto(Module))
-      Plan = declinedRegion(point(At), Plan.Inputs,
-                            "met a fault in the compiler: " + llvm::toString(std::move(Failure)));
+    if (llvm::Error Failure = compileAndLoad(Plan.Source, UsesDevice).moveInto(Module)) {
+      if (Failure.isA<service::CompilerUnavailable>())
+        Expires = Clock::now() + CompilerPause * (Clock::now() - Began);
+      Plan = regionLeftToR(point(At), Plan.Inputs,
+                           (Expires ? "could not be compiled: " : CompilerFault) +
+                               llvm::toString(std::move(Failure)));
+    }
+  if (Plan.IsLeftToR && !Expires && PassSwitches::fromEnvironment().Verifies)
+    throw std::logic_error("it " + Plan.Guards[0].Reason); // So that no test can miss it.
   auto New = std::make_shared<Version>(std::move(Plan), Code->Names);
+  New->Expires = Expires;
+  New->FailurePeriod = Options.FailurePeriod;
   New->IsSerial = isSerial();
   New->Stop = Frame.Stop;
   New->Refuted = Code->Refuted;
@@ -261,8 +279,11 @@ Activation::Next Activation::runFast(const std::shared_ptr<Version> &Chosen) {
   if (Chosen->Run)
     Ending = FastRun(Frame, Around).run(*Chosen, Sights);
   const Guard &Way = Plan.Guards[Ending.Guard];
+  if (Way.Then == Guard::Abandon)
+    throw std::runtime_error("a loop that was updating a vector in place has been interrupted, "
+                             "and cannot be resumed");
   Chosen->Time += Ending.Time;
-  IsLosing |= Ending.WasWasteful;
+  IsLosing |= Ending.WasWasteful || Plan.IsLeftToR;
   // One run from a function's entry to its end is no hand-over.
   if (Entered && (Way.Then == Guard::General || Frame.Stop >= 0 || At != 0))
     Entered->Gains.note(isInVain(Way) ? Profit::Duration() : Ending.Time,

@@ -244,6 +244,9 @@ rcc_reply Callbacks::make(rcc_task &Task, std::size_t Number, rcc_slot &Reply) {
   Run.Cover.raise();
   if (LatestReply == RCC_ANSWERED && (IsWasteful || !isUndisturbed()))
     LatestReply = RCC_DISTURBED;
+  if (LatestReply == RCC_ANSWERED && Code.FailurePeriod > 0 &&
+      Code.Chaos.strikes(-1 - static_cast<std::int64_t>(Number), Code.FailurePeriod))
+    LatestReply = RCC_DISTURBED;
   if (IsTimed)
     Sampled += Clock::now() - Began;
   return LatestReply;

@@ -23,8 +23,6 @@ using service::Request;
 /// R looks at the clock for setTimeLimit() only on every sixth check. A signal ends a wait at once.
 constexpr std::chrono::milliseconds CheckInterval(10);
 
-unsigned levelOf(Effort Level) { return Level == Effort::Quick ? 0 : 3; }
-
 /// The package installs `rcc` beside this library.
 service::Program installedCompiler() {
   Dl_info Own{};
@@ -120,9 +118,8 @@ Expected<std::unique_ptr<LoadedModule>> loadBitcode(StringRef Bitcode, bool ForD
       {.Wanted = Request::CompileBitcode, .Text = Bitcode.str(), .ForDevice = ForDevice});
 }
 
-Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source, Effort Level,
-                                                       bool ForDevice) {
-  return loadCached({Request::CompileRegion, Source, levelOf(Level), ForDevice});
+Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source, bool ForDevice) {
+  return loadCached({Request::CompileRegion, Source, 3, ForDevice});
 }
 
 std::optional<std::size_t> findRegionImport(const LoadedModule &Code) {
@@ -145,10 +142,9 @@ std::shared_ptr<DeviceModule> deviceSideOf(const LoadedModule &Code, const Targe
                           }});
 }
 
-Expected<std::string> compileToText(const std::string &Source, Effort Level, StringRef Kind) {
+Expected<std::string> compileToText(const std::string &Source, StringRef Kind) {
   const bool ForDevice = Kind == "opencl" || Kind == "ptx";
-  return outputOf(
-      askCompiler({Request::ShowRegion, Source, levelOf(Level), ForDevice, Kind.str()}));
+  return outputOf(askCompiler({Request::ShowRegion, Source, 3, ForDevice, Kind.str()}));
 }
 
 void requireStackToCompile() {

@@ -13,14 +13,12 @@ namespace rcc {
 class DeviceModule;
 struct Target;
 
-enum class Effort : std::uint8_t { Quick, Full };
-
 llvm::Expected<service::Reply> askCompiler(service::Request Asked);
 
 // Both of these use the disk cache, and start no process for what they find there.
 llvm::Expected<std::unique_ptr<LoadedModule>> loadBitcode(llvm::StringRef Bitcode, bool ForDevice);
 llvm::Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source,
-                                                             Effort Level, bool ForDevice = false);
+                                                             bool ForDevice = false);
 /// The position of an import that works only while a function from jit() runs, as all of this
 /// folder's do but rcc_call_r().
 std::optional<std::size_t> findRegionImport(const LoadedModule &Code);
@@ -28,8 +26,7 @@ std::optional<std::size_t> findRegionImport(const LoadedModule &Code);
 std::shared_ptr<DeviceModule> deviceSideOf(const LoadedModule &Code, const Target &Where);
 
 /// What compileAndLoad() makes: "llvm", "asm" or "opencl"; or else "ptx".
-llvm::Expected<std::string> compileToText(const std::string &Source, Effort Level,
-                                          llvm::StringRef Kind);
+llvm::Expected<std::string> compileToText(const std::string &Source, llvm::StringRef Kind);
 
 /// Raises R's own error if the C stack is too nearly full for the front end or the linker.
 void requireStackToCompile();

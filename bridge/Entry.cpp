@@ -9,6 +9,7 @@
 #include "bridge/DeviceArrays.h"
 #include "bridge/Devices.h"
 #include "bridge/Explain.h"
+#include "bridge/GeneralCalls.h"
 #include "bridge/ListBuiltins.h"
 #include "bridge/Offer.h"
 #include "bridge/Reader.h"
@@ -215,15 +216,14 @@ SEXP inspectLatest(SEXP State, SEXP What) {
   Session &Owner = sessionOf(State);
   std::string_view Kind = CHAR(Rf_asChar(What));
   return fromR([&] {
-    std::optional<std::pair<std::string, Effort>> Source = principalSource(Owner, Kind == "ir");
-    if (!Source)
+    std::optional<std::string> Text = principalSource(Owner, Kind == "ir");
+    if (!Text)
       return R_NilValue;
-    auto &[Text, Level] = *Source;
     if (Kind != "c" && Kind != "ir")
-      if (llvm::Error Failure = compileToText(Text, Level, Kind).moveInto(Text))
+      if (llvm::Error Failure = compileToText(*Text, Kind).moveInto(*Text))
         throw std::runtime_error(llvm::toString(std::move(Failure)));
     SEXP String = nullptr;
-    callR([&] { String = Rf_mkString(Source->first.c_str()); });
+    callR([&] { String = Rf_mkString(Text->c_str()); });
     return String;
   });
 }
@@ -287,6 +287,7 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
                              {"builtins", routine(listBuiltins), 0},
                              {}});
   std::vector<R_ExternalMethodDef> Externals = moduleExternals();
+  llvm::append_range(Externals, generalExternals());
   llvm::append_range(Externals, offerExternals());
   Externals.insert(Externals.end(), {{"enter", routine(enter), 1},
                                      {"region", routine(region), 3},

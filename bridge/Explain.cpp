@@ -251,7 +251,7 @@ SEXP explain(const Session &Owner) {
   return List;
 }
 
-std::optional<std::pair<std::string, Effort>> principalSource(const Session &Owner, bool AsIR) {
+std::optional<std::string> principalSource(const Session &Owner, bool AsIR) {
   const Version *Best = nullptr;
   auto Weight = [](const Version &Ran) {
     return llvm::count_if(Ran.Reached, [](unsigned char Flags) { return Flags != 0; });
@@ -260,7 +260,7 @@ std::optional<std::pair<std::string, Effort>> principalSource(const Session &Own
     if (const Version &Ran = *Entry.second; Ran.Run && (!Best || Weight(Ran) >= Weight(*Best)))
       Best = &Ran;
   if (Best)
-    return std::pair(AsIR ? Best->Plan.PrintIR() : Best->Plan.Source, Effort::Full);
+    return AsIR ? Best->Plan.PrintIR() : Best->Plan.Source;
   return std::nullopt;
 }
 

@@ -9,8 +9,8 @@ namespace rcc {
 /// A list with one item for each row of jit_explain(). The R code works out the lines.
 SEXP explain(const Session &Owner);
 
-/// The C or the IR of the version that mattered most, and how it was compiled. Absent if none ran.
-std::optional<std::pair<std::string, Effort>> principalSource(const Session &Owner, bool AsIR);
+/// The C or the IR of the version that mattered most. Absent if none ran.
+std::optional<std::string> principalSource(const Session &Owner, bool AsIR);
 
 /// Raises the R error of class `rcc_unsupported`.
 void signalUnsupported(const Session &Owner, const Refusal &Why);

@@ -212,7 +212,7 @@ void FastRun::exchangeProgress(SEXP Values) const {
     SEXP Symbol = Rf_install(Where.Name.c_str());
     const Binding Bound = Where.Scope == Place::Frame ? Binding::in(Frame.Environment, Symbol)
                                                       : Binding::from(Around[Where.Scope], Symbol);
-    if (Bound.Home)
+    if (Bound.Value)
       Exchange(Position, Symbol, Bound);
     ++Position;
   }
@@ -223,6 +223,7 @@ void FastRun::exchangeProgress(SEXP Values) const {
 FastRun::Outcome FastRun::run(Version &Code, llvm::MutableArrayRef<Sight> Given) {
   Inputs = Given;
   Plan = &Code.Plan;
+  Chaos = &Code.Chaos;
   llvm::SmallVector<rcc_slot, 12> Slots;
   Slots.resize_for_overwrite(Inputs.size() + Plan->OutputSlots);
   rcc_slot *Out = Slots.data() + Inputs.size();
@@ -291,7 +292,8 @@ FastRun::Outcome FastRun::run(Version &Code, llvm::MutableArrayRef<Sight> Given)
 }
 
 std::vector<HostSymbol> runSymbols() {
-  return {RCC_HOST_SYMBOL(rcc_unless_warned), RCC_HOST_SYMBOL(rcc_note_progress)};
+  return {RCC_HOST_SYMBOL(rcc_unless_warned), RCC_HOST_SYMBOL(rcc_note_progress),
+          RCC_HOST_SYMBOL(rcc_fails_at_random)};
 }
 
 } // namespace rcc
@@ -302,4 +304,8 @@ double rcc_unless_warned(rcc_task *Task, double Result) {
 
 void rcc_note_progress(rcc_task *Task, rcc_index Number) {
   rcc::FastRun::of(*Task).Progress = Number;
+}
+
+rcc_bool rcc_fails_at_random(rcc_task *Task, rcc_index Guard, rcc_index Period) {
+  return rcc::FastRun::of(*Task).Chaos->strikes(Guard, Period);
 }

@@ -56,6 +56,7 @@ public:
   bool hasSharedBuffer() const;
 
   Callbacks *Calls = nullptr;
+  RandomFailures *Chaos = nullptr;
   Shield Cover;
   std::optional<std::size_t> Progress; ///< Which of the region's the exit has written.
   Generator Random;

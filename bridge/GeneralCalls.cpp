@@ -84,6 +84,14 @@ SEXP appliedFunction(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Envi
   return compiledForm(Code, Value);
 }
 
+/// A promise's code names its routine, since an address would not survive being saved.
+SEXP promiseCode(SEXP Pointer, SEXP Argument) {
+  static SEXP External = baseFunction(".External2"), Routine = nullptr;
+  if (!Routine)
+    R_PreserveObject(Routine = callPackage("routine_code", {Rf_install("C_force_argument")}));
+  return Rf_lang4(External, Routine, Pointer, Argument);
+}
+
 /// `N`'s call, with the arguments that need code replaced. For a target, the variable stays.
 SEXP withPromises(Compiled &Code, const Node &N, bool IsTarget) {
   SEXP Call = PROTECT(Rf_shallow_duplicate(sourceOf(N))), Cell = CDR(Call);
@@ -95,8 +103,8 @@ SEXP withPromises(Compiled &Code, const Node &N, bool IsTarget) {
       SETCAR(Cell, withPromises(Code, Part, true));
     } else if (IsCompiledFunction || Part.needsCode()) {
       SEXP Argument = PROTECT(Rf_list2(Rf_ScalarInteger(Part.Id), sourceOf(Part)));
-      SETCAR(Cell, externalCall(IsCompiledFunction ? appliedFunction : forceArgument, Code.Pointer,
-                                Argument));
+      SETCAR(Cell, IsCompiledFunction ? externalCall(appliedFunction, Code.Pointer, Argument)
+                                      : promiseCode(Code.Pointer, Argument));
       UNPROTECT(1);
     }
   }
@@ -142,6 +150,10 @@ void noteAnchor(const CallFrame &Frame, const Node &N) {
 }
 
 } // namespace
+
+std::vector<R_ExternalMethodDef> generalExternals() {
+  return {{"force_argument", routine(forceArgument), 2}};
+}
 
 Compiled &compiledOf(SEXP Arguments) {
   auto *Code = static_cast<Compiled *>(R_ExternalPtrAddr(CADR(Arguments)));

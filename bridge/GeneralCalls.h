@@ -5,6 +5,8 @@
 
 namespace rcc {
 
+std::vector<R_ExternalMethodDef> generalExternals();
+
 /// The first argument of one of our `.External2` calls, which follows the routine.
 Compiled &compiledOf(SEXP Arguments);
 

@@ -28,10 +28,11 @@ std::string_view noteOn(const Builtin &Row) {
 SEXP listBuiltins() {
   auto IsPublic = [](const Builtin &Row) { return !Row.has(trait::Internal); };
   SEXP Table =
-      PROTECT(Rf_allocMatrix(STRSXP, 5, static_cast<int>(llvm::count_if(builtins(), IsPublic))));
+      PROTECT(Rf_allocMatrix(STRSXP, 6, static_cast<int>(llvm::count_if(builtins(), IsPublic))));
   R_xlen_t Next = 0;
   for (const Builtin &Row : llvm::make_filter_range(builtins(), IsPublic))
-    for (std::string_view Cell : {Row.Name, Row.package(), Row.Formals, kindOf(Row), noteOn(Row)})
+    for (std::string_view Cell :
+         {Row.Name, Row.package(), Row.Formals, kindOf(Row), noteOn(Row), Row.generics()})
       SET_STRING_ELT(Table, Next++, Rf_mkCharLen(Cell.data(), static_cast<int>(Cell.size())));
   UNPROTECT(1);
   return Table;

@@ -6,7 +6,8 @@
 namespace rcc {
 
 /// A character matrix with a column for each function that R code may call: its name, package and
-/// formals, the kind of its fast version (empty if it has none), and a note.
+/// formals, the kind of its fast version (empty if it has none), a note, and the generics that R's
+/// version calls.
 SEXP listBuiltins();
 
 } // namespace rcc

@@ -1,13 +1,13 @@
 // MatrixProduct.cpp: products of matrices whose sizes are only known at run time.
 #include "bridge/Compiler.h"
 #include "bridge/LinearAlgebra.h"
+#include "bridge/RApi.h"
 #include "rt_headers/rcc_routines.h"
 #include "support/Clones.h"
 
 #define USE_FC_LEN_T
 #define STRICT_R_HEADERS
 #include <R_ext/BLAS.h>
-#include <Rversion.h>
 
 #include <algorithm>
 #include <array>
@@ -122,7 +122,11 @@ void multiply(double *Product, const Factor &A, const Factor &B) {
 } // namespace
 
 std::vector<HostSymbol> matrixSymbols() {
-  static constexpr rcc_bool RoundsToDouble = R_VERSION < R_Version(4, 3, 0);
+  static rcc_bool RoundsToDouble = false;
+  callR([] {
+    RoundsToDouble = Rf_asLogical(R_ParseEvalString(
+        "is.double(round(1L)) && is.double(round(1L, 1L)) && is.double(signif(TRUE))", R_BaseEnv));
+  });
   std::vector<HostSymbol> Symbols = linearAlgebraSymbols();
   Symbols.push_back(RCC_HOST_SYMBOL(rcc_matrix_product));
   Symbols.push_back(RCC_HOST_SYMBOL(rcc_cross_product));

@@ -130,7 +130,7 @@ bool OutputReader::isDressedAs(const Sight &Input, const Output &Layout) const {
 SEXP OutputReader::reuse(const Output &Layout) const {
   const rcc_slot &Slot = Slots[Layout.Slot];
   for (const Sight &Input : Inputs)
-    if (Input.Is == Observed::Array && !Input.IsUnshared && Input.Object &&
+    if (!Layout.IsCopy && Input.Is == Observed::Array && !Input.IsUnshared && Input.Object &&
         Input.Type != RCC_NULL && holds(Input.Object, Slot) && isDressedAs(Input, Layout))
       return Input.Object;
   if (!Memory)

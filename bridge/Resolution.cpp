@@ -12,6 +12,13 @@
 namespace rcc {
 namespace {
 
+/// What S3 dispatch tries for a vector without a class, and a type that has it.
+constexpr std::pair<rcc_type, const char *> ImplicitClasses[] = {
+    {RCC_DOUBLE, "matrix"},   {RCC_DOUBLE, "array"},    {RCC_DOUBLE, "double"},
+    {RCC_DOUBLE, "numeric"},  {RCC_INTEGER, "integer"}, {RCC_LOGICAL, "logical"},
+    {RCC_COMPLEX, "complex"}, {RCC_RAW, "raw"},         {RCC_STRING, "character"},
+    {RCC_LIST, "list"},       {RCC_NULL, "NULL"},       {RCC_NULL, "default"}};
+
 bool isWithin(SEXP Environment, SEXP Frame) {
   while (Environment != Frame && Environment != R_GlobalEnv && Environment != R_EmptyEnv)
     Environment = parentOf(Environment);
@@ -85,30 +92,44 @@ FoundFunction Resolution::resolve(int Scope, const std::string &Name) {
   return {FoundFunction::Closure, "", "", Code, static_cast<int>(Home)};
 }
 
-bool Resolution::hasMethodForNumbers(int Scope, const Builtin &Row) {
-  return llvm::any_of(
-      llvm::split(Row.Generics.empty() ? Row.Name : Row.Generics, ' '),
-      [&](llvm::StringRef Name) { return hasOwnMethod(Scope, *findBuiltin(Name)); });
+std::string Resolution::methodFor(int Scope, const Builtin &Row) {
+  for (llvm::StringRef Generic : llvm::split(Row.generics(), ' '))
+    for (auto [Kind, Class] : ImplicitClasses)
+      if (std::string Name = (Generic + "." + Class).str();
+          takes(Row, Kind) && takes(*findBuiltin(Generic), Kind) &&
+          probeMethod(Scope, Name, findBuiltin(Generic)->package()))
+        return Name;
+  return "";
 }
 
-bool Resolution::hasOwnMethod(int Scope, const Builtin &Generic) {
-  for (const char *Class :
-       {"matrix", "array", "double", "integer", "numeric", "logical", "default"}) {
-    std::string Name = std::string(Generic.Name) + "." + Class;
-    Probe Asked{.Expects = Probe::NoMethod, .Scope = Scope, .Package = Generic.package()};
-    callR([&] {
-      Asked.Symbol = Rf_install(Name.c_str());
-      Asked.Expects =
-          hasMethod(Known[Scope], Asked.Symbol, Asked.Package) ? Probe::Method : Probe::NoMethod;
-    });
-    if (llvm::none_of(Probes, [&](const Probe &Old) {
-          return Old.Symbol == Asked.Symbol && Old.Scope == Scope && Old.Expects == Asked.Expects;
-        }))
-      Probes.push_back(Asked);
-    if (Asked.Expects == Probe::Method)
-      return true;
-  }
-  return false;
+bool Resolution::probeMethod(int Scope, const std::string &Name, std::string_view Package) {
+  Probe Asked{.Expects = Probe::NoMethod, .Scope = Scope, .Package = Package};
+  callR([&] {
+    Asked.Symbol = Rf_install(Name.c_str());
+    if (hasMethod(Known[Scope], Asked.Symbol, Package))
+      Asked.Expects = Probe::Method;
+  });
+  if (llvm::none_of(Probes, [&](const Probe &Old) {
+        return Old.Symbol == Asked.Symbol && Old.Scope == Scope && Old.Expects == Asked.Expects;
+      }))
+    Probes.push_back(Asked);
+  return Asked.Expects == Probe::Method;
+}
+
+const std::vector<std::string> &Resolution::formalsInR(const Builtin &Row) {
+  static auto &OfRows = *new std::map<const Builtin *, std::vector<std::string>>;
+  if (auto Asked = OfRows.find(&Row); Asked != OfRows.end())
+    return Asked->second;
+  const std::string Name(Row.Name);
+  SEXP Formals = nullptr;
+  callR([&] {
+    Formals =
+        callPackage("standard_formals", {Rf_install(Name.c_str()), namespaceOf(Row.package())});
+  });
+  std::vector<std::string> &Names = OfRows[&Row];
+  for (; Formals != R_NilValue; Formals = CDR(Formals))
+    Names.emplace_back(CHAR(PRINTNAME(TAG(Formals))));
+  return Names;
 }
 
 Handle Resolution::declaration(const std::string &Name) {

@@ -24,7 +24,8 @@ public:
       : Owner(Owner), Known{Environment}, FirstFrame(Frame) {}
 
   FoundFunction findFunction(int Scope, const std::string &Name) override;
-  bool hasMethodForNumbers(int Scope, const Builtin &Row) override;
+  std::string methodFor(int Scope, const Builtin &Row) override;
+  const std::vector<std::string> &formalsInR(const Builtin &Row) override;
   Handle declaration(const std::string &Name) override;
   Routine findRoutine(Node &Call) override;
   Handle valueOf(const Node &Constant) override;
@@ -58,7 +59,7 @@ private:
   /// `Home` gets the environment of a closure.
   static bool holds(const Probe &Asked, const Scopes &Around, SEXP Frame, SEXP &Home);
 
-  bool hasOwnMethod(int Scope, const Builtin &Generic);
+  bool probeMethod(int Scope, const std::string &Name, std::string_view Package);
   FoundFunction resolve(int Scope, const std::string &Name);
 
   Session &Owner;

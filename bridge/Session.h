@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bridge/Profit.h"
+#include "bridge/RandomFailures.h"
 #include "bridge/Reliance.h"
 #include "frontend/Region.h"
 #include "runtime/Loader.h"
@@ -36,7 +37,11 @@ struct Version {
   std::vector<unsigned> Failures; ///< For each guard.
   Profit::Duration Time{};        ///< Of all its runs.
   std::optional<Reliance> Relied; ///< If it makes callbacks.
-  Profit Gains;                   ///< Of the calls and regions that began with it.
+  /// If the compiler's process gave no reply: when to ask it again.
+  std::optional<std::chrono::steady_clock::time_point> Expires;
+  int FailurePeriod = 0; ///< As in RegionOptions.
+  RandomFailures Chaos;
+  Profit Gains; ///< Of the calls and regions that began with it.
 
   // What happened in the call numbered `Call`.
   unsigned Call = 0;

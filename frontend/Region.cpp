@@ -68,6 +68,24 @@ bool guesses(const Region &Result, const RegionOptions &Options) {
   });
 }
 
+/// An input whose elements would all be put in memory, although no loop or routine reads them.
+const Input *expandedInVain(const Region &Result, ir::Block &Body) {
+  std::set<int> Walked;
+  ir::walk(Body, [&](const ir::Op &Each) {
+    bool Repeats = false;
+    for (const ir::Block *Around = Each.Parent; Around; Around = Around->Parent)
+      Repeats |= Around->Repeats;
+    for (const ir::Op *Used : Each.Operands)
+      if (Used->is(ir::Opcode::Input) && Used->isPointer() &&
+          (Repeats || !Each.is(ir::Opcode::Load)))
+        Walked.insert(Used->Slot.Number);
+  });
+  for (auto [Number, Each] : llvm::enumerate(Result.Inputs))
+    if (Each.Expected.IsCostlyToExpand && !Walked.contains(static_cast<int>(Number)))
+      return &Each;
+  return nullptr;
+}
+
 /// Makes the region leave where it starts, for the reason that it would most likely have left.
 void makeImmediate(Region &Result, ir::Block &Body, const Point &Start) {
   Guard Way{.Statement = &Start, .At = Start.At};
@@ -102,6 +120,12 @@ Region declinedRegion(const Point &Start, std::vector<Input> Inputs, std::string
           .Guards = {{.Statement = &Start, .At = Start.At, .Reason = std::move(Reason)}}};
 }
 
+Region regionLeftToR(const Point &Start, std::vector<Input> Inputs, std::string Reason) {
+  Region Declined = declinedRegion(Start, std::move(Inputs), std::move(Reason));
+  Declined.IsLeftToR = true;
+  return Declined;
+}
+
 Region buildRegion(Program &Whole, const Point &Start, Observer &Values, RegionOptions Options) {
   const PassSwitches Switches = PassSwitches::fromEnvironment();
   Region Result;
@@ -112,6 +136,10 @@ Region buildRegion(Program &Whole, const Point &Start, Observer &Values, RegionO
       if (onlyForces(Result, Body, Start)) {
         Result.Is = Region::Immediate;
         Result.OnlyGuard = Body.Ops[0]->GuardNumber;
+      } else if (const Input *Lazy = expandedInVain(Result, Body)) {
+        Result = declinedRegion(Start, Result.Inputs,
+                                "reads only a little of `" + Lazy->Where.Name +
+                                    "`, whose elements R computes on demand");
       } else if (isWorthCompiling(Result, Body, Start.Number == 0 && !Whole.isOpen()) ||
                  guesses(Result, Options)) {
         printRegion(IR.Code, Options, Result);
@@ -135,8 +163,8 @@ Region buildRegion(Program &Whole, const Point &Start, Observer &Values, RegionO
     Result.WasTooLarge = true;
     return Result;
   } catch (const std::exception &Fault) {
-    return declinedRegion(Start, std::move(Result.Inputs),
-                          std::string("met a fault in the compiler: ") + Fault.what());
+    return regionLeftToR(Start, std::move(Result.Inputs),
+                         std::string(CompilerFault) + Fault.what());
   }
 }
 

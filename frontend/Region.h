@@ -112,6 +112,7 @@ struct Output {
 
   Kind Is = Registers;
   int Slot = 0;
+  bool IsCopy = false; ///< It must not be an input itself, which others may change by reference.
   int Rank = 0;
   int ExtentSlot = 0;    ///< Its `values` are the extents, unless this is a vector or a matrix.
   int ImaginarySlot = 0; ///< Its `values` go with those of `Slot`, if `Stored` is complex.
@@ -174,6 +175,7 @@ struct Guard {
     General, ///< The general version is to run up to and including `Statement`.
     Retry,   ///< Try a version that does without `Assumed`.
     Force,   ///< Force the promise in input `Input`, and try again.
+    Abandon, ///< An interrupt has left a vector half updated, so there is no going on.
   };
 
   Action Then = General;
@@ -215,6 +217,8 @@ struct RegionOptions {
   bool ForDevice = false; ///< Its kernels are to run on a device.
   /// How many nodes may be evaluated, including those of inlined calls and of each try at a loop.
   int MostSteps = 100000;
+  int FailurePeriod =
+      0; ///< For tests: if set, a guard fails for no reason about once in so many tries.
 };
 
 /// The name of the function that a region's text exports.
@@ -228,6 +232,7 @@ struct Region {
 
   Outcome Is = Compiled;
   bool WasTooLarge = false;
+  bool IsLeftToR = false; ///< Not even the general version should begin it.
   int OnlyGuard = 0;
   std::string Source; ///< Dialect C with one exported function.
   std::vector<Input> Inputs;
@@ -252,5 +257,10 @@ Region buildRegion(Program &Whole, const Point &Start, Observer &Values, RegionO
 
 /// A region that leaves everything to the general version.
 Region declinedRegion(const Point &Start, std::vector<Input> Inputs, std::string Reason);
+/// The same, where R is to run the code if it has not begun yet.
+Region regionLeftToR(const Point &Start, std::vector<Input> Inputs, std::string Reason);
+
+/// How the reason starts if rcc itself is to blame.
+constexpr const char *CompilerFault = "met a fault in the compiler: ";
 
 } // namespace rcc

@@ -18,3 +18,6 @@ RCC_EXTERN double rcc_unless_warned(rcc_task *task, double result);
 
 /// In an exit: says which of the region's accounts of its progress the outputs hold.
 RCC_EXTERN void rcc_note_progress(rcc_task *task, rcc_index number);
+
+/// In the test mode for checkpoints: whether the guard with this number is to fail now.
+RCC_EXTERN rcc_bool rcc_fails_at_random(rcc_task *task, rcc_index guard, rcc_index period);

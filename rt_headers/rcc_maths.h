@@ -106,7 +106,7 @@ RCC_INLINE double rcc_log_to_base(double x, double base) {
   return base == 10 ? rcc_log10(x) : base == 2 ? rcc_log2(x) : rcc_log(x) / rcc_log(base);
 }
 
-/// Whether this version of R is known to give a double for round() and signif() of an integer.
+/// Whether this version of R gives a double for round() and signif() of an integer.
 extern const rcc_bool rcc_rounds_to_double;
 
 // ---- What R 4.6 gives for an element `x` of a vector, if the C library gives `y`. Near zero it

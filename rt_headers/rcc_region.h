@@ -150,6 +150,14 @@ RCC_INLINE rcc_bool rcc_may_continue(void) {
 }
 #endif
 
+/// Marks the start and the end of work that R may never have reached. Polls fail once that has
+/// taken far longer than all that came since the first such work.
+RCC_EXTERN void rcc_speculate(rcc_task *task, rcc_bool begins);
+
+/// For SIMD lanes that keep an earlier one waiting. Takes 0 or its last result; yields -1 once they
+/// have done so for too long.
+RCC_EXTERN rcc_index rcc_keep_waiting(rcc_index since) __attribute__((cold));
+
 RCC_INLINE rcc_bool rcc_has_stack(const rcc_task *task) {
   return (const char *)__builtin_frame_address(0) > task->stack_limit;
 }

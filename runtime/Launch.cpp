@@ -214,7 +214,7 @@ rcc_bool rcc_poll() {
     return true;
   if (!Running || !Running->mustFinish()) { // Otherwise an interrupt stays pending.
     acknowledgeAttention();
-    if (!Self->Host->poll()) {
+    if (!Self->Host->poll() || (Self->Deadline && *Self->Deadline < Clock::now())) {
       if (Running)
         Running->cancel();
       rcc_attention = 1; // Lanes that fail a poll are run again, and must fail it again.

@@ -29,7 +29,8 @@ std::vector<HostSymbol> dialectSymbols() {
       // rcc_region.h
       RCC_HOST_SYMBOL(rcc_current_task), RCC_HOST_SYMBOL(rcc_reserve), RCC_HOST_SYMBOL(rcc_own),
       RCC_HOST_SYMBOL(rcc_grow), RCC_HOST_SYMBOL(rcc_swap), RCC_HOST_SYMBOL(rcc_number_buffers),
-      RCC_HOST_SYMBOL(rcc_attention), RCC_HOST_SYMBOL(rcc_poll), RCC_HOST_SYMBOL(rcc_extend_undo)};
+      RCC_HOST_SYMBOL(rcc_attention), RCC_HOST_SYMBOL(rcc_poll), RCC_HOST_SYMBOL(rcc_speculate),
+      RCC_HOST_SYMBOL(rcc_keep_waiting), RCC_HOST_SYMBOL(rcc_extend_undo)};
   llvm::append_range(Symbols, numericSymbols());
   llvm::append_range(Symbols, complexSymbols());
   llvm::append_range(Symbols, offloadSymbols());

@@ -3,7 +3,9 @@
 
 #include "rt_headers/rcc_region.h"
 
+#include <chrono>
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 namespace rcc {
@@ -63,6 +65,8 @@ public:
   std::vector<Buffer> Buffers;
   bool KeepsAllInHost = false; ///< So that the host can be shown any buffer without a copy.
   Job *Running = nullptr;      ///< The launch that this thread is working on.
+  /// See rcc_speculate().
+  std::optional<std::chrono::steady_clock::time_point> FirstSpeculation, Deadline;
 
 private:
   Task *Outer;

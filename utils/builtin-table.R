@@ -1,7 +1,7 @@
 # Prints the reference page of builtins from the compiler's own table. utils/generate-docs runs it.
 
 rows <- as.data.frame(t(.Call(get("C_builtins", asNamespace("rccjit")))))
-names(rows) <- c("name", "package", "formals", "kind", "note")
+names(rows) <- c("name", "package", "formals", "kind", "note", "generics")
 rows <- rows[order(tolower(rows$name), rows$name, method = "radix"), ]
 is_fast <- nzchar(rows$kind)
 

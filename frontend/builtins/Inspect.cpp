@@ -110,6 +110,13 @@ Value lowerIsShort(Lowering &L, const Invocation &Call) {
   return scalar(L.B, L.B.boolean(Length <= RCC_SHORT_LENGTH), RCC_LOGICAL);
 }
 
+// Whether a function to apply was given as this string.
+Value lowerIsNamed(Lowering &L, const Invocation &Call) {
+  const Value Applied = Call["x"];
+  return scalar(L.B, L.B.boolean(Applied.Is == Value::Closure && Applied.Text == Call["name"].Text),
+                RCC_LOGICAL);
+}
+
 Value lowerOnDevice(Lowering &L, const Invocation &) {
   return scalar(L.B, L.B.boolean(L.Options.ForDevice), RCC_LOGICAL);
 }

@@ -18,8 +18,8 @@ Value resultOfRoutine(Lowering &L, rt::Symbol Routine, rcc_type Type, const Shap
   llvm::SmallVector<Val> All = {Result->Data};
   llvm::append_range(All, Arguments);
   Val Succeeded = B.effect(Routine, All);
-  if (!Failure.empty())
-    L.guard(Succeeded, Failure);
+  if (!Failure.empty()) // A routine that takes long fails when it is interrupted, too.
+    B.guard(Succeeded, L.addInterruptGuard(Failure));
   return inMemory(B, Result, B.index(Type), Size);
 }
 

@@ -36,7 +36,7 @@ LowerFunction lowerBind;
 LowerFunction lowerSolve, lowerTriangularSolve, lowerCholesky, lowerDeterminant, lowerNorm;
 // Inspect.cpp
 LowerFunction lowerLength, lowerExtent, lowerDim, lowerIs, lowerIsTrue, lowerIsShort,
-    lowerInvisible, lowerIsVector, lowerRequire, lowerOnDevice, lowerBet;
+    lowerInvisible, lowerIsVector, lowerIsNamed, lowerRequire, lowerOnDevice, lowerBet;
 // Apply.cpp
 LowerFunction lowerSapply, lowerApply, lowerMapply, lowerFilter, lowerReduce, lowerReplicate;
 // Labelled.cpp

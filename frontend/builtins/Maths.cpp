@@ -41,15 +41,15 @@ Value applyToOne(Lowering &L, const Builtin &Row, const Value &X) {
   return mapElements(L, {X}, B.index(RCC_DOUBLE), Apply);
 }
 
-/// Rmath answers bad parameters with NaN, and R then warns.
+/// Rmath answers bad parameters with NaN, and R then warns. A warning of its own is made a NaN too.
 Value applyToSeveral(Lowering &L, const Builtin &Row, std::vector<Value> Operands,
                      const std::vector<Val> &Flags) {
   Builder &B = L.B;
   if (llvm::any_of(llvm::drop_begin(Operands), [](const Value &V) { return V.Size.rank() > 0; }))
     L.giveUp("has a matrix as a parameter");
-  // A warning may jump out, which would lose the variables that are kept in registers.
-  if (Row.mayWarn() && L.Whole.writesOutside())
-    L.giveUp("calls a function that may warn, in code that uses `<<-`");
+  if (Operands[0].Size.rank() > 0) // Whether the result has dimensions depends on R's version.
+    L.guard(B.less(B.index(0), Operands[0].Size.Length), "has an empty matrix as an argument");
+  L.Result.MayWarn |= Row.mayWarn();
   return mapElements(L, std::move(Operands), B.index(RCC_DOUBLE),
                      [&L, &B, &Row, Flags](llvm::ArrayRef<Val> Items) {
                        std::vector<Val> Arguments;
@@ -61,6 +61,8 @@ Value applyToSeveral(Lowering &L, const Builtin &Row, std::vector<Value> Operand
                        if (Row.Domain != rt::None)
                          L.guard(B.call(Row.Domain, Arguments[0]), MakesNaN);
                        Val Result = B.call(Row.Symbol, Arguments);
+                       if (Row.mayWarn())
+                         Result = B.call(rt::UnlessWarned, {L.task(), Result});
                        Val IsMissing = isMissing(B, Arguments[0]);
                        L.guard(B.either(IsMissing, B.invert(isMissing(B, Result))), MakesNaN);
                        return B.select(IsMissing, Arguments[0], Result);

@@ -18,17 +18,17 @@ Val otherExtent(Lowering &L, Val Length, Val Extent) {
   return requireLength(L, wholeDivision(B, false, B.add(B.add(Length, Positive), -1), Positive));
 }
 
-/// Each term is added in turn, as the reference BLAS does.
+/// Each term is added in turn, from +0, as the reference BLAS does.
 Value smallProduct(Lowering &L, const Value &X, const Value &Y, const Shape &Size, Val Inner) {
   Builder &B = L.B;
   auto At = [&](Position Where) {
-    Val Total;
+    Val Total = B.real(0);
     forEachIndex(L, Inner, [&](Val K) {
       Val Term = B.multiply(asDouble(B, elementAt(B, X, cellAt(B, X.Size, Where.Row, K))),
                             asDouble(B, elementAt(B, Y, cellAt(B, Y.Size, K, Where.Column))));
-      Total = Total ? B.add(Total, Term) : Term;
+      Total = B.add(Total, Term);
     });
-    return Total ? Total : B.real(0);
+    return Total;
   };
   std::vector<Val> Items;
   forEachPosition(L, Size, true, [&](Position Where) { Items.push_back(At(Where)); });

@@ -65,7 +65,22 @@ bool mentions(std::string_view Names, std::string_view Name) {
   return llvm::is_contained(llvm::split(Names, ' '), llvm::StringRef(Name));
 }
 
+const Overload *findOverload(const Builtin &Row, rcc_type Kind) {
+  const Overload *Found = llvm::find_if(Overloads, [&](const Overload &Each) {
+    return Each.Kind == Kind && mentions(Each.Names, Row.Name);
+  });
+  return Found == std::end(Overloads) ? nullptr : Found;
+}
+
+bool takesAsItIs(const Builtin &Row, rcc_type Kind) {
+  return Kind <= RCC_DOUBLE || (Kind != RCC_LIST && mentions(AnyKind, Row.Name));
+}
+
 } // namespace
+
+bool takes(const Builtin &Row, rcc_type Kind) {
+  return takesAsItIs(Row, Kind) || findOverload(Row, Kind);
+}
 
 LowerFunction *overloadOf(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actual> Actuals) {
   const std::string Passes = "passes `" + std::string(Row.Name) + "` ";
@@ -77,12 +92,9 @@ LowerFunction *overloadOf(Lowering &L, const Builtin &Row, llvm::MutableArrayRef
     rcc_type Kind = V.Is == Value::String  ? RCC_STRING
                     : V.Is == Value::Array ? V.widestType()
                                            : RCC_NULL;
-    if (Kind <= RCC_DOUBLE || (Kind != RCC_LIST && mentions(AnyKind, Row.Name)))
+    if (takesAsItIs(Row, Kind))
       continue;
-    const Overload *Found = llvm::find_if(Overloads, [&](const Overload &Each) {
-      return Each.Kind == Kind && mentions(Each.Names, Row.Name);
-    });
-    if (Found != std::end(Overloads))
+    if (const Overload *Found = findOverload(Row, Kind))
       Chosen = Chosen ? Chosen : Found->Lower;
     else if (Kind == RCC_COMPLEX && !V.Tag.constant())
       V = requireNumbers(L, V);

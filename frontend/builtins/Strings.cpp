@@ -54,6 +54,13 @@ void appendSeparator(Lowering &L, Val Separator, Val IsWanted) {
   L.B.effect(rt::AppendString, {L.task(), Separator, IsWanted});
 }
 
+/// Where substring() ends by default, which depends on R's version.
+Value defaultLast(Lowering &L) {
+  constexpr std::int64_t Million = 1000000;
+  const bool ReadsAll = L.Whole.host().isTrueInR("is.null(formals(substring)$last)");
+  return scalar(L.B, L.B.index(ReadsAll ? ir::IntMax : Million), RCC_INTEGER);
+}
+
 /// The arguments of paste(), of which only a sole one may be empty.
 std::vector<Value> piecesOf(Lowering &L, const Invocation &Call) {
   Call.forbid({"recycle0"});
@@ -155,7 +162,9 @@ Value lowerSubstring(Lowering &L, const Invocation &Call) {
   const bool IsSubstr = Call.Row.Name == "substr";
   Value X = completed(L, stringsOf(Call, IsSubstr ? "x" : "text"));
   Value Ends[] = {completed(L, Call.numbers(IsSubstr ? "start" : "first")),
-                  completed(L, Call.numbers(IsSubstr ? "stop" : "last"))};
+                  IsSubstr           ? completed(L, Call.numbers("stop"))
+                  : Call.has("last") ? completed(L, Call.numbers("last"))
+                                     : defaultLast(L)};
   Shape Size = X.Size;
   if (!IsSubstr && Size.isMatrix())
     L.giveUp("passes substring() a matrix");
@@ -184,7 +193,7 @@ Value lowerPaste(Lowering &L, const Invocation &Call) {
       Count = Count.is(1) ? Piece.Size.Length : B.max(Count, Piece.Size.Length);
   auto AppendRow = [&](Val Index) {
     for (const Value &Piece : Pieces) {
-      if (Separator)
+      if (Separator && Pieces.size() > 1) // One that is not used has no say in the encoding.
         appendSeparator(L, Separator, B.boolean(&Piece != Pieces.data()));
       appendItem(L, recycled(B, Piece, Index, Count), Piece.Tag);
     }

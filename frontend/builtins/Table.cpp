@@ -50,6 +50,11 @@ constexpr Builtin through(Text Generics, Builtin Row) {
   return Row;
 }
 
+constexpr Builtin with(unsigned Traits, Builtin Row) {
+  Row.Traits |= Traits;
+  return Row;
+}
+
 constexpr Builtin Table[] = {
 #include "frontend/builtins/rows/Comparisons.def"
 #include "frontend/builtins/rows/Delegated.def"

@@ -17,7 +17,8 @@ namespace rcc::text {
 constexpr std::pair<Guard::Action, std::string_view> Actions[] = {{Guard::Proceed, "proceed"},
                                                                   {Guard::General, "general"},
                                                                   {Guard::Retry, "retry"},
-                                                                  {Guard::Force, "force"}};
+                                                                  {Guard::Force, "force"},
+                                                                  {Guard::Abandon, "abandon"}};
 
 constexpr std::pair<Assumption, std::string_view> Assumptions[] = {
 #define ASSUMPTION(Id, Name) {Assumption::Id, Name},

@@ -95,7 +95,8 @@ Evaluated completedOperands(Lowering &L) {
 /// A view would be copied for every callback, but a buffer of its own can be lent to R.
 void separateViews(Lowering &L) {
   for (auto &[Name, Held] : L.Now.Variables)
-    if (Name.Is == Key::Variable && Held.has(Elements::Memory) && !Held.Data->isWholeStorage())
+    if (Name.Is == Key::Variable && Held.has(Elements::Memory) &&
+        (!Held.Data->isWholeStorage() || isBorrowedCopy(Held)))
       Held = copyOf(L, Held, Held.widestType());
 }
 

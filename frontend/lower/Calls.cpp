@@ -17,21 +17,54 @@
 #include "frontend/syntax/Builtin.h"
 #include "frontend/syntax/Flow.h"
 #include "frontend/syntax/Matching.h"
+#include "frontend/syntax/NeedsR.h"
 
 #include "llvm/ADT/ScopeExit.h"
 
 namespace rcc {
 namespace {
 
-std::vector<std::size_t> match(Lowering &L, const Function &Callee,
-                               llvm::ArrayRef<Actual> Actuals) {
+std::vector<std::string> namesOf(llvm::ArrayRef<Actual> Actuals) {
   std::vector<std::string> Names;
   for (const Actual &Each : Actuals)
     Names.push_back(Each.Name);
-  std::optional<std::vector<std::size_t>> Matched = matchArguments(Callee, Names);
+  return Names;
+}
+
+[[noreturn]] void giveUpMatching(Lowering &L, const Function &Callee) {
+  L.giveUp("passes `" + Callee.Name + "` arguments that the fast version does not take");
+}
+
+std::vector<std::size_t> match(Lowering &L, const Function &Callee,
+                               llvm::ArrayRef<Actual> Actuals) {
+  std::optional<std::vector<std::size_t>> Matched = matchArguments(Callee, namesOf(Actuals));
   if (!Matched)
-    L.giveUp("passes `" + Callee.Name + "` arguments that the fast version does not take");
+    giveUpMatching(L, Callee);
+  for (auto [Given, Position] : llvm::zip(Actuals, *Matched))
+    if (const std::string &Formal = Callee.formal(Position).Name;
+        !Given.Name.empty() && Formal != "..." && Formal != Given.Name)
+      requireUsualOption(L, "warnPartialMatchArgs", "FALSE");
   return *Matched;
+}
+
+/// A row lists only some of R's formals, and those change between versions. So R's own have the
+/// last word on what a name means. Its `...` may lead to a method that has the row's formal.
+void requireMatchInR(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Actuals,
+                     llvm::ArrayRef<std::size_t> Matched) {
+  if (Row.has(trait::Internal) ||
+      llvm::all_of(Actuals, [](const Actual &Each) { return Each.Name.empty(); }))
+    return;
+  const std::vector<std::string> &Formals = L.Whole.host().formalsInR(Row);
+  if (Formals.empty())
+    return;
+  const Function &Definition = L.Whole.definitionOf(Row);
+  const std::optional<std::vector<std::size_t>> InR = matchArguments(Formals, namesOf(Actuals));
+  if (!InR)
+    giveUpMatching(L, Definition);
+  for (auto [Given, Ours, Theirs] : llvm::zip(Actuals, Matched, *InR))
+    if (!Given.Name.empty() && Formals[Theirs] != "..." &&
+        Formals[Theirs] != Definition.formal(Ours).Name)
+      giveUpMatching(L, Definition);
 }
 
 /// Whether every way through `N` reads the variable `Name`.
@@ -48,7 +81,7 @@ bool surelyReads(const Node &N, const std::string &Name) {
       const Node &Step = *Part.Value;
       bool ReadsIfItLeaves = Step.Is == Form::If && Step.size() == 2 && !Step[0].Does.Jumps &&
                              surelyReads(Step[1], Name);
-      if (Reads(Part) || (Step.Does.Jumps && !ReadsIfItLeaves))
+      if (Reads(Part) || ((Step.Does.Jumps || mayStop(Step)) && !ReadsIfItLeaves))
         return Reads(Part);
     }
     return false;
@@ -164,6 +197,9 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
   const Function &Definition = L.Whole.definitionOf(Row);
   Invocation Arguments{L, Row, Call, {}, {}};
   std::vector<std::size_t> Matched = match(L, Definition, Actuals);
+  requireMatchInR(L, Row, Actuals, Matched);
+  if (Row.has(trait::Multiplies))
+    requireUsualOption(L, "matprod", "default");
   // Operators ignore names, and some other primitives do.
   if (Row.has(trait::Primitive) && Definition.arity() > 0)
     for (auto [Given, Position] : llvm::zip(Actuals, Matched))
@@ -190,6 +226,7 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
     Result = callClosure(L, Call, {.Is = Value::Closure, .Code = &Definition}, Actuals);
   }
   Stripped.relabel(Result);
+  Result.IsCopy |= !Row.has(trait::Passes);
   L.Now.Visible = L.B.boolean(!Row.has(trait::Invisible));
   return Result;
 }

@@ -101,6 +101,7 @@ bool Carrier::absorbArray(const Value &V) {
     Changed |= !Model;
     Model = Model.value_or(V);
     Changed |= absorbLabels(V.Size.Names);
+    Changed |= isBorrowedCopy(V) && !std::exchange(IsCopy, true);
     if (V.Like.Type != RCC_UNBOUND &&
         (Like.Type == RCC_UNBOUND || (Like.IsScalar && !V.Like.IsScalar))) {
       Like = V.Like;
@@ -255,6 +256,7 @@ Value Carrier::unpack(Lowering &L, PartSource Next) {
   }
   Value Array = unpackArray(L, Next);
   Array.Like = Like;
+  Array.IsCopy = IsCopy;
   return Array;
 }
 
@@ -331,8 +333,9 @@ bool isSameValue(const Value &A, const Value &B) {
   if (A.Is != B.Is)
     return false;
   if (A.Is == Value::Array)
-    return A.Data == B.Data && A.Tag.Def == B.Tag.Def && A.Size.Length.Def == B.Size.Length.Def &&
-           A.Size.Rows.Def == B.Size.Rows.Def && A.Size.Columns.Def == B.Size.Columns.Def &&
+    return A.Data == B.Data && isBorrowedCopy(A) == isBorrowedCopy(B) && A.Tag.Def == B.Tag.Def &&
+           A.Size.Length.Def == B.Size.Length.Def && A.Size.Rows.Def == B.Size.Rows.Def &&
+           A.Size.Columns.Def == B.Size.Columns.Def &&
            llvm::equal(A.Size.Extents, B.Size.Extents,
                        [](Val X, Val Y) { return X.Def == Y.Def; }) &&
            A.Size.Names.isSame(B.Size.Names);

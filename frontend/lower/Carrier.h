@@ -72,6 +72,7 @@ private:
   bool IsOwned = false;
   bool IsEntered = false; ///< What comes now is a back edge.
   bool Grows = false;
+  bool IsCopy = false;
   std::shared_ptr<const Elements> Reference; ///< Elements equal to these need no carrying.
   int Epoch = std::numeric_limits<int>::max();
 };

@@ -189,7 +189,7 @@ private:
 
   void describe(ir::LoopFacts &Facts) {
     Facts.Site = L.siteOf(At.Owner->IsPrelude ? *L.Expression : At);
-    Facts.EntryGuard = L.addGuard(Guard::General, "has an iteration that needs R's attention");
+    Facts.EntryGuard = L.addInterruptGuard("has an iteration that needs R's attention");
     Facts.CanRerun = !HasCheckpoints || canRerun(At);
     if (!Count)
       Facts.WhySerial = "the number of iterations is not known in advance";

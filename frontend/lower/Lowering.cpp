@@ -6,6 +6,7 @@
 
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Carrier.h"
+#include "frontend/lower/Labels.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Slots.h"
 
@@ -41,6 +42,35 @@ int Lowering::addGuard(Guard::Action Then, std::string_view Reason, Assumption A
                            .At = Current,
                            .Reason = std::string(Reason)});
   return static_cast<int>(Result.Guards.size()) - 1;
+}
+
+int Lowering::addInterruptGuard(std::string_view Reason) {
+  const int Number = addGuard(Guard::General, Reason), Way = interruptExit();
+  Result.Guards[Number].Exit = Way;
+  return Number;
+}
+
+int Lowering::interruptExit() {
+  const Bindings Progress = progress();
+  return Progress.empty() ? exitOf(*Now.Latest) : writeExit(*Now.Latest, nullptr, Progress);
+}
+
+/// The variables that `<<-` may have assigned since the checkpoint, and that outlast an interrupt.
+/// None if an exit could not show them all.
+Bindings Lowering::progress() const {
+  if (!Recursions.empty() || !Statement->At->Does.SuperAssigns ||
+      (isAtRoot() && HasCheckpoints && !Now.HasActed))
+    return {};
+  Bindings Progress;
+  for (const auto &[Name, Held] : Now.Variables) {
+    if (Name.Is != Key::Variable || !Whole.sharedNames().contains(Name.Name) ||
+        !(Name.isOuter() || (Name.Frame == 0 && Whole.isExposed())))
+      continue;
+    if (Held.has(Elements::Lazy) || unknownLabelsIn(Held) || Held.Is == Value::Missing)
+      return {};
+    Progress.emplace(Name, Held);
+  }
+  return Progress;
 }
 
 void Lowering::guard(Val Condition, std::string_view Reason, Assumption Assumed) {
@@ -106,7 +136,9 @@ void Lowering::giveUp(std::string_view Reason) const {
 }
 
 void Lowering::poll() {
-  int Number = addGuard(Guard::General, "was interrupted");
+  int Number = addInterruptGuard("was interrupted");
+  if (IsOverwriting)
+    Result.Guards[Number].Then = Guard::Abandon;
   B.emit(Opcode::Poll, Type::Void)->GuardNumber = Number;
 }
 
@@ -176,14 +208,18 @@ void Lowering::finish(const Value &Returned) {
   Value Complete = completed(*this, Returned);
   completeLazyValues(*this);
   commit();
-  Checkpoint Final{.Variables = Now.Variables};
-  Result.Guards.push_back({.Then = Guard::Proceed, .Exit = exitOf(Final, &Complete)});
+  Result.Guards.push_back(
+      {.Then = Guard::Proceed, .Exit = writeExit({.Variables = Now.Variables}, &Complete)});
   leave(static_cast<int>(Result.Guards.size()) - 1);
 }
 
-int Lowering::exitOf(Checkpoint &Saved, const Value *Returned) {
-  if (Saved.Exit)
-    return *Saved.Exit;
+int Lowering::exitOf(Checkpoint &Saved) {
+  if (!Saved.Exit)
+    Saved.Exit = writeExit(Saved, nullptr);
+  return *Saved.Exit;
+}
+
+int Lowering::writeExit(const Checkpoint &Saved, const Value *Returned, const Bindings &Progress) {
   ir::Builder::Inside Block(B, B.Code.Exits.emplace_back(&B.Code.Blocks.emplace_back()), true);
   SlotWriter Writer(*this);
   Exit Way{
@@ -204,8 +240,12 @@ int Lowering::exitOf(Checkpoint &Saved, const Value *Returned) {
     Way.Result = {Writer.write(*Returned), Writer.write(scalar(B, Now.Visible, RCC_LOGICAL))};
     llvm::append_range(ReturnedBuffers, Writer.Buffers);
   }
+  if (!Progress.empty()) {
+    B.effect(rt::NoteProgress, {task(), B.index(std::ssize(Result.Progress))});
+    Result.Progress.push_back(Writer.write(Progress));
+  }
   Result.Exits.push_back(std::move(Way));
-  return Saved.Exit.emplace(Result.Exits.size() - 1);
+  return static_cast<int>(Result.Exits.size()) - 1;
 }
 
 // ---- Buffers

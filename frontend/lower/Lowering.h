@@ -119,6 +119,10 @@ public:
 
   /// A new way out to the latest checkpoint.
   int addGuard(Guard::Action Then, std::string_view Reason, Assumption Assumed = Assumption::None);
+  /// One that an interrupt may take. Its exit also shows what `<<-` has done since the checkpoint.
+  int addInterruptGuard(std::string_view Reason);
+  int interruptExit();
+  int exitOf(Checkpoint &Saved);
   [[noreturn]] void leave(int GuardNumber);
 
   /// Runs `Work`, which adds to the current block. False if control does not reach its end.
@@ -185,6 +189,7 @@ public:
   bool HasCalledOutside = false;   ///< A closure that a promise could redefine.
   bool IsInSerialLoop = false;     ///< The innermost loop is unlikely to become a kernel.
   bool MayInterrupt = true;
+  bool IsOverwriting = false; ///< A store that no exit can undo is under way.
   int LoopDepth = 0;
   int LoopsEmitted = 0;
   int Steps = 0;
@@ -204,7 +209,8 @@ public:
   std::vector<std::pair<int, ir::Op *>> Allocations;
 
 private:
-  int exitOf(Checkpoint &Saved, const Value *Returned = nullptr);
+  int writeExit(const Checkpoint &Saved, const Value *Returned, const Bindings &Progress = {});
+  Bindings progress() const;
   Speculation speculation(Assumption Assumed) const;
 
   std::deque<Checkpoint> Checkpoints;

@@ -17,10 +17,11 @@ ir::LoopFacts &emitLoop(Lowering &L, Val Count, llvm::function_ref<void(Val)> Bo
   ir::LoopFacts &Facts = B.Code.Loops.emplace_back();
   Loop->Facts = &Facts;
   Facts.IsElementwise = true;
+  Facts.CanRerun = !L.IsOverwriting;
   if (!L.MayInterrupt)
     Facts.WhySerial = "it must not be left half done";
   Facts.Site = L.siteOf(*L.Expression);
-  Facts.EntryGuard = L.addGuard(Guard::General, "has an element that needs R's attention");
+  Facts.EntryGuard = L.addInterruptGuard("has an element that needs R's attention");
   {
     Builder::Inside Iteration(B, Loop->Bodies.emplace_back(B.newBlock(true)));
     Scoped Depth(L.LoopDepth, L.LoopDepth + 1);

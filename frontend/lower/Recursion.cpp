@@ -81,6 +81,10 @@ struct Recursion {
     for (Key::Role Is : {Key::Result, Key::Visibility})
       Results.try_emplace({.Is = Is}, Carrier::Result);
 
+    // All the guards of a subroutine share one exit, which cannot see what that assigns.
+    std::optional<int> &Shared = L.Now.Latest->Exit;
+    Scoped Exit(Shared,
+                Callee.Code->Does.SuperAssigns ? L.exitOf(*L.Now.Latest) : L.interruptExit());
     L.Recursions.push_back(this);
     auto Pop = llvm::scope_exit([&] { L.Recursions.pop_back(); });
     const State Entry = L.Now;

@@ -86,6 +86,7 @@ Output SlotWriter::writeArray(const Value &V) {
   const Elements &Data = *V.Data;
   if (Data.Is == Elements::Memory) {
     Written.Is = Output::Memory;
+    Written.IsCopy = V.IsCopy;
     Written.Stored = typeBehind(Data.Store->Data.type());
     set({Written.Slot, SlotField::Data}, dataOf(B, V));
     if (Data.Store->Buffer && Data.isWholeStorage())

@@ -38,6 +38,8 @@ rt::Symbol journalFor(Type Pointer) {
                                            : rt::RememberReference;
 }
 
+void requireSilentGrowth(Lowering &L) { requireUsualOption(L, "check.bounds", "FALSE"); }
+
 class Store {
 public:
   Store(Lowering &L, const Node &Assignment, Key Name, Value Old)
@@ -55,6 +57,8 @@ public:
     bool MayGrow = Target.Size.rank() == 0 && !Target.Size.Names && !B.less(Index, Length).is(1) &&
                    (ExpectsGrowth || StartsSmall || B.less(Index, Length).is(0) ||
                     !L.mayAssume(Assumption::InBounds));
+    if (MayGrow)
+      requireSilentGrowth(L);
     if (MayGrow && New.widestType() > RCC_DOUBLE)
       Index = L.check(Index, requireLength(L, B.add(Length, 1)),
                       "assigns at a subscript that is zero, negative or NA, or leaves a gap");
@@ -244,7 +248,8 @@ private:
       completeLazyValues(L);
       L.MustCheckpoint = true;
     }
-    Uninterrupted.emplace(L.MayInterrupt, !IsSeen || !(MayGrow || Name.isOuter()));
+    Uninterrupted.emplace(L.MayInterrupt, !MayGrow && !(IsSeen && Name.isOuter()));
+    Overwriting.emplace(L.IsOverwriting, IsSeen && IsStatement);
   }
 
   void growTo(Val NewLength) {
@@ -290,7 +295,7 @@ private:
   Val Length;
   bool IsDiscarded, IsStatement;
   bool IsJournaled = false;
-  std::optional<Scoped<bool>> Uninterrupted;
+  std::optional<Scoped<bool>> Uninterrupted, Overwriting;
 };
 
 bool mentionsOwnLength(const Node &Subscript, const std::string &Name) {
@@ -357,6 +362,7 @@ void storeField(Lowering &L, const Node &Assignment, const Key &Name, Value List
 /// `[[<-` or `$<-` on a list of any kind.
 void storeInList(Lowering &L, const Node &Assignment, const Key &Name, const Value &List,
                  const Value &Subscript, const Value &New) {
+  requireSilentGrowth(L);
   if (List.Is == Value::StoredList)
     return storeItem(L, Assignment, List, Subscript, New);
   if (List.Is == Value::List && Subscript.Is == Value::String && !Subscript.Text.empty())

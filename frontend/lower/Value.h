@@ -114,11 +114,14 @@ struct Value {
   std::shared_ptr<const Elements> Data;
   ItemForm Like;           ///< For an array of RCC_LIST.
   bool IsNegation = false; ///< Made by unary minus, so as a subscript it probably excludes.
+  bool IsCopy = false;     ///< R would have made a new vector, though this may read an input's.
 
   std::vector<Value> Items; ///< Of a list, or of `...`.
   std::vector<std::string> Names;
 
-  std::string Text;             ///< Of a `String`, which is one ASCII string whose text is known.
+  /// Of a `String`, which is one ASCII string whose text is known; or the string that named a
+  /// closure.
+  std::string Text;
   std::optional<int> Input;     ///< Where it came from, if not from `Source`.
   const Node *Source = nullptr; ///< A literal, or a promise's expression.
   const Function *Code = nullptr;
@@ -130,5 +133,10 @@ struct Value {
   bool has(Elements::Layout Layout) const { return Is == Array && Data->Is == Layout; }
   bool isScalar() const { return Is == Array && Size.Length.is(1) && Size.rank() == 0; }
 };
+
+/// Whether it stands for a copy of memory that the region does not own.
+inline bool isBorrowedCopy(const Value &V) {
+  return V.IsCopy && V.has(Elements::Memory) && !V.Data->Store->Buffer;
+}
 
 } // namespace rcc

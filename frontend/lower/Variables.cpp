@@ -1,6 +1,7 @@
 #include "frontend/lower/Variables.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Callbacks.h"
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
@@ -34,7 +35,7 @@ public:
 
   Value readRange() {
     Val From = B.convert(value(0, Type::Double, "from"), Type::Index, Range::integers());
-    return sequence(L, From, B.index(Seen.IsNatural ? 1 : -1), B.index(RCC_INTEGER),
+    return sequence(L, From, B.index(Seen.IsNatural ? 1 : -1), B.index(Seen.Type),
                     {field(SlotField::Length, Type::Index, "length")}, Range::integers());
   }
 
@@ -278,6 +279,11 @@ const Observed &observed(Lowering &L, const Place &Where) {
   return L.Result.Inputs[inputNumber(L, Where)].Expected;
 }
 
+void requireUsualOption(Lowering &L, const std::string &Name, const std::string &Usual) {
+  if (observed(L, {Place::Option, Name, Usual}).Is != Observed::Unbound)
+    L.giveUp("depends on the option `" + Name + "`, which is set");
+}
+
 Value requireInput(Lowering &L, const Place &Where) {
   if (std::optional<Value> Known = inputAt(L, Where))
     return *Known;
@@ -308,6 +314,8 @@ std::pair<Key, Value> findVariable(Lowering &L, const std::string &Name, int Fra
       return {Local, requireBound(L, force(L, Local, *Held), Name)};
   if (Scope < 0)
     L.giveUp("has no value for `" + Name + "`");
+  if (Name == ".Random.seed") // The generator's state is only put there when compiled code is left.
+    leaveToR(L, "uses `.Random.seed`, which R itself keeps");
   Key Outer{-1 - Scope, Name};
   return {Outer, requireBound(L, lookIn(L, Outer).value(), Name)};
 }
@@ -354,7 +362,10 @@ Value findFunction(Lowering &L, const Node &Use) {
       L.giveUp("applies a function whose name is in a variable");
   if (!Use.Row && !Use.Callee)
     L.giveUp("calls `" + Use.Name + "` where it is not defined");
-  return {.Is = Value::Closure, .Code = Use.Callee, .Row = Use.Row};
+  return {.Is = Value::Closure,
+          .Text = Use.Is == Form::String ? Use.Name : "",
+          .Code = Use.Callee,
+          .Row = Use.Row};
 }
 
 Key targetOf(Lowering &L, const Node &Assignment) {

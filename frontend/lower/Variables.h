@@ -14,6 +14,8 @@ Value requireInput(Lowering &L, const Place &Where);
 Val stringAt(Lowering &L, const Place &Where);
 /// What is at `Where`, which becomes part of the version's key.
 const Observed &observed(Lowering &L, const Place &Where);
+/// Gives up unless R's option `Name` is unset, or is `Usual` as text.
+void requireUsualOption(Lowering &L, const std::string &Name, const std::string &Usual);
 
 /// The value of a variable of the active frame or of one around it. Forces a promise.
 Value readVariable(Lowering &L, const std::string &Name);

@@ -20,7 +20,7 @@ bool canRestart(const RegionIR &IR) {
   auto UsesR = [](const ir::Op &Each) {
     return Each.has(ir::flag::MainThread) && !remembers(Each);
   };
-  return !IR.IsExposed && llvm::none_of(IR.Result.Exits, SetsOuter) &&
+  return !IR.IsExposed && IR.Result.Progress.empty() && llvm::none_of(IR.Result.Exits, SetsOuter) &&
          llvm::none_of(IR.Result.Inputs, std::mem_fn(&Input::MayBeOverwritten)) &&
          !ir::any(*IR.Code.Body, UsesR);
 }

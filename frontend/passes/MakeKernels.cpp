@@ -61,9 +61,10 @@ public:
   /// Returns the number of ops added after it.
   std::size_t convert(ir::Block &Home, std::size_t Index) {
     Loop.Code = Opcode::Launch;
-    Loop.GuardNumber = Restart ? *Restart
-                       : NeedsPreciseExit
-                           ? deriveGuard(IR.Result, Facts.EntryGuard, Guard::Retry, bet())
+    Loop.GuardNumber =
+        Restart            ? *Restart
+        : !Facts.CanRerun  ? deriveGuard(IR.Result, Facts.EntryGuard, Guard::Abandon, {})
+        : NeedsPreciseExit ? deriveGuard(IR.Result, Facts.EntryGuard, Guard::Retry, bet())
                            : Facts.EntryGuard;
     if (FirstGuard && !NeedsPreciseExit && !Restart)
       IR.Result.Guards[Loop.GuardNumber].Reason = FirstGuard->Reason;

@@ -43,6 +43,7 @@ constexpr Pass Pipeline[] = {
     {"collapse-nests", collapseNests, Pass::Device},  // This and the next read the marks.
     {"spread-sums", spreadSums},
     {"remove-dead-exits", removeDeadExits},           // The sums that have become chains.
+    {"fail-at-random", failAtRandom},                 // Last, so that it changes no decision.
 };
 // clang-format on
 

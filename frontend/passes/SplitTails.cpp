@@ -7,8 +7,9 @@
 // iterations as a kernel, and keeps what their tails need in buffers.
 //
 // So a head may run that R never would have. It has no effect, and if a guard in it fails, the loop
-// goes on serially from the iteration that launched it. Two rules bound the work that can be lost:
-// a batch is no longer than all those before it, and a `while` loop gives up after a million turns.
+// goes on serially from the iteration that launched it. Three rules bound the work that can be
+// lost: a batch is no longer than all those before it, nor may it take far longer, and a `while`
+// loop gives up after a million turns.
 #include "frontend/passes/Rewrite.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -211,8 +212,10 @@ private:
     insertOps(B, Body, positionOf(*Poll) + 1, [&] {
       B.when(B.equal(Now, B.read(End, Count.Bounds)), [&] {
         Val Length = B.min(B.min(B.add(Now, 1), Longest), B.subtract(Count, Now));
+        B.effect(rt::Speculate, {B.name(rt::Task), B.boolean(true)});
         Op *Launch = emitLoopLike(B, Loop, Length, [&](Val At) { emitHead(B.add(Now, At), At); });
         std::tie(Launch->Code, Launch->GuardNumber) = std::pair(Opcode::Launch, Failure);
+        B.effect(rt::Speculate, {B.name(rt::Task), B.boolean(false)});
         B.write(Begin, Now);
         B.write(End, B.add(Now, Length));
       });

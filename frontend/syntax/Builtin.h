@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/ir/Tables.h"
+#include "rt_headers/rcc_region.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
@@ -27,6 +28,8 @@ enum : unsigned {
   Utils = 1U << 9U,       ///< It is in package utils.
   Deparses = 1U << 10U,   ///< Given `deparse.level`, it may put its arguments' code in its result.
   SeesLabels = 1U << 11U, ///< Its numbers depend on the names and dimnames of its arguments.
+  Passes = 1U << 12U, ///< Where nothing changes, R gives back the very object that it was given.
+  Multiplies = 1U << 13U, ///< The option `matprod` decides how R adds up its products.
 };
 } // namespace trait
 
@@ -56,12 +59,19 @@ struct Builtin {
   }
   /// For a row that takes a function.
   static bool isFunctionFormal(std::string_view Formal) { return Formal == "FUN" || Formal == "f"; }
+  /// The generics through which R's version may reach a method for plain vectors, with spaces.
+  std::string_view generics() const {
+    return Generics.empty() && has(trait::Generic) ? Name : Generics;
+  }
   std::string_view package() const {
     return has(trait::Stats) ? "stats" : has(trait::Utils) ? "utils" : "base";
   }
 };
 
 llvm::ArrayRef<Builtin> builtins();
+
+/// Whether the row's fast version may be given vectors of this type.
+bool takes(const Builtin &Row, rcc_type Kind);
 
 /// Null if there is no such row.
 const Builtin *findBuiltin(std::string_view Name);

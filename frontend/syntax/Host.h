@@ -28,8 +28,12 @@ public:
   /// Scope 0 is the environment of the function being compiled.
   virtual FoundFunction findFunction(int Scope, const std::string &Name) = 0;
 
-  /// Whether an S3 method would displace R's own treatment of plain numbers.
-  virtual bool hasMethodForNumbers(int Scope, const Builtin &Generic) = 0;
+  /// An S3 method that would displace R's own treatment of a plain vector that the row takes; or
+  /// "".
+  virtual std::string methodFor(int Scope, const Builtin &Row) = 0;
+
+  /// The formals that the row's function has in this version of R; none if R does not tell.
+  virtual const std::vector<std::string> &formalsInR(const Builtin &Row) = 0;
 
   /// The prototype that `callbacks =` gives the functions of this name; null if it has none.
   virtual Handle declaration(const std::string &Name) = 0;

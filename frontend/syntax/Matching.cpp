@@ -2,20 +2,20 @@
 
 namespace rcc {
 
-std::optional<std::vector<std::size_t>> matchArguments(const Function &Callee,
+std::optional<std::vector<std::size_t>> matchArguments(llvm::ArrayRef<std::string> Formals,
                                                        llvm::ArrayRef<std::string> Names) {
-  const std::size_t None = Callee.arity();
+  const std::size_t None = Formals.size();
   std::size_t Dots = 0;
-  while (Dots < None && Callee.formal(Dots).Name != "...")
+  while (Dots < None && Formals[Dots] != "...")
     ++Dots;
   std::vector<std::size_t> Matched(Names.size(), None);
-  std::vector<bool> Taken(Callee.arity());
+  std::vector<bool> Taken(Formals.size());
 
   // Whole names first, then beginnings of names. Only formals before `...` match in part.
   for (bool Partial : {false, true}) {
     const std::vector<bool> TakenBefore = Taken;
     for (std::size_t Formal = 0; Formal < (Partial ? Dots : None); ++Formal) {
-      const std::string &Name = Callee.formal(Formal).Name;
+      const std::string &Name = Formals[Formal];
       for (std::size_t Actual = 0; Actual < Names.size(); ++Actual) {
         bool Fits = Partial ? !Names[Actual].empty() && Name.starts_with(Names[Actual])
                             : Name == Names[Actual];
@@ -41,6 +41,14 @@ std::optional<std::vector<std::size_t>> matchArguments(const Function &Callee,
       return std::nullopt;
   }
   return Matched;
+}
+
+std::optional<std::vector<std::size_t>> matchArguments(const Function &Callee,
+                                                       llvm::ArrayRef<std::string> Names) {
+  std::vector<std::string> Formals;
+  for (const Argument &Formal : llvm::drop_end(Callee.Literal->Arguments))
+    Formals.push_back(Formal.Name);
+  return matchArguments(Formals, Names);
 }
 
 } // namespace rcc

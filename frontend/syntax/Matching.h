@@ -11,6 +11,8 @@ namespace rcc {
 
 /// For each argument, named by `Names` or "", the position of its formal. Several may share that
 /// of `...`. Absent if R would raise an error.
+std::optional<std::vector<std::size_t>> matchArguments(llvm::ArrayRef<std::string> Formals,
+                                                       llvm::ArrayRef<std::string> Names);
 std::optional<std::vector<std::size_t>> matchArguments(const Function &Callee,
                                                        llvm::ArrayRef<std::string> Names);
 

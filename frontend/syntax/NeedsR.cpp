@@ -56,6 +56,21 @@ const Node *findInEachIteration(const Node &Loop, llvm::function_ref<bool(const 
   return Found ? Found : findSure(Loop.last(), Test);
 }
 
+bool mayStop(const Node &N) {
+  std::set<const Node *> Seen;
+  bool Found = false;
+  for (std::vector Pending = {&N}; !Pending.empty() && !Found;) {
+    const Node &Next = *Pending.back();
+    Pending.pop_back();
+    forEachNode(Next, [&](const Node &Each) {
+      Found |= Each.Is == Form::StopIfNot || needsR(Each);
+      if (Each.Callee && Seen.insert(Each.Callee->Literal).second)
+        Pending.push_back(Each.Callee->Literal);
+    });
+  }
+  return Found;
+}
+
 bool isTransparent(const Node &N) {
   if (N.Is != Form::Call)
     return N.needsCode() && N.Is != Form::StopIfNot && N.Is != Form::Callback;

@@ -26,6 +26,9 @@ inline const Node *alwaysNeedsR(const Node &N) {
 /// The same as findSure(), for one iteration of a loop.
 const Node *findInEachIteration(const Node &Loop, llvm::function_ref<bool(const Node &)> Test);
 
+/// Whether `N`, or a closure that it calls, may raise an error by design or do what only R knows.
+bool mayStop(const Node &N);
+
 /// Whether `N` evaluates its parts at most once, in order, and never looks at their code. R can
 /// then finish it with the values of some parts in their place.
 bool isTransparent(const Node &N);

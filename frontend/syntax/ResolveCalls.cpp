@@ -58,8 +58,9 @@ void Program::Resolver::adopt(Node &N, const FoundFunction &Found) {
     refuse(N, whyOnlyRCanCall(N.Name));
   if (Row->has(trait::Deparses) && mayDeparseCode(N))
     refuse(N, "lets " + quoted(N.Name) + " see the code of its arguments");
-  if (Row->has(trait::Generic) && Whole.R.hasMethodForNumbers(Code.Scope, *Row))
-    refuse(N, "calls " + quoted(N.Name) + ", which has an S3 method for plain numbers");
+  if (Row->has(trait::Generic))
+    if (const std::string Method = Whole.R.methodFor(Code.Scope, *Row); !Method.empty())
+      refuse(N, "calls " + quoted(N.Name) + ", which may reach the S3 method " + quoted(Method));
   N.Row = Row;
 }
 

@@ -113,13 +113,26 @@ SmallPtrSet<const BasicBlock *, 4> findUpdates(const Loop &Whole, AAResults &Ali
   return Updates;
 }
 
+/// Whether the loop may end on the way that starts with `Way`, before the next iteration.
+bool leaves(const Loop &Whole, const Escape &Way) {
+  SetVector<const BasicBlock *> Reached;
+  Reached.insert(Way.To);
+  for (std::size_t Next = 0; Next < Reached.size(); ++Next) {
+    if (!Whole.contains(Reached[Next]))
+      return true;
+    if (Reached[Next] != Whole.getHeader())
+      Reached.insert_range(successors(Reached[Next]));
+  }
+  return false;
+}
+
 /// Fills in the nodes that lanes can reach.
 Error followEdges(Body &Found, ArrayRef<BasicBlock *> Order,
                   const SmallPtrSetImpl<const BasicBlock *> &Updates) {
   const Loop &Whole = *Found.Whole;
   SmallPtrSet<BasicBlock *, 32> Reached = {Whole.getHeader()};
   std::vector<SmallVector<BasicBlock *, 2>> Followed;
-  bool CanRerun = true;
+  bool CanRerun = true, CanRerunAtPolls = true;
   for (BasicBlock *Block : make_filter_range(Order, [&](auto *B) { return Reached.contains(B); })) {
     const Loop *Around = Found.Loops->getLoopFor(Block);
     CanRerun &= none_of(Updates, [&](const BasicBlock *Update) {
@@ -145,11 +158,17 @@ Error followEdges(Body &Found, ArrayRef<BasicBlock *> Order,
       else
         Reached.insert(Targets.emplace_back(To));
     }
+    if (callsPoll(*Block))
+      CanRerunAtPolls &= CanRerun;
+    else
+      Found.MayFail |= any_of(Added.Escapes, [&](const Escape &Way) { return leaves(Whole, Way); });
     if (Targets.empty() != (Block == Whole.getLoopLatch()))
       return createStringError("it seldom gets to the end of an iteration");
   }
   if (Found.Nodes.back().Block != Whole.getLoopLatch())
     return createStringError("it seldom gets to the end of an iteration");
+  if (Found.MayFail && !CanRerunAtPolls)
+    return createStringError("it may wait for an iteration that should not have run");
   for (auto [Each, Targets] : zip(Found.Nodes, Followed))
     for (BasicBlock *To : Targets)
       Each.Successors.push_back(Found.Positions.at(To));

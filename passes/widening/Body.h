@@ -43,6 +43,9 @@ struct Body {
   /// What depends on earlier iterations, in order. It is pure, and nothing else depends on it.
   llvm::SetVector<llvm::Instruction *> Carried;
 
+  /// An iteration may stop the loop for a cause of its own, so later ones might never have run.
+  bool MayFail = false;
+
   /// Whether `Value` is computed in the loop.
   bool defines(const llvm::Value *Value) const {
     const auto *I = llvm::dyn_cast<llvm::Instruction>(Value);

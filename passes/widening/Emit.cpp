@@ -19,6 +19,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
@@ -86,6 +87,7 @@ private:
     B.SetInsertPoint(Group);
     for (const Step &Each : Steps)
       B.CreateStore(NoLanes, Each.Arrived);
+    B.CreateStore(B.getInt64(0), WaitingSince = newVariable(B.getInt64Ty()));
     Value *Count = B.CreateBinaryIntrinsic(Intrinsic::umin, Left, Width);
     B.CreateStore(
         B.CreateICmpSLT(Lanes.steps(B.getInt64Ty(), 1), B.CreateVectorSplat(Chosen.Lanes, Count)),
@@ -172,6 +174,17 @@ private:
     B.SetInsertPoint(Else);
   }
 
+  /// A lane that is about to fail may be waiting for a later one that never ends. So once the first
+  /// lane has been idle for long, the scalar loop takes the group over.
+  void limitWait(Value *Mask) {
+    const FunctionCallee KeepWaiting = Header->getModule()->getOrInsertFunction(
+        "rcc_keep_waiting", B.getInt64Ty(), B.getInt64Ty());
+    Value *Since = B.CreateSelect(B.CreateExtractElement(Mask, std::uint64_t{0}), B.getInt64(0),
+                                  B.CreateCall(KeepWaiting, read(WaitingSince)));
+    B.CreateStore(Since, WaitingSince);
+    leaveIf(B.CreateIsNeg(Since), Rerun, MDBuilder(B.getContext()).createUnlikelyBranchWeights());
+  }
+
   void emitNode(unsigned Position) {
     Step &Here = Steps[Position];
     B.SetInsertPoint(Here.Entry);
@@ -182,6 +195,8 @@ private:
     }
     for (Instruction &I : *Loop.Nodes[Position].Block)
       Lanes.widen(I, Here.Mask);
+    if (Loop.MayFail && callsPoll(*Loop.Nodes[Position].Block))
+      limitWait(Here.Mask);
     for (const Escape &Way : Loop.Nodes[Position].Escapes)
       emitEscape(Position, Way);
     if (Path.diverges(Position))
@@ -269,6 +284,7 @@ private:
   std::vector<Step> Steps;
   DenseMap<std::pair<PHINode *, unsigned>, AllocaInst *> PhiVariables;
   Value *IsFull = nullptr;
+  AllocaInst *WaitingSince = nullptr;
   BasicBlock *Choose = nullptr, *Rerun = nullptr, *Scalar = nullptr;
 };
 

@@ -37,8 +37,7 @@ BasicBlock *rareSuccessor(BasicBlock &Block) {
       std::min(IfTrue, IfFalse) * LongOdds >= IfTrue + IfFalse)
     return nullptr;
   BasicBlock *To = Branch->getSuccessor(IfTrue < IfFalse ? 0 : 1);
-  auto Polls = [](const Instruction &I) { return isa<CallInst>(I) && isPoll(I); };
-  return any_of(*To, Polls) ? nullptr : To; // In a long iteration, a poll is certain.
+  return callsPoll(*To) ? nullptr : To; // In a long iteration, a poll is certain.
 }
 
 } // namespace
@@ -93,6 +92,10 @@ bool isHint(const Instruction &I) {
 bool isPoll(const Instruction &I) {
   return calls(I, "rcc_poll") || (isa<LoadInst>(I) && isa<GlobalValue>(I.getOperand(0)) &&
                                   I.getOperand(0)->getName() == "rcc_attention");
+}
+
+bool callsPoll(const BasicBlock &Block) {
+  return any_of(Block, [](const Instruction &I) { return calls(I, "rcc_poll"); });
 }
 
 } // namespace rcc::widening

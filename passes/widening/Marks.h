@@ -23,5 +23,6 @@ bool isHint(const llvm::Instruction &I);
 
 /// The test of `rcc_attention`, or the call of rcc_poll(). Once serves all lanes.
 bool isPoll(const llvm::Instruction &I);
+bool callsPoll(const llvm::BasicBlock &Block);
 
 } // namespace rcc::widening

@@ -131,6 +131,17 @@ without_jit <- function(f) {
   with_body(f, body(original))
 }
 
+# Code for one of the package's routines that still finds it in another process.
+routine_code <- function(name) as.call(list(`$`, topenv(), name))
+
+# The formals that R matches a call of a builtin against, when it is given plain vectors.
+standard_formals <- function(name, namespace) {
+  f <- get(as.character(name), namespace)
+  method <- get0(paste0(as.character(name), ".default"), namespace, inherits = FALSE)
+  if (!is.primitive(f) && !is.null(method)) f <- method
+  if (!is.null(args(f))) formals(args(f))
+}
+
 is_too_large <- function(f) .Call(C_is_too_large, body(f))
 
 state_of <- function(g, call = sys.call(-1L)) {

@@ -119,6 +119,20 @@ local_threads <- function(n, frame = parent.frame()) {
   do.call(on.exit, list(restore, add = TRUE, after = FALSE), envir = frame)
 }
 
+# What is compiled meanwhile has guards that fail for no reason, at first once in `period` tries.
+local_failing_guards <- function(period, frame = parent.frame()) {
+  getExportedValue("withr", "local_envvar")(RCC_FAIL_GUARDS = period, .local_envir = frame)
+}
+
+local_options <- function(..., frame = parent.frame()) {
+  getExportedValue("withr", "local_options")(list(...), .local_envir = frame)
+}
+
+# Whether any part of the latest call of `g` ran in a fast version.
+expect_compiled <- function(g) {
+  testthat::expect("compiled" %in% jit_explain(g)$mode, paste(slow_parts(g), collapse = "\n"))
+}
+
 # Numbers that are not round, are of both signs, and need no generator.
 wave <- function(n) sin(seq_len(n) * 1.7) * 10
 

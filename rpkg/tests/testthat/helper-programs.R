@@ -391,10 +391,12 @@ random_arguments <- function(kind, with_na) {
     a = numbers(1L), b = numbers(1L), x = numbers(n), y = numbers(n), m = matrix(numbers(n * n), n)
   )
   if (kind == "labels") args <- lapply(args, labelled)
+  if (kind == "altrep") args <- lapply(args, wrapped)
   c(args, n = n, switch(kind,
     frames = pick(list(list(), list(how = "down"), list(later = quote(nchar(print("now"))))))[[1L]],
     functions = random_functions(numbers),
-    lists = random_lists(n, numbers)
+    lists = random_lists(n, numbers),
+    altrep = random_altrep(numbers)
   ))
 }
 
@@ -418,7 +420,7 @@ random_program <- function(kind, seed) {
 }
 
 # Nothing if the program agrees with R, and else a report on a small one that does not.
-random_failure <- function(kind, seed, compile = jit) {
+random_failure <- function(kind, seed, compile = jit, on_call = identity) {
   program <- random_program(kind, seed)
   grammar <- grammars[[kind]]
   problems_of <- function(tree) {
@@ -426,6 +428,7 @@ random_failure <- function(kind, seed, compile = jit) {
     g <- compile(f, strict = program$strict, math = "exact")
     for (k in 1:5) {
       found <- differences(f, g, program$args, seed = k)
+      on_call(g)
       if (length(found) > 0L) return(paste0("Call ", k, ": ", found))
     }
   }
@@ -441,7 +444,12 @@ random_failure <- function(kind, seed, compile = jit) {
   )
 }
 
+# Gives the share of the calls in which a loop or a vector expression ran compiled.
 expect_random_program <- function(kind, seed) {
-  failure <- random_failure(kind, seed)
+  compiled <- logical()
+  failure <- random_failure(kind, seed, on_call = function(g) {
+    compiled <<- c(compiled, any(jit_explain(g)$mode == "compiled"))
+  })
   testthat::expect(is.null(failure), paste(failure, collapse = "\n"))
+  mean(compiled)
 }

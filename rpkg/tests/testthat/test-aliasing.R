@@ -204,3 +204,32 @@ test_that("`<<-` does not change other names for the same vector", {
   expect_identical(add(counts), 3)
   expect_identical(counts, rep(c(1, 2), c(37L, 3L)))
 })
+
+# Packages such as data.table change a vector by reference, so it matters which object a result is.
+test_that("a result is the argument itself only where R's is", {
+  address <- function(x) sub(" .*", "", utils::capture.output(.Internal(inspect(x)))[[1L]])
+  x <- wave(40L)
+  for (code in alist(
+    x, c(x), x[seq_along(x)], append(x, NULL), head(x, 99L), rep(x, 1L), as.numeric(x),
+    invisible(x), if (x[1L] > 0) c(x) else x, list(c(x))[[1L]], as.vector(c(x)),
+    `{`(y <- x, for (i in 1:30) if (i == 9L) y <- c(x), y)
+  )) {
+    f <- as.function(c(alist(x = ), code))
+    g <- jit(f, strict = TRUE)
+    expect_identical(address(g(x)) == address(x), address(f(x)) == address(x), label = deparse(code))
+    expect_identical(slow_parts(g), character())
+  }
+})
+
+test_that("`<<-` leaves alone an operand that waits in the caller's byte code", {
+  x <- wave(40L)
+  g <- jit(function() {
+    x[1L] <<- x[1L] + 100
+    0
+  }, strict = TRUE)
+  for (k in 1:3) {
+    before <- x + 0
+    expect_identical(compiler::cmpfun(function() x + g())(), before)
+    expect_identical(slow_parts(g), character())
+  }
+})

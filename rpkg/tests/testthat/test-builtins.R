@@ -169,6 +169,52 @@ test_that("every row that has a fast version has a case", {
   expect_identical(setdiff(rows, called), character())
 })
 
+# The generics that dispatch on a plain vector while R evaluates each of `cases`.
+generics_reached <- function(cases) {
+  is_generic <- function(f) is.function(f) && "UseMethod" %in% all.names(body(f))
+  generics <- names(Filter(is_generic, c(as.list(baseenv()), as.list(asNamespace("stats")),
+                                         as.list(asNamespace("utils")))))
+  reached <- character()
+  spy <- function(...) {
+    reached <<- union(reached, .Generic) # nolint: object_usage_linter.
+    NextMethod()
+  }
+  # What the spy calls must not reach a spy.
+  union <- function(a, b) if (any(a == b)) a else c(a, b)
+  inputs <- lapply(cases, function(code) {
+    names <- intersect(all.vars(code), c(letters, "flag"))
+    lapply(1:3, function(round) Map(draw_value, names, draw_signature(names, round), "ordinary"))
+  })
+  methods <- paste0(generics, rep(c(".numeric", ".logical", ".character"), each = length(generics)))
+  methods <- Filter(Negate(exists), methods)
+  list2env(sapply(methods, function(name) spy), globalenv())
+  on.exit(rm(list = methods, envir = globalenv()))
+  lapply(seq_along(cases), function(k) {
+    found <- character()
+    for (args in inputs[[k]]) {
+      reached <<- character()
+      tryCatch({
+        eval(cases[[k]], args, globalenv())
+        found <- c(found, reached)
+      }, condition = identity)
+    }
+    found
+  })
+}
+
+test_that("every generic that R's version of a row calls is looked at for methods", {
+  table <- .Call(C_builtins)
+  declared <- stats::setNames(strsplit(table[6L, ], " "), table[1L, ])
+  cases <- unlist(lapply(groups, `[[`, "cases"), use.names = FALSE)
+  set.seed(1L)
+  reached <- generics_reached(cases)
+  expect_true(all(c("mean", "sort", "rev") %in% unlist(reached)))
+  missed <- Map(function(code, generics) {
+    sprintf("%s: %s", deparse1(code), setdiff(generics, unlist(declared[all.names(code)])))
+  }, cases, reached)
+  expect_identical(unlist(missed), character())
+})
+
 for (name in names(groups)) {
   test_that(paste("builtins agree with R:", name), {
     settings <- groups[[name]][names(groups[[name]]) != "cases"]

@@ -250,3 +250,22 @@ test_that("the compiler ends with an R that is killed in mid-compilation, though
     outcome
   }))
 })
+
+test_that("R runs a function for which there is no compiler, until there is one again", {
+  seen <- with_tools({
+    loadNamespace("rccjit", lib.loc = input)
+    rcc <- file.path(input, "rccjit", "libs", "rcc")
+    file.rename(rcc, paste0(rcc, ".kept"))
+    g <- rccjit::jit(function(n) {
+      total <- 0.125
+      for (i in seq_len(n)) total <- total + i
+      total
+    })
+    without <- list(g(100), rccjit::jit_explain(g))
+    file.rename(paste0(rcc, ".kept"), rcc)
+    c(without, soon(\() g(100) == 5050.125 && all(rccjit::jit_explain(g)$mode == "compiled")))
+  }, copied_library())
+  expect_identical(seen[c(1L, 3L)], list(5050.125, TRUE))
+  expect_identical(unique(seen[[2L]]$mode), "interpreted")
+  expect_match(seen[[2L]]$reason, "could not be started", all = FALSE)
+})

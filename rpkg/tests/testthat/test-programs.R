@@ -1,9 +1,17 @@
 # Set RCC_TEST_PROGRAMS and RCC_TEST_SEED for a longer, or another, search.
+count <- as.integer(Sys.getenv("RCC_TEST_PROGRAMS", "30"))
+first <- as.integer(Sys.getenv("RCC_TEST_SEED", "0"))
+
 for (kind in names(grammars)) {
   test_that(paste("random programs agree with R:", kind), {
-    count <- as.integer(Sys.getenv("RCC_TEST_PROGRAMS", "30"))
-    first <- as.integer(Sys.getenv("RCC_TEST_SEED", "0"))
-    for (seed in first + seq_len(count)) expect_random_program(kind, seed)
+    compiled <- vapply(first + seq_len(count), expect_random_program, 0, kind = kind)
+    message(kind, " ", mean(compiled))
+    expect_gt(mean(compiled), 0.5)
+  })
+
+  test_that(paste("they do so when guards fail at random:", kind), {
+    local_failing_guards(12L)
+    for (seed in first + count + seq_len(count %/% 4L)) expect_random_program(kind, seed)
   })
 }
 
