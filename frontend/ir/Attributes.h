@@ -44,6 +44,8 @@ struct Marked {
 struct Header {
   int Point = 0, Buffers = 0;
   bool IsExposed = false, ForDevice = false, MakesKernels = true;
+  bool NotesProgress = false;
+  int FailurePeriod = 0;
 };
 
 void attributes(Header &Top, auto &&Visit) {
@@ -52,6 +54,8 @@ void attributes(Header &Top, auto &&Visit) {
   Visit("exposed", Top.IsExposed);
   Visit("device", Top.ForDevice);
   Visit("no_kernels", Unless{Top.MakesKernels});
+  Visit("progress", Top.NotesProgress);
+  Visit("fail_every", Top.FailurePeriod);
 }
 
 void attributes(Site &Reported, auto &&Visit) {

@@ -380,6 +380,8 @@ private:
     Out.IR.IsExposed = Top.IsExposed;
     Out.Options.ForDevice = Top.ForDevice;
     Out.Options.MakesKernels = Top.MakesKernels;
+    Result.Progress.resize(Top.NotesProgress ? 1 : 0);
+    Out.Options.FailurePeriod = Top.FailurePeriod;
   }
 
   void site(int Number) {

@@ -308,8 +308,13 @@ private:
   }
 
   std::string declarations() {
-    text::Header Top{IR.Start.Number, Result.Buffers, IR.IsExposed, IR.Options.ForDevice,
-                     IR.Options.MakesKernels};
+    text::Header Top{.Point = IR.Start.Number,
+                     .Buffers = Result.Buffers,
+                     .IsExposed = IR.IsExposed,
+                     .ForDevice = IR.Options.ForDevice,
+                     .MakesKernels = IR.Options.MakesKernels,
+                     .NotesProgress = !Result.Progress.empty(),
+                     .FailurePeriod = IR.Options.FailurePeriod};
     std::string All = "region" + attributesOf(Top) + "\n";
     for (auto [Number, Given] : llvm::enumerate(Result.Inputs))
       if (Given.MayBeOverwritten)
