@@ -28,11 +28,11 @@ RCC_ON_VECTORS Partial<V> logarithm(V X) {
   constexpr double Rest[] = {0x1.5555555555558p-1, 0x1.99999999952ccp-2, 0x1.2492492df3ba9p-2,
                              0x1.c71c62e26212ep-3, 0x1.7462b58e4403ap-3, 0x1.39fe42e9d4a8ap-3,
                              0x1.2b59b70eb76c5p-3}; // (2 atanh(s) - 2 s) / s^3, in s^2
-  constexpr unsigned long long RootHalf = 0x3fe6a09e667f3bcd;
-  auto [K, M] = binadeOf(X, RootHalf);
+  constexpr long long RootHalf = 0x3fe6a09e667f3bcd;
+  auto [K, M, IsUsual, Place] = binadeOf(X, RootHalf);
   V F = M - 1, S = F / (M + 1), Z = S * S;
   V Correction = fused(S, fused(Z, polynomial(Z, Rest), -F), K * Ln2Low);
-  return {fused(K, Ln2High, F + Correction), isPositiveNormal(X)};
+  return {fused(K, Ln2High, F + Correction), IsUsual};
 }
 
 } // namespace rcc::maths::approximate

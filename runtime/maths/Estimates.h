@@ -19,16 +19,24 @@
 
 namespace rcc::maths {
 
+/// The margin is the product of the two, which the test forms at no cost.
+template <typename V> struct Margin {
+  V Size;
+  double Factor = 1;
+};
+
 /// (High + Low) Scale, in the usual lanes.
 template <typename V> struct Estimate {
-  V High, Low, Margin;
+  V High, Low;
   Mask<V> IsUsual;
+  Margin<V> Within;
   V Scale = splat<V>(1); ///< A power of two with a sign, which leaves the result normal.
 };
 
 /// glibc's result, in the lanes where that is sure.
 RCC_ON_VECTORS Partial<V> tested(Estimate<V> Near) {
-  V Above = Near.High + (Near.Low + Near.Margin), Below = Near.High + (Near.Low - Near.Margin);
+  V Above = Near.High + fused(Near.Within.Size, Near.Within.Factor, Near.Low);
+  V Below = Near.High + fused(Near.Within.Size, -Near.Within.Factor, Near.Low);
   return {Above * Near.Scale, Near.IsUsual & (Above == Below)};
 }
 
@@ -64,11 +72,14 @@ RCC_ON_VECTORS Steps<V> stepsIn(V X) {
 /// costs at most 2^-62 in the result: there are two here, and one in the test. The row's second
 /// part times `Rest`, and the series from its seventh term, are left out, and come to less than a
 /// fourth. That is 0.004 ulp, and each rounding of `Rest` adds 0.001.
-RCC_ON_VECTORS Estimate<V> fromSteps(Steps<V> Whole, V Rest, V Margin, Mask<V> IsUsual) {
+RCC_ON_VECTORS Estimate<V> fromSteps(Steps<V> Whole, V Rest, V Error, Mask<V> IsUsual) {
   constexpr double Series[] = {1. / 2, 1. / 6, 1. / 24, 1. / 120};
   auto [High, Low] = lookUp<V>(PowersOfTwo, bitsOf(Whole.Shifted));
-  return {High, fused(High, fused(Rest * Rest, polynomial(Rest, Series), Rest), Low), Margin,
-          IsUsual, __builtin_bit_cast(V, bitsOf(Whole.Shifted) >> 8U << 52U)};
+  return {High,
+          fused(High, fused(Rest * Rest, polynomial(Rest, Series), Rest), Low),
+          IsUsual,
+          {Error},
+          __builtin_bit_cast(V, bitsOf(Whole.Shifted) >> 8U << 52U)};
 }
 
 RCC_ON_VECTORS Estimate<V> exponential(V X) {
@@ -84,15 +95,16 @@ RCC_ON_VECTORS Estimate<V> exponential(V X) {
 template <typename V> struct Logarithm {
   Split<V> Linear; ///< With R for log(1 + R). It errs only by the table's 2^-77.
   V R;             ///< Below 2^-8.4, and so exact, since c has nine bits.
+  Mask<V> IsUsual;
 };
 
 /// Where the logarithm is below 2^-10, c is 1, and nothing comes from the table.
 RCC_ON_VECTORS Logarithm<V> startLogarithm(V X) {
-  auto [K, M] = binadeOf(X, LeastMantissa);
-  auto [High, Low] = lookUp<V>(Logarithms, (bitsOf(X) - LeastMantissa) >> RowShift);
-  V R = fused(M, __builtin_bit_cast(V, bitsOf(Low) << RowShift), M - 1);
+  auto [K, M, IsUsual, Place] = binadeOf(X, LeastMantissa);
+  auto [High, Low] = lookUp<V>(Logarithms, Place >> RowShift);
+  V R = fused(M, __builtin_bit_cast(V, bitsOf(Low) << RowShift), splat<V>(-1));
   Split<V> Sum = exactSum(fused(K, Ln2High, High), R);
-  return {{Sum.High, Sum.Low + fused(K, Ln2Low, Low)}, R};
+  return {{Sum.High, Sum.Low + fused(K, Ln2Low, Low)}, R, IsUsual};
 }
 
 /// glibc's log errs by "around 0.507" ulp where the result is below 1/16. From there on it errs by
@@ -100,15 +112,16 @@ RCC_ON_VECTORS Logarithm<V> startLogarithm(V X) {
 /// stated as twice as many ulp of results half as large. So it is 0.020 ulp of 1/16 for all of
 /// them.
 ///
-/// Here, five roundings of R^2 / 2, and the series from R^8 on, come to less than 2^-51 R^2.
+/// Here, five roundings of R^2 / 2, and the series from R^8 on, come to less than 2^-68. That is
+/// 0.0003 ulp of 1/16, and 0.015 ulp of 2^-10. For smaller results, it shrinks with their square.
 RCC_ON_VECTORS Estimate<V> logarithm(V X) {
   constexpr double Series[] = {-1. / 2, 1. / 3, -1. / 4, 1. / 5, -1. / 6, 1. / 7};
-  constexpr double Small = 0.062; // The linear part is within R^2 / 2 of the result.
-  auto [Linear, R] = startLogarithm(X);
+  auto [Linear, R, IsUsual] = startLogarithm(X);
   V Size = magnitude(Linear.High);
-  V LibraryError = Size < Small ? Size * (0.008 * Ulp) : splat<V>(0.021 * Ulp / 16);
-  return {Linear.High, fused(R * R, polynomial(R, Series), Linear.Low),
-          fused(R * R, 0x1p-51, LibraryError), isPositiveNormal(X)};
+  return {Linear.High,
+          fused(R * R, polynomial(R, Series), Linear.Low),
+          IsUsual,
+          {Size < 1. / 16 ? Size : splat<V>(1. / 16), 0.023 * Ulp}};
 }
 
 // ---- Powers
@@ -122,19 +135,18 @@ constexpr double LibraryPowerSlope = 1.55 * 0x1p-15 * Ulp;
 /// that is a relative 2^-65.7 at worst, or 0.00015 ulp times |T|.
 RCC_ON_VECTORS Estimate<V> power(V X, V Y) {
   constexpr double Series[] = {1. / 3, -1. / 4, 1. / 5, -1. / 6, 1. / 7, -1. / 8};
-  auto [Linear, R] = startLogarithm(magnitude(X));
+  auto [Linear, R, IsUsual] = startLogarithm(magnitude(X));
   auto [High, Lost] = longFused(R, R * -0.5, Linear.High);
   V Low = fused(R * R * R, polynomial(R, Series), Lost + Linear.Low), T = Y * (High + Low);
   Steps<V> Whole = stepsIn(T);
   V Rest = fused(Y, High, Whole.Count * -StepHigh) + fused(Y, Low, Whole.Count * -StepLow);
-  V Margin = fused(magnitude(T), LibraryPowerSlope + 0.00015 * Ulp, LibraryExpError + 0.006 * Ulp);
+  V Error = fused(magnitude(T), LibraryPowerSlope + 0.00015 * Ulp, LibraryExpError + 0.006 * Ulp);
 
   // A negative number has whole powers only, and its odd ones are negative.
   V Rounded = Y + Shifter;
   auto IsReal = (X > 0) | ((Rounded - Shifter == Y) & (magnitude(Y) < 0x1p50));
   Estimate<V> Near =
-      fromSteps(Whole, Rest, Margin,
-                IsReal & isPositiveNormal(magnitude(X)) & (magnitude(T) < LargestExponent));
+      fromSteps(Whole, Rest, Error, IsReal & IsUsual & (magnitude(T) < LargestExponent));
   Near.Scale = __builtin_bit_cast(V, bitsOf(Near.Scale) | (bitsOf(X) & (bitsOf(Rounded) << 63U)));
   return Near;
 }
@@ -172,7 +184,7 @@ template <bool IsLong, typename V>
   auto IsModest = (Size > 1e-18) & (Size < 1e18); // Then |T| is below 42.
   V Error = IsModest ? splat<V>(LibraryExpError + 42 * LibraryPowerSlope)
                      : splat<V>(LibraryExpError + LargestExponent * LibraryPowerSlope);
-  return {Result.High, Result.Low, leadingPlace(Result.High * 1.001) * Error, IsUsual};
+  return {Result.High, Result.Low, IsUsual, {leadingPlace(Result.High * 1.001) * Error}};
 }
 
 // ---- Sines
@@ -193,9 +205,10 @@ RCC_ON_VECTORS Estimate<V> wave(V X, unsigned Ahead) {
   Split<V> Tangent = longFused(Slope.High, R, Height.High);
   V Small = fused(fused(-Height.High, R, Slope.High), Lost, fused(Slope.Low, R, Height.Low));
   V Z = R * R, Bend = fused(Slope.High * R, polynomial(Z, Odd), Height.High * polynomial(Z, Even));
-  return {Tangent.High, fused(Z, Bend, Small + Tangent.Low),
-          leadingPlace(Tangent.High * 1.001) * (0.052 * Ulp),
-          (X < 0x1p32) & (magnitude(Tangent.High) >= X * 0x1p-40)};
+  return {Tangent.High,
+          fused(Z, Bend, Small + Tangent.Low),
+          (X < 0x1p32) & (magnitude(Tangent.High) >= X * 0x1p-40),
+          {leadingPlace(Tangent.High * 1.001), 0.052 * Ulp}};
 }
 
 RCC_ON_VECTORS Estimate<V> sine(V X) {

@@ -48,10 +48,6 @@ RCC_ON_VECTORS auto bitsOf(V X) {
   return __builtin_bit_cast(Bits, X);
 }
 
-RCC_ON_VECTORS Mask<V> isPositiveNormal(V X) {
-  return bitsOf(X) - (1ULL << 52U) < (0x7feULL << 52U);
-}
-
 RCC_ON_VECTORS bool isAll(V Lanes) { return __builtin_reduce_and(Lanes) < 0; }
 
 /// A bit for each lane of a mask that is not set.
@@ -64,16 +60,21 @@ RCC_ON_VECTORS unsigned missingFrom(V Lanes) {
 /// The power of two at or below the magnitude of `X`, which is 2^52 of its last places.
 RCC_ON_VECTORS V leadingPlace(V X) { return __builtin_bit_cast(V, bitsOf(X) & (0x7ffULL << 52U)); }
 
-/// A positive normal number as 2^K M.
+/// A number as 2^K M.
 template <typename V> struct Binade {
   V K, M;
+  Mask<V> IsUsual;             ///< It is positive and normal, and K is at most 1023.
+  decltype(bitsOf(V{})) Place; ///< The last 52 bits count the doubles from the least M to this one.
 };
 
 /// M is from the double with the bits `Least`, which is below 1, up to twice that.
-RCC_ON_VECTORS Binade<V> binadeOf(V X, unsigned long long Least) {
-  auto Moved = bitsOf(X) + ((0x3ffULL << 52U) - Least);
-  return {__builtin_bit_cast(V, (Moved >> 52U) | bitsOf(splat<V>(0x1p52))) - (0x1p52 + 1023),
-          __builtin_bit_cast(V, (Moved & 0xfffffffffffffULL) + Least)};
+RCC_ON_VECTORS Binade<V> binadeOf(V X, long long Least) {
+  // With 1024 for the exponent's bias, an infinity carries into the sign.
+  const long long Offset = (1024LL << 52) - Least;
+  auto Moved = bitsOf(X) + Offset;
+  return {__builtin_bit_cast(V, (Moved >> 52U) | bitsOf(splat<V>(0x1p52))) - (0x1p52 + 1024),
+          __builtin_bit_cast(V, (Moved & 0xfffffffffffffULL) + Least),
+          __builtin_bit_cast(Mask<V>, Moved) >= Offset + (1LL << 52), Moved};
 }
 
 /// Estrin's scheme, whose chain of dependent steps is short. The constant term comes first.
@@ -82,7 +83,7 @@ template <int First, int Count, typename V, int Length>
   if constexpr (Count == 1) {
     return splat<V>(Factors[First]);
   } else {
-    constexpr int Half = Count > 8 ? 8 : Count > 4 ? 4 : Count > 2 ? 2 : 1;
+    constexpr int Half = Count > 8 ? 8 : Count > 6 ? 4 : Count > 2 ? 2 : 1;
     V Power = X;
     for (int Degree = 1; Degree < Half; Degree *= 2)
       Power *= Power;

@@ -73,7 +73,7 @@ RCC_ON_VECTORS Partial<V> dnorm(V X, V Mean, V Deviation) {
   Partial<V> Bell = exp(Exponent.High);
   V Result = Bell.Value * fused(Exponent.Low, Height, Height);
   auto Vanishes = (Bell.Value == 0) & (Result == 0) & (Deviation > 0);
-  return {Result, Bell.IsUsual & (isPositiveNormal(Result) | Vanishes)};
+  return {Result, Bell.IsUsual & (((Result >= __DBL_MIN__) & (Result <= __DBL_MAX__)) | Vanishes)};
 }
 
 } // namespace inexact

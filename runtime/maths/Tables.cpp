@@ -60,13 +60,16 @@ constexpr Row logarithmRow(unsigned Index) {
   const auto Middle = std::bit_cast<double>(LeastMantissa + (2 * Index + 1) * HalfRow);
   const auto Inverse =
       std::bit_cast<double>((std::bit_cast<Bits>(1 / Middle) + HalfRow) >> RowShift << RowShift);
+  const Bits Ending = std::bit_cast<Bits>(Inverse) >> RowShift;
+  auto WithEnding = [&](double Number) {
+    return std::bit_cast<double>(
+        ((std::bit_cast<Bits>(Number) - Ending + Borrowed / 2) & -Borrowed) + Ending);
+  };
   if (Inverse == 1)
-    return {0, 0};
+    return {-WithEnding(0x1p-200), WithEnding(0x1p-200)};
   const Quad Log = -logarithm(Inverse);
   const double High = (static_cast<double>(Log) + 0x1.8p10) - 0x1.8p10;
-  const Bits Low = std::bit_cast<Bits>(static_cast<double>(Log - High));
-  const Bits Ending = std::bit_cast<Bits>(Inverse - 1) >> RowShift;
-  return {High, std::bit_cast<double>(((Low - Ending + Borrowed / 2) & -Borrowed) + Ending)};
+  return {High, WithEnding(static_cast<double>(Log - High))};
 }
 
 constexpr Table tabulate(Row (*RowAt)(unsigned)) {

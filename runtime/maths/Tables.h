@@ -20,8 +20,8 @@ extern const Table Sines;
 
 /// Row j serves the 2^44 doubles from the one with the bits `LeastMantissa + j 2^44` on. It has
 /// -log(c), for the c of nine bits that is nearest to the inverse of their middle. The first part
-/// is a multiple of 2^-42. The second ends in the first 20 bits of c - 1, which saves a third
-/// column and costs at most 2^-77. The row that serves 1 is zero.
+/// is a multiple of 2^-42. The second ends in the first 20 bits of c, which saves a third
+/// column and costs at most 2^-77. In the row that serves 1, the parts are tiny, and cancel.
 extern const Table Logarithms;
 constexpr unsigned long long LeastMantissa = 0x3fe6a80000000000; ///< About 1 / sqrt(2).
 constexpr unsigned RowShift = 44;

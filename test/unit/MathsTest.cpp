@@ -194,7 +194,7 @@ TYPED_TEST(ExactLanes, TheMarginCoversBothErrors) {
     const Quad Truth = TypeParam::truth(P), Scale = Near.Scale[0];
     const double Stated = TypeParam::stated(P, Truth);
     const double Own = distance(Quad(Near.High[0]) + Near.Low[0], Truth / Scale);
-    ASSERT_LE(Own + Stated / std::fabs(Near.Scale[0]), Near.Margin[0])
+    ASSERT_LE(Own + Stated / std::fabs(Near.Scale[0]), Near.Within.Size[0] * Near.Within.Factor)
         << std::hexfloat << P.X << ", " << P.Y;
     ASSERT_LE(distance(TypeParam::library(P), Truth), ulpOf(Truth) / 2 + Stated)
         << std::hexfloat << P.X << ", " << P.Y;
