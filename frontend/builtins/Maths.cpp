@@ -22,6 +22,14 @@ Val mustBeExact(Lowering &L, llvm::ArrayRef<Value> Operands) {
   return AreShort;
 }
 
+/// Through the form with lanes, if there is one. LLVM would not fold that for a constant.
+Val callMaths(Builder &B, rt::Symbol Function, Val X, Val IsExact) {
+  const rt::Symbol InLanes = ir::infoOf(Function).InLanes;
+  return InLanes == rt::None || (IsExact.is(1) && X.Def->is(ir::Opcode::Constant))
+             ? B.call(Function, {X})
+             : B.call(InLanes, {X, asDouble(B, IsExact)});
+}
+
 Value applyToOne(Lowering &L, const Builtin &Row, const Value &X) {
   Builder &B = L.B;
   const ir::SymbolInfo &Forms = Row.routine();
@@ -34,8 +42,7 @@ Value applyToOne(Lowering &L, const Builtin &Row, const Value &X) {
     if (Row.Domain != rt::None &&
         (Row.Domain != rt::NotNegative || !ir::isNeverNegative(*Item.Def)))
       L.guard(B.call(Row.Domain, {Item}), MakesNaN);
-    const Val Result = IsExact.is(1) ? B.call(Row.Symbol, {Item})
-                                     : B.call(Forms.InLanes, {Item, asDouble(B, IsExact)});
+    const Val Result = callMaths(B, Row.Symbol, Item, IsExact);
     return UsesSeries ? B.select(IsExact, B.call(Forms.NearZero, {Item, Result}), Result) : Result;
   };
   return mapElements(L, {X}, B.index(RCC_DOUBLE), Apply);
@@ -98,26 +105,31 @@ Value lowerPower(Lowering &L, const Invocation &Call) {
     if (!Items[0].isWhole())
       L.guard(B.invert(B.equal(Base, B.real(-RCC_INF))), "raises -Inf to a power");
     Val Exponent = asDouble(B, Items[1]);
-    if (IsExact.is(1))
-      return B.call(rt::Power, {Base, Exponent});
     return B.call(InLanes, {Base, Exponent, asDouble(B, IsExact)});
   });
 }
 
-// Its logarithm has a SIMD form only with one standard deviation, and is then exact.
+// Its logarithm is plain arithmetic on log(sd), with R's bits unless R was built to fuse that.
 Value lowerDnorm(Lowering &L, const Invocation &Call) {
   static constexpr Builtin Density{.Symbol = rt::SimdDnorm};
   static constexpr Builtin LogDensity{.Symbol = rt::SimdLogDnorm};
+  static constexpr char HasTextbookLog[] =
+      "identical(stats::dnorm(1:99 / 7, 0.3, 1.7, log = TRUE),"
+      "          -(0x1.d67f1c864beb5p-1 + 0.5 * ((1:99 / 7 - 0.3) / 1.7)^2 + log(1.7)))";
   Builder &B = L.B;
   std::vector Operands = {Call.numbers("x"), Call.numbers("mean"), Call.numbers("sd")};
-  Val IsExact = mustBeExact(L, Operands), IsLog = requireFlag(L, Call["log"]);
-  if (!IsExact.is(1) && IsLog.is(0))
-    return applyToSeveral(L, Density, Operands, {asDouble(B, IsExact)});
-  if (IsExact.is(1) || !IsLog.is(1) || !Operands[2].isScalar())
+  Val IsLog = requireFlag(L, Call["log"]);
+  if (IsLog.is(0))
+    return applyToSeveral(L, Density, Operands, {asDouble(B, mustBeExact(L, Operands))});
+  if (!IsLog.is(1) || !L.Whole.host().isTrueInR(HasTextbookLog))
     return lowerMaths(L, Call);
-  Val Scale = asDouble(B, requireScalar(L, Operands[2]));
-  L.guard(B.both(B.less(B.real(0), Scale), B.call(rt::IsFinite, Scale)), Degenerate);
-  return applyToSeveral(L, LogDensity, Operands, {B.call(rt::Log, Scale)});
+  Operands.push_back(
+      mapElements(L, {Operands[2]}, B.index(RCC_DOUBLE), [&L, &B](llvm::ArrayRef<Val> Items) {
+        Val Scale = asDouble(B, Items[0]);
+        L.guard(B.less(B.real(0), Scale), Degenerate);
+        return callMaths(B, rt::Log, Scale, B.boolean(true));
+      }));
+  return applyToSeveral(L, LogDensity, Operands, {});
 }
 
 // With one mean and one standard deviation, and no logarithm, it has a SIMD form.

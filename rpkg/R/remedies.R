@@ -63,10 +63,6 @@ remedies <- list(
   ),
   remedy("there is only one thread", "set_threads(), if the machine has more cores"),
   remedy("`parallel` is FALSE", "parallel = TRUE, or the remedy of a row inside the loop"),
-  remedy(
-    "calls `(exp|log|sin|cos|pnorm)`, which works on one number at a time",
-    "\\1() of the whole vector before the loop", is_call_of
-  ),
   remedy("calls `([^`]+)`, which works on one number at a time", NULL, is_call_of),
 
   # ---- Values
