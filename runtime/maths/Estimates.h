@@ -189,35 +189,68 @@ template <bool IsLong, typename V>
 
 // ---- Sines
 
-/// sin(X + `Ahead` pi / 128), as Height cos(R) + Slope sin(R) at the nearest row.
+/// pi / 128, the angle from one row to the next, in three parts.
+constexpr double Angle[] = {0x1.921fb54442d18p-6, 0x1.1a62633145c07p-60, -0x1.f1976b7ed8fbcp-116};
+
+/// An angle that is not negative, as a whole number of rows and a rest of at most pi / 256.
+template <typename V> struct Turn {
+  V Shifted; ///< Its last byte is the row.
+  Split<V> Rest;
+  Mask<V> IsUsual;
+  V Least; ///< In a result of this size, the error of `Rest` comes to 0.0003 ulp.
+};
+
+/// The rest errs by 2^-105 X.
+RCC_ON_VECTORS Turn<V> turnOf(V X) {
+  V Shifted = fused(X, 1 / Angle[0], Shifter), Count = Shifted - Shifter;
+  return {Shifted, longFused(Count, splat<V>(-Angle[1]), fused(Count, -Angle[0], X)), X < 0x1p32,
+          X * 0x1p-40};
+}
+
+/// This also takes larger angles, and those next to a zero. There glibc may err by more than it
+/// states, so only `rounded` has a use for it. The first count of rows may be one out.
+RCC_ON_VECTORS Turn<V> longTurnOf(V X) {
+  V Guess = fused(X, 1 / Angle[0], Shifter), Rough = Guess - Shifter;
+  V Shifted = fused(fused(Rough, -Angle[1], fused(Rough, -Angle[0], X)), 1 / Angle[0], Guess);
+  V Count = Shifted - Shifter;
+  Split<V> Second = exactProduct(Count, splat<V>(-Angle[1]));
+  Split<V> Rest = exactSum(fused(Count, -Angle[0], X), Second.High);
+  return {Shifted,
+          {Rest.High, fused(Count, -Angle[2], Rest.Low + Second.Low)},
+          X < 0x1p45,
+          X * 0x1p-90};
+}
+
+/// The sine of an angle `Ahead` rows on, as Height cos(R) + Slope sin(R).
 ///
-/// glibc's sin and cos err by "~0.55" ulp, and by 0.548 in the worst of their ranges. Here |R| is
-/// at most pi / 256, so the terms after the tangent are below 2^-12.7 of the result. Six roundings
-/// of them, and the series from R^8 on, cost 0.0012 ulp. R errs by 2^-105 |X|, which costs 0.0003
-/// ulp more, since results below 2^-40 |X| are left out.
-RCC_ON_VECTORS Estimate<V> wave(V X, unsigned Ahead) {
-  constexpr double AngleHigh = 0x1.921fb54442d18p-6, AngleLow = 0x1.1a62633145c07p-60; // pi / 128
+/// glibc's sin and cos err by "~0.55" ulp, and by 0.548 in the worst of their ranges. Here the
+/// terms after the tangent are below 2^-12.7 of the result. Six roundings of them, and the series
+/// from R^8 on, cost 0.0012 ulp.
+RCC_ON_VECTORS Estimate<V> wave(Turn<V> Given, unsigned Ahead) {
   constexpr double Odd[] = {-1. / 6, 1. / 120, -1. / 5040}, Even[] = {-1. / 2, 1. / 24, -1. / 720};
-  V Shifted = fused(X, 1 / AngleHigh, Shifter + Ahead), Count = Shifted - (Shifter + Ahead);
-  auto [R, Lost] = longFused(Count, splat<V>(-AngleLow), fused(Count, -AngleHigh, X));
-  Split<V> Height = lookUp<V>(Sines, bitsOf(Shifted));
-  Split<V> Slope = lookUp<V>(Sines, bitsOf(Shifted), TableRows / 4);
+  auto [R, Lost] = Given.Rest;
+  Split<V> Height = lookUp<V>(Sines, bitsOf(Given.Shifted), Ahead);
+  Split<V> Slope = lookUp<V>(Sines, bitsOf(Given.Shifted), Ahead + TableRows / 4);
   Split<V> Tangent = longFused(Slope.High, R, Height.High);
   V Small = fused(fused(-Height.High, R, Slope.High), Lost, fused(Slope.Low, R, Height.Low));
   V Z = R * R, Bend = fused(Slope.High * R, polynomial(Z, Odd), Height.High * polynomial(Z, Even));
   return {Tangent.High,
           fused(Z, Bend, Small + Tangent.Low),
-          (X < 0x1p32) & (magnitude(Tangent.High) >= X * 0x1p-40),
+          Given.IsUsual & (magnitude(Tangent.High) >= Given.Least),
           {leadingPlace(Tangent.High * 1.001), 0.052 * Ulp}};
 }
 
-RCC_ON_VECTORS Estimate<V> sine(V X) {
-  Estimate<V> Near = wave(magnitude(X), 0);
+/// `Given` is the turn of the magnitude of `X`.
+RCC_ON_VECTORS Estimate<V> sine(V X, Turn<V> Given) {
+  Estimate<V> Near = wave(Given, 0);
   Near.Scale = __builtin_elementwise_copysign(Near.Scale, X);
   return Near;
 }
 
-RCC_ON_VECTORS Estimate<V> cosine(V X) { return wave(magnitude(X), TableRows / 4); }
+RCC_ON_VECTORS Estimate<V> sine(V X) { return sine(X, turnOf(magnitude(X))); }
+RCC_ON_VECTORS Estimate<V> cosine(V X) { return wave(turnOf(magnitude(X)), TableRows / 4); }
+RCC_ON_VECTORS Estimate<V> longSine(V X) { return sine(X, longTurnOf(magnitude(X))); }
+RCC_ON_VECTORS Estimate<V> longCosine(V X) { return wave(longTurnOf(magnitude(X)), TableRows / 4); }
 
 } // namespace estimate
 } // namespace rcc::maths

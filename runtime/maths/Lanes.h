@@ -48,14 +48,14 @@ RCC_ON_VECTORS auto bitsOf(V X) {
   return __builtin_bit_cast(Bits, X);
 }
 
-RCC_ON_VECTORS bool isAll(V Lanes) { return __builtin_reduce_and(Lanes) < 0; }
-
 /// A bit for each lane of a mask that is not set.
 RCC_ON_VECTORS unsigned missingFrom(V Lanes) {
   using Flags = bool __attribute__((ext_vector_type(LaneCount<V>)));
   using Word = unsigned _BitInt(LaneCount<V>);
   return __builtin_bit_cast(Word, __builtin_convertvector(Lanes >= 0, Flags));
 }
+
+RCC_ON_VECTORS bool isAll(V Lanes) { return missingFrom(Lanes) == 0; }
 
 /// The power of two at or below the magnitude of `X`, which is 2^52 of its last places.
 RCC_ON_VECTORS V leadingPlace(V X) { return __builtin_bit_cast(V, bitsOf(X) & (0x7ffULL << 52U)); }

@@ -35,8 +35,8 @@ namespace inexact {
 
 RCC_ON_VECTORS Partial<V> exp(V X) { return approximate::exponential(X); }
 RCC_ON_VECTORS Partial<V> log(V X) { return approximate::logarithm(X); }
-RCC_ON_VECTORS Partial<V> sin(V X) { return rounded(estimate::sine(X)); }
-RCC_ON_VECTORS Partial<V> cos(V X) { return rounded(estimate::cosine(X)); }
+RCC_ON_VECTORS Partial<V> sin(V X) { return rounded(estimate::longSine(X)); }
+RCC_ON_VECTORS Partial<V> cos(V X) { return rounded(estimate::longCosine(X)); }
 RCC_ON_VECTORS Partial<V> power(V X, V Y) { return rounded(estimate::power(X, Y)); }
 
 template <typename V> static Partial<V> raiseTo(V X, double Y) {
@@ -80,31 +80,45 @@ RCC_ON_VECTORS Partial<V> dnorm(V X, V Mean, V Deviation) {
 
 template <typename V, auto Scalar, auto Exact, auto Inexact> struct Entries;
 
-/// The entry points of a function whose scalar routine takes `Number...`.
+/// The entry points of a function whose scalar routine takes `Number...`. Each jumps to a function
+/// for exact results or to one for the others, so that neither pays for the other's stack frame.
 template <typename V, typename... Number, double (*Scalar)(Number...), auto Exact, auto Inexact>
 struct Entries<V, Scalar, Exact, Inexact> {
   template <typename> using Lanes = V;
 
   /// A doubtful lane costs a mispredicted branch, so nothing else here may stall. The result is
   /// blended in, since a vector cannot be loaded straight after a store to one of its lanes.
-  [[gnu::always_inline]] static V completed(Partial<V> Result, Lanes<Number>... Given) {
+  [[gnu::always_inline]] static V redone(V Value, unsigned Left, Lanes<Number>... Given) {
     Mask<V> Numbers;
     for (int Lane = 0; Lane < LaneCount<V>; ++Lane)
       Numbers[Lane] = Lane;
-    if (unsigned Left = missingFrom(Result.IsUsual); Left != 0) [[unlikely]]
-      for (; Left != 0; Left &= Left - 1) {
-        const int Lane = __builtin_ctz(Left);
-        Result.Value = Numbers == Lane ? splat<V>(Scalar(Given[Lane]...)) : Result.Value;
-      }
-    return Result.Value;
+    for (; __builtin_expect(Left != 0, 0); Left &= Left - 1) {
+      const int Lane = __builtin_ctz(Left);
+      Value = Numbers == Lane ? splat<V>(Scalar(Given[Lane]...)) : Value;
+    }
+    return Value;
   }
 
-  /// Lanes differ in `IsExact` only if they belong to a loop around the vector.
-  [[gnu::always_inline]] static V inLanes(Lanes<Number>... Given, V IsExact) {
-    if (isAll(IsExact != 0))
-      return completed(HasExactLanes ? Exact(Given...) : Partial<V>{}, Given...);
-    auto [Value, IsUsual] = Inexact(Given...);
-    return completed({Value, IsUsual & (IsExact == 0)}, Given...);
+  [[gnu::noinline]] static V seldomRedone(V Value, unsigned Left, Lanes<Number>... Given) {
+    return redone(Value, Left, Given...);
+  }
+
+  /// `Loose` has a bit for each lane that need not be exact. Lanes differ in that only if they
+  /// belong to a loop around the vector.
+  template <bool AreAllExact>
+  [[gnu::always_inline]] static V compute(unsigned Loose, Lanes<Number>... Given) {
+    constexpr unsigned All = (1U << LaneCount<V>)-1;
+    if constexpr (AreAllExact) {
+      if (!HasExactLanes) [[unlikely]]
+        return seldomRedone(V{}, All, Given...);
+      auto [Value, IsSure] = Exact(Given...);
+      return redone(Value, missingFrom(IsSure), Given...);
+    } else {
+      auto [Value, IsUsual] = Inexact(Given...);
+      if (Loose == All && isAll(IsUsual)) [[likely]]
+        return Value;
+      return seldomRedone(Value, missingFrom(IsUsual) | (All ^ Loose), Given...);
+    }
   }
 
   [[gnu::noinline]] static double inexactOne(Number... Given) {
@@ -116,13 +130,31 @@ struct Entries<V, Scalar, Exact, Inexact> {
     return IsExact != 0 ? Scalar(Given...) : inexactOne(Given...);
   }
 
+  template <bool AreAllExact>
+  [[gnu::noinline]] static V whole(unsigned Loose, Lanes<Number>... Given) {
+    return compute<AreAllExact>(Loose, Given...);
+  }
+
+  static V inLanes(Lanes<Number>... Given, V IsExact) {
+    const unsigned Loose = missingFrom(IsExact != 0);
+    return Loose == 0 ? whole<true>(Loose, Given...) : whole<false>(Loose, Given...);
+  }
+
   template <typename> using Half = Four;
+
+  template <bool AreAllExact>
+  [[gnu::noinline]] static Four halved(Four *SecondResult, unsigned Loose, Half<Number>... First,
+                                       Half<Number>... Second) {
+    Pair Both = halvesOf(compute<AreAllExact>(Loose, joined(First, Second)...));
+    *SecondResult = Both.Second;
+    return Both.First;
+  }
 
   static Four inPairs(Four *SecondResult, Half<Number>... First, Four FirstExact,
                       Half<Number>... Second, Four SecondExact) {
-    Pair Both = halvesOf(inLanes(joined(First, Second)..., joined(FirstExact, SecondExact)));
-    *SecondResult = Both.Second;
-    return Both.First;
+    const unsigned Loose = missingFrom(joined(FirstExact, SecondExact) != 0);
+    return Loose == 0 ? halved<true>(SecondResult, Loose, First..., Second...)
+                      : halved<false>(SecondResult, Loose, First..., Second...);
   }
 };
 

@@ -201,6 +201,19 @@ TYPED_TEST(ExactLanes, TheMarginCoversBothErrors) {
   }
 }
 
+TEST(LongTurns, TakeLargeAnglesAndThoseNextToAZero) {
+  Random Source;
+  for (int Round = 0; Round < 20000; ++Round) {
+    const double Corner = std::round(Source.sized(0, 44)) * std::numbers::pi / 2;
+    const double X = Source.sign() * Source.oneOf({Source.sized(-9, 45), Corner});
+    for (auto [Near, Truth] : {std::pair(estimate::longSine(splat<Four>(X)), trueSin(X)),
+                               std::pair(estimate::longCosine(splat<Four>(X)), trueCos(X))}) {
+      ASSERT_NE(Near.IsUsual[0], 0) << std::hexfloat << X;
+      ASSERT_LE(distance(rounded(Near).Value[0], Truth), 0.6 * ulpOf(Truth)) << std::hexfloat << X;
+    }
+  }
+}
+
 TEST(Agreement, FindsALibraryThatIsSeldomAnUlpOff) {
   auto Sloppy = [](double X) {
     return std::bit_cast<std::uint64_t>(X) % 101 == 0 ? std::nextafter(std::exp(X), 0)
