@@ -5,11 +5,15 @@
 // A routine is one long chain of dependent steps, and four lanes leave the CPU waiting on it. So
 // two calls of a four-lane form become one of rcc_simd_exp_x4x2, which works on both vectors
 // together. LLVM cannot be asked for eight lanes instead: it takes that as leave to reorder sums.
+//
+// A call that is left scalar, and asks for R's bits, goes straight to the routine that R calls.
 #include "passes/VectorMaths.h"
 
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -96,13 +100,56 @@ struct PairCalls : PassInfoMixin<PairCalls> {
   }
 };
 
+/// What R calls with the same arguments, but for the last. It is empty if there is no such routine.
+StringRef scalarRoutineOf(const Function &F) {
+  return StringSwitch<StringRef>(F.getName())
+      .Case("rcc_simd_exp", "exp")
+      .Case("rcc_simd_log", "log")
+      .Case("rcc_simd_sin", "sin")
+      .Case("rcc_simd_cos", "cos")
+      .Cases({"rcc_simd_power", "rcc_simd_raise"}, "R_pow")
+      .Default({});
+}
+
+struct CallScalarRoutines : PassInfoMixin<CallScalarRoutines> {
+  static PreservedAnalyses run(Function &F, FunctionAnalysisManager & /*Analyses*/) {
+    for (Instruction &I : make_early_inc_range(instructions(F))) {
+      Function *Callee = calleeOf(I);
+      if (!Callee || !hasVectorForms(*Callee) || scalarRoutineOf(*Callee).empty())
+        continue;
+      SmallVector<Value *> Arguments(cast<CallInst>(I).args());
+      auto *IsExact = dyn_cast<ConstantFP>(Arguments.pop_back_val());
+      if (!IsExact || IsExact->isZero())
+        continue;
+      FunctionCallee Routine = F.getParent()->getOrInsertFunction(
+          scalarRoutineOf(*Callee),
+          FunctionType::get(I.getType(), SmallVector<Type *>(Arguments.size(), I.getType()),
+                            false));
+      CallInst *Direct = IRBuilder<>(&I).CreateCall(Routine, Arguments);
+      Direct->addFnAttr(Attribute::NoBuiltin); // LLVM might merge two calls into sincos().
+      I.replaceAllUsesWith(Direct);
+      I.eraseFromParent();
+    }
+    return PreservedAnalyses::allInSet<CFGAnalyses>();
+  }
+};
+
+template <typename Pass> void runLast(PassBuilder &Builder) {
+  Builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
+        Passes.addPass(createModuleToFunctionPassAdaptor(Pass()));
+      });
+}
+
 } // namespace
 
 void offerVectorMaths(Module &Module, const TargetMachine &Machine, TargetLibraryInfoImpl &Library,
                       PassBuilder &Builder) {
+  if (none_of(Module, hasVectorForms))
+    return;
+  runLast<CallScalarRoutines>(Builder);
   const MCSubtargetInfo &CPU = *Machine.getMCSubtargetInfo();
-  if (!Module.getTargetTriple().isX86() || !CPU.checkFeatures("+avx2,+fma") ||
-      none_of(Module, hasVectorForms))
+  if (!Module.getTargetTriple().isX86() || !CPU.checkFeatures("+avx2,+fma"))
     return;
   const bool HasEight = CPU.checkFeatures("+avx512f,+avx512dq");
   for (Function &F : Module) {
@@ -117,10 +164,7 @@ void offerVectorMaths(Module &Module, const TargetMachine &Machine, TargetLibrar
     return;
   Builder.registerVectorizerStartEPCallback(
       [](FunctionPassManager &Passes, OptimizationLevel) { Passes.addPass(InterleaveCalls()); });
-  Builder.registerOptimizerLastEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
-        Passes.addPass(createModuleToFunctionPassAdaptor(PairCalls()));
-      });
+  runLast<PairCalls>(Builder);
 }
 
 } // namespace rcc

@@ -9,6 +9,7 @@
 
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 #include <cmath>
@@ -74,7 +75,7 @@ unsigned registerLanes(const TargetTransformInfo &Target, LLVMContext &Context) 
 class Model {
 public:
   Model(const Plan &Made, FunctionAnalysisManager &Analyses)
-      : Made(Made), Loop(Made.Loop), F(*Loop.Whole->getHeader()->getParent()),
+      : Made(Made), Loop(Made.Loop), F(*Loop.Whole->getHeader()->getParent()), Analyses(Analyses),
         Frequencies(Analyses.getResult<BlockFrequencyAnalysis>(F)),
         Evolution(Analyses.getResult<ScalarEvolutionAnalysis>(F)),
         RegisterLanes(registerLanes(Made.Target, F.getContext())) {}
@@ -214,7 +215,7 @@ private:
     };
     return Around.isInnermost() && Around.getExitingBlock() &&
            Evolution.hasLoopInvariantBackedgeTakenCount(&Around) &&
-           none_of(Around.getHeader()->phis(), IsInOrder) &&
+           none_of(Around.getHeader()->phis(), IsInOrder) && !callsRoutineInArm(Around, Analyses) &&
            none_of(Around.blocks(),
                    [&](const BasicBlock *Block) { return any_of(*Block, IsObstacle); });
   }
@@ -329,12 +330,28 @@ private:
   const Plan &Made;
   const Body &Loop;
   Function &F;
+  FunctionAnalysisManager &Analyses;
   const BlockFrequencyInfo &Frequencies;
   ScalarEvolution &Evolution;
   const unsigned RegisterLanes;
 };
 
 } // namespace
+
+bool callsRoutineInArm(const Loop &Around, FunctionAnalysisManager &Analyses) {
+  Function &F = *Around.getHeader()->getParent();
+  auto CallsRoutine = [&](const Instruction &I) {
+    const auto *Call = dyn_cast<CallInst>(&I);
+    return Call && Call->getCalledFunction() && !Around.hasLoopInvariantOperands(Call) &&
+           Analyses.getResult<TargetLibraryAnalysis>(F).isFunctionVectorizable(
+               Call->getCalledFunction()->getName());
+  };
+  const BasicBlock *Latch = Around.getLoopLatch();
+  return Latch && any_of(Around.blocks(), [&](const BasicBlock *Block) {
+           return any_of(*Block, CallsRoutine) &&
+                  !Analyses.getResult<DominatorTreeAnalysis>(F).dominates(Block, Latch);
+         });
+}
 
 Estimate estimate(const Plan &Made, FunctionAnalysisManager &Analyses) {
   return Model(Made, Analyses).best();

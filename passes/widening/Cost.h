@@ -13,4 +13,9 @@ struct Estimate {
 
 Estimate estimate(const Plan &Made, llvm::FunctionAnalysisManager &Analyses);
 
+/// Whether some rounds of the loop call a vector routine, and others do not. LLVM's vectoriser
+/// would call it for all lanes, even if none wants it, and on numbers that may be outside its
+/// range.
+bool callsRoutineInArm(const llvm::Loop &Around, llvm::FunctionAnalysisManager &Analyses);
+
 } // namespace rcc::widening

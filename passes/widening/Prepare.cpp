@@ -6,6 +6,7 @@
 // Nothing here changes what the function does, whether or not it is widened afterwards.
 #include "passes/widening/Prepare.h"
 
+#include "passes/widening/Cost.h"
 #include "passes/widening/Marks.h"
 
 #include "llvm/Analysis/InlineCost.h"
@@ -169,7 +170,8 @@ bool prepare(Function &F, FunctionAnalysisManager &Analyses, bool TakesAll) {
     return false;
   Analyses.invalidate(F, SROAPass(SROAOptions::ModifyCFG).run(F, Analyses));
   SmallVector<Loop *> Loops = markedLoops(F, Analyses);
-  if (!TakesAll && none_of(Loops, needsWidening))
+  auto HasCostlyArm = [&](const Loop *Whole) { return callsRoutineInArm(*Whole, Analyses); };
+  if (!TakesAll && none_of(Loops, needsWidening) && none_of(Loops, HasCostlyArm))
     return false;
   inlineCalls(Loops);
   Analyses.invalidate(F, PreservedAnalyses::none());
