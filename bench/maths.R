@@ -2,7 +2,8 @@
 #
 # Each function is tried on a million arguments from its whole range, and a million from the part
 # that programs mostly use, which are also the ones timed. `ulp` is the largest distance from R's
-# own result, in units of its last place; `true_ulp` is that from the C library's long double one.
+# own result under `math = "accurate"`, in units of its last place; `true_ulp` is that from the C
+# library's long double one. exact.R checks that "exact" has no such distance.
 library(rccjit)
 
 here <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
@@ -22,7 +23,7 @@ angles <- function() {
 }
 raised_to <- function(y) {
   widest <- 2^(runif(n, -1074, 1024) / abs(y))
-  list(function(x, y) x^y, 4L, list(runif(n, 0, 20), y), list(widest, y))
+  list(function(x, y) x^y, 5L, list(runif(n, 0, 20), y), list(widest, y))
 }
 
 # The expression, its number in maths.c, the usual arguments, and those of the whole range.
@@ -34,6 +35,7 @@ cases <- list(
   log = list(
     function(x, y) log(x), 1L, one(runif(n, 0, 20)), one(sample(c(any_size(), near_one()), n))
   ),
+  `log near 1` = list(function(x, y) log(x), 1L, one(runif(n, 0.95, 1.05)), one(near_one())),
   sin = list(function(x, y) sin(x), 2L, one(runif(n, -10, 10)), angles()),
   cos = list(function(x, y) cos(x), 3L, one(runif(n, -10, 10)), angles()),
   `x^y` = list(
@@ -42,8 +44,8 @@ cases <- list(
   ),
   `x^3` = raised_to(3),
   `x^-1.5` = raised_to(-1.5),
-  pnorm = list(function(x, y) pnorm(x), 5L, one(rnorm(n)), one(runif(n, -39, 9))),
-  dnorm = list(function(x, y) dnorm(x), 6L, one(rnorm(n)), one(runif(n, -39, 39)))
+  pnorm = list(function(x, y) pnorm(x), 6L, one(rnorm(n)), one(runif(n, -39, 9))),
+  dnorm = list(function(x, y) dnorm(x), 7L, one(rnorm(n)), one(runif(n, -39, 39)))
 )
 
 ulp_of <- function(x) 2^pmax(floor(log2(abs(x))) - 52, -1074)
@@ -62,33 +64,27 @@ errors <- function(f, g, number, given) {
   )
 }
 
-# Nanoseconds for each element of a vector that fits the cache, with the given `math`. Storing an
-# element of `x` keeps each pass from being a repeat of the last.
-time_of <- function(f, given, math) {
-  size <- 2000L
-  times <- 100L
-  given <- lapply(given, head, size)
-  g <- jit(strict = TRUE, math = math, eval(bquote(function(x, y, times) {
-    result <- numeric(length(x))
-    for (k in seq_len(times)) {
-      x[1L] <- x[k]
-      result[] <- .(body(f))
-    }
-    result
-  })))
-  min(replicate(100L, {
-    start <- Sys.time()
-    g(given[[1L]], given[[2L]], times)
-    as.numeric(Sys.time() - start, units = "secs")
-  })) * 1e9 / (times * size)
+# Nanoseconds for each element. The vector fits the cache, but is too long for the CPU to learn its
+# branches by heart.
+times_of <- function(number, given) {
+  size <- 50000L
+  passes <- 20L
+  x <- head(given[[1L]], size)
+  y <- rep_len(given[[2L]], size)
+  ways <- c(scalar_ns = 0L, exact_ns = 1L, accurate_ns = 2L)
+  seconds <- replicate(20L, vapply(ways, function(way) {
+    start <- native$cpu_seconds()
+    native$sweep(x, x, y, number, way, passes)
+    native$cpu_seconds() - start
+  }, 0))
+  apply(seconds, 1L, min) * 1e9 / (passes * size)
 }
 
 rows <- lapply(cases, function(case) {
   f <- case[[1L]]
-  g <- jit(f, strict = TRUE)
+  g <- jit(f, strict = TRUE, math = "accurate")
   worst <- pmax(errors(f, g, case[[2L]], case[[3L]]), errors(f, g, case[[2L]], case[[4L]]))
-  modes <- c(scalar_ns = "exact", vector_ns = "accurate")
-  times <- vapply(modes, time_of, 0, f = f, given = case[[3L]])
-  c(worst, times, speedup = times[[1L]] / times[[2L]])
+  times <- times_of(case[[2L]], case[[3L]])
+  c(worst, times, exact = times[[1L]] / times[[2L]], accurate = times[[1L]] / times[[3L]])
 })
-print(signif(do.call(rbind, rows), 3L))
+print(signif(do.call(rbind, rows), 3L), width = 100L)
