@@ -18,9 +18,11 @@ struct Entry {
 
   Region plan(const char *Prefix, bool ForDevice = false) {
     FrameObserver Values(Frame, Around, {});
-    return buildRegion(
-        Code.Whole, Code.function().Points.front(), Values,
-        {.StackLimit = Task(nullptr).stack_limit, .Prefix = Prefix, .ForDevice = ForDevice});
+    return buildRegion(Code.Whole, Code.function().Points.front(), Values,
+                       {.Math = ForDevice ? MathMode::Accurate : Code.Owner.Options.Math,
+                        .StackLimit = Task(nullptr).stack_limit,
+                        .Prefix = Prefix,
+                        .ForDevice = ForDevice});
   }
 
   Scopes Around;

@@ -433,6 +433,8 @@ Observed FrameObserver::observe(const Place &Where) {
   Now.IsTable = Seen.IsTable;
   Now.IsCostlyToExpand = isCostlyToExpand(Seen);
   Now.Text = Seen.Text;
+  Now.Hint = {static_cast<double>(Seen.Length), static_cast<double>(Seen.Rows),
+              static_cast<double>(Seen.Columns), Seen.Number};
   if (Seen.Body)
     Now.Code = Frame.Code->Owner.keep(Seen.Body);
   if (Seen.Is == Observed::Dots) {

@@ -15,7 +15,7 @@ struct Target;
 struct Settings {
   bool IsStrict = false;
   bool IsParallel = true;
-  MathMode Math = MathMode::Accurate;
+  MathMode Math = MathMode::Exact;
   SEXP Callbacks = R_NilValue;          ///< Prototypes, by the names of functions.
   std::shared_ptr<const Target> Device; ///< Null for the CPU.
 };

@@ -76,6 +76,10 @@ struct Observed {
   bool IsArgument = false;       ///< The binding is still the promise that the call made.
   Handle Code = nullptr;
   std::string Text;
+  /// What its slot holds this time. That is no part of the key, and may only guide a choice.
+  struct {
+    double Length = 0, Rows = 0, Columns = 0, Number = 0;
+  } Hint;
 };
 
 class Observer {
@@ -205,7 +209,7 @@ struct Site {
 };
 
 struct RegionOptions {
-  MathMode Math = MathMode::Accurate;
+  MathMode Math = MathMode::Exact;
   bool MakesKernels = true;
   std::set<Speculation> Refuted;
   const char *StackLimit = nullptr; ///< The front end gives up rather than recurse below this.

@@ -211,3 +211,5 @@ RCC_INLINE double rcc_pmax(double a, double b) { return rcc_is_nan(b) || b > a ?
 RCC_INLINE double rcc_narrow(long double total) {
   return total > __DBL_MAX__ ? RCC_INF : total < -__DBL_MAX__ ? -RCC_INF : (double)total;
 }
+
+RCC_INLINE double rcc_extended_sqrt(long double x) { return (double)__builtin_sqrtl(x); }

@@ -53,7 +53,8 @@ void totalRows(double *Totals, const double *X, rcc_index Rows, rcc_index Column
 } // namespace
 
 std::vector<HostSymbol> numericSymbols() {
-  std::vector<HostSymbol> Symbols = {RCC_HOST_SYMBOL(rcc_row_totals),
+  std::vector<HostSymbol> Symbols = {RCC_HOST_SYMBOL(rcc_add_terms),
+                                     RCC_HOST_SYMBOL(rcc_row_totals),
                                      hostSymbol("rcc_fractional_modulo", fractionalModulo),
                                      hostSymbol("rcc_fractional_quotient", fractionalQuotient)};
   llvm::append_range(Symbols, mathsSymbols());

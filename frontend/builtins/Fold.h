@@ -21,9 +21,23 @@ Tuple fold(Lowering &L, const Value &X, const Fold &How);
 /// For each of `Count` tests, whether any element passes it.
 Fold anyOf(ir::Builder &B, std::size_t Count, std::function<Tuple(Val)> Tests);
 
-enum class Total : std::uint8_t { Sum, Mean };
+/// The running results of a fold.
+class Accumulators {
+public:
+  Accumulators(ir::Builder &B, const Fold &How);
 
-/// sum(X) or mean(X), as a double that agrees with R's.
-Val accurateTotal(Lowering &L, const Value &X, Total Wanted);
+  Tuple read() const;
+  void include(const Tuple &Part) const;
+  /// For the loop that includes parts, so that it may become a reduce kernel.
+  ir::Reduction describe() const;
+
+private:
+  ir::Builder &B;
+  const Fold &How;
+  std::vector<ir::Op *> Variables;
+};
+
+/// Whether a reduction here is not worth a kernel. On a device any is, so that its data can stay.
+bool isTooLight(const Lowering &L);
 
 } // namespace rcc

@@ -19,7 +19,7 @@ LowerFunction lowerMaths, lowerPower, lowerDnorm, lowerPnorm, lowerRounding, low
     lowerParallelExtreme;
 // Reductions.cpp
 LowerFunction lowerSum, lowerMean, lowerProd, lowerExtreme, lowerWhichExtreme, lowerAnyAll,
-    lowerRange, lowerCovariance, lowerCumulative, lowerWhich, lowerTabulate;
+    lowerRange, lowerCovariance, lowerDeviation, lowerCumulative, lowerWhich, lowerTabulate;
 // Searching.cpp
 LowerFunction lowerOrder, lowerMedian, lowerMatch, lowerIntervals;
 // Sequences.cpp

@@ -1,6 +1,6 @@
 // Matrices.cpp: making, transposing and multiplying matrices.
-#include "frontend/builtins/Fold.h"
 #include "frontend/builtins/Kinds.h"
+#include "frontend/builtins/Totals.h"
 #include "frontend/lower/Dimensions.h"
 #include "frontend/lower/Subscripts.h"
 
@@ -188,14 +188,15 @@ Value lowerRowTotals(Lowering &L, const Invocation &Call) {
   Value X = Call.numbers("x");
   if (Builder &B = L.B; L.Options.ForDevice) {
     X = completed(L, X);
-    const Total Wanted = requireFlag(L, Call["averages"]).is(1) ? Total::Mean : Total::Sum;
+    const Total Wanted = requireFlag(L, Call["averages"]).is(1) ? Total::Average : Total::Sum;
     return computed(L, RCC_DOUBLE, {X.Size.Rows}, [&](Position Row) {
       auto At = [&](Position Where) {
         return asDouble(B, elementAt(B, X, cellAt(B, X.Size, Row.Linear, Where.Linear)));
       };
-      return accurateTotal(L, lazy(L, B.index(RCC_DOUBLE), {X.Size.Columns}, X, At), Wanted);
+      return totalOf(L, lazy(L, B.index(RCC_DOUBLE), {X.Size.Columns}, X, At), Wanted);
     });
   }
+  requireExtended(L);
   return resultOfRoutine(
       L, rt::RowTotals, RCC_DOUBLE, {X.Size.Rows},
       {doublesOf(L, X), X.Size.Rows, X.Size.Columns, requireFlag(L, Call["averages"])});

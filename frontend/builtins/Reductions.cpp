@@ -1,6 +1,7 @@
 // Reductions.cpp: sums, extremes, running totals and counts.
 #include "frontend/builtins/Fold.h"
 #include "frontend/builtins/Lower.h"
+#include "frontend/builtins/Totals.h"
 #include "frontend/lower/Subscripts.h"
 
 #include <cmath>
@@ -131,7 +132,7 @@ Value sumOf(Lowering &L, const Value &X) {
   Builder &B = L.B;
   if (X.widestType() < RCC_DOUBLE)
     return scalar(B, integerSum(L, X), RCC_INTEGER);
-  Val Sum = accurateTotal(L, X, Total::Sum);
+  Val Sum = totalOf(L, X, Total::Sum);
   L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.call(rt::FitsInteger, {Sum})),
           "overflows an integer");
   return registers(B, {Sum}, arithmeticTag(B, X.Tag, X.Tag), {B.index(1)});
@@ -139,6 +140,7 @@ Value sumOf(Lowering &L, const Value &X) {
 
 Value productOf(Lowering &L, const Value &X) {
   Builder &B = L.B;
+  requireExtended(L);
   Tuple Product = fold(L, X,
                        {{B.real(1, Type::Extended)},
                         [&](Val Item, Val) { return Tuple{represent(B, Item, Type::Extended)}; },
@@ -215,35 +217,28 @@ Value lowerMean(Lowering &L, const Invocation &Call) {
   Value Flag = Call.numbers("na.rm");
   L.guard(B.equal(Flag.Tag, RCC_LOGICAL), "passes mean() an `na.rm` that is not logical");
   Value X = withoutMissing(L, Call.numbers("x"), requireFlag(L, Flag));
-  return scalar(B, accurateTotal(L, X, Total::Mean), RCC_DOUBLE);
+  return scalar(B, totalOf(L, X, Call.Row.Name == "mean" ? Total::Mean : Total::Average),
+                RCC_DOUBLE);
 }
 
-// The products are added in long double, as R adds them, since they may cancel.
+// Of vectors of doubles, which the prelude has checked. Without `y`, it is the variance.
 Value lowerCovariance(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
-  Value X = completed(L, Call.numbers("x")), Y = completed(L, Call.numbers("y"));
-  if (X.Size.isMatrix() || Y.Size.isMatrix())
-    L.giveUp("takes the covariance of a matrix");
-  Val Length = X.Size.Length;
-  L.guard(B.both(B.equal(Length, Y.Size.Length), B.less(B.index(1), Length)),
-          "takes the covariance of vectors that differ in length, or are too short");
-  Val MeanOfX = accurateTotal(L, X, Total::Mean), MeanOfY = accurateTotal(L, Y, Total::Mean);
-  auto Deviation = [&](Val Item, Val Mean) {
-    return B.subtract(represent(B, Item, Type::Extended), B.convert(Mean, Type::Extended));
-  };
-  Val Sum = fold(
-      L, X,
-      {{B.real(0, Type::Extended)},
-       [&](Val Item, Val Index) {
-         return Tuple{B.multiply(Deviation(Item, MeanOfX),
-                                 Deviation(elementAt(B, Y, linear(Index)), MeanOfY))};
-       },
-       [&](const Tuple &Earlier, const Tuple &Later) { return Tuple{B.add(Earlier[0], Later[0])}; },
-       false})[0];
-  Sum = B.add(Sum, B.real(0, Type::Extended));
-  Val Result = B.convert(B.divide(Sum, B.convert(B.add(Length, -1), Type::Extended)), Type::Double);
-  L.guard(B.call(rt::IsFinite, Result), "has a covariance that is not finite");
-  return scalar(B, Result, RCC_DOUBLE);
+  if (!Call.has("y"))
+    return scalar(B, totalOf(L, Call.numbers("x"), Total::Variance), RCC_DOUBLE);
+  const Value X = completed(L, Call.numbers("x")), Y = completed(L, Call.numbers("y"));
+  return scalar(B, B.convert(extendedCovariance(L, X, Y), Type::Double), RCC_DOUBLE);
+}
+
+// What cor() divides by. Unlike sd(), it takes the root before it rounds to a double.
+Value lowerDeviation(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  const Value X = completed(L, Call.numbers("x"));
+  const Val Variance = extendedCovariance(L, X, X);
+  return scalar(B,
+                L.Options.ForDevice ? B.call(rt::Sqrt, B.convert(Variance, Type::Double))
+                                    : B.call(rt::ExtendedSqrt, Variance),
+                RCC_DOUBLE);
 }
 
 Value lowerExtreme(Lowering &L, const Invocation &Call) {
@@ -270,6 +265,8 @@ Value lowerCumulative(Lowering &L, const Invocation &Call) {
                      ? B.constant(Type::Int, static_cast<std::int64_t>(std::clamp<double>(
                                                  Start, -ir::IntMax, ir::IntMax)))
                      : B.real(Start, std::isfinite(Start) ? Type::Extended : Type::Double);
+  if (Identity.type() == Type::Extended)
+    requireExtended(L);
   Storage *Totals = allocate(L, Result, X.Size.Length);
   ir::Op *Total = B.variable(Identity.type(), "running");
   B.write(Total, Identity);

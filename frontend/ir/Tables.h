@@ -54,7 +54,7 @@ constexpr bool isFloating(Type Ty) { return Ty == Type::Double || Ty == Type::Ex
 constexpr bool isReal(Type Ty) { return isIntegral(Ty) || Ty == Type::Double; }
 /// Too large to be passed to a kernel.
 constexpr bool isWide(Type Ty) {
-  return Ty == Type::Extended || Ty == Type::Sum || Ty == Type::Peak;
+  return Ty == Type::Extended || Ty == Type::Sum || Ty == Type::Sums || Ty == Type::Peak;
 }
 
 // ---- Operations

@@ -32,8 +32,9 @@ bool areEqual(const Op *A, const Op *C, const EqualLengths &Equal) {
 }
 
 std::size_t sumsIn(const Op &Loop) {
-  return llvm::count_if(Loop.Bodies[0]->Ops,
-                        [](const Op *Each) { return Each->is(Opcode::Write); });
+  return llvm::count_if(Loop.Bodies[0]->Ops, [](const Op *Each) {
+    return Each->is(Opcode::Write) && Each->Operands[1]->Symbol != rt::SumExtra;
+  });
 }
 
 /// Whether SpreadSums could put four copies of it side by side.
@@ -94,6 +95,8 @@ private:
                (Each.Operands[1] != Loop.Facts->Counter || !isUnseen(*Each.Operands[0]));
       if (Each.is(Opcode::Read) || Each.is(Opcode::Write))
         return Each.Operands[0]->Ty != Type::Sum;
+      if (Each.is(Opcode::Variable))
+        return Each.Ty != Type::Sum;
       if (Each.is(Opcode::Guard) || Each.is(Opcode::Poll))
         return !mayLeaveEarlier(Each);
       if (Each.is(Opcode::Loop)) // A long sum is a loop over blocks.

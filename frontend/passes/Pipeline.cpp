@@ -41,8 +41,8 @@ constexpr Pass Pipeline[] = {
     {"prefetch", prefetch, Pass::Cpu},
     {"mark-independent-loops", markIndependentLoops},
     {"collapse-nests", collapseNests, Pass::Device},  // This and the next read the marks.
-    {"spread-sums", spreadSums},
-    {"remove-dead-exits", removeDeadExits},           // The sums that have become chains.
+    {"spread-sums", spreadSums, Pass::Cpu},
+    {"remove-dead-exits", removeDeadExits},           // What only a sum's first loop used.
     {"fail-at-random", failAtRandom},                 // Last, so that it changes no decision.
 };
 // clang-format on

@@ -5,10 +5,11 @@
 //
 // Lowering adds one term in each iteration. Usually that loop is unrolled here into the four lanes
 // of rcc_sum.h. But if neighbouring iterations of an independent loop around it read neighbouring
-// elements, the lanes are better spent on that loop, and the sum becomes one chain of two doubles.
+// elements, the lanes are better spent on that loop, and the sum stays one chain.
 // The choice depends on the code alone, so a sum is the same whichever iterations run in lanes.
 #include "frontend/passes/Rewrite.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 namespace rcc {
@@ -23,7 +24,8 @@ namespace {
 constexpr std::int64_t Lanes = 4;
 
 bool addsTerm(const Op *Each) {
-  return Each->is(Opcode::Write) && Each->Operands[1]->Symbol == rt::SumOne;
+  return Each->is(Opcode::Write) &&
+         llvm::is_contained({rt::SumOne, rt::SumSize, rt::SumExtra}, Each->Operands[1]->Symbol);
 }
 
 Op *termOf(const Op &Write) { return Write.Operands[1]->Operands[1]; }
@@ -59,52 +61,38 @@ public:
     auto Advances = [&](const Op *Each) {
       return Each->is(Opcode::Load) && strideOf(*Each->Operands[1], Outer) != 0;
     };
-    auto IsWhole = [&](const Op *Write) { return Write->Operands[0]->Parent == &Home; };
     return Outer.Bodies[0]->contains(Loop) && llvm::any_of(Body.Ops, Advances) &&
-           llvm::all_of(Writes, IsWhole) && suitsLanes(*Outer.Bodies[0], Outer);
+           !Outer.Facts->Reduces && suitsLanes(*Outer.Bodies[0], Outer);
   }
 
-  void makeChains() {
-    for (Op *Write : Writes)
-      makeChain(*Write);
+  /// Only now is it known what fusion has made of the terms.
+  void noteSigns() {
+    for (const Op *Write : Writes)
+      if (Op &Step = *Write->Operands[1];
+          Step.Symbol == rt::SumOne && ir::isNeverNegative(*termOf(*Write)))
+        Step.Symbol = rt::SumSize;
   }
 
+  /// Each of its sums starts empty.
   void unroll() {
     insertOps(B, Home, positionOf(Loop), [&] {
+      for (const Op *Write : Writes)
+        if (Op *&Wide = InLanes[Write->Operands[0]]; !Wide)
+          B.write(Wide = B.variable(Type::Sums, "lanes"), B.name(rt::EmptySums));
       const Val Count = anyValue(Loop.Operands[0]), Bits = B.index(2);
       const Val Groups = B.call(rt::HighBits, {Count, Bits}, ir::Range::lengths());
       const Val Rest = B.call(rt::LowBits, {Count, Bits}, {0, Lanes - 1});
       const Val Done = B.multiply(Groups, B.index(Lanes));
       emitLoopLike(B, Loop, Groups,
                    [&](Val Group) { emitGroup(B.multiply(Group, B.index(Lanes)), Lanes); });
+      for (auto [Chain, Wide] : InLanes)
+        B.write(Chain, B.call(rt::SumAcross, B.read(Wide, {})));
       emitLoopLike(B, Loop, Rest, [&](Val Step) { emitGroup(B.add(Done, Step), 1); });
     });
     llvm::erase(Home.Ops, &Loop);
   }
 
 private:
-  void makeChain(Op &Write) {
-    Op *Sum = Write.Operands[0], *Value = nullptr, *Error = nullptr;
-    insertOps(B, Home, positionOf(Loop), [&] {
-      B.write(Value = B.variable(Type::Double, "total"), B.real(0));
-      B.write(Error = B.variable(Type::Double, "error"), B.real(0));
-    });
-    insertOps(B, Body, positionOf(Write), [&] {
-      const Val Old = B.read(Value, {}), Term = anyValue(termOf(Write));
-      const Val Lost =
-          B.call(ir::isNeverNegative(*Term.Def) ? rt::LostInSizes : rt::LostInSum, {Old, Term});
-      B.write(Error, B.add(B.read(Error, {}), Lost));
-      B.write(Value, B.add(Old, Term));
-    });
-    llvm::erase(Body.Ops, &Write);
-    for (Op *Each : std::vector(Home.Ops))
-      if (Each->Symbol == rt::SumAcross && Each->Operands[0]->Operands[0] == Sum)
-        insertOps(B, Home, positionOf(*Each), [&] {
-          Each->Symbol = rt::SumOf;
-          Each->Operands = {B.read(Value, {}).Def, B.read(Error, {}).Def};
-        });
-  }
-
   /// All loads come before all stores, so that LLVM need not know the vectors to be apart.
   void emitGroup(Val First, std::int64_t Width) {
     std::vector<Copier> Copiers;
@@ -115,13 +103,12 @@ private:
       if (Each->is(Opcode::Poll))
         B.emit(Opcode::Poll, Type::Void)->GuardNumber = Each->GuardNumber;
     for (const Op *Write : Writes) {
-      std::vector<Val> Arguments = {B.read(Write->Operands[0], {})};
+      Op *Sum = Width == 1 ? Write->Operands[0] : InLanes.lookup(Write->Operands[0]);
+      std::vector<Val> Arguments = {B.read(Sum, {})};
       for (Copier &Copy : Copiers)
         Arguments.push_back(Copy(termOf(*Write)));
-      const rt::Symbol Step = Width == 1                             ? rt::SumOne
-                              : ir::isNeverNegative(*termOf(*Write)) ? rt::SumFourSizes
-                                                                     : rt::SumFour;
-      B.write(Write->Operands[0], B.call(Step, Arguments));
+      const rt::Symbol Step = Write->Operands[1]->Symbol;
+      B.write(Sum, B.call(Width == 1 ? Step : ir::infoOf(Step).InLanes, Arguments));
     }
     std::vector<std::array<Val, 3>> Stores;
     for (const Op *Each : Body.Ops)
@@ -137,6 +124,7 @@ private:
   Op &Loop;
   ir::Block &Body, &Home;
   llvm::SmallVector<Op *> Writes;
+  llvm::MapVector<Op *, Op *> InLanes; ///< The variable for each sum while it has four lanes.
 };
 
 } // namespace
@@ -154,7 +142,9 @@ void spreadSums(RegionIR &IR) {
     const bool IsChain =
         llvm::any_of(Independent, [&](const Op *Outer) { return Sum.gainsFromLanesOf(*Outer); });
     IR.Result.Sites[Loop->Facts->Site].UsesLanes = !IsChain;
-    IsChain ? Sum.makeChains() : Sum.unroll();
+    Sum.noteSigns();
+    if (!IsChain)
+      Sum.unroll();
   }
 }
 

@@ -13,6 +13,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Scalar/ADCE.h"
 #include "llvm/Transforms/Scalar/CorrelatedValuePropagation.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/JumpThreading.h"
@@ -117,6 +118,7 @@ void tidy(Function &F, FunctionAnalysisManager &Analyses) {
   Passes.addPass(JumpThreadingPass()); // R's `&&` yields TRUE, FALSE or NA, which is then tested.
   Passes.addPass(SimplifyCFGPass());
   Passes.addPass(InstCombinePass());
+  Passes.addPass(ADCEPass()); // The parts of a compensated sum that nothing asks for.
   Passes.addPass(createFunctionToLoopPassAdaptor(std::move(Loops), /*UseMemorySSA=*/true));
   Passes.run(F, Analyses);
 }

@@ -20,11 +20,11 @@
 #' @param strict If `TRUE`, calling the result signals an error of class `rcc_unsupported` instead
 #'   of falling back to the interpreter.
 #' @param math How results may be rounded.
-#'   * `"exact"`: identical to the interpreter's.
+#'   * `"exact"`: identical to the interpreter's. This is the default on the CPU.
 #'   * `"accurate"`: arithmetic, and maths on single numbers, are identical. `exp()`, `log()`,
 #'     `sin()`, `cos()` and `^` of 64 or more elements may differ by 2 units in the last place, and
 #'     `pnorm()` and `dnorm()` by 1e-14. `sum()`, `mean()` and `var()` agree to 1e-13, and matrix
-#'     products are as accurate as a BLAS.
+#'     products are as accurate as a BLAS. This is the default on a device.
 #'   * `"fast"`: operations may also be reordered and fused.
 #' @param parallel Whether threads may be used. Results never depend on it. See [set_threads()].
 #' @param device Where loops with independent iterations, and whole-vector expressions, run:
@@ -48,15 +48,15 @@
 #' fast <- jit(count_steps)
 #' fast(27)
 #' @export
-jit <- function(f, ..., strict = FALSE, math = "accurate", parallel = TRUE, device = "cpu",
-                callbacks = list()) {
+jit <- function(f, ..., strict = FALSE, math = if (all(device == "cpu")) "exact" else "accurate",
+                parallel = TRUE, device = "cpu", callbacks = list()) {
   check_supplied(missing(f), "f")
   if (typeof(f) != "closure") stop_argument("f", "a function written in R", f, sys.call())
   check_dots_empty(...names(), ...length())
   check_flag(strict, "strict")
-  check_choice(math, "math", math_modes)
   check_flag(parallel, "parallel")
   device <- check_devices(device)
+  check_choice(math, "math", math_modes)
   check_callbacks(callbacks)
 
   # This environment, and the shape of the body below, are what a saved function holds.

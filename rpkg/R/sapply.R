@@ -16,14 +16,14 @@
 #' dim(ranges)
 #' @export
 jit_sapply <- function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE, # nolint: object_name_linter.
-                       .device = "cpu", .math = "accurate") {
+                       .device = "cpu", .math = if (all(.device == "cpu")) "exact" else "accurate") {
   check_supplied(missing(X), "X")
   check_supplied(missing(FUN), "FUN")
   fun <- match.fun(FUN)
   if (!identical(simplify, "array")) check_flag(simplify, "simplify")
   check_flag(USE.NAMES, "USE.NAMES")
-  check_choice(.math, ".math", math_modes)
   .device <- check_devices(.device, ".device")
+  check_choice(.math, ".math", math_modes)
   key <- paste(c(simplify, USE.NAMES, .math, .device), collapse = " ")
   if (is.null(appliers[[key]])) {
     # The options are constants of the code, and R's defaults are left out of it.

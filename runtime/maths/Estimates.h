@@ -70,8 +70,8 @@ RCC_ON_VECTORS Steps<V> stepsIn(V X) {
 
 /// exp() of the steps and the rest, which is below 2^-9.5. Each rounding of a number of that size
 /// costs at most 2^-62 in the result: there are two here, and one in the test. The row's second
-/// part times `Rest`, and the series from its seventh term, are left out, and come to less than a
-/// fourth. That is 0.004 ulp, and each rounding of `Rest` adds 0.001.
+/// part times `Rest`, and the series from its seventh term, are left out, and come to less than
+/// one more. That is 0.004 ulp, and each rounding of `Rest` adds 0.001.
 RCC_ON_VECTORS Estimate<V> fromSteps(Steps<V> Whole, V Rest, V Error, Mask<V> IsUsual) {
   constexpr double Series[] = {1. / 2, 1. / 6, 1. / 24, 1. / 120};
   auto [High, Low] = lookUp<V>(PowersOfTwo, bitsOf(Whole.Shifted));
@@ -207,8 +207,8 @@ RCC_ON_VECTORS Turn<V> turnOf(V X) {
           X * 0x1p-40};
 }
 
-/// This also takes larger angles, and those next to a zero. There glibc may err by more than it
-/// states, so only `rounded` has a use for it. The first count of rows may be one out.
+/// This also takes larger angles, and those next to a zero. There glibc's own reduction has
+/// few bits to spare, so this serves only `rounded`. The first count of rows may be one out.
 RCC_ON_VECTORS Turn<V> longTurnOf(V X) {
   V Guess = fused(X, 1 / Angle[0], Shifter), Rough = Guess - Shifter;
   V Shifted = fused(fused(Rough, -Angle[1], fused(Rough, -Angle[0], X)), 1 / Angle[0], Guess);
@@ -223,7 +223,7 @@ RCC_ON_VECTORS Turn<V> longTurnOf(V X) {
 
 /// The sine of an angle `Ahead` rows on, as Height cos(R) + Slope sin(R).
 ///
-/// glibc's sin and cos err by "~0.55" ulp, and by 0.548 in the worst of their ranges. Here the
+/// glibc's sin and cos err by "~0.55" ulp, which is 0.548 in the worst of their ranges. Here the
 /// terms after the tangent are below 2^-12.7 of the result. Six roundings of them, and the series
 /// from R^8 on, cost 0.0012 ulp.
 RCC_ON_VECTORS Estimate<V> wave(Turn<V> Given, unsigned Ahead) {

@@ -12,8 +12,10 @@ using Quad = __float128;
 /// The sum of Z^n / n over odd n, with signs that alternate if `Sign` is -1: atanh(Z) or atan(Z).
 constexpr Quad inverseTangent(Quad Z, int Sign) {
   Quad Sum = 0, Power = Z;
-  for (int N = 1; Sum + Power != Sum; N += 2, Power *= Sign * Z * Z)
+  for (int N = 1; Sum + Power != Sum; N += 2) {
     Sum += Power / N;
+    Power *= Sign * Z * Z;
+  }
   return Sum;
 }
 
@@ -24,15 +26,19 @@ constexpr Quad Ln2 = logarithm(2);
 
 constexpr Quad exponential(Quad X) {
   Quad Sum = 0, Term = 1;
-  for (int N = 1; Sum + Term != Sum; Term *= X / N, ++N)
+  for (int N = 1; Sum + Term != Sum; ++N) {
     Sum += Term;
+    Term *= X / N;
+  }
   return Sum;
 }
 
 constexpr Quad sine(Quad X) {
   Quad Sum = 0, Term = X;
-  for (int N = 2; Sum + Term != Sum; Term *= -X * X / (N * (N + 1)), N += 2)
+  for (int N = 2; Sum + Term != Sum; N += 2) {
     Sum += Term;
+    Term *= -X * X / (N * (N + 1));
+  }
   return Sum;
 }
 

@@ -54,7 +54,7 @@ public:
   }
 
 private:
-  std::mt19937_64 Engine{1};
+  std::mt19937_64 Engine{1}; // NOLINT(bugprone-random-generator-seed): a failure must repeat.
 };
 
 // Each function has its arguments, its routines, and the part of its error that glibc states to be
@@ -180,7 +180,7 @@ TYPED_TEST(ExactLanes, EdgesAreDoubtfulOrTheLibrarys) {
   for (double X : Edges) {
     for (double Y : Edges)
       Points.push_back({X, Y});
-    Points.insert(Points.end(), 2 * LaneCount<Eight>, {X, Usual});
+    Points.insert(Points.end(), 2UL * LaneCount<Eight>, {X, Usual});
   }
   EXPECT_GT(TestFixture::template expectLibrary<Four>(Points), 0);
   EXPECT_GT(TestFixture::template expectLibrary<Eight>(Points), 0);

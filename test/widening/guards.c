@@ -3,7 +3,7 @@
 #pragma rcc version(1)
 
 // A poll serves all lanes, and does not stop them.
-// CHECK-LABEL: define internal i32 @rerun.range(
+// CHECK-LABEL: define internal {{.*}}i32 @rerun.range(
 // CHECK-NOT:   x x86_fp80>
 // CHECK:       @llvm.masked.load
 // CHECK:       fcmp {{ord|uno}} <8 x double>

@@ -8,7 +8,7 @@
 // CHECK-LABEL:   {{^}}compensated:
 // CHECK-COUNT-3: {{vfn?madd[0-9]+pd}}
 double compensated(rcc_index n, const double *x) {
-  rcc_sum sum = RCC_EMPTY_SUM;
+  rcc_sums sum = RCC_EMPTY_SUMS;
   for (rcc_index i = 0; i < n; i += 4)
     sum = rcc_sum_four(sum, x[i], x[i + 1], x[i + 2], x[i + 3]);
   return rcc_sum_total(rcc_sum_across(sum));

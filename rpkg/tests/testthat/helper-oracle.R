@@ -88,9 +88,9 @@ report <- function(problems, code) {
 
 # Each of the dots is a list of arguments, with which one `jit(f)` is called `times` times. A guard
 # that fails three times is compiled out, so five calls reach the next version as well.
-expect_same <- function(f, ..., times = 5L, fast = FALSE, strict = TRUE, math = "exact",
+expect_same <- function(f, ..., times = 5L, fast = FALSE, strict = TRUE, math = NULL,
                         tolerance = 0, outer = list()) {
-  g <- jit(f, strict = strict, math = math)
+  g <- if (is.null(math)) jit(f, strict = strict) else jit(f, strict = strict, math = math)
   calls <- if (...length() == 0L) list(list()) else list(...)
   problems <- lapply(calls, function(args) {
     found <- unlist(lapply(seq_len(times), function(k) {
@@ -108,8 +108,8 @@ expect_fast <- function(f, ...) expect_same(f, ..., times = 1L, fast = TRUE)
 expect_adapts <- function(f, ...) expect_same(f, ..., times = 8L, fast = TRUE)
 
 # The C that a call with these arguments runs.
-c_code_of <- function(f, ...) {
-  g <- jit(f, strict = TRUE)
+c_code_of <- function(f, ..., math = "exact") {
+  g <- jit(f, strict = TRUE, math = math)
   do.call(g, list(...))
   as.character(jit_inspect(g))
 }

@@ -158,6 +158,7 @@ grammars <- list(
     mixed_grammar,
     NUMBER = alist(
       median(VECTOR), quantile(VECTOR, 0.3, TRUE, FALSE), anyDuplicated(VECTOR), sum(diag(MATRIX)),
+      sd(VECTOR), cov(VECTOR, VECTOR), colMeans(MATRIX)[AT], exp(NUMBER / 9),
       match(NUMBER, VECTOR, 0L), arrayInd(which.max(MATRIX), dim(m))[2L], rowSums(MATRIX)[AT]
     ),
     TEST = alist(
@@ -425,7 +426,7 @@ random_failure <- function(kind, seed, compile = jit, on_call = identity) {
   grammar <- grammars[[kind]]
   problems_of <- function(tree) {
     f <- function_of(code_of(tree, grammar))
-    g <- compile(f, strict = program$strict, math = "exact")
+    g <- compile(f, strict = program$strict)
     for (k in 1:5) {
       found <- differences(f, g, program$args, seed = k)
       on_call(g)

@@ -36,7 +36,8 @@ test_that("a loop does not pass what it depends on, or what it would change", {
 test_that("long sums of one length share a pass, and their threads", {
   local_threads(2L)
   moments <- function(x, y) c(sum(x * y), sum(x^2), sum(exp(y)), mean(y + 1))
-  expect_identical(lengths(gregexpr("rcc_reduce\\(", c_code_of(moments, wave(40L), wave(40L)))), 1L)
+  code <- c_code_of(moments, wave(40L), wave(40L), math = "accurate")
+  expect_identical(lengths(gregexpr("rcc_reduce\\(", code)), 1L)
   expect_fast(moments, list(wave(100003L), wave(100003L) / 3), list(c(Inf, wave(40L)), wave(41L)),
               math = "accurate", tolerance = 1e-13)
 })
@@ -44,8 +45,9 @@ test_that("long sums of one length share a pass, and their threads", {
 test_that("sums along rows are chains in the lanes of the loop around them", {
   by_row <- function(m) apply(m, 1, function(row) c(mean(row), sum((row - 1)^2)))
   m <- matrix(wave(37L * 23L), 37L)
-  expect_match(c_code_of(by_row, m), "rcc_lost_in_sum.*rcc_lost_in_sizes")
-  expect_false(grepl("rcc_lost_in", c_code_of(function(m) apply(m, 2, sum), m)))
+  expect_match(c_code_of(by_row, m), "rcc_sum_one.*rcc_sum_size")
+  expect_false(grepl("rcc_sum_four", c_code_of(by_row, m)))
+  expect_match(c_code_of(function(m) apply(m, 2, sum), m), "rcc_sum_four")
   m[3L, 1:3] <- c(1e17, 1, -1e17)
   m[9L, 5L] <- NA
   m[20L, 7L] <- -Inf

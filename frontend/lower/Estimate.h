@@ -1,0 +1,12 @@
+// Estimate.h: guesses a length from the inputs that the region is being compiled for.
+#pragma once
+
+#include "frontend/lower/Lowering.h"
+
+namespace rcc {
+
+/// What `Number` is likely to be; its upper bound if nothing is known. It may guide a choice
+/// between methods that are all right.
+double estimate(const Lowering &L, Val Number);
+
+} // namespace rcc
