@@ -11,7 +11,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 option(RCC_BUILD_TESTS "Build the unit tests and configure the lit suites" OFF)
 option(RCC_PACKAGE_ONLY "Build only what the R package installs, and let warnings pass" OFF)
+set(RCC_SECOND_RSCRIPT "" CACHE FILEPATH "Another R, for which the target second-r builds")
 
+include(cmake/Bridge.cmake)
 include(cmake/Dependencies.cmake)
 
 # ---- One library for each folder.
@@ -27,24 +29,23 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   set_property(SOURCE runtime/maths/Avx512.cpp PROPERTY COMPILE_OPTIONS -mavx512dq -mfma)
 endif()
 
-function(add_folder name kind)
+function(add_folder name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${name}/*.cpp")
-  list(FILTER sources EXCLUDE REGEX "/bridge/embedded/[^/]*$")
-  add_library(${name} ${kind} ${sources})
+  add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
 add_subdirectory(device)
-add_folder(support STATIC ${LLVM_LIBRARY})
-add_folder(metadata STATIC support)
-add_folder(analysis STATIC ${LLVM_LIBRARY})
-add_folder(reflection STATIC analysis metadata)
-add_folder(passes STATIC ${LLVM_LIBRARY})
-add_folder(pragmas STATIC ${CLANG_LIBRARY} ${LLVM_LIBRARY})
-add_folder(backend STATIC analysis device metadata passes pragmas support)
-add_folder(service STATIC support)
-add_folder(runtime STATIC device metadata ${VECTOR_MATHS_LIBRARIES})
-add_folder(frontend STATIC support)
+add_folder(support ${LLVM_LIBRARY})
+add_folder(metadata support)
+add_folder(analysis ${LLVM_LIBRARY})
+add_folder(reflection analysis metadata)
+add_folder(passes ${LLVM_LIBRARY})
+add_folder(pragmas ${CLANG_LIBRARY} ${LLVM_LIBRARY})
+add_folder(backend analysis device metadata passes pragmas support)
+add_folder(service support)
+add_folder(runtime device metadata ${VECTOR_MATHS_LIBRARIES})
+add_folder(frontend support)
 
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
 add_executable(rcc ${driver_sources})
@@ -56,34 +57,32 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize") # It finds the XDR routines that R uses
 endif()
 
 # The package's library works only with the `rcc` that it was built with.
-add_custom_command(OUTPUT generated/CompilerIdentity.inc
-                   COMMAND rcc serve --identity >generated/CompilerIdentity.inc DEPENDS rcc)
-
-add_folder(bridge MODULE frontend reflection runtime service ${R_LIBRARY} ${R_BLAS_LIBRARIES})
-target_sources(bridge PRIVATE generated/CompilerIdentity.inc)
-target_include_directories(bridge PRIVATE ${PROJECT_BINARY_DIR}/generated)
-target_include_directories(bridge SYSTEM PRIVATE ${R_INCLUDE_DIR})
-target_compile_definitions(bridge PRIVATE "RCC_R_HOME=\"${R_HOME}\"")
-# It is never unloaded, because its threads and its compiled code may outlive the namespace.
-target_link_options(bridge PRIVATE LINKER:-z,nodelete)
-target_link_options(bridge PRIVATE LINKER:--build-id) # The disk cache tells builds apart by it.
-if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize") # A sanitizer's runtime is in the executable.
-  target_link_options(bridge PRIVATE LINKER:--no-undefined)
-endif()
-set_target_properties(bridge PROPERTIES PREFIX "" OUTPUT_NAME rccjit LIBRARY_OUTPUT_DIRECTORY lib)
+add_custom_command(OUTPUT generated/CompilerIdentity.cpp
+                   COMMAND rcc serve --identity >generated/CompilerIdentity.cpp DEPENDS rcc)
+add_library(compiler-identity STATIC generated/CompilerIdentity.cpp)
+add_bridge(bridge)
 
 # Parsing these headers is most of the time that the compiler and clang-tidy take for a file.
-set(common_headers <functional> <map> <memory> <set> <vector> <llvm/ADT/STLExtras.h>
-    <llvm/ADT/StringExtras.h> <llvm/Support/Error.h>)
+set(common_headers <algorithm> <array> <atomic> <bit> <chrono> <cmath> <deque> <functional> <list>
+    <map> <memory> <optional> <set> <variant> <vector> <llvm/ADT/DenseMap.h> <llvm/ADT/STLExtras.h>
+    <llvm/ADT/SetVector.h> <llvm/ADT/SmallPtrSet.h> <llvm/ADT/StringExtras.h> <llvm/ADT/StringMap.h>
+    <llvm/Support/Error.h>)
+target_precompile_headers(support PRIVATE ${common_headers})
+target_precompile_headers(rcc PRIVATE ${common_headers})
 target_precompile_headers(backend PRIVATE ${common_headers} <clang/AST/ASTContext.h>
-                          <clang/AST/Attr.h> <clang/AST/Expr.h> <clang/Basic/SourceManager.h>)
+                          <clang/AST/Attr.h> <clang/AST/Expr.h> <clang/Basic/SourceManager.h>
+                          <llvm/IR/Module.h>)
 target_precompile_headers(passes PRIVATE ${common_headers} <llvm/Analysis/LoopInfo.h>
                           <llvm/Analysis/TargetTransformInfo.h> <llvm/IR/IRBuilder.h>)
-target_precompile_headers(analysis PRIVATE ${common_headers} <deque> <llvm/IR/Constants.h>
+target_precompile_headers(analysis PRIVATE ${common_headers} <llvm/IR/Constants.h>
                           <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>)
-foreach(folder frontend bridge reflection)
-  target_precompile_headers(${folder} PRIVATE ${common_headers})
+foreach(folder frontend reflection runtime service)
+  target_precompile_headers(${folder} REUSE_FROM support)
 endforeach()
+target_precompile_headers(metadata REUSE_FROM analysis)
+target_precompile_headers(pragmas REUSE_FROM backend)
+file(GLOB vector_maths CONFIGURE_DEPENDS runtime/maths/*.cpp) # Some are for other instructions.
+set_property(SOURCE ${vector_maths} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 
 file(GLOB runtime_headers CONFIGURE_DEPENDS rt_headers/*.h)
 add_custom_command(
@@ -100,26 +99,20 @@ read_command(CLANG_RESOURCE_DIR ${LLVM_TOOLS_DIR}/clang -print-resource-dir)
 set(system_includes ${CLANG_RESOURCE_DIR}/include /usr/local/include
     /usr/include/${CMAKE_LIBRARY_ARCHITECTURE} /usr/include)
 list(JOIN system_includes "\",\"" system_includes)
-target_compile_definitions(backend PRIVATE "RCC_SYSTEM_INCLUDES=\"${system_includes}\"")
 
 # Ordinary C is compiled as R would compile it.
 read_command(r_libraries ${RSCRIPT} --no-init-file -e "cat(c(.Library.site, .Library), sep = '\",\"')")
 set_property(SOURCE backend/AnalyzeFiles.cpp backend/Compile.cpp PROPERTY COMPILE_DEFINITIONS
              "RCC_CLANG_RESOURCES=\"${CLANG_RESOURCE_DIR}\"" "RCC_R_INCLUDE=\"${R_INCLUDE_DIR}\""
-             "RCC_R_LIBRARIES=\"${r_libraries}\"")
+             "RCC_R_LIBRARIES=\"${r_libraries}\"" "RCC_SYSTEM_INCLUDES=\"${system_includes}\"")
 
 if(RCC_PACKAGE_ONLY)
   return()
 endif()
 
-# ---- The `rcc` command, for users. Its headers are inside it, and it finds the rest from where it is.
+# ---- Installing `rcc`. Its headers are inside it, and it finds the rest from where it is.
 
-add_library(embedded-r MODULE bridge/embedded/Embedded.cpp)
-target_include_directories(embedded-r SYSTEM PRIVATE ${R_INCLUDE_DIR})
-target_compile_definitions(embedded-r PRIVATE "RCC_R_HOME=\"${R_HOME}\"")
-target_link_libraries(embedded-r PRIVATE ${R_LIBRARY})
-set_target_properties(embedded-r PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY lib/rcc)
-
+add_embedded_r(embedded-r)
 set_target_properties(rcc embedded-r PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS rcc DESTINATION bin)
 install(TARGETS embedded-r DESTINATION lib/rcc)
@@ -132,4 +125,6 @@ install(CODE "
 
 if(RCC_BUILD_TESTS)
   add_subdirectory(test)
+  add_subdirectory(utils)
+  target_precompile_headers(rcc-unit-tests PRIVATE ${common_headers} <random> <gtest/gtest.h>)
 endif()

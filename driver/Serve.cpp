@@ -46,7 +46,7 @@ void adoptSurroundings(const service::Request &Asked) {
 int serve(ArrayRef<StringRef> Arguments) {
   const std::string Identity = toHex(buildIdOf(reinterpret_cast<void *>(serve)));
   if (Arguments.size() == 1 && Arguments[0] == "--identity") {
-    outs() << '"' << Identity << "\"\n";
+    outs() << "namespace rcc { const char *CompilerIdentity = \"" << Identity << "\"; }\n";
     return 0;
   }
   if (Arguments.size() != 2) {

@@ -7,7 +7,7 @@
 namespace rcc {
 
 /// Answers requests until the socket is closed, and gives the exit status. With `--identity`, it
-/// only prints this build's identity, as a C string.
+/// only prints this build's identity, as the C++ that is linked into rccjit.so.
 int serve(llvm::ArrayRef<llvm::StringRef> Arguments);
 
 } // namespace rcc

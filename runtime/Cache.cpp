@@ -41,15 +41,13 @@ std::string hashOf(ArrayRef<StringRef> Parts) {
   return toHex(Hash.final<HashBytes>(), /*LowerCase=*/true);
 }
 
-/// rccjit.so holds the identity of the `rcc` that compiles for it, so its build ID stands for both.
-std::string describeCompiler() {
+std::string describeMachine() {
   std::vector<std::string> Features;
   for (const auto &Feature : sys::getHostCPUFeatures())
     if (Feature.second)
       Features.push_back(Feature.first().str());
   sort(Features);
-  return hashOf({buildIdOf(reinterpret_cast<void *>(describeCompiler)),
-                 buildIdOf(reinterpret_cast<void *>(sys::getHostCPUName)), sys::getHostCPUName(),
+  return hashOf({buildIdOf(reinterpret_cast<void *>(sys::getHostCPUName)), sys::getHostCPUName(),
                  join(Features, ",")});
 }
 
@@ -100,8 +98,8 @@ bool mayWrite(std::uint64_t Size) {
 } // namespace
 
 std::string Cache::keyOf(ArrayRef<StringRef> Input) {
-  static const std::string Compiler = describeCompiler();
-  return hashOf({Compiler, hashOf(Input)});
+  static const std::string Machine = describeMachine();
+  return hashOf({Machine, hashOf(Input)});
 }
 
 std::optional<std::string> Cache::find(const std::string &Key) const {

@@ -23,7 +23,7 @@ public:
   Cache(std::string Directory, std::uint64_t Limit)
       : Directory(std::move(Directory)), Limit(Limit) {}
 
-  /// The key of what this process compiles from `Input`.
+  /// The key of what this LLVM makes of `Input` for this CPU. `Input` names the build of rcc.
   static std::string keyOf(llvm::ArrayRef<llvm::StringRef> Input);
 
   std::optional<std::string> find(const std::string &Key) const;

@@ -10,7 +10,7 @@
 
 namespace rcc::service {
 
-/// The `rcc` to run, and what its `serve --identity` must print.
+/// The `rcc` to run, and the identity that it must have.
 struct Program {
   std::string Path, Identity;
 };
