@@ -1,4 +1,4 @@
-// MatrixProduct.cpp: products of matrices whose sizes are only known at run time.
+// MatrixProduct.cpp: products of matrices in memory, by the quickest way or by R's.
 #include "bridge/Compiler.h"
 #include "bridge/LinearAlgebra.h"
 #include "bridge/RApi.h"
@@ -19,13 +19,6 @@ namespace {
 /// With fewer multiplications than this, calling a BLAS costs more than it saves.
 constexpr double WorthBlas = 4096;
 
-bool allFinite(const double *X, rcc_index Count) {
-  bool Finite = true;
-  for (rcc_index I = 0; I < Count; ++I)
-    Finite &= std::isfinite(X[I]);
-  return Finite;
-}
-
 /// A matrix as the product sees it, which is the transpose of what is stored if `IsTurned`.
 struct Factor {
   Factor(const double *Data, rcc_index Rows, rcc_index Columns, bool IsTurned)
@@ -36,7 +29,16 @@ struct Factor {
   double at(rcc_index Row, rcc_index Column) const {
     return Data[IsTurned ? Column + Row * Height : Row + Column * Height];
   }
-  bool isFinite() const { return allFinite(Data, rcc_index{Rows} * Columns); }
+  /// A BLAS may skip terms with a zero factor, and so lose an NA or an Inf. R looks for those in
+  /// the sums of pairs, counted from the end, and so also avoids the BLAS if one such sum
+  /// overflows.
+  bool suitsBlas() const {
+    const rcc_index Count = rcc_index{Rows} * Columns;
+    bool IsFinite = Count % 2 == 0 || std::isfinite(Data[0]);
+    for (const double *Pair = Data + Count % 2; Pair < Data + Count; Pair += 2)
+      IsFinite &= std::isfinite(Pair[0] + Pair[1]);
+    return IsFinite;
+  }
 
   const double *Data;
   int Rows, Columns;
@@ -87,7 +89,7 @@ void dotColumns(double *Product, const double *A, rcc_index Height, rcc_index Wi
   }
 }
 
-void multiplyVector(double *Product, const Factor &A, bool IsTurned, const double *Vector) {
+void multiplyInOnePass(double *Product, const Factor &A, bool IsTurned, const double *Vector) {
   if (IsTurned)
     dotColumns(Product, A.Data, A.Height, A.Width, Vector);
   else
@@ -102,21 +104,60 @@ void multiplyByOwnTranspose(double *Product, const Factor &A) {
       Product[I + J * A.Rows] = Product[J + I * A.Rows];
 }
 
-void multiply(double *Product, const Factor &A, const Factor &B) {
+void multiplyByMatrix(double *Product, const Factor &A, const Factor &B) {
+  F77_CALL(dgemm)(letterFor(A.IsTurned), letterFor(B.IsTurned), &A.Rows, &B.Columns, &A.Columns,
+                  &One, A.Data, &A.Height, B.Data, &B.Height, &Zero, Product, &A.Rows FCONE FCONE);
+}
+
+void multiplyByVector(double *Product, const Factor &A, bool IsTurned, const double *Vector) {
+  const int Step = 1;
+  F77_CALL(dgemv)(letterFor(IsTurned), &A.Height, &A.Width, &One, A.Data, &A.Height, Vector, &Step,
+                  &Zero, Product, &Step FCONE);
+}
+
+void multiplyQuickly(double *Product, const Factor &A, const Factor &B) {
   if (B.Columns == 1)
-    multiplyVector(Product, A, A.IsTurned, B.Data);
+    multiplyInOnePass(Product, A, A.IsTurned, B.Data);
   else if (A.Rows == 1)
-    multiplyVector(Product, B, !B.IsTurned, A.Data);
-  // A BLAS may skip terms with a zero factor, and so lose an NA or an Inf. R avoids it then too.
-  else if (static_cast<double>(A.Rows) * A.Columns * B.Columns < WorthBlas || !A.isFinite() ||
-           !B.isFinite())
+    multiplyInOnePass(Product, B, !B.IsTurned, A.Data);
+  else if (static_cast<double>(A.Rows) * A.Columns * B.Columns < WorthBlas || !A.suitsBlas() ||
+           !B.suitsBlas())
     multiplyDirectly(Product, A, B);
   else if (A.Data == B.Data && A.Rows == B.Columns && A.IsTurned != B.IsTurned)
     multiplyByOwnTranspose(Product, A);
   else
-    F77_CALL(dgemm)(letterFor(A.IsTurned), letterFor(B.IsTurned), &A.Rows, &B.Columns, &A.Columns,
-                    &One, A.Data, &A.Height, B.Data, &B.Height, &Zero, Product,
-                    &A.Rows FCONE FCONE);
+    multiplyByMatrix(Product, A, B);
+}
+
+/// Some kernels of OpenBLAS round differently at an address that is not a multiple of 16. That is
+/// where R keeps a vector of up to 128 bytes, and no longer one.
+struct alignas(16) ShortVector {
+  static constexpr rcc_index Room = 16;
+
+  const double *holding(const double *From, rcc_index Count) {
+    if (Count > Room)
+      return From;
+    std::copy_n(From, Count, Items.begin());
+    return Items.data();
+  }
+
+  double Header;
+  std::array<double, Room> Items;
+};
+
+/// R takes a product for symmetric only if it is given one operand, and not the same one twice.
+void multiplyLikeR(double *Product, const Factor &A, const Factor &B, bool HasOneOperand) {
+  if (A.Rows == 0 || A.Columns == 0 || B.Columns == 0 || !A.suitsBlas() ||
+      (!HasOneOperand && !B.suitsBlas()))
+    multiplyDirectly(Product, A, B);
+  else if (HasOneOperand)
+    multiplyByOwnTranspose(Product, A);
+  else if (B.Columns == 1)
+    multiplyByVector(Product, A, A.IsTurned, B.Data);
+  else if (A.Rows == 1)
+    multiplyByVector(Product, B, !B.IsTurned, A.Data);
+  else
+    multiplyByMatrix(Product, A, B);
 }
 
 } // namespace
@@ -130,6 +171,7 @@ std::vector<HostSymbol> matrixSymbols() {
   std::vector<HostSymbol> Symbols = linearAlgebraSymbols();
   Symbols.push_back(RCC_HOST_SYMBOL(rcc_matrix_product));
   Symbols.push_back(RCC_HOST_SYMBOL(rcc_cross_product));
+  Symbols.push_back(RCC_HOST_SYMBOL(rcc_blas_product));
   Symbols.push_back(hostSymbol("rcc_rounds_to_double", &RoundsToDouble));
   return Symbols;
 }
@@ -138,10 +180,22 @@ std::vector<HostSymbol> matrixSymbols() {
 
 void rcc_matrix_product(double *Product, const double *A, const double *B, rcc_index Rows,
                         rcc_index Inner, rcc_index Columns) {
-  rcc::multiply(Product, {A, Rows, Inner, false}, {B, Inner, Columns, false});
+  rcc::multiplyQuickly(Product, {A, Rows, Inner, false}, {B, Inner, Columns, false});
 }
 
 void rcc_cross_product(double *Product, const double *A, const double *B, rcc_index Rows,
                        rcc_index Inner, rcc_index Columns, rcc_bool TurnsFirst) {
-  rcc::multiply(Product, {A, Rows, Inner, TurnsFirst}, {B, Inner, Columns, !TurnsFirst});
+  rcc::multiplyQuickly(Product, {A, Rows, Inner, TurnsFirst}, {B, Inner, Columns, !TurnsFirst});
+}
+
+void rcc_blas_product(double *Product, const double *A, const double *B, rcc_index Rows,
+                      rcc_index Inner, rcc_index Columns, rcc_index Form) {
+  rcc::ShortVector Left, Right, Result;
+  const bool IsShort = Rows * Columns <= rcc::ShortVector::Room;
+  rcc::multiplyLikeR(IsShort ? Result.Items.data() : Product,
+                     {Left.holding(A, Rows * Inner), Rows, Inner, rcc_turns_first(Form)},
+                     {Right.holding(B, Inner * Columns), Inner, Columns, rcc_turns_second(Form)},
+                     Form == RCC_AT_A || Form == RCC_A_AT);
+  if (IsShort)
+    std::copy_n(Result.Items.begin(), Rows * Columns, Product);
 }

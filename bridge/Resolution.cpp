@@ -1,5 +1,6 @@
 #include "bridge/Resolution.h"
 
+#include "bridge/BlasTrial.h"
 #include "bridge/DirectCall.h"
 #include "bridge/Lookup.h"
 #include "bridge/Reader.h"
@@ -165,6 +166,8 @@ bool Resolution::isTrueInR(const char *Test) {
     callR([&] { IsTrue = Rf_asLogical(R_ParseEvalString(Test, R_BaseEnv)) == TRUE; });
   return *IsTrue;
 }
+
+Summation Resolution::summationOf(const ProductShape &Product) { return summationOfBlas(Product); }
 
 std::unique_ptr<Node> Resolution::read(Handle Code) {
   return readFunction(CAR(static_cast<SEXP>(Code)), CDR(static_cast<SEXP>(Code)));

@@ -8,6 +8,7 @@
 
 RCC_INLINE double rcc_sqrt(double x) { return __builtin_sqrt(x); }
 RCC_INLINE double rcc_fabs(double x) { return __builtin_fabs(x); }
+RCC_INLINE double rcc_fma(double x, double y, double z) { return __builtin_fma(x, y, z); }
 RCC_INLINE double rcc_floor(double x) { return __builtin_floor(x); }
 RCC_INLINE double rcc_ceiling(double x) { return __builtin_ceil(x); }
 RCC_INLINE double rcc_trunc(double x) { return __builtin_trunc(x); }

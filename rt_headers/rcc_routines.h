@@ -33,12 +33,31 @@ RCC_EXTERN rcc_bool rcc_pick_by_weight(int *picks, const double *uniform, rcc_in
 RCC_EXTERN void rcc_row_totals(double *totals, const double *x, rcc_index rows, rcc_index columns,
                                rcc_bool averages);
 
-/// product = a %*% b, for an `a` of rows x inner and a `b` of inner x columns.
+/// product = a %*% b, for an `a` of rows x inner and a `b` of inner x columns. These are R's bits
+/// only if the BLAS adds the terms of each element in order.
 RCC_EXTERN void rcc_matrix_product(double *product, const double *a, const double *b,
                                    rcc_index rows, rcc_index inner, rcc_index columns);
 /// The same where what is stored is the transpose of `a`, if `turns_first`, or else of `b`.
 RCC_EXTERN void rcc_cross_product(double *product, const double *a, const double *b, rcc_index rows,
                                   rcc_index inner, rcc_index columns, rcc_bool turns_first);
+
+/// The call in R that a product stands for. Each may reach other code in a BLAS.
+typedef enum rcc_product {
+  RCC_A_B,  ///< a %*% b
+  RCC_AT_B, ///< crossprod(a, b)
+  RCC_A_BT, ///< tcrossprod(a, b)
+  RCC_AT_A, ///< crossprod(a)
+  RCC_A_AT, ///< tcrossprod(a)
+} rcc_product;
+
+RCC_INLINE rcc_bool rcc_turns_first(rcc_index form) { return form == RCC_AT_B || form == RCC_AT_A; }
+RCC_INLINE rcc_bool rcc_turns_second(rcc_index form) {
+  return form == RCC_A_BT || form == RCC_A_AT;
+}
+
+/// R's bits with any BLAS. `form` is an rcc_product; if it has one operand, `b` is `a`.
+RCC_EXTERN void rcc_blas_product(double *product, const double *a, const double *b, rcc_index rows,
+                                 rcc_index inner, rcc_index columns, rcc_index form);
 
 // The rest call the LAPACK that R calls, so they give R's bits. Each `a` is n x n.
 

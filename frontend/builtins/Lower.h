@@ -28,8 +28,9 @@ LowerFunction lowerColon, lowerSeqLen, lowerSeqAlong, lowerSeq, lowerRep, lowerR
 LowerFunction lowerCombine, lowerList, lowerUnlist, lowerVector, lowerCoerce, lowerSubset,
     lowerElement, lowerField;
 // Matrices.cpp
-LowerFunction lowerMatrix, lowerTranspose, lowerDrop, lowerProduct, lowerSpread, lowerIdentity,
-    lowerCrossProduct, lowerRowTotals;
+LowerFunction lowerMatrix, lowerTranspose, lowerDrop, lowerSpread, lowerIdentity, lowerRowTotals;
+// Products.cpp
+LowerFunction lowerProduct, lowerCrossProduct, lowerOuterIsPlain;
 // Binding.cpp
 LowerFunction lowerBind;
 // LinearAlgebra.cpp

@@ -3,7 +3,10 @@
 #pragma once
 
 #include "frontend/syntax/Syntax.h"
+#include "rt_headers/rcc_routines.h"
 
+#include <compare>
+#include <optional>
 #include <string_view>
 
 namespace rcc {
@@ -16,6 +19,21 @@ struct FoundFunction {
   std::string Package, Name; ///< For one of R's own functions, whatever name it was found by.
   Handle Code = nullptr;     ///< For a closure: equal for closures of the same formals and body.
   int Scope = 0;             ///< The closure's environment.
+};
+
+/// A product of `Rows` x `Columns` elements, each of `Inner` terms. An absent extent may be any.
+struct ProductShape {
+  rcc_product Form;
+  std::optional<std::int64_t> Rows, Inner, Columns;
+
+  auto operator<=>(const ProductShape &) const = default;
+};
+
+/// How the terms of each element of a product are added up.
+enum class Summation : std::uint8_t {
+  Plain, ///< In order, from +0.
+  Fused, ///< The same by fused multiply-adds; and a total of -0 becomes +0.
+  Other,
 };
 
 /// The frame of the function being compiled. A function that is found further out does not count.
@@ -48,6 +66,9 @@ public:
   /// Whether `Test`, which has only constants and functions of base R, is TRUE. It tells versions
   /// of R apart by what they do.
   virtual bool isTrueInR(const char *Test) = 0;
+
+  /// What R's BLAS does with finite factors.
+  virtual Summation summationOf(const ProductShape &Product) = 0;
 
   virtual std::unique_ptr<Node> read(Handle Code) = 0;
 

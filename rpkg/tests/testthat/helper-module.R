@@ -24,6 +24,14 @@ run <- function(program, ...) {
   invisible(log)
 }
 
+# The compiler that built the package is sure to be there.
+build_c <- function(lines, ...) {
+  files <- tempfile(fileext = c(".c", ""))
+  writeLines(lines, files[[1L]])
+  run(file.path(run("llvm-config-22", "--bindir"), "clang"), files[[1L]], "-o", files[[2L]], ...)
+  files[[2L]]
+}
+
 run_rcc <- function(...) {
   driver <- file.path(system.file(package = "rccjit"), "..", "..", "bin", "rcc")
   skip_if_not(file.exists(driver), "this needs the build tree")

@@ -101,11 +101,12 @@ groups <- list(
     unname(which(m > 1, arr.ind = TRUE)), c(is.vector(x, "numeric"), is.vector(x, mode = "integer"))
   )),
   `rounded sums` = list(math = "accurate", tolerance = 1e-13, cases = c(
-    alist(var(x), sd(x), rowMeans(abs(m), na.rm = flag), colMeans(abs(m)), outer(u, v), u %o% v),
-    alist(abs(m) %*% t(abs(w)), u %*% v, crossprod(abs(m)), tcrossprod(abs(m), abs(w))),
-    alist(outer(x, y, function(e1, e2) e1 - e2), sd(x, na.rm = flag)),
-    alist((abs(m) + 1) %x% (abs(w) + 1)),
-    alist(var(x, y), cov(x, y), cor(x, y), abs(m)[, seq_len(j)] %*% matrix(a, j, 2L))
+    alist(var(x), sd(x), rowMeans(abs(m), na.rm = flag), colMeans(abs(m))),
+    alist(sd(x, na.rm = flag), var(x, y), cov(x, y), cor(x, y))
+  )),
+  products = list(cases = alist(
+    m %*% t(w), x %*% y, crossprod(m), tcrossprod(m, w), m[, seq_len(j)] %*% matrix(a, j, 2L),
+    outer(x, y), u %o% v, outer(x, y, function(e1, e2) e1 - e2), m %x% w
   )),
   `linear algebra` = list(rounds = 4L, cases = alist(
     solve(m), solve(m, w), solve(m, w[, 1L]), det(m), chol(m + diag(40, nrow(m))), chol2inv(m),

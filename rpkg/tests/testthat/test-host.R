@@ -1,13 +1,5 @@
 # R as part of a larger program, or on a machine with little to spare.
 
-# The compiler that built the package is sure to be there.
-build_c <- function(lines, ...) {
-  files <- tempfile(fileext = c(".c", ""))
-  writeLines(lines, files[[1L]])
-  run(file.path(run("llvm-config-22", "--bindir"), "clang"), files[[1L]], "-o", files[[2L]], ...)
-  files[[2L]]
-}
-
 test_that("launches do without the threads that cannot be started", {
   # It lets through as many threads as `THREADS_LEFT` says, once that is set.
   stingy <- build_c(c(
