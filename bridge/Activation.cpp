@@ -25,6 +25,9 @@ constexpr unsigned FailuresTolerated = 3;
 /// An exit to code that needs R becomes a callback if it is taken this often, and this soon again.
 constexpr unsigned RareExitsTolerated = 16;
 constexpr std::chrono::microseconds RareInterval{20};
+/// Where R rounds otherwise, no clock may choose between it and a fast version. A run is then taken
+/// to last this long, for each iteration if they can be counted.
+constexpr std::chrono::nanoseconds NominalIteration{20}, NominalRun{1000};
 /// A loop that gains nothing asks for a fast version only once in this many iterations.
 constexpr int IdleIterations = 4096;
 
@@ -35,6 +38,13 @@ using Clock = std::chrono::steady_clock;
 
 constexpr const char *GainsNothing =
     "spends more time passing between R and compiled code than it saves";
+
+/// How many iterations have begun, if `Head` is that of an innermost `for` loop.
+std::optional<std::int64_t> iterationsAt(const Point &Head, CallFrame &Frame) {
+  if (Head.Is != Point::LoopHead || Head.At->Is != Form::For || Head.At->last().Does.Loops)
+    return std::nullopt;
+  return Frame.loop(Head.At->Id).Position;
+}
 
 } // namespace
 
@@ -275,6 +285,7 @@ Activation::Next Activation::runFast(const std::shared_ptr<Version> &Chosen) {
   }
   Owner.record(*Code, Chosen);
   const Region &Plan = Chosen->Plan;
+  const std::optional<std::int64_t> Begun = iterationsAt(point(At), Frame);
   FastRun::Outcome Ending{Plan.OnlyGuard, nullptr};
   if (Chosen->Run)
     Ending = FastRun(Frame, Around).run(*Chosen, Sights);
@@ -282,6 +293,11 @@ Activation::Next Activation::runFast(const std::shared_ptr<Version> &Chosen) {
   if (Way.Then == Guard::Abandon)
     throw std::runtime_error("a loop that was updating a vector in place has been interrupted, "
                              "and cannot be resumed");
+  if (Chosen->Run && Owner.Options.Math != MathMode::Exact) {
+    const bool IsCounted = Begun && Way.Then == Guard::General && Way.Statement->Loop == &point(At);
+    Ending.Time = IsCounted ? NominalIteration * (Frame.loop(point(At).At->Id).Position - *Begun)
+                            : NominalRun;
+  }
   Chosen->Time += Ending.Time;
   IsLosing |= Ending.WasWasteful || Plan.IsLeftToR;
   // One run from a function's entry to its end is no hand-over.

@@ -28,9 +28,12 @@ SEXP take(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP /*Environment*/
 /// site that is reached in quick succession times some calls with the offer, and some without.
 class Trial {
 public:
+  /// The clock may choose only if R and compiled code give the same bits.
+  explicit Trial(bool IsExact) : IsTimed(IsExact) {}
+
   bool offers() {
     const unsigned Step = Count++ % Period;
-    if (Step == 0 || Step == Batch || Step == 2 * Batch) {
+    if (IsTimed && (Step == 0 || Step == Batch || Step == 2 * Batch)) {
       Clock::duration Taken = Clock::now() - std::exchange(Began, Clock::now());
       With = Step == Batch ? Taken : With;
       Pays = Step == 0 || With > Batch * Quick || (Step == 2 * Batch && With <= Taken);
@@ -44,7 +47,7 @@ private:
   static constexpr std::chrono::microseconds Quick{30};
 
   unsigned Count = 0;
-  bool Pays = true;
+  bool IsTimed, Pays = true;
   Clock::time_point Began;
   Clock::duration With{};
 };
@@ -56,7 +59,8 @@ Trial &trialAt(SEXP Site) {
     return *reinterpret_cast<Trial *>(RAW(Bytes));
   Rf_defineVar(Name, Bytes = PROTECT(Rf_allocVector(RAWSXP, sizeof(Trial))), Memory);
   UNPROTECT(1);
-  return *new (RAW(Bytes)) Trial;
+  SEXP Math = valueIn(valueIn(Site, Rf_install("owner")), Rf_install("math"));
+  return *new (RAW(Bytes)) Trial(std::strcmp(CHAR(Rf_asChar(Math)), "exact") == 0);
 }
 
 /// A site is an environment. It remembers the `callee` that it last met, and its `compiled` form.
