@@ -194,10 +194,23 @@ TYPED_TEST(ExactLanes, TheMarginCoversBothErrors) {
     const Quad Truth = TypeParam::truth(P), Scale = Near.Scale[0];
     const double Stated = TypeParam::stated(P, Truth);
     const double Own = distance(Quad(Near.High[0]) + Near.Low[0], Truth / Scale);
-    ASSERT_LE(Own + Stated / std::fabs(Near.Scale[0]), Near.Margin[0])
+    ASSERT_LE(Own + Stated / std::fabs(Near.Scale[0]), Near.Within.Size[0] * Near.Within.Factor)
         << std::hexfloat << P.X << ", " << P.Y;
     ASSERT_LE(distance(TypeParam::library(P), Truth), ulpOf(Truth) / 2 + Stated)
         << std::hexfloat << P.X << ", " << P.Y;
+  }
+}
+
+TEST(LongTurns, TakeLargeAnglesAndThoseNextToAZero) {
+  Random Source;
+  for (int Round = 0; Round < 20000; ++Round) {
+    const double Corner = std::round(Source.sized(0, 44)) * std::numbers::pi / 2;
+    const double X = Source.sign() * Source.oneOf({Source.sized(-9, 45), Corner});
+    for (auto [Near, Truth] : {std::pair(estimate::longSine(splat<Four>(X)), trueSin(X)),
+                               std::pair(estimate::longCosine(splat<Four>(X)), trueCos(X))}) {
+      ASSERT_NE(Near.IsUsual[0], 0) << std::hexfloat << X;
+      ASSERT_LE(distance(rounded(Near).Value[0], Truth), 0.6 * ulpOf(Truth)) << std::hexfloat << X;
+    }
   }
 }
 
