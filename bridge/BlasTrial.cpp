@@ -41,6 +41,7 @@ constexpr std::pair<Span, Span> Extremes[] = {{{0, 0}, {-1, -0.5}},
 
 class Trial {
 public:
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): every process must reach the same verdict.
   explicit Trial(rcc_product Form) : Form(Form) {}
 
   void run(Extents Size, int Rounds) {

@@ -48,30 +48,20 @@ struct Factor {
 
 constexpr double One = 1, Zero = 0;
 
-void multiplyDirectly(double *Product, Factor A, Factor B) {
-  for (rcc_index J = 0; J < B.Columns; ++J)
-    for (rcc_index I = 0; I < A.Rows; ++I) {
-      double Total = 0;
-      for (rcc_index K = 0; K < A.Columns; ++K)
-        Total += A.at(I, K) * B.at(K, J);
-      Product[I + J * A.Rows] = Total;
-    }
-}
-
 const char *letterFor(bool IsTurned) { return IsTurned ? "T" : "N"; }
 
 // A product with a vector reads the matrix once, which the scan that a BLAS needs would do too. So
 // these two do it themselves, four columns at a time, with each element's terms in order.
 
 RCC_CLONED void combineColumns(double *__restrict Product, const double *A, rcc_index Height,
-                               rcc_index Width, const double *Vector) {
+                               rcc_index Width, const double *Vector, rcc_index Step) {
   for (rcc_index I = 0; I < Height; ++I)
     Product[I] = 0;
-  for (; Width >= 4; Width -= 4, A += 4 * Height, Vector += 4)
+  for (; Width >= 4; Width -= 4, A += 4 * Height, Vector += 4 * Step)
     for (rcc_index I = 0; I < Height; ++I)
-      Product[I] = Product[I] + A[I] * Vector[0] + A[I + Height] * Vector[1] +
-                   A[I + 2 * Height] * Vector[2] + A[I + 3 * Height] * Vector[3];
-  for (; Width > 0; --Width, A += Height, ++Vector)
+      Product[I] = Product[I] + A[I] * Vector[0] + A[I + Height] * Vector[Step] +
+                   A[I + 2 * Height] * Vector[2 * Step] + A[I + 3 * Height] * Vector[3 * Step];
+  for (; Width > 0; --Width, A += Height, Vector += Step)
     for (rcc_index I = 0; I < Height; ++I)
       Product[I] += A[I] * Vector[0];
 }
@@ -93,7 +83,33 @@ void multiplyInOnePass(double *Product, const Factor &A, bool IsTurned, const do
   if (IsTurned)
     dotColumns(Product, A.Data, A.Height, A.Width, Vector);
   else
-    combineColumns(Product, A.Data, A.Height, A.Width, Vector);
+    combineColumns(Product, A.Data, A.Height, A.Width, Vector, 1);
+}
+
+void multiplyByElements(double *Product, Factor A, Factor B) {
+  for (rcc_index J = 0; J < B.Columns; ++J)
+    for (rcc_index I = 0; I < A.Rows; ++I) {
+      double Total = 0;
+      for (rcc_index K = 0; K < A.Columns; ++K)
+        Total += A.at(I, K) * B.at(K, J);
+      Product[I + J * A.Rows] = Total;
+    }
+}
+
+/// Adds in order, without the BLAS. At most one of the factors is turned.
+void multiplyDirectly(double *Product, const Factor &A, const Factor &B) {
+  if (B.Columns == 1)
+    multiplyInOnePass(Product, A, A.IsTurned, B.Data);
+  else if (A.Rows == 1)
+    multiplyInOnePass(Product, B, !B.IsTurned, A.Data);
+  else if (A.Rows < 4)
+    multiplyByElements(Product, A, B);
+  else
+    for (rcc_index J = 0; J < B.Columns; ++J, Product += A.Rows)
+      if (B.IsTurned)
+        combineColumns(Product, A.Data, A.Height, A.Width, B.Data + J, B.Height);
+      else
+        multiplyInOnePass(Product, A, A.IsTurned, B.Data + J * B.Height);
 }
 
 void multiplyByOwnTranspose(double *Product, const Factor &A) {
@@ -116,12 +132,9 @@ void multiplyByVector(double *Product, const Factor &A, bool IsTurned, const dou
 }
 
 void multiplyQuickly(double *Product, const Factor &A, const Factor &B) {
-  if (B.Columns == 1)
-    multiplyInOnePass(Product, A, A.IsTurned, B.Data);
-  else if (A.Rows == 1)
-    multiplyInOnePass(Product, B, !B.IsTurned, A.Data);
-  else if (static_cast<double>(A.Rows) * A.Columns * B.Columns < WorthBlas || !A.suitsBlas() ||
-           !B.suitsBlas())
+  if (B.Columns == 1 || A.Rows == 1 ||
+      static_cast<double>(A.Rows) * A.Columns * B.Columns < WorthBlas || !A.suitsBlas() ||
+      !B.suitsBlas())
     multiplyDirectly(Product, A, B);
   else if (A.Data == B.Data && A.Rows == B.Columns && A.IsTurned != B.IsTurned)
     multiplyByOwnTranspose(Product, A);
