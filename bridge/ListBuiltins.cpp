@@ -16,8 +16,6 @@ std::string_view kindOf(const Builtin &Row) {
 std::string_view noteOn(const Builtin &Row) {
   if (Row.routine().InLanes != rt::None)
     return "vector maths";
-  if (Row.has(trait::Approximate))
-    return "approximate";
   if (Row.has(trait::Draws))
     return "draws";
   return Row.mayWarn() ? "one thread" : "";

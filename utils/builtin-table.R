@@ -20,7 +20,6 @@ writeLines(c(
   "*lowered* function emits IR. The notes are:",
   "",
   "- *vector maths*: it has a [SIMD form](simd.md#vector-maths).",
-  "- *approximate*: it may round differently from R, so R runs it under `math = \"exact\"`.",
   "- *draws*: it uses R's random stream, so its loop stays serial.",
   "- *one thread*: R's routine may warn, so only R's thread calls it.",
   "",

@@ -66,9 +66,9 @@ Val covarianceAbout(Lowering &L, const Value &X, Val MeanOfX, const Value &Y, Va
   return B.divide(Sum, B.convert(B.add(X.Size.Length, -1), Type::Extended));
 }
 
-class Summation {
+class Adder {
 public:
-  Summation(Lowering &L, const Value &Given, Total Wanted)
+  Adder(Lowering &L, const Value &Given, Total Wanted)
       : L(L), B(L.B), X(Given), Length(X.Size.Length), Expected(estimate(L, Length)),
         Wanted(Wanted == Total::Mean && X.widestType() < RCC_DOUBLE ? Total::Average : Wanted),
         IsExact(L.Options.Math == MathMode::Exact) {}
@@ -280,7 +280,7 @@ void requireExtended(Lowering &L) {
 
 Val totalOf(Lowering &L, const Value &X, Total Wanted) {
   requireExtended(L);
-  auto Compute = [&] { return Summation(L, X, Wanted).run(); };
+  auto Compute = [&] { return Adder(L, X, Wanted).run(); };
   // mean(x) and sd(x) often come together.
   const std::set<const Storage *> &Reads = X.Data->Reads;
   if (Reads.size() != 1 || X.Data->IsGuarded || X.has(Elements::Registers))

@@ -192,8 +192,6 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
   std::string Name = "`" + std::string(Row.Name) + "`";
   if (!Row.hasFastVersion())
     leaveToR(L, "calls " + Name + ", which R itself runs");
-  if (Row.has(trait::Approximate) && L.Options.Math == MathMode::Exact)
-    leaveToR(L, "calls " + Name + ", which R itself runs when `math` is \"exact\"");
   const Function &Definition = L.Whole.definitionOf(Row);
   Invocation Arguments{L, Row, Call, {}, {}};
   std::vector<std::size_t> Matched = match(L, Definition, Actuals);

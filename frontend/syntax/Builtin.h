@@ -16,20 +16,19 @@ struct Value;
 
 namespace trait {
 enum : unsigned {
-  Stats = 1U << 0U,       ///< It is in package stats, not base.
-  Generic = 1U << 1U,     ///< A closure that dispatches on the implicit class of plain numbers.
-  Primitive = 1U << 2U,   ///< It evaluates each argument once, from left to right.
-  Draws = 1U << 3U,       ///< It uses the random number generator.
-  Approximate = 1U << 4U, ///< Its fast version rounds differently from R.
-  Internal = 1U << 5U,    ///< Only the prelude can call it.
-  Invisible = 1U << 6U,
-  Syntactic = 1U << 7U,   ///< `Lower` reads the call itself; no argument is evaluated for it.
-  Lazy = 1U << 8U,        ///< R may not evaluate the arguments after the first.
-  Utils = 1U << 9U,       ///< It is in package utils.
-  Deparses = 1U << 10U,   ///< Given `deparse.level`, it may put its arguments' code in its result.
-  SeesLabels = 1U << 11U, ///< Its numbers depend on the names and dimnames of its arguments.
-  Passes = 1U << 12U, ///< Where nothing changes, R gives back the very object that it was given.
-  Multiplies = 1U << 13U, ///< The option `matprod` decides how R adds up its products.
+  Stats = 1U << 0U,     ///< It is in package stats, not base.
+  Generic = 1U << 1U,   ///< A closure that dispatches on the implicit class of plain numbers.
+  Primitive = 1U << 2U, ///< It evaluates each argument once, from left to right.
+  Draws = 1U << 3U,     ///< It uses the random number generator.
+  Internal = 1U << 4U,  ///< Only the prelude can call it.
+  Invisible = 1U << 5U,
+  Syntactic = 1U << 6U,   ///< `Lower` reads the call itself; no argument is evaluated for it.
+  Lazy = 1U << 7U,        ///< R may not evaluate the arguments after the first.
+  Utils = 1U << 8U,       ///< It is in package utils.
+  Deparses = 1U << 9U,    ///< Given `deparse.level`, it may put its arguments' code in its result.
+  SeesLabels = 1U << 10U, ///< Its numbers depend on the names and dimnames of its arguments.
+  Passes = 1U << 11U, ///< Where nothing changes, R gives back the very object that it was given.
+  Multiplies = 1U << 12U, ///< The option `matprod` decides how R adds up its products.
 };
 } // namespace trait
 

@@ -101,7 +101,6 @@ remedies <- list(
   remedy("whose order of evaluation matters", "assign each argument to a variable first"),
   remedy("function whose name is in a variable|function by its name", "pass the function itself"),
   remedy("calls a function that has no name", "assign the function to a variable before the loop"),
-  remedy("R itself runs when `math` is", "math = \"accurate\", if the last bits may differ"),
   remedy(
     "passes `([^`]+)` (?:arguments|the (?:named )?argument)",
     "call \\1() on plain numbers, without its optional arguments"

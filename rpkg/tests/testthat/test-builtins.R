@@ -100,9 +100,9 @@ groups <- list(
     `dim<-`(m, NULL), `length<-`(x, n), arrayInd(which(m > 0), dim(m)), rep(x, k),
     unname(which(m > 1, arr.ind = TRUE)), c(is.vector(x, "numeric"), is.vector(x, mode = "integer"))
   )),
-  `rounded sums` = list(math = "accurate", tolerance = 1e-13, cases = c(
-    alist(var(x), sd(x), rowMeans(abs(m), na.rm = flag), colMeans(abs(m))),
-    alist(sd(x, na.rm = flag), var(x, y), cov(x, y), cor(x, y))
+  moments = list(cases = alist(
+    var(x), sd(x), rowMeans(m, na.rm = flag), rowMeans(m), colMeans(m), sd(x, na.rm = flag),
+    var(x, y), cov(x, y), cor(x, y)
   )),
   products = list(cases = alist(
     m %*% t(w), x %*% y, crossprod(m), tcrossprod(m, w), m[, seq_len(j)] %*% matrix(a, j, 2L),

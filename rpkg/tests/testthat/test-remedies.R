@@ -45,7 +45,6 @@ mistakes <- list(
   mistake(y[i] <- ifelse(x[i] > 1, runif(1L), 0)),
   mistake(for (k in nchar(z)) y[i] <- sapply(k, z), z = "sqrt"),
   mistake(y[i] <- z[[1L]](i), z = list(sqrt)),
-  mistake(y[i] <- var(x), options = list(math = "exact")),
   mistake(y[i] <- mean(x, trim = 0.1)),
   mistake(cat(i)),
   mistake(Sys.getpid())

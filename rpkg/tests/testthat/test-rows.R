@@ -55,11 +55,11 @@ test_that("substring() ends where this version of R ends it", {
 
 test_that("products start from +0, and outer() multiplies doubles", {
   signs <- list(c(0, 0), c(-1, -2))
-  expect_fast(function(x, y) 1 / (x %*% y), signs, math = "accurate")
-  expect_fast(function(x, y) 1 / outer(x, y), signs, math = "accurate")
-  expect_fast(function(x, y) 1 / (matrix(x) %x% t(y)), signs, math = "accurate")
-  expect_fast(function(v) outer(v, v, "*"), list(c(1:9, 100000L)), list(TRUE), math = "accurate")
-  expect_fast(function(v) outer(v, v, `*`), list(1:9), math = "accurate")
+  expect_fast(function(x, y) 1 / (x %*% y), signs)
+  expect_fast(function(x, y) 1 / outer(x, y), signs)
+  expect_fast(function(x, y) 1 / (matrix(x) %x% t(y)), signs)
+  expect_fast(function(v) outer(v, v, "*"), list(c(1:9, 100000L)), list(TRUE))
+  expect_fast(function(v) outer(v, v, `*`), list(1:9))
 })
 
 test_that("empty arguments give what R gives", {
@@ -84,7 +84,7 @@ test_that("integers are rounded in the fast version", {
 
 # `f` is compiled under the usual options, and then meets another.
 expect_follows_option <- function(f, args, ...) {
-  g <- jit(f, strict = TRUE, math = "accurate")
+  g <- jit(f, strict = TRUE)
   under_option <- function(h) {
     function(...) {
       old <- options(changed)
