@@ -1,13 +1,3 @@
-local_variables <- function(..., frame = parent.frame()) {
-  restore <- as.call(c(quote(Sys.setenv), as.list(Sys.getenv(...names(), names = TRUE))))
-  do.call(on.exit, list(restore, add = TRUE, after = FALSE), envir = frame)
-  Sys.setenv(...)
-}
-
-local_cache <- function(frame = parent.frame()) {
-  local_variables(R_USER_CACHE_DIR = tempfile("cache é"), frame = frame)
-}
-
 entries <- function() list.files(cache_dir(), full.names = TRUE)
 bytes_of <- function(file) readBin(file, "raw", file.size(file))
 

@@ -255,6 +255,7 @@ test_that("declared callbacks are accepted under strict, and checked", {
 })
 
 test_that("call_r() does the same in compiled and interpreted code", {
+  call_r <- rccjit::call_r # Later versions of testthat give the tests a copy.
   f <- function(x, like) {
     s <- 0
     for (v in x) s <- s + call_r(opaque(v), double(1)) + rccjit::call_r(returns = like, opaque(1L))

@@ -34,7 +34,7 @@ test_that("functions and modules run on socket and forked workers, one thread ea
 })
 
 test_that("workers share the disk cache", {
-  cache_clear()
+  local_cache()
   cluster <- local_cluster(parallel::makePSOCKcluster)
   g <- jit(squares, strict = TRUE)
   stored <- function() {

@@ -217,6 +217,20 @@ test_that("a compiler that is missing or of another build is named, and tried ag
   expect_identical(seen[[3L]], 1L)
 })
 
+test_that("R runs the code while there is no compiler, and it is compiled once there is", {
+  seen <- with_tools({
+    loadNamespace("rccjit", lib.loc = input)
+    rcc <- file.path(input, "rccjit", "libs", "rcc")
+    g <- rccjit::jit(function(x) sum(x * x))
+    Sys.chmod(rcc, "644")
+    without <- list(g(1:40 / 2), rccjit::jit_explain(g)$reason)
+    Sys.chmod(rcc, "755")
+    c(without, soon(\() g(1:40 / 2) == 5535 && identical(rccjit::jit_explain(g)$mode, "compiled")))
+  }, copied_library())
+  expect_identical(seen[-2L], list(5535, TRUE))
+  expect_match(seen[[2L]], "the compiler's process could not be started")
+})
+
 test_that("a fork has a compiler of its own, and leaves its parent's alone", {
   seen <- with_tools({
     stopifnot(times(2))

@@ -83,7 +83,7 @@ test_that("R's byte-code compiler runs only once R has to run the body", {
   copy <- unserialize(serialize(g, NULL))
   run <- function(h) list(capture.output(value <- withVisible(h(as.Date("2020-01-01")))), value)
   for (h in list(g, g, copy, copy)) expect_identical(run(h), run(f))
-  expect_false(is_outlined(g))
+  expect_identical(is_outlined(g), getRversion() >= "4.6.0") # Which cannot change a body.
   whole <- jit(function(x) x + 1)
   expect_identical(c(whole(1), whole(2), whole(3)), c(2, 3, 4))
   expect_true(is_outlined(whole))

@@ -112,7 +112,7 @@ test_that("a file that is not a sound module is refused by name", {
   expect_refused(load_module("absent.bc"), "'absent.bc': there is no such", "rcc_module_error")
   expect_refused(load_module(tempdir()), "it is a directory", "rcc_module_error")
   expect_refused(load_module(c("a", "b")), "`path` must be")
-  expect_refused(module_of("int nowhere(void);", "int RCC_KERNEL k(int in) { return nowhere(); }"),
+  expect_refused(module_of("int nowhere(void);", "int f(void) { return nowhere(); }"),
                  "uses 'nowhere', which neither it nor this process defines", "rcc_module_error")
   expect_refused(module_of("double u(void) { return rcc_draw(rcc_current_task(), 0, 0, 1); }"),
                  "only code compiled from R", "rcc_module_error")

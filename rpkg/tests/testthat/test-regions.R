@@ -118,13 +118,15 @@ test_that("a callback sees and changes the frame as R would have left it", {
   }
   expect_same(made_by_name, list(10L), strict = FALSE)
   special_bindings <- function(n, lock) {
-    reads <- 0
-    makeActiveBinding("tick", function(value) reads <<- reads + 1, environment())
+    writes <- 0
+    # Reads are not counted, since the byte code of R 4.6 makes each twice.
+    ticker <- function(value) if (missing(value)) s + i else writes <<- writes + value
+    makeActiveBinding("tick", ticker, environment())
     s <- 0
     if (lock) lockBinding("s", environment())
     for (i in seq_len(n)) s <- s + tick
     for (i in seq_len(n)) tick <- i
-    c(s, reads)
+    c(s, writes)
   }
   expect_same(special_bindings, list(5L, FALSE), list(5L, TRUE), strict = FALSE)
 })
