@@ -54,8 +54,8 @@ public:
         compare(Size, Left, Right);
   }
 
-  Summation verdict() const {
-    return IsPlain ? Summation::Plain : IsFused ? Summation::Fused : Summation::Other;
+  TermOrder verdict() const {
+    return IsPlain ? TermOrder::Plain : IsFused ? TermOrder::Fused : TermOrder::Other;
   }
 
 private:
@@ -66,7 +66,7 @@ private:
   }
 
   void compare(Extents Size, Span Left, Span Right) {
-    if (verdict() == Summation::Other)
+    if (verdict() == TermOrder::Other)
       return;
     const auto [Rows, Inner, Columns] = Size;
     auto InA = [&](rcc_index I, rcc_index K) {
@@ -102,7 +102,7 @@ private:
   bool IsPlain = true, IsFused = true;
 };
 
-Summation tryBlas(const ProductShape &Product) {
+TermOrder tryBlas(const ProductShape &Product) {
   const auto &[Form, Rows, Inner, Columns] = Product;
   Trial Attempt(Form);
   if (Rows && Inner && Columns)
@@ -117,8 +117,8 @@ Summation tryBlas(const ProductShape &Product) {
 
 } // namespace
 
-Summation summationOfBlas(const ProductShape &Product) {
-  static auto &Verdicts = *new std::map<ProductShape, Summation>;
+TermOrder termOrderOfBlas(const ProductShape &Product) {
+  static auto &Verdicts = *new std::map<ProductShape, TermOrder>;
   if (!Verdicts.contains(Product))
     Verdicts.emplace(Product, tryBlas(Product));
   return Verdicts.at(Product);

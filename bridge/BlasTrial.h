@@ -6,6 +6,6 @@
 namespace rcc {
 
 /// Each shape is tried only once.
-Summation summationOfBlas(const ProductShape &Product);
+TermOrder termOrderOfBlas(const ProductShape &Product);
 
 } // namespace rcc

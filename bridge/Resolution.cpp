@@ -167,7 +167,7 @@ bool Resolution::isTrueInR(const char *Test) {
   return *IsTrue;
 }
 
-Summation Resolution::summationOf(const ProductShape &Product) { return summationOfBlas(Product); }
+TermOrder Resolution::termOrderOf(const ProductShape &Product) { return termOrderOfBlas(Product); }
 
 std::unique_ptr<Node> Resolution::read(Handle Code) {
   return readFunction(CAR(static_cast<SEXP>(Code)), CDR(static_cast<SEXP>(Code)));

@@ -30,7 +30,7 @@ public:
   Routine findRoutine(Node &Call) override;
   Handle valueOf(const Node &Constant) override;
   bool isTrueInR(const char *Test) override;
-  Summation summationOf(const ProductShape &Product) override;
+  TermOrder termOrderOf(const ProductShape &Product) override;
   std::unique_ptr<Node> read(Handle Code) override;
   std::unique_ptr<Node> parse(std::string_view Text) override;
 

@@ -39,20 +39,20 @@ bool needsBitsOfR(const Lowering &L) {
   return L.Options.Math == MathMode::Exact && !L.Options.ForDevice;
 }
 
-Summation summationOf(Lowering &L, const ProductShape &Asked) {
+TermOrder termOrderOf(Lowering &L, const ProductShape &Asked) {
   // Extended sums would keep the second term, and fused ones the end of the last.
   constexpr const char *AddsPlainly = "(rbind(c(1, 2^-60, -1, -1 - 2^-29, 1 + 2^-30), NA) %*% "
                                       "c(1, 1, 1, 1, 1 + 2^-30))[1L] == 0";
   if (!needsBitsOfR(L))
-    return Summation::Plain;
+    return TermOrder::Plain;
   if (!L.Whole.host().isTrueInR(AddsPlainly))
     leaveToR(L, "multiplies matrices, which this build of R rounds in a way of its own");
-  return L.Whole.host().summationOf(Asked);
+  return L.Whole.host().termOrderOf(Asked);
 }
 
 bool isAlwaysPlain(Lowering &L) {
   return llvm::all_of(std::array{RCC_A_B, RCC_AT_B, RCC_A_BT, RCC_AT_A, RCC_A_AT},
-                      [&](rcc_product Form) { return summationOf(L, {Form}) == Summation::Plain; });
+                      [&](rcc_product Form) { return termOrderOf(L, {Form}) == TermOrder::Plain; });
 }
 
 /// Enough for R to use its BLAS.
@@ -120,10 +120,10 @@ Value byBlas(Lowering &L, Product P) {
 }
 
 Value shortProduct(Lowering &L, const Product &P) {
-  const Summation Way = summationOf(
+  const TermOrder Way = termOrderOf(
       L, {P.Form, P.Size.Rows.constant(), P.inner().constant(), P.Size.Columns.constant()});
-  if (Way == Summation::Plain || (Way == Summation::Fused && betFinite(L, P)))
-    return inRegisters(L, P, Way == Summation::Fused);
+  if (Way == TermOrder::Plain || (Way == TermOrder::Fused && betFinite(L, P)))
+    return inRegisters(L, P, Way == TermOrder::Fused);
   const Value Stored = byBlas(L, P);
   return computed(L, RCC_DOUBLE, P.Size,
                   [&](Position Where) { return elementAt(L.B, Stored, Where); });
@@ -181,7 +181,7 @@ Value lowerCrossProduct(Lowering &L, const Invocation &Call) {
 
 // A constant: whether each element of outer(x, y) may be computed as `x * y + 0`.
 Value lowerOuterIsPlain(Lowering &L, const Invocation &) {
-  const bool IsPlain = summationOf(L, {.Form = RCC_A_BT, .Inner = 1}) == Summation::Plain;
+  const bool IsPlain = termOrderOf(L, {.Form = RCC_A_BT, .Inner = 1}) == TermOrder::Plain;
   return scalar(L.B, L.B.boolean(IsPlain), RCC_LOGICAL);
 }
 

@@ -30,7 +30,7 @@ struct ProductShape {
 };
 
 /// How the terms of each element of a product are added up.
-enum class Summation : std::uint8_t {
+enum class TermOrder : std::uint8_t {
   Plain, ///< In order, from +0.
   Fused, ///< The same by fused multiply-adds; and a total of -0 becomes +0.
   Other,
@@ -68,7 +68,7 @@ public:
   virtual bool isTrueInR(const char *Test) = 0;
 
   /// What R's BLAS does with finite factors.
-  virtual Summation summationOf(const ProductShape &Product) = 0;
+  virtual TermOrder termOrderOf(const ProductShape &Product) = 0;
 
   virtual std::unique_ptr<Node> read(Handle Code) = 0;
 
