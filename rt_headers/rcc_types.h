@@ -19,6 +19,8 @@ typedef _Bool rcc_bool;
 
 #define RCC_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define RCC_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+/// Unlikely, but sure to happen in a long loop.
+#define RCC_SELDOM(condition) __builtin_expect_with_probability(!!(condition), 0, 0.995)
 
 /// R's missing logical and integer.
 #define RCC_NA_INT (-__INT_MAX__ - 1)

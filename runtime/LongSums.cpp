@@ -25,18 +25,21 @@ constexpr std::uint64_t Sign = 1ULL << 63U, Exponent = 0x7ffULL << 52U;
 
 /// Whether every partial sum of a block stays well within the binade that starts at `Floor`.
 [[gnu::always_inline]] inline bool staysWithin(double Total, double Floor, const double *Terms) {
-  Doubles Sums[2] = {}, Sizes[2] = {};
+  Doubles Sum = {}, Least = {}, Most = {};
+#pragma unroll
   for (int Next = 0; Next < Block; Next += Lanes) {
     Doubles Four;
     std::memcpy(&Four, Terms + Next, sizeof Four);
-    Sums[Next / Lanes % 2] += Four;
-    Sizes[Next / Lanes % 2] += __builtin_elementwise_abs(Four);
+    Sum += Four;
+    Least = Least < Sum ? Least : Sum; // Both end as NaN if the sum does.
+    Most = Most > Sum ? Most : Sum;
   }
-  const Doubles Sum = Sums[0] + Sums[1], Size = Sizes[0] + Sizes[1];
-  // A partial sum has at most all the positive terms, or all the negative ones.
-  const double Middle = std::fabs(Total + 0.5 * ((Sum[0] + Sum[1]) + (Sum[2] + Sum[3])));
-  const double Reach = 0.5 * ((Size[0] + Size[1]) + (Size[2] + Size[3])) + 0x1p-40 * Floor;
-  return Middle - Reach > Floor && Middle + Reach < 2 * Floor && Floor > 1e-280 && Floor < 1e300;
+  // A partial sum is made of one from each lane.
+  const double Low = Total + ((Least[0] + Least[2]) + (Least[1] + Least[3]));
+  const double High = Total + ((Most[0] + Most[2]) + (Most[1] + Most[3]));
+  const double Near = Total > 0 ? Low : -High, Far = Total > 0 ? High : -Low;
+  return Near > (1 + 0x1p-40) * Floor && Far < (2 - 0x1p-40) * Floor && Floor > 1e-280 &&
+         Floor < 1e300;
 }
 
 /// By how many last places the ties of a block differ from their terms' own rounding to even. That
@@ -59,6 +62,7 @@ constexpr std::uint64_t Sign = 1ULL << 63U, Exponent = 0x7ffULL << 52U;
   // Adding one of these rounds to a multiple of 4096 last places, or of one.
   const double Coarse = 3 * Floor, Fine = 0x1.8p-11 * Floor, Half = 0x1p-64 * Floor;
   Words Large = {}, Small = {}, Odd = {}, Down = {}, Up = {};
+#pragma unroll 4
   for (int Next = Block - Lanes; Next >= 0; Next -= Lanes) {
     Doubles Four;
     std::memcpy(&Four, Terms + Next, sizeof Four);

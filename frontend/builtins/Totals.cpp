@@ -209,7 +209,9 @@ private:
 
   Val unless(Val IsGood, Val Sum, llvm::function_ref<Val()> Redo) const {
     const Val Quick = B.call(rt::SumTotal, Sum);
-    return B.choose(B.invert(IsGood), Redo, [&] { return Quick; }, ir::mark::Rare);
+    return B.choose(
+        B.invert(IsGood), Redo, [&] { return Quick; },
+        ir::mark::Rare | (IsExact ? ir::mark::Recurring : 0U));
   }
 
   Val ifGood(Val IsGood, Val Sum) const {

@@ -124,7 +124,9 @@ private:
     bool OnlyElse = If.Bodies[0]->Ops.empty();
     std::string Test =
         OnlyElse ? "!" + Values.use(*If.Operands[0], Tightest) : Values.use(*If.Operands[0]);
-    Out.open("if (" + (If.isMarked(ir::mark::Rare) ? "RCC_UNLIKELY(" + Test + ")" : Test) + ")");
+    if (If.isMarked(ir::mark::Rare))
+      Test = (If.isMarked(ir::mark::Recurring) ? "RCC_SELDOM(" : "RCC_UNLIKELY(") + Test + ")";
+    Out.open("if (" + Test + ")");
     block(*If.Bodies[OnlyElse ? 1 : 0], EndsScope);
     if (!OnlyElse && !If.Bodies[1]->Ops.empty()) {
       Out.reopen("else");

@@ -28,7 +28,8 @@ constexpr std::pair<Assumption, std::string_view> Assumptions[] = {
 constexpr std::pair<std::uint8_t, std::string_view> Marks[] = {{ir::mark::Rare, "rare"},
                                                                {ir::mark::Deferred, "deferred"},
                                                                {ir::mark::Immovable, "immovable"},
-                                                               {ir::mark::Extent, "extent"}};
+                                                               {ir::mark::Extent, "extent"},
+                                                               {ir::mark::Recurring, "recurring"}};
 
 /// A field that is true, unless its key is there.
 struct Unless {

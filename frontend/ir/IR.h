@@ -25,6 +25,7 @@ enum : std::uint8_t {
   Deferred = 1U << 1U,  ///< A kernel's guard that need not stop the iteration.
   Immovable = 1U << 2U, ///< A guard that must be tested where it stands.
   Extent = 1U << 3U,    ///< An input that LLVM should know to fit an int.
+  Recurring = 1U << 4U, ///< A rare `if` that is still taken now and then with any data.
 };
 } // namespace mark
 

@@ -35,11 +35,15 @@ bool isIndependent(const Op &Loop) {
          (Loop.is(Opcode::Loop) && llvm::any_of(Loop.Bodies[0]->Ops, marksIndependence));
 }
 
+bool isInInnerLoop(const ir::Block &Part, const Op &Outer) {
+  return &Part != Outer.Bodies[0] && (Part.Repeats || isInInnerLoop(*Part.Parent, Outer));
+}
+
 /// Whether the widening pass can take all of `Part`, with no gather in its loops.
 bool suitsLanes(const ir::Block &Part, const Op &Outer) {
   return llvm::all_of(Part.Ops, [&](const Op *Each) {
     if (Each->isMarked(ir::mark::Rare))
-      return true;
+      return !Each->isMarked(ir::mark::Recurring) || !isInInnerLoop(Part, Outer);
     if (Each->is(Opcode::Load) && &Part != Outer.Bodies[0])
       return std::abs(strideOf(*Each->Operands[1], Outer).value_or(ir::IntMax)) <= 1;
     if (Each->Facts && (Each->Operands.empty() || strideOf(*Each->Operands[0], Outer) != 0))

@@ -147,6 +147,8 @@ Error followEdges(Body &Found, ArrayRef<BasicBlock *> Order,
       bool Exits = !Whole.contains(To);
       if (To == Whole.getHeader() || (Exits && Block == Whole.getHeader()))
         continue;
+      if (Around != &Whole && any_of(*To, marksRecurrence))
+        return createStringError("an inner loop would have most groups run again");
       if (Exits && none_of(To->phis(), [&](const PHINode &Phi) {
             return Found.defines(Phi.getIncomingValueForBlock(Block));
           }))

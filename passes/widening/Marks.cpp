@@ -16,9 +16,10 @@ using namespace llvm;
 namespace rcc::widening {
 namespace {
 
-constexpr StringLiteral IndependentName = "rcc_independent", RareName = "rcc.rare";
-/// __builtin_expect() gives odds of 2000 to 1.
-constexpr std::uint64_t LongOdds = 100;
+constexpr StringLiteral IndependentName = "rcc_independent", RareName = "rcc.rare",
+                        RecurringName = "rcc.recurring";
+/// RCC_SELDOM() gives odds of 200 to 1, and RCC_UNLIKELY() of 2000 to 1.
+constexpr std::uint64_t LongOdds = 100, VeryLongOdds = 1000;
 
 bool calls(const Instruction &I, StringRef Name) {
   const auto *Call = dyn_cast<CallInst>(&I);
@@ -29,12 +30,12 @@ bool marksIndependence(const Instruction &I) {
   return calls(I, IndependentName) && cast<CallInst>(I).arg_size() == 2 && I.use_empty();
 }
 
-/// Where the branch that ends `Block` hardly ever goes, or null.
-BasicBlock *rareSuccessor(BasicBlock &Block) {
+/// Where the branch that ends `Block` goes less than once in `Odds` times, or null.
+BasicBlock *rareSuccessor(BasicBlock &Block, std::uint64_t Odds) {
   std::uint64_t IfTrue = 0, IfFalse = 0;
   auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
   if (!Branch || !Branch->isConditional() || !extractBranchWeights(*Branch, IfTrue, IfFalse) ||
-      std::min(IfTrue, IfFalse) * LongOdds >= IfTrue + IfFalse)
+      std::min(IfTrue, IfFalse) * Odds >= IfTrue + IfFalse)
     return nullptr;
   BasicBlock *To = Branch->getSuccessor(IfTrue < IfFalse ? 0 : 1);
   return callsPoll(*To) ? nullptr : To; // In a long iteration, a poll is certain.
@@ -62,18 +63,20 @@ const CallInst *independenceMark(const Loop &Whole) {
 
 void markRareEdges(ArrayRef<BasicBlock *> Blocks) {
   for (BasicBlock *Block : Blocks) {
-    BasicBlock *To = rareSuccessor(*Block);
+    BasicBlock *To = rareSuccessor(*Block, LongOdds);
+    const StringRef Name = rareSuccessor(*Block, VeryLongOdds) ? RareName : RecurringName;
     if (To && !To->getSinglePredecessor())
       To = SplitCriticalEdge(Block, To);
     if (!To)
       continue;
     IRBuilder<> B(To, To->getFirstInsertionPt());
-    CallInst *Mark = B.CreateCall(Block->getModule()->getOrInsertFunction(RareName, B.getVoidTy()));
+    CallInst *Mark = B.CreateCall(Block->getModule()->getOrInsertFunction(Name, B.getVoidTy()));
     Mark->addFnAttr(Attribute::Cold);
   }
 }
 
-bool marksRarity(const Instruction &I) { return calls(I, RareName); }
+bool marksRarity(const Instruction &I) { return calls(I, RareName) || marksRecurrence(I); }
+bool marksRecurrence(const Instruction &I) { return calls(I, RecurringName); }
 
 void eraseMarks(Function &F) {
   if (!F.getParent()->getFunction(IndependentName))

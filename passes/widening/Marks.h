@@ -12,9 +12,11 @@ llvm::SmallVector<llvm::CallInst *> independenceMarks(const llvm::Function &F);
 /// The one that speaks of this loop, or null.
 const llvm::CallInst *independenceMark(const llvm::Loop &Whole);
 
-/// Puts a mark on each edge of the loop that is expected never to be taken.
+/// Puts a mark on each edge of the loop that is expected hardly ever to be taken.
 void markRareEdges(llvm::ArrayRef<llvm::BasicBlock *> Blocks);
 bool marksRarity(const llvm::Instruction &I);
+/// The same, for an edge that a long loop is still sure to take.
+bool marksRecurrence(const llvm::Instruction &I);
 
 void eraseMarks(llvm::Function &F);
 

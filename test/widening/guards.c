@@ -24,6 +24,20 @@ void RCC_KERNEL rerun(RCC_UNIFORM const double *restrict in, RCC_UNIFORM double 
   out[x] = s;
 }
 
+// What an inner loop is sure to meet now and then would have nearly every group run again.
+// CHECK-LABEL: define internal {{.*}}i32 @recurring.range(
+// CHECK-NOT:   <8 x double>
+// CHECK:       {{^}}}
+void RCC_KERNEL recurring(RCC_UNIFORM double *restrict out, RCC_UNIFORM rcc_index n, rcc_index x) {
+  double s = (double)x;
+  for (rcc_index k = 0; k < n; k++) {
+    s = (s * s + 1) * (s + 2) * (s - 0.5) * 0.001;
+    if (RCC_SELDOM(s < -5))
+      s = (double)((long double)s * s / 3);
+  }
+  out[x] = s;
+}
+
 // This one has changed its input by then, so the guard is a branch like any other.
 // CHECK-LABEL: define internal i32 @update.range(
 // CHECK:       fcmp {{ord|uno}} <8 x double>
