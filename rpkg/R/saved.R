@@ -4,11 +4,10 @@ saved_format <- 5L
 
 check_format <- function(state) {
   if (state$format > saved_format) {
-    message <- sprintf(
-      paste("This function was saved by a later release of rccjit, in format %d; this release reads",
-            "up to format %d. Upgrade rccjit, or call `jit()` on the original function."),
-      state$format, saved_format
-    )
+    message <- sprintf(paste(
+      "This function was saved by a later release of rccjit, in format %d; this release reads",
+      "up to format %d. Upgrade rccjit, or call `jit()` on the original function."
+    ), state$format, saved_format)
     stop_rcc("rcc_format_error", message, format = state$format)
   }
 }

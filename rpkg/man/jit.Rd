@@ -8,7 +8,7 @@ jit(
   f,
   ...,
   strict = FALSE,
-  math = "accurate",
+  math = if (all(device == "cpu")) "exact" else "accurate",
   parallel = TRUE,
   device = "cpu",
   callbacks = list()
@@ -24,11 +24,11 @@ of falling back to the interpreter.}
 
 \item{math}{How results may be rounded.
 \itemize{
-\item \code{"exact"}: identical to the interpreter's.
+\item \code{"exact"}: identical to the interpreter's. This is the default on the CPU.
 \item \code{"accurate"}: arithmetic, and maths on single numbers, are identical. \code{exp()}, \code{log()},
 \code{sin()}, \code{cos()} and \code{^} of 64 or more elements may differ by 2 units in the last place, and
 \code{pnorm()} and \code{dnorm()} by 1e-14. \code{sum()}, \code{mean()} and \code{var()} agree to 1e-13, and matrix
-products are as accurate as a BLAS.
+products are as accurate as a BLAS. This is the default on a device.
 \item \code{"fast"}: operations may also be reordered and fused.
 }}
 
@@ -44,7 +44,8 @@ that is not like its prototype signals an error of class \code{rcc_type_error}. 
 Without \code{strict}, nothing need be declared.}
 }
 \value{
-A function of class \code{rcc_function}, with the formals of \code{f}.
+A function with the formals, the environment and the attributes of \code{f}. \code{\link[=is_jitted]{is_jitted()}}
+tells it from \code{f}.
 }
 \description{
 Returns a function that does what \code{f} does, in machine code. It is compiled when it is first

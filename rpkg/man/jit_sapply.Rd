@@ -11,7 +11,7 @@ jit_sapply(
   simplify = TRUE,
   USE.NAMES = TRUE,
   .device = "cpu",
-  .math = "accurate"
+  .math = if (all(.device == "cpu")) "exact" else "accurate"
 )
 }
 \arguments{
