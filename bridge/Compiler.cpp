@@ -119,7 +119,7 @@ Expected<std::unique_ptr<LoadedModule>> loadBitcode(StringRef Bitcode, bool ForD
 }
 
 Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source, bool ForDevice) {
-  return loadCached({Request::CompileRegion, Source, 3, ForDevice});
+  return loadCached({Request::CompileRegion, Source, ForDevice});
 }
 
 std::optional<std::size_t> findRegionImport(const LoadedModule &Code) {
@@ -146,7 +146,7 @@ std::shared_ptr<DeviceModule> deviceSideOf(const LoadedModule &Code, const Targe
 
 Expected<std::string> compileToText(const std::string &Source, StringRef Kind) {
   const bool ForDevice = Kind == "opencl" || Kind == "ptx";
-  return outputOf(askCompiler({Request::ShowRegion, Source, 3, ForDevice, Kind.str()}));
+  return outputOf(askCompiler({Request::ShowRegion, Source, ForDevice, Kind.str()}));
 }
 
 void requireStackToCompile() {

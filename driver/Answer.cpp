@@ -33,13 +33,15 @@ Reply isolated(StringRef Blame, function_ref<Reply()> Work) {
   return Result;
 }
 
+constexpr unsigned Level = 3; ///< Of optimisation.
+
 Expected<std::string> lowerRegion(const Request &Asked, OutputKind Output) {
   Compilation Result =
       compileDialect("region.c", Asked.Text,
                      {.Output = Output,
-                      .OptimizationLevel = Asked.Level,
+                      .OptimizationLevel = Level,
                       .IncludesDeviceCode = Asked.ForDevice,
-                      .TrackLines = Asked.Level > 0,
+                      .TrackLines = true,
                       .IsFromR = true,
                       // With markers, each guard leaves through cleanups that LLVM must undo.
                       .Flags = {"-disable-lifetime-markers"}});
@@ -52,7 +54,7 @@ Expected<std::string> compileRegion(const Request &Asked) {
   Expected<std::string> Bitcode = lowerRegion(Asked, OutputKind::Bitcode);
   if (!Bitcode)
     return Bitcode;
-  Expected<MachineCode> Code = compileBitcode(*Bitcode, Asked.Level, Asked.ForDevice);
+  Expected<MachineCode> Code = compileBitcode(*Bitcode, Level, Asked.ForDevice);
   if (!Code)
     return Code.takeError();
   return Code->toBytes();
@@ -62,7 +64,7 @@ Expected<std::string> showRegion(const Request &Asked) {
   if (Asked.Form == "opencl" || Asked.Form == "ptx")
     return lowerRegion(Asked, Asked.Form == "ptx" ? OutputKind::PTX : OutputKind::OpenCL);
   Expected<std::string> Bitcode = lowerRegion(Asked, OutputKind::Bitcode);
-  return Bitcode ? showBitcode(*Bitcode, Asked.Level, Asked.Form == "asm") : Bitcode.takeError();
+  return Bitcode ? showBitcode(*Bitcode, Level, Asked.Form == "asm") : Bitcode.takeError();
 }
 
 Reply compileFile(const Request &Asked) {

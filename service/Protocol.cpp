@@ -7,16 +7,14 @@ using namespace llvm;
 namespace rcc::service {
 
 std::string Request::toBytes() const {
-  return pack(
-      pack({std::to_string(Wanted), Text, std::to_string(Level), std::to_string(int{ForDevice}),
-            Form, pack(Paths), pack(Flags), pack(Libraries), Directory, pack(Environment)}));
+  return pack(pack({std::to_string(Wanted), Text, std::to_string(int{ForDevice}), Form, pack(Paths),
+                    pack(Flags), pack(Libraries), Directory, pack(Environment)}));
 }
 
 Request Request::fromBytes(StringRef Message) {
   FieldReader Fields(FieldReader(Message).text());
   return {.Wanted = static_cast<Kind>(Fields.number()),
           .Text = Fields.text().str(),
-          .Level = static_cast<unsigned>(Fields.number()),
           .ForDevice = Fields.number() != 0,
           .Form = Fields.text().str(),
           .Paths = Fields.list(),

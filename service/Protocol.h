@@ -32,7 +32,6 @@ struct Request {
 
   Kind Wanted = CompileRegion;
   std::string Text;
-  unsigned Level = 3; ///< For a region.
   bool ForDevice = false;
   std::string Form; ///< What to show: "llvm", "asm", "opencl" or "ptx".
   std::vector<std::string> Paths, Flags, Libraries;

@@ -85,13 +85,27 @@ public:
     if (Wanted == Total::Variance)
       return IsExact && isLong() ? serially() : variance();
     if (IsExact && isLong() && Wanted != Total::Mean && X.widestType() == RCC_DOUBLE)
-      return finish(byBinades());
+      return isCheap(X) && hasSiblings() ? serially() : finish(byBinades());
     return Wanted == Total::Sum ? sum() : mean();
   }
 
 private:
   /// Outside loops, a version is likely to meet vectors of any length.
   bool isLong() const { return L.LoopDepth == 0 || Expected > ManyTerms; }
+
+  /// A sum in long double only waits for each addition, so three that are fused cost as much as
+  /// one.
+  bool hasSiblings() const {
+    constexpr int WorthFusing = 3;
+    auto IsSum = [&](const Argument &Part) {
+      return Part.Value->Row && Part.Value->Row == L.Current->Row;
+    };
+    return llvm::any_of(L.Current->Owner->Nodes, [&](const Node *Call) {
+      return llvm::count_if(Call->Arguments, IsSum) >= WorthFusing &&
+             llvm::any_of(Call->Arguments,
+                          [&](const Argument &Part) { return Part.Value.get() == L.Current; });
+    });
+  }
 
   Val itemAt(Val Index) const { return asDouble(B, elementAt(B, X, linear(Index))); }
 

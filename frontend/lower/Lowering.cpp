@@ -63,8 +63,8 @@ Bindings Lowering::progress() const {
     return {};
   Bindings Progress;
   for (const auto &[Name, Held] : Now.Variables) {
-    if (Name.Is != Key::Variable || !Whole.sharedNames().contains(Name.Name) ||
-        !(Name.isOuter() || (Name.Frame == 0 && Whole.isExposed())))
+    if (Name.Is != Key::Variable || !Whole.sharedNames().contains(Name.Name) || Name.Frame > 0 ||
+        (Name.Frame == 0 && !Whole.isExposed()))
       continue;
     if (Held.has(Elements::Lazy) || unknownLabelsIn(Held) || Held.Is == Value::Missing)
       return {};

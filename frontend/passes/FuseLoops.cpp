@@ -37,6 +37,10 @@ std::size_t sumsIn(const Op &Loop) {
   });
 }
 
+bool isExtended(const Op &Loop) {
+  return ir::any(*Loop.Bodies[0], [](const Op &Each) { return Each.Ty == Type::Extended; });
+}
+
 /// Whether SpreadSums could put four copies of it side by side.
 bool suitsSum(const Op &Each) {
   return !Each.isGuard() && (!Each.has(ir::flag::Pinned) || Each.Symbol == rt::Sqrt);
@@ -86,7 +90,7 @@ private:
                     [&](const Op &Each) { return llvm::is_contained(Each.Operands, &Data); });
   }
 
-  /// It fills vectors element by element, or sums them, and could run in lanes.
+  /// It fills vectors element by element, or sums them, and could run in lanes but for long double.
   bool isPlain(const Op &Loop) const {
     ir::Block &Own = *Loop.Bodies[0];
     auto IsObstacle = [&](const Op &Each) {
@@ -94,7 +98,7 @@ private:
         return !Own.contains(*Each.Operands[0]) &&
                (Each.Operands[1] != Loop.Facts->Counter || !isUnseen(*Each.Operands[0]));
       if (Each.is(Opcode::Read) || Each.is(Opcode::Write))
-        return Each.Operands[0]->Ty != Type::Sum;
+        return Each.Operands[0]->Ty != Type::Sum && Each.Operands[0]->Ty != Type::Extended;
       if (Each.is(Opcode::Variable))
         return Each.Ty != Type::Sum;
       if (Each.is(Opcode::Guard) || Each.is(Opcode::Poll))
@@ -112,6 +116,9 @@ private:
     const std::optional<ir::Reduction> &First = Early.Facts->Reduces, &Second = Late.Facts->Reduces;
     if (First || Second)
       return First && Second && First->Variables.size() + Second->Variables.size() <= MostSums;
+    // Chains in long double overlap with each other, but would keep any other loop out of lanes.
+    if (isExtended(Early) != isExtended(Late))
+      return false;
     auto Suits = [](const Op *Each) { return suitsSum(*Each); };
     const std::size_t Sums = sumsIn(Early) + sumsIn(Late);
     return Early.Bodies[0]->Ops.size() + Body.Ops.size() <= LargestBody && Sums <= MostSums &&

@@ -16,7 +16,8 @@
 #' dim(ranges)
 #' @export
 jit_sapply <- function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE, # nolint: object_name_linter.
-                       .device = "cpu", .math = if (all(.device == "cpu")) "exact" else "accurate") {
+                       .device = "cpu",
+                       .math = if (all(.device == "cpu")) "exact" else "accurate") {
   check_supplied(missing(X), "X")
   check_supplied(missing(FUN), "FUN")
   fun <- match.fun(FUN)

@@ -47,8 +47,12 @@ static inline bool agreesWithLibrary() {
 }
 
 static inline bool agreesWithR() {
+  for (int Whole = -MostOwnPower; Whole <= MostOwnPower; ++Whole)
+    if (const double Y = Whole;
+        !agrees<exact::raise<Four>>(scalar::raise, Interval{-9, 9}, Interval{Y, Y}))
+      OwnPowers |= 1ULL << (MostOwnPower + Whole);
   return agrees<exact::power<Four>>(scalar::power, Interval{0, 20}, Interval{-10, 10}) &&
-         agrees<exact::raise<Four>>(scalar::raise, Interval{-9, 9}, Interval{3, 3}) &&
+         agrees<exact::raise<Four>>(scalar::raise, Interval{0, 9}, Interval{1.5, 1.5}) &&
          agrees<exact::dnorm<Four>>(scalar::dnorm, Interval{-6, 6}, Interval{-1, 1},
                                     Interval{0.9, 1.3}) &&
          agrees<exact::dnorm<Four>>(scalar::dnorm, Interval{39e-200, 40e-200}, Interval{0, 0},

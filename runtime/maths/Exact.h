@@ -5,6 +5,7 @@
 #pragma once
 
 #include "runtime/maths/Estimates.h"
+#include "runtime/maths/VectorMaths.h"
 
 namespace rcc::maths {
 
@@ -25,10 +26,23 @@ RCC_ON_VECTORS Partial<V> log(V X) { return tested(estimate::logarithm(X)); }
 RCC_ON_VECTORS Partial<V> sin(V X) { return tested(estimate::sine(X)); }
 RCC_ON_VECTORS Partial<V> cos(V X) { return tested(estimate::cosine(X)); }
 
+static inline bool isOwnPower(double Y) {
+  return __builtin_fabs(Y) <= MostOwnPower && static_cast<int>(Y) == Y &&
+         (OwnPowers >> (MostOwnPower + static_cast<int>(Y)) & 1U) != 0;
+}
+
 /// R multiplies for a square, which rounds correctly, and so lies within the same margin.
-RCC_ON_VECTORS Partial<V> power(V X, V Y) { return tested(estimate::power(X, Y)); }
+RCC_ON_VECTORS Partial<V> power(V X, V Y) {
+  Partial<V> Result = tested(estimate::power(X, Y));
+  if (OwnPowers != 0 && !isAll((Y + Shifter) - Shifter != Y))
+    for (int Lane = 0; Lane < LaneCount<V>; ++Lane)
+      Result.IsUsual[Lane] = isOwnPower(Y[Lane]) ? 0 : Result.IsUsual[Lane];
+  return Result;
+}
 
 RCC_ON_VECTORS Partial<V> raise(V X, V Y) {
+  if (OwnPowers != 0 && isOwnPower(Y[0]) && isAll(Y == Y[0]))
+    return {};
   const int Halves = estimate::halvesIn(Y[0]);
   return Halves != 0 && isAll(Y == Y[0]) ? tested(estimate::smallPower<true>(X, Halves))
                                          : power(X, Y);

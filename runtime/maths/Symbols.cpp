@@ -35,6 +35,7 @@ double dnorm(double X, double Mean, double Deviation) { return densityInR(X, Mea
 } // namespace maths::scalar
 
 bool maths::HasExactLanes = false;
+unsigned long long maths::OwnPowers = 0;
 
 namespace {
 

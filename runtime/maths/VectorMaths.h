@@ -21,6 +21,10 @@ double dnorm(double X, double Mean, double Deviation);
 /// Whether the lanes of Exact.h are known to give those results. It is set before any code runs.
 extern bool HasExactLanes;
 
+/// R 4.6 multiplies out some small whole powers. Bit `MostOwnPower + y` is set for such a `y`.
+constexpr int MostOwnPower = 16;
+extern unsigned long long OwnPowers;
+
 /// A function on one double, on a vector of them, and on two vectors of four. Only compiled code
 /// may spell their types.
 struct Routine {
@@ -37,7 +41,7 @@ struct Routines {
 Routines avx2Routines();
 Routines avx512Routines();
 
-/// Runs the checks of Agreement.h: those of R's own routines only `WithR`.
+/// Runs the checks of Agreement.h: those of R's own routines only `WithR`, which sets `OwnPowers`.
 bool avx2Agrees(bool WithR);
 
 } // namespace rcc::maths

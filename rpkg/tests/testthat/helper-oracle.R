@@ -142,6 +142,10 @@ short_and_long <- function(...) list(list(wave(6L), ...), list(wave(40L), ...))
 # Applies an expectation to `f` with a list of argument lists.
 on_each <- function(expectation, f, calls, ...) do.call(expectation, c(list(f), calls, list(...)))
 
+function_of_x <- function(code, home = parent.frame()) {
+  as.function(c(formals(function(x) NULL), code), home)
+}
+
 with_source <- function(...) eval(parse(text = c(...), keep.source = TRUE)[[1L]], parent.frame())
 
 # Runs `code` in a new R process, with `input` defined there, and returns its value.

@@ -60,7 +60,7 @@ grammars$altrep <- extended(
   VECTOR = alist(l[seq_len(n)], p[n:1], rev(l)[seq_len(n)]),
   PART = alist(l[l %% 700 == 0], head(p, i), as.numeric(l)[1:i]),
   STEP = alist(
-    if (RARE) l[FAR] <- NUMBER, if (RARE) p[FAR] <- NUMBER, if (RARE) l <- l[length(l):1],
+    if (RARE) l[FAR] <- NUMBER, if (RARE) p[FAR] <- NUMBER, if (RARE) l <- l[rev(seq_along(l))],
     kept <- l, kept <- c(p), if (RARE) for (b in l) a <- a + b, if (RARE) max.col(m, "first"),
     if (k == 40L) gc(), if (RARE) l <- 1:1600
   ),

@@ -214,9 +214,10 @@ test_that("a result is the argument itself only where R's is", {
     invisible(x), if (x[1L] > 0) c(x) else x, list(c(x))[[1L]], as.vector(c(x)),
     `{`(y <- x, for (i in 1:30) if (i == 9L) y <- c(x), y)
   )) {
-    f <- as.function(c(alist(x = ), code))
+    f <- function_of_x(code)
     g <- jit(f, strict = TRUE)
-    expect_identical(address(g(x)) == address(x), address(f(x)) == address(x), label = deparse(code))
+    is_itself <- function(h) address(h(x)) == address(x)
+    expect_identical(is_itself(g), is_itself(f), label = deparse1(code))
     expect_identical(slow_parts(g), character())
   }
 })

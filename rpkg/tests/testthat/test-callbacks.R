@@ -212,10 +212,10 @@ test_that("code that turns out to need R often becomes a callback", {
   }, 200L)
 })
 
-test_that("a builtin that is left to R for its rounding is finished like any callback", {
+test_that("a builtin that is left to R is finished like any callback", {
   expect_survives(function(a, n) {
     s <- 0
-    for (i in 1:n) s <- s + crossprod(a * i, a)[1L] + sqrt(90.5 - i)
+    for (i in 1:n) s <- s + toeplitz(a[, 1L] * i)[2L] + sqrt(90.5 - i)
     s
   }, matrix(wave(6L), 3L), 95L)
 })

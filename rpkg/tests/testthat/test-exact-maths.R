@@ -88,3 +88,9 @@ test_that("maths on scalars runs in lanes with R's bits, in every mode", {
     }
   }
 })
+
+test_that("whole powers are R's, though some versions multiply them out", {
+  x <- wave(3000L) * 1.3
+  expect_fast(function(x) lapply(-17:17, function(y) x^(y + 0)), list(x))
+  expect_fast(function(x, y) x^y, list(x, rep_len(c(3, 4, 5, -1, 2), 3000L)))
+})

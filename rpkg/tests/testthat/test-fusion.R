@@ -63,7 +63,8 @@ test_that("a product with a vector needs no transposed copy, and keeps what is m
   with_size <- function(n, k, first = 1) {
     list(matrix(c(first, wave(n * k - 1L)), n), c(0, wave(n - 1L)), c(0, wave(k - 1L)))
   }
-  expect_false(grepl("rcc_foreach", c_code_of(function(m, y) t(m) %*% y, diag(20), wave(20L))))
+  code <- c_code_of(function(m, y) t(m) %*% y, diag(20), wave(20L), math = "accurate")
+  expect_false(grepl("rcc_foreach", code))
   calls <- list(with_size(70L, 64L), with_size(19L, 21L), with_size(30L, 18L, Inf),
                 with_size(23L, 19L, NA), list(matrix(1:380, 20L), 1:20, 1:19))
   on_each(expect_fast, products, calls, math = "accurate", tolerance = 1e-11)

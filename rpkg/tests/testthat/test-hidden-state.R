@@ -111,7 +111,7 @@ after_stop <- function(f, stop_it) {
   g(100, 2)
   expect_identical(slow_parts(g), character())
   list2env(list(count = 0, seen = numeric(64L)), environment(f))
-  stop_it(g(2e9, 2e3))
+  stop_it(g(2e9, 2e5))
   as.list(environment(f))
 }
 
@@ -121,15 +121,28 @@ by_time_limit <- function(call) {
   expect_error(call, "time limit")
 }
 
+# Evaluates `call`, and has the user interrupt it. `handle` is called with that condition.
+interrupting <- function(call, handle) {
+  has_come <- FALSE
+  withCallingHandlers({
+    system(sprintf("(sleep 0.3; kill -INT %d)", Sys.getpid()), wait = FALSE)
+    force(call)
+    while (!has_come) Sys.sleep(0.01)
+  }, interrupt = function(e) {
+    has_come <<- TRUE
+    handle(e)
+  })
+  call
+}
+
 by_interrupt <- function(call) {
-  system(sprintf("(sleep 0.2; kill -INT %d)", Sys.getpid()), wait = FALSE)
-  expect_identical(tryCatch(call, interrupt = function(e) "interrupted"), "interrupted")
+  expect_true(tryCatch(interrupting(call, identity), interrupt = function(e) TRUE))
 }
 
 test_that("what `<<-` has stored stands after an interrupt or a time limit", {
   in_sapply <- function(n, steps) {
     sum(sapply(seq_len(min(n, 1e6)), function(i) {
-      x <- 0.5
+      x <- i / (n + 1)
       for (j in seq_len(steps)) x <- 3.9 * x * (1 - x)
       count <<- count + 1
       seen[i %% 64 + 1] <<- count
@@ -153,10 +166,7 @@ test_that("what `<<-` has stored stands after an interrupt or a time limit", {
   }
 })
 
-resuming <- function(call) {
-  system(sprintf("(sleep 0.1; kill -INT %d)", Sys.getpid()), wait = FALSE)
-  withCallingHandlers(call, interrupt = function(e) tryInvokeRestart("resume"))
-}
+resuming <- function(call) interrupting(call, function(e) invokeRestart("resume"))
 
 test_that("a handler that resumes after an interrupt changes no result", {
   count <- 0
@@ -182,5 +192,5 @@ test_that("a vector that is half updated in place is never updated again", {
     x
   }, strict = TRUE)
   g(1:5000 / 5001, 2L)
-  expect_error(resuming(g(1:5000 / 5001, 1000000L)), "cannot be resumed")
+  expect_error(resuming(g(1:5000 / 5001, 30000000L)), "cannot be resumed")
 })

@@ -5,7 +5,6 @@ first <- as.integer(Sys.getenv("RCC_TEST_SEED", "0"))
 for (kind in names(grammars)) {
   test_that(paste("random programs agree with R:", kind), {
     compiled <- vapply(first + seq_len(count), expect_random_program, 0, kind = kind)
-    message(kind, " ", mean(compiled))
     expect_gt(mean(compiled), 0.5)
   })
 

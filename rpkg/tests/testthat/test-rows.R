@@ -15,6 +15,13 @@ other_defaults <- c(
 # These have no default in the row, which gives up if they are given.
 later_formals <- c(Reduce = "simplify")
 
+other_defaults_in <- function(row, ours, theirs) {
+  Filter(function(name) {
+    nzchar(deparse1(ours[[name]])) && !identical(ours[[name]], theirs[[name]]) &&
+      !paste(row, name) %in% other_defaults
+  }, intersect(names(ours), names(theirs)))
+}
+
 formal_problems <- function(row) {
   ours <- formals_of(row)
   theirs <- standard_formals(row$name, asNamespace(row$package))
@@ -26,10 +33,7 @@ formal_problems <- function(row) {
   unknown <- if (!is_primitive && !"..." %in% names(theirs)) {
     setdiff(names(ours), c(names(theirs), later_formals[row$name]))
   }
-  differs <- Filter(function(name) {
-    !identical(ours[name], alist(x = )[name]) && nzchar(deparse1(ours[[name]])) &&
-      !identical(ours[[name]], theirs[[name]]) && !paste(row$name, name) %in% other_defaults
-  }, intersect(names(ours), names(theirs)))
+  differs <- other_defaults_in(row$name, ours, theirs)
   sprintf("%s: %s", row$name, c(if (moved) "order", unknown, sprintf("default of %s", differs)))
 }
 
@@ -140,7 +144,7 @@ test_that("a method for any implicit class displaces the row", {
   calls <- alist(rev(x), head(x, 2L), tail(x, 2L), t(x), unique(x), duplicated(x), diff(x))
   for (class in names(values)) {
     for (code in calls) {
-      f <- as.function(c(alist(x = ), code), new.env())
+      f <- function_of_x(code, new.env())
       g <- jit(f)
       try(g(values[[class]]), silent = TRUE)
       environment(f)[[paste0(code[[1L]], ".", class)]] <- function(...) "mine"

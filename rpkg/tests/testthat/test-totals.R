@@ -42,7 +42,10 @@ test_that("long totals are R's, stored or computed, on any number of threads", {
   vectors <- do.call(c, lapply(c(17L, 130L, 999L, 5000L, 70001L), function(n) {
     lapply(term_makers, function(make) list(make(n)))
   }))
-  stored <- function(x) c(sum(x), sum(-x), sum(x[-1L]), mean(x), mean(x > 0), mean(x * 3))
+  stored <- function(x) c(c(sum(x), sum(-x)), sum(x[-1L]), mean(x), mean(x > 0), mean(x * 3))
+  together <- function(x) c(sum(x), sum(x * 0.7), sum(-x / 3))
+  expect_identical(lengths(gregexpr("for (", c_code_of(together, wave(99L)), fixed = TRUE)), 1L)
+  on_each(expect_fast, together, vectors)
   computed <- function(x) c(sum(sqrt(abs(x))), mean(sqrt(abs(x))))
   expect_match(c_code_of(stored, wave(99L)), "rcc_add_terms")
   on_each(expect_fast, stored, vectors)
@@ -80,7 +83,8 @@ test_that("variances and correlations are R's", {
 test_that("what is not finite gives R's total", {
   special <- list(NA, NaN, Inf, c(Inf, -Inf), c(1.7e308, 1.7e308), c(2^965, .Machine$double.xmax))
   calls <- lapply(special, function(odd) list(cbind(c(numeric(30L), odd), -0)))
-  on_each(expect_fast, function(m) list(apply(m, 2L, sum), apply(m, 2L, mean), sum(m), mean(m)), calls)
+  totals <- function(m) list(apply(m, 2L, sum), apply(m, 2L, mean), sum(m), mean(m))
+  on_each(expect_fast, totals, calls)
 })
 
 test_that("a version for short sums is right for long ones", {
