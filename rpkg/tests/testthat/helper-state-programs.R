@@ -45,7 +45,7 @@ grammars$seeds <- extended(
   ),
   TEST = alist(runif(1) < 0.5, RARE && identical(saved, .Random.seed)),
   SEEDING = alist(
-    saved <- .Random.seed, .Random.seed <<- saved, .Random.seed[2L] <<- k, set.seed(k),
+    saved <- .Random.seed, .Random.seed <<- saved, .Random.seed[2L] <<- n, set.seed(k),
     assign(".Random.seed", saved, globalenv()), kept <- sapply(1:2, function(e) .Random.seed[e])
   ),
   STEP = alist(if (RARE) SEEDING, if (RARE) SEEDING, SEEDING, NAME <- NAME + runif(1))

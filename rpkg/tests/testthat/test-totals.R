@@ -43,7 +43,7 @@ test_that("long totals are R's, stored or computed, on any number of threads", {
     lapply(term_makers, function(make) list(make(n)))
   }))
   stored <- function(x) c(c(sum(x), sum(-x)), sum(x[-1L]), mean(x), mean(x > 0), mean(x * 3))
-  together <- function(x) c(sum(x), sum(x * 0.7), sum(-x / 3))
+  together <- function(x) c(sum(x), sum(x * 0.7), sum(1 - x))
   expect_identical(lengths(gregexpr("for (", c_code_of(together, wave(99L)), fixed = TRUE)), 1L)
   on_each(expect_fast, together, vectors)
   computed <- function(x) c(sum(sqrt(abs(x))), mean(sqrt(abs(x))))
