@@ -4,7 +4,7 @@ lines <- readLines("docs/performance.md")
 first <- grep("^\\| Workload \\|", lines)[[1L]]
 rows <- lines[(first + 2L):(grep("Geometric mean", lines)[[1L]] - 1L)]
 cells <- do.call(rbind, strsplit(sub("^\\| ", "", rows), " *\\| *"))
-ratios <- suppressWarnings(apply(cells[, c(3L, 4L, 6L)], 2L, as.numeric))
+ratios <- suppressWarnings(apply(cells[, 3:5], 2L, as.numeric))
 by_speed <- order(ratios[, 1L], decreasing = TRUE)
 
 series <- c("rcc, 1 thread" = "#1f6fb2", "rcc, 2 threads" = "#8fc1e9",

@@ -93,10 +93,9 @@ private:
   /// Outside loops, a version is likely to meet vectors of any length.
   bool isLong() const { return L.LoopDepth == 0 || Expected > ManyTerms; }
 
-  /// A sum in long double only waits for each addition, so three that are fused cost as much as
-  /// one.
+  /// A sum in long double only waits for each addition, so up to three that are fused cost as one.
   bool hasSiblings() const {
-    constexpr int WorthFusing = 3;
+    constexpr int WorthFusing = 2;
     auto IsSum = [&](const Argument &Part) {
       return Part.Value->Row && Part.Value->Row == L.Current->Row;
     };

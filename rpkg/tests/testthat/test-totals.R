@@ -42,7 +42,7 @@ test_that("long totals are R's, stored or computed, on any number of threads", {
   vectors <- do.call(c, lapply(c(17L, 130L, 999L, 5000L, 70001L), function(n) {
     lapply(term_makers, function(make) list(make(n)))
   }))
-  stored <- function(x) c(c(sum(x), sum(-x)), sum(x[-1L]), mean(x), mean(x > 0), mean(x * 3))
+  stored <- function(x) c(+sum(x), +sum(-x), sum(x[-1L]), mean(x), mean(x > 0), mean(x * 3))
   together <- function(x) c(sum(x), sum(x * 0.7), sum(1 - x))
   expect_identical(lengths(gregexpr("for (", c_code_of(together, wave(99L)), fixed = TRUE)), 1L)
   on_each(expect_fast, together, vectors)
