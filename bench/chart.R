@@ -2,7 +2,7 @@
 
 lines <- readLines("docs/performance.md")
 first <- grep("^\\| Workload \\|", lines)[[1L]]
-rows <- lines[(first + 2L):(grep("Geometric mean", lines)[[1L]] - 1L)]
+rows <- lines[(first + 2L):(grep("^\\| \\*\\*Geometric mean", lines)[[1L]] - 1L)]
 cells <- do.call(rbind, strsplit(sub("^\\| ", "", rows), " *\\| *"))
 ratios <- suppressWarnings(apply(cells[, 3:5], 2L, as.numeric))
 by_speed <- order(ratios[, 1L], decreasing = TRUE)
