@@ -1,10 +1,11 @@
 #include "bridge/RandomFailures.h"
 
 #include <cstdlib>
-#include <random>
 #include <stdexcept>
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/xxhash.h"
 
 namespace rcc {
 
@@ -17,8 +18,10 @@ int failurePeriod() {
 }
 
 bool RandomFailures::strikes(std::int64_t Guard, std::int64_t Period) {
-  static std::mt19937_64 Numbers(Period); // So that a run can be repeated.
-  return std::uniform_int_distribution<std::int64_t>(0, Period + Tries[Guard]++)(Numbers) == 0;
+  // It depends on nothing that other code has done, so that a failure can be repeated.
+  const std::int64_t Try = Tries[Guard]++;
+  const std::string Key = llvm::formatv("{0} {1} {2}", Guard, Try, Period);
+  return llvm::xxh3_64bits(Key) % static_cast<std::uint64_t>(Period + Try + 1) == 0;
 }
 
 } // namespace rcc

@@ -280,9 +280,9 @@ private:
                {L.task(), Memory.Data, Index, represent(B, Item, storedAs(Target.widestType()))});
     }
     if (Target.widestType() == RCC_STRING)
-      L.guard(B.effect(rt::PrepareStore,
+      B.guard(B.effect(rt::PrepareStore,
                        {L.task(), L.bufferNumber(Memory.Buffer.value()), Index, Item}),
-              "ran out of memory");
+              L.addGuard(L.IsOverwriting ? Guard::Abandon : Guard::General, "ran out of memory"));
     storeElement(B, Memory, Index, Item);
   }
 

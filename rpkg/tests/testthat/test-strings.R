@@ -125,3 +125,14 @@ test_that("sapply() names its result after strings", {
   expect_uses(alist(sapply(x, nchar), vapply(x, function(s) paste0(s, "!"), "", USE.NAMES = FALSE)),
               list(list(words)), list(list("a"), list(c(p = "a", q = "b")), list(character())))
 })
+
+test_that("strings that are shifted in place are shifted once, whichever guards fail", {
+  for (period in 1:6) {
+    local_failing_guards(period)
+    expect_same(function(u) {
+      n <- length(u)
+      for (i in 1:3) u[2:n] <- u[-n]
+      u
+    }, list(letters))
+  }
+})
