@@ -1,10 +1,10 @@
 // Region.cpp: the front end's order of work for a fast version: lower, run the passes, print.
-#include "frontend/Region.h"
+#include "frontend/interface/Region.h"
 
 #include "frontend/emit/PrintRegion.h"
-#include "frontend/lower/Carrier.h"
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Labels.h"
+#include "frontend/lower/Phi.h"
 #include "frontend/passes/Pipeline.h"
 
 namespace rcc {
@@ -15,7 +15,7 @@ namespace {
 struct Observations final : Observer {
   explicit Observations(Observer &Host) : Host(&Host) {}
 
-  Observed observe(const Place &Where) override {
+  InputType observe(const Place &Where) override {
     return Host ? Values[Where] = Host->observe(Where) : Values.at(Where);
   }
   Handle constantOf(llvm::ArrayRef<std::string> Strings) override {
@@ -23,7 +23,7 @@ struct Observations final : Observer {
   }
 
   Observer *Host; ///< Null once they are only replayed.
-  std::map<Place, Observed> Values;
+  std::map<Place, InputType> Values;
   std::map<std::vector<std::string>, Handle> Constants;
 };
 
@@ -57,14 +57,14 @@ bool isWorthCompiling(const Region &Result, ir::Block &Body, bool IsEntry) {
   return ir::any(Body, [&](const ir::Op &Each) {
     if (Each.Callee || (Each.Facts && Each.Facts->Repeats))
       return true;
-    return IsEntry && Each.isGuard() && Result.Guards[Each.GuardNumber].Then != Guard::General;
+    return IsEntry && Each.isGuard() && Result.Guards[Each.GuardNumber].Then != Guard::Deoptimise;
   });
 }
 
 /// Whether it has had to guess what a callback gives. Running it is the way to find out.
 bool guesses(const Region &Result, const RegionOptions &Options) {
   return llvm::any_of(Result.Callbacks, [&](const Callback &Site) {
-    return Site.Expected && !Options.Answers.contains(Site.Code);
+    return Site.Expected && !Options.Results.contains(Site.Code);
   });
 }
 
@@ -91,7 +91,7 @@ void makeImmediate(Region &Result, ir::Block &Body, const Point &Start) {
   Guard Way{.Statement = &Start, .At = Start.At};
   ir::walk(Body, [&](const ir::Op &Each) {
     if (Each.is(ir::Opcode::Guard) && Each.Operands[0]->isFalse() &&
-        Result.Guards[Each.GuardNumber].Then == Guard::General)
+        Result.Guards[Each.GuardNumber].Then == Guard::Deoptimise)
       Way = Result.Guards[Each.GuardNumber];
   });
   Way.Exit = 0;
@@ -155,7 +155,8 @@ Region buildRegion(Program &Whole, const Point &Start, Observer &Values, RegionO
       };
     return Result;
   } catch (const LostLabels &Lost) {
-    if (Lost.Assignment && Options.Refuted.emplace(Lost.Assignment, Assumption::Unlabelled).second)
+    if (Lost.Assignment &&
+        Options.Blacklist.emplace(Lost.Assignment, Assumption::Unlabelled).second)
       return buildRegion(Whole, Start, Values, std::move(Options));
     return declinedRegion(Start, std::move(Result.Inputs), "keeps a value that has names");
   } catch (const TooLarge &) {

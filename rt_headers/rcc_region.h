@@ -67,6 +67,7 @@ typedef struct rcc_task {
   rcc_index draws, committed_draws; // Since the generator's state was last saved.
   unsigned char *reached;           // Flags for each loop that jit_explain() reports.
   unsigned char launch_flags;       // What the latest launch adds to them.
+  rcc_index iterations;             // Of the loop that the region starts in, if it counts them.
 } rcc_task;
 
 RCC_EXTERN rcc_task *rcc_current_task(void) RCC_CONST;
@@ -77,6 +78,8 @@ RCC_INLINE void rcc_note_loop(rcc_task *task, rcc_index site) {
   task->reached[site] |= RCC_REACHED | task->launch_flags;
   task->launch_flags = 0;
 }
+
+RCC_INLINE void rcc_count_iteration(rcc_task *task) { task->iterations++; }
 
 /// Leaves for `exit` with `number` as the reason, unless `condition` holds.
 #define RCC_GUARD(condition, number, exit)                                                         \

@@ -1,6 +1,6 @@
 #include "bridge/embedded/Embedded.h"
 
-#include "bridge/RVersions.h"
+#include "bridge/r/RVersions.h"
 
 #include <Rembedded.h>
 

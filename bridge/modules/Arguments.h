@@ -3,7 +3,7 @@
 // C never gets memory of R's that it may write: an array that it writes is a copy, and is returned.
 #pragma once
 
-#include "bridge/Devices.h"
+#include "bridge/devices/Devices.h"
 #include "bridge/modules/Storage.h"
 #include "bridge/modules/ToC.h"
 #include "reflection/Interface.h"

@@ -2,7 +2,7 @@
 // environment, so recursion is safe, and R may keep what it is given.
 #include "bridge/modules/CallR.h"
 
-#include "bridge/modules/Objects.h"
+#include "bridge/r/Objects.h"
 #include "rt_headers/rcc_call_r.h"
 #include "runtime/Task.h"
 

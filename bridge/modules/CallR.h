@@ -1,7 +1,7 @@
 // CallR.h: the host's side of rt_headers/rcc_call_r.h.
 #pragma once
 
-#include "bridge/RApi.h"
+#include "bridge/r/RApi.h"
 #include "runtime/Loader.h"
 
 #include "llvm/ADT/DenseMap.h"

@@ -1,7 +1,7 @@
 // Handles.h: a vector handle is a vector or NULL in R. Its elements are copied each way.
 #pragma once
 
-#include "bridge/modules/Objects.h"
+#include "bridge/r/Objects.h"
 #include "metadata/Types.h"
 
 namespace rcc::modules {

@@ -3,8 +3,8 @@
 // again.
 #include "bridge/modules/Modules.h"
 
-#include "bridge/Compiler.h"
-#include "bridge/DeviceArrays.h"
+#include "bridge/compiler/Compiler.h"
+#include "bridge/devices/DeviceArrays.h"
 #include "bridge/modules/Instance.h"
 #include "bridge/modules/Run.h"
 #include "reflection/Findings.h"

@@ -1,7 +1,7 @@
 // Modules.h: the routines behind load_module().
 #pragma once
 
-#include "bridge/RApi.h"
+#include "bridge/r/RApi.h"
 
 #include <R_ext/Rdynload.h>
 

@@ -4,7 +4,7 @@
 // `Stride` bytes apart, and need not be aligned.
 #pragma once
 
-#include "bridge/modules/Objects.h"
+#include "bridge/r/Objects.h"
 #include "metadata/Types.h"
 
 namespace rcc::modules {

@@ -1,7 +1,7 @@
 // Routines.h: calls a module's function that takes and returns R objects, as .Call would.
 #pragma once
 
-#include "bridge/RApi.h"
+#include "bridge/r/RApi.h"
 #include "reflection/Interface.h"
 #include "rt_headers/rcc_launch.h"
 

@@ -1,6 +1,6 @@
 #include "bridge/modules/Run.h"
 
-#include "bridge/RApi.h"
+#include "bridge/r/RApi.h"
 #include "runtime/Task.h"
 
 #include <R_ext/Utils.h>

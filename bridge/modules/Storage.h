@@ -1,7 +1,7 @@
 // Storage.h: memory that C works on while R waits.
 #pragma once
 
-#include "bridge/modules/Objects.h"
+#include "bridge/r/Objects.h"
 #include "metadata/Types.h"
 
 #include <memory>

@@ -6,7 +6,7 @@
 // later part is refused.
 #pragma once
 
-#include "bridge/modules/Objects.h"
+#include "bridge/r/Objects.h"
 #include "metadata/Types.h"
 
 #include "llvm/ADT/SmallVector.h"

@@ -1,7 +1,7 @@
 // ToR.h: makes R values from C's memory. What these return is not protected.
 #pragma once
 
-#include "bridge/modules/Objects.h"
+#include "bridge/r/Objects.h"
 #include "metadata/Types.h"
 
 namespace rcc::modules {

@@ -31,7 +31,7 @@ LowerFunction lowerCombine, lowerList, lowerUnlist, lowerVector, lowerCoerce, lo
 LowerFunction lowerMatrix, lowerTranspose, lowerDrop, lowerSpread, lowerIdentity, lowerRowTotals;
 // Products.cpp
 LowerFunction lowerProduct, lowerCrossProduct, lowerOuterIsPlain;
-// Binding.cpp
+// Cbind.cpp
 LowerFunction lowerBind;
 // LinearAlgebra.cpp
 LowerFunction lowerSolve, lowerTriangularSolve, lowerCholesky, lowerDeterminant, lowerNorm;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/Region.h"
+#include "frontend/interface/Region.h"
 #include "frontend/ir/IR.h"
 
 namespace rcc {

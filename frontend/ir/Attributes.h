@@ -15,14 +15,14 @@
 namespace rcc::text {
 
 constexpr std::pair<Guard::Action, std::string_view> Actions[] = {{Guard::Proceed, "proceed"},
-                                                                  {Guard::General, "general"},
+                                                                  {Guard::Deoptimise, "deoptimise"},
                                                                   {Guard::Retry, "retry"},
                                                                   {Guard::Force, "force"},
                                                                   {Guard::Abandon, "abandon"}};
 
 constexpr std::pair<Assumption, std::string_view> Assumptions[] = {
 #define ASSUMPTION(Id, Name) {Assumption::Id, Name},
-#include "frontend/Assumptions.def"
+#include "frontend/interface/Assumptions.def"
 };
 
 constexpr std::pair<std::uint8_t, std::string_view> Marks[] = {{ir::mark::Rare, "rare"},

@@ -5,7 +5,7 @@
 // rare case is behind a Guard.
 #pragma once
 
-#include "frontend/ir/Tables.h"
+#include "frontend/tables/Tables.h"
 #include "support/Dependence.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"

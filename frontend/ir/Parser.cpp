@@ -422,7 +422,7 @@ private:
     } else if (take("refuted")) {
       Speculation Lost;
       value(Lost);
-      Out.Options.Refuted.insert(Lost);
+      Out.Options.Blacklist.insert(Lost);
     } else if (take("prologue")) {
       block(*Code.Prologue);
     } else if (take("body")) {

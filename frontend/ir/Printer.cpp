@@ -156,7 +156,7 @@ private:
     return when(!Field.empty(), "=" + quoted(Field));
   }
   static Suffix spell(Guard::Action Field) {
-    return when(Field != Guard::General, "=" + wordFor(Field, text::Actions));
+    return when(Field != Guard::Deoptimise, "=" + wordFor(Field, text::Actions));
   }
   Suffix spell(const Node *Field) { return Field ? Suffix("=" + numberOf(Field)) : std::nullopt; }
   Suffix spell(const Speculation &Field) {
@@ -327,11 +327,11 @@ private:
     }
     for (int Number : Guards)
       All += "guard " + std::to_string(Number) + attributesOf(Result.Guards[Number]) + "\n";
-    std::set<std::string> Refuted; // The options have them in the order of their addresses.
-    for (const Speculation &Lost : IR.Options.Refuted)
+    std::set<std::string> Blacklist; // The options have them in the order of their addresses.
+    for (const Speculation &Lost : IR.Options.Blacklist)
       if (Lost.first && Nodes.contains(Lost.first))
-        Refuted.insert("refuted " + speculation(Lost) + "\n");
-    return All + llvm::join(Refuted, "");
+        Blacklist.insert("refuted " + speculation(Lost) + "\n");
+    return All + llvm::join(Blacklist, "");
   }
 
   const RegionIR &IR;

@@ -4,7 +4,7 @@
 // docs/ir.md describes the text.
 #pragma once
 
-#include "frontend/Region.h"
+#include "frontend/interface/Region.h"
 #include "frontend/ir/Builder.h"
 
 #include "llvm/Support/Error.h"

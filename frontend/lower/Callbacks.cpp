@@ -71,7 +71,7 @@ bool endsCall(const Node &N) { return N.Name == "stop"; }
 /// that is common spoils that for the others.
 bool isCommon(const Lowering &L, const Node &N) {
   auto WasCommon = [&](const Node &Each) {
-    return L.Options.Refuted.contains({&Each, Assumption::Rare});
+    return L.Options.Blacklist.contains({&Each, Assumption::Rare});
   };
   const Node *Cause = alwaysNeedsR(N);
   if (N.IsDeclared || WasCommon(N) || !Cause || endsCall(*Cause))
@@ -100,7 +100,7 @@ void separateViews(Lowering &L) {
       Held = copyOf(L, Held, Held.widestType());
 }
 
-Value readAnswer(Lowering &L, const Answer &Expected) {
+Value readAnswer(Lowering &L, const ResultProfile &Expected) {
   Builder &B = L.B;
   using ir::SlotField;
   auto Field = [&](SlotField::Kind Is, Type Ty, Range Bounds = Range::lengths(), int Position = 0) {
@@ -117,7 +117,7 @@ Value readAnswer(Lowering &L, const Answer &Expected) {
   Val Tag = Expected.Lowest == Widest
                 ? B.index(Widest)
                 : Field(SlotField::Type, Type::Index, {Expected.Lowest, Widest});
-  bool IsShort = Expected.Length != Observed::Unknown;
+  bool IsShort = Expected.Length != InputType::Unknown;
   Shape Size{IsShort ? B.index(Expected.Length) : Field(SlotField::Length, Type::Index)};
   if (Expected.IsMatrix) {
     Size.Rows = IsShort ? B.index(Expected.Rows) : Field(SlotField::Rows, Type::Index);
@@ -177,10 +177,10 @@ std::optional<Value> callBack(Lowering &L, const Node &N) {
   Builder &B = L.B;
   Callback Site{.Code = &N};
   if (!N.Before) {
-    auto Seen = L.Options.Answers.find(&N);
-    Site.Expected = Seen != L.Options.Answers.end() ? Seen->second
+    auto Seen = L.Options.Results.find(&N);
+    Site.Expected = Seen != L.Options.Results.end() ? Seen->second
                     : N.Direct                      ? *N.Direct.Expected
-                                                    : Answer();
+                                                    : ResultProfile();
     if (!Site.Expected->IsUsable)
       L.giveUp("gets a value from R that is neither plain numbers nor one string, or not always of "
                "one shape");

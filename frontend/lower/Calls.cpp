@@ -241,7 +241,7 @@ Value dispatch(Lowering &L, const Node &Call, const Value &Callee, std::vector<A
 } // namespace
 
 std::optional<Value> evaluateEarly(Lowering &L, const Node &Expression, const Node &Call) {
-  if (Expression.needsCode() && L.Options.Refuted.contains({&Call, Assumption::Eager}))
+  if (Expression.needsCode() && L.Options.Blacklist.contains({&Call, Assumption::Eager}))
     return std::nullopt;
   const State Before = L.Now;
   const std::vector<Value> Pending = L.Pending;

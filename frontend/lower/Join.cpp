@@ -20,7 +20,7 @@ namespace {
 std::optional<int> soleExit(const Lowering &L, const ir::Block &Body) {
   auto IsIdle = [&](const ir::Op *Each) {
     return Each->isPure() || Each->is(Opcode::Load) ||
-           (Each->isGuard() && L.Result.Guards[Each->GuardNumber].Then == Guard::General);
+           (Each->isGuard() && L.Result.Guards[Each->GuardNumber].Then == Guard::Deoptimise);
   };
   if (Body.Ops.empty() || !llvm::all_of(Body.Ops, IsIdle) || !Body.Ops.back()->is(Opcode::Guard) ||
       !Body.Ops.back()->Operands[0]->isFalse())
@@ -81,23 +81,23 @@ void Join::mergeStates() {
   llvm::erase_if(Paths, [&](Path &Way) { return !onPath(Way, [&] { runPendingGuards(L); }); });
   for (const Path &Way : Paths)
     for (const Key &Name : differingKeys(Paths[0].Brought.Variables, Way.Brought.Variables))
-      Carriers.try_emplace(Name);
+      Phis.try_emplace(Name);
   llvm::erase_if(Paths, [&](Path &Way) {
     return !onPath(Way, [&] {
-      for (auto &[Name, Form] : Carriers) {
+      for (auto &[Name, Form] : Phis) {
         if (Form.accepts(incomingValue(L, Name)))
           continue;
         if (After && L.isAtRoot())
           L.proceed(*After);
         L.giveUp("gives a value a different structure on different paths");
       }
-      for (auto &[Name, Form] : Carriers)
+      for (auto &[Name, Form] : Phis)
         Form.absorb(incomingValue(L, Name));
     });
   });
   llvm::erase_if(Paths, [&](Path &Way) {
     std::vector<Val> Parts;
-    if (!onPath(Way, [&] { Parts = packAll(L, Carriers); }))
+    if (!onPath(Way, [&] { Parts = packAll(L, Phis); }))
       return true;
     for (std::size_t I = Variables.size(); I < Parts.size(); ++I)
       Variables.push_back(L.B.variable(Parts[I].type(), ""));
@@ -123,7 +123,7 @@ Value Join::merge(llvm::function_ref<void()> Place) {
   L.Now = Paths[0].Brought;
   L.Pending = Paths[0].Pending;
   auto Variable = Variables.begin();
-  unpackAll(L, Carriers, [&](Type, Range Bounds, const ir::NameHint &Hint) {
+  unpackAll(L, Phis, [&](Type, Range Bounds, const ir::NameHint &Hint) {
     (*Variable)->Hint = Hint;
     return L.B.read(*Variable++, Bounds);
   });

@@ -1,7 +1,7 @@
 // Join.h: a place further on where paths meet: after an `if`, a loop, an iteration or a call.
 #pragma once
 
-#include "frontend/lower/Carrier.h"
+#include "frontend/lower/Phi.h"
 
 namespace rcc {
 
@@ -36,7 +36,7 @@ private:
   std::vector<Path> Paths;
   ir::Op *Scope = nullptr;
   std::vector<ir::Op *> Variables;
-  std::map<Key, Carrier> Carriers;
+  std::map<Key, Phi> Phis;
 };
 
 /// `Condition ? Then() : Else()`, with R code in the branches. They give no value if `After` is

@@ -128,7 +128,7 @@ void resolveName(Lowering &L, const Shape &Size, Value &Subscript, std::size_t D
 
 } // namespace
 
-Labels labelsOfInput(Builder &B, int Input, const Observed &Seen) {
+Labels labelsOfInput(Builder &B, int Input, const InputType &Seen) {
   if (Seen.Rank > 0)
     return {
         .Is = Labels::OfInput, .Input = Input, .Present = Seen.Labels, .MayBeTable = Seen.IsTable};
@@ -310,7 +310,7 @@ void Unlabelled::relabel(Value &Result) const {
 Value withAssignedLabels(Lowering &L, Value V, const Node &Assignment) {
   if (V.Is == Value::Array && !V.Size.Names)
     return V;
-  if (V.Size.Names && L.Options.Refuted.contains({&Assignment, Assumption::Unlabelled}))
+  if (V.Size.Names && L.Options.Blacklist.contains({&Assignment, Assumption::Unlabelled}))
     L.giveUp("keeps a value that has names; `[[` or `unname()` would drop them");
   V.Size.Names.Assignment = &Assignment;
   for (Value &Item : V.Items)

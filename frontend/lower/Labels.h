@@ -31,7 +31,7 @@ private:
 };
 
 /// Those of an input that has some.
-Labels labelsOfInput(ir::Builder &B, int Input, const Observed &Seen);
+Labels labelsOfInput(ir::Builder &B, int Input, const InputType &Seen);
 /// Names that are written in the code.
 Labels constantNames(Lowering &L, llvm::ArrayRef<std::string> Names);
 /// The names that sapply() gives its result, because `X` is of strings.

@@ -41,7 +41,7 @@ Val objectOf(Lowering &L, const Value &List) {
 }
 
 void requirePlain(Lowering &L, const Value &List) {
-  if (L.Result.Inputs[List.Input.value()].Expected.Is == Observed::DataFrame)
+  if (L.Result.Inputs[List.Input.value()].Expected.Is == InputType::DataFrame)
     L.giveUp("uses the data frame `" + placeOf(L, List).Name + "` other than with `$`");
 }
 
@@ -57,8 +57,8 @@ Place below(Place Whole, std::string_view Step) {
 
 /// `Object`, which is bet to be like what is at `Where` now.
 Value likeSample(Lowering &L, Val Object, const Place &Where, bool MayBeNull) {
-  const Observed Seen = observed(L, Where);
-  const ItemForm Form{Seen.Is == Observed::Sample ? Seen.Type : RCC_UNBOUND, Seen.Length == 1,
+  const InputType Seen = observed(L, Where);
+  const ItemForm Form{Seen.Is == InputType::Sample ? Seen.Type : RCC_UNBOUND, Seen.Length == 1,
                       Seen.Rank == 2, Seen.Labels != 0};
   if (Form.Type == RCC_NULL) {
     L.guard(L.B.equal(Object, nullObject(L.B)), "reads an item that the first of its list lacks");
@@ -210,7 +210,7 @@ Value itemOfSequence(Lowering &L, const Value &Sequence, Val Index) {
 }
 
 Labels namesOfList(Lowering &L, const Value &List) {
-  const Observed &Seen = L.Result.Inputs[List.Input.value()].Expected;
+  const InputType &Seen = L.Result.Inputs[List.Input.value()].Expected;
   if (Seen.Labels == 0)
     return {};
   return isItem(List) ? Labels{Labels::Unknown} : labelsOfInput(L.B, *List.Input, Seen);

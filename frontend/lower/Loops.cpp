@@ -66,7 +66,7 @@ public:
   /// `Count` is absent for `while` and `repeat`. `Done` iterations have run before the region.
   LoopLowering(Lowering &L, const Node &At, Val Count, Val Done)
       : L(L), B(L.B), At(At), Count(Count), Done(Done), HasCheckpoints(At.Head && L.isAtRoot()),
-        Carriers(L.LoopForms[path()]) {}
+        Phis(L.LoopForms[path()]) {}
 
   void run(llvm::function_ref<void(Val)> Body) {
     if (At.Head)
@@ -114,21 +114,21 @@ private:
 
   void readCarried() {
     auto Variable = Variables.begin();
-    unpackAll(L, Carriers, [&](Type, Range Bounds, const ir::NameHint &Hint) {
+    unpackAll(L, Phis, [&](Type, Range Bounds, const ir::NameHint &Hint) {
       (*Variable)->Hint = Hint;
       return B.read(*Variable++, Bounds);
     });
   }
 
   void enter() {
-    for (auto &[Name, Form] : Carriers) {
+    for (auto &[Name, Form] : Phis) {
       Form.restart();
       if (!Form.accepts(incomingValue(L, Name)))
-        Form = Carrier(Carrier::LoopHead);
+        Form = Phi(Phi::LoopHead);
       Form.absorb(incomingValue(L, Name));
     }
     Variables.clear();
-    for (Val Part : packAll(L, Carriers))
+    for (Val Part : packAll(L, Phis))
       B.write(Variables.emplace_back(B.variable(Part.type(), "")), Part);
     checkpointHead(B.index(0));
   }
@@ -138,7 +138,7 @@ private:
     runPendingGuards(L);
     bool Changed = false;
     for (const Key &Name : differingKeys(Head, L.Now.Variables)) {
-      auto [Found, IsNew] = Carriers.try_emplace(Name, Carrier::LoopHead);
+      auto [Found, IsNew] = Phis.try_emplace(Name, Phi::LoopHead);
       if (!IsNew)
         continue;
       Scoped Before(L.Now, Entry);
@@ -146,10 +146,10 @@ private:
       Changed = true;
     }
     bool Fits = true;
-    for (auto &[Name, Form] : Carriers)
+    for (auto &[Name, Form] : Phis)
       Fits &= Form.accepts(incomingValue(L, Name));
     if (Fits)
-      for (auto &[Name, Form] : Carriers)
+      for (auto &[Name, Form] : Phis)
         Changed |= Form.absorb(incomingValue(L, Name));
     if (Changed)
       throw Unsettled();
@@ -157,7 +157,7 @@ private:
       L.proceed(*At.Head);
     if (!Fits)
       L.giveUp("changes the structure of a variable from one iteration to the next");
-    for (auto [Variable, Part] : llvm::zip(Variables, packAll(L, Carriers)))
+    for (auto [Variable, Part] : llvm::zip(Variables, packAll(L, Phis)))
       if (!Part.Def->is(Opcode::Read) || Part.Def->Operands[0] != Variable)
         B.write(Variable, Part);
   }
@@ -227,7 +227,7 @@ private:
   const Node &At;
   Val Count, Done;
   bool HasCheckpoints;
-  std::map<Key, Carrier> &Carriers;
+  std::map<Key, Phi> &Phis;
   std::vector<ir::Op *> Variables;
 };
 

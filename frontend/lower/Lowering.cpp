@@ -5,8 +5,8 @@
 #include "frontend/lower/Lowering.h"
 
 #include "frontend/lower/Arrays.h"
-#include "frontend/lower/Carrier.h"
 #include "frontend/lower/Labels.h"
+#include "frontend/lower/Phi.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Slots.h"
 
@@ -45,7 +45,7 @@ int Lowering::addGuard(Guard::Action Then, std::string_view Reason, Assumption A
 }
 
 int Lowering::addInterruptGuard(std::string_view Reason) {
-  const int Number = addGuard(Guard::General, Reason), Way = interruptExit();
+  const int Number = addGuard(Guard::Deoptimise, Reason), Way = interruptExit();
   Result.Guards[Number].Exit = Way;
   return Number;
 }
@@ -87,7 +87,7 @@ void Lowering::guard(Val Condition, std::string_view Reason, Assumption Assumed)
       guard(B.invert({Part, {}}), Reason, Assumed);
     return B.assume(Condition);
   }
-  B.guard(Condition, addGuard(Guard::General, Reason, Assumed));
+  B.guard(Condition, addGuard(Guard::Deoptimise, Reason, Assumed));
   B.assume(Condition);
 }
 
@@ -99,7 +99,7 @@ Val Lowering::check(Val Index, Val Limit, std::string_view Reason, Assumption As
   if (Holds.is(0))
     guard(Holds, Reason, Assumed);
   if (!IsCounter && !B.isKnown(Holds)) {
-    int Number = addGuard(Guard::General, Reason, Assumed);
+    int Number = addGuard(Guard::Deoptimise, Reason, Assumed);
     B.emit(Opcode::Check, Type::Void, {Index, Limit, Excused})->GuardNumber = Number;
     B.assume(Holds);
   }
@@ -107,7 +107,7 @@ Val Lowering::check(Val Index, Val Limit, std::string_view Reason, Assumption As
 }
 
 bool Lowering::mayAssume(Assumption Assumed) const {
-  return !Options.Refuted.contains({Current, Assumed});
+  return !Options.Blacklist.contains({Current, Assumed});
 }
 
 bool Lowering::speculate(Val Condition, std::string_view Reason, Assumption Assumed) {
@@ -122,7 +122,7 @@ bool Lowering::speculate(Val Condition, std::string_view Reason, Assumption Assu
 bool Lowering::bet(Val Condition, Speculation Assumed) {
   if (B.isKnown(Condition))
     return true;
-  if (Condition.is(0) || Options.Refuted.contains(Assumed))
+  if (Condition.is(0) || Options.Blacklist.contains(Assumed))
     return false;
   int Number = addGuard(Guard::Retry, "has a value that was not expected");
   Result.Guards[Number].Assumed = Assumed;
@@ -153,7 +153,7 @@ bool Lowering::reaches(llvm::function_ref<void()> Work) {
       Work();
       return true;
     } catch (const Unsupported &Problem) {
-      int Number = addGuard(Guard::General, Problem.Reason);
+      int Number = addGuard(Guard::Deoptimise, Problem.Reason);
       Guard &Way = Result.Guards[Number];
       std::tie(Way.At, Way.Statement, Way.Assumed) =
           std::tie(Problem.At, Problem.Statement, Problem.Assumed);

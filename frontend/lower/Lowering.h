@@ -8,14 +8,14 @@
 // nothing has happened that R could see and that is not in a journal.
 #pragma once
 
-#include "frontend/Region.h"
+#include "frontend/interface/Region.h"
 #include "frontend/lower/Value.h"
 
 #include "llvm/ADT/IntEqClasses.h"
 
 namespace rcc {
 
-class Carrier;
+class Phi;
 class Join;
 
 /// Names a variable. Frames from 0 up are calls; `-1 - scope` is an enclosing environment.
@@ -201,7 +201,7 @@ public:
   std::map<Place, int> InputNumbers;
   std::map<int, Value> InputValues;
   std::set<int> LentInputs; ///< Another variable may refer to these at run time.
-  std::map<std::vector<const Node *>, std::map<Key, Carrier>> LoopForms;
+  std::map<std::vector<const Node *>, std::map<Key, Phi>> LoopForms;
 
   std::vector<Recursion *> Recursions;
   Val BufferBase;

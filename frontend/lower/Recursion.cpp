@@ -32,9 +32,9 @@ constexpr int InlinedLevels = 3;
 
 struct Unsettled {};
 
-bool absorbAll(Lowering &L, std::map<Key, Carrier> &Carriers) {
+bool absorbAll(Lowering &L, std::map<Key, Phi> &Phis) {
   bool Changed = false;
-  for (auto &[Name, Form] : Carriers) {
+  for (auto &[Name, Form] : Phis) {
     if (!Form.accepts(incomingValue(L, Name)))
       L.giveUp("recurses with values of different structures");
     Changed |= Form.absorb(incomingValue(L, Name));
@@ -63,7 +63,7 @@ struct Recursion {
   const Value &Callee;
   int Frame = static_cast<int>(L.Frames.size());
   ir::Subroutine &Routine = L.B.Code.Subroutines.emplace_back();
-  std::map<Key, Carrier> Parameters, Results;
+  std::map<Key, Phi> Parameters, Results;
   /// The variables outside it, which must be the same at every call and return.
   Bindings Outside;
   bool Returns = false, UsesBuffers = false;
@@ -76,10 +76,10 @@ struct Recursion {
     shareOuterVariables();
     for (const auto &Binding : L.Now.Variables)
       if (Binding.first.Frame == Frame)
-        Parameters.try_emplace(Binding.first, Carrier::Parameter);
+        Parameters.try_emplace(Binding.first, Phi::Parameter);
     absorbAll(L, Parameters);
     for (Key::Role Is : {Key::Result, Key::Visibility})
-      Results.try_emplace({.Is = Is}, Carrier::Result);
+      Results.try_emplace({.Is = Is}, Phi::Result);
 
     // All the guards of a subroutine share one exit, which cannot see what that assigns.
     std::optional<int> &Shared = L.Now.Latest->Exit;
@@ -106,8 +106,8 @@ struct Recursion {
         continue;
       auto [Home, Held] = findVariable(L, Name, Callee.Frame, Callee.Code->Scope);
       if (Held.isScalar()) {
-        Parameters.try_emplace(Home, Carrier::Parameter);
-        Results.try_emplace(Home, Carrier::Result);
+        Parameters.try_emplace(Home, Phi::Parameter);
+        Results.try_emplace(Home, Phi::Result);
       } else if (Held.Is == Value::Array && !Held.isVoid()) {
         L.Now.Variables[Home] = makeWritable(L, Home, Held, Held.widestType(), Sharing::CopyViews);
       }
@@ -210,7 +210,7 @@ struct Recursion {
 
     ir::Op *Invoke = B.create(Opcode::Invoke, Type::Void, Operands);
     Invoke->Callee = &Routine;
-    Invoke->GuardNumber = L.addGuard(Guard::General, "");
+    Invoke->GuardNumber = L.addGuard(Guard::Deoptimise, "");
     B.append(Invoke);
     ++L.LoopsEmitted;
     int Next = 0;

@@ -280,9 +280,10 @@ private:
                {L.task(), Memory.Data, Index, represent(B, Item, storedAs(Target.widestType()))});
     }
     if (Target.widestType() == RCC_STRING)
-      B.guard(B.effect(rt::PrepareStore,
-                       {L.task(), L.bufferNumber(Memory.Buffer.value()), Index, Item}),
-              L.addGuard(L.IsOverwriting ? Guard::Abandon : Guard::General, "ran out of memory"));
+      B.guard(
+          B.effect(rt::PrepareStore,
+                   {L.task(), L.bufferNumber(Memory.Buffer.value()), Index, Item}),
+          L.addGuard(L.IsOverwriting ? Guard::Abandon : Guard::Deoptimise, "ran out of memory"));
     storeElement(B, Memory, Index, Item);
   }
 

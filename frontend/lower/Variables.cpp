@@ -49,7 +49,7 @@ public:
     Val Data = field(SlotField::Data, pointerTo(Seen.Type));
     Value Stored =
         inMemory(B, L.newStorage({.Data = Data, .Input = Slot, .IsLent = true}), Tag, Size);
-    if (Seen.Length == Observed::Unknown)
+    if (Seen.Length == InputType::Unknown)
       return Stored;
     std::vector<Val> Items;
     Items.reserve(Seen.Length);
@@ -96,7 +96,7 @@ private:
   }
 
   Shape readShape() {
-    bool IsShort = Seen.Length != Observed::Unknown;
+    bool IsShort = Seen.Length != InputType::Unknown;
     Shape Size{IsShort ? B.index(Seen.Length) : extent(SlotField::Length)};
     if (Seen.Rank == 2) {
       Size.Rows = IsShort ? B.index(Seen.Rows) : extent(SlotField::Rows);
@@ -120,7 +120,7 @@ private:
   Builder &B;
   Builder::Inside Prologue;
   int Slot;
-  Observed Seen;
+  InputType Seen;
   std::string Name;
 };
 
@@ -160,7 +160,7 @@ std::optional<Value> lookIn(Lowering &L, const Key &Name) {
     return Bound->second;
   if (Name.Frame > 0 ||
       (Name.Frame == 0 && (!(L.Whole.root().hasLocal(Name.Name) || L.Whole.isExposed()) ||
-                           observed(L, Name.place()).Is == Observed::Unbound)))
+                           observed(L, Name.place()).Is == InputType::Unbound)))
     return std::nullopt;
   return requireInput(L, Name.place());
 }
@@ -191,7 +191,7 @@ Value requireBound(Lowering &L, Value Held, const std::string &Name) {
 }
 
 /// The root's `...`. An item that cannot be used as it is stays a promise until it is needed.
-Value readDots(Lowering &L, const Observed &Seen) {
+Value readDots(Lowering &L, const InputType &Seen) {
   Value Dots{.Is = Value::Dots};
   for (llvm::StringRef Rest = Seen.Text; !Rest.empty(); Rest = Rest.split('\n').second) {
     Place Item{.Name = "...", .Field = std::to_string(Dots.Items.size())};
@@ -229,24 +229,24 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where) {
     for (const Input &Other : L.Result.Inputs)
       if (Other.Where.Name == Where.Name && Other.Where.Scope >= 0 && Other.Where != Where)
         L.giveUp("shares `" + Where.Name + "` between environments");
-  const Observed Seen = L.Result.Inputs[Slot].Expected;
-  if (Seen.Is == Observed::String)
+  const InputType Seen = L.Result.Inputs[Slot].Expected;
+  if (Seen.Is == InputType::String)
     return Value{.Is = Value::String, .Text = Seen.Text, .Input = Slot};
   if (auto Known = L.InputValues.find(Slot); Known != L.InputValues.end())
     return Known->second;
 
   switch (Seen.Is) {
-  case Observed::Array: {
+  case InputType::Array: {
     Value Numbers = SlotReader(L, Slot).readArray();
     Numbers.IsNegation = Where.Scope == Place::Frame && isOnlyNegated(L.Whole.root(), Where.Name);
     return L.InputValues[Slot] = Numbers;
   }
-  case Observed::Range:
+  case InputType::Range:
     return L.InputValues[Slot] = SlotReader(L, Slot).readRange();
-  case Observed::Default:
+  case InputType::Default:
     return Value{
         .Is = Value::Promise, .Source = &defaultOf(L.Whole.root(), Where.Name), .Frame = 0};
-  case Observed::Function:
+  case InputType::Function:
     for (const auto &[Name, Inner] : L.Whole.root().InnerFunctions)
       if (Inner->body().Source == Seen.Code && Name == Where.Name)
         return Value{.Is = Value::Closure, .Input = Slot, .Code = Inner, .Frame = 0};
@@ -255,12 +255,12 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where) {
         Use && !Seen.Code && Where.Field.empty())
       return Value{.Is = Value::Closure, .Input = Slot, .Code = Use->Callee, .Row = Use->Row};
     return std::nullopt;
-  case Observed::List:
-  case Observed::DataFrame:
+  case InputType::List:
+  case InputType::DataFrame:
     if (Where.Name == "..." || L.Whole.sharedNames().contains(Where.Name))
       return std::nullopt;
     return Value{.Is = Value::StoredList, .Text = std::to_string(Slot), .Input = Slot};
-  case Observed::Dots:
+  case InputType::Dots:
     return readDots(L, Seen);
   default:
     return std::nullopt;
@@ -275,12 +275,12 @@ Val stringAt(Lowering &L, const Place &Where) {
   return Known->second.Data->Items[0];
 }
 
-const Observed &observed(Lowering &L, const Place &Where) {
+const InputType &observed(Lowering &L, const Place &Where) {
   return L.Result.Inputs[inputNumber(L, Where)].Expected;
 }
 
 void requireUsualOption(Lowering &L, const std::string &Name, const std::string &Usual) {
-  if (observed(L, {Place::Option, Name, Usual}).Is != Observed::Unbound)
+  if (observed(L, {Place::Option, Name, Usual}).Is != InputType::Unbound)
     L.giveUp("depends on the option `" + Name + "`, which is set");
 }
 
@@ -288,8 +288,8 @@ Value requireInput(Lowering &L, const Place &Where) {
   if (std::optional<Value> Known = inputAt(L, Where))
     return *Known;
   int Slot = inputNumber(L, Where);
-  const Observed &Seen = L.Result.Inputs[Slot].Expected;
-  if (Seen.Is == Observed::Promise && Where.Scope == Place::Frame)
+  const InputType &Seen = L.Result.Inputs[Slot].Expected;
+  if (Seen.Is == InputType::Promise && Where.Scope == Place::Frame)
     leaveToForce(L, Slot);
   L.giveUp((Where.Literal ? "has a constant" : "reads `" + Where.Name + "`") + ", " + Seen.Text);
 }
@@ -356,9 +356,9 @@ Value findFunction(Lowering &L, const Node &Use) {
   }
   // match.fun() takes the nearest variable of that name if it is a string, and not the function.
   if (Use.IsAppliedFunction && Use.Is == Form::Symbol && Use.Owner->Scope >= 0)
-    if (const Observed &Nearest = observed(L, {Use.Owner->Scope, Use.Name});
-        Nearest.Is != Observed::Function &&
-        (Nearest.Is != Observed::Array || Nearest.Type > RCC_DOUBLE))
+    if (const InputType &Nearest = observed(L, {Use.Owner->Scope, Use.Name});
+        Nearest.Is != InputType::Function &&
+        (Nearest.Is != InputType::Array || Nearest.Type > RCC_DOUBLE))
       L.giveUp("applies a function whose name is in a variable");
   if (!Use.Row && !Use.Callee)
     L.giveUp("calls `" + Use.Name + "` where it is not defined");
@@ -374,8 +374,8 @@ Key targetOf(Lowering &L, const Node &Assignment) {
       L.Whole.root().Formals.contains(Name) && observed(L, {.Name = Name}).IsArgument)
     L.giveUp("assigns to `" + Name + "`, which `missing()` or `substitute()` may look at");
   if (L.Active == 0 && L.Whole.isExposed() && Assignment.Is == Form::Assign)
-    if (const Observed &Seen = observed(L, {.Name = Name});
-        Seen.IsLocked || Seen.Is == Observed::Active)
+    if (const InputType &Seen = observed(L, {.Name = Name});
+        Seen.IsLocked || Seen.Is == InputType::Active)
       L.giveUp("assigns to `" + Name + "`, which is locked or an active binding");
   if (Assignment.Is == Form::Assign)
     return {L.Active, Name};

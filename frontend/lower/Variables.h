@@ -13,7 +13,7 @@ Value requireInput(Lowering &L, const Place &Where);
 /// The one string that is at `Where`.
 Val stringAt(Lowering &L, const Place &Where);
 /// What is at `Where`, which becomes part of the version's key.
-const Observed &observed(Lowering &L, const Place &Where);
+const InputType &observed(Lowering &L, const Place &Where);
 /// Gives up unless R's option `Name` is unset, or is `Usual` as text.
 void requireUsualOption(Lowering &L, const std::string &Name, const std::string &Usual);
 

@@ -182,7 +182,7 @@ private:
 
 void betOnSmallIntegers(RegionIR &IR) {
   const Speculation Assumed{IR.Start.At, Assumption::Small};
-  if (IR.Options.Refuted.contains(Assumed) || !canRestart(IR))
+  if (IR.Options.Blacklist.contains(Assumed) || !canRestart(IR))
     return;
   if (Bet Wager(IR); Wager.pays())
     Wager.place(addRestart(IR, Assumed));

@@ -31,7 +31,7 @@ void dropJournal(RegionIR &IR) {
   auto Forces = [&](const Guard &Way) {
     return Way.Then == Guard::Force && Undoing.contains(Way.Exit);
   };
-  if (Undoing.empty() || IR.Options.Refuted.contains(Bet) || !canRestart(IR) ||
+  if (Undoing.empty() || IR.Options.Blacklist.contains(Bet) || !canRestart(IR) ||
       llvm::any_of(Result.Guards, Forces))
     return;
 

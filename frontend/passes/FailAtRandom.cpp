@@ -29,7 +29,7 @@ bool mayFail(const RegionIR &IR, const Op &Each) {
   if (!Each.canFail() || Each.is(Opcode::Invoke))
     return false;
   const Guard::Action Then = IR.Result.Guards[Each.GuardNumber].Then;
-  return (Then == Guard::General || Then == Guard::Retry) &&
+  return (Then == Guard::Deoptimise || Then == Guard::Retry) &&
          !(Each.is(Opcode::Guard) &&
            (Each.Operands[0]->isFalse() || reportsEffect(*Each.Operands[0])));
 }

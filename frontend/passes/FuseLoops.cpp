@@ -80,7 +80,7 @@ public:
 private:
   bool mayLeaveEarlier(const Op &Test) const {
     const Guard &Way = IR.Result.Guards[Test.GuardNumber];
-    return Way.Then == Guard::General || Way.Then == Guard::Retry;
+    return Way.Then == Guard::Deoptimise || Way.Then == Guard::Retry;
   }
 
   bool isUnseen(const Op &Data) const {

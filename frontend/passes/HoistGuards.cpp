@@ -104,8 +104,8 @@ private:
     const Speculation Bet{Original.At, Assumption::Hoisted};
     bool IsCheck = Test.is(Opcode::Check);
     auto IsInvariant = [&](const Op *Operand) { return degreeOf(Operand) == 0; };
-    if (Test.isMarked(ir::mark::Immovable) || IR.Options.Refuted.contains(Bet) ||
-        (Original.Then != Guard::General && Original.Then != Guard::Retry) ||
+    if (Test.isMarked(ir::mark::Immovable) || IR.Options.Blacklist.contains(Bet) ||
+        (Original.Then != Guard::Deoptimise && Original.Then != Guard::Retry) ||
         (!IsCheck && Test.Operands[0]->isFalse()) ||
         degreeOf(Test.Operands[0]) > (IsCheck ? 1 : 0) ||
         !llvm::all_of(llvm::drop_begin(Test.Operands), IsInvariant))

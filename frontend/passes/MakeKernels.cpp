@@ -55,7 +55,7 @@ public:
       return "it uses a value in extended precision";
     if (!IR.Options.MakesKernels)
       return "`parallel` is FALSE, or an iteration needed R";
-    return IR.Options.Refuted.contains(bet()) ? "its iterations keep needing R" : "";
+    return IR.Options.Blacklist.contains(bet()) ? "its iterations keep needing R" : "";
   }
 
   /// Returns the number of ops added after it.

@@ -111,7 +111,7 @@ private:
     if (!Loop || !isWhole(*Stores[0]->Operands[2]))
       return false;
     const Speculation Bet{IR.Result.Sites[Loop->Facts->Site].Code, Assumption::Whole};
-    if (IR.Options.Refuted.contains(Bet))
+    if (IR.Options.Blacklist.contains(Bet))
       return false;
     insertOps(B, *Stores[0]->Parent, positionOf(*Stores[0]), [&] {
       ir::Val Stored = anyValue(Stores[0]->Operands[2]);

@@ -73,7 +73,7 @@ private:
     if (Each.is(Opcode::Write))
       return !Body.contains(*Each.Operands[0]);
     if (Each.is(Opcode::Guard))
-      return !llvm::is_contained({Guard::General, Guard::Retry},
+      return !llvm::is_contained({Guard::Deoptimise, Guard::Retry},
                                  IR.Result.Guards[Each.GuardNumber].Then);
     if (Each.is(Opcode::Poll) || Each.is(Opcode::If))
       return false;
@@ -126,7 +126,7 @@ private:
 
 void scanExtremes(RegionIR &IR) {
   const Speculation Assumed{IR.Start.At, Assumption::Scanned};
-  if (IR.Options.Refuted.contains(Assumed) || !canRestart(IR))
+  if (IR.Options.Blacklist.contains(Assumed) || !canRestart(IR))
     return;
   forEachSerialLoop(*IR.Code.Body, [&](Op &Loop) {
     if (Recurrence Found(IR, Loop); Found.matches())

@@ -40,7 +40,7 @@ private:
 
   bool leavesByDesign(const Op &Each) const {
     if (Each.isGuard())
-      return !llvm::is_contained({Guard::General, Guard::Retry},
+      return !llvm::is_contained({Guard::Deoptimise, Guard::Retry},
                                  IR.Result.Guards[Each.GuardNumber].Then);
     return Each.is(Opcode::Goto) && !Body.contains(*Each.Target);
   }
@@ -48,7 +48,7 @@ private:
   /// Also notes what the loop changes.
   bool runsToItsEnd() {
     if (Loop.Operands.empty() || !Loop.Facts->Repeats || Loop.Facts->IsElementwise ||
-        IR.Options.Refuted.contains(bet()))
+        IR.Options.Blacklist.contains(bet()))
       return false;
     return !ir::any(Body, [&](const Op &Each) {
       if ((Each.is(Opcode::Write) && !Body.contains(*Each.Operands[0])) || Each.is(Opcode::Store))

@@ -1,7 +1,7 @@
 // Builtin.h: a row of the table of R functions that compiled code may call.
 #pragma once
 
-#include "frontend/ir/Tables.h"
+#include "frontend/tables/Tables.h"
 #include "rt_headers/rcc_region.h"
 
 #include "llvm/ADT/ArrayRef.h"

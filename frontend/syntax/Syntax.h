@@ -13,7 +13,7 @@
 
 namespace rcc {
 
-struct Answer;
+struct ResultProfile;
 struct Builtin;
 struct Function;
 struct Node;
@@ -88,7 +88,7 @@ struct Argument {
 /// A routine of a module, which the host can call by itself.
 struct Routine {
   const void *InHost = nullptr;
-  const Answer *Expected = nullptr; ///< What it has been inferred to give.
+  const ResultProfile *Expected = nullptr; ///< What it has been inferred to give.
 
   explicit operator bool() const { return InHost != nullptr; }
 };

@@ -44,7 +44,7 @@ bool callsLoop(const Node &Root) {
 }
 
 /// Only where R runs the loop is it offered the compiled form of such a callee; see
-/// bridge/Offer.cpp.
+/// bridge/tiering/Offer.cpp.
 bool callsLoopThatNeedsR(const Node &Loop) {
   return findInEachIteration(Loop, [](const Node &N) {
     return N.Is == Form::Call && N.Callee && N.Callee->Does.Loops && alwaysNeedsR(N);

@@ -2,7 +2,7 @@
 # of a package often only checks its arguments or dispatches, with the loops two calls further on.
 #
 # Each such function is compiled as jit() would compile it. A function literal gets that body at
-# once. A call gets an offer in front of it (bridge/Offer.cpp), and is left as it was written.
+# once. A call gets an offer in front of it, and is left as it was written.
 #
 # Both have a *site*: an environment with the `code`. A literal's has its `state` too. What an offer
 # has met at run time is transient, so that a callee's data is never saved with its caller.

@@ -49,7 +49,7 @@ check_supplied <- function(is_missing, argument, call = sys.call(-1L)) {
   }
 }
 
-# The arguments of a call of withCallingHandlers() that keeps Rmath quiet: see bridge/Shield.h.
+# The arguments of a call of withCallingHandlers() that keeps Rmath quiet: see bridge/r/Shield.h.
 warning_trap <- function() {
   muffle <- function(condition) if (.Call(C_note_warning)) invokeRestart("muffleWarning")
   arguments <- with_body(withCallingHandlers, quote(environment()))

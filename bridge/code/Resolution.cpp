@@ -1,0 +1,237 @@
+#include "bridge/code/Resolution.h"
+
+#include "bridge/algebra/BlasTrial.h"
+#include "bridge/code/DirectCall.h"
+#include "bridge/code/Session.h"
+#include "bridge/r/Lookup.h"
+#include "bridge/r/Reader.h"
+#include "frontend/syntax/Builtin.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace rcc {
+namespace {
+
+/// What S3 dispatch tries for a vector without a class, and a type that has it.
+constexpr std::pair<rcc_type, const char *> ImplicitClasses[] = {
+    {RCC_DOUBLE, "matrix"},   {RCC_DOUBLE, "array"},    {RCC_DOUBLE, "double"},
+    {RCC_DOUBLE, "numeric"},  {RCC_INTEGER, "integer"}, {RCC_LOGICAL, "logical"},
+    {RCC_COMPLEX, "complex"}, {RCC_RAW, "raw"},         {RCC_STRING, "character"},
+    {RCC_LIST, "list"},       {RCC_NULL, "NULL"},       {RCC_NULL, "default"}};
+
+bool isWithin(SEXP Environment, SEXP Frame) {
+  while (Environment != Frame && Environment != R_GlobalEnv && Environment != R_EmptyEnv)
+    Environment = parentOf(Environment);
+  return Environment == Frame;
+}
+
+/// As findFunction(), in one of `Around` or in the frame alone. A closure that can see the frame
+/// does not count, because compiled code keeps the frame's variables elsewhere.
+SEXP functionIn(llvm::ArrayRef<SEXP> Around, SEXP Frame, int Scope, SEXP Symbol, bool IsFamiliar) {
+  SEXP Found = Scope == FrameScope ? findFunctionIn(Frame, Symbol)
+                                   : rcc::findFunction(Around[Scope], Symbol, IsFamiliar);
+  bool SeesFrame = Found && TYPEOF(Found) == CLOSXP && isWithin(environmentOf(Found), Frame);
+  return SeesFrame ? nullptr : Found;
+}
+
+/// The row for one of R's own functions that goes by another name here.
+const Builtin *rowOf(SEXP Function) {
+  if (TYPEOF(Function) == CLOSXP && !R_IsNamespaceEnv(environmentOf(Function)))
+    return nullptr;
+  for (const Builtin &Row : builtins()) {
+    SEXP Name = PROTECT(Rf_mkCharLen(Row.Name.data(), static_cast<int>(Row.Name.size())));
+    SEXP Symbol = Rf_installChar(Name);
+    UNPROTECT(1);
+    if (standardFunction(Symbol, Row.package()) == Function)
+      return &Row;
+  }
+  return nullptr;
+}
+
+} // namespace
+
+FoundFunction Resolution::findFunction(int Scope, const std::string &Name) {
+  auto Asked = Answers.find({Scope, Name});
+  return Asked != Answers.end() ? Asked->second : Answers[{Scope, Name}] = resolve(Scope, Name);
+}
+
+FoundFunction Resolution::resolve(int Scope, const std::string &Name) {
+  SEXP Symbol = nullptr, Found = nullptr;
+  const char *Package = nullptr;
+  const Builtin *Renamed = nullptr;
+  callR([&] {
+    Symbol = Rf_install(Name.c_str());
+    Found = functionIn(Known, FirstFrame, Scope, Symbol, false);
+    for (const char *Each : StandardPackages)
+      if (Found && !Package && Found == standardFunction(Symbol, Each))
+        Package = Each;
+    if (Name == "call_r" && Found == packageFunction("call_r"))
+      Package = "rccjit";
+    if (Found && Found != R_UnboundValue && !Package)
+      Renamed = rowOf(Found);
+  });
+  bool IsClosure =
+      Found && !Package && !Renamed && TYPEOF(Found) == CLOSXP && !servesItsCaller(Found);
+  auto Home = IsClosure ? llvm::find(Known, environmentOf(Found)) - Known.begin() : 0;
+  if (!IsClosure || std::cmp_equal(Home, MostScopes)) {
+    if (Found)
+      Owner.keep(Found);
+    Probes.push_back({Probe::Exactly, Scope, Symbol, Found});
+    Probes.back().IsStandard = Package != nullptr;
+    bool IsFunction = Found && Found != R_UnboundValue;
+    if (Renamed)
+      return {FoundFunction::Standard, std::string(Renamed->package()), std::string(Renamed->Name)};
+    return {IsFunction ? FoundFunction::Standard : FoundFunction::Nothing, Package ? Package : "",
+            Name};
+  }
+  bool IsNew = std::cmp_equal(Home, Known.size());
+  if (IsNew)
+    Known.push_back(environmentOf(Found));
+  SEXP Code = Owner.codeOf(Found);
+  Probes.push_back({Probe::Closure, Scope, Symbol, Code, static_cast<int>(Home), IsNew});
+  return {FoundFunction::Closure, "", "", Code, static_cast<int>(Home)};
+}
+
+std::string Resolution::methodFor(int Scope, const Builtin &Row) {
+  for (llvm::StringRef Generic : llvm::split(Row.generics(), ' '))
+    for (auto [Kind, Class] : ImplicitClasses)
+      if (std::string Name = (Generic + "." + Class).str();
+          takes(Row, Kind) && takes(*findBuiltin(Generic), Kind) &&
+          probeMethod(Scope, Name, findBuiltin(Generic)->package()))
+        return Name;
+  return "";
+}
+
+bool Resolution::probeMethod(int Scope, const std::string &Name, std::string_view Package) {
+  Probe Asked{.Expects = Probe::NoMethod, .Scope = Scope, .Package = Package};
+  callR([&] {
+    Asked.Symbol = Rf_install(Name.c_str());
+    if (hasMethod(Known[Scope], Asked.Symbol, Package))
+      Asked.Expects = Probe::Method;
+  });
+  if (llvm::none_of(Probes, [&](const Probe &Old) {
+        return Old.Symbol == Asked.Symbol && Old.Scope == Scope && Old.Expects == Asked.Expects;
+      }))
+    Probes.push_back(Asked);
+  return Asked.Expects == Probe::Method;
+}
+
+const std::vector<std::string> &Resolution::formalsInR(const Builtin &Row) {
+  static auto &OfRows = *new std::map<const Builtin *, std::vector<std::string>>;
+  if (auto Asked = OfRows.find(&Row); Asked != OfRows.end())
+    return Asked->second;
+  const std::string Name(Row.Name);
+  SEXP Formals = nullptr;
+  callR([&] {
+    Formals =
+        callPackage("standard_formals", {Rf_install(Name.c_str()), namespaceOf(Row.package())});
+  });
+  std::vector<std::string> &Names = OfRows[&Row];
+  for (; Formals != R_NilValue; Formals = CDR(Formals))
+    Names.emplace_back(CHAR(PRINTNAME(TAG(Formals))));
+  return Names;
+}
+
+Handle Resolution::declaration(const std::string &Name) {
+  SEXP Found = nullptr;
+  callR([&] {
+    SEXP Declared = Owner.Options.Callbacks, Names = Rf_getAttrib(Declared, R_NamesSymbol);
+    for (R_xlen_t I = 0; I < Rf_xlength(Names); ++I)
+      if (Name == Rf_translateChar(STRING_ELT(Names, I)))
+        Found = VECTOR_ELT(Declared, I);
+  });
+  return Found;
+}
+
+Routine Resolution::findRoutine(Node &Call) {
+  std::unique_ptr<DirectCall> Found =
+      DirectCall::find(Owner, Call, FirstFrame ? FirstFrame : Known[0]);
+  if (!Found)
+    return {};
+  const DirectCall &Kept = *Routines.emplace_back(std::move(Found));
+  return {&Kept, &Kept.Expected};
+}
+
+Handle Resolution::valueOf(const Node &Constant) {
+  SEXP Value = nullptr;
+  callR([&] { Value = R_tryEvalSilent(sourceOf(Constant), R_BaseEnv, nullptr); });
+  return Value ? Owner.keep(Value) : nullptr;
+}
+
+bool Resolution::isTrueInR(const char *Test) {
+  static auto &Verdicts = *new std::map<std::string, std::optional<bool>>;
+  std::optional<bool> &IsTrue = Verdicts[Test];
+  if (!IsTrue)
+    callR([&] { IsTrue = Rf_asLogical(R_ParseEvalString(Test, R_BaseEnv)) == TRUE; });
+  return *IsTrue;
+}
+
+TermOrder Resolution::termOrderOf(const ProductShape &Product) { return termOrderOfBlas(Product); }
+
+std::unique_ptr<Node> Resolution::read(Handle Code) {
+  return readFunction(CAR(static_cast<SEXP>(Code)), CDR(static_cast<SEXP>(Code)));
+}
+
+std::unique_ptr<Node> Resolution::parse(std::string_view Text) {
+  static auto &Parsed = *new std::map<std::string, SEXP, std::less<>>;
+  auto &[Source, Literal] = *Parsed.try_emplace(std::string(Text)).first;
+  if (!Literal)
+    callR([&Source = Source, &Literal = Literal] {
+      SEXP Parser = Rf_install("str2lang");
+      SEXP Call = PROTECT(Rf_lang2(Parser, Rf_mkString(Source.c_str())));
+      SEXP Code = Rf_eval(Call, R_BaseEnv);
+      R_PreserveObject(Code);
+      UNPROTECT(1);
+      Literal = Code;
+    });
+  return readFunction(CADR(Literal), CADDR(Literal));
+}
+
+bool Resolution::holds(const Probe &Asked, const Scopes &Around, SEXP Frame, SEXP &Home) {
+  if (Asked.Expects >= Probe::NoMethod)
+    return hasMethod(Around[Asked.Scope], Asked.Symbol, Asked.Package) ==
+           (Asked.Expects == Probe::Method);
+  SEXP Now = functionIn(Around, Frame, Asked.Scope, Asked.Symbol, Asked.Function != nullptr);
+  if (Asked.Expects == Probe::Exactly)
+    return Now == Asked.Function;
+  if (!Now || TYPEOF(Now) != CLOSXP)
+    return false;
+  Home = environmentOf(Now);
+  return isSameCode(formalsOf(Now), CAR(Asked.Function)) &&
+         isSameCode(sourceBodyOf(Now), CDR(Asked.Function));
+}
+
+bool Resolution::stillHolds(Scopes &Found, SEXP Frame) const {
+  return llvm::all_of(Probes, [&](const Probe &Each) {
+    SEXP Home = nullptr;
+    if (!holds(Each, Found, Frame, Home))
+      return false;
+    if (Each.IsNewHome)
+      Found[Each.Home] = Home;
+    return !Home || Found[Each.Home] == Home;
+  });
+}
+
+bool Resolution::stillHold(llvm::ArrayRef<std::size_t> Some, const Scopes &Around,
+                           SEXP Frame) const {
+  return llvm::all_of(Some, [&](std::size_t Number) {
+    SEXP Home = nullptr;
+    return holds(Probes[Number], Around, Frame, Home) &&
+           (!Home || Around[Probes[Number].Home] == Home);
+  });
+}
+
+std::vector<std::size_t> Resolution::probesOf(
+    llvm::function_ref<bool(const std::string &Name, bool IsStandard)> Test) const {
+  std::vector<std::size_t> Chosen;
+  for (auto [Number, Each] : llvm::enumerate(Probes)) {
+    llvm::StringRef Name = CHAR(PRINTNAME(Each.Symbol));
+    if (Test((Each.Expects >= Probe::NoMethod ? Name.rsplit('.').first : Name).str(),
+             Each.IsStandard))
+      Chosen.push_back(Number);
+  }
+  return Chosen;
+}
+
+} // namespace rcc

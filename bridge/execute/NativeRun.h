@@ -1,0 +1,87 @@
+// NativeRun.h: one run of a fast version.
+#pragma once
+
+#include "bridge/execute/Generator.h"
+#include "bridge/execute/Outputs.h"
+#include "bridge/execute/Strings.h"
+#include "bridge/r/Kept.h"
+#include "bridge/r/Shield.h"
+#include "runtime/Task.h"
+
+namespace rcc {
+
+class Callbacks;
+class DeviceCall;
+
+class NativeRun final : public Embedder {
+public:
+  NativeRun(CallFrame &Frame, const Scopes &Around)
+      : Cover(Frame.Environment), Frame(Frame), Around(Around) {}
+
+  struct Outcome {
+    int Guard;
+    SEXP Result;              ///< Null unless the function returned. It is not protected.
+    Profit::Duration Time{};  ///< Less that of its callbacks.
+    bool WasWasteful = false; ///< See Callbacks::IsWasteful.
+  };
+
+  /// Runs `Code`, and leaves the frame as it was at the exit's checkpoint. R meets an interrupt
+  /// only after that.
+  Outcome run(Version &Code, llvm::MutableArrayRef<Snapshot> Given);
+
+  static NativeRun &of(rcc_task &Running) {
+    return *static_cast<NativeRun *>(static_cast<Task &>(Running).Host);
+  }
+
+  Buffer allocate(rcc_type Type, rcc_index Length) override;
+  void release(void *Object) override;
+  void restore(rcc_reference *Element, rcc_reference Old) override;
+  bool poll() override;
+
+  /// Runs R code. False if it jumped; the jump goes on once the region has been left.
+  bool attempt(llvm::function_ref<void()> Work);
+
+  /// The same for work that may well fail. R is not told of its error.
+  bool attemptQuietly(llvm::function_ref<void()> Work);
+
+  /// A new object for one of the region's `Boxes`. For use inside attempt().
+  SEXP buildBox(std::size_t Number, const rcc_slot *Slots) const {
+    return OutputReader{Frame, Around, Inputs, Slots, nullptr}.build(Plan->Boxes[Number]);
+  }
+
+  /// The R vector of the buffer that holds the value in `Slot`; null if there is none.
+  SEXP vectorOf(const rcc_slot &Slot) const;
+  bool isBuffer(SEXP Vector) const;
+  /// Whether more than one variable or object of R's refers to one of the buffers.
+  bool hasSharedBuffer() const;
+
+  Callbacks *Calls = nullptr;
+  RandomFailures *Chaos = nullptr;
+  Shield Cover;
+  std::optional<std::size_t> Progress; ///< Which of the region's the exit has written.
+  Generator Random;
+  KeptObjects Kept;
+  Strings Texts;
+  llvm::MutableArrayRef<Snapshot> Inputs;
+
+private:
+  void countStackReferences();
+  int protectInputs() const;
+  void passInputs(rcc_slot *Slots);
+  int runOnDevice(const DeviceCall &Away, const Version &Code,
+                  llvm::MutableArrayRef<rcc_slot> Slots);
+  bool isOnlyOffered(std::size_t Input) const;
+  SEXP leave(const Exit &Way, OutputReader Reader);
+  SEXP readProgress(OutputReader Reader);
+  void exchangeProgress(SEXP Values) const;
+
+  const Region *Plan = nullptr;
+  Task *Work = nullptr;
+  CallFrame &Frame;
+  const Scopes &Around;
+  SEXP Allocated = nullptr; ///< A protected cell, followed by the vectors that buffers hold.
+  PostponedJump Jump;
+  bool IsInterrupted = false;
+};
+
+} // namespace rcc

@@ -1,0 +1,232 @@
+#include "bridge/execute/Outputs.h"
+
+#include "bridge/r/Reader.h"
+#include "rt_headers/rcc_scalar.h"
+#include "rt_headers/rcc_string.h"
+
+#include <bit>
+#include <cstring>
+
+namespace rcc {
+namespace {
+
+bool isRange(const Output &Layout, const rcc_slot &Slot) {
+  return Layout.Is == Output::Sequence && Slot.type == RCC_INTEGER && Slot.length > 0 &&
+         !Layout.hasAttributes() && (Slot.values[1] == 1 || Slot.values[1] == -1);
+}
+
+/// A real number, the real part of a complex one, or the bits of a reference.
+double elementOf(const Output &Layout, const rcc_slot &Slot, R_xlen_t Index) {
+  if (Layout.Is == Output::Sequence)
+    return Slot.values[1] == 0 ? Slot.values[0]
+                               : Slot.values[0] + static_cast<double>(Index) * Slot.values[1];
+  if (Layout.Is == Output::Registers)
+    return Slot.values[Index];
+  return static_cast<const double *>(Slot.data)[Layout.Stored == RCC_COMPLEX ? 2 * Index : Index];
+}
+
+SEXP copyOut(const Output &Layout, const rcc_slot *Slots) {
+  const rcc_slot &Slot = Slots[Layout.Slot];
+  const auto Type = static_cast<rcc_type>(Slot.type);
+  SEXP Vector = Rf_allocVector(sexpTypeOf(Type), Slot.length);
+  void *Data = const_cast<void *>(DATAPTR_RO(Vector));
+  if (Layout.Is == Output::Memory && Type < RCC_STRING &&
+      Layout.Stored == std::max(Type, RCC_INTEGER)) {
+    if (Slot.length > 0)
+      std::memcpy(Data, Slot.data, Slot.length * elementSize(Type));
+    return Vector;
+  }
+  for (R_xlen_t I = 0; I < Slot.length; ++I) {
+    double Item = elementOf(Layout, Slot, I);
+    if (Type == RCC_DOUBLE)
+      static_cast<double *>(Data)[I] = Item;
+    else if (Type == RCC_COMPLEX)
+      static_cast<rcc_complex *>(Data)[I] = {Item,
+                                             elementOf(Layout, Slots[Layout.ImaginarySlot], I)};
+    else if (Type == RCC_RAW)
+      static_cast<Rbyte *>(Data)[I] = static_cast<Rbyte>(Item);
+    else if (Type == RCC_STRING)
+      SET_STRING_ELT(Vector, I, std::bit_cast<SEXP>(Item));
+    else if (Type == RCC_LIST)
+      SET_VECTOR_ELT(Vector, I, std::bit_cast<SEXP>(Item));
+    else
+      static_cast<int *>(Data)[I] = rcc_as_integer(Item);
+  }
+  return Vector;
+}
+
+/// R's `:` keeps a range compact.
+SEXP makeRange(const Output &Layout, const rcc_slot &Slot) {
+  static SEXP Colon = baseFunction(":");
+  SEXP Call = PROTECT(Rf_lang3(Colon, R_NilValue, R_NilValue));
+  SETCADR(Call, Rf_ScalarReal(Slot.values[0]));
+  SETCADDR(Call, Rf_ScalarReal(elementOf(Layout, Slot, Slot.length - 1)));
+  SEXP Range = Rf_eval(Call, R_BaseEnv);
+  UNPROTECT(1);
+  return Range;
+}
+
+bool holds(SEXP Vector, const rcc_slot &Slot) {
+  return atomicTypeOf(Vector) == Slot.type && XLENGTH(Vector) == Slot.length &&
+         DATAPTR_OR_NULL(Vector) == Slot.data;
+}
+
+rcc_index extentOf(const Output &Layout, const rcc_slot *Slots, int Dimension) {
+  if (Layout.Rank != 2)
+    return static_cast<rcc_index>(Slots[Layout.ExtentSlot].values[Dimension]);
+  return Dimension == 0 ? Slots[Layout.Slot].rows : Slots[Layout.Slot].columns;
+}
+
+} // namespace
+
+SEXP OutputReader::labelsFor(const Output &Layout) const {
+  if (Layout.FirstName == Output::NoNames)
+    return Layout.LabelledLike ? Inputs[*Layout.LabelledLike].Labels : nullptr;
+  const rcc_slot &Slot = Slots[Layout.Slot];
+  if (Slot.rows == Output::NoNames)
+    return nullptr;
+  SEXP All = labelsFrom(Inputs, Slot.rows % RCC_LABEL_SOURCES);
+  if (XLENGTH(All) == Slot.length)
+    return All;
+  SEXP Some = PROTECT(Rf_allocVector(STRSXP, Slot.length));
+  for (R_xlen_t I = 0; I < Slot.length; ++I)
+    SET_STRING_ELT(Some, I, STRING_ELT(All, Slot.rows / RCC_LABEL_SOURCES + I));
+  UNPROTECT(1);
+  return Some;
+}
+
+SEXP OutputReader::dimensionsOf(const Output &Layout) const {
+  SEXP Dimensions = Layout.Rank == 0 ? R_NilValue : Rf_allocVector(INTSXP, Layout.Rank);
+  for (int Dimension = 0; Dimension < Layout.Rank; ++Dimension)
+    INTEGER(Dimensions)[Dimension] = static_cast<int>(extentOf(Layout, Slots, Dimension));
+  return Dimensions;
+}
+
+void OutputReader::dress(SEXP Vector, const Output &Layout) const {
+  if (!Layout.hasAttributes() && !hasAttributes(Vector))
+    return;
+  PROTECT(Vector);
+  for (SEXP Name : {R_ClassSymbol, R_DimNamesSymbol, R_DimSymbol, R_NamesSymbol})
+    Rf_setAttrib(Vector, Name, R_NilValue);
+  Rf_setAttrib(Vector, R_DimSymbol, dimensionsOf(Layout));
+  if (SEXP Labels = labelsFor(Layout))
+    Rf_setAttrib(Vector, Layout.Rank > 0 ? R_DimNamesSymbol : R_NamesSymbol, Labels);
+  if (Layout.LabelledLike && Inputs[*Layout.LabelledLike].IsTable)
+    Rf_setAttrib(Vector, R_ClassSymbol, Rf_mkString("table"));
+  UNPROTECT(1);
+}
+
+bool OutputReader::isDressedAs(const Snapshot &Input, const Output &Layout) const {
+  bool IsTable = Layout.LabelledLike && Inputs[*Layout.LabelledLike].IsTable;
+  bool IsSame =
+      Input.Rank == Layout.Rank && Input.Labels == labelsFor(Layout) && Input.IsTable == IsTable;
+  for (int Dimension = 0; IsSame && Dimension < Layout.Rank; ++Dimension)
+    IsSame = INTEGER_ELT(Rf_getAttrib(Input.Object, R_DimSymbol), Dimension) ==
+             extentOf(Layout, Slots, Dimension);
+  return IsSame;
+}
+
+/// An R vector that holds exactly this value already, if there is one.
+SEXP OutputReader::reuse(const Output &Layout) const {
+  const rcc_slot &Slot = Slots[Layout.Slot];
+  for (const Snapshot &Input : Inputs)
+    if (!Layout.IsCopy && Input.Is == InputType::Array && !Input.IsUnshared && Input.Object &&
+        Input.Type != RCC_NULL && holds(Input.Object, Slot) && isDressedAs(Input, Layout))
+      return Input.Object;
+  if (!Memory)
+    return nullptr;
+  for (Buffer &Each : Memory->Buffers)
+    if (auto *Vector = static_cast<SEXP>(Each.Object); Vector && holds(Vector, Slot)) {
+      dress(Vector, Layout);
+      Memory->release(Each); // Another value that shares it will be a copy.
+      return Vector;
+    }
+  return nullptr;
+}
+
+SEXP OutputReader::buildList(const Output &Layout) const {
+  auto Length = static_cast<R_xlen_t>(Layout.Items.size());
+  SEXP List = PROTECT(Rf_allocVector(VECSXP, Length)),
+       Names = PROTECT(Rf_allocVector(STRSXP, Length));
+  bool HasNames = false;
+  for (R_xlen_t I = 0; I < Length; ++I) {
+    SET_VECTOR_ELT(List, I, build(Layout.Items[I]));
+    SET_STRING_ELT(Names, I, Rf_mkChar(Layout.Names[I].c_str()));
+    HasNames |= !Layout.Names[I].empty();
+  }
+  if (HasNames)
+    Rf_setAttrib(List, R_NamesSymbol, Names);
+  UNPROTECT(2);
+  return List;
+}
+
+SEXP OutputReader::build(const Output &Layout) const {
+  if (Layout.Is == Output::List)
+    return buildList(Layout);
+  if (Layout.Is == Output::Input)
+    return Inputs[Layout.Slot].Object;
+  if (Layout.Is == Output::Source)
+    return Rf_eval(sourceOf(*Layout.Literal), Frame.Environment);
+  const rcc_slot &Slot = Slots[Layout.Slot];
+  if (Layout.Is == Output::Item)
+    return std::bit_cast<SEXP>(Slot.values[0]);
+  if (Slot.type <= RCC_NULL)
+    return R_NilValue;
+  if (isRange(Layout, Slot))
+    return makeRange(Layout, Slot);
+  if (SEXP Reused = Layout.Is == Output::Memory ? reuse(Layout) : nullptr)
+    return Reused;
+  SEXP Copy = copyOut(Layout, Slots);
+  dress(Copy, Layout);
+  return Copy;
+}
+
+/// An argument that a loop might have assigned, and has not, is to stay the promise that it is.
+bool OutputReader::isUnchangedArgument(const Place &Where, SEXP Value) const {
+  if (Where.Scope != Place::Frame || !Frame.Code->Whole.isExposed())
+    return false;
+  constexpr int BitForBit = 1 | 2 | 4;
+  const Binding Bound =
+      Binding::in(Frame.Environment, Rf_install(Where.Name.c_str()), /*MayBeActive=*/false);
+  return Bound.Is == Binding::Forced &&
+         (Bound.Value == Value || (Rf_xlength(Value) <= RCC_SHORT_LENGTH &&
+                                   R_compute_identical(Bound.Value, Value, BitForBit)));
+}
+
+void OutputReader::assign(const Place &Where, const Output &Layout, SEXP Value) const {
+  const rcc_slot *Slot = Layout.Is <= Output::Sequence ? &Slots[Layout.Slot] : nullptr;
+  if (Where.Scope == Place::LoopPosition)
+    Frame.loop(Where.Loop).Position = Rf_asInteger(Value);
+  else if (Where.Scope == Place::LoopSequence && Slot && isRange(Layout, *Slot))
+    Frame.setRange(Where.Loop, static_cast<int>(Slot->values[0]), static_cast<int>(Slot->values[1]),
+                   Slot->length);
+  else if (Where.Scope == Place::LoopSequence)
+    Frame.setSequence(Where.Loop, Value);
+  else if ((Slot && Slot->type == RCC_UNBOUND) || isUnchangedArgument(Where, Value))
+    return;
+  else if (Where.Scope == Place::Frame)
+    Rf_defineVar(Rf_install(Where.Name.c_str()), Value, Frame.Environment);
+  else
+    Rf_setVar(Rf_install(Where.Name.c_str()), Value, Around[Where.Scope]);
+}
+
+SEXP OutputReader::take(const Exit &Way) const {
+  // Everything is built first: assigning one variable may free the memory that another is read
+  // from.
+  auto Count = static_cast<R_xlen_t>(Way.Variables.size());
+  SEXP Values = PROTECT(Count > 0 ? Rf_allocVector(VECSXP, Count) : R_NilValue);
+  for (R_xlen_t I = 0; I < Count; ++I)
+    SET_VECTOR_ELT(Values, I, build(Way.Variables[I].second));
+  SEXP Result = PROTECT(Way.Resume ? R_NilValue : build(Way.Result[0]));
+  for (R_xlen_t I = 0; I < Count; ++I) {
+    assign(Way.Variables[I].first, Way.Variables[I].second, VECTOR_ELT(Values, I));
+    SET_VECTOR_ELT(Values, I, R_NilValue); // A second reference would make the next store copy it.
+  }
+  UNPROTECT(2);
+  if (Way.Resume)
+    return nullptr;
+  Frame.IsVisible = Slots[Way.Result[1].Slot].values[0] != 0;
+  return Result;
+}
+
+} // namespace rcc

@@ -1,0 +1,14 @@
+// Symbols.h: the routines that compiled code may call during a NativeRun.
+#pragma once
+
+#include "runtime/Loader.h"
+
+namespace rcc {
+
+std::vector<HostSymbol> callbackSymbols();
+std::vector<HostSymbol> generatorSymbols();
+std::vector<HostSymbol> listSymbols();
+std::vector<HostSymbol> runSymbols();
+std::vector<HostSymbol> stringSymbols();
+
+} // namespace rcc

@@ -1,0 +1,13 @@
+// ListBuiltins.h: the table of builtins as R data, for the reference page and the tests.
+#pragma once
+
+#include "bridge/r/RApi.h"
+
+namespace rcc {
+
+/// A character matrix with a column for each function that R code may call: its name, package and
+/// formals, the kind of its fast version (empty if it has none), a note, and the generics that R's
+/// version calls.
+SEXP listBuiltins();
+
+} // namespace rcc

@@ -1,0 +1,60 @@
+#include "bridge/profile/Arguments.h"
+
+#include "bridge/devices/DeviceArrays.h"
+#include "bridge/r/Lookup.h"
+#include "bridge/r/Reader.h"
+
+namespace rcc {
+namespace {
+
+/// Visits the bindings of the formals, and the items of `...`, that are not missing.
+template <typename Visitor>
+void forEachArgument(const CompiledFunction &Code, SEXP Frame, const Visitor &Visit) {
+  for (SEXP Formals = CAR(Code.Source); Formals != R_NilValue; Formals = CDR(Formals)) {
+    if (TAG(Formals) == R_DotsSymbol)
+      forEachDot(Frame, Visit);
+    else if (const Binding Bound = Binding::in(Frame, TAG(Formals), Code.Whole.isExposed());
+             Bound.Is >= Binding::Lazy)
+      Visit(Bound);
+  }
+}
+
+bool isConstant(const Binding &Promise) {
+  SEXP Code = Promise.code();
+  return Rf_isVectorAtomic(Code) || Code == R_NilValue;
+}
+
+} // namespace
+
+const char *prepareArguments(const CompiledFunction &Code, SEXP Frame, bool StopsAtObject) {
+  static const NameSet Nothing;
+  const Program &Whole = Code.Whole;
+  const NameSet &Changing = Whole.writesOutside() ? Whole.sharedNames() : Nothing;
+  auto IsDefault = [&](const Binding &Promise) { return Promise.scope() == Frame; };
+
+  const char *Object = nullptr;
+  bool HasUnforced = false, AllAreQuiet = true, NothingAssigns = !Whole.runsUnknownCode();
+  forEachArgument(Code, Frame, [&](const Binding &Bound) {
+    HasUnforced |= Bound.Is == Binding::Lazy;
+    if (Bound.Is == Binding::Lazy && IsDefault(Bound))
+      return;
+    SEXP Value = quietValue(Bound, Changing);
+    AllAreQuiet &= Value != nullptr;
+    NothingAssigns = NothingAssigns && (Value || isHarmless(Bound));
+    if (Value && Rf_isObject(Value) && !Rf_isFunction(Value) && !isDeviceArray(Value))
+      Object = CHAR(PRINTNAME(Bound.Symbol));
+  });
+  if (HasUnforced && !(Object && StopsAtObject))
+    forEachArgument(Code, Frame, [&](const Binding &Bound) {
+      if (Bound.Is != Binding::Lazy)
+        return;
+      // The fast version of a closed program evaluates defaults itself.
+      if (IsDefault(Bound) ? Whole.runsUnknownCode() && isConstant(Bound)
+                           : isConstant(Bound) ||
+                                 (NothingAssigns && (AllAreQuiet || quietValue(Bound, Changing))))
+        Bound.force();
+    });
+  return Object;
+}
+
+} // namespace rcc

@@ -1,0 +1,475 @@
+#include "bridge/profile/Inputs.h"
+
+#include "bridge/devices/DeviceArrays.h"
+#include "bridge/r/Altrep.h"
+#include "bridge/r/Lookup.h"
+#include "bridge/r/Reader.h"
+#include "rt_headers/rcc_string.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <climits>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+
+namespace rcc {
+namespace {
+
+/// With this many versions at a point, the next ones are specialised to types alone.
+constexpr std::size_t MostDetailedVersions = 12;
+
+/// A string gets a version of its own for this many texts.
+constexpr std::size_t MostTexts = 2;
+
+Snapshot opaque(const char *Why) { return {.Is = InputType::Opaque, .Text = Why}; }
+
+unsigned labellingOf(const Snapshot &Seen) {
+  unsigned Present = Seen.Labels && Seen.Rank == 0 ? 1 : 0;
+  for (int Dimension = 0; Seen.Labels && Dimension < Seen.Rank; ++Dimension)
+    if (VECTOR_ELT(Seen.Labels, Dimension) != R_NilValue)
+      Present |= 1U << static_cast<unsigned>(Dimension);
+  return Present;
+}
+
+/// A table for which subscripts and questions about its size have no method but R's own.
+bool isPlainTable(const CallFrame &Frame, SEXP Value) {
+  if (!Rf_isObject(Value) || Rf_length(Rf_getAttrib(Value, R_ClassSymbol)) != 1 ||
+      !Rf_inherits(Value, "table") || !Rf_isArray(Value) || Rf_isS4(Value))
+    return false;
+  return llvm::none_of(
+      std::array{"[.table", "[[.table", "[<-.table", "[[<-.table", "length.table", "dim.table",
+                 "names.table"},
+      [&](const char *Method) { return hasMethod(Frame.Environment, Rf_install(Method), "base"); });
+}
+
+void lookAtElement(Snapshot &Seen) {
+  if (const char *Text = plainText(Seen.Object)) {
+    Seen.IsPlainText = true;
+    Seen.Text = Text;
+  } else if (Seen.Type == RCC_RAW) {
+    Seen.Number = RAW_ELT(Seen.Object, 0);
+  } else if (Seen.Type <= RCC_DOUBLE) {
+    double Number = Seen.Number = firstNumber(Seen.Object);
+    Seen.IsNatural = !std::signbit(Number) && Number <= INT_MAX && std::floor(Number) == Number;
+  }
+}
+
+bool isCostlyToExpand(const Snapshot &Seen) {
+  return Seen.IsUnexpanded && Seen.Length > CheapToExpand;
+}
+
+/// A long compact sequence stays compact, in compiled code as in R.
+std::optional<Snapshot> lookAtRange(SEXP Value) {
+  const R_xlen_t Length = Rf_xlength(Value);
+  const std::optional<int> Step = Length > CheapToExpand ? compactStep(Value) : std::nullopt;
+  if (!Step || Length > INT_MAX ||
+      std::max(std::abs(compactElement(Value, 0)), std::abs(compactElement(Value, Length - 1))) >
+          INT_MAX)
+    return std::nullopt;
+  return Snapshot{.Is = InputType::Range,
+                  .Type = atomicTypeOf(Value),
+                  .IsNatural = *Step > 0,
+                  .Length = Length,
+                  .Number = compactElement(Value, 0),
+                  .Object = Value};
+}
+
+Snapshot lookAtArray(const CallFrame &Frame, SEXP Value) {
+  if (std::optional<Snapshot> Range = ALTREP(Value) ? lookAtRange(Value) : std::nullopt)
+    return *Range;
+  Snapshot Seen{.Is = InputType::Array,
+                .Type = atomicTypeOf(Value),
+                .IsTable = isPlainTable(Frame, Value),
+                .Length = Rf_xlength(Value),
+                .Object = Value};
+  SEXP Labels = labelsOf(Value, Seen.IsTable);
+  SEXP Dimensions = hasAttributes(Value) ? Rf_getAttrib(Value, R_DimSymbol) : R_NilValue;
+  Seen.Rank = Rf_length(Dimensions);
+  if (!Labels || Seen.Rank > RCC_MOST_DIMENSIONS)
+    return opaque("which has a class, very many dimensions, or other attributes");
+  Seen.Labels = Labels == R_NilValue ? nullptr : Labels;
+  if ((Seen.Labels || Seen.IsTable) && labellingOf(Seen) == 0)
+    return opaque("which has dimnames that are all NULL");
+  if (Seen.Length == 0 && (Seen.Labels || (Seen.Rank != 0 && Seen.Rank != 2)))
+    return opaque("which is empty, and has labels or is an array");
+  if (Seen.Rank == 2) {
+    Seen.Rows = INTEGER_ELT(Dimensions, 0);
+    Seen.Columns = INTEGER_ELT(Dimensions, 1);
+  }
+  if (Seen.Length > INT_MAX)
+    return opaque("which is too long");
+  Seen.IsUnexpanded = Seen.Length != 1 && isUnexpanded(Value);
+  if (Seen.Length == 1)
+    lookAtElement(Seen);
+  return Seen;
+}
+
+SEXP namesOf(SEXP List) {
+  SEXP Names = Rf_getAttrib(List, R_NamesSymbol);
+  return Names == R_NilValue ? nullptr : Names;
+}
+
+/// A data frame, or another list with a class, for which `$` has no method.
+bool hasPlainFields(const CallFrame &Frame, SEXP List) {
+  constexpr int LongestName = 128;
+  SEXP Classes = Rf_getAttrib(List, R_ClassSymbol);
+  for (R_xlen_t I = 0; I <= Rf_xlength(Classes); ++I) {
+    const char *Class = I < Rf_xlength(Classes) ? CHAR(STRING_ELT(Classes, I)) : "default";
+    char Name[LongestName];
+    if (!llvm::isASCII(Class) || std::snprintf(Name, LongestName, "$.%s", Class) >= LongestName)
+      return false;
+    if (SEXP Method = Rf_install(Name);
+        standardFunction(Method, "base") || hasMethod(Frame.Environment, Method, "base"))
+      return false;
+  }
+  return !Rf_isS4(List);
+}
+
+/// The body of a closure over the frame, as the function's tree has it. They are two objects once
+/// the function has been saved, or if jit() has put regions in it.
+SEXP innerBodyOf(const CallFrame &Frame, SEXP Closure) {
+  SEXP Body = sourceBodyOf(Closure), Alike = Body;
+  const auto &Inner = Frame.Code->function().InnerFunctions;
+  for (const auto &[Name, Code] : Inner)
+    if (Code->body().Source == Body)
+      return Body;
+  for (const auto &[Name, Code] : Inner)
+    if (isSameCode(sourceOf(Code->body()), Body) &&
+        isSameCode(CADR(sourceOf(*Code->Literal)), formalsOf(Closure)))
+      Alike = sourceOf(Code->body());
+  return Alike;
+}
+
+Snapshot lookAtValue(const CallFrame &Frame, SEXP Value) {
+  if (atomicTypeOf(Value) != RCC_UNBOUND)
+    return lookAtArray(Frame, Value);
+  if (Rf_isFunction(Value)) {
+    bool IsInner = TYPEOF(Value) == CLOSXP && environmentOf(Value) == Frame.Environment;
+    return {.Is = InputType::Function,
+            .Object = Value,
+            .Body = IsInner ? innerBodyOf(Frame, Value) : nullptr,
+            .Text = "which is a function that only R can run"};
+  }
+  if (TYPEOF(Value) == VECSXP && (!Rf_isObject(Value) || hasPlainFields(Frame, Value)))
+    return {.Is = Rf_isObject(Value) ? InputType::DataFrame : InputType::List,
+            .Object = Value,
+            .Labels = namesOf(Value),
+            .Text = "which is a list that the fast version cannot use here"};
+  if (isDeviceArray(Value))
+    return lookAtArray(Frame, withoutDevice(Value));
+  return opaque("which is neither a vector nor a function");
+}
+
+bool isOwnDefault(const CallFrame &Frame, const Place &Where, const Binding &Promise) {
+  for (const Argument &Formal : Frame.Code->function().Literal->Arguments)
+    if (Formal.Name == Where.Name)
+      return isSameCode(sourceOf(*Formal.Value),
+                        Promise.code()); // A saved function has two copies.
+  return false;
+}
+
+/// Whether R code could tell that a promise has been replaced by the value that it has.
+bool isMissed(const CallFrame &Frame, const std::string &Name, const Binding &Promise) {
+  const Program &Whole = Frame.Code->Whole;
+  auto IsItsDefault = [&](const Argument &Formal) {
+    return Formal.Name == Name && isSameCode(sourceOf(*Formal.Value), Promise.code());
+  };
+  return Whole.isWatched(Name) || (Whole.isExposed() && Whole.root().Assigned.contains(Name) &&
+                                   llvm::any_of(Whole.root().Literal->Arguments, IsItsDefault));
+}
+
+/// Only its type and its attributes count, and whether it is one element.
+Snapshot sampleOf(SEXP Item) {
+  rcc_type Type = TYPEOF(Item) == VECSXP ? RCC_LIST : atomicTypeOf(Item);
+  SEXP Labels = Type == RCC_UNBOUND ? nullptr : labelsOf(Item);
+  int Rank = Labels && Item != R_NilValue ? Rf_length(Rf_getAttrib(Item, R_DimSymbol)) : 0;
+  if (!Labels || (Rank != 0 && (Rank != 2 || Type == RCC_LIST)))
+    return {};
+  return {.Is = InputType::Sample,
+          .Type = Type,
+          .Rank = Rank,
+          .Length = Rank == 0 && Rf_xlength(Item) == 1,
+          .Labels = Labels == R_NilValue ? nullptr : Labels};
+}
+
+/// Null if there is none.
+SEXP firstItem(SEXP List) {
+  constexpr R_xlen_t MostTried = 64;
+  for (R_xlen_t I = 0; I < std::min(XLENGTH(List), MostTried); ++I)
+    if (VECTOR_ELT(List, I) != R_NilValue)
+      return VECTOR_ELT(List, I);
+  return nullptr;
+}
+
+/// The item that has exactly this name; NULL if no name even starts with it, and otherwise null.
+SEXP itemNamed(SEXP List, llvm::StringRef Wanted) {
+  SEXP Names = Rf_getAttrib(List, R_NamesSymbol);
+  bool IsDoubtful = !llvm::isASCII(Wanted);
+  for (R_xlen_t I = 0; I < Rf_xlength(Names); ++I) {
+    llvm::StringRef Name = CHAR(STRING_ELT(Names, I));
+    if (Name == Wanted && STRING_ELT(Names, I) != NA_STRING)
+      return VECTOR_ELT(List, I);
+    IsDoubtful |= Name.starts_with(Wanted);
+  }
+  return IsDoubtful ? nullptr : R_NilValue;
+}
+
+Snapshot lookAtField(const CallFrame &Frame, SEXP Value, llvm::StringRef Path) {
+  bool IsSample = false;
+  for (; !Path.empty(); Path = Path.split(Place::Separator).second) {
+    const std::string_view Step = Path.split(Place::Separator).first;
+    IsSample |= Step == Place::FirstItem || Step == Place::AsSample;
+    if (Step == Place::AsSample)
+      continue;
+    if (TYPEOF(Value) != VECSXP)
+      return {};
+    Value = Step == Place::FirstItem ? firstItem(Value) : itemNamed(Value, Step);
+    if (!Value)
+      return opaque("which has that name only in part");
+  }
+  return IsSample ? sampleOf(Value) : lookAtValue(Frame, Value);
+}
+
+Snapshot promiseAt(const Binding &Lazy, bool IsArgument = false) {
+  return {.Is = InputType::Promise,
+          .IsArgument = IsArgument,
+          .Position = Lazy.Position,
+          .Home = Lazy.Home,
+          .Symbol = Lazy.Symbol};
+}
+
+Snapshot lookAtDots(const CallFrame &Frame, const std::string &Field) {
+  if (Field.empty())
+    return allDotNames(Frame.Environment, [](const char *Name) { return !std::strchr(Name, '\n'); })
+               ? Snapshot{.Is = InputType::Dots, .Home = Frame.Environment}
+               : opaque("which has a line break in a name");
+  int Position = 0;
+  if (llvm::StringRef(Field).getAsInteger(10, Position))
+    return {};
+  const Binding Item = Binding::ofDot(Frame.Environment, Position);
+  if (Item.Is == Binding::Unbound)
+    return {};
+  return Item.Is == Binding::Lazy ? promiseAt(Item)
+                                  : lookAtValue(Frame, Item.Value ? Item.Value : R_MissingArg);
+}
+
+Snapshot lookAtLoop(const CallFrame &Frame, const Place &Where) {
+  const CallFrame::Loop State = Frame.loop(Where.Loop);
+  if (State.Length > INT_MAX)
+    return opaque("which is too long");
+  if (Where.Scope == Place::LoopPosition)
+    return {.Is = InputType::Array,
+            .Type = RCC_INTEGER,
+            .IsNatural = true,
+            .Length = 1,
+            .Number = static_cast<double>(State.Position)};
+  if (State.IsRange)
+    return {.Is = InputType::Range,
+            .Type = RCC_INTEGER,
+            .IsNatural = State.By > 0,
+            .Length = State.Length,
+            .Number = static_cast<double>(State.From)};
+  return lookAtField(Frame, Frame.sequence(Where.Loop), Where.Field);
+}
+
+} // namespace
+
+SEXP labelsFrom(llvm::ArrayRef<Snapshot> Inputs, rcc_index Source) {
+  const auto [Number, Dimension] = std::div(static_cast<int>(Source) - 1, RCC_OWN_STRINGS + 1);
+  const Snapshot &Input = Inputs[Number];
+  return Dimension == RCC_OWN_STRINGS ? Input.Object
+         : Input.Rank == 0            ? Input.Labels
+                                      : VECTOR_ELT(Input.Labels, Dimension);
+}
+
+bool hasUsualOption(const Place &Where, SEXP Symbol) {
+  SEXP Value = Rf_GetOption1(Symbol);
+  return Value == R_NilValue ||
+         (Rf_isVectorAtomic(Value) && XLENGTH(Value) == 1 && Where.Field == CHAR(Rf_asChar(Value)));
+}
+
+Snapshot look(const CallFrame &Frame, const Scopes &Around, const Place &Where, SEXP Symbol) {
+  if (Where.Scope == Place::Option)
+    return hasUsualOption(Where, Symbol) ? Snapshot() : opaque("which is set");
+  if (Where.Scope == Place::Constant)
+    return Where.Literal
+               ? lookAtValue(Frame, static_cast<SEXP>(Where.Literal))
+               : Snapshot{
+                     .Is = InputType::Array, .Type = RCC_STRING, .Length = 1, .Symbol = Symbol};
+  if (Where.Scope < Place::Frame)
+    return lookAtLoop(Frame, Where);
+  bool IsLocal = Where.Scope == Place::Frame;
+  const Program &Whole = Frame.Code->Whole;
+  const Binding Found = IsLocal ? Binding::in(Frame.Environment, Symbol, Whole.isExposed())
+                                : Binding::from(Around[Where.Scope], Symbol);
+  if (Found.Is == Binding::Unbound)
+    return {};
+  if (Found.Is == Binding::Active)
+    return {.Is = InputType::Active, .Text = "which is an active binding"};
+  if (Symbol == R_DotsSymbol)
+    return IsLocal ? lookAtDots(Frame, Where.Field) : opaque("which belongs to another call");
+  if (Found.Is == Binding::Missing)
+    return {.Is = InputType::Missing, .Text = "which is missing"};
+
+  bool IsArgument = IsLocal && Found.isPromise() && isMissed(Frame, Where.Name, Found);
+  if (Found.Is == Binding::Lazy && IsLocal) {
+    if (Found.scope() != Frame.Environment)
+      return promiseAt(Found, IsArgument);
+    if (!Whole.runsUnknownCode() && isOwnDefault(Frame, Where, Found))
+      return {.Is = InputType::Default};
+    return {.Is = InputType::Opaque,
+            .IsArgument = IsArgument,
+            .Text = "whose default has not been evaluated yet"};
+  }
+  if (Found.Is == Binding::Lazy && !isLazyLoaded(Found))
+    return opaque("which has not been evaluated yet");
+  SEXP Value = Found.force();
+  if (IsLocal && Found.isPromise() && isDeviceArray(Value))
+    Found.replaceValue(withoutDevice(Value)); // For the general version too.
+
+  Snapshot Seen = lookAtField(Frame, Value, Where.Field);
+  Seen.Home = Found.Home;
+  Seen.Symbol = Symbol;
+  Seen.IsArgument = IsArgument;
+  Seen.IsLocked = (!IsLocal || Whole.isExposed()) && R_BindingIsLocked(Symbol, Found.Home);
+  Seen.IsUnshared =
+      Found.Is == Binding::Plain && Seen.Object == Value && !MAYBE_SHARED(Value) && !ALTREP(Value);
+  return Seen;
+}
+
+bool matches(const InputType &Expected, const Snapshot &Seen) {
+  if (Expected.IsArgument != Seen.IsArgument)
+    return false;
+  if (Expected.Is == InputType::String)
+    return Seen.IsPlainText && Expected.Text == Seen.Text && Expected.IsLocked == Seen.IsLocked;
+  if (Expected.Is != Seen.Is)
+    return false;
+  switch (Seen.Is) {
+  case InputType::Array:
+    return Expected.Type == Seen.Type && Expected.Labels == labellingOf(Seen) &&
+           Expected.Rank == Seen.Rank && Expected.IsTable == Seen.IsTable &&
+           Expected.IsLocked == Seen.IsLocked && (Seen.IsNatural || !Expected.IsNatural) &&
+           (Expected.IsCostlyToExpand || !isCostlyToExpand(Seen)) &&
+           (Expected.Length == InputType::Unknown
+                ? Seen.Length != 1
+                : Expected.Length == Seen.Length && Expected.Rows == Seen.Rows);
+  case InputType::Sample:
+    return Expected.Type == Seen.Type && Expected.Length == Seen.Length &&
+           Expected.Rank == Seen.Rank && Expected.Labels == labellingOf(Seen);
+  case InputType::List:
+    return Expected.Labels == labellingOf(Seen);
+  case InputType::Range:
+    return Expected.Type == Seen.Type && Expected.IsNatural == Seen.IsNatural &&
+           Expected.IsLocked == Seen.IsLocked;
+  case InputType::Function:
+    return Expected.Code == Seen.Body;
+  case InputType::Dots: {
+    llvm::StringRef Rest = Expected.Text;
+    auto IsNext = [&](const char *Name) {
+      return Rest.consume_front(Name) && Rest.consume_front("\n");
+    };
+    return allDotNames(Seen.Home, IsNext) && Rest.empty();
+  }
+  default:
+    return true;
+  }
+}
+
+bool expandAll(llvm::ArrayRef<Snapshot> Inputs) {
+  return llvm::all_of(
+      Inputs, [](const Snapshot &Seen) { return !Seen.IsUnexpanded || tryExpand(Seen.Object); });
+}
+
+void fillSlot(rcc_slot &Slot, const Snapshot &Seen) {
+  Slot.length = Seen.Length;
+  Slot.rows = Seen.Rows;
+  Slot.columns = Seen.Columns;
+  Slot.values[0] = Seen.Number;
+  bool HasData = Seen.Is == InputType::Array && Seen.Type != RCC_NULL && Seen.Length != 1;
+  Slot.data = HasData ? const_cast<void *>(DATAPTR_RO(Seen.Object)) : nullptr;
+  if (Seen.Length == 1 && Seen.Type == RCC_STRING)
+    Slot.data = Seen.Object ? STRING_ELT(Seen.Object, 0) : PRINTNAME(Seen.Symbol);
+  if (Seen.Length == 1 && Seen.Type == RCC_COMPLEX) {
+    Slot.values[0] = COMPLEX_ELT(Seen.Object, 0).r;
+    Slot.values[1] = COMPLEX_ELT(Seen.Object, 0).i;
+  }
+  for (int Dimension = 0; Seen.Rank > 2 && Dimension < Seen.Rank; ++Dimension)
+    Slot.values[RCC_FIRST_EXTENT + Dimension] =
+        INTEGER_ELT(Rf_getAttrib(Seen.Object, R_DimSymbol), Dimension);
+}
+
+bool FrameObserver::isSteadyText(const Place &Where, llvm::StringRef Text) const {
+  std::set<llvm::StringRef> Texts = {Text};
+  for (const std::shared_ptr<Version> &Other : Earlier)
+    for (const Input &Before : Other->Plan.Inputs)
+      if (Before.Where == Where && Before.Expected.Is == InputType::String)
+        Texts.insert(Before.Expected.Text);
+  return Texts.size() <= MostTexts;
+}
+
+Handle FrameObserver::constantOf(llvm::ArrayRef<std::string> Strings) {
+  SEXP &Known = Constants[Strings.vec()];
+  if (Known)
+    return Known;
+  callR([&] {
+    Known = PROTECT(Rf_allocVector(STRSXP, std::ssize(Strings)));
+    for (R_xlen_t I = 0; I < XLENGTH(Known); ++I)
+      SET_STRING_ELT(Known, I, Rf_mkChar(Strings[I].c_str()));
+    MARK_NOT_MUTABLE(Known);
+    UNPROTECT(1);
+  });
+  return Frame.Code->Owner.keep(Known);
+}
+
+InputType FrameObserver::observe(const Place &Where) {
+  Snapshot Seen;
+  callR([&] {
+    Seen =
+        look(Frame, Around, Where, Where.Name.empty() ? nullptr : Rf_install(Where.Name.c_str()));
+  });
+  InputType Now{Seen.Is, Seen.Type, Seen.Rank, Seen.IsLocked, Seen.IsNatural};
+  Now.IsArgument = Seen.IsArgument;
+  Now.Labels = labellingOf(Seen);
+  Now.IsTable = Seen.IsTable;
+  Now.IsCostlyToExpand = isCostlyToExpand(Seen);
+  Now.Text = Seen.Text;
+  Now.Hint = {static_cast<double>(Seen.Length), static_cast<double>(Seen.Rows),
+              static_cast<double>(Seen.Columns), Seen.Number};
+  if (Seen.Body)
+    Now.Code = Frame.Code->Owner.keep(Seen.Body);
+  if (Seen.Is == InputType::Dots) {
+    Now.Text.clear();
+    auto Append = [&](const char *Name) { return !Now.Text.append(Name).append("\n").empty(); };
+    callR([&] { allDotNames(Seen.Home, Append); });
+  }
+  bool IsCoarse = Earlier.size() >= MostDetailedVersions;
+  if (Seen.IsPlainText && !IsCoarse && Where.Scope >= Place::Frame &&
+      isSteadyText(Where, Seen.Text))
+    Now.Is = InputType::String;
+  if (Seen.Is == InputType::Sample)
+    Now.Length = static_cast<int>(Seen.Length);
+  if (Now.Is != InputType::Array)
+    return Now;
+
+  bool KeepsLength = Seen.Length > 0 && Seen.Length <= RCC_SHORT_LENGTH && !IsCoarse;
+  Now.IsNatural &= !IsCoarse || Where.Scope == Place::LoopPosition;
+  for (const std::shared_ptr<Version> &Other : Earlier)
+    for (const Input &Before : Other->Plan.Inputs) {
+      const InputType &Then = Before.Expected;
+      if (Before.Where != Where || Then.Is != InputType::Array || Then.Type != Seen.Type ||
+          Then.Rank != Seen.Rank)
+        continue;
+      if (Then.Length == 1)
+        Now.IsNatural &= Then.IsNatural;
+      else
+        KeepsLength &= Then.Length == Seen.Length && Then.Rows == Seen.Rows;
+    }
+  if (KeepsLength || Seen.Length == 1) {
+    Now.Length = static_cast<int>(Seen.Length);
+    Now.Rows = static_cast<int>(Seen.Rows);
+  }
+  return Now;
+}
+
+} // namespace rcc

@@ -1,0 +1,34 @@
+// Lookup.h: looks at variables and promises without running any R code. For use inside callR().
+#pragma once
+
+#include "bridge/r/RApi.h"
+#include "frontend/syntax/Syntax.h"
+
+namespace rcc {
+
+/// Whether it is a lazy promise that only fetches an object from an installed package.
+bool isLazyLoaded(const Binding &Bound);
+
+/// The value of a binding, if it has one or getting it cannot be noticed; else null. Names in
+/// `Changing` are taken to be about to change.
+SEXP quietValue(const Binding &Bound, const NameSet &Changing);
+SEXP quietValue(const Binding &Bound);
+
+/// The function that a call of `Symbol` would find; R_UnboundValue if there is none, and null if
+/// only running R code would tell. `IsFamiliar` promises that this has succeeded before, which
+/// allows R's faster search.
+SEXP findFunction(SEXP Environment, SEXP Symbol, bool IsFamiliar);
+
+/// The function that `Frame` itself binds to `Symbol`, or null.
+SEXP findFunctionIn(SEXP Frame, SEXP Symbol);
+
+/// Whether a method is defined for a generic of `Package`, other than the package's own.
+bool hasMethod(SEXP Environment, SEXP Symbol, std::string_view Package);
+
+/// Whether two expressions are the same, but for the source references of their braces.
+bool isSameCode(SEXP First, SEXP Second);
+
+/// Whether forcing `Bound` certainly assigns no variable.
+bool isHarmless(const Binding &Bound);
+
+} // namespace rcc

@@ -1,0 +1,42 @@
+// Reader.h: R's language objects as the front end's trees.
+#pragma once
+
+#include "bridge/r/RApi.h"
+#include "frontend/syntax/Syntax.h"
+
+namespace rcc {
+
+/// The limit on a function's size that `Body` is past, or "". No part of such a body is compiled.
+std::string whyTooLarge(SEXP Body);
+
+/// The tree refers to `Formals` and `Body`, which must outlive it. Does not call into R.
+std::unique_ptr<Node> readFunction(SEXP Formals, SEXP Body);
+std::vector<Argument> readArgumentsOf(SEXP Call);
+
+/// Whether an argument of the closure defaults to `parent.frame()`. Progress bars, loggers and the
+/// like do that. They always need R, and looking into them would cost more than it gains.
+bool servesItsCaller(SEXP Closure);
+
+/// The environment with the original function and the options, if jit() has made `Closure`; or
+/// null.
+SEXP stateOf(SEXP Closure);
+/// The body of a closure as it was written, also if jit() has wrapped it.
+SEXP sourceBodyOf(SEXP Closure);
+
+/// The text of a string vector that is one ASCII string and has no attributes; else null.
+const char *plainText(SEXP Value);
+
+/// RCC_UNBOUND for what is not NULL, logical, integer or double.
+rcc_type typeOf(SEXP Value);
+/// The same for every atomic type.
+rcc_type atomicTypeOf(SEXP Value);
+SEXPTYPE sexpTypeOf(rcc_index Type);
+/// The names of a vector, or the dimnames of an array; null if it has attributes other than those,
+/// its dimensions and, if `MayHaveClass`, its class.
+SEXP labelsOf(SEXP Value, bool MayHaveClass = false);
+/// The first element of a logical, integer or double vector, with any NA as the double NA.
+double firstNumber(SEXP Vector);
+
+inline SEXP sourceOf(const Node &N) { return static_cast<SEXP>(N.Source); }
+
+} // namespace rcc

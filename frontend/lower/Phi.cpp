@@ -1,0 +1,345 @@
+#include "frontend/lower/Phi.h"
+
+#include "frontend/lower/Arrays.h"
+#include "frontend/lower/Scalars.h"
+#include "frontend/lower/Variables.h"
+
+namespace rcc {
+
+using ir::NameHint;
+using ir::Type;
+
+namespace {
+
+/// Jumps to the next of a few bounds that matter: positive, not negative, an integer, whole.
+Range widened(Range Old, Range New) {
+  Range Wider = Old.hull(New);
+  if (Wider.Low < Old.Low)
+    Wider.Low = Wider.Low >= 0             ? std::min<std::int64_t>(Wider.Low, 1)
+                : Wider.Low >= -ir::IntMax ? -ir::IntMax
+                                           : -ir::WholeMax;
+  if (Wider.High > Old.High)
+    Wider.High = Wider.High <= ir::IntMax ? ir::IntMax : ir::WholeMax;
+  return Wider;
+}
+
+bool isBorrowed(const Value &V) { return V.Data->isWholeStorage() && V.Data->Store->IsLent; }
+
+Value withoutTexts(Lowering &L, Value V) {
+  if (V.Is == Value::List)
+    for (Value &Item : V.Items)
+      Item = withoutTexts(L, Item);
+  return asElements(L, V);
+}
+
+bool isSameObject(const Value &A, const Value &B) {
+  return std::tie(A.Is, A.Text, A.Code, A.Row, A.Frame, A.Names) ==
+             std::tie(B.Is, B.Text, B.Code, B.Row, B.Frame, B.Names) &&
+         A.Items.size() == B.Items.size();
+}
+
+} // namespace
+
+bool Phi::Part::absorb(Val New, bool Widen, bool IsDetached) {
+  const Part Before = *this;
+  if (Ty == Type::Void)
+    Bounds = New.Bounds;
+  First = First ? First : New;
+  Varies |= New.Def != First.Def || (IsDetached && New.Def->Parent);
+  Ty = widerOf(Ty, New.type());
+  if (isWhole(Ty))
+    Bounds = Widen && Varies && Ty == Type::Index ? widened(Bounds, New.Bounds)
+                                                  : Bounds.hull(New.Bounds);
+  return Varies != Before.Varies || Ty != Before.Ty || Bounds != Before.Bounds;
+}
+
+template <typename Visitor> void Phi::forEachPart(const Visitor &Visit) {
+  Visit(Length, NameHint::Length);
+  for (Part &Extent : Extents)
+    Visit(Extent, Extents.size() != 2         ? NameHint::Extent
+                  : &Extent == Extents.data() ? NameHint::Rows
+                                              : NameHint::Columns);
+  if (InRegisters)
+    for (Part &Item : Items)
+      Visit(Item, NameHint::Elements);
+}
+
+bool Phi::accepts(const Value &V) const {
+  bool IsArray = V.Is == Value::Array;
+  if (IsArray && Tag.Ty != Type::Void && !canShareForm(widestType(), V.widestType()))
+    return false;
+  if (!Model)
+    return IsArray || !Tag.First;
+  if (Model->Is == Value::Array)
+    return IsArray && (V.isVoid() || V.Size.rank() == Extents.size());
+  return isSameObject(*Model, V) && llvm::all_of(llvm::zip(Fields, V.Items), [](const auto &Pair) {
+           return std::get<0>(Pair).accepts(std::get<1>(Pair));
+         });
+}
+
+bool Phi::absorb(const Value &V) {
+  if (V.Is == Value::Array)
+    return absorbArray(V);
+  bool Changed = !Model;
+  Model = Model.value_or(V);
+  Fields.resize(V.Items.size(), Phi(Role));
+  for (auto [Field, Item] : llvm::zip(Fields, V.Items))
+    Changed |= Field.absorb(Item);
+  return Changed;
+}
+
+bool Phi::absorbArray(const Value &V) {
+  Type OldPointer = pointerTo(Tag.First ? widestType() : RCC_NULL);
+  bool Changed = Tag.absorb(V.Tag, false, Role == Result);
+  if (V.isVoid()) {
+    Changed |= !std::exchange(IsDetached, true) && Model;
+  } else {
+    if (V.Size.rank() != Extents.size()) {
+      Extents.assign(V.Size.rank(), {});
+      Names.reset();
+    }
+    Changed |= !Model;
+    Model = Model.value_or(V);
+    Changed |= absorbLabels(V.Size.Names);
+    Changed |= isBorrowedCopy(V) && !std::exchange(IsCopy, true);
+    if (V.Like.Type != RCC_UNBOUND &&
+        (Like.Type == RCC_UNBOUND || (Like.IsScalar && !V.Like.IsScalar))) {
+      Like = V.Like;
+      Changed = true;
+    }
+    bool Widen = Role != Forward;
+    Changed |= Length.absorb(V.Size.Length, Widen, IsDetached);
+    for (auto [Extent, New] : llvm::zip(Extents, V.Size.extents()))
+      Changed |= Extent.absorb(New, Widen, IsDetached);
+    Changed |= absorbElements(V, OldPointer != pointerTo(widestType()));
+  }
+  if (!Model)
+    return Changed;
+  for (Part &Item : Items) {
+    Type Wider = representationFor(Item.Ty, widestType());
+    Changed |= std::exchange(Item.Ty, Wider) != Wider;
+  }
+  if (IsDetached) {
+    forEachPart(
+        [&](Part &Each, NameHint::Part) { Changed |= Each.absorb(Each.First, false, true); });
+    if (!InRegisters) {
+      Changed |= !std::exchange(DataVaries, true);
+      IsOwned |= Role != Parameter && (Role == Result || !isBorrowed(*Model));
+    }
+  }
+  return Changed;
+}
+
+bool Phi::absorbLabels(Labels New) {
+  const std::optional<Labels> Before = Names;
+  if (New.First && !New.First.constant())
+    New.First = {};
+  auto FitsVector = [](const Labels &Each) { return !Each || Each.Is == Labels::OfVector; };
+  if (!Names)
+    Names = New;
+  else if (!Names->isSame(New))
+    Names = {.Is = Extents.empty() && FitsVector(*Names) && FitsVector(New) ? Labels::OfVector
+                                                                            : Labels::Unknown,
+             .MayBeTable = Names->MayBeTable || New.MayBeTable,
+             .Assignment = Names->Assignment};
+  Names->Assignment = Names->Assignment ? Names->Assignment : New.Assignment;
+  return !Before || !Before->isSame(*Names);
+}
+
+bool Phi::absorbElements(const Value &V, bool TypeChanged) {
+  bool Changed = false;
+  bool Fits = V.has(Elements::Registers) && Length.First.constant() && !Length.Varies &&
+              (Items.empty() || Items.size() == V.Data->Items.size());
+  bool LayoutChanged = InRegisters && !Fits;
+  InRegisters &= Fits;
+  if (InRegisters) {
+    Items.resize(V.Data->Items.size());
+    for (auto [Item, New] : llvm::zip(Items, V.Data->Items))
+      Changed |= Item.absorb(New, Role != Forward, IsDetached);
+  }
+  Reference = Reference ? Reference : V.Data;
+  if (InRegisters || V.Data == Reference)
+    return Changed || LayoutChanged;
+
+  Changed |= V.has(Elements::Memory) && V.Data->Store->Grows && !std::exchange(Grows, true);
+  bool CanLend = Role == Parameter || (isBorrowed(V) && isBorrowed(*Model) &&
+                                       V.Data->Sample.type() == Model->Data->Sample.type());
+  bool BecomesOwned = !CanLend && !std::exchange(IsOwned, true);
+  LayoutChanged |= TypeChanged || BecomesOwned;
+  // Once the loop's first value has been conformed, a store may turn out to change nothing.
+  bool Varies = Role != LoopHead || !LayoutChanged || !IsOwned || Grows;
+  return std::exchange(DataVaries, Varies) != Varies || LayoutChanged || Changed;
+}
+
+void Phi::restart() {
+  auto Forget = [](Part &Each, NameHint::Part) {
+    Each = Each.Varies ? Part{{}, Each.Ty, Each.Bounds, true} : Part{};
+  };
+  Forget(Tag, NameHint::Type);
+  // A detached form has only constants and parts that vary, and neither goes out of date.
+  if (!IsDetached || (Model && Model->Is != Value::Array)) {
+    forEachPart(Forget);
+    Model.reset();
+  }
+  for (Phi &Field : Fields)
+    Field.restart();
+  Reference = nullptr;
+  IsEntered = false;
+  Buffer.reset();
+  Epoch = std::numeric_limits<int>::max();
+}
+
+Value Phi::conform(Lowering &L, const Key &Name, const Value &V) {
+  Value Conformed = V;
+  for (auto [Field, Item] : llvm::zip(Fields, Conformed.Items))
+    Item = Field.conform(L, {.Frame = -1, .Is = Key::Result}, Item); // The list itself shares it.
+  bool StaysPut = !DataVaries && (!IsOwned || IsEntered);
+  if (V.Is != Value::Array || V.isVoid() || InRegisters || StaysPut)
+    return Conformed;
+  if (!IsOwned)
+    return materialized(L, V, widestType());
+  Conformed = makeWritable(L, Name, V, widestType(), Sharing::CopySelf);
+  // A loop reuses the memory that it is given. Without checkpoints, an exit may still need it.
+  if (Role == LoopHead && DataVaries && !L.HasCheckpoints && !L.isFresh(*Conformed.Data->Store))
+    return copyOf(L, Conformed, widestType());
+  return Conformed;
+}
+
+void Phi::pack(Lowering &L, const Value &V, std::vector<Val> &Parts,
+               std::vector<std::pair<int, int>> &Moves) {
+  ir::Builder &B = L.B;
+  for (auto [Field, Item] : llvm::zip(Fields, V.Items))
+    Field.pack(L, Item, Parts, Moves);
+  if (V.Is != Value::Array)
+    return;
+  if (Tag.Varies)
+    Parts.push_back(V.Tag);
+  if (!Model)
+    return;
+  if (carriesName())
+    Parts.push_back(V.Size.Names.First ? V.Size.Names.First : B.index(0));
+  std::vector<Val> Given = {V.Size.Length};
+  llvm::append_range(Given, V.Size.extents());
+  llvm::append_range(Given, V.Data->Items);
+  std::size_t Next = 0;
+  forEachPart([&](Part &Each, NameHint::Part) {
+    if (Each.Varies)
+      Parts.push_back(represent(B, V.isVoid() ? B.index(Each.Bounds.Low) : Given[Next], Each.Ty));
+    ++Next;
+  });
+  if (InRegisters)
+    return;
+  if (!DataVaries) {
+    Reference = V.Data;
+    return;
+  }
+  Parts.push_back(V.isVoid() ? B.constant(pointerTo(widestType()), 0) : dataOf(B, V));
+  const Storage *Source = V.isVoid() ? nullptr : V.Data->Store;
+  Epoch = std::min(Epoch, Source ? Source->Epoch : L.Now.Latest->Id);
+  if (Source && Source->Input)
+    L.LentInputs.insert(*Source->Input);
+  if (!IsOwned)
+    return;
+  if (!Buffer)
+    Buffer = Source ? Source->Buffer : L.newBuffer();
+  if (Source)
+    Moves.emplace_back(Buffer.value(), Source->Buffer.value());
+}
+
+Value Phi::unpack(Lowering &L, PartSource Next) {
+  IsEntered = true;
+  if (Model && Model->Is != Value::Array) {
+    Value Whole = *Model;
+    for (auto [Field, Item] : llvm::zip(Fields, Whole.Items))
+      Item = Field.unpack(L, Next);
+    return Whole;
+  }
+  Value Array = unpackArray(L, Next);
+  Array.Like = Like;
+  Array.IsCopy = IsCopy;
+  return Array;
+}
+
+Value Phi::unpackArray(Lowering &L, PartSource Next) {
+  ir::Builder &B = L.B;
+  auto Take = [&](const Part &Each, NameHint::Part Holds) {
+    return Each.Varies ? Next(Each.Ty, Each.Bounds, Holds) : Val{Each.First.Def, Each.Bounds};
+  };
+  Val Kind = Take(Tag, NameHint::Type);
+  if (!Model)
+    return registers(B, {}, Kind, {B.index(0)});
+  Labels Own = Names.value_or(Labels{});
+  if (carriesName())
+    Own.First = Next(Type::Index, {0, ir::WholeMax}, NameHint::FirstName);
+  std::vector<Val> Parts;
+  forEachPart([&](Part &Each, NameHint::Part Holds) { Parts.push_back(Take(Each, Holds)); });
+  Shape Size = shapeOf(B, Parts[0], llvm::ArrayRef(Parts).slice(1, Extents.size()));
+  Size.Names = Own;
+  if (InRegisters)
+    return registers(B, llvm::ArrayRef(Parts).drop_front(1 + Extents.size()), Kind, Size);
+  if (!DataVaries)
+    return {.Tag = Kind, .Size = Size, .Data = Reference};
+  Val Data = Next(pointerTo(widestType()), {}, NameHint::Elements);
+  Storage *Memory = L.newStorage({.Data = Data, .Buffer = Buffer, .Epoch = Epoch, .Grows = Grows});
+  if (Role == Result) { // The callee's buffers are about to be used again.
+    int Theirs = Buffer.value(), Ours = L.newBuffer();
+    L.swapBuffers(Ours, B.add(L.calleeBufferBase(), Theirs), Theirs);
+    *Memory = {.Data = Data, .Buffer = Ours, .Epoch = L.Now.Latest->Id};
+  }
+  Memory->IsLent = !IsOwned && Role != Parameter;
+  Value Carried = inMemory(B, Memory, Kind, Size);
+  Reference = Carried.Data;
+  return Carried;
+}
+
+Value incomingValue(Lowering &L, const Key &Name) {
+  Value Held = peekVariable(L, Name);
+  return Held.Is == Value::Promise ? voidValue(L.B, RCC_UNBOUND) : withoutTexts(L, Held);
+}
+
+std::vector<Val> packAll(Lowering &L, std::map<Key, Phi> &Phis) {
+  // Views and lazy values go first: once copied, they no longer stand in the way of a move.
+  for (bool WholeStorage : {false, true})
+    for (auto &[Name, Form] : Phis)
+      if (Value Held = incomingValue(L, Name);
+          (Held.Is == Value::Array && Held.Data->isWholeStorage()) == WholeStorage)
+        if (Value Conformed = Form.conform(L, Name, Held); !Conformed.isVoid())
+          L.Now.Variables[Name] = Conformed;
+
+  std::vector<Val> Parts;
+  std::vector<std::pair<int, int>> Moves;
+  for (auto &[Name, Form] : Phis)
+    Form.pack(L, incomingValue(L, Name), Parts, Moves);
+  for (auto Move = Moves.begin(); Move != Moves.end(); ++Move) {
+    auto [To, From] = *Move;
+    if (To == From)
+      continue;
+    L.swapBuffers(To, L.bufferNumber(From), From);
+    for (auto &Later : llvm::make_range(Move + 1, Moves.end()))
+      Later.second = Later.second == To ? From : Later.second;
+  }
+  return Parts;
+}
+
+void unpackAll(Lowering &L, std::map<Key, Phi> &Phis,
+               llvm::function_ref<Val(ir::Type, Range, const NameHint &)> Next) {
+  for (auto &[Name, Form] : Phis)
+    L.Now.Variables[Name] = Form.unpack(L, [&](Type Ty, Range Bounds, NameHint::Part Holds) {
+      return Next(Ty, Bounds, {Name.Name.empty() ? "value" : Name.Name, Holds});
+    });
+}
+
+bool isSameValue(const Value &A, const Value &B) {
+  if (A.Is != B.Is)
+    return false;
+  if (A.Is == Value::Array)
+    return A.Data == B.Data && isBorrowedCopy(A) == isBorrowedCopy(B) && A.Tag.Def == B.Tag.Def &&
+           A.Size.Length.Def == B.Size.Length.Def && A.Size.Rows.Def == B.Size.Rows.Def &&
+           A.Size.Columns.Def == B.Size.Columns.Def &&
+           llvm::equal(A.Size.Extents, B.Size.Extents,
+                       [](Val X, Val Y) { return X.Def == Y.Def; }) &&
+           A.Size.Names.isSame(B.Size.Names);
+  return isSameObject(A, B) && A.Source == B.Source && llvm::equal(A.Items, B.Items, isSameValue);
+}
+
+} // namespace rcc

@@ -1,0 +1,94 @@
+// Phi.h: the one form in which a variable crosses a place where paths meet.
+//
+// Each incoming value is absorbed, which widens the form until it can hold them all. The parts
+// that then vary (a number, a length, the type, an address) are packed on each path and unpacked
+// after the meeting. What is the same on every path is not carried at all.
+#pragma once
+
+#include "frontend/lower/Lowering.h"
+
+namespace rcc {
+
+/// Makes the value of one carried part, given its type, its range and a suffix for its name.
+using PartSource = llvm::function_ref<Val(ir::Type, Range, ir::NameHint::Part)>;
+
+class Phi {
+public:
+  enum Use : std::uint8_t {
+    Forward,   ///< After a branch.
+    LoopHead,  ///< Ranges are widened, so that absorbing again and again comes to an end.
+    Parameter, ///< The same, and vectors are lent, not moved.
+    Result,    ///< The same, and only constants are known to the receiver.
+  };
+
+  explicit Phi(Use Role = Forward) : Role(Role), IsDetached(Role == Result) {}
+
+  bool accepts(const Value &V) const;
+  /// True if the form had to change.
+  bool absorb(const Value &V);
+  /// Forgets the values seen, and keeps the form.
+  void restart();
+
+  /// Puts `V`, the value of `Name`, into memory as the form requires.
+  Value conform(Lowering &L, const Key &Name, const Value &V);
+  /// The varying parts of a conformed value. Adds to `Moves` the buffers to move: to, from.
+  void pack(Lowering &L, const Value &V, std::vector<Val> &Parts,
+            std::vector<std::pair<int, int>> &Moves);
+  Value unpack(Lowering &L, PartSource Next);
+
+  /// The buffer that holds the elements after the meeting, if they are moved there.
+  std::optional<int> Buffer;
+
+private:
+  struct Part {
+    Val First;
+    ir::Type Ty = ir::Type::Void;
+    Range Bounds;
+    bool Varies = false;
+
+    bool absorb(Val New, bool Widen, bool IsDetached);
+  };
+
+  template <typename Visitor> void forEachPart(const Visitor &Visit);
+  Value unpackArray(Lowering &L, PartSource Next);
+  bool absorbArray(const Value &V);
+  bool absorbLabels(Labels New);
+  bool carriesName() const { return Names && Names->Is == Labels::OfVector && !Names->First; }
+  bool absorbElements(const Value &V, bool TypeChanged);
+  rcc_type widestType() const { return static_cast<rcc_type>(Tag.Bounds.High); }
+
+  Use Role;
+  /// Some path gives no elements, so those of another path cannot be used as they are.
+  bool IsDetached;
+  std::optional<Value> Model; ///< The first value absorbed that is not void.
+  std::optional<Labels> Names;
+  ItemForm Like;
+  Part Tag, Length;
+  std::vector<Part> Extents, Items;
+  std::vector<Phi> Fields;
+
+  bool InRegisters = true;
+  bool DataVaries = false;
+  bool IsOwned = false;
+  bool IsEntered = false; ///< What comes now is a back edge.
+  bool Grows = false;
+  bool IsCopy = false;
+  std::shared_ptr<const Elements> Reference; ///< Elements equal to these need no carrying.
+  int Epoch = std::numeric_limits<int>::max();
+};
+
+bool isSameValue(const Value &A, const Value &B);
+
+/// What `Name` brings to a meeting. An argument that this path has not forced counts as unbound,
+/// and the text of a string is no longer known.
+Value incomingValue(Lowering &L, const Key &Name);
+
+/// Conforms the current values of the carriers' variables, moves their buffers, and returns all
+/// the varying parts in order.
+std::vector<Val> packAll(Lowering &L, std::map<Key, Phi> &Phis);
+
+/// Binds the carriers' variables to their values after the meeting.
+void unpackAll(Lowering &L, std::map<Key, Phi> &Phis,
+               llvm::function_ref<Val(ir::Type, Range, const ir::NameHint &)> Next);
+
+} // namespace rcc
