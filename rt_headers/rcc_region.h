@@ -114,6 +114,9 @@ typedef enum rcc_use {
 RCC_EXTERN void *rcc_reserve(rcc_task *task, rcc_index buffer, rcc_type type, rcc_use use,
                              rcc_index length);
 
+/// Moves the memory of `owner` into `buffer`, if that is where `data` is. False otherwise.
+RCC_EXTERN rcc_bool rcc_take(rcc_task *task, rcc_index buffer, rcc_index owner, const void *data);
+
 /// Gets `data` into `buffer`: by taking the memory of `owner` if it is there, else by copying.
 RCC_EXTERN void *rcc_own(rcc_task *task, rcc_index buffer, rcc_type type, rcc_use use,
                          rcc_index length, rcc_index owner, const void *data);
@@ -122,6 +125,11 @@ RCC_EXTERN void *rcc_own(rcc_task *task, rcc_index buffer, rcc_type type, rcc_us
 /// NA if they are real numbers, and otherwise unspecified.
 RCC_EXTERN void *rcc_grow(rcc_task *task, rcc_index buffer, rcc_type type, rcc_index length,
                           rcc_index old_length);
+
+/// The same, but memory that is outgrown lasts as long as the task, since an exit may show it. All
+/// of that together is smaller than what has taken its place.
+RCC_EXTERN void *rcc_grow_aside(rcc_task *task, rcc_index buffer, rcc_type type, rcc_index length,
+                                rcc_index old_length);
 
 /// Exchanges the memory of two buffers.
 RCC_EXTERN void rcc_swap(rcc_task *task, rcc_index a, rcc_index b);

@@ -28,7 +28,8 @@ std::vector<HostSymbol> dialectSymbols() {
       RCC_HOST_SYMBOL(rcc_run_large_reduce), RCC_HOST_SYMBOL(rcc_next_block),
       // rcc_region.h
       RCC_HOST_SYMBOL(rcc_current_task), RCC_HOST_SYMBOL(rcc_reserve), RCC_HOST_SYMBOL(rcc_own),
-      RCC_HOST_SYMBOL(rcc_grow), RCC_HOST_SYMBOL(rcc_swap), RCC_HOST_SYMBOL(rcc_number_buffers),
+      RCC_HOST_SYMBOL(rcc_take), RCC_HOST_SYMBOL(rcc_grow), RCC_HOST_SYMBOL(rcc_grow_aside),
+      RCC_HOST_SYMBOL(rcc_swap), RCC_HOST_SYMBOL(rcc_number_buffers),
       RCC_HOST_SYMBOL(rcc_attention), RCC_HOST_SYMBOL(rcc_poll), RCC_HOST_SYMBOL(rcc_speculate),
       RCC_HOST_SYMBOL(rcc_keep_waiting), RCC_HOST_SYMBOL(rcc_extend_undo)};
   llvm::append_range(Symbols, numericSymbols());

@@ -51,6 +51,37 @@ bool suitsHost(rcc_type Type) { return Type < RCC_STRING; }
 
 Task &taskOf(rcc_task *Public) { return *static_cast<Task *>(Public); }
 
+void *grow(Task &Self, Buffer &Target, rcc_type Type, rcc_index Length, rcc_index OldLength,
+           bool KeepsOld) {
+  const std::size_t Needed = std::max<rcc_index>(Length, 1) * elementSize(Type);
+  if (Needed > Target.Bytes) {
+    const std::size_t Bytes = std::max(Needed, 2 * Target.Bytes);
+    const bool InHost = Self.KeepsAllInHost && suitsHost(Type);
+    const bool Moves = Target.Object || InHost || KeepsOld;
+    Buffer *Aside = KeepsOld ? &Self.Outgrown.emplace_back() : nullptr;
+    Buffer Larger =
+        InHost ? Self.Host->allocate(Type, static_cast<rcc_index>(Bytes / elementSize(Type)))
+               : Buffer{std::realloc(Moves ? nullptr : Target.Data, Bytes), Bytes};
+    if (!Larger.Data)
+      return nullptr;
+    if (Moves && Target.Data)
+      std::memcpy(Larger.Data, Target.Data, OldLength * elementSize(Type));
+    if (Aside)
+      *Aside = Target;
+    else if (Moves)
+      Self.release(Target);
+    Target = Larger;
+  }
+  Target.Untouched = std::min(Target.Untouched, Target.Bytes - Needed);
+  Target.HasGrown = true;
+  Target.Exported = {};
+  if (Type == RCC_DOUBLE)
+    std::fill_n(static_cast<double *>(Target.Data) + OldLength, Length - OldLength, RCC_NA_REAL);
+  else if (Type < RCC_DOUBLE)
+    std::fill_n(static_cast<int *>(Target.Data) + OldLength, Length - OldLength, RCC_NA_INT);
+  return Target.Data;
+}
+
 } // namespace
 
 Task::Task(Embedder *Host) : rcc_task{}, Host(Host), Outer(std::exchange(Current, this)) {
@@ -61,11 +92,20 @@ Task::Task(Embedder *Host) : rcc_task{}, Host(Host), Outer(std::exchange(Current
 Task::~Task() {
   for (Buffer &Owned : Buffers)
     release(Owned);
+  for (Buffer &Owned : Outgrown)
+    release(Owned);
   std::free(undo_begin);
   Current = Outer;
 }
 
 Task *Task::current() { return Current; }
+
+Buffer *Task::bufferAt(const void *Data) {
+  for (std::vector<Buffer> *Group : {&Buffers, &Outgrown})
+    if (auto Found = std::ranges::find(*Group, Data, &Buffer::Data); Data && Found != Group->end())
+      return &*Found;
+  return nullptr;
+}
 
 void Task::release(Buffer &Old) const {
   if (Old.Object)
@@ -106,8 +146,10 @@ void *rcc_reserve(rcc_task *Public, rcc_index Number, rcc_type Type, rcc_use Use
   Task &Self = taskOf(Public);
   Buffer &Target = Self.Buffers[Number];
   std::size_t Bytes = std::max<rcc_index>(Length, 1) * elementSize(Type);
-  if (Bytes <= Target.Bytes && (!Target.Object || suitsHost(Type)))
+  if (Bytes <= Target.Bytes && (!Target.Object || suitsHost(Type))) {
+    Target = {Target.Data, Target.Bytes, Target.Object};
     return Target.Data;
+  }
   // A place that asks for more each time gets room to spare.
   std::size_t Roomy = std::max(Bytes, Target.Bytes + Target.Bytes / 2);
   bool IsFirstUse = Target.Data == nullptr;
@@ -123,13 +165,17 @@ void *rcc_reserve(rcc_task *Public, rcc_index Number, rcc_type Type, rcc_use Use
   return Target.Data;
 }
 
+rcc_bool rcc_take(rcc_task *Public, rcc_index Number, rcc_index Owner, const void *Data) {
+  const bool IsThere = Data && taskOf(Public).Buffers[Owner].Data == Data;
+  if (IsThere)
+    rcc_swap(Public, Number, Owner);
+  return IsThere;
+}
+
 void *rcc_own(rcc_task *Public, rcc_index Number, rcc_type Type, rcc_use Use, rcc_index Length,
               rcc_index Owner, const void *Data) {
-  std::vector<Buffer> &Buffers = taskOf(Public).Buffers;
-  if (Data && Buffers[Owner].Data == Data) {
-    rcc_swap(Public, Number, Owner);
-    return Buffers[Number].Data;
-  }
+  if (rcc_take(Public, Number, Owner, Data))
+    return taskOf(Public).Buffers[Number].Data;
   void *Copy = rcc_reserve(Public, Number, Type, Use, Length);
   if (Copy && Data)
     std::memcpy(Copy, Data, Length * elementSize(Type));
@@ -139,27 +185,15 @@ void *rcc_own(rcc_task *Public, rcc_index Number, rcc_type Type, rcc_use Use, rc
 void *rcc_grow(rcc_task *Public, rcc_index Number, rcc_type Type, rcc_index Length,
                rcc_index OldLength) {
   Task &Self = taskOf(Public);
-  Buffer &Target = Self.Buffers[Number];
-  std::size_t Bytes = std::max<rcc_index>(Length, 1) * elementSize(Type);
-  if (Bytes > Target.Bytes) {
-    Bytes = std::max(Bytes, 2 * Target.Bytes);
-    bool InHost = Self.KeepsAllInHost && suitsHost(Type), Moves = Target.Object || InHost;
-    Buffer Larger =
-        InHost ? Self.Host->allocate(Type, static_cast<rcc_index>(Bytes / elementSize(Type)))
-               : Buffer{std::realloc(Moves ? nullptr : Target.Data, Bytes), Bytes};
-    if (!Larger.Data)
-      return nullptr;
-    if (Moves && Target.Data) {
-      std::memcpy(Larger.Data, Target.Data, OldLength * elementSize(Type));
-      Self.release(Target);
-    }
-    Target = Larger;
-  }
-  if (Type == RCC_DOUBLE)
-    std::fill_n(static_cast<double *>(Target.Data) + OldLength, Length - OldLength, RCC_NA_REAL);
-  else if (Type < RCC_DOUBLE)
-    std::fill_n(static_cast<int *>(Target.Data) + OldLength, Length - OldLength, RCC_NA_INT);
-  return Target.Data;
+  return grow(Self, Self.Buffers[Number], Type, Length, OldLength, /*KeepsOld=*/false);
+}
+
+void *rcc_grow_aside(rcc_task *Public, rcc_index Number, rcc_type Type, rcc_index Length,
+                     rcc_index OldLength) try {
+  Task &Self = taskOf(Public);
+  return grow(Self, Self.Buffers[Number], Type, Length, OldLength, /*KeepsOld=*/true);
+} catch (const std::bad_alloc &) {
+  return nullptr;
 }
 
 void rcc_swap(rcc_task *Public, rcc_index A, rcc_index B) {

@@ -18,6 +18,15 @@ struct Buffer {
   std::size_t Bytes = 0;
   /// The embedder's object that holds `Data`, or null if it came from malloc().
   void *Object = nullptr;
+  std::size_t Untouched = 0; ///< How many bytes at its end are still as the embedder gave them.
+  bool HasGrown = false;     ///< Its contents have been lengthened, and so may well be again.
+
+  /// What the embedder has made of the contents. It is forgotten when they are replaced.
+  struct Export {
+    void *Object = nullptr;
+    int Stamp = 0;
+    bool IsHandedOver = false;
+  } Exported;
 };
 
 /// What the program that calls compiled code does for it. Used on the calling thread only.
@@ -58,13 +67,17 @@ public:
   /// Undoes the stores made since the last checkpoint.
   void rollBack();
 
+  /// The buffer whose memory starts there. Null if there is none.
+  Buffer *bufferAt(const void *Data);
+
   /// Frees the memory of `Old`, and leaves it empty.
   void release(Buffer &Old) const;
 
   Embedder *const Host;
   std::vector<Buffer> Buffers;
-  bool KeepsAllInHost = false; ///< So that the host can be shown any buffer without a copy.
-  Job *Running = nullptr;      ///< The launch that this thread is working on.
+  std::vector<Buffer> Outgrown; ///< See rcc_grow_aside().
+  bool KeepsAllInHost = false;  ///< So that the host can be shown any buffer without a copy.
+  Job *Running = nullptr;       ///< The launch that this thread is working on.
   /// See rcc_speculate().
   std::optional<std::chrono::steady_clock::time_point> FirstSpeculation, Deadline;
 

@@ -13,14 +13,15 @@ using namespace rcc;
 
 namespace {
 
-/// Roughly.
+/// Roughly, and less the vectors that something else holds too.
 std::size_t bytesIn(SEXP Item) {
   constexpr R_xlen_t MostCounted = 64;
-  if (!Rf_isVector(Item))
+  if (!Rf_isVector(Item) || MAYBE_REFERENCED(Item))
     return 0;
   std::size_t Bytes = XLENGTH(Item) * sizeof(double);
   for (R_xlen_t I = 0; TYPEOF(Item) == VECSXP && I < std::min(XLENGTH(Item), MostCounted); ++I)
-    Bytes += Rf_isVector(VECTOR_ELT(Item, I)) ? XLENGTH(VECTOR_ELT(Item, I)) * sizeof(double) : 0;
+    if (SEXP Part = VECTOR_ELT(Item, I); Rf_isVector(Part) && !MAYBE_SHARED(Part))
+      Bytes += XLENGTH(Part) * sizeof(double);
   return Bytes;
 }
 
@@ -127,6 +128,9 @@ rcc_reference rcc_box(rcc_task *Task, rcc_index Number, const rcc_slot *Slots) {
     SEXP New = Run.buildBox(Number, Slots);
     Object = Run.Kept.keep(New, bytesIn(New));
   });
+  if (!Object) // Nothing keeps the parts that were made.
+    for (Buffer &Each : static_cast<rcc::Task *>(Task)->Buffers)
+      Each.Exported = {};
   return referenceTo(Object);
 }
 

@@ -2,6 +2,7 @@
 
 #include "bridge/devices/Devices.h"
 #include "bridge/execute/Callbacks.h"
+#include "bridge/execute/SpareRoom.h"
 #include "bridge/execute/Symbols.h"
 #include "bridge/r/Reader.h"
 
@@ -86,6 +87,11 @@ bool NativeRun::isOnlyOffered(std::size_t Input) const {
          Work->Buffers[Plan->Inputs[Input].Buffer].Object == Inputs[Input].Object;
 }
 
+SEXP NativeRun::buildBox(std::size_t Number, const rcc_slot *Slots) const {
+  return OutputReader{Frame, Around, Inputs, Slots, Work, /*MayHandOver=*/false}.build(
+      Plan->Boxes[Number]);
+}
+
 SEXP NativeRun::vectorOf(const rcc_slot &Slot) const {
   auto Found =
       llvm::find_if(Work->Buffers, [&](const Buffer &Each) { return Each.Data == Slot.data; });
@@ -144,8 +150,7 @@ void NativeRun::passInputs(rcc_slot *Slots) {
     const Input &Wanted = Plan->Inputs[Number];
     if (!Seen.IsUnshared)
       continue;
-    Work->Buffers[Wanted.Buffer] = {Slots[Number].data, Seen.Length * elementSize(Seen.Type),
-                                    Seen.Object};
+    Work->Buffers[Wanted.Buffer] = bufferOf(Seen.Object);
     if (Calls) // R must not change it in place meanwhile.
       SETCDR(Allocated, Rf_cons(Seen.Object, CDR(Allocated)));
   }
@@ -260,8 +265,10 @@ NativeRun::Outcome NativeRun::run(Version &Code, llvm::MutableArrayRef<Snapshot>
       Ending.Result = leave(Plan->Exits[Plan->Guards[Ending.Guard].Exit], Reader);
       if (Calls)
         Calls->close();
-      for (Buffer &Each : Own.Buffers) // A variable may have been lent one.
+      for (Buffer &Each : llvm::concat<Buffer>(Own.Buffers, Own.Outgrown)) {
+        blankSpareRoom(Each); // A variable may have been lent it, or given it.
         Own.release(Each);
+      }
       UNPROTECT(Protected + 1);
       Cover.lower();
     });

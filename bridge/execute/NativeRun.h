@@ -44,10 +44,8 @@ public:
   /// The same for work that may well fail. R is not told of its error.
   bool attemptQuietly(llvm::function_ref<void()> Work);
 
-  /// A new object for one of the region's `Boxes`. For use inside attempt().
-  SEXP buildBox(std::size_t Number, const rcc_slot *Slots) const {
-    return OutputReader{Frame, Around, Inputs, Slots, nullptr}.build(Plan->Boxes[Number]);
-  }
+  /// An object for one of the region's `Boxes`, which must be kept. For use inside attempt().
+  SEXP buildBox(std::size_t Number, const rcc_slot *Slots) const;
 
   /// The R vector of the buffer that holds the value in `Slot`; null if there is none.
   SEXP vectorOf(const rcc_slot &Slot) const;

@@ -1,5 +1,6 @@
 #include "bridge/execute/Outputs.h"
 
+#include "bridge/execute/SpareRoom.h"
 #include "bridge/r/Reader.h"
 #include "rt_headers/rcc_scalar.h"
 #include "rt_headers/rcc_string.h"
@@ -25,13 +26,19 @@ double elementOf(const Output &Layout, const rcc_slot &Slot, R_xlen_t Index) {
   return static_cast<const double *>(Slot.data)[Layout.Stored == RCC_COMPLEX ? 2 * Index : Index];
 }
 
-SEXP copyOut(const Output &Layout, const rcc_slot *Slots) {
+/// Whether the elements are in memory just as an R vector holds them.
+bool isVerbatim(const Output &Layout, const rcc_slot &Slot) {
+  return Layout.Is == Output::Memory &&
+         Layout.Stored == std::max<rcc_index>(Slot.type, RCC_INTEGER);
+}
+
+SEXP copyOut(const Output &Layout, const rcc_slot *Slots, bool MayGrow) {
   const rcc_slot &Slot = Slots[Layout.Slot];
   const auto Type = static_cast<rcc_type>(Slot.type);
-  SEXP Vector = Rf_allocVector(sexpTypeOf(Type), Slot.length);
+  SEXP Vector =
+      MayGrow ? allocateRoomy(Type, Slot.length) : Rf_allocVector(sexpTypeOf(Type), Slot.length);
   void *Data = const_cast<void *>(DATAPTR_RO(Vector));
-  if (Layout.Is == Output::Memory && Type < RCC_STRING &&
-      Layout.Stored == std::max(Type, RCC_INTEGER)) {
+  if (isVerbatim(Layout, Slot) && Type < RCC_STRING) {
     if (Slot.length > 0)
       std::memcpy(Data, Slot.data, Slot.length * elementSize(Type));
     return Vector;
@@ -126,22 +133,86 @@ bool OutputReader::isDressedAs(const Snapshot &Input, const Output &Layout) cons
   return IsSame;
 }
 
-/// An R vector that holds exactly this value already, if there is one.
-SEXP OutputReader::reuse(const Output &Layout) const {
-  const rcc_slot &Slot = Slots[Layout.Slot];
+bool OutputReader::hasAttributesOf(SEXP Vector, const Output &Layout) const {
+  if (!Layout.hasAttributes() || !hasAttributes(Vector))
+    return !Layout.hasAttributes() && !hasAttributes(Vector);
+  auto Has = [&](SEXP Name, SEXP Wanted) {
+    PROTECT(Wanted = Wanted ? Wanted : R_NilValue);
+    const bool IsSame = R_compute_identical(Rf_getAttrib(Vector, Name), Wanted, 0);
+    UNPROTECT(1);
+    return IsSame;
+  };
+  const bool IsTable = Layout.LabelledLike && Inputs[*Layout.LabelledLike].IsTable;
+  return Rf_isObject(Vector) == IsTable && Has(R_DimSymbol, dimensionsOf(Layout)) &&
+         Has(Layout.Rank > 0 ? R_DimNamesSymbol : R_NamesSymbol, labelsFor(Layout));
+}
+
+// Each of the next three gives null if it has no such vector.
+
+SEXP OutputReader::inputHolding(const Output &Layout) const {
   for (const Snapshot &Input : Inputs)
     if (!Layout.IsCopy && Input.Is == InputType::Array && !Input.IsUnshared && Input.Object &&
-        Input.Type != RCC_NULL && holds(Input.Object, Slot) && isDressedAs(Input, Layout))
+        Input.Type != RCC_NULL && holds(Input.Object, Slots[Layout.Slot]) &&
+        isDressedAs(Input, Layout))
       return Input.Object;
-  if (!Memory)
-    return nullptr;
-  for (Buffer &Each : Memory->Buffers)
-    if (auto *Vector = static_cast<SEXP>(Each.Object); Vector && holds(Vector, Slot)) {
-      dress(Vector, Layout);
-      Memory->release(Each); // Another value that shares it will be a copy.
-      return Vector;
-    }
   return nullptr;
+}
+
+/// The buffer's own vector, made to look like the value.
+SEXP OutputReader::handOver(Buffer &Source, const Output &Layout) const {
+  const rcc_slot &Slot = Slots[Layout.Slot];
+  auto *Vector = static_cast<SEXP>(Source.Object);
+  if (!MayHandOver || !Vector || Source.Exported.IsHandedOver ||
+      atomicTypeOf(Vector) != Slot.type || !isVerbatim(Layout, Slot))
+    return nullptr;
+  if (XLENGTH(Vector) != Slot.length &&
+      !(Layout.IsWhole && !Layout.hasAttributes() && isWorthKeeping(Source, Slot.length) &&
+        !hasAttributes(Vector) && tryResize(Vector, Slot.length)))
+    return nullptr;
+  dress(Vector, Layout);
+  Source.Exported = {.IsHandedOver = true};
+  return Vector;
+}
+
+/// The one that was last made of the buffer, unless a store has changed the value since.
+SEXP OutputReader::earlierVector(const Buffer &Source, const Output &Layout) const {
+  const rcc_slot &Slot = Slots[Layout.Slot];
+  auto *Vector = static_cast<SEXP>(Source.Exported.Object);
+  const auto Type = static_cast<rcc_type>(Slot.type);
+  if (!Vector || static_cast<SEXPTYPE>(TYPEOF(Vector)) != sexpTypeOf(Type) ||
+      XLENGTH(Vector) != Slot.length || !hasAttributesOf(Vector, Layout))
+    return nullptr;
+  const bool IsCurrent =
+      Vector == Source.Object ||
+      (Layout.SteadyIn != 0 && Layout.SteadyIn == Source.Exported.Stamp) ||
+      (isVerbatim(Layout, Slot) && Slot.length > 0 &&
+       std::memcmp(DATAPTR_RO(Vector), Slot.data, Slot.length * elementSize(Type)) == 0);
+  return IsCurrent ? Vector : nullptr;
+}
+
+SEXP OutputReader::copyOf(const Output &Layout, bool MayGrow) const {
+  SEXP Copy = copyOut(Layout, Slots, MayGrow);
+  dress(Copy, Layout);
+  return Copy;
+}
+
+SEXP OutputReader::buildFromMemory(const Output &Layout) const {
+  if (SEXP Input = inputHolding(Layout))
+    return Input;
+  Buffer *Source = Memory ? Memory->bufferAt(Slots[Layout.Slot].data) : nullptr;
+  if (!Source)
+    return copyOf(Layout);
+  const bool MayShare = Layout.IsWhole && !Layout.IsCopy;
+  SEXP Vector = handOver(*Source, Layout);
+  if (!Vector && MayShare)
+    Vector = earlierVector(*Source, Layout);
+  if (!Vector)
+    Vector = copyOf(Layout, MayHandOver && Source->HasGrown && !Layout.hasAttributes());
+  if (MayShare) {
+    Source->Exported.Object = Vector;
+    Source->Exported.Stamp = Layout.SteadyIn;
+  }
+  return Vector;
 }
 
 SEXP OutputReader::buildList(const Output &Layout) const {
@@ -174,11 +245,7 @@ SEXP OutputReader::build(const Output &Layout) const {
     return R_NilValue;
   if (isRange(Layout, Slot))
     return makeRange(Layout, Slot);
-  if (SEXP Reused = Layout.Is == Output::Memory ? reuse(Layout) : nullptr)
-    return Reused;
-  SEXP Copy = copyOut(Layout, Slots);
-  dress(Copy, Layout);
-  return Copy;
+  return Layout.Is == Output::Memory ? buildFromMemory(Layout) : copyOf(Layout);
 }
 
 /// An argument that a loop might have assigned, and has not, is to stay the promise that it is.

@@ -12,8 +12,10 @@ struct OutputReader {
   const Scopes &Around;
   llvm::ArrayRef<Snapshot> Inputs;
   const rcc_slot *Slots;
-  /// A buffer whose R vector is handed over is emptied. If this is null, they are all copied.
+  /// Values that are in one of its buffers become one vector, which the caller must keep alive for
+  /// as long as it builds more. If this is null, each is a copy.
   Task *Memory;
+  bool MayHandOver = true; ///< Compiled code is done with the buffers, so R may have their vectors.
 
   /// Assigns the exit's variables. Returns its result, or null if the function goes on.
   SEXP take(const Exit &Way) const;
@@ -28,7 +30,12 @@ private:
   SEXP labelsFor(const Output &Layout) const;
   SEXP dimensionsOf(const Output &Layout) const;
   bool isDressedAs(const Snapshot &Input, const Output &Layout) const;
-  SEXP reuse(const Output &Layout) const;
+  bool hasAttributesOf(SEXP Vector, const Output &Layout) const;
+  SEXP inputHolding(const Output &Layout) const;
+  SEXP handOver(Buffer &Source, const Output &Layout) const;
+  SEXP earlierVector(const Buffer &Source, const Output &Layout) const;
+  SEXP copyOf(const Output &Layout, bool MayGrow = false) const;
+  SEXP buildFromMemory(const Output &Layout) const;
   bool isUnchangedArgument(const Place &Where, SEXP Value) const;
 };
 

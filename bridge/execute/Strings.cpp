@@ -85,7 +85,7 @@ void append(rcc_task *Task, llvm::StringRef Text) {
 rcc_bool rcc_prepare_store(rcc_task *Public, rcc_index Number, rcc_index Index,
                            rcc_reference Text) {
   auto *Vector = static_cast<SEXP>(static_cast<Task *>(Public)->Buffers[Number].Object);
-  if (!Vector)
+  if (!Vector || Index >= XLENGTH(Vector)) // R sees nothing of its spare room.
     return true;
   NativeRun &Run = NativeRun::of(*Public);
   SEXP Old = STRING_ELT(Vector, Index);
@@ -101,7 +101,7 @@ void NativeRun::restore(rcc_reference *Element, rcc_reference Old) {
       auto Index = (std::bit_cast<std::uintptr_t>(Element) -
                     std::bit_cast<std::uintptr_t>(DATAPTR_RO(Input.Object))) /
                    sizeof(SEXP);
-      if (std::cmp_less(Index, Input.Length))
+      if (std::cmp_less(Index, XLENGTH(Input.Object)))
         SET_STRING_ELT(Input.Object, static_cast<R_xlen_t>(Index), objectOf(Old));
     }
   *Element = Old;

@@ -31,9 +31,25 @@ inline bool isAscii(SEXP String);
 inline bool isSharedBesides(SEXP Cell);
 
 inline SEXP allocateResizable(SEXPTYPE Type, R_xlen_t Length);
-/// Changes the length in place, to no more than the vector was allocated with, and keeps all the
-/// elements in memory. False if it cannot. It may drop attributes.
-inline bool tryResize(SEXP Vector, R_xlen_t Length);
+/// How many elements there is room for. Not for an ALTREP vector.
+inline R_xlen_t capacityOf(SEXP Vector);
+/// False if it cannot. It may drop attributes, and blank the strings between the two lengths.
+inline bool trySetLength(SEXP Vector, R_xlen_t Length);
+
+/// Changes the length in place, to no more than the capacity. The new elements are those that are
+/// in memory there. False if it cannot. It may drop attributes.
+inline bool tryResize(SEXP Vector, R_xlen_t Length) {
+  // The collector has to be told of each string that comes into its view.
+  for (R_xlen_t I = XLENGTH(Vector); I < Length && TYPEOF(Vector) == STRSXP; ++I) {
+    SEXP &Element = const_cast<SEXP *>(STRING_PTR_RO(Vector))[I];
+    SEXP String = Element;
+    if (!trySetLength(Vector, I + 1))
+      return false;
+    Element = NA_STRING;
+    SET_STRING_ELT(Vector, I, String);
+  }
+  return Length == XLENGTH(Vector) || trySetLength(Vector, Length);
+}
 
 #if RCC_R_HIDES_INTERNALS
 
@@ -66,10 +82,11 @@ bool isSharedBesides(SEXP Cell) {
 SEXP allocateResizable(SEXPTYPE Type, R_xlen_t Length) {
   return R_allocResizableVector(Type, Length);
 }
-bool tryResize(SEXP Vector, R_xlen_t Length) {
-  if (Length == XLENGTH(Vector))
-    return true;
-  if (!R_isResizable(Vector) || Rf_isString(Vector)) // R would blank the strings in between.
+R_xlen_t capacityOf(SEXP Vector) {
+  return R_isResizable(Vector) ? R_maxLength(Vector) : XLENGTH(Vector);
+}
+bool trySetLength(SEXP Vector, R_xlen_t Length) {
+  if (!R_isResizable(Vector))
     return false;
   R_resizeVector(Vector, Length);
   return true;
@@ -102,9 +119,10 @@ bool isAscii(SEXP String) { return (static_cast<unsigned>(LEVELS(String)) & 64U)
 bool isSharedBesides(SEXP Cell) { return REFCNT(CAR(Cell)) > 2; }
 
 SEXP allocateResizable(SEXPTYPE Type, R_xlen_t Length) { return Rf_allocVector(Type, Length); }
-bool tryResize(SEXP Vector, R_xlen_t Length) {
-  if (Length == XLENGTH(Vector))
-    return true;
+R_xlen_t capacityOf(SEXP Vector) {
+  return IS_GROWABLE(Vector) ? TRUELENGTH(Vector) : XLENGTH(Vector);
+}
+bool trySetLength(SEXP Vector, R_xlen_t Length) {
   if (!IS_GROWABLE(Vector)) { // The collector has to know how much it was given.
     SET_TRUELENGTH(Vector, XLENGTH(Vector));
     SET_GROWABLE_BIT(Vector);

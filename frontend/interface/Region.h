@@ -116,7 +116,10 @@ struct Output {
 
   Kind Is = Registers;
   int Slot = 0;
-  bool IsCopy = false; ///< It must not be an input itself, which others may change by reference.
+  bool IsCopy = false;  ///< It must not be an input itself, which others may change by reference.
+  bool IsWhole = false; ///< It is all of its memory, and no view.
+  /// If not 0, the number of a nest of loops that builds it as an item, and never stores into it.
+  int SteadyIn = 0;
   int Rank = 0;
   int ExtentSlot = 0;    ///< Its `values` are the extents, unless this is a vector or a matrix.
   int ImaginarySlot = 0; ///< Its `values` go with those of `Slot`, if `Stored` is complex.

@@ -59,12 +59,14 @@ Value registers(Builder &B, std::vector<Val> Items, Val Tag, Shape Size) {
 
 Value inMemory(Builder &B, Storage *Store, Val Tag, Shape Size, Val Offset) {
   Val Sample = missingOf(B, typeBehind(Store->Data.type()));
+  std::set<const Storage *> Reads = Store->Lenders;
+  Reads.insert(Store);
   return arrayOf(Tag, Size,
                  {.Is = Elements::Memory,
                   .Store = Store,
                   .Offset = Offset,
                   .Sample = Sample,
-                  .Reads = {Store}});
+                  .Reads = std::move(Reads)});
 }
 
 Value sequence(Lowering &L, Val From, Val By, Val Tag, Shape Size, Range Bounds) {

@@ -80,9 +80,10 @@ void markComputed(Lowering &L, const Value &V);
 Storage *allocate(Lowering &L, rcc_type Type, Val Length);
 /// The same for room that may not all be used, which rules out handing it to R as it is.
 Storage *allocateAtMost(Lowering &L, rcc_type Type, Val Length);
-/// Calls an allocating function of the runtime, which takes `Arguments` after the usual four.
+/// Calls an allocating function of the runtime, which takes `Arguments` after the usual four. The
+/// buffer is a new one unless it is given.
 Storage *callAllocator(Lowering &L, rt::Symbol Allocator, rcc_type Type,
-                       llvm::ArrayRef<Val> Arguments);
+                       llvm::ArrayRef<Val> Arguments, std::optional<int> Given = {});
 void requireAllocated(Lowering &L, Val Data);
 Val typeName(ir::Builder &B, rcc_type Type);
 void storeElement(ir::Builder &B, const Storage &Memory, Val Index, Val Item);

@@ -188,6 +188,16 @@ void evaluateActuals(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actu
   }
 }
 
+/// Whether a builtin's result may have the very elements of some other value.
+bool mayBeAlias(const Value &Result, llvm::ArrayRef<Actual> Actuals) {
+  if (Result.Is != Value::Array)
+    return false;
+  const Storage *Memory = Result.has(Elements::Memory) ? Result.Data->Store : nullptr;
+  return (Memory && !Memory->isSurelyOwn()) || llvm::any_of(Actuals, [&](const Actual &Given) {
+           return Given.Known.Data == Result.Data || readsStorage(Given.Known, Memory);
+         });
+}
+
 Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Actual> Actuals) {
   std::string Name = "`" + std::string(Row.Name) + "`";
   if (!Row.hasFastVersion())
@@ -224,7 +234,7 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
     Result = callClosure(L, Call, {.Is = Value::Closure, .Code = &Definition}, Actuals);
   }
   Stripped.relabel(Result);
-  Result.IsCopy |= !Row.has(trait::Passes);
+  Result.IsCopy |= !Row.has(trait::Passes) && mayBeAlias(Result, Actuals);
   L.Now.Visible = L.B.boolean(!Row.has(trait::Invisible));
   return Result;
 }

@@ -3,11 +3,14 @@
 //   out[[i]] <- list(id = i, at = c(x, y))    # the host builds the object, as it would at an exit
 //   out[[i - 1]]                              # is bet to have the form of an earlier item
 //
-// An object never changes once it is made, so its elements are read where they are.
+// An object never changes once it is made, so its elements are read where they are. Items that
+// hold one vector share it: the host remembers what it last made of each buffer, and compares the
+// elements only if a store may have changed them.
 #include "frontend/lower/Items.h"
 
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Labels.h"
+#include "frontend/lower/Phi.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Slots.h"
 #include "frontend/lower/Variables.h"
@@ -34,6 +37,40 @@ Val lengthIf(Lowering &L, Val Object, const ItemForm &Form) {
                   {-1, ir::IntMax});
 }
 
+/// Whether the host would make a new vector of `V` each time, and that may be long.
+bool isBuiltAnew(const Value &V) {
+  if (V.has(Elements::Sequence))
+    return !V.Tag.is(RCC_INTEGER) || V.Data->By.is(0) || V.Size.rank() > 0;
+  return V.has(Elements::Memory) && (V.IsCopy || !V.Data->isWholeStorage() ||
+                                     !(V.Data->Store->Buffer || V.Data->Store->Input));
+}
+
+/// Gives such a part of `V` a buffer, if a variable has held it since before this iteration. The
+/// loop then makes that copy in front of itself, and all its items share one vector.
+Value withSharedParts(Lowering &L, Value V) {
+  for (Value &Item : V.Items)
+    Item = withSharedParts(L, Item);
+  if (!L.IterationStart || !isBuiltAnew(V))
+    return V;
+  for (auto &[Name, Held] : L.Now.Variables) {
+    auto Before = L.IterationStart->find(Name);
+    if (Before == L.IterationStart->end() || !isSameValue(Before->second, Held) ||
+        !isSameValue(Held, V))
+      continue;
+    Held = copyOf(L, V, V.widestType());
+    Held.Like = V.Like;
+    return Held;
+  }
+  return V;
+}
+
+void markSteady(Output &Layout, int Nest, llvm::function_ref<bool(int Slot)> IsWritten) {
+  if (Layout.Is == Output::Memory && !IsWritten(Layout.Slot))
+    Layout.SteadyIn = Nest;
+  for (Output &Item : Layout.Items)
+    markSteady(Item, Nest, IsWritten);
+}
+
 } // namespace
 
 ItemForm formOf(const Value &V) {
@@ -53,13 +90,30 @@ Val boxed(Lowering &L, const Value &V) {
   if (!isData(V) || unknownLabelsIn(V) || !L.Recursions.empty())
     L.giveUp("puts into a list a function, or a value with names, or does so in a recursion");
   requireKeepable(L, V, 0);
-  Value Complete = completed(L, V);
+  Value Complete = withSharedParts(L, completed(L, V));
   requireRoom(L);
-  L.Result.Boxes.push_back(SlotWriter(L).write(Complete));
+  SlotWriter Slots(L);
+  L.Result.Boxes.push_back(Slots.write(Complete));
+  if (L.IterationStart)
+    L.Nests.back().Boxed[L.Result.Boxes.size() - 1] = Slots.Buffers;
   Val Object = L.B.effect(
       rt::Box, {L.task(), L.B.index(std::ssize(L.Result.Boxes) - 1), L.B.name(rt::OutputSlots)});
   requireAllocated(L, Object);
   return Object;
+}
+
+void markSteadyItems(Lowering &L) {
+  for (auto [Number, Loops] : llvm::enumerate(L.Nests)) {
+    std::set<unsigned> Written;
+    for (int Buffer : Loops.Written)
+      Written.insert(L.BufferClasses.findLeader(Buffer));
+    for (const auto &[Box, Buffers] : Loops.Boxed)
+      markSteady(L.Result.Boxes[Box], static_cast<int>(Number) + 1, [&](int Slot) {
+        return llvm::any_of(llvm::make_range(Buffers.equal_range(Slot)), [&](const auto &Shown) {
+          return Written.contains(L.BufferClasses.findLeader(Shown.second));
+        });
+      });
+  }
 }
 
 Val requireForm(Lowering &L, Val Object, const ItemForm &Form) {

@@ -11,6 +11,8 @@ ItemForm formOf(const Value &V);
 
 /// `V` as an R object.
 Val boxed(Lowering &L, const Value &V);
+/// Tells the host which vectors no store changes while a nest of loops puts them into items.
+void markSteadyItems(Lowering &L);
 /// Leaves the region if it keeps many objects alive.
 void requireRoom(Lowering &L);
 

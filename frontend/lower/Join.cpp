@@ -91,8 +91,11 @@ void Join::mergeStates() {
           L.proceed(*After);
         L.giveUp("gives a value a different structure on different paths");
       }
-      for (auto &[Name, Form] : Phis)
-        Form.absorb(incomingValue(L, Name));
+      for (auto &[Name, Form] : Phis) {
+        const Value Incoming = incomingValue(L, Name);
+        Form.absorb(Incoming);
+        Form.allowBorrowing(L, Name, Incoming);
+      }
     });
   });
   llvm::erase_if(Paths, [&](Path &Way) {

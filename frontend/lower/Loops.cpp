@@ -5,6 +5,10 @@
 // The first try finds that `s` comes back as a double. The second carries it as a double with a
 // type that says "integer" until the first iteration, and finds that it comes back the same. The
 // forms are remembered, so an inner loop settles at once when an outer one tries again.
+//
+// A shared vector that the loop may store into is copied in front of it, which leaves the body free
+// to run in lanes and on threads. That is a bet that the loop has about as much work as the copy.
+// Where it is lost, or nothing says how long the loop will run, the first store makes the copy.
 #include "frontend/lower/Loops.h"
 
 #include "frontend/lower/Arrays.h"
@@ -12,6 +16,7 @@
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Join.h"
 #include "frontend/lower/Lists.h"
+#include "frontend/lower/Scalars.h"
 #include "frontend/lower/Variables.h"
 #include "frontend/syntax/Flow.h"
 
@@ -27,6 +32,49 @@ constexpr int MostTries = 24;
 
 /// Thrown out of a try whose forms turned out too narrow.
 struct Unsettled {};
+
+/// Copying this many elements takes about as long as a call, or as an iteration does in R.
+constexpr double CopiedPerCall = 4096, CopiedPerIteration = 32;
+
+/// Thrown out of a try that has copied these variables ahead, although that bet has been lost.
+struct CopiedInVain {
+  std::vector<Key> Names;
+};
+
+/// Whether `N`, in the body of a loop, may end that loop.
+bool mayLeave(const Node &N, bool IsNested = false) {
+  if (N.Is == Form::Return || (N.Is == Form::Break && !IsNested))
+    return true;
+  return N.Does.Jumps && N.Is != Form::Literal &&
+         llvm::any_of(N.Arguments, [&](const Argument &Part) {
+           return mayLeave(*Part.Value, IsNested || N.isLoop());
+         });
+}
+
+/// At most how many iterations `Inner` and the loops inside it make. Absent unless that is known in
+/// front of `Outermost`.
+Val iterationsOf(Builder &B, const ir::Op &Inner, const ir::Block &Outermost) {
+  if (Inner.Operands.empty() || Outermost.contains(*Inner.Operands[0]))
+    return {};
+  Val Each = B.real(1);
+  const bool IsUnknown = ir::any(*Inner.Bodies[0], [&](const ir::Op &Part) {
+    if (!Part.is(Opcode::Loop))
+      return Part.Callee || (Part.is(Opcode::Effect) && Part.has(ir::flag::Pinned));
+    const ir::Block *Around = Part.Parent;
+    while (!Around->Repeats)
+      Around = Around->Parent;
+    const Val Own = Around == Inner.Bodies[0] ? iterationsOf(B, Part, Outermost) : B.real(0);
+    Each = Own ? B.add(Each, Own) : Each;
+    return !Own;
+  });
+  return IsUnknown ? Val() : B.multiply(asDouble(B, {Inner.Operands[0], Range::lengths()}), Each);
+}
+
+Val isWorthCopying(Builder &B, Val Elements, Val Iterations) {
+  return B.lessEqual(
+      asDouble(B, Elements),
+      B.add(B.real(CopiedPerCall), B.multiply(B.real(CopiedPerIteration), Iterations)));
+}
 
 /// Adds `Name`, and all that an inner function or a default argument of that name may read.
 void addWithCaptures(const Node &Use, const std::string &Name, NameSet &Names) {
@@ -78,10 +126,50 @@ public:
     // Forcing a promise repeats everything since the checkpoint, earlier iterations included.
     Scoped Force(L.MayForce,
                  L.MayForce && (HasCheckpoints || !(At.Does.Draws || At.Does.SuperAssigns)));
+    if (!L.IterationStart)
+      L.Nests.emplace_back();
+    if (!At.isLoop() || L.Options.ForDevice)
+      return settle(Copying::Ahead, Body);
+    if (!Count || mayLeave(At.last()))
+      return settle(mayBet() ? Copying::AheadUnlessShared : Copying::AtStore, Body);
+    const State Entry = L.Now;
+    try {
+      settle(Copying::OnBet, Body);
+    } catch (const CopiedInVain &Copied) {
+      L.Now = Entry;
+      L.Pending.clear();
+      settleBoth(Copied.Names, Body);
+    }
+  }
+
+private:
+  /// When a vector is copied that the loop may store into, and that something else may refer to.
+  enum class Copying : std::uint8_t { Ahead, OnBet, AheadUnlessShared, AtStore };
+
+  Speculation copyBet() const { return {&At, Assumption::WorthCopying}; }
+  bool mayBet() const { return !L.Options.Blacklist.contains(copyBet()); }
+  const Point *after() const { return At.Head ? At.Head->Next : nullptr; }
+
+  /// Emits the loop twice, so that a long run is as fast as it was before the bet was lost.
+  void settleBoth(llvm::ArrayRef<Key> Copied, llvm::function_ref<void(Val)> Body) {
+    Val Elements = B.index(0);
+    for (const Key &Name : Copied)
+      Elements = B.add(Elements, lengthOf(B, incomingValue(L, Name)));
+    auto Arm = [&](Copying When) {
+      settle(When, Body);
+      return voidValue(B, RCC_NULL);
+    };
+    branch(
+        L, isWorthCopying(B, Elements, asDouble(B, Count)), [&] { return Arm(Copying::Ahead); },
+        [&] { return Arm(Copying::AtStore); }, after());
+  }
+
+  void settle(Copying When, llvm::function_ref<void(Val)> Body) {
+    Copies = When;
     const State Entry = L.Now;
     for (int Try = 0; Try < MostTries; ++Try) {
       try {
-        Join Break(L, At.Head ? At.Head->Next : nullptr);
+        Join Break(L, after());
         Break.enclose([&] { attempt(Break, Body); });
         ++L.LoopsEmitted;
         return;
@@ -93,7 +181,27 @@ public:
     L.giveUp("has variables whose forms never settle");
   }
 
-private:
+  /// Comes after the copies, and so is lost at the price of one.
+  void betOnCopies(const ir::Op &Loop) {
+    CopiedInVain Copied;
+    Val Elements = B.index(0);
+    for (const auto &[Name, Form] : Phis)
+      if (Form.CopiedAhead) {
+        Copied.Names.push_back(Name);
+        Elements = B.add(Elements, Form.CopiedAhead);
+      }
+    if (Copied.Names.empty() || Copies == Copying::Ahead || Copies == Copying::AtStore)
+      return;
+    const bool IsCounted = Copies == Copying::OnBet;
+    if (IsCounted && llvm::all_of(Copied.Names, [&](const Key &Name) {
+          return incomingValue(L, Name).Size.Length.Def == Count.Def;
+        }))
+      return;
+    const Val Iterations = IsCounted ? iterationsOf(B, Loop, *Loop.Bodies[0]) : B.real(0);
+    if (Iterations && !L.bet(isWorthCopying(B, Elements, Iterations), copyBet()) && IsCounted)
+      throw Copied;
+  }
+
   std::vector<const Node *> path() const {
     std::vector Path = {&At};
     for (const Frame &Caller : L.Frames)
@@ -126,6 +234,8 @@ private:
       if (!Form.accepts(incomingValue(L, Name)))
         Form = Phi(Phi::LoopHead);
       Form.absorb(incomingValue(L, Name));
+      if (Copies >= Copying::AheadUnlessShared)
+        Form.allowBorrowing(L, Name, incomingValue(L, Name), Copies == Copying::AtStore);
     }
     Variables.clear();
     for (Val Part : packAll(L, Phis))
@@ -173,6 +283,7 @@ private:
     readCarried();
     checkpointHead(Counter);
     const Bindings Head = L.Now.Variables;
+    Scoped Start(L.IterationStart, &Head);
     L.poll();
     if (Count)
       notePosition(B.add(Counter, 1));
@@ -211,10 +322,11 @@ private:
       Scoped Serial(L.IsInSerialLoop, !Loop->Facts->CanRerun || !Count);
       Loop->Facts->Repeats = L.reaches([&] { iterate(*Loop->Facts, Break, Body); });
     }
+    L.Now = Entry;
+    betOnCopies(*Loop);
     B.append(Loop);
     if (!Count)
       throw Diverged();
-    L.Now = Entry;
     L.Now.HasActed |= At.Does.Draws || At.Does.SuperAssigns;
     readCarried();
     if (HasCheckpoints)
@@ -227,6 +339,7 @@ private:
   const Node &At;
   Val Count, Done;
   bool HasCheckpoints;
+  Copying Copies = Copying::Ahead;
   std::map<Key, Phi> &Phis;
   std::vector<ir::Op *> Variables;
 };

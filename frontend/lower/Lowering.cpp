@@ -5,6 +5,7 @@
 #include "frontend/lower/Lowering.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Items.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Phi.h"
 #include "frontend/lower/Scalars.h"
@@ -238,7 +239,7 @@ int Lowering::writeExit(const Checkpoint &Saved, const Value *Returned, const Bi
   }
   if (Returned) {
     Way.Result = {Writer.write(*Returned), Writer.write(scalar(B, Now.Visible, RCC_LOGICAL))};
-    llvm::append_range(ReturnedBuffers, Writer.Buffers);
+    llvm::append_range(ReturnedBuffers, llvm::make_second_range(Writer.Buffers));
   }
   if (!Progress.empty()) {
     B.effect(rt::NoteProgress, {task(), B.index(std::ssize(Result.Progress))});
@@ -260,6 +261,14 @@ void Lowering::swapBuffers(int Buffer, Val Other, int OtherClass) {
   BufferClasses.join(Buffer, OtherClass);
 }
 
+std::vector<const Storage *> Lowering::inOrder(const std::set<const Storage *> &Some) const {
+  std::vector<const Storage *> Ordered;
+  for (const Storage &Each : Storages)
+    if (Some.contains(&Each))
+      Ordered.push_back(&Each);
+  return Ordered;
+}
+
 void Lowering::settleBuffers() {
   std::set<unsigned> Returned;
   for (int Buffer : ReturnedBuffers)
@@ -269,6 +278,7 @@ void Lowering::settleBuffers() {
       llvm::replace(Allocation->Operands, B.name(rt::ForScratch).Def, B.name(rt::ForResult).Def);
   for (int Lent : LentInputs)
     Result.Inputs[Lent].MayBeOverwritten = false;
+  markSteadyItems(*this);
 }
 
 int Lowering::siteOf(const Node &Code) {

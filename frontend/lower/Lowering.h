@@ -151,8 +151,11 @@ public:
   Val calleeBufferBase() { return B.add(BufferBase, B.name(rt::BufferCount)); }
   Val task() { return B.name(rt::Task); }
   void swapBuffers(int Buffer, Val Other, int OtherClass);
-  Storage *newStorage(Storage Memory) { return &Storages.emplace_back(Memory); }
-  /// Settles which allocations are R vectors, and which inputs may be overwritten.
+  Storage *newStorage(Storage Memory) { return &Storages.emplace_back(std::move(Memory)); }
+  /// By age, so that the code does not depend on addresses.
+  std::vector<const Storage *> inOrder(const std::set<const Storage *> &Some) const;
+  /// Settles which allocations are R vectors, which inputs may be overwritten, and which items of
+  /// lists are steady.
   void settleBuffers();
 
   // ---- Reporting
@@ -207,6 +210,15 @@ public:
   Val BufferBase;
   llvm::IntEqClasses BufferClasses; ///< Buffers that exchange memory.
   std::vector<std::pair<int, ir::Op *>> Allocations;
+
+  /// An outermost loop of the R code, with all that is inside it.
+  struct Nest {
+    std::set<int> Written; ///< The buffers that it stores into.
+    /// For each of the region's `Boxes` that it builds, the buffers that each slot may show.
+    std::map<std::size_t, std::multimap<int, int>> Boxed;
+  };
+  std::vector<Nest> Nests;
+  const Bindings *IterationStart = nullptr; ///< The variables at the head of the innermost loop.
 
 private:
   int writeExit(const Checkpoint &Saved, const Value *Returned, const Bindings &Progress = {});

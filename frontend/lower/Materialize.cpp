@@ -77,9 +77,9 @@ Val typeName(Builder &B, rcc_type Type) {
 }
 
 Storage *callAllocator(Lowering &L, rt::Symbol Allocator, rcc_type Type,
-                       llvm::ArrayRef<Val> Arguments) {
+                       llvm::ArrayRef<Val> Arguments, std::optional<int> Given) {
   Builder &B = L.B;
-  int Buffer = L.newBuffer();
+  int Buffer = Given ? *Given : L.newBuffer();
   llvm::SmallVector<Val> All = {L.task(), L.bufferNumber(Buffer), typeName(B, Type),
                                 B.name(rt::ForScratch)};
   llvm::append_range(All, Arguments);

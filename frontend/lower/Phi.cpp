@@ -1,6 +1,7 @@
 #include "frontend/lower/Phi.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Ownership.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Variables.h"
 
@@ -22,6 +23,9 @@ Range widened(Range Old, Range New) {
     Wider.High = Wider.High <= ir::IntMax ? ir::IntMax : ir::WholeMax;
   return Wider;
 }
+
+/// The name of an item of a list. No variable has it, so the list itself counts as another reader.
+const Key ItemKey{.Frame = -1, .Is = Key::Result};
 
 bool isBorrowed(const Value &V) { return V.Data->isWholeStorage() && V.Data->Store->IsLent; }
 
@@ -91,6 +95,7 @@ bool Phi::absorb(const Value &V) {
 bool Phi::absorbArray(const Value &V) {
   Type OldPointer = pointerTo(Tag.First ? widestType() : RCC_NULL);
   bool Changed = Tag.absorb(V.Tag, false, Role == Result);
+  Changed |= noteReplacement(V);
   if (V.isVoid()) {
     Changed |= !std::exchange(IsDetached, true) && Model;
   } else {
@@ -101,7 +106,7 @@ bool Phi::absorbArray(const Value &V) {
     Changed |= !Model;
     Model = Model.value_or(V);
     Changed |= absorbLabels(V.Size.Names);
-    Changed |= isBorrowedCopy(V) && !std::exchange(IsCopy, true);
+    Changed |= isUnmadeCopy(V) && !std::exchange(IsCopy, true);
     if (V.Like.Type != RCC_UNBOUND &&
         (Like.Type == RCC_UNBOUND || (Like.IsScalar && !V.Like.IsScalar))) {
       Like = V.Like;
@@ -128,6 +133,15 @@ bool Phi::absorbArray(const Value &V) {
     }
   }
   return Changed;
+}
+
+/// True if this is the first value that comes round a loop in other memory than it began with.
+bool Phi::noteReplacement(const Value &V) {
+  if (Role != LoopHead || !IsEntered || !IsOwned || InRegisters)
+    return false;
+  const bool IsSame = Reference && Reference->isWholeStorage() && V.Data->isWholeStorage() &&
+                      V.Data->Store->lineage() == Reference->Store->lineage();
+  return !IsSame && !std::exchange(IsReplaced, true);
 }
 
 bool Phi::absorbLabels(Labels New) {
@@ -162,6 +176,8 @@ bool Phi::absorbElements(const Value &V, bool TypeChanged) {
     return Changed || LayoutChanged;
 
   Changed |= V.has(Elements::Memory) && V.Data->Store->Grows && !std::exchange(Grows, true);
+  if (borrows() && IsEntered && !TypeChanged) // Its memory is carried anyway, for now.
+    return Changed;
   bool CanLend = Role == Parameter || (isBorrowed(V) && isBorrowed(*Model) &&
                                        V.Data->Sample.type() == Model->Data->Sample.type());
   bool BecomesOwned = !CanLend && !std::exchange(IsOwned, true);
@@ -186,23 +202,60 @@ void Phi::restart() {
   Reference = nullptr;
   IsEntered = false;
   Buffer.reset();
+  CopiedAhead = {};
+  MayBorrow = false;
+  Homes.clear();
+  Lenders.clear();
+  Lineages.clear();
   Epoch = std::numeric_limits<int>::max();
+}
+
+void Phi::allowBorrowing(const Lowering &L, const Key &Name, const Value &V, bool IfInDoubt) {
+  for (auto [Field, Item] : llvm::zip(Fields, V.Items))
+    Field.allowBorrowing(L, ItemKey, Item, IfInDoubt);
+  if (V.Is != Value::Array || V.isVoid() || L.Options.ForDevice)
+    return;
+  const bool Moves = isExclusive(L, Name, V) && mayKeepMemory(L, V);
+  Homes.insert(Moves ? V.Data->Store->Buffer : std::nullopt);
+  if (!V.Data->isWholeStorage() || (Moves && !V.Data->Store->IsOwn))
+    return;
+  MayBorrow |= IfInDoubt || !(Moves || isAdoptable(L, Name, V));
+}
+
+/// A loop reuses the memory that it is given. Without checkpoints, an exit may still need it.
+bool Phi::mayKeepMemory(const Lowering &L, const Value &V) const {
+  return !IsReplaced || L.HasCheckpoints || L.isFresh(*V.Data->Store);
+}
+
+Value Phi::conformOwned(Lowering &L, const Key &Name, const Value &V) {
+  const bool IsStored = isStoredAs(V, widestType());
+  if (borrows() && IsStored) {
+    const bool Moves = isExclusive(L, Name, V) && mayKeepMemory(L, V);
+    // What an iteration has allocated is allocated again by the next.
+    const bool Lasts = !IsEntered || std::ranges::includes(Lenders, Moves ? V.Data->Store->Lenders
+                                                                          : V.Data->Reads);
+    if (Lasts && (Moves || !isAdoptable(L, Name, V) || mayKeepMemory(L, V)))
+      return Moves ? V : borrow(L, Name, V);
+  }
+  Value Own = makeWritable(L, Name, V, widestType(), Sharing::CopySelf);
+  if (carriesMemory() && !mayKeepMemory(L, Own))
+    Own = copyOf(L, Own, widestType());
+  if (Role == LoopHead && !IsEntered && IsStored && Own.Data != V.Data) {
+    const Val Old = V.Data->Store->Data, New = Own.Data->Store->Data;
+    const Val IsKept = New.Def->Symbol == rt::Reserve ? L.B.boolean(false) : L.B.equal(Old, New);
+    CopiedAhead = L.B.select(IsKept, L.B.index(0), V.Size.Length);
+  }
+  return Own;
 }
 
 Value Phi::conform(Lowering &L, const Key &Name, const Value &V) {
   Value Conformed = V;
   for (auto [Field, Item] : llvm::zip(Fields, Conformed.Items))
-    Item = Field.conform(L, {.Frame = -1, .Is = Key::Result}, Item); // The list itself shares it.
-  bool StaysPut = !DataVaries && (!IsOwned || IsEntered);
+    Item = Field.conform(L, ItemKey, Item);
+  bool StaysPut = !carriesMemory() && (!IsOwned || IsEntered);
   if (V.Is != Value::Array || V.isVoid() || InRegisters || StaysPut)
     return Conformed;
-  if (!IsOwned)
-    return materialized(L, V, widestType());
-  Conformed = makeWritable(L, Name, V, widestType(), Sharing::CopySelf);
-  // A loop reuses the memory that it is given. Without checkpoints, an exit may still need it.
-  if (Role == LoopHead && DataVaries && !L.HasCheckpoints && !L.isFresh(*Conformed.Data->Store))
-    return copyOf(L, Conformed, widestType());
-  return Conformed;
+  return IsOwned ? conformOwned(L, Name, V) : materialized(L, V, widestType());
 }
 
 void Phi::pack(Lowering &L, const Value &V, std::vector<Val> &Parts,
@@ -229,21 +282,35 @@ void Phi::pack(Lowering &L, const Value &V, std::vector<Val> &Parts,
   });
   if (InRegisters)
     return;
-  if (!DataVaries) {
+  if (carriesMemory())
+    packMemory(L, V, Parts, Moves);
+  else
     Reference = V.Data;
+}
+
+void Phi::packMemory(Lowering &L, const Value &V, std::vector<Val> &Parts,
+                     std::vector<std::pair<int, int>> &Moves) {
+  ir::Builder &B = L.B;
+  const Storage *Source = V.isVoid() ? nullptr : V.Data->Store;
+  Parts.push_back(Source ? dataOf(B, V) : B.constant(pointerTo(widestType()), 0));
+  Epoch = std::min(Epoch, Source ? Source->Epoch : L.Now.Latest->Id);
+  if (!IsOwned) {
+    for (const Storage *Each : V.Data->Reads)
+      if (Each->Input)
+        L.LentInputs.insert(*Each->Input);
     return;
   }
-  Parts.push_back(V.isVoid() ? B.constant(pointerTo(widestType()), 0) : dataOf(B, V));
-  const Storage *Source = V.isVoid() ? nullptr : V.Data->Store;
-  Epoch = std::min(Epoch, Source ? Source->Epoch : L.Now.Latest->Id);
-  if (Source && Source->Input)
-    L.LentInputs.insert(*Source->Input);
-  if (!IsOwned)
-    return;
-  if (!Buffer)
-    Buffer = Source ? Source->Buffer : L.newBuffer();
+  if (borrows())
+    Parts.push_back(Source && Source->IsOwn ? Source->IsOwn : B.boolean(true));
   if (Source)
-    Moves.emplace_back(Buffer.value(), Source->Buffer.value());
+    Lenders.insert(Source->Lenders.begin(), Source->Lenders.end());
+  Lineages.insert(Source ? Source->lineage() : nullptr);
+  const std::optional<int> From = Source ? Source->Buffer : std::nullopt;
+  // The buffer of one path may hold, on another, the memory that is borrowed there.
+  if (!Buffer)
+    Buffer = From && (!borrows() || Homes == std::set{From}) ? *From : L.newBuffer();
+  if (From)
+    Moves.emplace_back(Buffer.value(), *From);
 }
 
 Value Phi::unpack(Lowering &L, PartSource Next) {
@@ -256,7 +323,7 @@ Value Phi::unpack(Lowering &L, PartSource Next) {
   }
   Value Array = unpackArray(L, Next);
   Array.Like = Like;
-  Array.IsCopy = IsCopy;
+  Array.IsCopy = IsCopy && (!IsOwned || borrows());
   return Array;
 }
 
@@ -277,10 +344,16 @@ Value Phi::unpackArray(Lowering &L, PartSource Next) {
   Size.Names = Own;
   if (InRegisters)
     return registers(B, llvm::ArrayRef(Parts).drop_front(1 + Extents.size()), Kind, Size);
-  if (!DataVaries)
+  if (!carriesMemory())
     return {.Tag = Kind, .Size = Size, .Data = Reference};
   Val Data = Next(pointerTo(widestType()), {}, NameHint::Elements);
   Storage *Memory = L.newStorage({.Data = Data, .Buffer = Buffer, .Epoch = Epoch, .Grows = Grows});
+  if (borrows()) {
+    Memory->IsOwn = Next(Type::Bool, {0, 1}, NameHint::Elements);
+    Memory->Lenders = Lenders;
+  }
+  if (Lineages.size() == 1 && !IsReplaced)
+    Memory->Ancestor = *Lineages.begin();
   if (Role == Result) { // The callee's buffers are about to be used again.
     int Theirs = Buffer.value(), Ours = L.newBuffer();
     L.swapBuffers(Ours, B.add(L.calleeBufferBase(), Theirs), Theirs);
@@ -333,7 +406,7 @@ bool isSameValue(const Value &A, const Value &B) {
   if (A.Is != B.Is)
     return false;
   if (A.Is == Value::Array)
-    return A.Data == B.Data && isBorrowedCopy(A) == isBorrowedCopy(B) && A.Tag.Def == B.Tag.Def &&
+    return A.Data == B.Data && isUnmadeCopy(A) == isUnmadeCopy(B) && A.Tag.Def == B.Tag.Def &&
            A.Size.Length.Def == B.Size.Length.Def && A.Size.Rows.Def == B.Size.Rows.Def &&
            A.Size.Columns.Def == B.Size.Columns.Def &&
            llvm::equal(A.Size.Extents, B.Size.Extents,

@@ -29,6 +29,10 @@ public:
   /// Forgets the values seen, and keeps the form.
   void restart();
 
+  /// Lets the variable go on reading memory that is not its own, where `V` would have to be copied.
+  /// Unless `IfInDoubt`, that must be certain. It holds until the next restart.
+  void allowBorrowing(const Lowering &L, const Key &Name, const Value &V, bool IfInDoubt = true);
+
   /// Puts `V`, the value of `Name`, into memory as the form requires.
   Value conform(Lowering &L, const Key &Name, const Value &V);
   /// The varying parts of a conformed value. Adds to `Moves` the buffers to move: to, from.
@@ -38,6 +42,8 @@ public:
 
   /// The buffer that holds the elements after the meeting, if they are moved there.
   std::optional<int> Buffer;
+  /// How many elements were copied on the way into a loop only so that it may store into them.
+  Val CopiedAhead;
 
 private:
   struct Part {
@@ -55,6 +61,13 @@ private:
   bool absorbLabels(Labels New);
   bool carriesName() const { return Names && Names->Is == Labels::OfVector && !Names->First; }
   bool absorbElements(const Value &V, bool TypeChanged);
+  bool noteReplacement(const Value &V);
+  bool mayKeepMemory(const Lowering &L, const Value &V) const;
+  Value conformOwned(Lowering &L, const Key &Name, const Value &V);
+  void packMemory(Lowering &L, const Value &V, std::vector<Val> &Parts,
+                  std::vector<std::pair<int, int>> &Moves);
+  bool borrows() const { return MayBorrow && IsOwned && !InRegisters; }
+  bool carriesMemory() const { return DataVaries || borrows(); }
   rcc_type widestType() const { return static_cast<rcc_type>(Tag.Bounds.High); }
 
   Use Role;
@@ -73,6 +86,10 @@ private:
   bool IsEntered = false; ///< What comes now is a back edge.
   bool Grows = false;
   bool IsCopy = false;
+  bool IsReplaced = false; ///< An iteration may do more to the vector than store and append.
+  bool MayBorrow = false;
+  std::set<std::optional<int>> Homes; ///< The buffer that each path can move, if it has one.
+  std::set<const Storage *> Lenders, Lineages;
   std::shared_ptr<const Elements> Reference; ///< Elements equal to these need no carrying.
   int Epoch = std::numeric_limits<int>::max();
 };

@@ -13,6 +13,7 @@
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Calls.h"
 #include "frontend/lower/Join.h"
+#include "frontend/lower/Ownership.h"
 #include "frontend/lower/Variables.h"
 
 #include "llvm/ADT/ScopeExit.h"

@@ -89,8 +89,10 @@ Output SlotWriter::writeArray(const Value &V) {
     Written.IsCopy = V.IsCopy;
     Written.Stored = typeBehind(Data.Store->Data.type());
     set({Written.Slot, SlotField::Data}, dataOf(B, V));
-    if (Data.Store->Buffer && Data.isWholeStorage())
-      Buffers.push_back(*Data.Store->Buffer);
+    Written.IsWhole = Data.isWholeStorage();
+    for (const Storage *Each : Data.Reads)
+      if (Each->Buffer && Written.IsWhole)
+        Buffers.emplace(Written.Slot, *Each->Buffer);
     return Written;
   }
   if (Data.Is == Elements::Lazy)

@@ -15,7 +15,7 @@ public:
   Assignments write(const Bindings &Held);
 
   int Slots = 0;
-  std::vector<int> Buffers; ///< Those that were written whole.
+  std::multimap<int, int> Buffers; ///< For each slot, those that it may show whole.
 
 private:
   Output writeArray(const Value &V);

@@ -3,6 +3,7 @@
 // There are three cases. Memory allocated since the checkpoint is simply written. A statement of
 // the root function runs all its guards, writes, and is followed by a new checkpoint. Any other
 // store (in a callee, or in the middle of an expression) notes the old element in the undo journal.
+// If it has to move the vector to larger memory, the checkpoint keeps the old.
 #include "frontend/lower/Stores.h"
 
 #include "frontend/lower/Arrays.h"
@@ -12,6 +13,7 @@
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
 #include "frontend/lower/Overlap.h"
+#include "frontend/lower/Ownership.h"
 #include "frontend/lower/Replacements.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Stencils.h"
@@ -74,9 +76,10 @@ public:
       return;
     keepFusion(MayGrow);
     prepare(New, {}, MayGrow);
+    const Val IsAppended = MayGrow ? B.lessEqual(Length, Index) : Val();
     if (MayGrow)
       growTo(B.max(Length, B.add(Index, 1)));
-    put(Index, Item);
+    put(Index, Item, IsAppended);
     bind();
   }
 
@@ -138,9 +141,9 @@ public:
     };
     // Such a store needs no temporary, but it cannot be repeated, so it is no kernel.
     const bool IsInPlace = IsDiscarded && !L.Options.ForDevice && Target.has(Elements::Memory) &&
-                           Target.Data->isWholeStorage() && readsStorage(New, Target.Data->Store) &&
-                           !New.has(Elements::Registers) && !New.Data->IsGuarded &&
-                           AreDistinct(Down) && AreDistinct(Columns) &&
+                           Target.Data->isWholeStorage() && !Target.Data->Store->IsOwn &&
+                           readsStorage(New, Target.Data->Store) && !New.has(Elements::Registers) &&
+                           !New.Data->IsGuarded && AreDistinct(Down) && AreDistinct(Columns) &&
                            readsInStep(B, *Target.Data->Store, New, Selected, Step);
     Value *Read[] = {&Down, &Columns, &New};
     prepare(New, llvm::ArrayRef(Read).drop_back(IsInPlace), false);
@@ -231,14 +234,16 @@ private:
     auto Type = static_cast<rcc_type>(Tag.Bounds.High);
     const Storage *Old = Target.has(Elements::Memory) ? Target.Data->Store : nullptr;
     Target = makeWritable(L, Name, Target, Type, Sharing::CopyViews);
-    if (MayGrow && !IsStatement && !L.isFresh(*Target.Data->Store))
-      Target = copyOf(L, Target, Type); // The journal cannot undo a move to larger memory.
+    if (MayGrow && !IsStatement && !L.isFresh(*Target.Data->Store) && L.Options.ForDevice)
+      Target = copyOf(L, Target, Type); // Memory on a device cannot be set aside.
     Target.Tag = Tag;
     Target.Size.Length = Length;
 
     const Storage &Memory = *Target.Data->Store;
     bool IsSeen = !L.isFresh(Memory);
-    bool MayBeOldMemory = &Memory == Old || IsSeen;
+    bool MayBeOldMemory = (Old && Memory.lineage() == Old->lineage()) || IsSeen;
+    if (L.IterationStart)
+      L.Nests.back().Written.insert(Memory.Buffer.value());
     for (Value *Source : Read)
       if ((MayBeOldMemory && readsStorage(*Source, Old)) || Source->Data->IsGuarded)
         *Source = copyOf(L, *Source, Source->widestType());
@@ -257,7 +262,7 @@ private:
     Val Data = B.choose(
         B.less(Length, NewLength),
         [&] {
-          Val Grown = B.effect(rt::Grow,
+          Val Grown = B.effect(IsJournaled ? rt::GrowAside : rt::Grow,
                                {L.task(), L.bufferNumber(Old.Buffer.value()),
                                 typeName(B, Target.widestType()), NewLength, Length},
                                Old.Data.type());
@@ -266,19 +271,27 @@ private:
         },
         [&] { return Old.Data; });
     Length = NewLength;
-    Target = inMemory(
-        B, L.newStorage({.Data = Data, .Buffer = Old.Buffer, .Epoch = Old.Epoch, .Grows = true}),
-        Target.Tag, {Length});
+    Target = inMemory(B,
+                      L.newStorage({.Data = Data,
+                                    .Buffer = Old.Buffer,
+                                    .Epoch = Old.Epoch,
+                                    .Grows = true,
+                                    .Ancestor = Old.lineage()}),
+                      Target.Tag, {Length});
   }
 
-  void put(Val Index, Val Item) {
+  /// No checkpoint has an element that is appended, so that needs no entry in the journal.
+  void put(Val Index, Val Item, Val IsAppended = {}) {
     const Storage &Memory = *Target.Data->Store;
-    if (IsJournaled) {
-      L.Now.HasActed = true;
-      L.guard(B.effect(rt::CanRemember, {L.task()}), "makes very many stores within one statement");
-      B.effect(journalFor(Memory.Data.type()),
-               {L.task(), Memory.Data, Index, represent(B, Item, storedAs(Target.widestType()))});
-    }
+    L.Now.HasActed |= IsJournaled;
+    B.when(B.both(B.boolean(IsJournaled), IsAppended ? B.invert(IsAppended) : B.boolean(true)),
+           [&] {
+             L.guard(B.effect(rt::CanRemember, {L.task()}),
+                     "makes very many stores within one statement");
+             B.effect(
+                 journalFor(Memory.Data.type()),
+                 {L.task(), Memory.Data, Index, represent(B, Item, storedAs(Target.widestType()))});
+           });
     if (Target.widestType() == RCC_STRING)
       B.guard(
           B.effect(rt::PrepareStore,

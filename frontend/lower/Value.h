@@ -12,7 +12,8 @@ namespace rcc {
 using ir::Range;
 using ir::Val;
 
-/// Memory that holds the elements of a vector. Two storages never overlap.
+/// Memory that holds the elements of a vector. Two storages never overlap, unless one is among the
+/// other's lenders.
 struct Storage {
   Val Data;
   /// Absent if the memory is borrowed, and so must not be written.
@@ -22,6 +23,16 @@ struct Storage {
   int Epoch = -1;
   bool IsLent = false; ///< It is an input, or one of several; it outlasts every variable.
   bool Grows = false;
+
+  /// Set if it is only known at run time whether the elements are in `Buffer`. If they are not,
+  /// they are those of an input or a lender, and are copied before the first store.
+  Val IsOwn;
+  std::set<const Storage *> Lenders;
+  /// An earlier storage of the same buffer, which only stores and growth have turned into this one.
+  const Storage *Ancestor = nullptr;
+
+  bool isSurelyOwn() const { return Buffer && !IsOwn; }
+  const Storage *lineage() const { return Ancestor ? Ancestor : this; }
 };
 
 /// Where an element is. `Row` and `Column` are set when a matrix is walked by columns.
@@ -114,7 +125,7 @@ struct Value {
   std::shared_ptr<const Elements> Data;
   ItemForm Like;           ///< For an array of RCC_LIST.
   bool IsNegation = false; ///< Made by unary minus, so as a subscript it probably excludes.
-  bool IsCopy = false;     ///< R would have made a new vector, though this may read an input's.
+  bool IsCopy = false;     ///< R would have made a new vector, though this may read another's.
 
   std::vector<Value> Items; ///< Of a list, or of `...`.
   std::vector<std::string> Names;
@@ -134,9 +145,12 @@ struct Value {
   bool isScalar() const { return Is == Array && Size.Length.is(1) && Size.rank() == 0; }
 };
 
-/// Whether it stands for a copy of memory that the region does not own.
+/// Whether it stands for a copy of the memory that it reads.
+inline bool isUnmadeCopy(const Value &V) { return V.IsCopy && V.has(Elements::Memory); }
+
+/// The same, of memory that the region may not own.
 inline bool isBorrowedCopy(const Value &V) {
-  return V.IsCopy && V.has(Elements::Memory) && !V.Data->Store->Buffer;
+  return isUnmadeCopy(V) && !V.Data->Store->isSurelyOwn();
 }
 
 } // namespace rcc

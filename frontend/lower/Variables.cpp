@@ -202,24 +202,6 @@ Value readDots(Lowering &L, const InputType &Seen) {
   return Dots;
 }
 
-/// Whether the region's own copy of an input can be the R vector itself.
-bool canAdopt(const Lowering &L, const Key &Name, int Slot) {
-  bool IsArgument = L.Start.Number == 0 && !Name.isOuter();
-  return Name.Is == Key::Variable && Name.Frame <= 0 && !IsArgument &&
-         L.Result.Inputs[Slot].Where == Name.place();
-}
-
-Value adopt(Lowering &L, const Value &V, int Slot, rcc_type Type) {
-  Input &Source = L.Result.Inputs[Slot];
-  if (!std::exchange(Source.MayBeOverwritten, true))
-    Source.Buffer = L.newBuffer();
-  int Seeded = Source.Buffer;
-  Storage *Own =
-      callAllocator(L, rt::Own, Type, {V.Size.Length, L.bufferNumber(Seeded), V.Data->Store->Data});
-  Own->Epoch = -1; // It may be the very memory that the frame holds.
-  return inMemory(L.B, Own, V.Tag, V.Size);
-}
-
 } // namespace
 
 std::optional<Value> inputAt(Lowering &L, const Place &Where) {
@@ -407,25 +389,6 @@ void assignVariable(Lowering &L, const Key &Name, Value New) {
   if (New.has(Elements::Memory) && New.Data->Store->Data.Def->Hint.Name == "buffer")
     New.Data->Store->Data.Def->Hint = {Name.Name};
   L.Now.Variables[Name] = std::move(New);
-}
-
-Value makeWritable(Lowering &L, const Key &Name, const Value &V, rcc_type Type, Sharing Policy) {
-  if (!V.Data->isWholeStorage() || V.Data->Sample.type() != storedAs(Type))
-    return copyOf(L, V, Type);
-  const Storage *Memory = V.Data->Store;
-  if (!Memory->Buffer && !(Memory->Input && canAdopt(L, Name, *Memory->Input)))
-    return copyOf(L, V, Type);
-  std::vector<Value *> Readers;
-  for (auto &[Other, Held] : L.Now.Variables) {
-    if (Other == Name || !readsStorage(Held, Memory))
-      continue;
-    if (Policy == Sharing::CopySelf || Held.Is != Value::Array || Held.Data->isWholeStorage())
-      return copyOf(L, V, Type);
-    Readers.push_back(&Held);
-  }
-  for (Value *Reader : Readers)
-    *Reader = snapshotOf(L, *Reader);
-  return Memory->Buffer ? V : adopt(L, V, Memory->Input.value(), Type);
 }
 
 } // namespace rcc

@@ -1,4 +1,4 @@
-// Variables.h: R's scoping rules, the region's inputs, and who may write to which memory.
+// Variables.h: R's scoping rules, and the region's inputs.
 #pragma once
 
 #include "frontend/lower/Lowering.h"
@@ -36,14 +36,5 @@ Key targetOf(Lowering &L, const Node &Assignment);
 /// `V`, computed now if the variable `Name` of `Code` would otherwise repeat costly work.
 Value readyToBind(Lowering &L, const Value &V, const Function &Code, const std::string &Name);
 void assignVariable(Lowering &L, const Key &Name, Value New);
-
-enum class Sharing : std::uint8_t {
-  CopySelf,  ///< If another variable reads the storage, copy it.
-  CopyViews, ///< Unless that variable is only a view or is lazy: then copy that instead.
-};
-
-/// `V` in storage of type `Type` that no variable but `Name` refers to. No copy is made if it is
-/// there already.
-Value makeWritable(Lowering &L, const Key &Name, const Value &V, rcc_type Type, Sharing Policy);
 
 } // namespace rcc
