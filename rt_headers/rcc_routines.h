@@ -1,8 +1,8 @@
 // rcc_routines.h: routines that work on a whole vector or matrix at once.
 //
-// They take doubles, which hold every logical and integer exactly, and write to memory that none of
-// their inputs overlaps. Positions count from 1. Each yields false where it leaves the case to R,
-// which includes running out of memory. None of them raises an R condition.
+// Most take doubles, which hold every logical and integer exactly. They write to memory that none
+// of their inputs overlaps. Positions count from 1. Each yields false where it leaves the case to
+// R, which includes running out of memory. None of them raises an R condition.
 #pragma once
 
 #include "rcc_types.h"
@@ -11,6 +11,8 @@
 
 /// Ties keep their order. NA and NaN tie, and come last.
 RCC_EXTERN rcc_bool rcc_order_of(int *positions, const double *x, rcc_index n, rcc_bool decreasing);
+RCC_EXTERN rcc_bool rcc_order_of_integers(int *positions, const int *x, rcc_index n,
+                                          rcc_bool decreasing);
 
 /// Rearranges `x`. NA if any element is missing, or there is none; another NaN if R must decide.
 RCC_EXTERN double rcc_median(double *x, rcc_index n);
@@ -18,6 +20,10 @@ RCC_EXTERN double rcc_median(double *x, rcc_index n);
 /// Where each of `x` first occurs in `table`, or 0, by rcc_matches().
 RCC_EXTERN rcc_bool rcc_match(int *positions, const double *x, rcc_index n, const double *table,
                               rcc_index size);
+
+/// Where an element first matches an earlier one, or 0. In place of false, -1.
+RCC_EXTERN rcc_index rcc_first_duplicate(const double *x, rcc_index n);
+RCC_EXTERN rcc_index rcc_first_duplicate_integer(const int *x, rcc_index n);
 
 /// How many of the ascending `breaks` are at most each of `x`, or below it if `strictly`.
 RCC_EXTERN rcc_bool rcc_count_breaks(int *counts, const double *x, rcc_index n,

@@ -1,4 +1,4 @@
-// Searching.cpp: order(), median(), match() and findInterval() of plain numbers.
+// Searching.cpp: order(), median(), match(), anyDuplicated() and findInterval() of plain numbers.
 //
 // Sorting and hashing work on 64-bit keys, which are equal exactly when R takes the numbers to be:
 // 0 and -0 share a key, and so do NaNs that differ only in bits that R ignores.
@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <climits>
 #include <cmath>
 #include <numeric>
 
@@ -48,6 +49,11 @@ Key rankOf(double Number, bool Decreasing) {
   constexpr Key Sign = Key{1} << 63U;
   Key Bits = bitsOf(Number), Rising = Bits & Sign ? ~Bits : Bits | Sign;
   return std::isnan(Number) ? ~Key{0} : Decreasing ? ~Rising : Rising;
+}
+
+Key rankOf(int Number, bool Decreasing) {
+  const std::int64_t Wide = Decreasing ? -std::int64_t{Number} : Number;
+  return Number == RCC_NA_INT ? Key{1} << 32U : static_cast<Key>(Wide - RCC_NA_INT);
 }
 
 void insertionSort(std::span<Entry> Items) {
@@ -92,6 +98,61 @@ void radixSort(std::span<Entry> Items, Entry *Spare) {
   }
 }
 
+bool isMissing(double Number) { return std::isnan(Number); }
+bool isMissing(int Number) { return Number == RCC_NA_INT; }
+
+/// Orders by counting. False unless the numbers are whole, and span no more than there are of them.
+template <typename Number>
+bool orderByCounting(int *Order, std::span<const Number> Items, bool Decreasing) {
+  int Least = INT_MAX, Most = -INT_MAX;
+  for (Number Each : Items) {
+    if (isMissing(Each))
+      continue;
+    if (std::abs(Each) > INT_MAX || static_cast<int>(Each) != Each)
+      return false;
+    Least = std::min(Least, static_cast<int>(Each)), Most = std::max(Most, static_cast<int>(Each));
+  }
+  const std::int64_t Span = std::int64_t{Most} - Least + 1;
+  if (Span <= 0 || Span > std::ssize(Items))
+    return false;
+  Scratch<int> Room(Span + 1);
+  if (!Room.data())
+    return false;
+  const std::span Next(Room.data(), Span + 1);
+  auto NextOf = [&](Number Each) -> int & {
+    return Next[isMissing(Each) ? Span
+                : Decreasing    ? Most - static_cast<int>(Each)
+                                : static_cast<int>(Each) - Least];
+  };
+  std::ranges::fill(Next, 0);
+  for (Number Each : Items)
+    ++NextOf(Each);
+  std::exclusive_scan(Next.begin(), Next.end(), Next.begin(), 0);
+  for (int Position = 0; Number Each : Items)
+    Order[NextOf(Each)++] = ++Position;
+  return true;
+}
+
+template <typename Number> bool order(int *Order, std::span<const Number> X, bool Decreasing) {
+  if (std::ranges::is_sorted(X, {}, [=](Number Item) { return rankOf(Item, Decreasing); })) {
+    std::iota(Order, Order + X.size(), 1);
+    return true;
+  }
+  if (orderByCounting(Order, X, Decreasing))
+    return true;
+  const int Count = static_cast<int>(X.size());
+  Scratch<Entry> Room(2 * X.size());
+  Entry *Items = Room.data();
+  if (!Items)
+    return false;
+  for (int I = 0; I < Count; ++I)
+    Items[I] = {rankOf(X[I], Decreasing), I + 1};
+  radixSort({Items, Items + Count}, Items + Count);
+  for (int I = 0; I < Count; ++I)
+    Order[I] = Items[I].Position;
+  return true;
+}
+
 /// mean() of two numbers: in long double, with a second pass that corrects the first.
 double meanOf(long double A, long double B) {
   long double Mean = (0 + A + B) / 2;
@@ -104,10 +165,12 @@ Key identityOf(double Number) {
   return bitsOf(!std::isnan(Number) ? Number : rcc_is_na_real(Number) ? RCC_NA_REAL : RCC_NAN);
 }
 
+Key identityOf(int Number) { return static_cast<unsigned>(Number); }
+
 /// The first position of each number of a table, by open addressing.
-class Positions {
+template <typename Item> class Positions {
 public:
-  Positions(const double *Table, rcc_index Size)
+  Positions(const Item *Table, rcc_index Size)
       : Table(Table), Bits(std::bit_width(static_cast<Key>(Size + Size / 2 + 1))),
         Slots(Key{1} << Bits) {
     if (Slots.data())
@@ -117,7 +180,7 @@ public:
   bool hasMemory() const { return Slots.data() != nullptr; }
 
   /// It holds 0 if `Number` has not been entered.
-  int &of(double Number) {
+  int &of(Item Number) {
     constexpr Key GoldenRatio = 0x9e3779b97f4a7c15;
     const Key Wanted = identityOf(Number), Mask = (Key{1} << Bits) - 1;
     for (Key At = (Wanted ^ Wanted >> 32U) * GoldenRatio >> (64 - Bits);; At = (At + 1) & Mask)
@@ -126,15 +189,38 @@ public:
   }
 
 private:
-  const double *Table;
+  const Item *Table;
   unsigned Bits;
   Scratch<int> Slots;
 };
 
+/// A duplicate often comes early, so ever longer beginnings are tried, each with a table to suit.
+template <typename Item> rcc_index firstDuplicate(const Item *X, rcc_index Count) {
+  constexpr int Shortest = 64, Growth = 16;
+  rcc_index Share = 1;
+  while (Count / (Share * Growth) >= Shortest)
+    Share *= Growth;
+  for (; Share > 0; Share /= Growth) {
+    const rcc_index Size = Count / Share;
+    Positions First(X, Size);
+    if (!First.hasMemory())
+      return -1;
+    for (int I = 0; I < Size; ++I)
+      if (std::exchange(First.of(X[I]), I + 1) != 0)
+        return I + 1;
+  }
+  return 0;
+}
+
 } // namespace
 
 std::vector<HostSymbol> searchingSymbols() {
-  return {RCC_HOST_SYMBOL(rcc_order_of), RCC_HOST_SYMBOL(rcc_median), RCC_HOST_SYMBOL(rcc_match),
+  return {RCC_HOST_SYMBOL(rcc_order_of),
+          RCC_HOST_SYMBOL(rcc_order_of_integers),
+          RCC_HOST_SYMBOL(rcc_median),
+          RCC_HOST_SYMBOL(rcc_first_duplicate),
+          RCC_HOST_SYMBOL(rcc_first_duplicate_integer),
+          RCC_HOST_SYMBOL(rcc_match),
           RCC_HOST_SYMBOL(rcc_count_breaks)};
 }
 
@@ -143,21 +229,11 @@ std::vector<HostSymbol> searchingSymbols() {
 using namespace rcc;
 
 rcc_bool rcc_order_of(int *Order, const double *X, rcc_index Count, rcc_bool Decreasing) {
-  if (std::ranges::is_sorted(X, X + Count, {},
-                             [=](double Item) { return rankOf(Item, Decreasing); })) {
-    std::iota(Order, Order + Count, 1);
-    return true;
-  }
-  Scratch<Entry> Room(2 * Count);
-  Entry *Items = Room.data();
-  if (!Items)
-    return false;
-  for (int I = 0; I < Count; ++I)
-    Items[I] = {rankOf(X[I], Decreasing), I + 1};
-  radixSort({Items, Items + Count}, Items + Count);
-  for (int I = 0; I < Count; ++I)
-    Order[I] = Items[I].Position;
-  return true;
+  return order(Order, std::span(X, Count), Decreasing);
+}
+
+rcc_bool rcc_order_of_integers(int *Order, const int *X, rcc_index Count, rcc_bool Decreasing) {
+  return order(Order, std::span(X, Count), Decreasing);
 }
 
 double rcc_median(double *X, rcc_index Count) {
@@ -188,6 +264,12 @@ rcc_bool rcc_match(int *Found, const double *X, rcc_index Count, const double *T
   for (int I = 0; I < Count && !IsOwnTable; ++I)
     Found[I] = First.of(X[I]);
   return true;
+}
+
+rcc_index rcc_first_duplicate(const double *X, rcc_index Count) { return firstDuplicate(X, Count); }
+
+rcc_index rcc_first_duplicate_integer(const int *X, rcc_index Count) {
+  return firstDuplicate(X, Count);
 }
 
 rcc_bool rcc_count_breaks(int *Counts, const double *X, rcc_index Count, const double *Breaks,

@@ -10,9 +10,12 @@
 #include "rt_headers/rcc_scalar.h"
 #include "rt_headers/rcc_string.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/DJB.h"
 
 #include <bit>
+#include <cmath>
 #include <cstring>
 #include <langinfo.h>
 
@@ -46,12 +49,17 @@ rcc_reference makeString(NativeRun &Run, llvm::StringRef Text, cetype_t Encoding
   SEXP Made = IsLetter ? Letters[Text.bytes_begin()[0]] : nullptr;
   if (Made || Run.Kept.areMany() || Text.size() > INT_MAX)
     return referenceTo(Made);
+  SEXP *Recent = Run.Texts.recentLike(Text);
+  if (Recent && *Recent && textOf(*Recent) == Text)
+    return referenceTo(*Recent);
   Run.attempt([&] {
     SEXP New = Rf_mkCharLenCE(Text.data(), static_cast<int>(Text.size()), Encoding);
     Made = Run.Kept.keep(New, Text.size());
     if (IsLetter)
       Letters[Text.bytes_begin()[0]] = PRINTNAME(Rf_installChar(Made));
   });
+  if (Recent)
+    *Recent = Made;
   return referenceTo(Made);
 }
 
@@ -73,6 +81,19 @@ std::int64_t offsetOf(Strings::Cursor &Place, std::int64_t Character) {
   return Place.Byte;
 }
 
+/// R writes a double in full unless it is shorter with an exponent, as 100000 is, by more than the
+/// option `scipen`. That takes five zeros at its end.
+bool isSpeltAsInteger(double Number) {
+  constexpr int FiveZeros = 100000;
+  static SEXP Option = Rf_install("scipen");
+  if (!rcc_fits_integer(Number) || std::trunc(Number) != Number ||
+      (Number != 0 && static_cast<int>(Number) % FiveZeros == 0))
+    return false;
+  SEXP Penalty = Rf_GetOption1(Option);
+  return (TYPEOF(Penalty) == INTSXP || TYPEOF(Penalty) == REALSXP) && !ALTREP(Penalty) &&
+         XLENGTH(Penalty) == 1 && Rf_asReal(Penalty) >= 0 && Rf_asReal(Penalty) <= FiveZeros;
+}
+
 void append(rcc_task *Task, llvm::StringRef Text) {
   Strings::Draft &Next = NativeRun::of(*Task).Texts.Next;
   Next.NeedsR |= !fits([&] { Next.Text += Text; });
@@ -81,6 +102,14 @@ void append(rcc_task *Task, llvm::StringRef Text) {
 } // namespace
 
 // ---- Keeping
+
+SEXP *Strings::recentLike(llvm::StringRef Text) {
+  constexpr std::size_t FewMade = 64, Places = 1024, Longest = 8;
+  if (++Made <= FewMade || Text.size() > Longest || !llvm::isASCII(Text) ||
+      (Recent.empty() && !fits([&] { Recent.resize(Places); })))
+    return nullptr;
+  return &Recent[llvm::djbHash(Text) % Places];
+}
 
 rcc_bool rcc_prepare_store(rcc_task *Public, rcc_index Number, rcc_index Index,
                            rcc_reference Text) {
@@ -132,6 +161,8 @@ rcc_index rcc_precedes(rcc_task *Task, rcc_reference A, rcc_reference B) {
 }
 
 void StringIndex::build(llvm::ArrayRef<SEXP> Strings) {
+  constexpr std::size_t MostReserved = 1U << 12U; // Most of a longer table may be duplicates.
+  ByAddress.reserve(std::min(Strings.size(), MostReserved));
   int Position = 0;
   for (SEXP Each : Strings)
     if (++Position; isUnique(Each))
@@ -233,7 +264,7 @@ void rcc_append_string(rcc_task *Task, rcc_reference Text, rcc_bool IsWanted) {
 void rcc_append_number(rcc_task *Task, double Number, rcc_index Type) {
   if (rcc_is_na_real(Number) || Type == RCC_LOGICAL)
     return append(Task, rcc_is_nan(Number) ? "NA" : Number != 0 ? "TRUE" : "FALSE");
-  if (Type == RCC_INTEGER)
+  if (Type == RCC_INTEGER || isSpeltAsInteger(Number))
     return append(Task, std::to_string(static_cast<int>(Number)));
   NativeRun &Run = NativeRun::of(*Task);
   SEXP Spelt = nullptr; // It depends on options.

@@ -44,6 +44,11 @@ struct Strings {
     std::int64_t Characters = 0, Character = 0, Byte = 0;
   };
 
+  /// Where a short string with this text is, if it was made lately. Null if that is not noted.
+  SEXP *recentLike(llvm::StringRef Text);
+
+  std::size_t Made = 0;
+  std::vector<SEXP> Recent; ///< Finding one here spares a call of R, and a place among the kept.
   Draft Next;
   Cursor Latest;
   std::map<std::int64_t, StringIndex> Labels; ///< By their source.

@@ -9,6 +9,37 @@ namespace rcc {
 using ir::Builder;
 using ir::Opcode;
 
+namespace {
+
+void describeReduction(Lowering &L, ir::LoopFacts &Loop, const Accumulators &Totals) {
+  if (isTooLight(L))
+    Loop.WhySerial = "it is too light a reduction to start threads for inside a loop";
+  else
+    Loop.Reduces = Totals.describe();
+}
+
+/// Emits `do ... while (!Step())`, for a few steps that each poll for themselves.
+void repeatUntil(Lowering &L, llvm::function_ref<Val()> Step) {
+  Builder &B = L.B;
+  ir::Op *Scope = B.create(Opcode::Scope, ir::Type::Void);
+  {
+    Builder::Inside Within(B, Scope->Bodies.emplace_back(B.newBlock()));
+    ir::Op *Loop = B.create(Opcode::Loop, ir::Type::Void);
+    Loop->Facts = &B.Code.Loops.emplace_back(
+        ir::LoopFacts{.Site = L.siteOf(*L.Expression),
+                      .EntryGuard = L.addInterruptGuard("has an element that needs R's attention"),
+                      .WhySerial = "it can stop early"});
+    {
+      Builder::Inside Iteration(B, Loop->Bodies.emplace_back(B.newBlock(true)));
+      B.when(Step(), [&] { B.emit(Opcode::Goto, ir::Type::Void)->Target = Scope; });
+    }
+    B.append(Loop);
+  }
+  B.append(Scope);
+}
+
+} // namespace
+
 bool isTooLight(const Lowering &L) { return L.LoopDepth > 0 && !L.Options.ForDevice; }
 
 Accumulators::Accumulators(Builder &B, const Fold &How) : B(B), How(How) {
@@ -62,13 +93,43 @@ Tuple fold(Lowering &L, const Value &X, const Fold &How) {
   } else {
     ir::LoopFacts &Loop =
         emitLoop(L, X.Size.Length, [&](Val Index) { Totals.include(Lift(linear(Index))); });
-    if (!How.IsAssociative)
-      Loop.WhySerial = "its elements must be combined in order";
-    else if (isTooLight(L))
-      Loop.WhySerial = "it is too light a reduction to start threads for inside a loop";
+    if (How.IsAssociative)
+      describeReduction(L, Loop, Totals);
     else
-      Loop.Reduces = Totals.describe();
+      Loop.WhySerial = "its elements must be combined in order";
   }
+  markComputed(L, X);
+  return Totals.read();
+}
+
+// It goes over blocks, each a plain fold that can have lanes and threads. They grow, so that they
+// are few, and yet no more than a few times as many elements are read as were needed.
+Tuple foldUntil(Lowering &L, const Value &X, const Fold &How,
+                llvm::function_ref<Val(const Tuple &)> IsSettled) {
+  constexpr std::int64_t FirstBlock = 256, Growth = 4;
+  Builder &B = L.B;
+  const Val Length = X.Size.Length;
+  // R computes every element first, and any of them may warn.
+  if (X.Data->IsGuarded || X.Data->ByCell || Length.Bounds.High <= FirstBlock ||
+      L.Options.ForDevice)
+    return fold(L, X, How);
+  Accumulators Totals(B, How);
+  ir::Op *Done = B.variable(ir::Type::Index, "done");
+  B.write(Done, B.index(0));
+  repeatUntil(L, [&] {
+    const Val Start = B.read(Done, Range::lengths());
+    const Val End = B.min(Length, B.add(B.multiply(B.index(Growth), Start), FirstBlock));
+    Accumulators Block(B, How);
+    ir::LoopFacts &Loop =
+        emitLoop(L, B.narrow(B.subtract(End, Start), Range::lengths()), [&](Val Offset) {
+          const Val Index = B.narrow(B.add(Start, Offset), {0, ir::IntMax - 1});
+          Block.include(How.Lift(elementAt(B, X, linear(Index)), Index));
+        });
+    describeReduction(L, Loop, Block);
+    Totals.include(Block.read());
+    B.write(Done, End);
+    return B.either(B.equal(End, Length), IsSettled(Totals.read()));
+  });
   markComputed(L, X);
   return Totals.read();
 }

@@ -18,6 +18,11 @@ struct Fold {
 
 Tuple fold(Lowering &L, const Value &X, const Fold &How);
 
+/// The same for an associative fold whose result is settled once `IsSettled` holds of the elements
+/// so far. Only what decides that need be right then.
+Tuple foldUntil(Lowering &L, const Value &X, const Fold &How,
+                llvm::function_ref<Val(const Tuple &)> IsSettled);
+
 /// For each of `Count` tests, whether any element passes it.
 Fold anyOf(ir::Builder &B, std::size_t Count, std::function<Tuple(Val)> Tests);
 

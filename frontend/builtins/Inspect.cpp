@@ -110,6 +110,21 @@ Value lowerIsShort(Lowering &L, const Invocation &Call) {
   return scalar(L.B, L.B.boolean(Length <= RCC_SHORT_LENGTH), RCC_LOGICAL);
 }
 
+// Of two vectors of one type and length.
+Value lowerIsSameMemory(Lowering &L, const Invocation &Call) {
+  ir::Builder &B = L.B;
+  const Value X = Call.numbers("x"), Y = Call.numbers("y");
+  const bool MayBe = X.has(Elements::Memory) && Y.has(Elements::Memory) &&
+                     X.Data->Sample.type() == Y.Data->Sample.type() &&
+                     X.Data->Store->Data.Def->Symbol != rt::Reserve &&
+                     Y.Data->Store->Data.Def->Symbol != rt::Reserve && !L.Options.ForDevice;
+  return scalar(B,
+                X.Data == Y.Data ? B.boolean(true)
+                : MayBe          ? B.equal(dataOf(B, X), dataOf(B, Y))
+                                 : B.boolean(false),
+                RCC_LOGICAL);
+}
+
 // Whether a function to apply was given as this string.
 Value lowerIsNamed(Lowering &L, const Invocation &Call) {
   const Value Applied = Call["x"];

@@ -21,7 +21,8 @@ LowerFunction lowerMaths, lowerPower, lowerDnorm, lowerPnorm, lowerRounding, low
 LowerFunction lowerSum, lowerMean, lowerProd, lowerExtreme, lowerWhichExtreme, lowerAnyAll,
     lowerRange, lowerCovariance, lowerDeviation, lowerCumulative, lowerWhich, lowerTabulate;
 // Searching.cpp
-LowerFunction lowerOrder, lowerMedian, lowerMatch, lowerIntervals;
+LowerFunction lowerOrder, lowerMedian, lowerMatch, lowerMatches, lowerFirstDuplicate,
+    lowerIntervals;
 // Sequences.cpp
 LowerFunction lowerColon, lowerSeqLen, lowerSeqAlong, lowerSeq, lowerRep, lowerRev;
 // Vectors.cpp
@@ -37,7 +38,8 @@ LowerFunction lowerBind;
 LowerFunction lowerSolve, lowerTriangularSolve, lowerCholesky, lowerDeterminant, lowerNorm;
 // Inspect.cpp
 LowerFunction lowerLength, lowerExtent, lowerDim, lowerIs, lowerIsTrue, lowerIsShort,
-    lowerInvisible, lowerIsVector, lowerIsNamed, lowerRequire, lowerOnDevice, lowerBet;
+    lowerIsSameMemory, lowerInvisible, lowerIsVector, lowerIsNamed, lowerRequire, lowerOnDevice,
+    lowerBet;
 // Apply.cpp
 LowerFunction lowerSapply, lowerApply, lowerMapply, lowerFilter, lowerReduce, lowerReplicate;
 // Labelled.cpp

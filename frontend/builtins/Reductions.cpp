@@ -157,12 +157,15 @@ Value productOf(Lowering &L, const Value &X) {
 Value anyOrAll(Lowering &L, bool IsAny, const Value &X, Val Removes) {
   Builder &B = L.B;
   L.guard(B.less(X.Tag, B.index(RCC_DOUBLE)), "passes doubles to any() or all()");
-  Tuple Found = fold(
-      L, X, anyOf(B, 2, [&](Val Item) {
-        Val Missing = isMissing(B, Item);
-        return Tuple{B.both(B.invert(Missing), IsAny ? isTrue(B, Item) : B.invert(isTrue(B, Item))),
-                     Missing};
-      }));
+  if (X.has(Elements::Lazy) && X.Data->Sample.is(!IsAny) &&
+      !X.Data->IsGuarded) // As in anyNA() of a range.
+    return scalar(B, B.boolean(!IsAny), RCC_LOGICAL);
+  auto Tests = [&](Val Item) {
+    Val Missing = isMissing(B, Item);
+    return Tuple{B.both(B.invert(Missing), IsAny ? isTrue(B, Item) : B.invert(isTrue(B, Item))),
+                 Missing};
+  };
+  Tuple Found = foldUntil(L, X, anyOf(B, 2, Tests), [](const Tuple &SoFar) { return SoFar[0]; });
   Val Undecided = B.both(B.invert(Found[0]), B.both(Found[1], B.invert(Removes)));
   return scalar(B, makeLogical(B, IsAny ? Found[0] : B.invert(Found[0]), Undecided), RCC_LOGICAL);
 }

@@ -58,8 +58,10 @@ Value lowerOrder(Lowering &L, const Invocation &Call) {
       L.guard(B.equal(Length, Order->Size.Length), "orders by vectors of different lengths");
       Key = subsetVector(L, Key, *Order);
     }
-    Value Step = resultOfRoutine(L, rt::OrderOf, RCC_INTEGER, {Length},
-                                 {doublesOf(L, Key), Length, Decreasing}, NoMemory);
+    const bool IsWhole = Key.widestType() < RCC_DOUBLE && !L.Options.ForDevice;
+    Val Data = IsWhole ? dataOf(B, materialized(L, Key, RCC_INTEGER)) : doublesOf(L, Key);
+    Value Step = resultOfRoutine(L, IsWhole ? rt::OrderOfIntegers : rt::OrderOf, RCC_INTEGER,
+                                 {Length}, {Data, Length, Decreasing}, NoMemory);
     Order = Order ? completed(L, subsetVector(L, *Order, Step)) : Step;
   }
   if (!Order)
@@ -92,6 +94,25 @@ Value lowerMatch(Lowering &L, const Invocation &Call) {
   auto [Wanted, Known] = doublesOfBoth(L, X, Table);
   return resultOfRoutine(L, rt::Match, RCC_INTEGER, X.Size,
                          {Wanted, X.Size.Length, Known, Table.Size.Length}, NoMemory);
+}
+
+// Element by element. NA matches NA, and NaN matches NaN.
+Value lowerMatches(Lowering &L, const Invocation &Call) {
+  return mapElements(
+      L, {Call.numbers("x"), Call.numbers("y")}, L.B.index(RCC_LOGICAL),
+      [&B = L.B](llvm::ArrayRef<Val> Items) { return matches(B, Items[0], Items[1]); });
+}
+
+Value lowerFirstDuplicate(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  const Value X = asVector(L, Call.numbers("x"));
+  const bool IsWhole = X.widestType() < RCC_DOUBLE;
+  Val Data = IsWhole ? dataOf(B, materialized(L, X, RCC_INTEGER)) : doublesOf(L, X);
+  Val Position =
+      B.effect(IsWhole ? rt::FirstDuplicateInteger : rt::FirstDuplicate, {Data, X.Size.Length});
+  Position.Bounds = {-1, ir::IntMax};
+  L.guard(B.lessEqual(B.index(0), Position), NoMemory);
+  return scalar(B, B.narrow(Position, Range::lengths()), RCC_INTEGER);
 }
 
 Value lowerIntervals(Lowering &L, const Invocation &Call) {

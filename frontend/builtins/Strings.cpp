@@ -71,6 +71,7 @@ std::vector<Value> piecesOf(Lowering &L, const Invocation &Call) {
         completed(L, Piece.widestType() == RCC_STRING ? Piece : requireNumbers(L, Piece)));
     if (Call.Dots.size() > 1)
       requireSome(L, Piece);
+    leaveManyToR(L, Piece.Size.Length, L.B.invert(L.B.equal(Piece.Tag, RCC_DOUBLE)));
   }
   if (Pieces.empty())
     L.giveUp("pastes nothing");
@@ -90,6 +91,8 @@ Value lowerStringCompare(Lowering &L, const Invocation &Call) {
   for (Value &Operand : Operands)
     Operand = requireAtomic(L, Operand);
   unifyKinds(L, Operands);
+  leaveManyToR(L, B.max(Operands[0].Size.Length, Operands[1].Size.Length),
+               B.boolean(Operator == "==" || Operator == "!="));
   return mapElements(L, Operands, B.index(RCC_LOGICAL), [&L, Operator](llvm::ArrayRef<Val> Items) {
     return compareStrings(L, Operator, Items[0], Items[1]);
   });

@@ -193,9 +193,11 @@ bool mayBeAlias(const Value &Result, llvm::ArrayRef<Actual> Actuals) {
   if (Result.Is != Value::Array)
     return false;
   const Storage *Memory = Result.has(Elements::Memory) ? Result.Data->Store : nullptr;
-  return (Memory && !Memory->isSurelyOwn()) || llvm::any_of(Actuals, [&](const Actual &Given) {
-           return Given.Known.Data == Result.Data || readsStorage(Given.Known, Memory);
-         });
+  auto IsSource = [&](const Actual &Given) {
+    const bool IsEvaluated = Given.Known.Is != Value::Array || Given.Known.Data;
+    return IsEvaluated && (Given.Known.Data == Result.Data || readsStorage(Given.Known, Memory));
+  };
+  return (Memory && !Memory->isSurelyOwn()) || llvm::any_of(Actuals, IsSource);
 }
 
 Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Actual> Actuals) {

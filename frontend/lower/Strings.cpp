@@ -63,9 +63,16 @@ void appendItem(Lowering &L, Val Item, Val Tag) {
     B.effect(rt::AppendNumber, {L.task(), asDouble(B, Item), Tag});
 }
 
+void leaveManyToR(Lowering &L, Val Count, Val Excused) {
+  constexpr std::int64_t Many = 64;
+  L.guard(L.B.either(Excused, L.B.lessEqual(Count, L.B.index(Many))),
+          "spells many doubles, or collates many strings, which R itself does faster");
+}
+
 Value asStrings(Lowering &L, const Value &V) {
   Builder &B = L.B;
   Value Numbers = requireNumbers(L, V);
+  leaveManyToR(L, Numbers.Size.Length, B.less(Numbers.Tag, B.index(RCC_DOUBLE)));
   Value Strings = computed(L, RCC_STRING, Numbers.Size, [&](Position Where) {
     Val Item = elementAt(B, Numbers, Where), IsNA = isMissing(B, Item);
     if (Item.type() == Type::Double && !IsNA.is(0))

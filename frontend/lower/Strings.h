@@ -25,4 +25,8 @@ void appendItem(Lowering &L, Val Item, Val Tag);
 /// Real numbers as as.character() spells them, in the same shape.
 Value asStrings(Lowering &L, const Value &V);
 
+/// For work that calls into R for each of `Count` elements, unless `Excused`. Where those are many,
+/// one call of R's own function costs less.
+void leaveManyToR(Lowering &L, Val Count, Val Excused);
+
 } // namespace rcc
