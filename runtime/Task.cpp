@@ -56,7 +56,7 @@ void *grow(Task &Self, Buffer &Target, rcc_type Type, rcc_index Length, rcc_inde
   const std::size_t Needed = std::max<rcc_index>(Length, 1) * elementSize(Type);
   if (Needed > Target.Bytes) {
     const std::size_t Bytes = std::max(Needed, 2 * Target.Bytes);
-    const bool InHost = Self.KeepsAllInHost && suitsHost(Type);
+    const bool InHost = Self.KeepsAllInHost && Type != RCC_LIST;
     const bool Moves = Target.Object || InHost || KeepsOld;
     Buffer *Aside = KeepsOld ? &Self.Outgrown.emplace_back() : nullptr;
     Buffer Larger =

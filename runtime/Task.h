@@ -33,7 +33,8 @@ struct Buffer {
 /// None of these may throw or jump.
 class Embedder {
 public:
-  /// A vector that can be returned without copying. Empty if there is no memory.
+  /// A vector that can be returned without copying. Empty if there is no memory. One of strings is
+  /// only asked for as room to grow into.
   virtual Buffer allocate(rcc_type Type, rcc_index Length) = 0;
   virtual void release(void *Object) = 0;
   /// Undoes a store of a reference, which may be into one of its objects.

@@ -56,6 +56,8 @@ Buffer NativeRun::allocate(rcc_type Type, rcc_index Length) {
   Length < MayNotFit ? attempt(Allocate) : attemptQuietly(Allocate);
   if (!Vector)
     return {};
+  if (Type == RCC_STRING) // The collector learns of the others when it is lengthened again.
+    tryResize(Vector, 1);
   return {const_cast<void *>(DATAPTR_RO(Vector)), Length * elementSize(Type), Vector};
 }
 
@@ -274,6 +276,7 @@ NativeRun::Outcome NativeRun::run(Version &Code, llvm::MutableArrayRef<Snapshot>
     });
   } catch (const RJump &) { // R code failed or a handler jumped; or memory ran out.
     Allocated = nullptr;
+    llvm::for_each(llvm::concat<Buffer>(Own.Buffers, Own.Outgrown), blankSpareRoom);
     PostponedJump().attempt([&] { Random.suspend(Own); });
     throw;
   }

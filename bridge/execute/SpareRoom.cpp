@@ -14,10 +14,10 @@ constexpr R_xlen_t ShortestRoomy = 64;
 void *elementsOf(SEXP Vector) { return const_cast<void *>(DATAPTR_RO(Vector)); }
 
 /// Fills the room up to `End` with what R has in a gap.
-void blank(SEXP Vector, R_xlen_t End) {
+void blank(SEXP Vector, void *Data, R_xlen_t End) {
   auto Fill = [&]<typename Element>(Element Blank) {
     if (const R_xlen_t Length = XLENGTH(Vector); Length < End)
-      std::fill_n(static_cast<Element *>(elementsOf(Vector)) + Length, End - Length, Blank);
+      std::fill_n(static_cast<Element *>(Data) + Length, End - Length, Blank);
   };
   switch (atomicTypeOf(Vector)) {
   case RCC_DOUBLE:
@@ -51,7 +51,7 @@ SEXP allocateRoomy(rcc_type Type, R_xlen_t Length) {
   const R_xlen_t Capacity = Length + Length / 8;
   SEXP Vector = allocateResizable(sexpTypeOf(Type), Capacity);
   tryResize(Vector, Length);
-  blank(Vector, Capacity);
+  blank(Vector, elementsOf(Vector), Capacity);
   return Vector;
 }
 
@@ -62,8 +62,9 @@ bool isWorthKeeping(const Buffer &Memory, R_xlen_t Length) {
 
 void blankSpareRoom(const Buffer &Memory) {
   if (auto *Vector = static_cast<SEXP>(Memory.Object))
-    blank(Vector, static_cast<R_xlen_t>((Memory.Bytes - Memory.Untouched) /
-                                        elementSize(atomicTypeOf(Vector))));
+    blank(Vector, Memory.Data,
+          static_cast<R_xlen_t>((Memory.Bytes - Memory.Untouched) /
+                                elementSize(atomicTypeOf(Vector))));
 }
 
 } // namespace rcc

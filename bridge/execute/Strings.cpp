@@ -125,13 +125,13 @@ rcc_bool rcc_prepare_store(rcc_task *Public, rcc_index Number, rcc_index Index,
 }
 
 void NativeRun::restore(rcc_reference *Element, rcc_reference Old) {
-  for (const Snapshot &Input : Inputs)
-    if (Input.Type == RCC_STRING && Input.IsUnshared) {
-      auto Index = (std::bit_cast<std::uintptr_t>(Element) -
-                    std::bit_cast<std::uintptr_t>(DATAPTR_RO(Input.Object))) /
-                   sizeof(SEXP);
-      if (std::cmp_less(Index, XLENGTH(Input.Object)))
-        SET_STRING_ELT(Input.Object, static_cast<R_xlen_t>(Index), objectOf(Old));
+  for (const Buffer &Each : llvm::concat<Buffer>(Work->Buffers, Work->Outgrown))
+    if (auto *Vector = static_cast<SEXP>(Each.Object); Vector && TYPEOF(Vector) == STRSXP) {
+      auto Index =
+          (std::bit_cast<std::uintptr_t>(Element) - std::bit_cast<std::uintptr_t>(Each.Data)) /
+          sizeof(SEXP);
+      if (std::cmp_less(Index, XLENGTH(Vector)))
+        SET_STRING_ELT(Vector, static_cast<R_xlen_t>(Index), objectOf(Old));
     }
   *Element = Old;
 }

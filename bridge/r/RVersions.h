@@ -39,6 +39,8 @@ inline bool trySetLength(SEXP Vector, R_xlen_t Length);
 /// Changes the length in place, to no more than the capacity. The new elements are those that are
 /// in memory there. False if it cannot. It may drop attributes.
 inline bool tryResize(SEXP Vector, R_xlen_t Length) {
+  if (TYPEOF(Vector) == STRSXP && Length == 0) // R may not say where an empty one's memory is.
+    return XLENGTH(Vector) == 0;
   // The collector has to be told of each string that comes into its view.
   for (R_xlen_t I = XLENGTH(Vector); I < Length && TYPEOF(Vector) == STRSXP; ++I) {
     SEXP &Element = const_cast<SEXP *>(STRING_PTR_RO(Vector))[I];

@@ -21,8 +21,7 @@ LowerFunction lowerMaths, lowerPower, lowerDnorm, lowerPnorm, lowerRounding, low
 LowerFunction lowerSum, lowerMean, lowerProd, lowerExtreme, lowerWhichExtreme, lowerAnyAll,
     lowerRange, lowerCovariance, lowerDeviation, lowerCumulative, lowerWhich, lowerTabulate;
 // Searching.cpp
-LowerFunction lowerOrder, lowerMedian, lowerMatch, lowerMatches, lowerFirstDuplicate,
-    lowerIntervals;
+LowerFunction lowerOrder, lowerMedian, lowerMatch, lowerFirstDuplicate, lowerIntervals;
 // Sequences.cpp
 LowerFunction lowerColon, lowerSeqLen, lowerSeqAlong, lowerSeq, lowerRep, lowerRev;
 // Vectors.cpp

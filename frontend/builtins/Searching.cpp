@@ -96,13 +96,6 @@ Value lowerMatch(Lowering &L, const Invocation &Call) {
                          {Wanted, X.Size.Length, Known, Table.Size.Length}, NoMemory);
 }
 
-// Element by element. NA matches NA, and NaN matches NaN.
-Value lowerMatches(Lowering &L, const Invocation &Call) {
-  return mapElements(
-      L, {Call.numbers("x"), Call.numbers("y")}, L.B.index(RCC_LOGICAL),
-      [&B = L.B](llvm::ArrayRef<Val> Items) { return matches(B, Items[0], Items[1]); });
-}
-
 Value lowerFirstDuplicate(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   const Value X = asVector(L, Call.numbers("x"));

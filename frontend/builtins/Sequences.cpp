@@ -149,6 +149,21 @@ Value byLength(Lowering &L, const Invocation &Call) {
   });
 }
 
+Value repeated(Lowering &L, const Value &X, Val Each, Val Times, Val Length) {
+  Builder &B = L.B;
+  const Val Own = X.Size.Length;
+  Storage *Whole = allocate(L, X.widestType(), Length);
+  forEachIndex(L, Times, [&](Val Round) {
+    forEachIndex(L, Own, [&](Val Index) {
+      const Val Item = elementAt(B, X, linear(Index)), Run = B.cell(Index, Round, Own);
+      forEachIndex(L, Each, [&](Val Copy) {
+        storeElement(B, *Whole, Each.is(1) ? Run : B.cell(Copy, Run, Each), Item);
+      });
+    });
+  });
+  return inMemory(B, Whole, X.Tag, {Length});
+}
+
 } // namespace
 
 Value lowerColon(Lowering &L, const Invocation &Call) {
@@ -210,6 +225,10 @@ Value lowerRep(Lowering &L, const Invocation &Call) {
   if (Own.is(1))
     return filled(L, requireElement(L, X), X.Tag, {Length});
   X = completed(L, X);
+  // To divide by a variable for each element costs more than to write them all out.
+  const bool Divides = !Each.constant() || (!Own.constant() && Length.Def != Once.Def);
+  if (Divides && !Call.has("length.out") && !L.Options.ForDevice)
+    return repeated(L, X, Each, Times, Length);
   return lazy(L, X.Tag, {Length}, X, [=, &B](Position Where) {
     Val Index = wholeDivision(B, false, Where.Linear, Each);
     return elementAt(B, X,

@@ -51,24 +51,33 @@ bool mayLeave(const Node &N, bool IsNested = false) {
          });
 }
 
-/// At most how many iterations `Inner` and the loops inside it make. Absent unless that is known in
-/// front of `Outermost`.
-Val iterationsOf(Builder &B, const ir::Op &Inner, const ir::Block &Outermost) {
-  if (Inner.Operands.empty() || Outermost.contains(*Inner.Operands[0]))
-    return {};
-  Val Each = B.real(1);
-  const bool IsUnknown = ir::any(*Inner.Bodies[0], [&](const ir::Op &Part) {
-    if (!Part.is(Opcode::Loop))
-      return Part.Callee || (Part.is(Opcode::Effect) && Part.has(ir::flag::Pinned));
-    const ir::Block *Around = Part.Parent;
-    while (!Around->Repeats)
-      Around = Around->Parent;
-    const Val Own = Around == Inner.Bodies[0] ? iterationsOf(B, Part, Outermost) : B.real(0);
-    Each = Own ? B.add(Each, Own) : Each;
-    return !Own;
-  });
-  return IsUnknown ? Val() : B.multiply(asDouble(B, {Inner.Operands[0], Range::lengths()}), Each);
-}
+/// Estimates, in front of a loop, how many iterations it and the loops inside it make.
+struct Workload {
+  Builder &B;
+  const ir::Block &Outermost;
+  /// Those of the vectors in question. A branch that walks over all of one is likely to be its
+  /// copy.
+  std::set<const ir::Op *> Lengths;
+
+  /// Absent if there is no telling.
+  Val of(const ir::Op &Each, bool IsInBranch = false) const {
+    const bool IsLoop = Each.is(Opcode::Loop);
+    if (Each.Callee || (Each.is(Opcode::Effect) && Each.has(ir::flag::Pinned)) ||
+        (IsLoop && (Each.Operands.empty() || Outermost.contains(*Each.Operands[0]))))
+      return {};
+    if (IsLoop && IsInBranch && Lengths.contains(Each.Operands[0]))
+      return B.real(0);
+    Val Total = B.real(IsLoop);
+    for (const ir::Block *Body : Each.Bodies)
+      for (const ir::Op *Part : Body->Ops) {
+        const Val Own = of(*Part, IsInBranch || Each.is(Opcode::If));
+        if (!Own)
+          return {};
+        Total = Own.Def == B.real(0).Def ? Total : B.add(Total, Own);
+      }
+    return IsLoop ? B.multiply(asDouble(B, {Each.Operands[0], Range::lengths()}), Total) : Total;
+  }
+};
 
 Val isWorthCopying(Builder &B, Val Elements, Val Iterations) {
   return B.lessEqual(
@@ -184,20 +193,19 @@ private:
   /// Comes after the copies, and so is lost at the price of one.
   void betOnCopies(const ir::Op &Loop) {
     CopiedInVain Copied;
+    Workload Work{B, *Loop.Bodies[0], {}};
     Val Elements = B.index(0);
     for (const auto &[Name, Form] : Phis)
       if (Form.CopiedAhead) {
         Copied.Names.push_back(Name);
+        Work.Lengths.insert(incomingValue(L, Name).Size.Length.Def);
         Elements = B.add(Elements, Form.CopiedAhead);
       }
-    if (Copied.Names.empty() || Copies == Copying::Ahead || Copies == Copying::AtStore)
-      return;
     const bool IsCounted = Copies == Copying::OnBet;
-    if (IsCounted && llvm::all_of(Copied.Names, [&](const Key &Name) {
-          return incomingValue(L, Name).Size.Length.Def == Count.Def;
-        }))
+    if (Copied.Names.empty() || (!IsCounted && Copies != Copying::AheadUnlessShared) ||
+        (IsCounted && Work.Lengths.size() == 1 && Work.Lengths.contains(Count.Def)))
       return;
-    const Val Iterations = IsCounted ? iterationsOf(B, Loop, *Loop.Bodies[0]) : B.real(0);
+    const Val Iterations = IsCounted ? Work.of(Loop) : B.real(0);
     if (Iterations && !L.bet(isWorthCopying(B, Elements, Iterations), copyBet()) && IsCounted)
       throw Copied;
   }

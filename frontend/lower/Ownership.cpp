@@ -37,6 +37,11 @@ Val offeredBuffer(Lowering &L, const Storage &Memory) {
   return L.bufferNumber(Source.Buffer);
 }
 
+Value withStorage(Lowering &L, Value V, Storage Memory) {
+  V.Data = inMemory(L.B, L.newStorage(std::move(Memory)), V.Tag, V.Size).Data;
+  return V;
+}
+
 Value adopt(Lowering &L, const Value &V, rcc_type Type) {
   const Storage &Memory = *V.Data->Store;
   Storage *Own =
@@ -131,9 +136,21 @@ Value borrow(Lowering &L, const Key &Name, const Value &V) {
   } else {
     Borrowed.Lenders = V.Data->Reads;
   }
-  Value Result = V;
-  Result.Data = inMemory(L.B, L.newStorage(std::move(Borrowed)), V.Tag, V.Size).Data;
-  return Result;
+  return withStorage(L, V, std::move(Borrowed));
+}
+
+Value borrowAsBefore(Lowering &L, const Key &Name, const Value &V, rcc_type Type,
+                     const Storage &Earlier) {
+  Builder &B = L.B;
+  Storage Memory = *V.Data->Store;
+  const Val IsAsBefore =
+      B.both(B.invert(B.either(Earlier.IsOwn, Memory.IsOwn)), B.equal(Memory.Data, Earlier.Data));
+  Memory.IsOwn = B.either(Memory.IsOwn, IsAsBefore);
+  const Value Own = makeWritable(L, Name, withStorage(L, V, Memory), Type, Sharing::CopySelf);
+  Memory = *Own.Data->Store;
+  Memory.IsOwn = B.invert(IsAsBefore);
+  Memory.Lenders = Earlier.Lenders;
+  return withStorage(L, V, std::move(Memory));
 }
 
 } // namespace rcc

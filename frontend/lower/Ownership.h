@@ -24,4 +24,9 @@ Value makeWritable(Lowering &L, const Key &Name, const Value &V, rcc_type Type, 
 /// `V`, which is all of a storage, as a storage of `Name`'s that has yet to be copied.
 Value borrow(Lowering &L, const Key &Name, const Value &V);
 
+/// For a `V` that is exclusive, and whose only lenders are `Earlier` and those of that. It becomes
+/// writable, unless it is still the memory that `Earlier` had borrowed.
+Value borrowAsBefore(Lowering &L, const Key &Name, const Value &V, rcc_type Type,
+                     const Storage &Earlier);
+
 } // namespace rcc

@@ -236,6 +236,9 @@ Value Phi::conformOwned(Lowering &L, const Key &Name, const Value &V) {
                                                                           : V.Data->Reads);
     if (Lasts && (Moves || !isAdoptable(L, Name, V) || mayKeepMemory(L, V)))
       return Moves ? V : borrow(L, Name, V);
+    if (IsEntered && Moves && V.Data->Store->IsOwn &&
+        std::ranges::includes(Reference->Reads, V.Data->Store->Lenders))
+      return borrowAsBefore(L, Name, V, widestType(), *Reference->Store);
   }
   Value Own = makeWritable(L, Name, V, widestType(), Sharing::CopySelf);
   if (carriesMemory() && !mayKeepMemory(L, Own))
