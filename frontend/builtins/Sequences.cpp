@@ -153,8 +153,11 @@ Value repeated(Lowering &L, const Value &X, Val Each, Val Times, Val Length) {
   Builder &B = L.B;
   const Val Own = X.Size.Length;
   Storage *Whole = allocate(L, X.widestType(), Length);
-  forEachIndex(L, Times, [&](Val Round) {
-    forEachIndex(L, Own, [&](Val Index) {
+  auto Repeat = [&](Val Count, llvm::function_ref<void(Val)> Body) { // Unrolled, it has many loops.
+    Count.is(1) ? Body(B.index(0)) : static_cast<void>(emitLoop(L, Count, Body));
+  };
+  Repeat(Times, [&](Val Round) {
+    Repeat(Own, [&](Val Index) {
       const Val Item = elementAt(B, X, linear(Index)), Run = B.cell(Index, Round, Own);
       forEachIndex(L, Each, [&](Val Copy) {
         storeElement(B, *Whole, Each.is(1) ? Run : B.cell(Copy, Run, Each), Item);
