@@ -104,13 +104,15 @@ bool isMissing(int Number) { return Number == RCC_NA_INT; }
 /// Orders by counting. False unless the numbers are whole, and span no more than there are of them.
 template <typename Number>
 bool orderByCounting(int *Order, std::span<const Number> Items, bool Decreasing) {
+  auto IsWhole = [](Number Each) {
+    return isMissing(Each) || (std::abs(Each) <= INT_MAX && static_cast<int>(Each) == Each);
+  };
+  if (!std::ranges::all_of(Items, IsWhole))
+    return false;
   int Least = INT_MAX, Most = -INT_MAX;
   for (Number Each : Items) {
-    if (isMissing(Each))
-      continue;
-    if (std::abs(Each) > INT_MAX || static_cast<int>(Each) != Each)
-      return false;
-    Least = std::min(Least, static_cast<int>(Each)), Most = std::max(Most, static_cast<int>(Each));
+    Least = std::min(Least, isMissing(Each) ? INT_MAX : static_cast<int>(Each));
+    Most = std::max(Most, isMissing(Each) ? -INT_MAX : static_cast<int>(Each));
   }
   const std::int64_t Span = std::int64_t{Most} - Least + 1;
   if (Span <= 0 || Span > std::ssize(Items))
@@ -119,10 +121,9 @@ bool orderByCounting(int *Order, std::span<const Number> Items, bool Decreasing)
   if (!Room.data())
     return false;
   const std::span Next(Room.data(), Span + 1);
+  const std::int64_t First = Decreasing ? Most : Least, Step = Decreasing ? -1 : 1;
   auto NextOf = [&](Number Each) -> int & {
-    return Next[isMissing(Each) ? Span
-                : Decreasing    ? Most - static_cast<int>(Each)
-                                : static_cast<int>(Each) - Least];
+    return Next[isMissing(Each) ? Span : (static_cast<int>(Each) - First) * Step];
   };
   std::ranges::fill(Next, 0);
   for (Number Each : Items)

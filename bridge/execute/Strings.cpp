@@ -161,8 +161,7 @@ rcc_index rcc_precedes(rcc_task *Task, rcc_reference A, rcc_reference B) {
 }
 
 void StringIndex::build(llvm::ArrayRef<SEXP> Strings) {
-  constexpr std::size_t MostReserved = 1U << 12U; // Most of a longer table may be duplicates.
-  ByAddress.reserve(std::min(Strings.size(), MostReserved));
+  ByAddress.reserve(Strings.size() / 2); // Growing costs more than the room that duplicates waste.
   int Position = 0;
   for (SEXP Each : Strings)
     if (++Position; isUnique(Each))
@@ -183,8 +182,8 @@ std::int64_t StringIndex::find(llvm::ArrayRef<SEXP> Strings, SEXP Wanted) {
   }
   if (!IsBuilt && !fits([&] { build(Strings); }))
     return -1;
-  if (isUnique(Wanted))
-    return ByAddress.lookup(Wanted);
+  if (const int Position = ByAddress.lookup(Wanted); Position != 0 || isUnique(Wanted))
+    return Position;
   return !HasForeign && isUtf8(Wanted) ? ByText.lookup(textOf(Wanted)) : -1;
 }
 
@@ -217,6 +216,8 @@ void rcc_bytes_of(unsigned char *Bytes, rcc_reference Text) {
 
 void rcc_code_points_of(int *Points, rcc_reference Text) {
   llvm::StringRef Whole = textOf(objectOf(Text));
+  if (isAscii(objectOf(Text)))
+    return static_cast<void>(llvm::copy(Whole.bytes(), Points));
   llvm::UTF32 Point = 0;
   for (const auto *Next = Whole.bytes_begin(); Next != Whole.bytes_end();
        *Points++ = static_cast<int>(Point))
