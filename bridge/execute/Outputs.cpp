@@ -165,9 +165,9 @@ SEXP OutputReader::handOver(Buffer &Source, const Output &Layout) const {
   if (!MayHandOver || !Vector || Source.Exported.IsHandedOver ||
       atomicTypeOf(Vector) != Slot.type || !isVerbatim(Layout, Slot))
     return nullptr;
-  if (XLENGTH(Vector) != Slot.length &&
-      !(Layout.IsWhole && !Layout.hasAttributes() && isWorthKeeping(Source, Slot.length) &&
-        !hasAttributes(Vector) && tryResize(Vector, Slot.length)))
+  const bool MayResize = Layout.IsWhole && !Layout.hasAttributes() && !hasAttributes(Vector) &&
+                         isWorthKeeping(Source, Slot.length);
+  if (MayResize ? !tryResize(Vector, Slot.length) : XLENGTH(Vector) != Slot.length)
     return nullptr;
   dress(Vector, Layout);
   Source.Exported = {.IsHandedOver = true};

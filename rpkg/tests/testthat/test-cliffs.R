@@ -89,7 +89,9 @@ test_that("a callee appends without a copy, and an exit takes that back", {
     list(total, stack)
   }
   expect_same(f, list(wave(100L)))
-  expect_identical(count_in(c_code_of(f, wave(100L)) |> suppressWarnings(), "rcc_grow("), 0L)
+  code <- suppressWarnings(c_code_of(f, wave(100L)))
+  expect_gt(count_in(code, "rcc_grow_aside("), 0L)
+  expect_lte(count_in(code, "rcc_reserve("), 1L)
   local_failing_guards(30L)
   expect_same(f, list(wave(100L)))
 })
@@ -149,32 +151,36 @@ test_that("strings that are appended in place survive the collector", {
 
 # ---- Copies
 
-test_that("a store that never happens makes no copy", {
+# `code` stores into `x` only where that is negative, or if `n` is more than 5.
+expect_no_copy <- function(code) {
   x <- abs(wave(50000L))
+  f <- as.function(c(formals(function(x, n) NULL), call("{", substitute(code), quote(x))),
+                   parent.frame())
+  g <- jit(f, strict = TRUE)
+  for (k in 1:2) g(x, 5)
+  expect_identical(address(g(x, 5)), address(x), label = deparse1(substitute(code)))
+  expect_identical(slow_parts(g), character())
+  expect_fast(f, list(x, 5), list(-x, 5), list(-x, 40), list(wave(50L), 7))
+}
+
+test_that("a store that never happens makes no copy", {
+  expect_no_copy(if (x[1] < 0) x[1] <- 0)
+  expect_no_copy(for (i in seq_len(n)) if (x[i] < 0) x[i] <- 0)
+  expect_no_copy(for (i in seq_len(n - 5)) x[i] <- 0)
+})
+
+test_that("nor does one in a nest of loops", {
+  expect_no_copy(for (j in seq_len(n)) for (i in seq_len(n)) if (x[i + j] < 0) x[i] <- 0)
+})
+
+test_that("nor does one in a loop that may end at once, or in a callee", {
   clamp <- function(v, i) {
     if (v[i] < 0) v[i] <- 0
     v
   }
-  for (code in alist(
-    if (x[1] < 0) x[1] <- 0,
-    for (i in seq_len(n)) if (x[i] < 0) x[i] <- 0,
-    for (j in seq_len(n)) for (i in seq_len(n)) if (x[i + j] < 0) x[i] <- 0,
-    for (i in seq_len(n - 5)) x[i] <- 0,
-    for (i in seq_along(x)) if (x[i] >= 0) break else x[i] <- 0,
-    while (x[n] < 0) x[n] <- 0,
-    for (i in seq_len(n)) x <- clamp(x, i)
-  )) {
-    f <- function(x, n) NULL
-    body(f) <- bquote({
-      .(code)
-      x
-    })
-    g <- jit(f, strict = TRUE)
-    for (k in 1:2) g(x, 5)
-    expect_identical(address(g(x, 5)), address(x), label = deparse1(code))
-    expect_identical(slow_parts(g), character())
-    expect_fast(f, list(x, 5), list(-x, 5), list(-x, 40), list(wave(50L), 7))
-  }
+  expect_no_copy(for (i in seq_along(x)) if (x[i] >= 0) break else x[i] <- 0)
+  expect_no_copy(while (x[n] < 0) x[n] <- 0)
+  expect_no_copy(for (i in seq_len(n)) x <- clamp(x, i))
 })
 
 test_that("a loop that has once been too short for its copy keeps its threads", {
@@ -301,7 +307,9 @@ test_that("a store into one of the variables that share a vector leaves the othe
 test_that("any(), all(), anyNA() and identical() find an element wherever it is", {
   n <- 6000L
   at <- c(1L, 256L, 257L, 1280L, 1281L, 5376L, 5377L, n)
-  flags <- function(rest, ...) lapply(at, function(k) list(replace(rep(rest, n), c(k, 300L), c(...))))
+  flags <- function(rest, ...) {
+    lapply(at, function(k) list(replace(rep(rest, n), c(k, 300L), c(...))))
+  }
   f <- function(x) list(any(x), all(x), any(x, na.rm = TRUE), all(x, na.rm = TRUE), anyNA(x))
   on_each(expect_fast, f, c(
     flags(FALSE, TRUE, FALSE), flags(FALSE, TRUE, NA), flags(FALSE, NA, FALSE),
