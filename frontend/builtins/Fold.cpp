@@ -103,10 +103,11 @@ Tuple fold(Lowering &L, const Value &X, const Fold &How) {
 }
 
 // It goes over blocks, each a plain fold that can have lanes and threads. They grow, so that they
-// are few, and yet no more than a few times as many elements are read as were needed.
+// are few, and yet the elements that are read are a bounded multiple of those that were needed. The
+// last has most of them, or else none might be worth starting threads for.
 Tuple foldUntil(Lowering &L, const Value &X, const Fold &How,
                 llvm::function_ref<Val(const Tuple &)> IsSettled) {
-  constexpr std::int64_t FirstBlock = 256, Growth = 4;
+  constexpr std::int64_t FirstBlock = 256, Growth = 4, LastGrowth = 16;
   Builder &B = L.B;
   const Val Length = X.Size.Length;
   // R computes every element first, and any of them may warn.
@@ -118,7 +119,9 @@ Tuple foldUntil(Lowering &L, const Value &X, const Fold &How,
   B.write(Done, B.index(0));
   repeatUntil(L, [&] {
     const Val Start = B.read(Done, Range::lengths());
-    const Val End = B.min(Length, B.add(B.multiply(B.index(Growth), Start), FirstBlock));
+    const Val IsLast =
+        B.lessEqual(Length, B.add(B.multiply(B.index(LastGrowth), Start), FirstBlock));
+    const Val End = B.select(IsLast, Length, B.add(B.multiply(B.index(Growth), Start), FirstBlock));
     Accumulators Block(B, How);
     ir::LoopFacts &Loop =
         emitLoop(L, B.narrow(B.subtract(End, Start), Range::lengths()), [&](Val Offset) {

@@ -305,7 +305,7 @@ test_that("a store into one of the variables that share a vector leaves the othe
 # ---- Stopping early
 
 test_that("any(), all(), anyNA() and identical() find an element wherever it is", {
-  n <- 6000L
+  n <- 30000L
   at <- c(1L, 256L, 257L, 1280L, 1281L, 5376L, 5377L, n)
   flags <- function(rest, ...) {
     lapply(at, function(k) list(replace(rep(rest, n), c(k, 300L), c(...))))
