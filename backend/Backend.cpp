@@ -16,6 +16,7 @@
 #include "backend/opencl/WriteOpenCL.h"
 #include "backend/slicer/Slicer.h"
 #include "metadata/DeviceProgram.h"
+#include "metadata/SourceModule.h"
 #include "pragmas/Diagnostics.h"
 
 #include "clang/AST/ASTContext.h"
@@ -87,6 +88,8 @@ public:
     writeExports(Made.Records, *Module);
     if (Options.IncludesDeviceCode && !Kernels.empty())
       writeDeviceProgram(Program, *Module);
+    if (Options.Output == OutputKind::Bitcode)
+      keepOnlySource(Module, Made.Records);
     if (llvm::Error Failure = optimizeAndEmit(*Module, Options, Made.Output))
       diag::report(Compiler.getDiagnostics(), {}, diag::EmitFailed)
           << llvm::toString(std::move(Failure));

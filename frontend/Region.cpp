@@ -2,6 +2,7 @@
 #include "frontend/interface/Region.h"
 
 #include "frontend/emit/PrintRegion.h"
+#include "frontend/lower/Estimate.h"
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Phi.h"
@@ -39,6 +40,7 @@ void withIR(Program &Whole, const Point &Start, Observer &Values, const RegionOp
   lowerRegion(L);
   L.settleBuffers();
   RegionIR IR{Result, Code, L.B, Options, Start, Whole.isExposed()};
+  Result.Outlook = estimateProspect(Result, *Code.Body, Start);
   runPasses(IR, pipeline(), Switches);
   Finish(IR);
 }
@@ -51,13 +53,15 @@ std::string replay(Program &Whole, const Point &Start, Observer &Seen, const Reg
   return Text;
 }
 
-/// A region is worth compiling if it has a loop; or, from the function's entry, if it can do
-/// anything at all that the general version would otherwise have to.
-bool isWorthCompiling(const Region &Result, ir::Block &Body, bool IsEntry) {
+/// A region is worth compiling if it has a loop, or does without the one that it starts in; or,
+/// from the function's entry, if it can do anything at all that R would otherwise have to.
+bool isWorthCompiling(const Region &Result, ir::Block &Body, bool IsEntry, bool IsAtHead) {
   return ir::any(Body, [&](const ir::Op &Each) {
     if (Each.Callee || (Each.Facts && Each.Facts->Repeats))
       return true;
-    return IsEntry && Each.isGuard() && Result.Guards[Each.GuardNumber].Then != Guard::Deoptimise;
+    const Guard::Action Then =
+        Each.isGuard() ? Result.Guards[Each.GuardNumber].Then : Guard::Deoptimise;
+    return IsEntry ? Then != Guard::Deoptimise : IsAtHead && Then == Guard::Proceed;
   });
 }
 
@@ -111,8 +115,7 @@ bool onlyForces(const Region &Result, const ir::Block &Body, const Point &Start)
          Result.Exits[Way.Exit].Variables.empty();
 }
 
-} // namespace
-
+/// A region that leaves everything to R.
 Region declinedRegion(const Point &Start, std::vector<Input> Inputs, std::string Reason) {
   return {.Is = Region::Immediate,
           .Inputs = std::move(Inputs),
@@ -120,13 +123,16 @@ Region declinedRegion(const Point &Start, std::vector<Input> Inputs, std::string
           .Guards = {{.Statement = &Start, .At = Start.At, .Reason = std::move(Reason)}}};
 }
 
+} // namespace
+
 Region regionLeftToR(const Point &Start, std::vector<Input> Inputs, std::string Reason) {
   Region Declined = declinedRegion(Start, std::move(Inputs), std::move(Reason));
   Declined.IsLeftToR = true;
   return Declined;
 }
 
-Region buildRegion(Program &Whole, const Point &Start, Observer &Values, RegionOptions Options) {
+std::optional<Region> buildRegion(Program &Whole, const Point &Start, Observer &Values,
+                                  RegionOptions Options) {
   const PassSwitches Switches = PassSwitches::fromEnvironment();
   Region Result;
   try {
@@ -140,7 +146,8 @@ Region buildRegion(Program &Whole, const Point &Start, Observer &Values, RegionO
         Result = declinedRegion(Start, Result.Inputs,
                                 "reads only a little of `" + Lazy->Where.Name +
                                     "`, whose elements R computes on demand");
-      } else if (isWorthCompiling(Result, Body, Start.Number == 0 && !Whole.isOpen()) ||
+      } else if (isWorthCompiling(Result, Body, Start.Number == 0 && !Whole.isOpen(),
+                                  Start.Is == Point::LoopHead) ||
                  guesses(Result, Options)) {
         printRegion(IR.Code, Options, Result);
       } else {
@@ -148,6 +155,7 @@ Region buildRegion(Program &Whole, const Point &Start, Observer &Values, RegionO
       }
     });
     Seen.Host = nullptr;
+    Options.Deadline = RegionOptions().Deadline;
     if (Result.Is == Region::Compiled)
       Result.PrintIR = [&Whole, &Start, Seen = std::move(Seen), Options = std::move(Options),
                         Disabled = Switches.Disabled]() mutable {
@@ -160,9 +168,9 @@ Region buildRegion(Program &Whole, const Point &Start, Observer &Values, RegionO
       return buildRegion(Whole, Start, Values, std::move(Options));
     return declinedRegion(Start, std::move(Result.Inputs), "keeps a value that has names");
   } catch (const TooLarge &) {
-    Result = declinedRegion(Start, std::move(Result.Inputs), "is too large for a fast version");
-    Result.WasTooLarge = true;
-    return Result;
+    return declinedRegion(Start, std::move(Result.Inputs), "is too large for a fast version");
+  } catch (const RegionOptions::OverBudget &) {
+    return std::nullopt;
   } catch (const std::exception &Fault) {
     return regionLeftToR(Start, std::move(Result.Inputs),
                          std::string(CompilerFault) + Fault.what());

@@ -1,5 +1,6 @@
 #include "metadata/ModuleReader.h"
 
+#include "metadata/SourceModule.h"
 #include "metadata/Wrapper.h"
 #include "support/Rehearse.h"
 
@@ -69,6 +70,7 @@ Expected<ParsedModule> readModule(MemoryBufferRef File, LLVMContext &Context) {
     return createStringError("the module has no checksum: it is not as rcc wrote it");
   if (verifyModule(**Parsed))
     return createStringError("damaged module: its IR is not valid");
+  keepOnlySource(*Parsed, *Records); // Earlier releases stored code too.
   ParsedModule Result{std::move(*Parsed), std::move(*Records)};
   if (IsWrapped)
     Result.OptimizationLevel = std::min<unsigned>(Header.OptimizationLevel, 3);

@@ -73,9 +73,8 @@ constexpr Builtin LibraryTypes[] = {
     whole<std::int64_t>("int64_t"), whole<std::uint64_t>("uint64_t"),
 };
 
-constexpr StringLiteral RuntimeTypes[] = {"rcc_slot",    "rcc_frame", "rcc_object",  "rcc_task",
-                                          "rcc_undo",    "rcc_cell",  "rcc_reducer", "rcc_expanded",
-                                          "rcc_context", "DllInfo"};
+constexpr StringLiteral RuntimeTypes[] = {"rcc_slot",    "rcc_task",     "rcc_undo",    "rcc_cell",
+                                          "rcc_reducer", "rcc_expanded", "rcc_context", "DllInfo"};
 
 bool continuesWord(char Next) {
   return isAlnum(Next) || Next == '_' || Next == '$' || !isASCII(Next);

@@ -42,7 +42,6 @@ constexpr Setting Settings[] = {
     {"r_source", "\"text\"", true},
     {"r_comment", "\"text\"", false},
     {"r_function", "\"text\"", false},
-    {"r_region", "\"text\"", false},
 };
 
 class Handler : public PragmaHandler {

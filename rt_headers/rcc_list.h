@@ -39,12 +39,3 @@ RCC_EXTERN rcc_reference rcc_box(rcc_task *task, rcc_index number, const rcc_slo
 /// `list[[index + 1]] <- item`, for an input that is a variable. False if nothing has been done.
 RCC_EXTERN rcc_bool rcc_put_item(rcc_task *task, rcc_index input, rcc_index index,
                                  rcc_reference item);
-
-// ---- For code that earlier releases compiled from R. The last always leaves the store to R.
-
-RCC_EXTERN rcc_index rcc_list_length(rcc_task *task, rcc_index input);
-RCC_EXTERN rcc_index rcc_item_length(rcc_task *task, rcc_index input, rcc_index index,
-                                     rcc_type type);
-RCC_EXTERN void *rcc_item_data(rcc_task *task, rcc_index input, rcc_index index);
-RCC_EXTERN rcc_bool rcc_set_item(rcc_task *task, rcc_index input, rcc_index index, rcc_type type,
-                                 const void *data, rcc_index length, rcc_index rows);

@@ -9,12 +9,12 @@
 
 namespace rcc {
 
-int failurePeriod() {
-  const llvm::StringRef Text = std::getenv("RCC_FAIL_GUARDS");
-  int Period = 0;
-  if (!Text.empty() && (Text.getAsInteger(10, Period) || Period < 0))
-    throw std::invalid_argument("RCC_FAIL_GUARDS is `" + Text.str() + "`, not a whole number");
-  return Period;
+int testSwitch(const char *Name) {
+  const llvm::StringRef Text = std::getenv(Name);
+  int Number = 0;
+  if (!Text.empty() && (Text.getAsInteger(10, Number) || Number < 0))
+    throw std::invalid_argument(Name + (" is `" + Text.str()) + "`, not a whole number");
+  return Number;
 }
 
 bool RandomFailures::strikes(std::int64_t Guard, std::int64_t Period) {

@@ -9,14 +9,16 @@
 
 namespace rcc {
 
-/// The value of RCC_FAIL_GUARDS, or 0.
-int failurePeriod();
+/// The whole number in an environment variable that tests set, or 0.
+int testSwitch(const char *Name);
 
 /// Of one version.
 class RandomFailures {
 public:
   /// A callback counts as the guard `-1 - its number`.
   bool strikes(std::int64_t Guard, std::int64_t Period);
+
+  int Period = 0; ///< As in RegionOptions.
 
 private:
   std::map<std::int64_t, std::int64_t> Tries;

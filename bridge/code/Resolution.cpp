@@ -5,6 +5,7 @@
 #include "bridge/code/Session.h"
 #include "bridge/r/Lookup.h"
 #include "bridge/r/Reader.h"
+#include "bridge/r/Saved.h"
 #include "frontend/syntax/Builtin.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -71,8 +72,7 @@ FoundFunction Resolution::resolve(int Scope, const std::string &Name) {
     if (Found && Found != R_UnboundValue && !Package)
       Renamed = rowOf(Found);
   });
-  bool IsClosure =
-      Found && !Package && !Renamed && TYPEOF(Found) == CLOSXP && !servesItsCaller(Found);
+  bool IsClosure = Found && !Package && !Renamed && TYPEOF(Found) == CLOSXP;
   auto Home = IsClosure ? llvm::find(Known, environmentOf(Found)) - Known.begin() : 0;
   if (!IsClosure || std::cmp_equal(Home, MostScopes)) {
     if (Found)
@@ -88,7 +88,7 @@ FoundFunction Resolution::resolve(int Scope, const std::string &Name) {
   bool IsNew = std::cmp_equal(Home, Known.size());
   if (IsNew)
     Known.push_back(environmentOf(Found));
-  SEXP Code = Owner.codeOf(Found);
+  SEXP Code = Owner.codeOf(formalsOf(Found), sourceBodyOf(Found));
   Probes.push_back({Probe::Closure, Scope, Symbol, Code, static_cast<int>(Home), IsNew});
   return {FoundFunction::Closure, "", "", Code, static_cast<int>(Home)};
 }
@@ -135,18 +135,12 @@ const std::vector<std::string> &Resolution::formalsInR(const Builtin &Row) {
 
 Handle Resolution::declaration(const std::string &Name) {
   SEXP Found = nullptr;
-  callR([&] {
-    SEXP Declared = Owner.Options.Callbacks, Names = Rf_getAttrib(Declared, R_NamesSymbol);
-    for (R_xlen_t I = 0; I < Rf_xlength(Names); ++I)
-      if (Name == Rf_translateChar(STRING_ELT(Names, I)))
-        Found = VECTOR_ELT(Declared, I);
-  });
+  callR([&] { Found = Owner.Options.declaration(Name); });
   return Found;
 }
 
 Routine Resolution::findRoutine(Node &Call) {
-  std::unique_ptr<DirectCall> Found =
-      DirectCall::find(Owner, Call, FirstFrame ? FirstFrame : Known[0]);
+  std::unique_ptr<DirectCall> Found = DirectCall::find(Owner, Call, FirstFrame);
   if (!Found)
     return {};
   const DirectCall &Kept = *Routines.emplace_back(std::move(Found));

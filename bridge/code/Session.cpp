@@ -1,18 +1,23 @@
 #include "bridge/code/Session.h"
 
-#include "bridge/compiler/Compiler.h"
 #include "bridge/r/Lookup.h"
-#include "bridge/r/Reader.h"
-#include "frontend/syntax/Worth.h"
 #include "runtime/offload/Offload.h"
 
 namespace rcc {
 namespace {
 
 /// Each redefinition of a callee leaves an old compiled form behind. This many are tolerated.
-constexpr std::size_t MostSuperseded = 32;
+constexpr std::size_t MostForms = 32;
 
 } // namespace
+
+SEXP Settings::declaration(std::string_view Name) const {
+  SEXP Names = Rf_getAttrib(Callbacks, R_NamesSymbol);
+  for (R_xlen_t I = 0; I < Rf_xlength(Names); ++I)
+    if (Name == Rf_translateChar(STRING_ELT(Names, I)))
+      return VECTOR_ELT(Callbacks, I);
+  return nullptr;
+}
 
 Version::Version(Region Made, const Resolution &Names)
     : Plan(std::move(Made)), Failures(Plan.Guards.size()), CalledBack(Plan.Callbacks.size()) {
@@ -25,107 +30,77 @@ Version::Version(Region Made, const Resolution &Names)
   }
 }
 
-void Version::attach(std::shared_ptr<LoadedModule> Code, std::size_t Position) {
+void Version::attach(std::unique_ptr<LoadedModule> Code) {
   Module = std::move(Code);
-  Run = reinterpret_cast<decltype(Run)>(Module->Functions.at(Position));
+  Run = reinterpret_cast<decltype(Run)>(Module->Functions.at(0));
 }
 
-CompiledFunction::CompiledFunction(Session &Owner, SEXP Code, Program::Kind Mode, SEXP Environment,
-                                   SEXP Frame)
-    : Owner(Owner), Source(Code), Names(Owner, Environment, Frame), Whole(Names, Code, Mode),
-      Versions(function().Points.size()), Results(function().Nodes.size()),
-      WasTakenWhole(Results.size()), RanGeneral(function().Points.size()) {
-  if (!Whole.refusal() && Mode == Program::Closed)
-    WhyNotWhole = whyNotWhole(function());
-  for (SEXP *Table : {&Calls, &ByteCode}) {
-    callR([&] { *Table = Rf_allocVector(VECSXP, std::ssize(function().Nodes)); });
-    Owner.keep(*Table);
-  }
-  callR([&] { Pointer = R_MakeExternalPtr(this, R_NilValue, Owner.Handle); });
-  Owner.keep(Pointer);
+bool Version::usesDevice(const Settings &Options) const {
+  return Options.Device && llvm::any_of(Plan.Sites, [](const ReportedLoop &Each) {
+           return !Each.KernelNames.empty();
+         });
 }
 
-CompiledFunction::~CompiledFunction() { R_ClearExternalPtr(Pointer); }
+CompiledFunction::CompiledFunction(Session &Owner, Program::Kind Mode, SEXP Environment, SEXP Frame)
+    : Owner(Owner), Names(Owner, Environment, Frame),
+      Whole(Names, Owner.codeOf(Owner.Formals, Owner.Source), Mode),
+      Versions(function().Points.size()), Results(function().Nodes.size()) {}
 
 SEXP Session::keep(SEXP Object) {
   callR([&] { SETCDR(Kept, Rf_cons(Object, CDR(Kept))); });
   return Object;
 }
 
-SEXP Session::codeOf(SEXP Closure) {
-  SEXP Formals = formalsOf(Closure), Body = sourceBodyOf(Closure);
-  if (auto Known = Codes.find({Formals, Body}); Known != Codes.end())
+SEXP Session::codeOf(SEXP TheirFormals, SEXP TheirBody) {
+  if (auto Known = Codes.find({TheirFormals, TheirBody}); Known != Codes.end())
     return Known->second;
   SEXP Code = nullptr;
   callR([&] {
     for (const auto &[Parts, Known] : Codes) // The same text may have been parsed again.
-      if (!Code && isSameCode(Parts.second, Body) && isSameCode(Parts.first, Formals))
+      if (!Code && isSameCode(Parts.second, TheirBody) && isSameCode(Parts.first, TheirFormals))
         Code = Known;
   });
   if (Code)
     return Code;
-  callR([&] { Code = Rf_cons(Formals, Body); });
-  return Codes[{Formals, Body}] = keep(Code);
+  callR([&] { Code = Rf_cons(TheirFormals, TheirBody); });
+  return Codes[{TheirFormals, TheirBody}] = keep(Code);
 }
 
-CompiledFunction &Session::resolve(SEXP Code, Program::Kind Mode, Scopes &Found, SEXP Frame) {
-  auto [First, Last] = Functions.equal_range({Code, Mode});
+CompiledFunction *Session::find(Program::Kind Mode, Scopes &Found, SEXP Frame) {
   CompiledFunction *Match = nullptr;
-  callR([&, First = First, Last = Last] {
-    for (auto Each = Last; Each != First && !Match;)
-      if (CompiledFunction *Newest = (--Each)->second.get(); Newest->Names.stillHolds(Found, Frame))
-        Match = Newest;
+  callR([&] {
+    for (std::size_t Next = Functions.size(); Next > 0 && !Match; --Next)
+      if (CompiledFunction &Each = *Functions[Next - 1];
+          Each.Whole.kind() == Mode && Each.Names.stillHolds(Found, Frame))
+        Match = &Each;
   });
-  if (Match)
-    return *Match;
-  Superseded += First != Last;
-  requireStackToCompile();
-  Match = Functions
-              .emplace(std::pair(Code, Mode),
-                       std::make_unique<CompiledFunction>(*this, Code, Mode, Found[0], Frame))
-              ->second.get();
-  callR([&] { Match->Names.stillHolds(Found, Frame); });
-  return *Match;
+  return Match;
 }
+
+CompiledFunction &Session::resolve(Program::Kind Mode, Scopes &Found, SEXP Frame) {
+  requireStackToCompile();
+  auto New = std::make_unique<CompiledFunction>(*this, Mode, Found[0], Frame);
+  CompiledFunction &Made = *Functions.emplace_back(std::move(New));
+  callR([&] { Made.Names.stillHolds(Found, Frame); });
+  return Made;
+}
+
+bool Session::mayResolveAgain() const { return Functions.size() <= 2 * MostForms; }
 
 void Session::beginCall() {
   static unsigned Calls = 0; // Of all sessions, so that theirs can be put in order.
   Call = ++Calls;
-  Root = nullptr;
-  Anchor = nullptr;
-  Interpreted.reset();
   IsTurnedOff = false;
-  FunctionsRun.clear();
   VersionsRun.clear();
-  if (Superseded > MostSuperseded) {
-    Regions.clear();
+  if (Functions.size() > MostForms && Uses == 0) {
+    Refusals.clear();
     Functions.clear();
     Codes.clear();
     SETCDR(Kept, R_NilValue);
-    Superseded = 0;
   }
 }
 
-bool Session::mayResolveAgain() const { return Superseded <= 2 * MostSuperseded; }
-
-RegionRecord &Session::region(int Number) {
-  RegionRecord &Record = Regions[Number];
-  if (std::exchange(Record.Call, Call) != Call) {
-    Record.IsRefused = false;
-    Record.Entered = nullptr;
-  }
-  return Record;
-}
-
-void Session::record(CompiledFunction &Function) {
-  if (std::exchange(Function.Call, Call) == Call)
-    return;
-  Function.RanGeneral.assign(Function.RanGeneral.size(), false);
-  Function.Anchor = Root && Function.Source == Root->Source ? nullptr : Anchor;
-  FunctionsRun.push_back(&Function);
-}
-
-void Session::record(CompiledFunction &Function, const std::shared_ptr<Version> &Ran) {
+void Session::record(const CompiledFunction &Function, const std::shared_ptr<Version> &Ran) {
   if (std::exchange(Ran->Call, Call) == Call)
     return;
   Ran->Reached.assign(Ran->Plan.Sites.size(), 0);

@@ -5,6 +5,7 @@
 #include "runtime/offload/Offload.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Path.h"
 
 #include <R_ext/Utils.h>
@@ -74,27 +75,61 @@ Cache diskCache() {
   return {Directory, static_cast<std::uint64_t>(Limit)};
 }
 
-/// Links the machine code that `Asked` asks for, which may have been made earlier.
-Expected<std::unique_ptr<LoadedModule>> loadCached(const Request &Asked) {
-  const Cache Disk = diskCache();
-  const std::string Key = Cache::keyOf({CompilerIdentity, Asked.toBytes()});
-  std::optional<std::string> Bytes = Disk.find(Key);
-  std::optional<service::Job> Work;
-  if (!Bytes)
+Build *InBackground = nullptr;
+
+} // namespace
+
+Build::Build(Request Wanted)
+    : Asked(std::move(Wanted)), Disk(diskCache()),
+      Key(Cache::keyOf({CompilerIdentity, Asked.toBytes()})), Bytes(Disk.find(Key)) {}
+
+Build::~Build() {
+  if (InBackground == this)
+    InBackground = nullptr;
+  if (Failure)
+    consumeError(std::move(*Failure));
+}
+
+void Build::start() {
+  if (!Work && !Bytes && !Failure)
     Work.emplace(installedCompiler(), Asked);
+}
+
+bool Build::poll(std::chrono::milliseconds Patience) {
+  if (Work && Work->poll(Patience)) {
+    if (Error Why = outputOf(Work->take()).moveInto(Bytes))
+      Failure = std::move(Why);
+    else
+      Disk.store(Key, *Bytes);
+    Work.reset();
+  }
+  return Bytes || Failure;
+}
+
+bool Build::advance(bool MayStart) {
+  if (InBackground && (InBackground->poll({}) || !InBackground->Work))
+    InBackground = nullptr;
+  if (!InBackground && MayStart) {
+    start();
+    InBackground = this;
+  }
+  return poll({});
+}
+
+Expected<std::unique_ptr<LoadedModule>> Build::finish() {
+  start();
   Expected<Loader &> JIT = processLoader(); // The first is made while the compiler starts.
   if (!JIT)
     return JIT.takeError();
-  if (Work) {
-    if (Error Failure = outputOf(wait(*Work)).moveInto(Bytes))
-      return Failure;
-    Disk.store(Key, *Bytes);
-  }
+  // An interrupt cancels the work.
+  auto Cancel = scope_exit([&] { Work.reset(); });
+  for (; !poll(CheckInterval); start())
+    callR(R_CheckUserInterrupt);
+  if (Failure)
+    return std::move(*std::exchange(Failure, std::nullopt));
   std::optional<MachineCode> Code = MachineCode::fromBytes(*Bytes);
   return Code ? JIT->link(std::move(*Code)) : createStringError("its machine code is unreadable");
 }
-
-} // namespace
 
 void provideSymbols(HostSymbols Symbols) { Provided = std::move(Symbols); }
 
@@ -105,12 +140,8 @@ Expected<Reply> askCompiler(Request Asked) {
 
 Expected<std::unique_ptr<LoadedModule>> loadBitcode(StringRef Bitcode, bool ForDevice) {
   requireStackToCompile();
-  return loadCached(
-      {.Wanted = Request::CompileBitcode, .Text = Bitcode.str(), .ForDevice = ForDevice});
-}
-
-Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source, bool ForDevice) {
-  return loadCached({Request::CompileRegion, Source, ForDevice});
+  return Build({.Wanted = Request::CompileBitcode, .Text = Bitcode.str(), .ForDevice = ForDevice})
+      .finish();
 }
 
 std::optional<std::size_t> findRegionImport(const LoadedModule &Code) {

@@ -5,6 +5,7 @@
 // no reply, and the next request then tries again. Any other is about the code or the compiler.
 #pragma once
 
+#include "runtime/Cache.h"
 #include "runtime/Loader.h"
 #include "service/Job.h"
 
@@ -24,16 +25,43 @@ void provideSymbols(HostSymbols Symbols);
 
 llvm::Expected<service::Reply> askCompiler(service::Request Asked);
 
-// Both of these use the disk cache, and start no process for what they find there.
+/// Machine code on its way, from the disk cache or else from the compiler.
+class Build {
+public:
+  explicit Build(service::Request Asked);
+  /// Of a region's C.
+  Build(const std::string &Source, bool ForDevice)
+      : Build({service::Request::CompileRegion, Source, ForDevice}) {}
+  ~Build();
+  Build(const Build &) = delete;
+  Build &operator=(const Build &) = delete;
+
+  /// Never waits. True if finish() would not either. Only one build works in the background at a
+  /// time, and this one only begins to if it `MayStart`.
+  bool advance(bool MayStart);
+  /// Links it.
+  llvm::Expected<std::unique_ptr<LoadedModule>> finish();
+
+private:
+  void start();
+  /// Takes the compiler's reply, if that comes within `Patience`.
+  bool poll(std::chrono::milliseconds Patience);
+
+  const service::Request Asked;
+  const Cache Disk;
+  const std::string Key;
+  std::optional<std::string> Bytes;
+  std::optional<service::Job> Work;
+  std::optional<llvm::Error> Failure;
+};
+
 llvm::Expected<std::unique_ptr<LoadedModule>> loadBitcode(llvm::StringRef Bitcode, bool ForDevice);
-llvm::Expected<std::unique_ptr<LoadedModule>> compileAndLoad(const std::string &Source,
-                                                             bool ForDevice = false);
 /// The position of an import that is `ForRegions`.
 std::optional<std::size_t> findRegionImport(const LoadedModule &Code);
 /// For code that was loaded `ForDevice`. The programs that are built for it use the disk cache too.
 std::shared_ptr<DeviceModule> deviceSideOf(const LoadedModule &Code, const Target &Where);
 
-/// What compileAndLoad() makes: "llvm", "asm" or "opencl"; or else "ptx".
+/// What a region is compiled to: "llvm", "asm" or "opencl"; or else "ptx".
 llvm::Expected<std::string> compileToText(const std::string &Source, llvm::StringRef Kind);
 
 /// Raises R's own error if the C stack is too nearly full for the front end or the linker.

@@ -1,6 +1,7 @@
 #include "bridge/devices/DeviceArrays.h"
 
 #include "bridge/devices/Devices.h"
+#include "bridge/r/Gate.h"
 #include "bridge/r/Lookup.h"
 #include "bridge/r/Objects.h"
 
@@ -42,6 +43,7 @@ SEXP newArray(SEXP Values, SEXP Id) {
                                {device::Device::named(modules::stringAt(Id, 0)), Data, Bytes}};
                          }));
     ++LiveArrays;
+    AreShortcutsClosed = true; // Any call may now have an argument to unwrap.
     return R_NilValue;
   });
   UNPROTECT(2);

@@ -17,12 +17,10 @@
 namespace rcc {
 namespace {
 
-/// Only the first few callbacks are timed: reading the clock costs as much as all the rest.
-constexpr std::int64_t MostTimed = 8;
-/// What an iteration with a callback is taken to gain, at least.
-constexpr std::chrono::nanoseconds LeastGain{4};
-/// Copying this many elements for each callback, or a vector this many times, is tolerated.
-constexpr std::int64_t ElementsTolerated = 256, CopiesTolerated = 4;
+/// Reading the clock costs as much as all the rest of a callback.
+constexpr std::int64_t CallbacksPerCheck = 32;
+/// Copying a vector this many times is no sign that each iteration will.
+constexpr std::int64_t FirstCopies = 4;
 
 /// But for the length and the number of rows.
 bool hasSameAttributes(const Output &A, const Output &B) {
@@ -43,7 +41,7 @@ std::int64_t countElements(const Output &Layout, const rcc_slot *Slots) {
 
 Callbacks::Callbacks(NativeRun &Run, Version &Code, const OutputReader &Reader)
     : Run(Run), Code(Code), Relied(Code.Relied.value()), Reader(Reader),
-      Sites(Code.Plan.Callbacks.size()) {
+      Sites(Code.Plan.Callbacks.size()), ByteCode(Reader.Frame.Code->function().Nodes.size()) {
   this->Reader.Memory = nullptr;
   Variables.reserve(Relied.Variables.size());
   for (const Dependencies::Variable &Each : Relied.Variables) {
@@ -123,7 +121,7 @@ void Callbacks::show(Variable &Target, const Place &Where, const Output &Layout)
     std::int64_t Length =
         Value == Target.Watched.value() || ALTREP(Value) ? 0 : countElements(Layout, Reader.Slots);
     Copied += Length;
-    IsWasteful |= Copied > ElementsTolerated * Count + CopiesTolerated * Length && Length > 0;
+    Longest = std::max(Longest, Length);
   }
   if (Value != Target.Watched.value()) {
     PROTECT(Value);
@@ -134,12 +132,8 @@ void Callbacks::show(Variable &Target, const Place &Where, const Output &Layout)
 }
 
 SEXP Callbacks::byteCodeOf(const Node &N) {
-  const CompiledFunction &Function = *Reader.Frame.Code;
-  if (SEXP Known = VECTOR_ELT(Function.ByteCode, N.Id); Known != R_NilValue)
-    return Known;
-  return SET_VECTOR_ELT(Function.ByteCode, N.Id,
-                        callPackage("byte_code", {codeToEvaluate(N), Reader.Frame.Environment,
-                                                  CDR(Function.Source)}));
+  SEXP &Known = ByteCode[N.Id];
+  return Known ? Known : Known = CAR(hold(Reader.Frame.InR->byteCodeOf(N)));
 }
 
 /// Null unless `N` is a call of a routine, and still means that one.
@@ -222,21 +216,17 @@ void Callbacks::showAll(std::size_t Number) {
 }
 
 rcc_reply Callbacks::make(rcc_task &Task, std::size_t Number, rcc_slot &Reply) {
-  using Clock = std::chrono::steady_clock;
-  const bool IsTimed = ++Count <= MostTimed;
-  const Clock::time_point Began = IsTimed ? Clock::now() : Clock::time_point();
+  ++Count;
   Run.Random.suspend(Task);
   showAll(Number);
   Run.Cover.lower();
   Prepared &Site = Sites[Number];
   const Callback &Planned = Code.Plan.Callbacks[Number];
   SEXP Value = callDirectly(*Planned.Code, Planned.Arguments);
-  if (!Value && !Site.ByteCode) {
+  if (!Value) {
     Code.CalledBack[Number] = 1;
-    Site.ByteCode = byteCodeOf(*Planned.Code);
+    Value = Rf_eval(byteCodeOf(*Planned.Code), Reader.Frame.Environment);
   }
-  if (!Value)
-    Value = Rf_eval(Site.ByteCode, Reader.Frame.Environment);
   if (Site.Scalar > RCC_NULL && typeOf(Value) == Site.Scalar && XLENGTH(Value) == 1 &&
       !hasAttributes(Value)) {
     LatestType = Site.Scalar;
@@ -245,19 +235,18 @@ rcc_reply Callbacks::make(rcc_task &Task, std::size_t Number, rcc_slot &Reply) {
     LatestReply = accept(Number, Value, Reply);
   }
   Run.Cover.raise();
-  if (LatestReply == RCC_ANSWERED && (IsWasteful || !isUndisturbed()))
+  if (LatestReply == RCC_ANSWERED && (!isUndisturbed() || isCalledOff(Task, Number)))
     LatestReply = RCC_DISTURBED;
-  if (LatestReply == RCC_ANSWERED && Code.FailurePeriod > 0 &&
-      Code.Chaos.strikes(-1 - static_cast<std::int64_t>(Number), Code.FailurePeriod))
-    LatestReply = RCC_DISTURBED;
-  if (IsTimed)
-    Sampled += Clock::now() - Began;
   return LatestReply;
 }
 
-Profit::Duration Callbacks::gain(Profit::Duration Total) const {
-  Profit::Duration InR = Count <= MostTimed ? Sampled : Sampled / MostTimed * Count;
-  return std::max(Total - InR, Profit::Duration()) + Count * LeastGain;
+bool Callbacks::isCalledOff(const rcc_task &Task, std::size_t Number) {
+  if (Code.Chaos.Period > 0 &&
+      Code.Chaos.strikes(-1 - static_cast<std::int64_t>(Number), Code.Chaos.Period))
+    return true;
+  const std::int64_t Excess = std::max<std::int64_t>(Copied - FirstCopies * Longest, 0);
+  return (Count % CallbacksPerCheck == 0 || Excess > 0) &&
+         Reader.Frame.InR->wantsControlBack(Task.iterations, Excess);
 }
 
 std::vector<HostSymbol> callbackSymbols() { return {RCC_HOST_SYMBOL(rcc_call_back)}; }

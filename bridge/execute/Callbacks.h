@@ -22,11 +22,6 @@ public:
   SEXP latestValue() const;
 
   rcc_reply LatestReply = RCC_ANSWERED;
-  /// So much has had to be copied for R to see that the interpreter would do better.
-  bool IsWasteful = false;
-
-  /// How much of `Total`, the time of the run, counts as gained.
-  Profit::Duration gain(Profit::Duration Total) const;
 
 private:
   struct Variable {
@@ -40,7 +35,6 @@ private:
 
   /// What this run has found out about one of its callbacks.
   struct Prepared {
-    SEXP ByteCode = nullptr;
     /// The type of the one plain number that it is expected and allowed to give, if so.
     rcc_type Scalar = RCC_UNBOUND;
   };
@@ -53,6 +47,7 @@ private:
   SEXP hold(SEXP Object);
   void watch(Variable &Target, BindingGuard::Origin From);
   bool isUndisturbed();
+  bool isCalledOff(const rcc_task &Task, std::size_t Number);
   rcc_reply accept(std::size_t Number, SEXP Value, rcc_slot &Reply);
 
   NativeRun &Run;
@@ -61,12 +56,12 @@ private:
   OutputReader Reader;
   std::vector<Variable> Variables; ///< As `Relied` lists them.
   std::vector<Prepared> Sites;
-  SEXP Held = nullptr; ///< A cell with the latest value, followed by other references.
+  std::vector<SEXP> ByteCode; ///< For each node.
+  SEXP Held = nullptr;        ///< A cell with the latest value, followed by other references.
   // If it has a type, this number stands for the latest value.
   rcc_type LatestType = RCC_UNBOUND;
   double LatestNumber = 0;
-  std::int64_t Count = 0, Copied = 0;
-  Profit::Duration Sampled{};
+  std::int64_t Count = 0, Copied = 0, Longest = 0;
 };
 
 } // namespace rcc

@@ -148,24 +148,6 @@ rcc_bool rcc_put_item(rcc_task *Task, rcc_index Input, rcc_index Index, rcc_refe
   });
 }
 
-rcc_index rcc_list_length(rcc_task *Task, rcc_index Input) {
-  return rcc_count_items(rcc_input_list(Task, Input));
-}
-
-rcc_index rcc_item_length(rcc_task *Task, rcc_index Input, rcc_index Index, rcc_type Type) {
-  return rcc_length_if(rcc_item(rcc_input_list(Task, Input), Index), Type, 0);
-}
-
-void *rcc_item_data(rcc_task *Task, rcc_index Input, rcc_index Index) {
-  return rcc_elements_of(Task, rcc_item(rcc_input_list(Task, Input), Index));
-}
-
-rcc_bool rcc_set_item(rcc_task * /*Task*/, rcc_index /*Input*/, rcc_index /*Index*/,
-                      rcc_type /*Type*/, const void * /*Data*/, rcc_index /*Length*/,
-                      rcc_index /*Rows*/) {
-  return false;
-}
-
 std::vector<HostSymbol> rcc::listSymbols() {
   return {hostSymbol("rcc_null_object", &R_NilValue),
           RCC_HOST_SYMBOL(rcc_input_list),
@@ -178,9 +160,5 @@ std::vector<HostSymbol> rcc::listSymbols() {
           RCC_HOST_SYMBOL(rcc_elements_of),
           RCC_HOST_SYMBOL(rcc_may_keep),
           RCC_HOST_SYMBOL(rcc_box),
-          RCC_HOST_SYMBOL(rcc_put_item),
-          RCC_HOST_SYMBOL(rcc_list_length),
-          RCC_HOST_SYMBOL(rcc_item_length),
-          RCC_HOST_SYMBOL(rcc_item_data),
-          RCC_HOST_SYMBOL(rcc_set_item)};
+          RCC_HOST_SYMBOL(rcc_put_item)};
 }

@@ -21,7 +21,7 @@ void duringAssignment(llvm::function_ref<void()> Work) {
     SEXP Variable = Rf_install("x");
     R_PreserveObject(Scratch = R_NewEnv(R_BaseEnv, FALSE, 0));
     Rf_defineVar(Variable, R_NilValue, Scratch);
-    SEXP Target = PROTECT(externalCall(Subscript, R_NilValue, R_NilValue));
+    SEXP Target = PROTECT(externalCall(Subscript, {}));
     Target = PROTECT(Rf_lang3(R_BracketSymbol, Variable, Target));
     R_PreserveObject(Assignment = Rf_lang3(baseFunction("<-"), Target, R_NilValue));
     UNPROTECT(2);
@@ -71,7 +71,10 @@ void NativeRun::release(void *Object) {
 }
 
 bool NativeRun::poll() {
-  if (IsInterrupted)
+  auto CannotResume = [](const Guard &Way) { return Way.Then == Guard::Abandon; };
+  IsCalledOff = IsCalledOff || (Frame.InR->wantsControlBack(Work->iterations, 0) &&
+                                llvm::none_of(Plan->Guards, CannotResume));
+  if (IsInterrupted || IsCalledOff)
     return false;
   if (!attempt([&] { Cover.poll(); })) {
     if (!Cover.Error)
@@ -259,9 +262,8 @@ NativeRun::Outcome NativeRun::run(Version &Code, llvm::MutableArrayRef<Snapshot>
         Shield::trapWarnings();
       if (Calls)
         Calls->open();
-      auto Began = std::chrono::steady_clock::now();
       Ending.Guard = Away ? runOnDevice(Away, Code, Slots) : Code.Run(Slots.data(), Out);
-      Ending.Time = std::chrono::steady_clock::now() - Began;
+      Ending.Iterations = Own.iterations;
       if (IsInterrupted && Progress)
         Unfinished = Kept.keep(readProgress(Reader));
       Ending.Result = leave(Plan->Exits[Plan->Guards[Ending.Guard].Exit], Reader);
@@ -294,10 +296,6 @@ NativeRun::Outcome NativeRun::run(Version &Code, llvm::MutableArrayRef<Snapshot>
       UNPROTECT(1);
     });
   Away.check();
-  if (Calls) {
-    Ending.Time = Calls->gain(Ending.Time);
-    Ending.WasWasteful = Calls->IsWasteful;
-  }
   return Ending;
 }
 

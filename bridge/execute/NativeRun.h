@@ -20,9 +20,8 @@ public:
 
   struct Outcome {
     int Guard;
-    SEXP Result;              ///< Null unless the function returned. It is not protected.
-    Profit::Duration Time{};  ///< Less that of its callbacks.
-    bool WasWasteful = false; ///< See Callbacks::IsWasteful.
+    SEXP Result;                 ///< Null unless the function returned. It is not protected.
+    std::int64_t Iterations = 0; ///< If its loop counts them.
   };
 
   /// Runs `Code`, and leaves the frame as it was at the exit's checkpoint. R meets an interrupt
@@ -79,7 +78,7 @@ private:
   const Scopes &Around;
   SEXP Allocated = nullptr; ///< A protected cell, followed by the vectors that buffers hold.
   PostponedJump Jump;
-  bool IsInterrupted = false;
+  bool IsInterrupted = false, IsCalledOff = false;
 };
 
 } // namespace rcc

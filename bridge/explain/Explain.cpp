@@ -1,6 +1,6 @@
 #include "bridge/explain/Explain.h"
 
-#include "bridge/r/Reader.h"
+#include "bridge/code/Location.h"
 #include "frontend/syntax/NeedsR.h"
 #include "runtime/Threads.h"
 #include "runtime/offload/Offload.h"
@@ -14,49 +14,24 @@ struct Row {
   const char *Mode;
   bool IsSimd = false, IsThreaded = false;
   std::string Reason;
-  unsigned Exits = 0;    ///< How often the fast version was left for it.
+  unsigned Exits = 0;    ///< How often native code was left for it.
   bool IsLearnt = false; ///< Later versions do without the assumption that failed.
   std::string Device = "cpu";
 
   auto speed() const { return std::tuple(Device != "cpu", IsThreaded, IsSimd); }
 };
 
-/// Where in the jitted function's own source a node is, if it is there at all.
-struct Location {
-  SEXP Code = R_NilValue;
-  int Occurrence = 0; ///< Among equal expressions, from 1.
-};
-
-Location locate(const Session &Owner, const Node *Target) {
-  Location Found;
-  int Seen = 0;
-  if (Target && Owner.Root)
-    forEachNode(*Owner.Root->function().Literal, [&](const Node &N) {
-      if (!N.Source || Found.Occurrence > 0)
-        return;
-      constexpr int DefaultFlags = 16;
-      Seen += R_compute_identical(sourceOf(N), sourceOf(*Target), DefaultFlags);
-      if (&N == Target || (N.Source == Target->Source && N.needsCode()))
-        Found = {sourceOf(N), Seen};
-    });
-  return Found;
-}
-
 /// For use inside callR().
 SEXP describe(const Session &Owner, const Row &Each) {
-  Location Place = locate(Owner, Each.Code);
-  if (Place.Occurrence == 0)
-    Place = locate(Owner, Each.Anchor);
-  const char *Names[] = {"code",   "place", "occurrence", "mode",   "simd", "threads",
-                         "reason", "exits", "learnt",     "device", ""};
+  const char *Names[] = {"code",   "location", "mode",   "simd",   "threads",
+                         "reason", "exits",    "learnt", "device", ""};
   SEXP Item = PROTECT(Rf_mkNamed(VECSXP, Names));
   R_xlen_t Next = 0;
   auto Add = [&](SEXP Value) {
     SET_VECTOR_ELT(Item, Next++, Value == R_MissingArg ? R_NilValue : Value);
   };
   Add(sourceOf(*Each.Code));
-  Add(Place.Code);
-  Add(Rf_ScalarInteger(Place.Occurrence));
+  Add(locate(Owner, Each.Code, Each.Anchor));
   Add(Rf_mkString(Each.Mode));
   Add(Rf_ScalarLogical(Each.IsSimd));
   Add(Rf_ScalarLogical(Each.IsThreaded));
@@ -68,87 +43,103 @@ SEXP describe(const Session &Owner, const Row &Each) {
   return Item;
 }
 
+/// Visits `Caller`, and the functions that it has given sites and that have run since it began.
+/// Each comes with the node of `Caller` that leads to it, if any.
+void forEachBody(const Body &Caller, llvm::function_ref<void(const Body &, const Node *)> Visit) {
+  std::vector<std::pair<const Body *, const Node *>> Found = {{&Caller, nullptr}};
+  for (std::size_t Next = 0; Next < Found.size(); ++Next) {
+    const auto [Each, Anchor] = Found[Next];
+    Visit(*Each, Anchor);
+    for (const Redirection &Exchange : llvm::make_second_range(Each->Redirections))
+      for (const Redirection::Met &Met : Exchange.Known)
+        if (Met.Callee && Met.Callee->Native.Call > Caller.Native.Call &&
+            !llvm::is_contained(llvm::make_first_range(Found), Met.Callee))
+          Found.emplace_back(Met.Callee, Anchor ? Anchor : &Exchange.At);
+  }
+}
+
 class Report {
 public:
-  explicit Report(const Session &Owner) : Owner(Owner) {}
+  explicit Report(const Body &Root) : Root(Root) {}
 
   std::vector<Row> build() {
-    if (!Owner.Root)
-      return {};
-    const Node &Body = Owner.Root->function().body();
-    for (const auto &[Function, Ran] : Owner.VersionsRun)
-      addSites(*Function, *Ran);
-    for (const auto &[Function, Ran] : Owner.VersionsRun)
-      addCallbacks(*Function, *Ran);
-    for (const auto &[Function, Ran] : Owner.VersionsRun)
-      addExits(*Function, *Ran);
-    for (const CompiledFunction *Function : Owner.FunctionsRun)
-      for (const Point &Each : Function->function().Points)
-        if (Each.Is == Point::LoopHead && Function->RanGeneral[Each.Number] && !find(*Each.At))
-          Rows.push_back(
-              {Each.At, Function->Anchor, "generic", false, false, "it has no fast version"});
-    if (Owner.Interpreted)
-      addInterpreted(*Owner.Interpreted);
+    forEachBody(Root, [&](const Body &Each, const Node *Anchor) {
+      Outer = Anchor;
+      for (const auto &[Function, Ran] : Each.Native.VersionsRun)
+        addLoops(*Ran);
+      for (const auto &[Function, Ran] : Each.Native.VersionsRun)
+        addCallbacks(*Ran);
+      for (const auto &[Function, Ran] : Each.Native.VersionsRun)
+        addExits(*Function, *Ran);
+      for (const Site &Counted : llvm::make_second_range(Each.Sites))
+        addSite(Counted);
+    });
+    const Node &Whole = Root.Code.body();
     if (Rows.empty())
-      Rows.push_back({&Body, &Body, "compiled", false, false, "it has no loop or long vector"});
+      Rows.push_back({&Whole, &Whole, "compiled", false, false, "it has no loop or long vector"});
     return Rows;
   }
 
 private:
+  const Node *anchor(const Node *Own) const { return Outer ? Outer : Own; }
+
   Row *find(const Node &Code) {
     auto Found =
         llvm::find_if(Rows, [&](const Row &Each) { return Each.Code->Source == Code.Source; });
     return Found == Rows.end() ? nullptr : &*Found;
   }
 
-  void addInterpreted(const Refusal &Why) {
-    for (const auto &[Number, Record] : Owner.Regions) {
-      if (Record.Call != Owner.Call || !Record.WhyDeclined)
-        continue;
-      Row Declined{Record.Statement,
-                   Record.Statement,
-                   "interpreted",
-                   false,
-                   false,
-                   "it " + Record.WhyDeclined->Reason};
-      if (Row *Known = find(*Record.Statement))
-        *Known = Declined;
-      else
-        Rows.push_back(Declined);
-      addCommonestExit(*Record.Statement);
-    }
-    if (!find(*Why.At))
-      Rows.insert(Rows.begin(),
-                  {Why.At, Why.Anchor, "interpreted", false, false, "it " + Why.Reason});
+  static Refusal whyInterpreted(const Site &Counted) {
+    const Session &Native = Counted.Owner.Native;
+    const Node *At = &Counted.At;
+    const bool IsGivenUp = Counted.Policy.state() == Tier::GivenUp;
+    const auto Refused = Native.Refusals.find({At->Id, Counted.Is == Site::Function});
+    if (Refused != Native.Refusals.end() && IsGivenUp)
+      return Refused->second;
+    if (!Counted.Owner.mayBeRewritten())
+      return {At, At, "calls browser(), or R's syntax has been redefined"};
+    return {At, At,
+            IsGivenUp || Counted.Policy.state() == Tier::Doubted || Counted.Owner.isEager()
+                ? "gains nothing from being compiled"
+            : Counted.Policy.isIdle()              ? "is entered too often for so little work"
+            : Counted.Policy.state() == Tier::Cold ? "has not run long enough to be worth compiling"
+                                                   : "was still being compiled"};
   }
 
-  /// A loop may have been given back to R for exits that were taken in an earlier call.
-  void addCommonestExit(const Node &Loop) {
-    std::set<const Node *> Inside;
-    forEachNode(Loop, [&](const Node &N) { Inside.insert(&N); });
-    std::optional<Row> Commonest;
-    unsigned Most = 0;
-    for (const CompiledFunction *Function : Owner.FunctionsRun)
-      for (const auto &AtPoint : Function->Versions)
-        for (const std::shared_ptr<Version> &Each : AtPoint)
-          for (auto [Way, Times] : llvm::zip(Each->Plan.Guards, Each->Failures))
-            if (Times > Most && Way.Then == Guard::Deoptimise && !Way.Reason.empty() &&
-                Inside.contains(Way.Statement->At)) {
-              Most = Times;
-              Commonest = {Way.At, Way.Statement->At, "generic", false, false, "it " + Way.Reason};
-            }
-    if (Commonest && !find(*Commonest->Code))
-      Rows.push_back(*Commonest);
+  /// A loop that was compiled part of the way through counts as compiled.
+  void addSite(const Site &Counted) {
+    if (Counted.Is == Site::Loop && Counted.RanNatively == Counted.Owner.Native.Call &&
+        !find(Counted.At))
+      Rows.push_back(
+          {&Counted.At, anchor(&Counted.At), "compiled", false, false, "it needs no loop"});
+    const bool HasRun = Counted.RanInR == Counted.Owner.Native.Call || !Counted.IsWanted;
+    if (!HasRun || (Outer && Counted.Is == Site::Function))
+      return;
+    const Refusal Why = whyInterpreted(Counted);
+    const bool IsWhole = Counted.Is == Site::Function;
+    if (IsWhole && Why.At == &Counted.At && Counted.Policy.state() != Tier::GivenUp &&
+        Counted.Owner.Sites.size() > 1)
+      return;
+    const Row New{IsWhole ? Why.At : &Counted.At,
+                  anchor(IsWhole ? Why.Anchor : &Counted.At),
+                  "interpreted",
+                  false,
+                  false,
+                  "it " + Why.Reason};
+    if (Row *Known = find(*New.Code); !Known)
+      Rows.insert(IsWhole ? Rows.begin() : Rows.end(), New);
+    else if (!IsWhole && Counted.Policy.state() == Tier::GivenUp && Counted.Policy.hasLost())
+      *Known = New;
   }
 
-  static std::string whySerial(const Site &Loop) {
+  static std::string whySerial(const ReportedLoop &Loop) {
     if (!Loop.Kernel && !Loop.WhySerial.empty())
       return Loop.WhySerial;
     return threadCount() > 1 ? "there was too little work" : "there is only one thread";
   }
 
   /// What became of the launches in which the loop ran.
-  static DeviceModule::Record launchesOf(const Version &Ran, const Site &Loop) {
+  static DeviceModule::Record launchesOf(const Version &Ran, const ReportedLoop &Loop) {
     DeviceModule::Record All;
     if (Ran.OnDevice && Loop.Kernel)
       for (const auto &[Name, Each] : Ran.OnDevice->Kernels)
@@ -159,7 +150,7 @@ private:
     return All;
   }
 
-  static Row rowOf(const Version &Ran, const Site &Loop) {
+  static Row rowOf(const Version &Ran, const ReportedLoop &Loop) {
     const DeviceModule::Record Launched = launchesOf(Ran, Loop);
     Row New = Launched.Places.empty()
                   ? rowOnCpu(Ran, Loop)
@@ -170,7 +161,7 @@ private:
     return New;
   }
 
-  static Row rowOnCpu(const Version &Ran, const Site &Loop) {
+  static Row rowOnCpu(const Version &Ran, const ReportedLoop &Loop) {
     Row New{nullptr, nullptr, "compiled"};
     New.IsSimd = Loop.UsesLanes || llvm::any_of(Loop.Lines, [&](unsigned Line) {
                    return Ran.Module->VectorLines.contains(Line);
@@ -183,15 +174,15 @@ private:
     return New;
   }
 
-  void addSites(const CompiledFunction &Function, const Version &Ran) {
-    const std::vector<Site> &Sites = Ran.Plan.Sites;
-    for (const Site &Each : Sites) {
-      const Site &Loop = Each.Outermost || !Each.FusedInto ? Each : Sites[*Each.FusedInto];
+  void addLoops(const Version &Ran) {
+    const std::vector<ReportedLoop> &Sites = Ran.Plan.Sites;
+    for (const ReportedLoop &Each : Sites) {
+      const ReportedLoop &Loop = Each.Outermost || !Each.FusedInto ? Each : Sites[*Each.FusedInto];
       if (!Ran.hasRun(Loop))
         continue;
       Row New = rowOf(Ran, Loop);
       New.Code = Each.Code;
-      New.Anchor = Function.Anchor ? Function.Anchor : Each.Anchor;
+      New.Anchor = anchor(Each.Anchor);
       if (&Loop != &Each)
         New.Reason = "fused into a later expression";
       Row *Known = find(*Each.Code);
@@ -202,12 +193,12 @@ private:
     }
   }
 
-  void addCallbacks(const CompiledFunction &Function, const Version &Ran) {
+  void addCallbacks(const Version &Ran) {
     for (auto [Site, WasMade] : llvm::zip(Ran.Plan.Callbacks, Ran.CalledBack)) {
       const Node &N = *Site.Code, *Cause = alwaysNeedsR(N);
       if (WasMade && !find(N))
         Rows.push_back(
-            {&N, Function.Anchor ? Function.Anchor : &N, "callback", false, false,
+            {&N, anchor(&N), "callback", false, false,
              "it " + (Cause ? whyNeedsR(*Cause) : "often needs R") + "; R evaluates it in line"});
     }
   }
@@ -217,13 +208,13 @@ private:
       const Guard &Way = Ran.Plan.Guards[Number];
       if (Way.Then == Guard::Retry || Way.Reason.empty())
         continue;
-      // In a function that the general version goes on to call, that function's own exit says more.
+      // In a function that R goes on to call, that function's own exit says more.
       bool IsKnown = llvm::any_of(Rows, [&](const Row &Each) {
         return Each.Code->Source == Way.At->Source && std::string_view(Each.Mode) != "compiled" &&
                !Ran.Plan.Exits[Way.Exit].Answered;
       });
       if (!IsKnown)
-        Rows.push_back({Way.At, Function.Anchor ? Function.Anchor : Way.Statement->At,
+        Rows.push_back({Way.At, anchor(Way.Statement->At),
                         Way.At->Is == Form::Callback && !Ran.Plan.Exits[Way.Exit].Answered
                             ? "callback"
                             : "generic",
@@ -233,43 +224,38 @@ private:
     }
   }
 
-  const Session &Owner;
+  const Body &Root;
+  const Node *Outer = nullptr; ///< What leads from the root to the function in hand.
   std::vector<Row> Rows;
 };
 
 } // namespace
 
-SEXP explain(const Session &Owner) {
-  std::vector<Row> Rows = Report(Owner).build();
+SEXP explain(const Body &Function) {
+  std::vector<Row> Rows = Report(Function).build();
   SEXP List = nullptr;
   callR([&] {
     List = PROTECT(Rf_allocVector(VECSXP, std::ssize(Rows)));
     for (R_xlen_t I = 0; I < std::ssize(Rows); ++I)
-      SET_VECTOR_ELT(List, I, describe(Owner, Rows[I]));
+      SET_VECTOR_ELT(List, I, describe(Function.Native, Rows[I]));
     UNPROTECT(1);
   });
   return List;
 }
 
-std::optional<std::string> principalSource(const Session &Owner, bool AsIR) {
+std::optional<std::string> principalSource(const Body &Function, bool AsIR) {
   const Version *Best = nullptr;
   auto Weight = [](const Version &Ran) {
     return llvm::count_if(Ran.Reached, [](unsigned char Flags) { return Flags != 0; });
   };
-  for (const auto &Entry : Owner.VersionsRun)
-    if (const Version &Ran = *Entry.second; Ran.Run && (!Best || Weight(Ran) >= Weight(*Best)))
-      Best = &Ran;
+  forEachBody(Function, [&](const Body &Each, const Node *) {
+    for (const auto &Entry : Each.Native.VersionsRun)
+      if (const Version &Ran = *Entry.second; Ran.Run && (!Best || Weight(Ran) >= Weight(*Best)))
+        Best = &Ran;
+  });
   if (Best)
     return AsIR ? Best->Plan.PrintIR() : Best->Plan.Source;
   return std::nullopt;
-}
-
-void signalUnsupported(const Session &Owner, const Refusal &Why) {
-  const Row Refused{Why.At, Why.Anchor, "interpreted", false, false, "it " + Why.Reason};
-  callR([&] {
-    callPackage("stop_unsupported", {Owner.original(), PROTECT(describe(Owner, Refused))});
-    UNPROTECT(1);
-  });
 }
 
 } // namespace rcc

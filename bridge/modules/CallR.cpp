@@ -105,7 +105,7 @@ SEXP Expressions::compiled(const char *Text) {
   }
   SEXP String = PROTECT(Rf_ScalarString(Rf_mkCharCE(Text, CE_UTF8)));
   SEXP Code = PROTECT(callPackage("parse_callback", {String}));
-  SETCDR(Kept, Rf_cons(Rf_cons(callPackage("byte_code", {Code, Home, Code}), Code), CDR(Kept)));
+  SETCDR(Kept, Rf_cons(Rf_cons(callPackage("byte_code", {Code, Home}), Code), CDR(Kept)));
   UNPROTECT(2);
   return Known[Text] = CADR(Kept);
 }

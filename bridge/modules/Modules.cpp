@@ -23,7 +23,7 @@ StringRef bytesOf(SEXP Raw) { return {elementsOf(Raw), static_cast<size_t>(XLENG
 
 Error checkImports(const LoadedModule &Code) {
   const std::optional<std::size_t> Found = findRegionImport(Code);
-  if (!Found || Code.Records.pragma(RSourcePragma))
+  if (!Found)
     return Error::success();
   const std::string &Place = Code.ImportedAt.at(*Found);
   return createStringError("the module uses '" + Code.Imports[*Found] + "'" +
@@ -89,12 +89,7 @@ Instance &instanceOf(SEXP Handle) {
   auto Module = std::make_unique<Instance>(std::move(*Code), OnDevice,
                                            Rf_isEnvironment(Home) ? Home : R_GlobalEnv);
   applyFindings(Module->Code->RoutineFindings, Module->Interface);
-  // Code from R is entered only as a function from jit(), whatever else the module claims to offer.
-  if (findRegionImport(*Module->Code))
-    for (RExport &Export : Module->Interface)
-      Export.Obstacle = "the module has code that only its R functions may run";
-  else
-    initialize(*Module);
+  initialize(*Module);
   callR([&] { R_RegisterCFinalizerEx(Handle, unload, FALSE); });
   R_SetExternalPtrAddr(Handle, Module.get());
   return *Module.release();

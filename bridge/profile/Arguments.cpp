@@ -10,7 +10,7 @@ namespace {
 /// Visits the bindings of the formals, and the items of `...`, that are not missing.
 template <typename Visitor>
 void forEachArgument(const CompiledFunction &Code, SEXP Frame, const Visitor &Visit) {
-  for (SEXP Formals = CAR(Code.Source); Formals != R_NilValue; Formals = CDR(Formals)) {
+  for (SEXP Formals = Code.Owner.Formals; Formals != R_NilValue; Formals = CDR(Formals)) {
     if (TAG(Formals) == R_DotsSymbol)
       forEachDot(Frame, Visit);
     else if (const Binding Bound = Binding::in(Frame, TAG(Formals), Code.Whole.isExposed());

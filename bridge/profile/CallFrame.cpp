@@ -26,7 +26,21 @@ void CallFrame::setRange(int Node, int From, int By, R_xlen_t Length) const {
   loop(Node) = {Node, true, From, By, Length, 0};
 }
 
-SEXP CallFrame::rest(int Node) const {
+void CallFrame::beginLoop(int Node, SEXP Sequence) const {
+  if (const std::optional<int> Step = compactStep(Sequence); Step && TYPEOF(Sequence) == INTSXP)
+    setRange(Node, INTEGER_ELT(Sequence, 0), *Step, XLENGTH(Sequence));
+  else if (Rf_inherits(Sequence, "factor"))
+    setSequence(Node, Rf_asCharacterFactor(Sequence));
+  else
+    setSequence(Node, Rf_isVector(Sequence) ? Sequence : Rf_PairToVectorList(Sequence));
+}
+
+void CallFrame::forgetSequence(int Node) const {
+  if (CDR(Loops) != R_NilValue)
+    setSequence(Node, R_NilValue);
+}
+
+SEXP CallFrame::next(int Node, R_xlen_t Count) const {
   const Loop State = loop(Node);
   SEXP Whole = sequence(Node);
   const bool IsCompact = State.IsRange || compactStep(Whole);
@@ -37,7 +51,7 @@ SEXP CallFrame::rest(int Node) const {
   };
   SEXP Call = PROTECT(Rf_lang3(baseFunction(":"), R_NilValue, R_NilValue));
   SETCADR(Call, At(State.Position));
-  SETCADDR(Call, At(State.Length - 1));
+  SETCADDR(Call, At(std::min(State.Position + Count, State.Length) - 1));
   if (!IsCompact)
     Call = Rf_lang3(baseFunction(".subset"), Whole, Call);
   else if (TYPEOF(Whole) == REALSXP) // That stays compact too.
@@ -46,13 +60,6 @@ SEXP CallFrame::rest(int Node) const {
   SEXP Rest = Rf_eval(Call, R_BaseEnv);
   UNPROTECT(2);
   return Rest;
-}
-
-SEXP CallFrame::operand(int Node) const {
-  for (SEXP Rest = CAR(Loops); Rest != R_NilValue; Rest = CDDR(Rest))
-    if (INTEGER_ELT(CADR(Rest), 0) == Node)
-      return CAR(Rest);
-  return nullptr;
 }
 
 void CallFrame::addOperand(int Node, SEXP Value) const {

@@ -1,9 +1,21 @@
-// CallFrame.h: one call of a compiled function, as its fast and general versions share it.
+// CallFrame.h: what byte code and native code share of one call, besides its variables.
 #pragma once
 
 #include "bridge/code/Session.h"
 
 namespace rcc {
+
+/// What native code may ask of the tier below it while it runs.
+class Interpreter {
+public:
+  /// For use inside callR(). The code must be protected.
+  virtual SEXP byteCodeOf(const Node &Callback) = 0;
+  /// Asked now and then by a run, which has had to copy so many elements for its callbacks.
+  virtual bool wantsControlBack(std::int64_t Iterations, std::int64_t Copied) = 0;
+
+protected:
+  ~Interpreter() = default;
+};
 
 /// It lives on the C stack under R's calls, so it must have no destructor.
 struct CallFrame {
@@ -15,34 +27,31 @@ struct CallFrame {
     R_xlen_t Length, Position;
   };
 
-  CompiledFunction *Code;
+  CompiledFunction *Code = nullptr; ///< While native code is tried.
   SEXP Environment;
   /// A protected cell with the operands, followed by one (vector . state) for each loop that has
   /// begun.
   SEXP Loops;
   bool IsVisible = true;
-
-  /// Where the general version stopped, to let a fast one take over.
-  int Point = 0;
-  /// It is not to stop at a statement up to this one, which a fast version has just failed.
-  int RunThrough = -1;
-  /// Nor at this loop head, for this many iterations.
-  int IdleHead = -1, IdleIterations = 0;
-  bool MayHandOver = false;
-  /// The point at which the region ends, if this is one.
-  int Stop = -1;
+  bool AvoidsKernels = false; ///< One has been abandoned.
+  Interpreter *InR = nullptr;
 
   // For use inside callR().
   Loop &loop(int Node) const { return *reinterpret_cast<Loop *>(RAW(CDR(loopCell(Node)))); }
   SEXP sequence(int Node) const { return CAR(loopCell(Node)); }
-  /// The elements that the loop has not reached, of which there must be some.
-  SEXP rest(int Node) const;
+  /// At most `Count` of the elements that the loop has not reached, of which there must be some.
+  SEXP next(int Node, R_xlen_t Count) const;
+  /// Takes the sequence as `for` does, which must accept it.
+  void beginLoop(int Node, SEXP Sequence) const;
+  /// So that R no longer counts the reference.
+  void forgetSequence(int Node) const;
   void setSequence(int Node, SEXP Vector) const;
   void setRange(int Node, int From, int By, R_xlen_t Length) const;
 
-  // The values of the parts of the next statement that a fast version has evaluated.
+  // The values of the parts of the next statement that native code has evaluated.
   bool hasOperands() const { return CAR(Loops) != R_NilValue; }
-  SEXP operand(int Node) const; ///< Null if there is none.
+  /// Each is followed by the number of its node.
+  SEXP operands() const { return CAR(Loops); }
   void addOperand(int Node, SEXP Value) const;
   void forgetOperands() const;
 

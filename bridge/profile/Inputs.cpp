@@ -4,6 +4,7 @@
 #include "bridge/r/Altrep.h"
 #include "bridge/r/Lookup.h"
 #include "bridge/r/Reader.h"
+#include "bridge/r/Saved.h"
 #include "rt_headers/rcc_string.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -326,7 +327,7 @@ Snapshot look(const CallFrame &Frame, const Scopes &Around, const Place &Where, 
     return opaque("which has not been evaluated yet");
   SEXP Value = Found.force();
   if (IsLocal && Found.isPromise() && isDeviceArray(Value))
-    Found.replaceValue(withoutDevice(Value)); // For the general version too.
+    Found.replaceValue(withoutDevice(Value)); // For R too.
 
   Snapshot Seen = lookAtField(Frame, Value, Where.Field);
   Seen.Home = Found.Home;

@@ -127,13 +127,27 @@ SEXP standardFunction(SEXP Symbol, std::string_view Package) {
   return Value && Rf_isFunction(Value) ? Value : nullptr;
 }
 
-SEXP externalCall(SEXP (*Routine)(SEXP, SEXP, SEXP, SEXP), SEXP First, SEXP Second) {
+SEXP addressOf(ExternalRoutine Routine) {
+  return R_MakeExternalPtr(reinterpret_cast<void *>(Routine), Rf_install("native symbol"),
+                           R_NilValue);
+}
+
+SEXP externalCall(ExternalRoutine Routine, std::initializer_list<SEXP> Arguments) {
   static SEXP External = baseFunction(".External2");
-  SEXP Address = PROTECT(R_MakeExternalPtr(reinterpret_cast<void *>(Routine),
-                                           Rf_install("native symbol"), R_NilValue));
-  SEXP Call = Rf_lang4(External, Address, First, Second);
+  SEXP Call = PROTECT(Rf_lang2(External, addressOf(Routine))), Last = CDR(Call);
+  for (SEXP Each : Arguments)
+    Last = SETCDR(Last, Rf_cons(Each, R_NilValue));
   UNPROTECT(1);
   return Call;
+}
+
+// `.External2` leaves visibility as the last evaluation set it.
+SEXP withVisibility(SEXP Value, bool IsVisible) {
+  PROTECT(Value);
+  static SEXP Invisible = preserved(Rf_lang1(baseFunction("invisible")));
+  Rf_eval(IsVisible ? R_NilValue : Invisible, R_BaseEnv);
+  UNPROTECT(1);
+  return Value;
 }
 
 } // namespace rcc

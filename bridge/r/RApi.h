@@ -60,7 +60,14 @@ SEXP baseFunction(const char *Name);
 SEXP packageFunction(const char *Name);
 /// Calls one of rccjit's own R functions with these values, which must be protected.
 SEXP callPackage(const char *Name, std::initializer_list<SEXP> Arguments);
-/// A `.External2` call of `Routine`. The arguments must be protected.
-SEXP externalCall(SEXP (*Routine)(SEXP, SEXP, SEXP, SEXP), SEXP First, SEXP Second);
+
+/// It is given its call, `.External2`, its address and then its arguments, and the environment.
+using ExternalRoutine = SEXP (*)(SEXP, SEXP, SEXP, SEXP);
+SEXP addressOf(ExternalRoutine Routine);
+/// A `.External2` call of `Routine`. The arguments must be protected. In byte code it makes no
+/// context, so code that the routine evaluates runs just as if its caller had.
+SEXP externalCall(ExternalRoutine Routine, std::initializer_list<SEXP> Arguments);
+/// Has the value of such a call be visible, or not.
+SEXP withVisibility(SEXP Value, bool IsVisible);
 
 } // namespace rcc

@@ -19,8 +19,6 @@ inline SEXP formalsOf(SEXP Closure);
 inline SEXP bodyOf(SEXP Closure);
 inline SEXP environmentOf(SEXP Closure);
 inline SEXP makeClosure(SEXP Formals, SEXP Body, SEXP Environment);
-/// Changes a closure in place, as R's own JIT does, in the versions that let a package do so.
-inline void trySetBody(SEXP Closure, SEXP Body);
 
 inline bool hasAttributes(SEXP Value);
 /// Whether `Test(Name, Attribute)` holds of each, as it is stored.
@@ -62,7 +60,6 @@ SEXP environmentOf(SEXP Closure) { return R_ClosureEnv(Closure); }
 SEXP makeClosure(SEXP Formals, SEXP Body, SEXP Environment) {
   return R_mkClosure(Formals, Body, Environment);
 }
-void trySetBody(SEXP /*Closure*/, SEXP /*Body*/) {}
 
 bool hasAttributes(SEXP Value) { return ANY_ATTRIB(Value) != 0; }
 template <typename Predicate> bool allAttributes(SEXP Value, Predicate Test) {
@@ -107,7 +104,6 @@ SEXP makeClosure(SEXP Formals, SEXP Body, SEXP Environment) {
   SET_CLOENV(Closure, Environment);
   return Closure;
 }
-void trySetBody(SEXP Closure, SEXP Body) { SET_BODY(Closure, Body); }
 
 bool hasAttributes(SEXP Value) { return ATTRIB(Value) != R_NilValue; }
 template <typename Predicate> bool allAttributes(SEXP Value, Predicate Test) {

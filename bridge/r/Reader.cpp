@@ -116,36 +116,6 @@ std::vector<Argument> readArgumentsOf(SEXP Call) {
   return std::move(Holder.Arguments);
 }
 
-bool servesItsCaller(SEXP Closure) {
-  static SEXP ParentFrame = Rf_install("parent.frame");
-  for (SEXP Formals = formalsOf(Closure); Formals != R_NilValue; Formals = CDR(Formals))
-    if (TYPEOF(CAR(Formals)) == LANGSXP && CAAR(Formals) == ParentFrame)
-      return true;
-  return false;
-}
-
-// What jit() makes of a body is `if (.External2(<namespace>$C_enter, <state>)) ...`, or
-// `if (1L) .External2(<namespace>$C_call, <state>, ...) ...`.
-SEXP stateOf(SEXP Closure) {
-  static SEXP Enter = Rf_install("C_enter"), Whole = Rf_install("C_call");
-  auto PartOf = [](SEXP Call, int Position) {
-    return TYPEOF(Call) == LANGSXP && Position < Rf_length(Call) ? CAR(Rf_nthcdr(Call, Position))
-                                                                 : R_NilValue;
-  };
-  SEXP Body = R_ClosureExpr(Closure);
-  const bool IsOutlined = TYPEOF(PartOf(Body, 1)) == INTSXP;
-  SEXP Call = PartOf(Body, IsOutlined ? 2 : 1), State = PartOf(Call, 2);
-  const bool IsOurs =
-      Rf_isEnvironment(State) && PartOf(PartOf(Call, 1), 2) == (IsOutlined ? Whole : Enter);
-  return IsOurs ? State : nullptr;
-}
-
-SEXP sourceBodyOf(SEXP Closure) {
-  static SEXP OriginalName = Rf_install("original");
-  SEXP State = stateOf(Closure), Original = State ? valueIn(State, OriginalName) : R_NilValue;
-  return R_ClosureExpr(TYPEOF(Original) == CLOSXP ? Original : Closure);
-}
-
 const char *plainText(SEXP Value) {
   if (TYPEOF(Value) != STRSXP || ALTREP(Value) || XLENGTH(Value) != 1 || hasAttributes(Value))
     return nullptr;

@@ -13,16 +13,6 @@ std::string whyTooLarge(SEXP Body);
 std::unique_ptr<Node> readFunction(SEXP Formals, SEXP Body);
 std::vector<Argument> readArgumentsOf(SEXP Call);
 
-/// Whether an argument of the closure defaults to `parent.frame()`. Progress bars, loggers and the
-/// like do that. They always need R, and looking into them would cost more than it gains.
-bool servesItsCaller(SEXP Closure);
-
-/// The environment with the original function and the options, if jit() has made `Closure`; or
-/// null.
-SEXP stateOf(SEXP Closure);
-/// The body of a closure as it was written, also if jit() has wrapped it.
-SEXP sourceBodyOf(SEXP Closure);
-
 /// The text of a string vector that is one ASCII string and has no attributes; else null.
 const char *plainText(SEXP Value);
 

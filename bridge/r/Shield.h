@@ -6,7 +6,7 @@
 //
 //   an interrupt                  stays pending until deliver()
 //   the error of a time limit     is caught, and raised again by deliver()
-//   any other error, a warning    is dropped, since the general version will repeat its cause
+//   any other error, a warning    is dropped, since R will repeat its cause
 #pragma once
 
 #include "bridge/r/RApi.h"

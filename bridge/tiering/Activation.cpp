@@ -1,325 +1,54 @@
-// Activation.cpp: passes control between the fast and the general version of a function.
+// Activation.cpp: each step gives false if native code cannot run, once it has told the policy why.
 //
-// At each hand-over the frame holds all that is live, and a point says where to go on. A fast
-// version is chosen, or compiled, for the values there. If it leaves by a failed guard, the general
-// version runs the statement in question, and hands back at the next loop head.
+//   resolve   the program that fits what names mean now
+//   choose    a version that fits the values; or plan one, with the front end
+//   build     its machine code, in the background unless waiting is better
+//   run       it; and all again, if it left only to have a promise forced or a better version made
 #include "bridge/tiering/Activation.h"
 
-#include "bridge/compiler/Compiler.h"
+#include "bridge/code/Location.h"
 #include "bridge/execute/NativeRun.h"
 #include "bridge/profile/Arguments.h"
 #include "bridge/profile/Results.h"
 #include "bridge/r/Lookup.h"
-#include "bridge/tiering/Calls.h"
-#include "bridge/tiering/General.h"
+#include "bridge/tiering/Trace.h"
 #include "frontend/passes/Pipeline.h"
-#include "frontend/syntax/NeedsR.h"
+#include "runtime/Cores.h"
 
 namespace rcc {
 namespace {
 
-/// Beyond this many versions at one point, new kinds of input go to the general version.
-constexpr std::size_t MostVersions = 32;
-/// A guard that has failed this often is compiled out of the next version.
-constexpr unsigned FailuresTolerated = 3;
-/// An exit to code that needs R becomes a callback if it is taken this often, and this soon again.
-constexpr unsigned RareExitsTolerated = 16;
-constexpr std::chrono::microseconds RareInterval{20};
-/// Where R rounds otherwise, no clock may choose between it and a fast version. A run is then taken
-/// to last this long, for each iteration if they can be counted.
-constexpr std::chrono::nanoseconds NominalIteration{20}, NominalRun{1000};
-/// A loop that gains nothing asks for a fast version only once in this many iterations.
-constexpr int IdleIterations = 4096;
-
-/// A compiler that gave no reply is left alone for this many times as long as that took.
-constexpr int CompilerPause = 50;
-
 using Clock = std::chrono::steady_clock;
 
-constexpr const char *GainsNothing =
-    "spends more time passing between R and compiled code than it saves";
-
-/// How many iterations have begun, if `Head` is that of an innermost `for` loop.
-std::optional<std::int64_t> iterationsAt(const Point &Head, CallFrame &Frame) {
-  if (Head.Is != Point::LoopHead || Head.At->Is != Form::For || Head.At->last().Does.Loops)
-    return std::nullopt;
-  return Frame.loop(Head.At->Id).Position;
-}
-
-} // namespace
-
-Activation::Activation(CompiledFunction &Code, const Scopes &Around, SEXP Environment)
-    : Code(&Code), Owner(Code.Owner), Around(Around), Frame{&Code, Environment} {
-  callR([&] { Frame.Loops = Rf_cons(R_NilValue, R_NilValue); });
-  PROTECT(Frame.Loops);
-}
-
-Activation::~Activation() { UNPROTECT(1); }
-
-Activation::Outcome Activation::run(const Node *Region, bool MayDecline) {
-  const int Start = At = Region ? Region->Before->Number : 0;
-  Frame.Stop = Region ? Region->Before->Next->Number : -1;
-  // Until it has begun, nothing has happened except that arguments may have been forced.
-  for (bool NamesHold = true, HasBegun = false; !Result && At != Frame.Stop;) {
-    HasBegun |= At != Start;
-    if (const char *Object = nullptr; !HasBegun) {
-      callR([&] { Object = prepareArguments(*Code, Frame.Environment, MayDecline && !Region); });
-      if (Object && MayDecline && !Region)
-        return decline(DeclinedAtStart,
-                       "is given an object with a class as `" + std::string(Object) + "`");
-    }
-    if ((isLosing() || !NamesHold) && Region && Region->Head && At == Region->Head->Number &&
-        hasIterationsLeft(*Region)) {
-      Result = iterationsLeft(*Region);
-      return decline(DeclinedAtHead, GainsNothing);
-    }
-
-    Frame.RunThrough = At;
-    Owner.record(*Code);
-    std::shared_ptr<Version> Chosen = NamesHold ? choose() : nullptr;
-    if (!HasBegun && MayDecline) {
-      Entered = Chosen;
-      if (std::string Why =
-              whyNotBegin(NamesHold, Region ? Region->isLoop() : Code->function().Does.Loops);
-          !Why.empty())
-        return decline(DeclinedAtStart, std::move(Why));
-    }
-    Next Step = Chosen ? runFast(Chosen) : Next::General;
-    if (Step == Next::General) {
-      HasBegun = true;
-      runGeneral(NamesHold || Region);
-    }
-    if (Step != Next::Fast && !Result && At != Frame.Stop) // R code may have redefined anything.
-      NamesHold = resolveAgain();
-  }
-  if (isLosing())
-    decline(Stopped, GainsNothing);
-  Owner.WasVisible = Frame.IsVisible;
-  return Result ? Returned : Stopped;
-}
-
-std::string Activation::whyNotBegin(bool NamesHold, bool HasLoops) {
-  if (!Entered)
-    return NamesHold ? "has met too many kinds of value"
-                     : "is given a function that only R can run";
-  if (Entered->Call != Owner.Call)
-    Entered->Gains.forgetSizes();
-  if (Entered->Gains.declines())
-    return GainsNothing;
-  // Without a loop to come back to, the general version is only a slower interpreter.
-  if ((HasLoops && !Entered->Plan.IsLeftToR) || Entered->Run)
-    return "";
-  const Guard &Way = Entered->Plan.Guards[Entered->Plan.OnlyGuard];
-  return Way.Then != Guard::Deoptimise ? "" : Way.Reason.empty() ? GainsNothing : Way.Reason;
-}
-
-bool Activation::isLosing() {
-  IsLosing = IsLosing || (Entered && Entered->Gains.isLosing());
-  if (IsLosing && point(At).Is == Point::LoopHead) {
-    Frame.IdleHead = At;
-    Frame.IdleIterations = IdleIterations;
-  }
-  return IsLosing;
-}
-
-Activation::Outcome Activation::decline(Outcome Where, std::string Reason) {
-  const Node *Body = &Code->function().body();
-  WhyDeclined = {Body, Body, std::move(Reason)};
-  return Where;
-}
-
-/// Goes on in the program that fits what names mean now. False if there is none.
-bool Activation::resolveAgain() {
-  bool Holds = false;
-  callR([&] { Holds = Code->Names.stillHolds(Around, Frame.Environment); });
-  if (Holds || !Owner.mayResolveAgain())
-    return Holds;
-  CompiledFunction &Other =
-      Owner.resolve(Code->Source, Code->Whole.kind(), Around, Frame.Environment);
-  if (const std::optional<Refusal> &Why = Other.Whole.refusal()) {
-    if (At == 0)
-      refuse(Owner, *Why);
-    return false;
-  }
-  auto IsAlike = [](const Point &A, const Point &B) {
-    return A.At->Id == B.At->Id && A.Is == B.Is;
-  };
-  if (!llvm::equal(Code->function().Points, Other.function().Points, IsAlike))
-    return false;
-  if (Owner.Root == Code)
-    Owner.Root = &Other;
-  Frame.Code = Code = &Other;
-  return true;
-}
-
-/// Looks at the inputs of `Candidate`, and leaves them in `Snapshots`.
-bool Activation::fits(const Version &Candidate) {
-  const std::vector<Input> &Inputs = Candidate.Plan.Inputs;
-  Snapshots.resize_for_overwrite(Inputs.size());
-  bool Fits = Candidate.IsSerial == isSerial() && Candidate.Stop == Frame.Stop;
-  callR([&] {
-    for (std::size_t I = 0; I < Inputs.size() && Fits; ++I) {
-      Snapshots[I] = look(Frame, Around, Inputs[I].Where, Candidate.Symbols[I]);
-      Fits = matches(Inputs[I].Expected, Snapshots[I]);
-    }
-  });
-  return Fits;
-}
-
-std::shared_ptr<Version> Activation::choose() {
-  std::vector<std::shared_ptr<Version>> &Known = Code->Versions[At];
-  auto IsOutdated = [&](const std::shared_ptr<Version> &Old) {
-    if (Old->Expires)
-      return *Old->Expires < Clock::now();
-    return llvm::any_of(Old->Plan.Callbacks, [&](const Callback &Site) {
-      const std::optional<ResultProfile> &Seen = Code->Results[Site.Code->Id];
-      return Site.Expected && Seen && Site.Expected != Seen;
-    });
-  };
-  for (auto Old = Known.end(); (Old = llvm::find_if(Known, IsOutdated)) != Known.end();)
-    discard(std::shared_ptr(*Old), At);
-  for (const std::shared_ptr<Version> &Candidate : Known)
-    if (fits(*Candidate))
-      return Candidate;
-  if (Known.size() >= MostVersions)
-    return nullptr;
-  Known.push_back(compile());
-  return fits(*Known.back()) ? Known.back() : nullptr;
-}
-
-std::shared_ptr<Version> Activation::compile() {
-  requireStackToCompile();
-  FrameObserver Values(Frame, Around, Code->Versions[At]);
-  RegionOptions Options{Owner.Options.Math,
-                        !isSerial(),
-                        Code->Blacklist,
-                        Task(nullptr).stack_limit,
-                        Frame.Stop < 0 ? nullptr : &point(Frame.Stop),
-                        "",
-                        Owner.Options.IsStrict,
-                        expectedResults(),
-                        /*ForDevice=*/Owner.Options.Device && !isSerial()};
-  // The parts and the callees of a region that was too large are tried next, and may be so too.
-  Options.MostSteps >>= std::min(Owner.TimesTooLarge, 4U);
-  Options.FailurePeriod = failurePeriod();
-  Region Plan = buildRegion(Code->Whole, point(At), Values, Options);
-  Owner.TimesTooLarge += Plan.WasTooLarge;
-  const bool UsesDevice = Owner.Options.Device && llvm::any_of(Plan.Sites, [](const Site &Each) {
-                            return !Each.KernelNames.empty();
-                          });
-  std::unique_ptr<LoadedModule> Module;
-  std::optional<Clock::time_point> Expires;
-  const Clock::time_point Began = Clock::now();
-  if (Plan.Is == Region::Compiled)
-    if (llvm::Error Failure = compileAndLoad(Plan.Source, UsesDevice).moveInto(Module)) {
-      if (Failure.isA<service::CompilerUnavailable>())
-        Expires = Clock::now() + CompilerPause * (Clock::now() - Began);
-      Plan = regionLeftToR(point(At), Plan.Inputs,
-                           (Expires ? "could not be compiled: " : CompilerFault) +
-                               llvm::toString(std::move(Failure)));
-    }
-  if (Plan.IsLeftToR && !Expires && PassSwitches::fromEnvironment().Verifies)
-    throw std::logic_error("it " + Plan.Guards[0].Reason); // So that no test can miss it.
-  auto New = std::make_shared<Version>(std::move(Plan), Code->Names);
-  New->Expires = Expires;
-  New->FailurePeriod = Options.FailurePeriod;
-  New->IsSerial = isSerial();
-  New->Stop = Frame.Stop;
-  New->Blacklist = Code->Blacklist;
-  if (Module && UsesDevice)
-    New->OnDevice = deviceSideOf(*Module, *Owner.Options.Device);
-  if (Module)
-    New->attach(std::move(Module), 0);
-  return New;
-}
-
-std::map<const Node *, ResultProfile> Activation::expectedResults() const {
+std::map<const Node *, ResultProfile> expectedResults(const CompiledFunction &Code) {
   std::map<const Node *, ResultProfile> Expected;
-  for (auto [N, Seen] : llvm::zip(Code->function().Nodes, Code->Results))
+  for (auto [N, Seen] : llvm::zip(Code.function().Nodes, Code.Results))
     if (Seen || N->Prototype)
       Expected[N] = Seen ? *Seen : guessFrom(static_cast<SEXP>(N->Prototype));
   return Expected;
 }
 
-/// The version that replaces it is not to be blamed for its exits.
-void Activation::discard(const std::shared_ptr<Version> &Old, int Start) {
-  std::erase(Code->Versions[Start], Old);
-  if (Entered)
-    Entered->Gains = {};
+bool isOutdated(const Version &Old, const CompiledFunction &Code) {
+  if (Old.Expires)
+    return *Old.Expires < Clock::now();
+  return llvm::any_of(Old.Plan.Callbacks, [&](const Callback &Site) {
+    const std::optional<ResultProfile> &Seen = Code.Results[Site.Code->Id];
+    return Site.Expected && Seen && Site.Expected != Seen;
+  });
 }
 
-void Activation::noteFailure(const std::shared_ptr<Version> &Failed, int Number, int Start) {
-  const Guard &Way = Failed->Plan.Guards[Number];
-  ++Failed->GuardsFailed[Number];
-  bool IsKernel = Way.Assumed.second == Assumption::Kernel;
-  AvoidsKernels |= IsKernel;
-  const unsigned Times = ++Failed->Failures[Number];
-  bool IsRefuted = Way.Assumed.second == Assumption::Rare
-                       ? Times >= RareExitsTolerated && Failed->Time < Times * RareInterval
-                       : Times >= FailuresTolerated || (Way.Then == Guard::Retry && !IsKernel);
-  // An assumption that was made although it had been refuted has no alternative.
-  if (Way.Assumed.first && IsRefuted && !Failed->Blacklist.contains(Way.Assumed)) {
-    Code->Blacklist.insert(Way.Assumed);
-    discard(Failed, Start);
-  }
+Clock::time_point deadlineAfter(Seconds Budget) {
+  constexpr Seconds Never = 1e6;
+  return Clock::now() + std::chrono::duration_cast<Clock::duration>(
+                            std::chrono::duration<Seconds>(std::min(Budget, Never)));
 }
 
-/// Whether an innermost loop leaves at a callback whose values it can never hold. What it did
-/// before that is then mostly work on vectors, which R does nearly as fast.
-bool Activation::isInVain(const Guard &Way) const {
-  if (Way.Then != Guard::Deoptimise || !Way.At || Way.At->Owner != &Code->function() ||
-      !Way.Statement->Loop)
-    return false;
-  const std::optional<ResultProfile> &Seen = Code->Results[Way.At->Id];
-  const Node &Loop = *Way.Statement->Loop->At;
-  return Seen && !Seen->IsUsable && !Loop.last().Does.Loops &&
-         findInEachIteration(Loop, [&](const Node &N) { return &N == Way.At; });
+Seconds compilationTime(const Region &Plan) {
+  return tuning::NativeCompilation +
+         tuning::NativeCompilationOfByte * static_cast<double>(Plan.Source.size());
 }
 
-Activation::Next Activation::runFast(const std::shared_ptr<Version> &Chosen) {
-  bool AreInMemory = true;
-  if (Chosen->Run && llvm::any_of(Snapshots, std::mem_fn(&Snapshot::IsUnexpanded)))
-    callR([&] { AreInMemory = expandAll(Snapshots); });
-  if (!AreInMemory) {
-    IsLosing = true;
-    return Next::General;
-  }
-  Owner.record(*Code, Chosen);
-  const Region &Plan = Chosen->Plan;
-  const std::optional<std::int64_t> Begun = iterationsAt(point(At), Frame);
-  NativeRun::Outcome Ending{Plan.OnlyGuard, nullptr};
-  if (Chosen->Run)
-    Ending = NativeRun(Frame, Around).run(*Chosen, Snapshots);
-  const Guard &Way = Plan.Guards[Ending.Guard];
-  if (Way.Then == Guard::Abandon)
-    throw std::runtime_error("a loop that was updating a vector in place has been interrupted, "
-                             "and cannot be resumed");
-  if (Chosen->Run && Owner.Options.Math != MathMode::Exact) {
-    const bool IsCounted =
-        Begun && Way.Then == Guard::Deoptimise && Way.Statement->Loop == &point(At);
-    Ending.Time = IsCounted ? NominalIteration * (Frame.loop(point(At).At->Id).Position - *Begun)
-                            : NominalRun;
-  }
-  Chosen->Time += Ending.Time;
-  IsLosing |= Ending.WasWasteful || Plan.IsLeftToR;
-  // One run from a function's entry to its end is no hand-over.
-  if (Entered && (Way.Then == Guard::Deoptimise || Frame.Stop >= 0 || At != 0))
-    Entered->Gains.note(isInVain(Way) ? Profit::Duration() : Ending.Time,
-                        Way.Then == Guard::Deoptimise);
-  const Point *Resume = Plan.Exits[Way.Exit].Resume;
-  const int Start = std::exchange(At, Resume ? Resume->Number : At);
-  Result = Ending.Result;
-  if (Way.Then == Guard::Proceed)
-    return Next::Fast;
-  const bool IsHalfDone = Frame.hasOperands(); // Only R can go on from there.
-  if (Way.Then == Guard::Force && !IsHalfDone && force(Snapshots[Way.Input], Way.MustBeHarmless))
-    return Next::FastAfterR;
-  noteFailure(Chosen, Ending.Guard, Start);
-  Frame.RunThrough = std::max(At, Way.Statement->Number);
-  return Way.Then == Guard::Retry && !IsHalfDone ? Next::Fast : Next::General;
-}
-
-bool Activation::force(const Snapshot &Promise, bool MustBeHarmless) {
+bool force(const Snapshot &Promise, bool MustBeHarmless) {
   bool Forced = false;
   callR([&] {
     const Binding Bound = Promise.binding();
@@ -330,22 +59,356 @@ bool Activation::force(const Snapshot &Promise, bool MustBeHarmless) {
   return Forced;
 }
 
-void Activation::runGeneral(bool MayHandOver) {
-  Frame.MayHandOver = MayHandOver;
-  Code->RanGeneral[At] = true;
-  callR([&] { Result = rcc::runGeneral(Frame, point(At)); });
-  At = Frame.Point;
+} // namespace
+
+Activation::Activation(Site &From, CallFrame &Frame, Seconds Expected, bool IsSpeculative)
+    : From(From), Native(From.Owner.Native), Running(Native), Frame(Frame), Expected(Expected),
+      IsSpeculative(IsSpeculative) {
+  Around[0] = parentOf(Frame.Environment);
+  Frame.InR = this;
 }
 
-bool Activation::hasIterationsLeft(const Node &Loop) const {
-  return Loop.Is != Form::For || Frame.loop(Loop.Id).Position < Frame.loop(Loop.Id).Length;
+Attempt Activation::run() {
+  while (resolve() && choose() && build() && runVersion()) {
+  }
+  return Outcome;
 }
 
-SEXP Activation::iterationsLeft(const Node &Loop) const {
-  SEXP Rest = nullptr;
-  if (Loop.Is == Form::For)
-    callR([&] { Rest = Frame.rest(Loop.Id); });
-  return Rest;
+/// For the front end; 0 if it may not run now.
+Seconds Activation::budget() {
+  if (Granted == 0)
+    Granted = From.Owner.isEager() ? INFINITY
+              : IsSpeculative      ? Tier::speculativeBudget(From.LargestExtent)
+                                   : From.Policy.budget(Expected);
+  return Granted;
+}
+
+Overhead::Account Activation::account() const {
+  return From.Owner.isEager() ? Overhead::Free
+         : IsSpeculative      ? Overhead::Speculative
+                              : Overhead::Earned;
+}
+
+bool Activation::wait() {
+  if (!IsSpeculative)
+    From.Policy.noteWaiting();
+  return false;
+}
+
+bool Activation::refuse(Refusal Why) {
+  trace(From.At, Why.Reason);
+  Native.Refusals.insert_or_assign({From.At.Id, isOfFunction()}, std::move(Why));
+  From.Policy.noteRefusal();
+  return false;
+}
+
+bool Activation::refuse(std::string Reason) {
+  return refuse({&From.At, &From.At, std::move(Reason)});
+}
+
+// ---- The program
+
+bool Activation::resolve() {
+  const Program::Kind Mode = isOfFunction() ? Program::Closed : Program::Open;
+  Code = Native.find(Mode, Around, Frame.Environment);
+  if (!Code) {
+    if (!Native.mayResolveAgain())
+      return refuse("calls functions that keep being redefined");
+    if (budget() == 0)
+      return wait();
+    const Chore Timed(From.At, "resolved", account());
+    Code = &Native.resolve(Mode, Around, Frame.Environment);
+  }
+  Frame.Code = Code;
+  if (const std::optional<Refusal> &Why = Code->Whole.refusal()) {
+    if (From.Is == Site::Function && Native.Options.IsStrict && !Outcome.HasProgressed)
+      signalUnsupported(Native, *Why);
+    return refuse(*Why);
+  }
+  if (!From.Owner.mayBeRewritten() || !locate())
+    return false;
+  // A method might look at the frame, which a closed program does not keep up to date.
+  const bool MindsObjects =
+      From.Is == Site::Function && !Native.Options.IsStrict && !Code->function().Does.Declares;
+  const char *Object = nullptr;
+  if (!Outcome.HasProgressed)
+    callR([&] { Object = prepareArguments(*Code, Frame.Environment, MindsObjects); });
+  if (Object && MindsObjects)
+    return refuse("is given an object with a class as `" + std::string(Object) + "`");
+  return true;
+}
+
+/// Finds the points at which the site starts and stops.
+bool Activation::locate() {
+  const Node &N = *Code->function().Nodes[From.At.Id];
+  Start = From.Is == Site::Loop ? N.Head : N.Before;
+  if (N.Is == Form::Callback && !isOfFunction())
+    return refuse(N.WhyCallback);
+  if (!Start)
+    return refuse("is inside an expression that R evaluates");
+  if (R_EnvironmentIsLocked(Frame.Environment))
+    return refuse("is in a frame that is locked");
+  Stop = isOfFunction() ? nullptr : Start->Next;
+  return true;
+}
+
+// ---- The version
+
+/// Looks at the inputs of `Candidate`, and leaves them in `Snapshots`.
+bool Activation::fits(const Version &Candidate) {
+  const std::vector<Input> &Inputs = Candidate.Plan.Inputs;
+  Snapshots.resize_for_overwrite(Inputs.size());
+  bool Fits = Candidate.IsSerial == isSerial();
+  callR([&] {
+    for (std::size_t I = 0; I < Inputs.size() && Fits; ++I) {
+      Snapshots[I] = look(Frame, Around, Inputs[I].Where, Candidate.Symbols[I]);
+      Fits = matches(Inputs[I].Expected, Snapshots[I]);
+    }
+  });
+  return Fits;
+}
+
+bool Activation::choose() {
+  std::vector<std::shared_ptr<Version>> &Known = Code->Versions[Start->Number];
+  std::erase_if(Known,
+                [&](const std::shared_ptr<Version> &Old) { return isOutdated(*Old, *Code); });
+  for (const std::shared_ptr<Version> &Candidate : Known)
+    // A plan has an estimate for the sizes that it was made for.
+    if ((Candidate->Run || !Candidate->Pending || !IsSpeculative) && fits(*Candidate)) {
+      Chosen = Candidate;
+      return true;
+    }
+  if (Known.size() >= tuning::MostVersions)
+    return refuse("has met too many kinds of value");
+  if (!plan())
+    return false;
+  Known.push_back(Chosen);
+  return fits(*Chosen) || refuse("has values that keep changing");
+}
+
+bool Activation::plan() {
+  const Seconds Budget = budget();
+  if (Budget == 0)
+    return wait();
+  requireStackToCompile();
+  const Chore Timed(From.At, "planned", account());
+  FrameObserver Values(Frame, Around, Code->Versions[Start->Number]);
+  const RegionOptions Options{.Math = Native.Options.Math,
+                              .MakesKernels = !isSerial(),
+                              .Blacklist = Code->Blacklist,
+                              .StackLimit = Task(nullptr).stack_limit,
+                              .Stop = Stop,
+                              .Results = expectedResults(*Code),
+                              .ForDevice = Native.Options.Device && !isSerial(),
+                              .Deadline = deadlineAfter(Budget),
+                              .FailurePeriod = testSwitch("RCC_FAIL_GUARDS")};
+  std::optional<Region> Plan = buildRegion(Code->Whole, *Start, Values, Options);
+  if (!Plan) {
+    if (!IsSpeculative)
+      From.Policy.noteOverBudget(Expected);
+    return false;
+  }
+  Chosen = std::make_shared<Version>(std::move(*Plan), Code->Names);
+  Chosen->Chaos.Period = Options.FailurePeriod;
+  Chosen->IsSerial = isSerial();
+  Chosen->Blacklist = Code->Blacklist;
+  if (Chosen->Plan.Is == Region::Compiled)
+    Chosen->Pending =
+        std::make_shared<Build>(Chosen->Plan.Source, Chosen->usesDevice(Native.Options));
+  if (const Seconds Least = Chosen->Plan.Outlook.Least; IsSpeculative && isWorthWaiting(Least)) {
+    IsSpeculative = false;
+    From.Policy.assume(Expected = Least);
+  }
+  return true;
+}
+
+/// Whether to wait for the compiler, rather than begin a step of the byte code that takes `Step`.
+bool Activation::isWorthWaiting(Seconds Step) const {
+  const Region &Plan = Chosen->Plan;
+  return Plan.Callbacks.empty() && !Plan.Outlook.SureExit &&
+         Step >=
+             compilationTime(Plan) * (Plan.Outlook.HasGaps ? tuning::WaitInDoubt : tuning::Wait);
+}
+
+/// Whether the plan could beat the byte code at all, so that it is worth compiling to find out.
+bool Activation::hasProspects(Seconds Step) {
+  const Region &Plan = Chosen->Plan;
+  if (const std::optional<int> Number = Plan.Outlook.SureExit) {
+    const Guard &Way = Plan.Guards[*Number];
+    if (Way.Assumed.second == Assumption::Rare && Code->Blacklist.insert(Way.Assumed).second) {
+      std::erase(Code->Versions[Start->Number], Chosen);
+      return wait();
+    }
+    return refuse({Way.At, Way.Statement->At, Way.Reason});
+  }
+  if (From.containsLoser())
+    return refuse("has a part that is slower compiled");
+  if (Plan.Callbacks.empty())
+    return true;
+  // Only from its loop's head can a version that calls R be judged while it runs.
+  if (From.Is != Site::Loop)
+    return refuse("has a loop that calls R");
+  return Plan.Outlook.Most >= tuning::LeastShare * Step ||
+         refuse("spends nearly all its time in R's functions");
+}
+
+bool Activation::build() {
+  const Region &Plan = Chosen->Plan;
+  if (Chosen->Pending && !From.Owner.isEager()) {
+    static const bool HasSpareCore = allowedCores() > 1;
+    const Seconds Step = From.Is == Site::Loop ? From.Policy.sureRate() : Expected;
+    if (IsSpeculative || !hasProspects(Step))
+      return false;
+    const bool MayStart = HasSpareCore || From.Policy.affords(compilationTime(Plan), Expected);
+    if (!isWorthWaiting(Step) && !Chosen->Pending->advance(MayStart))
+      return wait();
+  }
+  if (Chosen->Pending)
+    load();
+  // What stands in the way of a first iteration is often gone by the second.
+  auto HasCode = [](const std::shared_ptr<Version> &Each) { return Each->Run; };
+  const Guard &Only = Plan.Guards[Plan.OnlyGuard];
+  From.Stalls =
+      Plan.Is == Region::Immediate && Only.Then == Guard::Deoptimise ? From.Stalls + 1 : 0;
+  if (From.Stalls > 1 && !From.Owner.isEager() && !Only.Reason.empty() &&
+      Only.Assumed.second != Assumption::Rare &&
+      llvm::none_of(Code->Versions[Start->Number], HasCode))
+    return refuse({Only.At, Only.Statement->At, Only.Reason});
+  if (!Plan.IsLeftToR)
+    return true;
+  if (!Chosen->Expires && PassSwitches::fromEnvironment().Verifies)
+    throw std::logic_error("it " + Plan.Guards[0].Reason); // So that no test can miss it.
+  return refuse(Plan.Guards[0].Reason);
+}
+
+/// Waits for the compiler if need be.
+void Activation::load() {
+  const Chore Timed(From.At, "loaded", Overhead::Free);
+  const Clock::time_point Asked = Clock::now();
+  const std::shared_ptr<Build> Job = Chosen->Pending; // R code may run during the wait.
+  std::unique_ptr<LoadedModule> Module;
+  llvm::Error Failure = Job->finish().moveInto(Module);
+  Chosen->Pending = nullptr;
+  if (Failure) {
+    if (Failure.isA<service::CompilerUnavailable>())
+      Chosen->Expires = Clock::now() + tuning::CompilerPause * (Clock::now() - Asked);
+    Chosen->Plan = regionLeftToR(*Start, Chosen->Plan.Inputs,
+                                 (Chosen->Expires ? "could not be compiled: " : CompilerFault) +
+                                     llvm::toString(std::move(Failure)));
+    return;
+  }
+  if (Chosen->usesDevice(Native.Options))
+    Chosen->OnDevice = deviceSideOf(*Module, *Native.Options.Device);
+  Chosen->attach(std::move(Module));
+  fits(*Chosen); // What was seen before the wait may be gone.
+}
+
+// ---- Running
+
+/// True if another version is to be tried at once.
+bool Activation::runVersion() {
+  bool AreInMemory = true;
+  if (Chosen->Run && llvm::any_of(Snapshots, std::mem_fn(&Snapshot::IsUnexpanded)))
+    callR([&] { AreInMemory = expandAll(Snapshots); });
+  if (!AreInMemory)
+    return refuse("reads a vector whose elements R computes on demand");
+  Native.record(*Code, Chosen);
+  const Region &Plan = Chosen->Plan;
+  const bool IsCounted = From.At.Is == Form::For && From.Is == Site::Loop;
+  const std::int64_t Begun = IsCounted ? Frame.loop(From.At.Id).Position : 0;
+  NativeRun::Outcome Ending{Plan.OnlyGuard, nullptr};
+  const bool IsTimed = !From.Owner.isEager();
+  Began = IsTimed ? runningTime() : 0;
+  if (Chosen->Run)
+    Ending = NativeRun(Frame, Around).run(*Chosen, Snapshots);
+  const Guard &Way = Plan.Guards[Ending.Guard];
+  if (Way.Then == Guard::Abandon)
+    throw std::runtime_error("a loop that was updating a vector in place could not finish, and "
+                             "cannot be resumed");
+
+  const Exit &Out = Plan.Exits[Way.Exit];
+  const bool IsBack = Out.Resume == Start && !Frame.hasOperands();
+  Outcome.Result = Ending.Result;
+  Outcome.IsFinished = Out.Resume && (Out.Resume == Stop || Out.Resume->Is == Point::End);
+  if (Out.Resume)
+    Outcome.Resume = {Out.Resume->Is == Point::LoopHead ? Position::Head : Position::Before,
+                      &From.Owner.Code.node(Out.Resume->At->Id)};
+  Outcome.HasProgressed |= !IsBack;
+  noteWork(Way, Begun, Ending.Iterations, IsTimed ? runningTime() - Began : 0);
+  From.Owner.HasNativeCode |= Chosen->Run && Outcome.HasProgressed;
+  if (From.Is == Site::Loop)
+    (Outcome.IsFinished || Outcome.Result ? From.RanNatively : From.RanInR) = Native.Call;
+
+  // Only R can go on from the middle of a statement.
+  const bool IsForced = Way.Then == Guard::Force && !Frame.hasOperands() &&
+                        force(Snapshots[Way.Input], Way.MustBeHarmless);
+  if (Way.Then != Guard::Proceed && !IsForced)
+    noteFailure(Ending.Guard);
+  Outcome.IsDeoptimised = Way.Then == Guard::Deoptimise || (Way.Then == Guard::Force && !IsForced);
+  Outcome.FailedAt = Way.Statement ? std::max(Way.Statement->At->Id, Out.Resume->At->Id) : -1;
+  const bool TriesAgain = IsBack && !Outcome.IsDeoptimised && Way.Then != Guard::Proceed;
+  Outcome.HasRun = !TriesAgain;
+  if (!IsSpeculative && !TriesAgain)
+    From.Policy.noteEntry(Outcome.HasProgressed);
+  return TriesAgain;
+}
+
+void Activation::noteWork(const Guard &Way, std::int64_t Begun, std::int64_t Iterations,
+                          Seconds Time) {
+  From.Nominal += tuning::NativeEntry;
+  if (From.Is != Site::Loop) {
+    if (Outcome.Result && Code->function().IsRecursive)
+      From.Work +=
+          Iterations > 0 ? static_cast<double>(Iterations - 1) : Time / tuning::RecursiveCall;
+    return;
+  }
+  const bool HasEnded = Outcome.Result || Outcome.IsFinished;
+  if (From.At.Is == Form::For) {
+    const CallFrame::Loop &State = Frame.loop(From.At.Id);
+    Iterations = HasEnded && Iterations > 0 ? Iterations
+                                            : (HasEnded ? State.Length : State.Position) - Begun;
+  } else if (Way.Then != Guard::Proceed && Outcome.Resume == Position{Position::Head, &From.At}) {
+    Iterations = std::max<std::int64_t>(Iterations - 1, 0);
+  }
+  From.Work += static_cast<double>(Iterations);
+  Outcome.HasProgressed |= Iterations > 0;
+}
+
+void Activation::noteFailure(int Number) {
+  const Guard &Way = Chosen->Plan.Guards[Number];
+  ++Chosen->GuardsFailed[Number];
+  const bool IsKernel = Way.Assumed.second == Assumption::Kernel;
+  Frame.AvoidsKernels |= IsKernel;
+  const unsigned Tolerated = Way.Assumed.second == Assumption::Rare  ? tuning::RareExitsTolerated
+                             : Way.Then == Guard::Retry && !IsKernel ? 1
+                                                                     : tuning::FailuresTolerated;
+  // An assumption that was made although it had been blacklisted has no alternative.
+  if (++Chosen->Failures[Number] >= Tolerated && Way.Assumed.first &&
+      !Chosen->Blacklist.contains(Way.Assumed)) {
+    Code->Blacklist.insert(Way.Assumed);
+    std::erase(Code->Versions[Start->Number], Chosen);
+  }
+}
+
+// ---- What a run asks
+
+SEXP Activation::byteCodeOf(const Node &Callback) {
+  const Outline &Tree = From.Owner.Code;
+  // The operand of call_r() is the next node, or follows its prototype.
+  for (auto Id = static_cast<std::size_t>(Callback.Id); Id < Tree.size(); ++Id)
+    if (const Node &N = Tree.node(static_cast<int>(Id)); sourceOf(N) == codeToEvaluate(Callback))
+      return From.Owner.code(UnitKey::Expression, N, Frame.Environment);
+  return codeToEvaluate(Callback);
+}
+
+bool Activation::wantsControlBack(std::int64_t Iterations, std::int64_t Copied) {
+  if ((From.Is != Site::Loop || Iterations == 0) && !From.Owner.isEager())
+    return false;
+  const Seconds Time = From.Owner.isEager() ? tuning::NominalCopy * static_cast<double>(Copied)
+                                            : runningTime() - Began;
+  const bool IsLosing = From.Policy.isLosing(Time, static_cast<double>(Iterations));
+  From.Nominal += IsLosing ? Time : 0;
+  return IsLosing;
 }
 
 } // namespace rcc

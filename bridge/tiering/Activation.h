@@ -1,63 +1,72 @@
-// Activation.h: runs compiled code in one frame, from some point to the end of a call or a region.
+// Activation.h: one attempt to run native code from a site.
+//
+// It finds the version that fits the frame, or has one made if the policy allows that, and runs it
+// to an exit. It also tells the policy what came of it.
 #pragma once
 
 #include "bridge/profile/Inputs.h"
+#include "bridge/tiering/Body.h"
 
 namespace rcc {
 
-class Activation {
-public:
-  enum Outcome : std::uint8_t {
-    Returned, ///< `Result` is the function's value. It is not protected.
-    Stopped,  ///< The region has ended.
-    /// R would do better. At the start nothing that it could notice has happened.
-    DeclinedAtStart,
-    /// The same at the head of the region's loop. `Result` is what a `for` loop has yet to visit.
-    DeclinedAtHead,
-  };
+struct Attempt {
+  bool HasRun = false; ///< If not, nothing that R could notice has happened.
+  bool HasProgressed = false;
+  SEXP Result = nullptr;      ///< The function's value, if it has returned. It is not protected.
+  bool IsFinished = false;    ///< It has got to the end of the site.
+  Position Resume;            ///< Otherwise.
+  bool IsDeoptimised = false; ///< Byte code has to get past the statement `FailedAt`.
+  int FailedAt = -1;
+};
 
-  Activation(CompiledFunction &Code, const Scopes &Around, SEXP Environment);
-  ~Activation();
+class Activation final : Interpreter {
+public:
+  /// `Expected` is how long byte code would take for what the site is about to do. An attempt that
+  /// `IsSpeculative` comes to nothing, unless the front end finds that to be plainly long.
+  Activation(Site &From, CallFrame &Frame, Seconds Expected, bool IsSpeculative);
   Activation(const Activation &) = delete;
   Activation &operator=(const Activation &) = delete;
 
-  /// Runs the statement `Region` of an open program, or else the whole body.
-  Outcome run(const Node *Region, bool MayDecline);
-
-  SEXP Result = nullptr;
-  std::shared_ptr<Version> Entered; ///< The version that it began with, if it may decline.
-  std::optional<Refusal> WhyDeclined;
+  Attempt run();
 
 private:
-  enum class Next : std::uint8_t { Fast, FastAfterR, General };
+  SEXP byteCodeOf(const Node &Callback) override;
+  bool wantsControlBack(std::int64_t Iterations, std::int64_t Copied) override;
 
-  const Point &point(int Number) const { return Code->function().Points[Number]; }
-  bool isSerial() const { return AvoidsKernels || !Owner.Options.IsParallel; }
-  Outcome decline(Outcome Where, std::string Reason);
-  std::string whyNotBegin(bool NamesHold, bool HasLoops);
-  bool isLosing();
-  bool resolveAgain();
+  bool isOfFunction() const { return From.Is == Site::Function || From.Is == Site::Tail; }
+  bool isSerial() const { return Frame.AvoidsKernels || !Native.Options.IsParallel; }
+  Seconds budget();
+  Overhead::Account account() const;
+  bool wait();
+  bool refuse(Refusal Why);
+  bool refuse(std::string Reason);
+  bool resolve();
+  bool locate();
   bool fits(const Version &Candidate);
-  std::shared_ptr<Version> choose();
-  std::shared_ptr<Version> compile();
-  std::map<const Node *, ResultProfile> expectedResults() const;
-  void discard(const std::shared_ptr<Version> &Old, int Start);
-  void noteFailure(const std::shared_ptr<Version> &Failed, int Number, int Start);
-  bool isInVain(const Guard &Way) const;
-  Next runFast(const std::shared_ptr<Version> &Chosen);
-  static bool force(const Snapshot &Promise, bool MustBeHarmless);
-  void runGeneral(bool MayHandOver);
-  bool hasIterationsLeft(const Node &Loop) const;
-  SEXP iterationsLeft(const Node &Loop) const;
+  bool choose();
+  bool plan();
+  bool isWorthWaiting(Seconds Step) const;
+  bool hasProspects(Seconds Step);
+  bool build();
+  void load();
+  bool runVersion();
+  void noteWork(const Guard &Way, std::int64_t Begun, std::int64_t Iterations, Seconds Time);
+  void noteFailure(int Number);
 
-  CompiledFunction *Code;
-  Session &Owner;
+  Site &From;
+  Session &Native;
+  const Session::Use Running;
+  CallFrame &Frame;
+  Seconds Expected;
+  bool IsSpeculative;
   Scopes Around;
-  CallFrame Frame;
-  int At = 0; ///< The number of the point to go on from.
+  CompiledFunction *Code = nullptr;
+  const Point *Start = nullptr, *Stop = nullptr;
+  std::shared_ptr<Version> Chosen;
   llvm::SmallVector<Snapshot, 8> Snapshots;
-  bool IsLosing = false;
-  bool AvoidsKernels = false; ///< One has been abandoned in this call.
+  Seconds Began = 0; ///< The run of the version.
+  Seconds Granted = 0;
+  Attempt Outcome;
 };
 
 } // namespace rcc

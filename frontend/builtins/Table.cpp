@@ -1,11 +1,11 @@
 // Table.cpp: every R function that compiled code may call, one row each. The rows are in rows/.
 //
 // A row is a promise that the function sees its caller only through the values of its arguments:
-// the general version hands it other code for each argument that is more than a name or a constant.
+// after an exit, the frame may lack the variables that the rest of the function does not read.
 //
 // A row's formals need not be all of R's, but those listed must be in R's order: a call that does
-// not match them is simply left to the general version. In a prelude body, `.require(...)` does the
-// same for the cases that the body does not cover.
+// not match them is simply left to R. In a prelude body, `.require(...)` does the same for the cases
+// that the body does not cover.
 #include "frontend/builtins/Kinds.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -38,7 +38,7 @@ constexpr Builtin prelude(Text Name, Text Formals, Text Body, unsigned Traits = 
   return {.Name = Name, .Formals = Formals, .Traits = Traits, .Prelude = Body};
 }
 
-/// The general version calls R's own function, and the fast version exits to it.
+/// Only R's own function runs it: the fast version exits, or calls back.
 constexpr Builtin delegated(Text Name, unsigned Traits = 0) {
   return {.Name = Name, .Formals = "...", .Traits = Traits};
 }

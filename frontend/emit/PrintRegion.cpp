@@ -139,7 +139,7 @@ private:
     int Number = Loop.Facts->Site;
     Nesting Inner{Around.Outermost.value_or(Number),
                   Loop.is(Opcode::Launch) ? Number : Around.Kernel};
-    Site &Reported = Shared.Result.Sites[Number];
+    ReportedLoop &Reported = Shared.Result.Sites[Number];
     if (Loop.Facts->Repeats) {
       Reported.Outermost =
           Loop.is(Opcode::Launch) ? Number : Reported.Outermost.value_or(Inner.Outermost.value());

@@ -9,6 +9,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 
+#include <chrono>
 #include <compare>
 #include <functional>
 
@@ -197,7 +198,7 @@ struct Guard {
 };
 
 /// A loop or a vector expression, as jit_explain() reports it.
-struct Site {
+struct ReportedLoop {
   const Node *Code = nullptr;
   const Node *Anchor = nullptr; ///< `Code`, or the call in the root function that leads to it.
   /// The site whose `reached` flags tell whether this one ran, or -1 if the region running does.
@@ -219,13 +220,26 @@ struct RegionOptions {
   const Point *Stop = nullptr;      ///< Where R takes over again, in an open program.
   /// If set, the text is to be part of a larger file, and its file-scope names start with this.
   std::string Prefix;
-  bool IsStrict = false; ///< R may not interpret a closure in a callback.
   std::map<const Node *, ResultProfile> Results;
   bool ForDevice = false; ///< Its kernels are to run on a device.
-  /// How many nodes may be evaluated, including those of inlined calls and of each try at a loop.
-  int MostSteps = 100000;
+  std::chrono::steady_clock::time_point Deadline = std::chrono::steady_clock::time_point::max();
   int FailurePeriod =
       0; ///< For tests: if set, a guard fails for no reason about once in so many tries.
+
+  struct OverBudget {};
+  void checkDeadline() const {
+    if (std::chrono::steady_clock::now() > Deadline)
+      throw OverBudget();
+  }
+};
+
+/// What a region is likely to be worth, for the sizes that its inputs have now.
+struct Prospect {
+  /// Bounds on the seconds that R would take for the work that it takes over: in one iteration, if
+  /// it starts at a loop's head.
+  double Least = 0, Most = 0;
+  bool HasGaps = false;        ///< On some path it can only leave.
+  std::optional<int> SureExit; ///< A guard that keeps a loop, or the region, from ever finishing.
 };
 
 /// The name of the function that a region's text exports.
@@ -238,14 +252,14 @@ struct Region {
   };
 
   Outcome Is = Compiled;
-  bool WasTooLarge = false;
-  bool IsLeftToR = false; ///< Not even the general version should begin it.
+  bool IsLeftToR = false; ///< The compiler has failed.
+  Prospect Outlook;
   int OnlyGuard = 0;
   std::string Source; ///< Dialect C with one exported function.
   std::vector<Input> Inputs;
   std::vector<Exit> Exits;
   std::vector<Guard> Guards;
-  std::vector<Site> Sites;
+  std::vector<ReportedLoop> Sites;
   std::vector<Callback> Callbacks;
   std::vector<Output> Boxes; ///< Values that become items of lists.
   NameSet Callees; ///< The functions that are used after a callback, which must not redefine them.
@@ -258,13 +272,12 @@ struct Region {
   std::function<std::string()> PrintIR;
 };
 
-/// Builds the fast version of the root function from `Start`, for what `Values` shows now. Throws
-/// std::invalid_argument if a switch in the environment names no pass.
-Region buildRegion(Program &Whole, const Point &Start, Observer &Values, RegionOptions Options);
+/// Builds the version of the root function from `Start`, for what `Values` shows now. Absent if the
+/// deadline passes. Throws std::invalid_argument if a switch in the environment names no pass.
+std::optional<Region> buildRegion(Program &Whole, const Point &Start, Observer &Values,
+                                  RegionOptions Options);
 
-/// A region that leaves everything to the general version.
-Region declinedRegion(const Point &Start, std::vector<Input> Inputs, std::string Reason);
-/// The same, where R is to run the code if it has not begun yet.
+/// A region that stands for one that could not be compiled.
 Region regionLeftToR(const Point &Start, std::vector<Input> Inputs, std::string Reason);
 
 /// How the reason starts if rcc itself is to blame.

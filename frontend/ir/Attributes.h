@@ -59,7 +59,7 @@ void attributes(Header &Top, auto &&Visit) {
   Visit("fail_every", Top.FailurePeriod);
 }
 
-void attributes(Site &Reported, auto &&Visit) {
+void attributes(ReportedLoop &Reported, auto &&Visit) {
   Visit("node", Reported.Code);
   Visit("lanes", Reported.UsesLanes);
   Visit("serial", Reported.WhySerial);

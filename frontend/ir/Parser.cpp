@@ -387,7 +387,7 @@ private:
   void site(int Number) {
     addSitesUpTo(Number);
     const bool Loops = take("loop");
-    Site &Reported = Result.Sites[Number];
+    ReportedLoop &Reported = Result.Sites[Number];
     attributesOf(Reported);
     for (Node &Each : llvm::make_second_range(Out.Nodes))
       Each.Does.Loops |= Loops && &Each == Reported.Code;

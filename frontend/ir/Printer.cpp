@@ -320,7 +320,7 @@ private:
       if (Given.MayBeOverwritten)
         All += "overwrites " + std::to_string(Number) + "\n";
     for (int Number : Sites) {
-      Site &Reported = Result.Sites[Number];
+      ReportedLoop &Reported = Result.Sites[Number];
       const bool Loops = Reported.Code->isLoop() || Reported.Code->Does.Loops;
       All +=
           "site " + std::to_string(Number) + (Loops ? " loop" : "") + attributesOf(Reported) + "\n";

@@ -28,7 +28,7 @@ namespace {
 
 const Node &currentExpression(const Lowering &L) { return expressionOf(*L.Statement->At); }
 
-/// The point from which the general version would evaluate the current expression.
+/// The point from which R would evaluate the current expression.
 const Point &currentPoint(const Lowering &L) {
   const Node &Statement = *L.Statement->At;
   return Statement.Is == Form::While ? *Statement.Head : *L.Statement;
@@ -58,8 +58,7 @@ bool canKeepOperands(const Lowering &L, const Node &N) {
 
 bool mayCallBack(const Lowering &L, const Node &N) {
   // Any other call would take compiled closures with it into the interpreter.
-  bool IsCheap = N.Is == Form::Callback ||
-                 (!N.Does.Loops && (needsR(N) || !(L.Options.IsStrict || N.Does.Declares)));
+  bool IsCheap = N.Is == Form::Callback || (!N.Does.Loops && (needsR(N) || !N.Does.Declares));
   return IsCheap && L.LoopDepth > 0 && L.HasCheckpoints && currentLoop(L) &&
          !currentExpression(L).Does.Jumps && contains(currentExpression(L), N) &&
          canKeepOperands(L, N);

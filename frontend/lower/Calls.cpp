@@ -1,8 +1,8 @@
 // Calls.cpp: argument matching, lazy evaluation and inlining.
 //
 // An argument that has no effect and reads nothing that the callee can change is evaluated at the
-// call. If R would never have evaluated it, the worst that can happen is a failed guard, and the
-// general version is lazy. Any other argument is a promise, lowered where it is first read.
+// call. If R would never have evaluated it, the worst that can happen is a failed guard, and
+// R is lazy. Any other argument is a promise, lowered where it is first read.
 #include "frontend/lower/Calls.h"
 
 #include "frontend/lower/Arrays.h"

@@ -11,8 +11,8 @@ using ir::SlotField;
 
 namespace {
 
-double hintFor(const Lowering &L, const SlotField &Slot) {
-  const auto &Hint = L.Result.Inputs[Slot.Number].Expected.Hint;
+double hintFor(const Region &Plan, const SlotField &Slot) {
+  const auto &Hint = Plan.Inputs[Slot.Number].Expected.Hint;
   return Slot.Is == SlotField::Length    ? Hint.Length
          : Slot.Is == SlotField::Rows    ? Hint.Rows
          : Slot.Is == SlotField::Columns ? Hint.Columns
@@ -23,9 +23,9 @@ double hintFor(const Lowering &L, const SlotField &Slot) {
 double larger(double A, double B) { return A < B || std::isnan(B) ? B : A; }
 
 /// NaN if nothing is known.
-double guess(const Lowering &L, const ir::Op &Number, int Depth) {
+double guess(const Region &Plan, const ir::Op &Number, int Depth) {
   constexpr int Deepest = 10;
-  auto Operand = [&](int Position) { return guess(L, *Number.Operands[Position], Depth + 1); };
+  auto Operand = [&](int Position) { return guess(Plan, *Number.Operands[Position], Depth + 1); };
   if (Depth > Deepest)
     return RCC_NAN;
   if (Number.Symbol == rt::IndexMin)
@@ -36,9 +36,9 @@ double guess(const Lowering &L, const ir::Op &Number, int Depth) {
   case Opcode::Constant:
     return ir::isFloating(Number.Ty) ? Number.Real : static_cast<double>(Number.Integer);
   case Opcode::Input:
-    return hintFor(L, Number.Slot);
+    return hintFor(Plan, Number.Slot);
   case Opcode::Counter:
-    return guess(L, *Number.Target, Depth + 1) / 2;
+    return guess(Plan, *Number.Target, Depth + 1) / 2;
   case Opcode::Convert:
     return Operand(0);
   case Opcode::Add:
@@ -56,10 +56,99 @@ double guess(const Lowering &L, const ir::Op &Number, int Depth) {
   }
 }
 
+/// What R takes for the work of one op, in seconds.
+struct Costs {
+  bool IsUpper;
+  double InVector, OfNumber, OfRoutine;
+};
+constexpr Costs Lower{false, 0.5e-9, 3e-9, 3e-9}, Upper{true, 5e-9, 30e-9, 500e-9};
+
+bool mayEndEarly(const ir::Op &Loop) {
+  return ir::any(*Loop.Bodies[0], [&](const ir::Op &Each) {
+    return Each.is(Opcode::Goto) && !Loop.Bodies[0]->contains(*Each.Target);
+  });
+}
+
+class Timer {
+public:
+  /// The loop `Once`, if any, is counted for one iteration.
+  Timer(const Region &Plan, const Costs &Bound, const Node *Once)
+      : Plan(Plan), Bound(Bound), Once(Once) {}
+
+  double timeOf(const ir::Block &Body, bool IsInVector) const {
+    double Total = 0;
+    for (const ir::Op *Each : Body.Ops)
+      Total += timeOf(*Each, IsInVector);
+    return Total;
+  }
+
+private:
+  double iterationsOf(const ir::Op &Loop) const {
+    const bool IsCounted = !Loop.Operands.empty() && (Bound.IsUpper || !mayEndEarly(Loop));
+    const double Count = IsCounted ? guess(Plan, *Loop.Operands[0], 0) : RCC_NAN;
+    if (!Loop.Facts->Repeats || isOnce(Loop))
+      return 1;
+    return !std::isnan(Count) ? std::fmax(Count, 0) : Bound.IsUpper ? Unknown : 1;
+  }
+
+  bool isOnce(const ir::Op &Loop) const {
+    return !Loop.Facts->IsElementwise && Plan.Sites[Loop.Facts->Site].Code == Once;
+  }
+
+  double timeOf(const ir::Op &Each, bool IsInVector) const {
+    switch (Each.Code) {
+    case Opcode::Loop:
+      return iterationsOf(Each) * timeOf(*Each.Bodies[0], Each.Facts->IsElementwise);
+    case Opcode::If: {
+      const double Then = timeOf(*Each.Bodies[0], IsInVector),
+                   Else = timeOf(*Each.Bodies[1], IsInVector);
+      return Bound.IsUpper ? std::fmax(Then, Else) : std::fmin(Then, Else);
+    }
+    case Opcode::Scope:
+      return timeOf(*Each.Bodies[0], IsInVector);
+    case Opcode::Invoke:
+      return Bound.IsUpper ? Unknown : 0;
+    case Opcode::Effect:
+      return Each.has(ir::flag::Commit) || Each.Symbol == rt::CallBack ? 0 : Bound.OfRoutine;
+    case Opcode::Read:
+    case Opcode::Write:
+    case Opcode::Output:
+      return Bound.IsUpper || IsInVector ? 0 : Bound.OfNumber;
+    default:
+      return IsInVector ? Bound.InVector : Bound.OfNumber;
+    }
+  }
+
+  static constexpr double Unknown = 1e9;
+
+  const Region &Plan;
+  const Costs &Bound;
+  const Node *Once;
+};
+
 } // namespace
 
+Prospect estimateProspect(const Region &Plan, ir::Block &Body, const Point &Start) {
+  const Node *Loop = Start.Is == Point::LoopHead ? Start.At : nullptr;
+  Prospect Found{.Least = Timer(Plan, Lower, Loop).timeOf(Body, false),
+                 .Most = Timer(Plan, Upper, Loop).timeOf(Body, false)};
+  ir::walk(Body, [&](const ir::Op &Each) {
+    if (!Each.is(Opcode::Guard) || !Each.Operands[0]->isFalse() ||
+        Plan.Guards[Each.GuardNumber].Then != Guard::Deoptimise)
+      return;
+    Found.HasGaps = true;
+    // Only a branch, or a loop that can end by another way, lets control pass it by.
+    const bool IsSure = ir::any(Body, [&](const ir::Op &Around) {
+      return Around.is(Opcode::Loop) && !Around.Facts->Repeats && Around.Bodies[0]->contains(Each);
+    });
+    if (IsSure || Each.Parent == &Body)
+      Found.SureExit = Each.GuardNumber;
+  });
+  return Found;
+}
+
 double estimate(const Lowering &L, Val Number) {
-  return std::fmin(guess(L, *Number.Def, 0), static_cast<double>(Number.Bounds.High));
+  return std::fmin(guess(L.Result, *Number.Def, 0), static_cast<double>(Number.Bounds.High));
 }
 
 } // namespace rcc

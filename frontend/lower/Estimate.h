@@ -1,4 +1,4 @@
-// Estimate.h: guesses a length from the inputs that the region is being compiled for.
+// Estimate.h: guesses lengths and times from the inputs that the region is being compiled for.
 #pragma once
 
 #include "frontend/lower/Lowering.h"
@@ -8,5 +8,8 @@ namespace rcc {
 /// What `Number` is likely to be; its upper bound if nothing is known. It may guide a choice
 /// between methods that are all right.
 double estimate(const Lowering &L, Val Number);
+
+/// For a region as it is lowered.
+Prospect estimateProspect(const Region &Plan, ir::Block &Body, const Point &Start);
 
 } // namespace rcc

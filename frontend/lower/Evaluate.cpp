@@ -21,6 +21,10 @@
 namespace rcc {
 namespace {
 
+/// How many nodes may be evaluated, including those of inlined calls and of each try at a loop.
+constexpr int MostSteps = 100000;
+constexpr int StepsPerCheck = 64;
+
 Value invisibleNull(Lowering &L) {
   L.Now.Visible = L.B.boolean(false);
   return voidValue(L.B, RCC_NULL);
@@ -239,9 +243,11 @@ Value evaluateStatement(Lowering &L, const Node &N) {
 } // namespace
 
 Value evaluate(Lowering &L, const Node &N) {
-  if (++L.Steps > L.Options.MostSteps ||
+  if (++L.Steps > MostSteps ||
       static_cast<const char *>(__builtin_frame_address(0)) < L.Options.StackLimit)
     throw TooLarge();
+  if (L.Steps % StepsPerCheck == 0)
+    L.Options.checkDeadline();
   bool NamesItself = !N.Owner->IsPrelude && (N.needsCode() || N.Is == Form::Symbol);
   Scoped Current(L.Current, NamesItself ? &N : L.Current);
   return N.Before && N.Before->At == &N ? evaluateStatement(L, N) : evaluateOperand(L, N);

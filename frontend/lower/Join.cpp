@@ -16,7 +16,7 @@ using ir::Type;
 
 namespace {
 
-/// The guard that a block amounts to, if it does nothing but leave for the general version.
+/// The guard that a block amounts to, if it does nothing but leave for R.
 std::optional<int> soleExit(const Lowering &L, const ir::Block &Body) {
   auto IsIdle = [&](const ir::Op *Each) {
     return Each->isPure() || Each->is(Opcode::Load) ||

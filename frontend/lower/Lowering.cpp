@@ -288,7 +288,7 @@ int Lowering::siteOf(const Node &Code) {
     Outermost = Outermost->Parent;
   if (Outermost != &Whole.root() && anchor())
     Anchor = anchor();
-  auto Known = llvm::find_if(Result.Sites, [&](const Site &Other) {
+  auto Known = llvm::find_if(Result.Sites, [&](const ReportedLoop &Other) {
     return Other.Code == &Code && Other.Anchor == Anchor;
   });
   if (Known == Result.Sites.end())

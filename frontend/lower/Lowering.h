@@ -2,7 +2,7 @@
 //
 // Lowering evaluates the R code symbolically, once. A variable holds a Value; a call of a closure
 // is evaluated in a new frame; a loop is evaluated until the forms of its variables settle. What
-// cannot be expressed is not an error: that path ends in an exit to the general version.
+// cannot be expressed is not an error: that path ends in an exit to R.
 //
 // The invariant that makes exits right: between a checkpoint and any guard that leaves to it,
 // nothing has happened that R could see and that is not in a journal.
@@ -104,7 +104,7 @@ public:
 
   // ---- Guards
 
-  /// Leaves for the general version unless `Condition` holds. `Reason` finishes "it ...".
+  /// Leaves for R unless `Condition` holds. `Reason` finishes "it ...".
   void guard(Val Condition, std::string_view Reason, Assumption Assumed = Assumption::None);
   /// The same for `0 <= Index < Limit`, unless `Excused`. Returns the index with its new range.
   Val check(Val Index, Val Limit, std::string_view Reason, Assumption Assumed = Assumption::None,

@@ -2,7 +2,7 @@
 //
 // The fast version bets that lengths are equal, or that a vector is as long as a matrix's columns.
 // Once that has failed, the operand is read modulo its length instead, which still leaves the cases
-// that warn to the general version.
+// that warn to R.
 #include "frontend/lower/Arrays.h"
 
 #include "frontend/lower/Scalars.h"

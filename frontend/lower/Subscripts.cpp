@@ -1,7 +1,7 @@
 // Subscripts.cpp: every kind of subscript becomes a vector of positions.
 //
 // A range stays a sequence, is checked at its two ends, and selects a view. Zeros, NAs, and
-// subscripts past the end are left to the general version, except that a read which keeps going
+// subscripts past the end are left to R, except that a read which keeps going
 // past the end is compiled to give NA.
 #include "frontend/lower/Subscripts.h"
 

@@ -102,7 +102,7 @@ void collapse(Region &Result, Op &Launch) {
   dissolve(Inner, Body);
   Launch.Operands.insert(Launch.Operands.begin(), Inner.Operands[0]);
   Launch.Facts->Counter = Inner.Facts->Counter;
-  Site &Reported = Result.Sites[Inner.Facts->Site];
+  ReportedLoop &Reported = Result.Sites[Inner.Facts->Site];
   Reported.Outermost = Reported.Kernel = Launch.Facts->Site;
 }
 

@@ -209,8 +209,8 @@ private:
     walkFrom(Early, Reassign);
     for (Op *Each : Sunk)
       walkFrom(*Each, Reassign);
-    std::vector<Site> &Sites = IR.Result.Sites;
-    for (Site &Each : Sites)
+    std::vector<ReportedLoop> &Sites = IR.Result.Sites;
+    for (ReportedLoop &Each : Sites)
       if (&Each == &Sites[Old] || Each.FusedInto == Old)
         Each.FusedInto = Facts.Site;
   }

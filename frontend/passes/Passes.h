@@ -30,6 +30,7 @@ void explainScalarLoops(RegionIR &IR);
 void markIndependentLoops(RegionIR &IR);
 void collapseNests(RegionIR &IR);
 void spreadSums(RegionIR &IR);
+void countIterations(RegionIR &IR);
 void failAtRandom(RegionIR &IR);
 
 // ---- New guards

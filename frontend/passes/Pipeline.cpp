@@ -43,6 +43,7 @@ constexpr Pass Pipeline[] = {
     {"collapse-nests", collapseNests, Pass::Device},  // This and the next read the marks.
     {"spread-sums", spreadSums, Pass::Cpu},
     {"remove-dead-exits", removeDeadExits},           // What only a sum's first loop used.
+    {"count-iterations", countIterations},            // A count would keep its loop serial.
     {"fail-at-random", failAtRandom},                 // Last, so that it changes no decision.
 };
 // clang-format on
@@ -139,6 +140,7 @@ void runPasses(RegionIR &IR, std::span<const Pass> Passes, const PassSwitches &S
     for (const Pass &Each : Passes) {
       if (Each.For == Other || Switches.Disabled.contains(Each.Name))
         continue;
+      IR.Options.checkDeadline();
       Stage = Each.Name;
       const auto Start = std::chrono::steady_clock::now();
       Each.Run(IR);

@@ -32,11 +32,11 @@ enum : unsigned {
 };
 } // namespace trait
 
-/// The general version always calls R's own function. The row says what the fast version does:
+/// The row says what the fast version does:
 /// it runs `Lower`, or inlines `Prelude`, or, with neither, exits.
 struct Builtin {
   std::string_view Name;
-  /// In R's syntax. A call that does not match them is left to the general version.
+  /// In R's syntax. A call that does not match them is left to R.
   std::string_view Formals;
   Value (*Lower)(Lowering &, const Invocation &) = nullptr;
   unsigned Traits = 0;

@@ -2,7 +2,7 @@
 //
 // Statements are the body, the parts of a `{` that is a statement, and the branches and bodies of
 // an `if` or a loop that is one. Everything else is an expression, and is run whole by either the
-// fast or the general version.
+// fast version or R.
 #include "frontend/syntax/Flow.h"
 
 #include "llvm/ADT/STLExtras.h"

@@ -19,8 +19,6 @@ public:
   enum Kind : std::uint8_t {
     /// All of it is compiled, or it is refused.
     Closed,
-    /// The same before there is a frame, so that the functions in its arguments are not known.
-    Preview,
     /// R runs the root's body, and its loops are regions. What is not understood is a callback.
     Open,
   };

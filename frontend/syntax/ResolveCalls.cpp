@@ -71,7 +71,7 @@ bool Program::Resolver::resolveInFrame(Node &N) {
   bool IsSteady = llvm::none_of(Root.Nodes, [&](const Node *Each) {
     return (isOpen() ? Each->isLoop() : Each == &Root.body()) && assigns(*Each, N.Name);
   });
-  if (ownerOf(N.Name) != &Root || !IsSteady || Whole.Mode == Preview)
+  if (ownerOf(N.Name) != &Root || !IsSteady)
     return false;
   FoundFunction Found = Whole.R.findFunction(FrameScope, N.Name);
   if (Found.Is == FoundFunction::Nothing)

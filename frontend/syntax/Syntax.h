@@ -67,7 +67,7 @@ struct Effects {
   bool operator==(const Effects &) const = default;
 };
 
-/// A place where the fast and the general version can hand over to each other.
+/// An entry point: a place where byte code and native code can hand over to each other.
 struct Point {
   enum Kind : std::uint8_t { Statement, LoopHead, End };
 

@@ -28,6 +28,7 @@ call_r <- function(expr, returns) {
 }
 
 check_callbacks <- function(callbacks, call = sys.call(-1L)) {
+  if (identical(callbacks, list())) return()
   names <- names(callbacks)
   is_named <- length(setdiff(names, c("", NA))) == length(callbacks)
   if (!is.list(callbacks) || is.object(callbacks) || !is_named) {
@@ -38,40 +39,6 @@ check_callbacks <- function(callbacks, call = sys.call(-1L)) {
     wanted <- "a prototype of the function's value, such as `double(1)`"
     stop_argument(paste0("callbacks$", name), wanted, callbacks[[name]], call)
   }
-}
-
-# Where R runs the body, each call of a declared function is checked by `call_r()`. A call that
-# might look at the code of its arguments keeps them as they were written.
-with_checks <- function(code, callbacks, syntax) {
-  if (!is.call(code) || !any(names(callbacks) %in% all.names(code))) return(code)
-  if (is_call_of(code, names(callbacks))) {
-    check <- syntax("$", topenv(), quote(call_r))
-    return(as.call(list(check, code, syntax("quote", callbacks[[as.character(code[[1L]])]]))))
-  }
-  if (evaluates_arguments(code)) {
-    for (i in which(vapply(as.list(code), is.call, NA))) {
-      code[[i]] <- with_checks(code[[i]], callbacks, syntax)
-    }
-  }
-  code
-}
-
-evaluates_arguments <- function(code) {
-  quoting <- c("quote", "substitute", "expression", "~", "function", "missing")
-  is_call_of(code, transparent_functions) ||
-    (is.name(code[[1L]]) && !is_call_of(code, quoting) &&
-       is.primitive(get0(as.character(code[[1L]]), baseenv())))
-}
-
-# The compiler calls this for the expression of a callback. R's compiler has to know the variables
-# that the body may yet assign, since they can hide functions.
-byte_code <- function(code, frame, body) {
-  scope <- new.env(parent = frame)
-  for (name in all.vars(body)) scope[[name]] <- NULL
-  tryCatch(
-    compiler::compile(code, scope, options = list(suppressAll = TRUE)),
-    error = function(e) code
-  )
 }
 
 # The compiler calls this for a value that is not like its prototype.

@@ -11,14 +11,14 @@ stop_argument <- function(argument, wanted, value, call) {
   )
 }
 
-# The compiler calls this for `strict = TRUE`, with a row of the kind that jit_explain() shows.
-stop_unsupported <- function(original, row) {
-  line <- lines_of(list(row), source_of(original))
-  stop_rcc(
-    "rcc_unsupported",
-    sprintf("Cannot compile `%s` on line %d: %s.", abbreviate_code(row$code), line, row$reason),
-    line = line, code = abbreviate_code(row$code), reason = row$reason
-  )
+# The compiler calls this for `strict = TRUE`.
+stop_unsupported <- function(f, srcref, code, location, reason) {
+  attr(f, "srcref") <- srcref
+  line <- line_of(location, source_of(f))
+  code <- abbreviate_code(code)
+  reason <- paste("it", reason)
+  stop_rcc("rcc_unsupported", sprintf("Cannot compile `%s` on line %d: %s.", code, line, reason),
+           line = line, code = code, reason = reason)
 }
 
 describe <- function(value) {

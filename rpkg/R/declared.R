@@ -1,7 +1,7 @@
 # R files whose functions declare the types of their arguments: the driver's second kind of input.
 #
-# Each function with a `declare()` line becomes the C of its fast version for those types. The
-# module also records the file's text, because whatever a fast version does not expect is left to R.
+# Each function with a `declare()` line becomes the C of its fast version for those types, which
+# shows that it can be compiled. The module keeps only the file's text.
 
 # The driver calls this. It prints diagnostics as a C compiler does, and gives NULL after an error.
 translate_file <- function(path, for_device = FALSE) {
@@ -28,7 +28,7 @@ translate_file <- function(path, for_device = FALSE) {
   text <- c("#pragma rcc version(1)", "#pragma rcc slice(off)")
   for (position in seq_along(exports)) {
     export <- exports[[position]]
-    text <- c(text, attempt(translate_export(export, position, length(text), for_device)))
+    text <- c(text, attempt(translate_export(export, position, for_device)))
   }
   if (!has_failed) paste0(c(text, text_pragma("r_source", lines)), "\n", collapse = "")
 }
@@ -57,36 +57,21 @@ text_pragma <- function(name, lines) {
          c(rep(" \\", last - 1L), ")"))
 }
 
-prefix_of <- function(position) sprintf("f%d_", position)
-
-translate_export <- function(export, position, lines_before, for_device) {
+translate_export <- function(export, position, for_device) {
   translation <- tryCatch(
-    .Call(C_translate, state_of(export$compiled), sample_frame(export), prefix_of(position),
-          for_device),
+    .Call(C_translate, export$compiled, sample_frame(export), sprintf("f%d_", position), for_device),
     rcc_unsupported = function(refusal) {
       stop_in_file(refusal$line, "cannot compile `%s`: %s", refusal$code, refusal$reason)
     }
   )
-  head <- c(
-    "", if (length(export$comment) > 0L) text_pragma("r_comment", export$comment),
-    text_pragma("r_function", export$name)
-  )
-  place <- paste(translation[[2L]], lines_before + length(head) + 1L)
-  c(head, text_pragma("r_region", place), strsplit(translation[[1L]], "\n", fixed = TRUE)[[1L]])
+  c("", if (length(export$comment) > 0L) text_pragma("r_comment", export$comment),
+    text_pragma("r_function", export$name), strsplit(translation, "\n", fixed = TRUE)[[1L]])
 }
 
 # The exports of a module that was made from an R file, by name.
-declared_functions <- function(source_text, handle, device) {
+declared_functions <- function(source_text, device) {
   exports <- suppressWarnings(read_exports(strsplit(source_text, "\n", fixed = TRUE)[[1L]]))
-  if (!identical(device, "cpu")) {
-    return(lapply(exports, function(export) jit(export$compiled, device = device)))
-  }
-  for (position in seq_along(exports)) {
-    export <- exports[[position]]
-    .Call(C_adopt, state_of(export$compiled), sample_frame(export), prefix_of(position), handle,
-          position)
-  }
-  lapply(exports, function(export) export$compiled)
+  lapply(exports, function(export) jit(export$compiled, device = device, when = "now"))
 }
 
 # ---- Reading the file. Nothing in it is run, except to define functions and constants.
@@ -155,7 +140,7 @@ declared_types <- function(f) {
 # ---- Values that stand for a declared type
 
 sample_frame <- function(export) {
-  f <- state_of(export$compiled)$original
+  f <- export$compiled
   has_default <- vapply(formals(f), function(default) !identical(default, quote(expr = )), NA) # nolint
   declared <- intersect(names(formals(f)), names(export$types))
   for (name in setdiff(names(formals(f))[!has_default], declared)) {

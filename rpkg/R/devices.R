@@ -33,6 +33,7 @@ stop_device <- function(cause, message, call = NULL) {
 
 # Ids that exist here. They are kept as they were given, so that "opencl" suits another machine too.
 check_devices <- function(device, argument = "device", call = sys.call(-1L)) {
+  if (identical(device, "cpu")) return(device)
   if (is.numeric(device) && !anyNA(device)) device <- sprintf("opencl:%s", device)
   if (!is.character(device) || length(device) == 0L || anyNA(device)) {
     stop_argument(argument, "\"cpu\", \"opencl\" or ids from `devices()`", device, call)

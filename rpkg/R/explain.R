@@ -28,11 +28,13 @@
 jit_explain <- function(g) {
   check_supplied(missing(g), "g")
   if (inherits(g, "rcc_module")) return(explain_module(g))
-  state <- state_of(g)
-  rows <- rows_of(state)
-  source <- source_of(state$original)
+  g <- current_form(g)
+  options <- .Call(C_state_of, g)$options
+  rows <- .Call(C_explain, g)
+  if (is.null(rows)) rows <- list(turned_off_row(g))
+  source <- source_of(g)
   column <- function(name, prototype) vapply(rows, `[[`, prototype, name)
-  lines <- lines_of(rows, source)
+  lines <- vapply(rows, function(row) line_of(row$location, source), 0L)
   table <- data.frame(
     line = lines,
     code = vapply(rows, function(row) abbreviate_code(row$code), ""),
@@ -40,17 +42,17 @@ jit_explain <- function(g) {
     simd = column("simd", NA),
     threads = column("threads", NA),
     device = column("device", ""),
-    reason = vapply(seq_along(rows), reason_of, "", rows, lines, source, state$original)
+    reason = vapply(seq_along(rows), reason_of, "", rows, lines, source, g)
   )
-  has_device <- any(state$device != "cpu")
-  if (has_device && state$math == "exact") {
+  has_device <- any(options$device != "cpu")
+  if (has_device && options$math == "exact") {
     why <- "on the CPU: a device does not run `math = \"exact\"`"
     table$reason <- sub("; $", "", sprintf("%s; %s", why, table$reason))
   }
   table <- table[order(table$line), ]
   rownames(table) <- NULL
   structure(table, source = source[c("text", "first")], class = c("rcc_explanation", "data.frame"),
-            transfers = if (has_device) as_transfers(.Call(C_transfers, state)))
+            transfers = if (has_device) as_transfers(.Call(C_transfers, g)))
 }
 
 explain_module <- function(module, call = sys.call(-1L)) {
@@ -80,7 +82,7 @@ reason_of <- function(k, rows, lines, source, f) {
       found <- Filter(function(line) line >= lines[[k]], lines_with(culprit, source))
       if (contains_code(body, row$code)) utils::head(found, 1L)
     })
-  } else if (grepl("has no fast version$|spends more time passing", row$reason)) {
+  } else if (grepl("gains nothing from being compiled$", row$reason)) {
     blame_for_loop(row, rows, lines)
   } else {
     reason_for_r(row, is_repeated(row, body))
@@ -99,7 +101,7 @@ reason_for_speed <- function(row, line_of) {
 is_repeated <- function(row, body) {
   repeats <- function(at) is_loop(at) || is_call_of(at, c("function", "replicate"))
   row$exits > 1 || is_loop(row$code) ||
-    !is.null(find_code(body, function(at) repeats(at) && contains_code(at, row$place)))
+    !is.null(find_code(body, function(at) repeats(at) && contains_code(at, row$location$place)))
 }
 
 # Why R did some work. There is no advice where that costs little.
@@ -120,7 +122,7 @@ reason_for_r <- function(row, is_repeated) {
 blame_for_loop <- function(loop, rows, lines) {
   is_cause <- vapply(rows, function(row) {
     row$mode != "compiled" && !is_loop(row$code) && !identical(row, loop) &&
-      contains_code(loop$code, row$place)
+      contains_code(loop$code, row$location$place)
   }, NA)
   if (any(is_cause)) {
     paste("it keeps needing R, on", toString(paste("line", sort(unique(lines[is_cause])))))
@@ -131,34 +133,12 @@ blame_for_loop <- function(loop, rows, lines) {
   }
 }
 
-has_run_since <- function(callee, state) {
-  !is.null(callee) && .Call(C_latest_call, callee) > .Call(C_latest_call, state)
-}
-
 turned_off_row <- function(f) {
-  list(code = body(f), place = NULL, occurrence = 0L, mode = "interpreted", simd = FALSE,
+  list(code = body(f), location = list(occurrence = 0L), mode = "interpreted", simd = FALSE,
        threads = FALSE, reason = turned_off, exits = 0, learnt = FALSE, device = "cpu")
 }
 
 turned_off <- "compilation is turned off by `options(rccjit.enabled = FALSE)`"
-
-# What ran in the latest call of a function, and of the callees that were compiled on its behalf.
-rows_of <- function(state, seen = list2env(list(states = list(state)))) {
-  rows <- .Call(C_explain, state)
-  if (is.null(rows)) return(list(turned_off_row(state$original)))
-  for (site in state$sites) {
-    callee <- state_at(site)
-    if (!has_run_since(callee, state) || any(vapply(seen$states, identical, NA, callee))) next
-    seen$states <- c(seen$states, callee)
-    for (row in Filter(function(row) !is_call_of(row$code, "{"), rows_of(callee, seen))) {
-      if (!is_call_of(site$code, "function") || row$occurrence == 0L) {
-        row[c("place", "occurrence")] <- list(site$code, 1L)
-      }
-      rows <- c(rows, list(row))
-    }
-  }
-  rows
-}
 
 #' @export
 print.rcc_explanation <- function(x, ...) {
@@ -204,11 +184,14 @@ print.rcc_explanation <- function(x, ...) {
 #' @export
 jit_inspect <- function(g, what = "c") {
   check_supplied(missing(g), "g")
-  state <- state_of(g)
+  g <- current_form(g)
   check_choice(what, "what", c("c", "ir", "llvm", "asm", "opencl", "ptx"))
-  code <- .Call(C_inspect, state, what)
+  code <- .Call(C_inspect, g, what)
   if (is.null(code)) {
-    message <- "`g` has not been called, or its latest call was interpreted; see `jit_explain()`."
+    message <- paste(
+      "`g` has not been called, or R ran all of its latest call; see `jit_explain()`.",
+      "To compile code that is not hot, use `jit(f, when = \"now\")`."
+    )
     stop_rcc("rcc_not_compiled", message, call = sys.call())
   }
   structure(code, class = c("rcc_code", "character"))
@@ -219,3 +202,5 @@ print.rcc_code <- function(x, ...) {
   cat(x, sep = "")
   invisible(x)
 }
+
+is_loop <- function(code) is_call_of(code, c("for", "while", "repeat"))

@@ -49,7 +49,8 @@
 #' fast(27)
 #' @export
 jit <- function(f, ..., strict = FALSE, math = if (all(device == "cpu")) "exact" else "accurate",
-                parallel = TRUE, device = "cpu", callbacks = list()) {
+                parallel = TRUE, device = "cpu", callbacks = list(),
+                when = getOption("rccjit.when", "hot")) {
   check_supplied(missing(f), "f")
   if (typeof(f) != "closure") stop_argument("f", "a function written in R", f, sys.call())
   check_dots_empty(...names(), ...length())
@@ -58,17 +59,13 @@ jit <- function(f, ..., strict = FALSE, math = if (all(device == "cpu")) "exact"
   device <- check_devices(device)
   check_choice(math, "math", math_modes)
   check_callbacks(callbacks)
+  check_choice(when, "when", c("hot", "now"))
+  if (strict || math != "exact" || any(device != "cpu")) when <- "now"
 
-  # This environment, and the shape of the body below, are what a saved function holds.
-  state <- new.env(parent = emptyenv())
-  state$format <- saved_format
-  state$original <- without_declarations(without_jit(f))
-  state$strict <- strict
-  state$math <- math
-  state$parallel <- parallel
-  state$callbacks <- callbacks
-  state$device <- device
-  wrap(state, may_outline = TRUE)
+  f <- without_declarations(without_old_format(f))
+  if (!engine$works) return(f)
+  .Call(C_jit, f, list(strict = strict, math = math, parallel = parallel, device = device,
+                       callbacks = callbacks, when = when))
 }
 
 #' Tell a compiled function from a plain one
@@ -84,39 +81,11 @@ is_jitted <- function(g) {
   !is.null(.Call(C_state_of, g))
 }
 
+without_strict <- function(options) replace(options, "strict", FALSE)
+
 math_modes <- c("exact", "accurate", "fast")
 
-# The original body stays in the function's own frame, so that `sys.call()`, `on.exit()` and
-# `UseMethod()` work when the interpreter has to run it.
-wrap <- function(state, may_outline = FALSE) {
-  original <- state$original
-  home <- environment(original)
-  # A name is faster than the function itself once R has byte-compiled the call.
-  base <- function(name) {
-    is_masked <- name %in% names(formals(original)) ||
-      !identical(get0(name, home, mode = "function"), get(name, baseenv()))
-    if (is_masked) get(name, baseenv()) else as.name(name)
-  }
-  syntax <- function(name, ...) as.call(list(base(name), ...))
-  external <- function(routine, ...) {
-    syntax(".External2", syntax("$", topenv(), as.name(routine)), ...)
-  }
-  code <- body(original)
-  is_redefined <- function(name) name %in% all.vars(code) || !is.name(base(name))
-  relied_on <- c("{", "if", "for", "while", "repeat", "return", "switch", "<-", "=", "$")
-  relied_on <- c(relied_on, intersect(transparent_functions, all.names(code)))
-  if (!state$strict && !is_too_large(original) && !any(vapply(relied_on, is_redefined, NA))) {
-    code <- with_checks(with_regions(code, syntax, external, state), state$callbacks, syntax)
-  }
-  choice <- list(base("if"), external("C_enter", state), external("C_result"), code)
-  compiled <- with_body(original, as.call(choice))
-  if (may_outline && suits_outline(original, function(name) is.name(base(name)))) {
-    return(with_outline(compiled, state))
-  }
-  with_bytecode(compiled, original)
-}
-
-# Unlike `body<-`, this keeps the attributes, and takes byte code.
+# Unlike `body<-`, this keeps the attributes.
 with_body <- function(f, code) {
   changed <- eval(call("function", formals(f), code), baseenv())
   environment(changed) <- environment(f)
@@ -124,15 +93,12 @@ with_body <- function(f, code) {
   asS4(changed, isS4(f), complete = FALSE)
 }
 
-without_jit <- function(f) {
-  if (!is_jitted(f)) return(f)
-  original <- state_of(f)$original
+without_old_format <- function(f) {
+  original <- .Call(C_state_of, f)$original
+  if (is.null(original)) return(f)
   if (inherits(f, "rcc_function")) attributes(f) <- attributes(original)
   with_body(f, body(original))
 }
-
-# Code for one of the package's routines that still finds it in another process.
-routine_code <- function(name) as.call(list(`$`, topenv(), name))
 
 # The formals that R matches a call of a builtin against, when it is given plain vectors.
 standard_formals <- function(name, namespace) {
@@ -143,14 +109,6 @@ standard_formals <- function(name, namespace) {
 }
 
 is_too_large <- function(f) .Call(C_is_too_large, body(f))
-
-state_of <- function(g, call = sys.call(-1L)) {
-  if (identical(g, jit_sapply) && !is.null(appliers$latest)) g <- appliers$latest
-  state <- .Call(C_state_of, g)
-  if (is.null(state)) stop_argument("g", "a function that `jit()` returned", g, call)
-  check_format(state)
-  state
-}
 
 check_dots_empty <- function(names, count, call = sys.call(-1L)) {
   if (count == 0L) return(invisible())
@@ -168,7 +126,7 @@ is_call_of <- function(code, names) {
 }
 
 without_declarations <- function(f) {
-  if (!"declare" %in% all.names(body(f))) return(f)
+  if (!.Call(C_mentions, f, quote(declare))) return(f)
   # A function of the user's own may have that name.
   own <- get0("declare", environment(f), mode = "function")
   if (typeof(own) == "closure" && !isNamespace(environment(own))) return(f)

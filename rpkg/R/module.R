@@ -104,7 +104,7 @@ new_module <- function(handle, name, device) {
     export_function(exports[[position]], position, home)
   })
   source <- .Call(C_module_r_source, handle)
-  if (!is.null(source)) functions <- c(functions, declared_functions(source, handle, device))
+  if (!is.null(source)) functions <- c(functions, declared_functions(source, device))
   variables <- positions[is_variable]
   fields <- list(.name = name, .home = home, .exports = exports, .variables = variables,
                  .names = c(names(variables), names(functions)))

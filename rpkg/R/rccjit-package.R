@@ -3,6 +3,13 @@
 "_PACKAGE"
 
 .onLoad <- function(libname, pkgname) {
+  start_engine()
   share_cores()
   tools::vignetteEngine("html", weave_vignette, tangle_vignette, "[.]Rmd$", package = pkgname)
+}
+
+.onAttach <- function(libname, pkgname) {
+  if (!engine$works) {
+    packageStartupMessage("rccjit does not know this R's byte code, so jit() will change nothing.")
+  }
 }

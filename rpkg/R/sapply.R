@@ -31,7 +31,7 @@ jit_sapply <- function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE, # nolint:
     options <- list(simplify = simplify, USE.NAMES = USE.NAMES)
     call <- as.call(c(as.list(quote(sapply(X, FUN, ...))), Filter(Negate(isTRUE), options)))
     applier <- as.function(c(formals(function(X, FUN, ...) NULL), call), baseenv()) # nolint
-    appliers[[key]] <- jit(applier, math = .math, device = .device)
+    appliers[[key]] <- jit(applier, math = .math, device = .device, when = "now")
   }
   appliers$latest <- appliers[[key]]
   values <- values_of(X)

@@ -37,13 +37,11 @@ spell <- function(code) paste(deparse(code), collapse = "\n")
 # The lines of the expressions that look like `code`.
 lines_with <- function(code, source) source$lines[source$spellings == spell(code)]
 
-# The line of each row's `place`, which is the `occurrence`-th expression that looks like it.
-lines_of <- function(rows, source) {
-  vapply(rows, function(row) {
-    lines <- lines_with(row$place, source)
-    found <- row$occurrence > 0L && length(lines) > 0L
-    if (found) lines[[min(row$occurrence, length(lines))]] else source$first
-  }, 0L)
+# The line of the `place`, which is the `occurrence`-th expression that looks like it.
+line_of <- function(location, source) {
+  lines <- lines_with(location$place, source)
+  found <- location$occurrence > 0L && length(lines) > 0L
+  if (found) lines[[min(location$occurrence, length(lines))]] else source$first
 }
 
 abbreviate_code <- function(code, width = 60L) {

@@ -55,7 +55,7 @@ draw_signature <- function(names, round) {
   Map(list, type = types, shape = forms)
 }
 
-# An awkward value often sends the whole call to the general version, so most inputs have few.
+# An awkward value often sends the whole call to R, so most inputs have few.
 draw_value <- function(name, form, temper) {
   size <- prod(form$shape)
   value <- pick(ordinary_values(name, form$type), size)

@@ -86,11 +86,18 @@ report <- function(problems, code) {
   testthat::expect(length(problems) == 0L, paste(c(show_value(code), shown), collapse = "\n* "))
 }
 
+# Closures with one body share what has been compiled and learnt. This one starts from nothing.
+jit_anew <- function(f, ...) {
+  code <- body(f)
+  if (is.call(code)) code[[1L]] <- code[[1L]]
+  jit(with_body(f, code), ...)
+}
+
 # Each of the dots is a list of arguments, with which one `jit(f)` is called `times` times. A guard
 # that fails three times is compiled out, so five calls reach the next version as well.
 expect_same <- function(f, ..., times = 5L, fast = FALSE, strict = TRUE, math = NULL,
                         tolerance = 0, outer = list()) {
-  g <- if (is.null(math)) jit(f, strict = strict) else jit(f, strict = strict, math = math)
+  g <- if (is.null(math)) jit_anew(f, strict = strict) else jit_anew(f, strict = strict, math = math)
   calls <- if (...length() == 0L) list(list()) else list(...)
   problems <- lapply(calls, function(args) {
     found <- unlist(lapply(seq_len(times), function(k) {
@@ -101,7 +108,7 @@ expect_same <- function(f, ..., times = 5L, fast = FALSE, strict = TRUE, math = 
   report(unlist(problems), body(f))
 }
 
-# The general version gets no part in these calls.
+# R gets no part in these calls.
 expect_fast <- function(f, ...) expect_same(f, ..., times = 1L, fast = TRUE)
 
 # The first calls may leave the fast version, but it learns to handle them.
@@ -109,7 +116,7 @@ expect_adapts <- function(f, ...) expect_same(f, ..., times = 8L, fast = TRUE)
 
 # The C that a call with these arguments runs.
 c_code_of <- function(f, ..., math = "exact") {
-  g <- jit(f, strict = TRUE, math = math)
+  g <- jit_anew(f, strict = TRUE, math = math)
   do.call(g, list(...))
   as.character(jit_inspect(g))
 }
@@ -155,6 +162,7 @@ in_new_process <- function(code, input = NULL, env = character()) {
   saveRDS(input, files[[2L]])
   script <- bquote({
     .libPaths(.(.libPaths()))
+    options(rccjit.when = .(getOption("rccjit.when")))
     input <- readRDS(.(files[[2L]]))
     saveRDS(.(substitute(code)), .(files[[3L]]))
   })

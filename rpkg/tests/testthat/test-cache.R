@@ -11,7 +11,7 @@ is_hit <- function(file, code) {
 }
 
 twice <- function(x) x * 2
-run <- function(f = twice) expect_identical(jit(f, strict = TRUE)(wave(40L)), f(wave(40L)))
+run <- function(f = twice) expect_identical(jit_anew(f, strict = TRUE)(wave(40L)), f(wave(40L)))
 
 test_that("the cache is where R keeps a package's cache, and is private", {
   local_cache()
@@ -28,7 +28,7 @@ test_that("the cache is where R keeps a package's cache, and is private", {
 
 test_that("another process finds the code, and reports on it in the same words", {
   local_cache()
-  g <- jit(twice, strict = TRUE)
+  g <- jit_anew(twice, strict = TRUE)
   here <- list(g(wave(40L)), jit_explain(g), jit_inspect(g, "asm"))
   expect_true(here[[2L]]$simd)
   expect_true(is_hit(entries(), there <- in_new_process(
@@ -43,8 +43,8 @@ test_that("other code, types or options are other entries", {
   local_cache()
   run()
   run(function(x) x * 3)
-  expect_identical(jit(twice)(1:40), twice(1:40))
-  expect_identical(jit(twice, math = "fast")(wave(40L)), twice(wave(40L)))
+  expect_identical(jit_anew(twice)(1:40), twice(1:40))
+  expect_identical(jit_anew(twice, math = "fast")(wave(40L)), twice(wave(40L)))
   expect_length(entries(), 4L)
 })
 
@@ -104,7 +104,7 @@ test_that("the entries that were used longest ago make room, and other files are
 
 test_that("processes may store the same entry at once", {
   local_cache()
-  results <- parallel::mclapply(1:2, function(i) jit(twice, strict = TRUE)(wave(40L)), mc.cores = 2)
+  results <- parallel::mclapply(1:2, function(i) jit_anew(twice, strict = TRUE)(wave(40L)), mc.cores = 2)
   expect_identical(results, rep(list(twice(wave(40L))), 2L))
   expect_length(entries(), 1L)
   expect_true(is_hit(entries(), run()))

@@ -3,7 +3,7 @@ opaque <- function(x) if (sys.nframe() > 0L) x
 
 # The loops run in the fast version, which calls back into R and never has to leave.
 expect_in_line <- function(f, ..., outer = list(), times = 2L, callbacks = list()) {
-  g <- jit(f, math = "exact", callbacks = callbacks, strict = length(callbacks) > 0L)
+  g <- jit_anew(f, callbacks = callbacks, strict = length(callbacks) > 0L)
   problems <- unlist(lapply(seq_len(times), function(k) differences(f, g, list(...), outer, k)))
   rows <- jit_explain(g)
   is_loop <- grepl("^(for|while|repeat)", rows$code)
@@ -16,7 +16,7 @@ expect_in_line <- function(f, ..., outer = list(), times = 2L, callbacks = list(
 
 # The fast version calls back, and what R does makes it leave.
 expect_survives <- function(f, ..., outer = list()) {
-  g <- jit(f, math = "exact")
+  g <- jit_anew(f)
   problems <- differences(f, g, list(...), outer)
   if (!grepl("rcc_call_back", jit_inspect(g), fixed = TRUE)) problems <- c(problems, "no callback")
   report(c(problems, differences(f, g, list(...), outer)), body(f))
@@ -227,7 +227,7 @@ test_that("a loop that can never hold what a callback gives goes back to R", {
     s
   }
   g <- jit(f, math = "exact")
-  expect_identical(g(wave(5000L), 300L), f(wave(5000L), 300L))
+  expect_identical(g(wave(50L), 3000L), f(wave(50L), 3000L))
   expect_identical(jit_explain(g)$mode[startsWith(jit_explain(g)$code, "for")], "interpreted")
 })
 

@@ -74,7 +74,7 @@ test_that("recursion through R makes one compiled form", {
   }
   g <- jit(countdown)
   expect_identical(g(30), countdown(30))
-  expect_length(rccjit:::transient(rccjit:::state_of(g)$callees)$forms, 1L)
+  expect_identical(sum(startsWith(jit_explain(g)$code, "for")), 1L)
 })
 
 test_that("the method of a generic is compiled", {

@@ -21,7 +21,7 @@ test_that("a tiny loop is not given back to R", {
   })
 })
 
-test_that("a short callee is always offered", {
+test_that("a short callee is always compiled", {
   residual <- function(a, b) {
     eval(list(a, b))
     for (i in 1:2) answer <- a * a - b
@@ -37,8 +37,8 @@ test_that("a short callee is always offered", {
 test_that("a loop that leaves in every iteration is given back, by their count", {
   g <- jit(function(n, words) {
     force(environment())
-    out <- character()
-    for (i in n:1) if (i > 0) out[i] <- toupper(words)[i %% 2 + 1]
+    out <- character(n)
+    for (i in n:1) out[i] <- strsplit(toupper(words), "")[[i %% 2 + 1]]
     out
   }, math = "accurate")
   expect_identical(g(5000, c("a", "b")), rep(c("B", "A"), 2500L))

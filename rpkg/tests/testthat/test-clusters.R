@@ -48,7 +48,8 @@ test_that("workers share the disk cache", {
 })
 
 test_that("they run under foreach", {
-  g <- jit(squares, strict = TRUE)
+  # foreach gives a function of this frame, or a global one, another environment: see `?jit`.
+  g <- jit(`environment<-`(squares, new.env(parent = globalenv())), strict = TRUE)
   m <- module_of(example_source)
   report <- report_of
   doParallel::registerDoParallel(local_cluster(parallel::makePSOCKcluster))

@@ -24,10 +24,9 @@ test_that("an R file becomes a module whose functions give R's answers", {
 
   x <- wave(100L)
   expect_identical(m$energy(x), 2 * (x * x))
-  expect_match(jit_inspect(m$energy), "int f1_region(", fixed = TRUE) # The stored code ran.
   expect_true(any(jit_explain(m$energy)$simd))
   expect_identical(m$count.up(100L), 5050)
-  expect_match(jit_inspect(m$count.up), "int f2_region(", fixed = TRUE)
+  expect_compiled(m$count.up)
 
   expect_identical(m$energy(c(a = 3L), 2), c(a = 36))
   expect_error(m$count.up(-1L), "non-negative")
@@ -54,7 +53,7 @@ test_that("the driver accepts the C that jit() makes, without a warning", {
   }
 })
 
-test_that("the stored code of a module calls back into R, in a new process", {
+test_that("a function of a module calls back into R, in a new process", {
   file <- tempfile(fileext = ".R")
   writeLines(c(
     "middles <- function(x) {",
@@ -68,7 +67,20 @@ test_that("the stored code of a module calls back into R, in a new process", {
   found <- in_new_process(input = paste0(file, ".bc"), {
     middle <- function(v) median(c(v, 0, 10))
     m <- rccjit::load_module(input)
-    list(m$middles(as.double(1:20)), grepl("f1_region", rccjit::jit_inspect(m$middles)))
+    list(m$middles(as.double(1:20)), grepl("rcc_call_back", rccjit::jit_inspect(m$middles)))
   })
   expect_identical(found, list(155, TRUE))
+})
+
+test_that("a module from R holds no code, and one with an earlier release's code still opens", {
+  stored <- in_repository("test", "fixtures", "from-r.bc")
+  file <- tempfile(fileext = ".bc")
+  run_rcc(in_repository("test", "fixtures", "from-r.R"), "-o", file)
+  has_code <- function(path) length(grepRaw("f1_region", readBin(path, "raw", 1e6))) > 0L
+  expect_identical(c(has_code(stored), has_code(file)), c(TRUE, FALSE))
+  for (m in list(load_module(stored), load_module(file))) {
+    expect_identical(names(m), "energy")
+    expect_identical(m$energy(1:40), 2 * sum((1:40)^2))
+    expect_compiled(m$energy)
+  }
 })

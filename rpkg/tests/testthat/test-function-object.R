@@ -103,3 +103,14 @@ test_that("an argument that is forced after its caller's code was dropped still 
   expect_identical(late[[2L]](), 3)
   expect_identical(unserialize(saved)(), 4)
 })
+
+test_that("it has the code of its original, and gives a plain function when that is edited", {
+  g <- jit(total)
+  expect_identical(g, total)
+  expect_identical(deparse(g), deparse(total))
+  expect_identical(do.call(g, list(x = 1:3)), 6)
+  edited <- list(`formals<-`(g, value = list(x = 1:4)), `body<-`(g, value = quote(7)),
+                 `environment<-`(g, globalenv()))
+  expect_identical(c(edited[[1L]](), edited[[2L]](0), edited[[3L]](1:2)), c(10, 7, 3))
+  expect_false(any(vapply(edited, is_jitted, NA)))
+})

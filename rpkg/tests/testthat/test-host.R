@@ -39,7 +39,7 @@ test_that("compiled code finds R's maths in a host that has loaded R privately",
   ))
   script <- tempfile()
   writeLines(c(
-    "g <- rccjit::jit(function(x) gamma(x) + exp(x)^x, math = 'exact')",
+    "g <- rccjit::jit(function(x) gamma(x) + exp(x)^x, when = 'now')",
     "stopifnot(g(2.5) == gamma(2.5) + exp(2.5)^2.5)",
     "cat(rccjit::jit_explain(g)$mode, '\\n', sep = '')"
   ), script)

@@ -58,5 +58,5 @@ test_that("nor may C that is added to a module from R", {
           "void poke(void) { rcc_begin_text(rcc_current_task()); }"), files[[2L]], append = TRUE)
   m <- load_module(files[[2L]])
   expect_identical(m$half(4), 2)
-  expect_refused(m$poke(), "only its R functions may run", "rcc_export_error")
+  expect_identical(names(m), "half")
 })

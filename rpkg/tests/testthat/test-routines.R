@@ -144,7 +144,7 @@ test_that("a wrong inference, or another function by that name, still gives R's 
   expect_identical(jit_explain(g)$mode, c("compiled", "callback"))
 })
 
-test_that("a loop that needs a routine's list is left to R, unless that is forbidden", {
+test_that("a routine that gives a list is called by R, unless that is forbidden", {
   boxes <- load_module(routines_file(
     "SEXP box(SEXP x) { SEXP out = allocVector(VECSXP, 1); SET_VECTOR_ELT(out, 0, x); return out; }"
   ))
@@ -154,6 +154,6 @@ test_that("a loop that needs a routine's list is left to R, unless that is forbi
   }
   g <- jit(f)
   expect_identical(g(3L), list(3L))
-  expect_identical(unique(jit_explain(g)$mode), "interpreted")
+  expect_false(any(grepl("routine of a module", jit_explain(g)$reason)))
   expect_identical(jit(f, strict = TRUE)(3L), list(3L))
 })

@@ -46,9 +46,9 @@ test_that("a function that was saved with the class `rcc_function` prints, and c
 
 test_that("a function saved in a later format is refused", {
   g <- jit(function(x) x + 1)
-  assign("format", 6L, rccjit:::state_of(g))
+  assign("rccjit_format", 7L, .Call(C_state_of, g))
   later <- unserialize(serialize(g, NULL))
-  expect_error(later(1), "format 6", class = "rcc_format_error")
+  expect_error(later(1), "format 7", class = "rcc_format_error")
   expect_error(jit_explain(later), class = "rcc_format_error")
 })
 
@@ -81,4 +81,38 @@ test_that("a function that has been saved still evaluates its defaults in compil
   g <- unserialize(serialize(jit(f, strict = TRUE), NULL))
   expect_identical(g(30L), f(30L))
   expect_identical(slow_parts(g), character())
+})
+
+test_that("a function saved in format 6 still runs, with its options", {
+  g <- readRDS(test_path("fixtures", "format-6.rds"))
+  expect_identical(g(c(1, 20)), 421)
+  expect_compiled(g)
+  expect_error(g(1L, identity), class = "rcc_type_error")
+})
+
+test_that("a saved function holds nothing that its calls have made", {
+  f <- function(n) {
+    for (i in 1:3) n <- n + nargs()
+    n
+  }
+  environment(f) <- globalenv()
+  g <- jit(f)
+  before <- serialize(g, NULL)
+  g(1)
+  expect_compiled(g)
+  expect_identical(serialize(g, NULL), before)
+})
+
+test_that("where rccjit is missing, it runs as plain R, in its own frame", {
+  size <- function(x, ...) {
+    while (is.null(x)) return(invisible(sys.call()))
+    UseMethod("size")
+  }
+  environment(size) <- globalenv()
+  seen <- in_new_process(input = jit(size), {
+    .libPaths(character(), include.site = FALSE)
+    size.default <- function(x, ...) sys.nframe() - sys.parent() # nolint: object_name_linter.
+    list(withVisible(input(NULL)), (function() input(1))(), isNamespaceLoaded("rccjit"))
+  })
+  expect_identical(seen, list(list(value = quote(input(NULL)), visible = FALSE), 2L, FALSE))
 })

@@ -1,0 +1,54 @@
+#include "bridge/code/Location.h"
+
+#include "bridge/r/Reader.h"
+
+namespace rcc {
+namespace {
+
+/// 0 unless `Target` is in the session's function, as any program or none has read that.
+int occurrenceOf(const Session &Owner, const Node *Target) {
+  const Function *Outermost = Target ? Target->Owner : nullptr;
+  while (Outermost && Outermost->Parent)
+    Outermost = Outermost->Parent;
+  if (!Target || !Target->Source)
+    return 0;
+  int Seen = 0, Found = 0;
+  const bool IsOwn = Outermost && sourceOf(Outermost->body()) == Owner.Source;
+  forEachNode(IsOwn ? *Outermost->Literal : Owner.Literal, [&](const Node &N) {
+    constexpr int DefaultFlags = 16;
+    if (!N.Source || Found > 0)
+      return;
+    Seen += R_compute_identical(sourceOf(N), sourceOf(*Target), DefaultFlags);
+    if (&N == Target || (N.Source == Target->Source && N.needsCode()))
+      Found = Seen;
+  });
+  return Found;
+}
+
+} // namespace
+
+SEXP locate(const Session &Owner, const Node *At, const Node *Anchor) {
+  int Occurrence = occurrenceOf(Owner, At);
+  if (Occurrence == 0)
+    Occurrence = occurrenceOf(Owner, At = Anchor);
+  const char *Names[] = {"place", "occurrence", ""};
+  SEXP List = PROTECT(Rf_mkNamed(VECSXP, Names));
+  if (Occurrence > 0 && sourceOf(*At) != R_MissingArg)
+    SET_VECTOR_ELT(List, 0, sourceOf(*At));
+  SET_VECTOR_ELT(List, 1, Rf_ScalarInteger(Occurrence));
+  UNPROTECT(1);
+  return List;
+}
+
+void signalUnsupported(const Session &Owner, const Refusal &Why) {
+  callR([&] {
+    SEXP Code = sourceOf(*Why.At) == R_MissingArg ? R_NilValue : sourceOf(*Why.At);
+    callPackage("stop_unsupported",
+                {PROTECT(makeClosure(Owner.Formals, Owner.Source, R_BaseEnv)),
+                 Owner.SourceReference, Code, PROTECT(locate(Owner, Why.At, Why.Anchor)),
+                 PROTECT(Rf_mkString(Why.Reason.c_str()))});
+    UNPROTECT(3);
+  });
+}
+
+} // namespace rcc

@@ -1,0 +1,367 @@
+// Dispatch.cpp: passes control between R's byte code and native code.
+//
+// There is one way in: a site asks its policy, and an Activation runs native code from there. A
+// loop's byte code pauses now and then, so that can happen at any of its heads (on-stack
+// replacement). There is one way out: the frame is brought up to date, and byte code runs from
+// that position to the next site (deoptimisation).
+//
+// R takes the call of a condition from its innermost context, and callR() makes one. So byte code
+// is evaluated outside it, and nothing here has a destructor.
+#include "bridge/tiering/Dispatch.h"
+
+#include "bridge/devices/DeviceArrays.h"
+#include "bridge/profile/Results.h"
+#include "bridge/tiering/Activation.h"
+#include "bridge/tiering/Extent.h"
+#include "bridge/tiering/Handover.h"
+#include "bridge/tiering/Instrument.h"
+
+namespace rcc {
+namespace {
+
+bool isTurnedOff() {
+  static SEXP Name = Rf_install("rccjit.enabled");
+  SEXP Option = Rf_GetOption1(Name);
+  return Option != R_NilValue && Rf_asLogical(Option) == FALSE;
+}
+
+SEXP evaluate(SEXP Code, SEXP Frame) {
+  SEXP Value = Rf_eval(PROTECT(Code), Frame);
+  UNPROTECT(1);
+  return Value;
+}
+
+void vacateAll(Body &Code, SEXP Frame) {
+  for (auto &[Key, Each] : Code.Sites)
+    Each.vacate(Frame);
+}
+
+/// What one hook, or one call, does until it gives control back to its caller.
+class Dispatcher {
+public:
+  /// Protects one object, which the caller is to unprotect.
+  Dispatcher(Body &Code, SEXP Environment)
+      : Code(Code), Tree(Code.Code),
+        Frame{.Environment = Environment, .Loops = PROTECT(Rf_cons(R_NilValue, R_NilValue))} {}
+
+  /// Null if native code has not begun.
+  SEXP tryFunction(Site &Function, Seconds Expected, bool IsSpeculative) {
+    const Attempt Run = attempt(Function, Expected, IsSpeculative);
+    if (Run.Result)
+      return withVisibility(Run.Result, Frame.IsVisible);
+    return Run.HasRun && (Run.HasProgressed || Code.isEager()) ? finishFunction(Run) : nullptr;
+  }
+
+  /// `Sequence` is null unless a `for` loop has yet to begin.
+  void loop(Site &Loop, SEXP Sequence, bool StartsInR) {
+    const bool IsOccupant = Loop.occupy(Frame.Environment);
+    for (Pass State{IsOccupant, true, StartsInR, Sequence}; advance(Loop, State);
+         State.IsFirst = false)
+      Loop.lap();
+    Frame.forgetSequence(Loop.At.Id);
+    IsOccupant ? Loop.vacate(Frame.Environment) : Loop.lap();
+  }
+
+  /// Null if byte code is to run the statement.
+  SEXP tryApply(Site &Apply, bool IsSpeculative) {
+    const Attempt Run = attempt(Apply, Apply.Policy.meanRun(), IsSpeculative);
+    if (Run.Result)
+      returnFromFunction(Run.Result);
+    return Run.IsFinished ? R_NilValue : nullptr;
+  }
+
+private:
+  /// One pass through a loop, from its start or from a head to its end.
+  struct Pass {
+    bool IsOccupant, IsFirst;
+    bool StartsInR; ///< Native code has failed at this head.
+    SEXP Sequence;  ///< Until the frame has it.
+  };
+
+  Attempt attempt(Site &From, Seconds Expected, bool IsSpeculative = false) {
+    Attempt Run;
+    if (!isTurnedOff())
+      fromR([&] {
+        Run = Activation(From, Frame, Expected, IsSpeculative).run();
+        return R_NilValue;
+      });
+    return Run;
+  }
+
+  [[noreturn]] void returnFromFunction(SEXP Value) const {
+    vacateAll(Code, Frame.Environment);
+    SEXP Call = PROTECT(quoted(PROTECT(Value)));
+    if (!Frame.IsVisible)
+      Call = PROTECT(Rf_lang2(baseFunction("invisible"), Call));
+    evaluate(Rf_lang2(baseFunction("return"), Call), Frame.Environment);
+    Rf_error("rccjit failed: return() has returned");
+  }
+
+  /// Evaluates a unit, with the parts that native code has evaluated in their places.
+  SEXP withOperands(UnitKey::Kind Is, const Node &At, const Handover &Values) {
+    SEXP Unit = PROTECT(Code.code(Is, At, Frame.Environment, Frame.operands()));
+    for (SEXP Rest = Frame.operands(); Rest != R_NilValue; Rest = CDDR(Rest)) {
+      Values.give(INTEGER_ELT(CADR(Rest), 0), CAR(Rest));
+      SETCAR(Rest, R_NilValue); // So that R no longer counts the reference.
+    }
+    Frame.forgetOperands();
+    SEXP Value = Rf_eval(Unit, Frame.Environment);
+    UNPROTECT(1);
+    return Value;
+  }
+
+  // ---- Outside loops
+
+  SEXP finishFunction(const Attempt &Exit) {
+    if (Exit.IsFinished)
+      return withVisibility(R_NilValue, false);
+    Position Here = Exit.Resume;
+    if (Tree.loopAround(Here))
+      Here = finishLoops(Here, Exit.IsDeoptimised, nullptr).value();
+    return tail(Here.Is == Position::After ? Tree.following(*Here.At) : Here.At,
+                Exit.IsDeoptimised ? Exit.FailedAt : -1);
+  }
+
+  /// Native code is not tried again until the statement `FailedAt` is past.
+  SEXP tail(const Node *Next, int FailedAt) {
+    for (; Next; Next = Tree.following(*Next)) {
+      while (Next->Is == Form::Block && Next->size() > 0)
+        Next = &(*Next)[0];
+      if (Next->Id > FailedAt && !Next->isLoop())
+        return enterTail(*Next);
+      if (SEXP Value = statement(*Next))
+        return Value;
+    }
+    return withVisibility(R_NilValue, false);
+  }
+
+  SEXP enterTail(const Node &First) {
+    R_CheckStack();
+    Site &Rest = Code.site(Site::Tail, First);
+    const bool IsOccupant = Rest.occupy(Frame.Environment);
+    Rest.Work += 1;
+    SEXP Value = Rest.Policy.wantsNative(0) ? tryFunction(Rest, 0, false) : nullptr;
+    if (!Value)
+      Value = tail(&First, First.Id);
+    if (IsOccupant)
+      Rest.vacate(Frame.Environment);
+    return Value;
+  }
+
+  /// The function's value, or null if it goes on.
+  SEXP statement(const Node &N) {
+    const Handover Values(Frame.Environment);
+    SEXP Value = withOperands(UnitKey::Statement, N, Values);
+    Values.finish();
+    return Value == Instrumenter::fallThrough() ? nullptr : Value;
+  }
+
+  // ---- Loops
+
+  /// Runs from `Here` to the next head of `Outer`, or to the end of the outermost loop if that is
+  /// null. Gives the position after the loop that has ended, or nothing if `Outer` goes on.
+  std::optional<Position> finishLoops(Position Here, bool IsDeoptimised, const Node *Outer) {
+    for (const Node *Inner = Tree.loopAround(Here); Inner; Inner = Tree.loopAround(Here)) {
+      const bool IsAtHead = Here.Is == Position::Head && !Frame.hasOperands();
+      const bool Repeats = IsAtHead || finishIteration(Here);
+      if (Inner == Outer && Repeats)
+        return std::nullopt;
+      if (Repeats)
+        loop(Code.site(Site::Loop, *Inner), nullptr, IsAtHead && IsDeoptimised);
+      Here = {Position::After, Inner};
+      if (Inner == Outer)
+        break;
+    }
+    return Here;
+  }
+
+  /// False if the loop has ended.
+  bool finishIteration(Position Here, SEXP Sequence = nullptr) {
+    const Node *First = Here.Is == Position::After ? Tree.following(*Here.At) : Here.At;
+    if (!First)
+      return true;
+    const Handover Values(Frame.Environment);
+    Values.give(Instrumenter::MayGoOn, Rf_ScalarLogical(FALSE));
+    Values.give(Instrumenter::MayGoOn, Rf_ScalarLogical(TRUE));
+    if (Sequence)
+      Values.give(Instrumenter::Sequence, Sequence);
+    withOperands(Here.Is == Position::Head ? UnitKey::OneIteration : UnitKey::RestOfIteration,
+                 *First, Values);
+    const bool HasEnded = Values.isWaiting(Instrumenter::MayGoOn);
+    Values.finish();
+    return !HasEnded;
+  }
+
+  double iterationsLeft(const Node &Loop, SEXP Sequence) const {
+    if (Loop.Is != Form::For)
+      return 1;
+    if (Sequence)
+      return Rf_isVector(Sequence) || Rf_isPairList(Sequence)
+                 ? static_cast<double>(Rf_xlength(Sequence))
+                 : 0;
+    return static_cast<double>(Frame.loop(Loop.Id).Length - Frame.loop(Loop.Id).Position);
+  }
+
+  /// Does some of a loop, from its head. False once it has ended.
+  bool advance(Site &Loop, Pass &State) {
+    const Node &N = Loop.At;
+    const double Left = iterationsLeft(N, State.Sequence);
+    if (Left == 0 && !State.Sequence)
+      return false;
+    const Seconds Expected = Left * Loop.Policy.sureRate();
+    if (!State.StartsInR && Left > 0 && Loop.IsWanted && Loop.Policy.wantsNative(Expected)) {
+      if (State.Sequence)
+        Frame.beginLoop(N.Id, std::exchange(State.Sequence, nullptr));
+      const Attempt Run = attempt(Loop, Expected);
+      if (Run.Result)
+        returnFromFunction(Run.Result);
+      if (Run.HasRun) {
+        State.StartsInR =
+            Run.IsDeoptimised && Run.Resume == Position{Position::Head, &N} && !Frame.hasOperands();
+        return !Run.IsFinished && !finishLoops(Run.Resume, Run.IsDeoptimised, &N);
+      }
+      if (iterationsLeft(N, nullptr) == 0) // An earlier version may have got that far.
+        return false;
+    }
+    const bool IsPaused = inByteCode(Loop, State);
+    State.Sequence = nullptr;
+    State.StartsInR = false;
+    return IsPaused;
+  }
+
+  /// Only the occupant may use the loop's ticks.
+  bool inByteCode(Site &Loop, const Pass &State) {
+    const Node &N = Loop.At;
+    const bool IsFor = N.Is == Form::For;
+    const bool IsCounted = State.IsOccupant && (Loop.IsWanted || State.IsFirst);
+    const std::int64_t Count = State.StartsInR ? 1 : IsCounted ? Loop.Policy.chunk() : R_XLEN_T_MAX;
+    // One more element than is to be run tells a pause from a `break`.
+    SEXP Items = !IsFor ? nullptr : State.Sequence ? State.Sequence : Frame.next(N.Id, Count + 1);
+    PROTECT(IsFor ? Items : R_NilValue);
+    if (!IsFor || Rf_xlength(Items) > 0)
+      Loop.RanInR = Code.Native.Call;
+    bool IsPaused = false;
+    if (State.StartsInR && !IsCounted) {
+      IsPaused = finishIteration({Position::Head, &N}, Items);
+    } else {
+      SEXP Unit = PROTECT(IsCounted ? Code.usualCode(Loop, Frame.Environment)
+                                    : Code.code(UnitKey::PlainLoop, N, Frame.Environment));
+      if (IsFor)
+        Handover(Frame.Environment).give(Instrumenter::Sequence, Items);
+      if (IsCounted)
+        Loop.Ticks.Left = Loop.Allotted = Count;
+      Rf_eval(Unit, Frame.Environment);
+      UNPROTECT(1);
+      IsPaused = IsCounted && Loop.Ticks.Left < 0;
+    }
+    if (!IsCounted)
+      Loop.Work += IsFor && !State.StartsInR ? static_cast<double>(Rf_xlength(Items)) : 1;
+    if (IsPaused && State.Sequence)
+      Frame.beginLoop(N.Id, State.Sequence);
+    if (IsPaused && IsFor)
+      Frame.loop(N.Id).Position += Count;
+    UNPROTECT(1);
+    return IsPaused;
+  }
+
+  Body &Code;
+  const Outline &Tree;
+  CallFrame Frame;
+};
+
+/// Whether to ask the front end how long a site will take, which has not been timed with such
+/// input.
+bool maySpeculate(Site &Caller, SEXP Frame) {
+  const Tier &Policy = Caller.Policy;
+  return Caller.IsTimed && Policy.state() == Tier::Cold && !Caller.Owner.HasNativeCode &&
+         (Policy.isNew() || Policy.meanRun() > tuning::Lap / 4) && Overhead::hasAllowance() &&
+         hasNewLargeInput(Caller, Frame);
+}
+
+} // namespace
+
+SEXP runFunction(Entry &Function, SEXP Frame) {
+  Body &Code = Function.body();
+  Site &Whole = Code.function();
+  Function.HasRun = true;
+  unwrapDeviceArrays(Code.Native.Formals, Frame);
+  if (Code.isEager())
+    fromR([&] {
+      Code.EntryDelay = testSwitch("RCC_ENTER_AFTER");
+      return R_NilValue;
+    });
+  const bool IsOutermost = Whole.occupy(Frame);
+  if (IsOutermost)
+    Code.Native.beginCall();
+  if (IsOutermost && (Whole.IsTimed || Code.isEager()) && isTurnedOff()) {
+    Code.Native.IsTurnedOff = true;
+    Whole.vacate(Frame);
+    return evaluate(R_BytecodeExpr(Function.Plain), Frame);
+  }
+  if (!IsOutermost && Whole.IsTimed && --Whole.Untimed < 0) { // So that one recursion can get hot.
+    Whole.Untimed = tuning::LongestStride;
+    Whole.lap();
+  }
+  Code.noticeCall(Function.Plain, parentOf(Frame));
+  Whole.Work += 1;
+
+  SEXP Value = nullptr;
+  const bool IsHot = Whole.Policy.wantsNative(0);
+  if (IsHot || (IsOutermost && maySpeculate(Whole, Frame))) {
+    Value = Dispatcher(Code, Frame)
+                .tryFunction(Whole, IsOutermost ? Whole.Policy.meanRun() : 0, !IsHot);
+    UNPROTECT(1);
+    if (!IsOutermost)
+      Whole.lap();
+  }
+  if (!Value) {
+    Whole.RanInR = Code.Native.Call;
+    SEXP Unit = Code.wholeCode(Function.Plain, Frame);
+    if (IsOutermost && Whole.Untimed > 0 && Code.isPlain(Unit))
+      Function.bypass(Unit, std::exchange(Whole.Untimed, 0));
+    Value = evaluate(Unit, Frame);
+  }
+  if (IsOutermost)
+    Whole.vacate(Frame);
+  return Value;
+}
+
+SEXP runLoop(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  auto &Loop = Hook::in<Site>(Arguments);
+  Dispatcher(Loop.Owner, Environment)
+      .loop(Loop, Loop.At.Is == Form::For ? CADDR(Arguments) : nullptr, false);
+  UNPROTECT(1);
+  return Loop.IsSeen ? withVisibility(R_NilValue, false) : R_NilValue;
+}
+
+SEXP runApply(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  auto &Apply = Hook::in<Site>(Arguments);
+  const bool IsOccupant = Apply.occupy(Environment), IsHot = Apply.Policy.wantsNative(0);
+  Apply.Work += 1;
+  SEXP Value = nullptr;
+  if (IsHot || (IsOccupant && maySpeculate(Apply, Environment))) {
+    Value = Dispatcher(Apply.Owner, Environment).tryApply(Apply, !IsHot);
+    UNPROTECT(1);
+  }
+  if (!Value) {
+    Apply.RanInR = Apply.Owner.Native.Call;
+    Value = evaluate(Apply.Owner.usualCode(Apply, Environment), Environment);
+  }
+  if (IsOccupant)
+    Apply.vacate(Environment);
+  return Value;
+}
+
+SEXP checkCallback(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  const auto &Check = Hook::in<Hook>(Arguments);
+  SEXP Value = evaluate(Check.Owner.code(UnitKey::Expression, Check.At, Environment), Environment);
+  checkPrototype(Value, Check.Owner.Native.Options.declaration(Check.At.Name), sourceOf(Check.At));
+  return Value;
+}
+
+SEXP leaveFunction(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  vacateAll(Hook::in<Site>(Arguments).Owner, Environment);
+  return R_NilValue;
+}
+
+} // namespace rcc

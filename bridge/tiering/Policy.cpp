@@ -1,0 +1,154 @@
+#include "bridge/tiering/Policy.h"
+
+#include <algorithm>
+#include <chrono>
+
+namespace rcc {
+
+using namespace tuning;
+
+namespace {
+
+Seconds wallTime() {
+  return std::chrono::duration<Seconds>(std::chrono::steady_clock::now().time_since_epoch())
+      .count();
+}
+
+Seconds Excluded = 0;
+/// On the running clock: when more work is due, and when the allowance will be whole again.
+Seconds Due = 0, Replenished = 0;
+
+} // namespace
+
+Seconds runningTime() { return wallTime() - Excluded; }
+
+Overhead::Overhead(Account From) : Began(runningTime()), From(From) {}
+
+Overhead::~Overhead() {
+  const Seconds Taken = taken();
+  Excluded += Taken;
+  if (From == Earned)
+    Due = std::max(Due, Began) + Taken / CompilingShare;
+  else if (From == Speculative)
+    Replenished = std::max(Replenished, Began) + Taken / AllowanceShare;
+}
+
+bool Overhead::hasAllowance() { return Replenished - runningTime() < Allowance / AllowanceShare; }
+
+bool Overhead::isDue() { return runningTime() >= Due; }
+
+void Tier::Sample::add(Seconds More, double Done) {
+  const double Kept = Time > 2 * Window ? 0.5 : 1;
+  *this = {Kept * Time + More, Kept * Count + Done};
+}
+
+Tier::Tier(std::size_t Nodes)
+    : NextTry(HotAfter + ByteCompilationOfNode * static_cast<double>(Nodes)) {}
+
+Tier Tier::eager(int Delay) {
+  Tier Eager(0);
+  Eager.IsEager = true;
+  Eager.Is = Delay > 0 ? GivenUp : Cold;
+  Eager.NextTry = (Delay - 0.5) * NominalIteration;
+  Eager.InR = {NominalIteration, 1};
+  return Eager;
+}
+
+Seconds Tier::sureRate() const {
+  return Laps >= SureAfterLaps || LatestRate >= PlainlyLong ? std::min(rate(), LatestRate) : 0;
+}
+
+std::int64_t Tier::chunk() const {
+  const double Count = IsEager      ? (NextTry - Heat) / NominalIteration + 1
+                       : rate() > 0 ? Lap / rate()
+                                    : 1;
+  return static_cast<std::int64_t>(std::clamp(Count, 1.0, LongestChunk));
+}
+
+Seconds Tier::budget(Seconds Expected) const {
+  const bool IsUrgent = Expected >= PlainlyLong && !hasLost();
+  return IsUrgent || Overhead::isDue() ? FrontEndShare * (Heat + Expected) : 0;
+}
+
+Seconds Tier::speculativeBudget(double Extent) {
+  return std::min(Extent / LongExtent * Window, HotAfter) + Window;
+}
+
+bool Tier::affords(Seconds Compilation, Seconds Expected) const {
+  return ShareWithoutCore * (Heat + Expected) >= Compilation;
+}
+
+void Tier::noteWaiting() {
+  if (Is == Compiled && HasProgressed) // Other inputs have their code.
+    return;
+  Is = Compiling;
+  NextTry = Heat + Lap;
+  Native = {};
+}
+
+void Tier::noteOverBudget(Seconds Expected) {
+  Is = Cold;
+  NextTry = BackOff * std::max(Heat + Expected, HotAfter);
+}
+
+void Tier::noteRefusal() { giveUp(BackOff * std::max(Heat, HotAfter)); }
+
+void Tier::noteEntry(bool Progress) {
+  if (Is != Compiled)
+    std::tie(Native, HasProgressed) = std::pair(Sample(), false);
+  Is = Compiled;
+  HasProgressed |= Progress;
+}
+
+void Tier::assume(Seconds Rate) {
+  if (InR.Count == 0)
+    InR = {Rate, 1};
+}
+
+void Tier::note(Seconds Time, double Work, double Runs) {
+  Heat += Time;
+  Recent.add(Time, Runs);
+  if (Is == Compiled) {
+    Native = {Native.Time + Time, Native.Count + Work};
+  } else {
+    InR.add(Time, Work);
+    LatestRate = Work > 0 ? Time / Work : LatestRate;
+    Laps += Laps < SureAfterLaps;
+    // A mean would be swayed by the one call in which R collects its garbage.
+    const int Change = Time < Runs * NativeEntry ? 1 : -ShortRunsToTell / 2;
+    ShortRuns = std::clamp(ShortRuns + Change, 0, 2 * ShortRunsToTell);
+  }
+  if ((Is == Compiled && Native.Time >= Window) || (Is == Doubted && InR.Time >= Window))
+    judge();
+}
+
+bool Tier::isLosing(Seconds Time, double Work) const {
+  return Time >= Window && InR.Count > 0 && Time > Margin * rate() * (Work + 1);
+}
+
+void Tier::judge() {
+  const Seconds Rate = Native.rate();
+  const bool Wins = Native.Count > 0 && Rate <= Margin * rate();
+  const bool Loses = !HasProgressed || ((Is == Doubted || IsEager) && !Wins);
+  IsSlower = Loses && HasProgressed && meanRun() >= Patience * NativeEntry;
+  if (Loses)
+    return giveUp(Patience * Native.Time);
+  if (Is == Compiled && (!Wins || (!IsEager && Rate * Shrinkage < ProvenRate))) {
+    Is = Doubted;
+    InR = {};
+    return;
+  }
+  if (Is == Doubted || ProvenRate == 0)
+    ProvenRate = Rate;
+  Is = Compiled;
+  Native = {};
+  HasProgressed = false;
+}
+
+void Tier::giveUp(Seconds Rest) {
+  Is = GivenUp;
+  NextTry = Heat + Rest * Losses;
+  Losses *= BackOff;
+}
+
+} // namespace rcc

@@ -1,0 +1,168 @@
+// Policy.h: decides who runs a site, R's byte code or native code. It knows nothing of R.
+//
+//   Cold ──hot──► Compiling ──code arrives──► Compiled ◄──it was faster after all──┐
+//     │                                          │ seems no faster                 │
+//     └──refused──► GivenUp ◄──it was slower── Doubted ────────────────────────────┘
+//
+// A site reports how long it took for how much work: iterations of a loop, or calls. Its inputs may
+// have changed since the byte code was timed, so a loss is confirmed by timing that again. A site
+// that is given up is tried again, ever less often, for as long as it keeps its counter.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace rcc {
+
+using Seconds = double;
+
+/// Every number that steers tiering. A cost is rough, and docs/architecture.md says what it is for.
+namespace tuning {
+
+// What things cost.
+constexpr Seconds NativeCompilation = 0.07, NativeCompilationOfByte = 6e-6; ///< Of its C.
+constexpr Seconds ByteCompilationOfNode = 60e-6;
+constexpr Seconds NativeEntry = 2e-6;
+constexpr Seconds SiteEntry = 200e-9, Tick = 12e-9, MethodOffer = 1.5e-6;
+
+// When to compile.
+constexpr Seconds HotAfter = 30e-3;      ///< And as long again as byte-compiling the site takes.
+constexpr double FrontEndShare = 0.25;   ///< Of a site's time, for one run of the front end.
+constexpr double CompilingShare = 0.05;  ///< Of R's thread, for all sites together.
+constexpr double ShareWithoutCore = 0.4; ///< Of a site's time, for a compiler on R's own core.
+constexpr Seconds PlainlyLong = 0.3;     ///< Such a site need not wait for its turn.
+constexpr double Wait = 2,
+                 WaitInDoubt = 10;   ///< R waits rather than begin a step this many times as long.
+constexpr double LeastShare = 0.2;   ///< Of a loop's time, which a plan must be able to take over.
+constexpr double LongExtent = 1e6;   ///< Elements times nodes, from which that is looked into.
+constexpr Seconds Allowance = 30e-3; ///< For work on code that has not been timed yet.
+constexpr double AllowanceShare = 0.02;   ///< How fast that comes back.
+constexpr int CallsBeforeByteCode = 64;   ///< Of a body that has neither a site nor byte code.
+constexpr std::size_t MostVersions = 32;  ///< At one entry point.
+constexpr unsigned FailuresTolerated = 3; ///< Before a speculation is blacklisted.
+constexpr unsigned RareExitsTolerated = 16;
+constexpr int CompilerPause = 50; ///< Times as long as it took a compiler to give no reply.
+
+// What to keep.
+constexpr Seconds Lap = 0.5e-3;       ///< Between two looks at the clock in a running loop.
+constexpr Seconds Window = 2e-3;      ///< The least time that a verdict rests on.
+constexpr double Margin = 0.95;       ///< Of the byte code's time, which native code must be under.
+constexpr double Patience = 30;       ///< How many times as long as it was tried a loser rests.
+constexpr double BackOff = 4;         ///< And how that grows.
+constexpr double Shrinkage = 8;       ///< Inputs this much smaller have the byte code timed again.
+constexpr double CounterShare = 0.02; ///< Of a site's time, which an idle counter may take.
+constexpr int LongestStride = 32;     ///< Of short calls, one in this many is timed.
+constexpr double LongestChunk = 8192; ///< Iterations in one lap.
+constexpr int SureAfterLaps = 3, ShortRunsToTell = 16;
+constexpr Seconds RecursiveCall = 20e-9; ///< Native code does not count these.
+
+// Under `when = "now"`, counts stand in for the clock.
+constexpr Seconds NominalIteration = 250e-9, NominalCopy = 1e-9;
+
+} // namespace tuning
+
+/// The time, less all that Overhead objects have measured.
+Seconds runningTime();
+
+/// Stands for work that is no part of the program: while it exists, runningTime() stands still.
+class Overhead {
+public:
+  enum Account : std::uint8_t {
+    Free,        ///< R would do as much, or it is owed.
+    Earned,      ///< By time that a site has taken. It puts off the next such work.
+    Speculative, ///< It is paid from the allowance.
+  };
+
+  explicit Overhead(Account From);
+  ~Overhead();
+  Overhead(const Overhead &) = delete;
+  Overhead &operator=(const Overhead &) = delete;
+
+  Seconds taken() const { return runningTime() - Began; }
+
+  static bool hasAllowance();
+  static bool isDue();
+
+private:
+  const Seconds Began;
+  const Account From;
+};
+
+class Tier {
+public:
+  enum State : std::uint8_t { Cold, Compiling, Compiled, Doubted, GivenUp };
+  static constexpr const char *Names[] = {"cold", "compiling", "compiled", "doubted", "given up"};
+
+  explicit Tier(std::size_t Nodes);
+  /// For `when = "now"`, and times that are nominal. Byte code runs the first `Delay` iterations.
+  static Tier eager(int Delay);
+
+  State state() const { return Is; }
+  bool hasLost() const { return Losses > 1; }
+  /// Whether its native code has lost by its own work, and not by the cost of entering it.
+  bool isSlower() const { return IsSlower; }
+  bool isNew() const { return Laps == 0; }
+
+  /// `Expected` is how long the byte code would take for what the site is about to do.
+  bool wantsNative(Seconds Expected) const {
+    return Is == Compiled ||
+           (Is != Doubted && Heat + (Is == Cold ? Expected : 0) >= NextTry && !isTooShort());
+  }
+  /// For the front end, which may not run if that is 0.
+  Seconds budget(Seconds Expected) const;
+  /// The same for a site that has not been timed, and has an input of this size.
+  static Seconds speculativeBudget(double Extent);
+  /// Whether a compiler may take this long on R's own core.
+  bool affords(Seconds Compilation, Seconds Expected) const;
+
+  /// What has come of wanting native code.
+  void noteWaiting();
+  void noteOverBudget(Seconds Expected);
+  void noteRefusal();
+  void noteEntry(bool HasProgressed);
+
+  /// `Work` may have been done by either tier; `Runs` is how often the site was begun for it.
+  void note(Seconds Time, double Work, double Runs);
+  /// Takes this for the byte code's time for one unit of work, unless that has been timed.
+  void assume(Seconds Rate);
+  /// Whether a native run that is still going on is to stop.
+  bool isLosing(Seconds Time, double Work) const;
+
+  Seconds heat() const { return Heat; }
+  /// For one unit of work in byte code; 0 if unknown.
+  Seconds rate() const { return InR.rate(); }
+  /// The same, but 0 while that may be down to what R does once, such as loading a function.
+  Seconds sureRate() const;
+  /// How many iterations byte code is to run before the next lap.
+  std::int64_t chunk() const;
+  Seconds meanRun() const { return Recent.rate(); }
+  /// Whether timing it serves no purpose for now.
+  bool isIdle() const { return Is == GivenUp || (Is != Compiled && isTooShort()); }
+  /// Whether byte code is done before native code could be entered.
+  bool isTooShort() const { return ShortRuns >= tuning::ShortRunsToTell; }
+
+private:
+  struct Sample {
+    Seconds Time = 0;
+    double Count = 0;
+
+    Seconds rate() const { return Count > 0 ? Time / Count : 0; }
+    /// What is older than a few windows fades.
+    void add(Seconds More, double Done);
+  };
+
+  void judge();
+  void giveUp(Seconds Rest);
+
+  State Is = Cold;
+  bool HasProgressed = false;
+  Seconds Heat = 0, NextTry;
+  Sample InR, Native, Recent;
+  Seconds ProvenRate = 0; ///< Of native code, when it was last compared with fresh times.
+  double Losses = 1;
+  Seconds LatestRate = 0;
+  int Laps = 0, ShortRuns = 0;
+  bool IsEager = false, IsSlower = false;
+};
+
+} // namespace rcc

@@ -1,0 +1,145 @@
+// Redirect.cpp: has R call a twin of a closure, in a call that R itself makes.
+//
+//   fit <- solve_it(x, method)      # `solve_it` has the loops
+//
+// A twin is identical() to the closure, but its body is the stub that jit() installs. No binding
+// and no closure of the user's changes.
+//
+// UseMethod() finds its method by name. So it is offered the twin by an active binding, in the
+// frame where it starts to look, that removes itself when it is read. No other R code runs between
+// the offer and that lookup, so none can see the binding.
+#include "bridge/tiering/Redirect.h"
+
+#include "bridge/r/Lookup.h"
+#include "bridge/tiering/Reach.h"
+#include "bridge/tiering/Stub.h"
+
+#include <cstdio>
+#include <cstring>
+
+namespace rcc {
+namespace {
+
+bool isDebugged(SEXP Closure) {
+  SEXP Answer = Rf_eval(PROTECT(Rf_lang2(baseFunction("isdebugged"), Closure)), R_BaseEnv);
+  UNPROTECT(1);
+  return Rf_asLogical(Answer) == TRUE;
+}
+
+/// Null if the closure needs no twin.
+SEXP stubFor(Redirection &Exchange, SEXP Closure) {
+  Redirection::Met New{formalsOf(Closure), R_ClosureExpr(Closure)};
+  for (const Redirection::Met &Each : Exchange.Known)
+    if (Each.Source == New.Source && Each.Formals == New.Formals)
+      return Each.Stub;
+  if (Exchange.Known.size() == Redirection::MostMet)
+    return nullptr;
+  Body &Caller = Exchange.Owner;
+  Caller.keep(Rf_cons(New.Formals, New.Source));
+  if (callLeadsToSite(Closure, Caller.Native.Options) && !isDebugged(Closure)) {
+    New.Stub = CAR(Caller.keep(makeStub(Closure, Caller.CalleeOptions)));
+    Entry &Twins = *entryOf(New.Stub);
+    Twins.BypassCall = nullptr; // Their environments have to be looked at.
+    New.Callee = &Twins.body();
+  }
+  if (Exchange.Known.size() < Redirection::MostMet)
+    Exchange.Known.push_back(New);
+  return New.Stub;
+}
+
+/// `Value` itself if it needs no twin.
+SEXP twinOf(Redirection &Exchange, SEXP Value) {
+  PROTECT(Value);
+  if (SEXP Stub = TYPEOF(Value) == CLOSXP ? stubFor(Exchange, Value) : nullptr)
+    Value = withBody(Value, Stub);
+  if (Exchange.isIdle())
+    Exchange.Owner.waste(Exchange.cost());
+  UNPROTECT(1);
+  return Value;
+}
+
+SEXP takeOffer(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP /*Environment*/) {
+  SEXP Offered = CADR(Arguments);
+  R_removeVarFromFrame(TAG(Offered), CADDR(Arguments));
+  return CAR(Offered);
+}
+
+/// Has the next lookup of `Name` in `Frame` find `Function`.
+void offer(SEXP Name, SEXP Function, SEXP Frame) {
+  SEXP Offered = PROTECT(Rf_cons(Function, R_NilValue));
+  SET_TAG(Offered, Name);
+  SEXP Code = PROTECT(externalCall(takeOffer, {Offered, Frame}));
+  R_MakeActiveBinding(Name, PROTECT(makeClosure(R_NilValue, Code, R_BaseEnv)), Frame);
+  UNPROTECT(3);
+}
+
+SEXP methodName(SEXP Generic, const char *Class) {
+  const char *Prefix = CHAR(PRINTNAME(Generic));
+  std::size_t Size = std::strlen(Prefix) + std::strlen(Class) + 2;
+  char *Text = R_alloc(Size, 1);
+  std::snprintf(Text, Size, "%s.%s", Prefix, Class);
+  return Rf_install(Text);
+}
+
+/// The method that UseMethod() finds under `Name`. As for findFunction(), null means unsure: where
+/// R looks after the caller's top environment and the registered methods depends on its version.
+SEXP methodNamed(SEXP Name, SEXP Caller, SEXP Generic) {
+  static SEXP TableName = Rf_install(".__S3MethodsTable__.");
+  SEXP Visible = findFunction(Caller, Name, false), Top = Rf_topenv(R_NilValue, Caller);
+  for (SEXP Each = Caller; Each != R_EmptyEnv && Each != parentOf(Top); Each = parentOf(Each))
+    if (!Visible || findFunctionIn(Each, Name))
+      return Visible;
+  SEXP Table = quietValue(Binding::in(Rf_topenv(R_NilValue, environmentOf(Generic)), TableName));
+  if (Table && Rf_isEnvironment(Table) && R_existsVarInFrame(Table, Name))
+    return Rf_eval(Name, Table);
+  return Visible == R_UnboundValue ? Visible : nullptr;
+}
+
+SEXP evaluateCall(const char *Function, SEXP Argument, SEXP Frame) {
+  SEXP Call =
+      Argument ? Rf_lang2(baseFunction(Function), Argument) : Rf_lang1(baseFunction(Function));
+  SEXP Value = Rf_eval(PROTECT(Call), Frame);
+  UNPROTECT(1);
+  return Value;
+}
+
+} // namespace
+
+SEXP redirectCall(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  auto &Exchange = Hook::in<Redirection>(Arguments);
+  return twinOf(Exchange, Rf_findFun(CAR(sourceOf(Exchange.At)), Environment));
+}
+
+SEXP redirectValue(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  auto &Exchange = Hook::in<Redirection>(Arguments);
+  return withVisibility(twinOf(Exchange, Rf_eval(sourceOf(Exchange.At), Environment)), true);
+}
+
+SEXP offerMethod(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  auto &Exchange = Hook::in<Redirection>(Arguments);
+  Exchange.Owner.function().vacate(Environment); // UseMethod() will jump out.
+  SEXP First = TAG(Exchange.Owner.Native.Formals),
+       GenericName = Rf_install(Exchange.At[0].Name.c_str());
+  if (Rf_asLogical(evaluateCall("missing", First, Environment)))
+    return R_NilValue;
+  SEXP Object = Rf_eval(First, Environment);
+  SEXP Caller = PROTECT(evaluateCall("parent.frame", nullptr, Environment));
+  SEXP Classes = PROTECT(evaluateCall(".class2", First, Environment));
+  SEXP Generic = findFunction(parentOf(Environment), GenericName, false);
+  const bool IsPlain =
+      Generic && TYPEOF(Generic) == CLOSXP && !Rf_isS4(Object) && Caller != R_EmptyEnv;
+  SEXP Name = nullptr, Method = IsPlain ? R_UnboundValue : nullptr;
+  for (R_xlen_t I = 0; I <= XLENGTH(Classes) && Method == R_UnboundValue; ++I) {
+    Name = methodName(GenericName,
+                      I < XLENGTH(Classes) ? Rf_translateChar(STRING_ELT(Classes, I)) : "default");
+    Method = methodNamed(Name, Caller, Generic);
+  }
+  if (!Method || R_EnvironmentIsLocked(Caller) || R_existsVarInFrame(Caller, Name))
+    Method = R_NilValue;
+  if (SEXP Twin = twinOf(Exchange, Method); Twin != Method)
+    offer(Name, Twin, Caller);
+  UNPROTECT(2);
+  return R_NilValue;
+}
+
+} // namespace rcc

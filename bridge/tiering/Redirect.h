@@ -1,0 +1,15 @@
+// Redirect.h: the hooks that give sites to the closures that byte code calls.
+#pragma once
+
+#include "bridge/r/RApi.h"
+
+namespace rcc {
+
+/// Gives the function for a call.
+SEXP redirectCall(SEXP Call, SEXP Operator, SEXP Arguments, SEXP Environment);
+/// Gives the value of a function literal, or of a variable.
+SEXP redirectValue(SEXP Call, SEXP Operator, SEXP Arguments, SEXP Environment);
+/// Comes just before UseMethod().
+SEXP offerMethod(SEXP Call, SEXP Operator, SEXP Arguments, SEXP Environment);
+
+} // namespace rcc
