@@ -41,7 +41,7 @@ seconds <- function(f) {
 }
 rows <- lapply(names(loops), function(name) {
   byte_code <- compiler::cmpfun(loops[[name]])
-  compiled <- jit(loops[[name]], callbacks = list(h = double(1)))
+  compiled <- jit(loops[[name]], callbacks = list(h = double(1)), when = "now")
   stopifnot(identical(compiled(x), byte_code(x)), "callback" %in% jit_explain(compiled)$mode)
   times <- apply(replicate(40L, c(seconds(byte_code), seconds(compiled))), 1L, min) / length(x)
   data.frame(

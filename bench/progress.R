@@ -26,7 +26,7 @@ n <- 10000
 microseconds <- function(f, inner) {
   1e6 / n * min(replicate(5L, system.time(f(n, inner))[["user.self"]]))
 }
-compiled <- vapply(loops, function(f) microseconds(rccjit::jit(f), 1000), 0)
+compiled <- vapply(loops, function(f) microseconds(rccjit::jit(f, when = "now"), 1000), 0)
 byte_code <- vapply(loops, function(f) microseconds(compiler::cmpfun(f), 0), 0)
 print(digits = 2L, data.frame(
   jit_us = compiled, added_us = compiled - compiled[["none"]], added_in_byte_code_us = byte_code

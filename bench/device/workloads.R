@@ -39,7 +39,7 @@ check <- function(folder) {
     agrees = identical(is.na(actual), is.na(expected)) &&
       all(abs(actual - expected) <= 1e-10 * pmax(abs(expected), 1), na.rm = TRUE),
     ptxas = assembles(g), copies_in = copies[[1L]], copies_out = copies[[2L]], first_s = first,
-    device_ms = best_ms(g, inputs), cpu_ms = best_ms(jit(workload$f), inputs)
+    device_ms = best_ms(g, inputs), cpu_ms = best_ms(jit(workload$f, when = "now"), inputs)
   )
 }
 

@@ -40,6 +40,8 @@ measure <- function(name) {
   }
   g <- rccjit::jit(f)
   first <- checked(g)
+  start <- Sys.time()
+  while (difftime(Sys.time(), start, units = "secs") < 2) checked(g) # Time to get hot.
   times <- replicate(3L, c(checked(f), checked(g)))
   c(interpreted = min(times[1L, ]), compiled = min(times[2L, ]), first = first)
 }

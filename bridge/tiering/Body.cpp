@@ -161,7 +161,7 @@ Seconds Body::byteCompilation() const {
 
 // R would itself compile a body that has a loop, so that is free. Doing it again, for a body that
 // has byte code, has to be afforded.
-SEXP Body::wholeCode(SEXP Plain, SEXP Frame) {
+SEXP Body::wholeCode(SEXP Plain, SEXP Frame, bool MaySpeculate) {
   const bool IsCompiled = isByteCode(Plain);
   if (!mayBeRewritten() || (IsCompiled && HasNoHooks))
     return Plain;
@@ -174,7 +174,7 @@ SEXP Body::wholeCode(SEXP Plain, SEXP Frame) {
   const Seconds Heat = Entry->Policy.heat();
   const bool IsHot =
       !IsFree && tuning::FrontEndShare * Heat > byteCompilation() && Overhead::isDue();
-  if (!IsFree && !IsHot && (Calls > 1 || !Overhead::hasAllowance()))
+  if (!IsFree && !IsHot && !(MaySpeculate && (Calls == 1 || Code.hasLoop())))
     return Plain;
   fromR([&] {
     const Chore Timed(Code.body(), "byte code",

@@ -70,7 +70,7 @@ public:
   void noticeCall(SEXP Plain, SEXP Environment);
 
   /// What R is to run for a call in `Frame`. `Plain` is the closure's own body, perhaps byte code.
-  SEXP wholeCode(SEXP Plain, SEXP Frame);
+  SEXP wholeCode(SEXP Plain, SEXP Frame, bool MaySpeculate);
   /// Whether that is R's own byte code for it, as it will stay.
   bool isPlain(SEXP Code) const;
   /// These make the code if need be. It must be protected while it runs.
@@ -88,7 +88,7 @@ public:
   std::map<std::pair<int, Site::Kind>, Site> Sites;
   std::map<std::pair<int, Redirection::Kind>, Redirection> Redirections;
   const Redirection *Dispatch = nullptr; ///< If it is a generic.
-  int EntryDelay = 0;         ///< For tests: see RCC_ENTER_AFTER in docs/contributing.md.
+  int EntryDelay = 0;         ///< For tests: see RCC_ENTER_AFTER in docs/tiers.md.
   bool HasNativeCode = false; ///< Some has run.
 
 private:

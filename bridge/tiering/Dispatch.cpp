@@ -5,8 +5,8 @@
 // replacement). There is one way out: the frame is brought up to date, and byte code runs from
 // that position to the next site (deoptimisation).
 //
-// R takes the call of a condition from its innermost context, and callR() makes one. So byte code
-// is evaluated outside it, and nothing here has a destructor.
+// Byte code is evaluated outside callR(): UseMethod() has to be in its function's own context, and
+// `return()` would cost an exception. So nothing here has a destructor.
 #include "bridge/tiering/Dispatch.h"
 
 #include "bridge/devices/DeviceArrays.h"
@@ -305,6 +305,8 @@ SEXP runFunction(Entry &Function, SEXP Frame) {
   Code.noticeCall(Function.Plain, parentOf(Frame));
   Whole.Work += 1;
 
+  // Counting comes first, whatever a look at the inputs goes on to spend.
+  const bool HasAllowance = IsOutermost && Whole.IsTimed && Overhead::hasAllowance();
   SEXP Value = nullptr;
   const bool IsHot = Whole.Policy.wantsNative(0);
   if (IsHot || (IsOutermost && maySpeculate(Whole, Frame))) {
@@ -316,7 +318,7 @@ SEXP runFunction(Entry &Function, SEXP Frame) {
   }
   if (!Value) {
     Whole.RanInR = Code.Native.Call;
-    SEXP Unit = Code.wholeCode(Function.Plain, Frame);
+    SEXP Unit = Code.wholeCode(Function.Plain, Frame, HasAllowance);
     if (IsOutermost && Whole.Untimed > 0 && Code.isPlain(Unit))
       Function.bypass(Unit, std::exchange(Whole.Untimed, 0));
     Value = evaluate(Unit, Frame);

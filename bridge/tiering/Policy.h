@@ -16,7 +16,7 @@ namespace rcc {
 
 using Seconds = double;
 
-/// Every number that steers tiering. A cost is rough, and docs/architecture.md says what it is for.
+/// Every number that steers tiering. A cost is rough. docs/tiers.md says what each is for.
 namespace tuning {
 
 // What things cost.

@@ -21,7 +21,7 @@
 #'   With a device, the attribute `transfers` counts the `copies` and the `bytes` that went
 #'   `to_device` and `to_host`.
 #' @examples
-#' g <- jit(function(x) sum(exp(-x^2)))
+#' g <- jit(function(x) sum(exp(-x^2)), when = "now")
 #' g(seq(-3, 3, length.out = 1e5))
 #' jit_explain(g)
 #' @export
@@ -178,7 +178,7 @@ print.rcc_explanation <- function(x, ...) {
 #' @return The code that ran most of the loops in the latest call of `g`, as one string that prints
 #'   as text. An error of class `rcc_not_compiled` if no compiled code ran.
 #' @examples
-#' g <- jit(function(x, k) x * k)
+#' g <- jit(function(x, k) x * k, when = "now")
 #' g(runif(100), 2.5)[1:3]
 #' jit_inspect(g)
 #' @export

@@ -1,7 +1,8 @@
 #' Compile an R function
 #'
-#' Returns a function that does what `f` does, in machine code. It is compiled when it is first
-#' called, for the types that it is called with. Loops whose iterations are independent, and
+#' Returns a function that does what `f` does, and is faster wherever it spends its time. R runs it
+#' at first. A loop, or the whole function, is compiled to machine code in the background once that
+#' will pay, and the code is kept only if it is faster. Loops whose iterations are independent, and
 #' whole-vector expressions, run on SIMD lanes and threads.
 #'
 #' The result gives the same values, attributes, errors, warnings, output and random numbers as
@@ -9,16 +10,17 @@
 #' cannot be compiled whole, R runs it and its loops are compiled; [jit_explain()] says why.
 #' Functions that are passed as arguments are compiled with it.
 #'
-#' The result can be saved, or sent to another R process, where it is compiled again. It can be
-#' defined at the top level of a package.
+#' The result can be saved, sent to another R process, or defined at the top level of a package. Where
+#' rccjit is missing it runs as plain R. Changing its formals, its body or its environment, as R6
+#' and `foreach` do, gives a plain function: call `jit()` on that. It costs microseconds.
 #'
 #' While `options(rccjit.enabled = FALSE)` is set, R runs `f` itself, even under `strict`. Use that
 #' to step through it with [browser()].
 #'
 #' @param f A closure. `declare()` lines in its body are not needed, and are taken out.
 #' @param ... Must be empty, so that the options are named.
-#' @param strict If `TRUE`, calling the result signals an error of class `rcc_unsupported` instead
-#'   of falling back to the interpreter.
+#' @param strict If `TRUE`, calling the result signals an error of class `rcc_unsupported` if it
+#'   has a call that cannot be compiled, unless that is a declared callback.
 #' @param math How results may be rounded.
 #'   * `"exact"`: identical to the interpreter's. This is the default on the CPU.
 #'   * `"accurate"`: arithmetic, and maths on single numbers, are identical. `exp()`, `log()`,
@@ -34,7 +36,12 @@
 #'   each gives, as in `list(h = double(1))`. `strict = TRUE` accepts calls of them, and a value
 #'   that is not like its prototype signals an error of class `rcc_type_error`. See [call_r()].
 #'   Without `strict`, nothing need be declared.
-#' @return A function with the formals, the environment and the attributes of `f`. [is_jitted()]
+#' @param when When to compile.
+#'   * `"hot"`: once it will pay. The result is then no slower than `f`, but for a fraction of a
+#'     microsecond in each call.
+#'   * `"now"`: as soon as code is reached, while the call waits. `strict`, a device, and any `math`
+#'     but `"exact"` imply this.
+#' @return A function with the formals, the body, the environment and the attributes of `f`. [is_jitted()]
 #'   tells it from `f`.
 #' @examples
 #' count_steps <- function(n) {

@@ -11,7 +11,8 @@ jit(
   math = if (all(device == "cpu")) "exact" else "accurate",
   parallel = TRUE,
   device = "cpu",
-  callbacks = list()
+  callbacks = list(),
+  when = getOption("rccjit.when", "hot")
 )
 }
 \arguments{
@@ -19,8 +20,8 @@ jit(
 
 \item{...}{Must be empty, so that the options are named.}
 
-\item{strict}{If \code{TRUE}, calling the result signals an error of class \code{rcc_unsupported} instead
-of falling back to the interpreter.}
+\item{strict}{If \code{TRUE}, calling the result signals an error of class \code{rcc_unsupported} if it
+has a call that cannot be compiled, unless that is a declared callback.}
 
 \item{math}{How results may be rounded.
 \itemize{
@@ -42,14 +43,23 @@ CPU, as does everything with \code{math = "exact"}. On a device, maths is as acc
 each gives, as in \code{list(h = double(1))}. \code{strict = TRUE} accepts calls of them, and a value
 that is not like its prototype signals an error of class \code{rcc_type_error}. See \code{\link[=call_r]{call_r()}}.
 Without \code{strict}, nothing need be declared.}
+
+\item{when}{When to compile.
+\itemize{
+\item \code{"hot"}: once it will pay. The result is then no slower than \code{f}, but for a fraction of a
+microsecond in each call.
+\item \code{"now"}: as soon as code is reached, while the call waits. \code{strict}, a device, and any \code{math}
+but \code{"exact"} imply this.
+}}
 }
 \value{
-A function with the formals, the environment and the attributes of \code{f}. \code{\link[=is_jitted]{is_jitted()}}
+A function with the formals, the body, the environment and the attributes of \code{f}. \code{\link[=is_jitted]{is_jitted()}}
 tells it from \code{f}.
 }
 \description{
-Returns a function that does what \code{f} does, in machine code. It is compiled when it is first
-called, for the types that it is called with. Loops whose iterations are independent, and
+Returns a function that does what \code{f} does, and is faster wherever it spends its time. R runs it
+at first. A loop, or the whole function, is compiled to machine code in the background once that
+will pay, and the code is kept only if it is faster. Loops whose iterations are independent, and
 whole-vector expressions, run on SIMD lanes and threads.
 }
 \details{
@@ -58,8 +68,9 @@ The result gives the same values, attributes, errors, warnings, output and rando
 cannot be compiled whole, R runs it and its loops are compiled; \code{\link[=jit_explain]{jit_explain()}} says why.
 Functions that are passed as arguments are compiled with it.
 
-The result can be saved, or sent to another R process, where it is compiled again. It can be
-defined at the top level of a package.
+The result can be saved, sent to another R process, or defined at the top level of a package. Where
+rccjit is missing it runs as plain R. Changing its formals, its body or its environment, as R6
+and \code{foreach} do, gives a plain function: call \code{jit()} on that. It costs microseconds.
 
 While \code{options(rccjit.enabled = FALSE)} is set, R runs \code{f} itself, even under \code{strict}. Use that
 to step through it with \code{\link[=browser]{browser()}}.

@@ -34,7 +34,7 @@ With a device, the attribute \code{transfers} counts the \code{copies} and the \
 Reports on the latest call of \code{g}: what really ran, and what stood in the way of more.
 }
 \examples{
-g <- jit(function(x) sum(exp(-x^2)))
+g <- jit(function(x) sum(exp(-x^2)), when = "now")
 g(seq(-3, 3, length.out = 1e5))
 jit_explain(g)
 }

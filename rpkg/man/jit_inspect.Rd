@@ -23,7 +23,7 @@ as text. An error of class \code{rcc_not_compiled} if no compiled code ran.
 Show the generated code
 }
 \examples{
-g <- jit(function(x, k) x * k)
+g <- jit(function(x, k) x * k, when = "now")
 g(runif(100), 2.5)[1:3]
 jit_inspect(g)
 }

@@ -3,7 +3,7 @@ library(rccjit)
 Sys.setenv(R_USER_CACHE_DIR = tempfile("cache"))
 
 agrees <- function(f, ..., strict = TRUE) {
-  g <- unserialize(serialize(jit(f, strict = strict), NULL))
+  g <- unserialize(serialize(jit(f, strict = strict, when = "now"), NULL))
   outcome <- function(h) {
     set.seed(1)
     tryCatch(h(...), condition = conditionMessage)

@@ -1,4 +1,4 @@
-# Installation saves what jit() returns. Machine code is made on each user's first call.
+# Installation saves what jit() returns. Machine code is made on each user's machine.
 
 step <- function(bias) if (runif(1) < bias) 1 else -1
 
@@ -20,4 +20,4 @@ slow_farthest <- function(path, side = c("above", "below")) {
   structure(best, side = side)
 }
 
-farthest <- rccjit::jit(slow_farthest)
+farthest <- rccjit::jit(slow_farthest, when = "now")

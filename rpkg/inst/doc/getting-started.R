@@ -15,6 +15,8 @@ fast <- jit(steps_from)
 fast(c(6, 7, 27))
 starts <- as.double(1:1000)
 identical(fast(starts), steps_from(starts))
+fast <- jit(steps_from, when = "now")
+head(fast(starts))
 jit_explain(fast)[c("code", "mode")]
 doubled <- jit(function(k, times) {
   for (i in seq_len(times)) k <- k * 2L
@@ -37,7 +39,7 @@ total <- function(x, how = c("plain", "squares")) {
   for (value in x) s <- s + if (how == "squares") value^2 else value
   s
 }
-fast <- jit(total)
+fast <- jit(total, when = "now")
 fast(sqrt(1:100), "squares")
 jit_explain(fast)[c("code", "mode")]
 tryCatch(jit(total, strict = TRUE)(1:3), rcc_unsupported = conditionMessage)

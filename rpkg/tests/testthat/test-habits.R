@@ -54,7 +54,7 @@ test_that("a cli progress bar belongs to the compiled function's frame, and ends
   g <- jit(f)
   expect_identical(g(300L), f(300L))
   expect_identical(cli::cli_progress_num(), 0L)
-  # Called by its bare name, it is a callback too, and its own code is left alone.
+  # Called by its bare name, it is a callback too.
   cli_progress_update <- cli::cli_progress_update
   plain <- jit(function(n) {
     cli::cli_progress_bar(total = n)
@@ -65,7 +65,8 @@ test_that("a cli progress bar belongs to the compiled function's frame, and ends
   })
   plain(300L)
   rows <- jit_explain(plain)
-  expect_identical(unique(rows$mode[startsWith(rows$code, "for (")]), "compiled")
+  expect_identical(rows$mode[grepl("^for [(](i in seq_len[(]n|j in 1:5)", rows$code)],
+                   rep("compiled", 2L))
   rows <- jit_explain(g)
   expect_identical(unique(rows$mode[startsWith(rows$code, "for (j")]), "compiled")
 })
