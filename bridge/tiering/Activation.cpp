@@ -241,6 +241,8 @@ bool Activation::hasProspects(Seconds Step) {
     }
     return refuse({Way.At, Way.Statement->At, Way.Reason});
   }
+  if (Plan.Outlook.BoxesInRecursion)
+    return refuse("builds lists by recursion, which R does faster");
   if (From.containsLoser())
     return refuse("has a part that is slower compiled");
   if (Plan.Callbacks.empty())
@@ -335,21 +337,21 @@ bool Activation::runVersion() {
                       &From.Owner.Code.node(Out.Resume->At->Id)};
   Outcome.HasProgressed |= !IsBack;
   noteWork(Way, Begun, Ending.Iterations, IsTimed ? runningTime() - Began : 0);
-  From.Owner.HasNativeCode |= Chosen->Run && Outcome.HasProgressed;
   if (From.Is == Site::Loop)
     (Outcome.IsFinished || Outcome.Result ? From.RanNatively : From.RanInR) = Native.Call;
 
   // Only R can go on from the middle of a statement.
   const bool IsForced = Way.Then == Guard::Force && !Frame.hasOperands() &&
                         force(Snapshots[Way.Input], Way.MustBeHarmless);
-  if (Way.Then != Guard::Proceed && !IsForced)
-    noteFailure(Ending.Guard);
+  const bool HasLearnt = Way.Then != Guard::Proceed && !IsForced && noteFailure(Ending.Guard);
   Outcome.IsDeoptimised = Way.Then == Guard::Deoptimise || (Way.Then == Guard::Force && !IsForced);
   Outcome.FailedAt = Way.Statement ? std::max(Way.Statement->At->Id, Out.Resume->At->Id) : -1;
   const bool TriesAgain = IsBack && !Outcome.IsDeoptimised && Way.Then != Guard::Proceed;
   Outcome.HasRun = !TriesAgain;
   if (!IsSpeculative && !TriesAgain)
     From.Policy.noteEntry(Outcome.HasProgressed);
+  if (!IsSpeculative && (HasLearnt || isOutdated(*Chosen, *Code)))
+    From.Policy.noteLearning();
   return TriesAgain;
 }
 
@@ -358,8 +360,7 @@ void Activation::noteWork(const Guard &Way, std::int64_t Begun, std::int64_t Ite
   From.Nominal += tuning::NativeEntry;
   if (From.Is != Site::Loop) {
     if (Outcome.Result && Code->function().IsRecursive)
-      From.Work +=
-          Iterations > 0 ? static_cast<double>(Iterations - 1) : Time / tuning::RecursiveCall;
+      From.Work += Time / tuning::RecursiveCall;
     return;
   }
   const bool HasEnded = Outcome.Result || Outcome.IsFinished;
@@ -374,7 +375,8 @@ void Activation::noteWork(const Guard &Way, std::int64_t Begun, std::int64_t Ite
   Outcome.HasProgressed |= Iterations > 0;
 }
 
-void Activation::noteFailure(int Number) {
+/// True if the version is dropped.
+bool Activation::noteFailure(int Number) {
   const Guard &Way = Chosen->Plan.Guards[Number];
   ++Chosen->GuardsFailed[Number];
   const bool IsKernel = Way.Assumed.second == Assumption::Kernel;
@@ -383,11 +385,12 @@ void Activation::noteFailure(int Number) {
                              : Way.Then == Guard::Retry && !IsKernel ? 1
                                                                      : tuning::FailuresTolerated;
   // An assumption that was made although it had been blacklisted has no alternative.
-  if (++Chosen->Failures[Number] >= Tolerated && Way.Assumed.first &&
-      !Chosen->Blacklist.contains(Way.Assumed)) {
-    Code->Blacklist.insert(Way.Assumed);
-    std::erase(Code->Versions[Start->Number], Chosen);
-  }
+  if (++Chosen->Failures[Number] < Tolerated || !Way.Assumed.first ||
+      Chosen->Blacklist.contains(Way.Assumed))
+    return false;
+  Code->Blacklist.insert(Way.Assumed);
+  std::erase(Code->Versions[Start->Number], Chosen);
+  return true;
 }
 
 // ---- What a run asks

@@ -51,7 +51,7 @@ private:
   void load();
   bool runVersion();
   void noteWork(const Guard &Way, std::int64_t Begun, std::int64_t Iterations, Seconds Time);
-  void noteFailure(int Number);
+  bool noteFailure(int Number);
 
   Site &From;
   Session &Native;

@@ -109,6 +109,12 @@ Redirection &Body::redirection(Redirection::Kind Is, const Node &At) {
   return Found;
 }
 
+bool Body::hasNativeCode() const {
+  return llvm::any_of(llvm::make_second_range(Sites), [](const Site &Each) {
+    return Each.Policy.state() == Tier::Compiled || Each.Policy.state() == Tier::Doubted;
+  });
+}
+
 Hook &Body::check(const Node &At) { return Checks.try_emplace(At.Id, *this, At).first->second; }
 
 SEXP Body::gateOf(Hook &Caller) {

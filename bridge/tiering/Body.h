@@ -52,6 +52,9 @@ public:
   /// Gives the cell that holds it.
   SEXP keep(SEXP Object);
 
+  /// Whether some site has native code that has not lost.
+  bool hasNativeCode() const;
+
   Site &function() { return *Entry; }
   Site &site(Site::Kind Is, const Node &At);
   Redirection &redirection(Redirection::Kind Is, const Node &At);
@@ -88,8 +91,7 @@ public:
   std::map<std::pair<int, Site::Kind>, Site> Sites;
   std::map<std::pair<int, Redirection::Kind>, Redirection> Redirections;
   const Redirection *Dispatch = nullptr; ///< If it is a generic.
-  int EntryDelay = 0;         ///< For tests: see RCC_ENTER_AFTER in docs/tiers.md.
-  bool HasNativeCode = false; ///< Some has run.
+  int EntryDelay = 0;                    ///< For tests: see RCC_ENTER_AFTER in docs/tiers.md.
 
 private:
   Unit &unit(const UnitKey &Key, SEXP Frame);

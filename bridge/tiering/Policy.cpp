@@ -86,6 +86,14 @@ void Tier::noteWaiting() {
   Native = {};
 }
 
+void Tier::noteLearning() {
+  if (IsEager)
+    return;
+  HasProgressed = false;
+  noteWaiting();
+  NextTry = Heat;
+}
+
 void Tier::noteOverBudget(Seconds Expected) {
   Is = Cold;
   NextTry = BackOff * std::max(Heat + Expected, HotAfter);

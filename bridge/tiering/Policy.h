@@ -54,6 +54,7 @@ constexpr double CounterShare = 0.02; ///< Of a site's time, which an idle count
 constexpr int LongestStride = 32;     ///< Of short calls, one in this many is timed.
 constexpr double LongestChunk = 8192; ///< Iterations in one lap.
 constexpr int SureAfterLaps = 3, ShortRunsToTell = 16;
+constexpr int Burst = 64;                ///< Recursive calls that are counted in one window.
 constexpr Seconds RecursiveCall = 20e-9; ///< Native code does not count these.
 
 // Under `when = "now"`, counts stand in for the clock.
@@ -117,6 +118,8 @@ public:
 
   /// What has come of wanting native code.
   void noteWaiting();
+  /// A version has been dropped for a better one, which is not to be blamed for it.
+  void noteLearning();
   void noteOverBudget(Seconds Expected);
   void noteRefusal();
   void noteEntry(bool HasProgressed);

@@ -26,14 +26,13 @@ bool isDebugged(SEXP Closure) {
   return Rf_asLogical(Answer) == TRUE;
 }
 
-/// Null if the closure needs no twin.
-SEXP stubFor(Redirection &Exchange, SEXP Closure) {
+Redirection::Met meet(Redirection &Exchange, SEXP Closure) {
   Redirection::Met New{formalsOf(Closure), R_ClosureExpr(Closure)};
   for (const Redirection::Met &Each : Exchange.Known)
     if (Each.Source == New.Source && Each.Formals == New.Formals)
-      return Each.Stub;
+      return Each;
   if (Exchange.Known.size() == Redirection::MostMet)
-    return nullptr;
+    return New;
   Body &Caller = Exchange.Owner;
   Caller.keep(Rf_cons(New.Formals, New.Source));
   if (callLeadsToSite(Closure, Caller.Native.Options) && !isDebugged(Closure)) {
@@ -44,14 +43,16 @@ SEXP stubFor(Redirection &Exchange, SEXP Closure) {
   }
   if (Exchange.Known.size() < Redirection::MostMet)
     Exchange.Known.push_back(New);
-  return New.Stub;
+  return New;
 }
 
 /// `Value` itself if it needs no twin.
 SEXP twinOf(Redirection &Exchange, SEXP Value) {
   PROTECT(Value);
-  if (SEXP Stub = TYPEOF(Value) == CLOSXP ? stubFor(Exchange, Value) : nullptr)
-    Value = withBody(Value, Stub);
+  const Redirection::Met Known =
+      TYPEOF(Value) == CLOSXP ? meet(Exchange, Value) : Redirection::Met();
+  if (Known.Stub && (Exchange.Is != Redirection::Call || Known.Callee->function().admitsCall()))
+    Value = withBody(Value, Known.Stub);
   if (Exchange.isIdle())
     Exchange.Owner.waste(Exchange.cost());
   UNPROTECT(1);

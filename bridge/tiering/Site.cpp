@@ -38,8 +38,10 @@ bool Site::isOccupied(SEXP Frame, const void *Here) {
 
 bool Site::occupy(SEXP Frame) {
   const void *Here = __builtin_frame_address(0);
-  if (isOccupied(Frame, Here))
+  if (isOccupied(Frame, Here)) {
+    IsRecursive = true;
     return false;
+  }
   Occupant = Frame;
   Depth = Here;
   Work = Nominal = 0;
@@ -57,6 +59,22 @@ bool Site::occupy(SEXP Frame) {
   return true;
 }
 
+// A recursion that is let go comes back when it returns to a twin, and the longer it has run, the
+// larger are the calls that it then makes. So a burst now and then keeps those calls short.
+bool Site::admitsCall() {
+  if (!Occupant || Owner.isEager() || Owner.hasDeclarations() || --Burst >= 0)
+    return true;
+  if (Policy.state() == Tier::Compiled || Owner.hasNativeCode()) {
+    Burst = tuning::Burst;
+    return true;
+  }
+  const Seconds Now = runningTime();
+  const bool IsDue = Now - BurstBegan >= tuning::Window;
+  Burst = IsDue ? tuning::Burst : 0;
+  BurstBegan = IsDue ? Now : BurstBegan;
+  return IsDue;
+}
+
 void Site::lap() {
   if (!IsTimed)
     return;
@@ -69,6 +87,8 @@ void Site::lap() {
     return;
   }
   const Seconds Now = runningTime();
+  if (IsRecursive && Is == Function && Policy.state() != Tier::Compiled) // Most calls went unseen.
+    Work = (Now - LapBegan) / tuning::NominalIteration;
   Policy.note(Stride * (Now - LapBegan), Stride * Work, Stride * Runs);
   if (std::exchange(Traced, Policy.state()) != Policy.state())
     trace(At, Tier::Names[Traced]);
@@ -120,13 +140,13 @@ bool Redirection::isIdle() const {
   auto IsIdle = [&](const Met &Each) {
     if (!Each.Callee)
       return true;
-    if (Owner.isEager() || Owner.hasDeclarations() || Each.Callee->HasNativeCode)
+    if (Owner.isEager() || Owner.hasDeclarations())
       return false;
     if (Each.Callee->Dispatch)
       return !Each.Callee->Dispatch->IsWanted;
     const Tier &Calls = Each.Callee->function().Policy;
     return (Calls.isIdle() || (Is == Method && !Calls.isNew())) &&
-           cost() > tuning::CounterShare * Calls.rate();
+           cost() > tuning::CounterShare * Calls.rate() && !Each.Callee->hasNativeCode();
   };
   return !Known.empty() && llvm::all_of(Known, IsIdle);
 }

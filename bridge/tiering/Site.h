@@ -49,6 +49,8 @@ struct Site final : Hook {
 
   /// False if a run that is still in progress occupies it. For use inside callR().
   bool occupy(SEXP Frame);
+  /// Whether a call of the function is to be given its twin. Of a recursion, only some are.
+  bool admitsCall();
   /// Tells the policy of the time and the work since the last lap.
   void lap();
   /// Does nothing unless `Frame` is the occupant.
@@ -84,7 +86,9 @@ private:
   SEXP Occupant = nullptr;
   const void *Depth = nullptr; ///< Of the occupant in the C stack.
   unsigned Doubts = 0, DoubtsBorne = 1;
-  Seconds LapBegan = 0, Asked = 0;
+  Seconds LapBegan = 0, Asked = 0, BurstBegan = 0;
+  int Burst = 0;
+  bool IsRecursive = false;
   double Runs = 0;
   Tier::State Traced = Tier::Cold;
 };

@@ -238,8 +238,9 @@ struct Prospect {
   /// Bounds on the seconds that R would take for the work that it takes over: in one iteration, if
   /// it starts at a loop's head.
   double Least = 0, Most = 0;
-  bool HasGaps = false;        ///< On some path it can only leave.
-  std::optional<int> SureExit; ///< A guard that keeps a loop, or the region, from ever finishing.
+  bool HasGaps = false;          ///< On some path it can only leave.
+  bool BoxesInRecursion = false; ///< It keeps all the lists that it makes until it has returned.
+  std::optional<int> SureExit;   ///< A guard that keeps a loop, or the region, from ever finishing.
 };
 
 /// The name of the function that a region's text exports.

@@ -133,6 +133,7 @@ Prospect estimateProspect(const Region &Plan, ir::Block &Body, const Point &Star
   Prospect Found{.Least = Timer(Plan, Lower, Loop).timeOf(Body, false),
                  .Most = Timer(Plan, Upper, Loop).timeOf(Body, false)};
   ir::walk(Body, [&](const ir::Op &Each) {
+    Found.BoxesInRecursion |= Each.Callee && !Plan.Boxes.empty();
     if (!Each.is(Opcode::Guard) || !Each.Operands[0]->isFalse() ||
         Plan.Guards[Each.GuardNumber].Then != Guard::Deoptimise)
       return;

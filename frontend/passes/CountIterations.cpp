@@ -1,11 +1,9 @@
-// CountIterations.cpp: has a region tell the host how much work it has done.
+// CountIterations.cpp: has the loop that a region starts in tell the host how far it has got.
 //
-// The host compares the time for one iteration, or one recursive call, with that of byte code. It
-// knows the position of a `for` loop at an exit, but not while that loop runs, and never that of
-// `while`. Code that calls nothing of the host's is sure to win, and a count would slow it down.
+// The host compares the time of an iteration with that of byte code. It knows the position of a
+// `for` loop at an exit, but not while that loop runs, and never that of `while`. A `for` loop that
+// calls nothing of the host's is sure to win, and a count might keep it out of SIMD lanes.
 #include "frontend/passes/Rewrite.h"
-
-#include "llvm/ADT/SetVector.h"
 
 namespace rcc {
 namespace {
@@ -19,19 +17,15 @@ bool callsHost(ir::Block &Body) {
 } // namespace
 
 void countIterations(RegionIR &IR) {
-  llvm::SetVector<ir::Block *> Counted;
+  ir::Op *Own = nullptr;
   ir::walk(*IR.Code.Body, [&](ir::Op &Each) {
-    if (IR.Start.Is != Point::LoopHead) {
-      if (Each.Callee && !IR.Result.Boxes.empty())
-        Counted.insert(Each.Callee->Body);
-    } else if (Counted.empty() && Each.is(ir::Opcode::Loop) && !Each.Facts->IsElementwise &&
-               Each.Facts->Site >= 0 && IR.Result.Sites[Each.Facts->Site].Code == IR.Start.At &&
-               (IR.Start.At->Is != Form::For || callsHost(*Each.Bodies[0]))) {
-      Counted.insert(Each.Bodies[0]);
-    }
+    if (!Own && Each.is(ir::Opcode::Loop) && !Each.Facts->IsElementwise && Each.Facts->Site >= 0 &&
+        IR.Start.Is == Point::LoopHead && IR.Result.Sites[Each.Facts->Site].Code == IR.Start.At)
+      Own = &Each;
   });
-  for (ir::Block *Body : Counted)
-    insertOps(IR.B, *Body, 0, [&] { IR.B.effect(rt::CountIteration, {IR.B.name(rt::Task)}); });
+  if (Own && (Own->Operands.empty() || callsHost(*Own->Bodies[0])))
+    insertOps(IR.B, *Own->Bodies[0], 0,
+              [&] { IR.B.effect(rt::CountIteration, {IR.B.name(rt::Task)}); });
 }
 
 } // namespace rcc
