@@ -116,17 +116,17 @@ bool onlyForces(const Region &Result, const ir::Block &Body, const Point &Start)
 }
 
 /// A region that leaves everything to R.
-Region declinedRegion(const Point &Start, std::vector<Input> Inputs, std::string Reason) {
+Region declinedRegion(const Point &Start, std::vector<Input> Inputs, Reason Why) {
   return {.Is = Region::Immediate,
           .Inputs = std::move(Inputs),
           .Exits = {{.Resume = &Start}},
-          .Guards = {{.Statement = &Start, .At = Start.At, .Reason = std::move(Reason)}}};
+          .Guards = {{.Statement = &Start, .At = Start.At, .Why = std::move(Why)}}};
 }
 
 } // namespace
 
-Region regionLeftToR(const Point &Start, std::vector<Input> Inputs, std::string Reason) {
-  Region Declined = declinedRegion(Start, std::move(Inputs), std::move(Reason));
+Region regionLeftToR(const Point &Start, std::vector<Input> Inputs, Reason Why) {
+  Region Declined = declinedRegion(Start, std::move(Inputs), std::move(Why));
   Declined.IsLeftToR = true;
   return Declined;
 }
@@ -143,9 +143,7 @@ std::optional<Region> buildRegion(Program &Whole, const Point &Start, Observer &
         Result.Is = Region::Immediate;
         Result.OnlyGuard = Body.Ops[0]->GuardNumber;
       } else if (const Input *Lazy = expandedInVain(Result, Body)) {
-        Result = declinedRegion(Start, Result.Inputs,
-                                "reads only a little of `" + Lazy->Where.Name +
-                                    "`, whose elements R computes on demand");
+        Result = declinedRegion(Start, Result.Inputs, {why::ExpandsInVain, Lazy->Where.Name});
       } else if (isWorthCompiling(Result, Body, Start.Number == 0 && !Whole.isOpen(),
                                   Start.Is == Point::LoopHead) ||
                  guesses(Result, Options)) {
@@ -166,14 +164,13 @@ std::optional<Region> buildRegion(Program &Whole, const Point &Start, Observer &
     if (Lost.Assignment &&
         Options.Blacklist.emplace(Lost.Assignment, Assumption::Unlabelled).second)
       return buildRegion(Whole, Start, Values, std::move(Options));
-    return declinedRegion(Start, std::move(Result.Inputs), "keeps a value that has names");
+    return declinedRegion(Start, std::move(Result.Inputs), why::LosesNames);
   } catch (const TooLarge &) {
-    return declinedRegion(Start, std::move(Result.Inputs), "is too large for a fast version");
+    return declinedRegion(Start, std::move(Result.Inputs), why::TooLarge);
   } catch (const RegionOptions::OverBudget &) {
     return std::nullopt;
   } catch (const std::exception &Fault) {
-    return regionLeftToR(Start, std::move(Result.Inputs),
-                         std::string(CompilerFault) + Fault.what());
+    return regionLeftToR(Start, std::move(Result.Inputs), {why::CompilerFault, Fault.what()});
   }
 }
 

@@ -40,13 +40,14 @@ SEXP locate(const Session &Owner, const Node *At, const Node *Anchor) {
   return List;
 }
 
-void signalUnsupported(const Session &Owner, const Refusal &Why) {
+void signalUnsupported(const Session &Owner, const Refusal &Refused) {
+  const std::string Message = Refused.Why.message();
   callR([&] {
-    SEXP Code = sourceOf(*Why.At) == R_MissingArg ? R_NilValue : sourceOf(*Why.At);
+    SEXP Code = sourceOf(*Refused.At) == R_MissingArg ? R_NilValue : sourceOf(*Refused.At);
     callPackage("stop_unsupported",
                 {PROTECT(makeClosure(Owner.Formals, Owner.Source, R_BaseEnv)),
-                 Owner.SourceReference, Code, PROTECT(locate(Owner, Why.At, Why.Anchor)),
-                 PROTECT(Rf_mkString(Why.Reason.c_str()))});
+                 Owner.SourceReference, Code, PROTECT(locate(Owner, Refused.At, Refused.Anchor)),
+                 PROTECT(Rf_mkString(Message.c_str()))});
     UNPROTECT(3);
   });
 }

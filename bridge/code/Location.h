@@ -11,6 +11,6 @@ namespace rcc {
 SEXP locate(const Session &Owner, const Node *At, const Node *Anchor);
 
 /// Raises the R error of class `rcc_unsupported`.
-void signalUnsupported(const Session &Owner, const Refusal &Why);
+void signalUnsupported(const Session &Owner, const Refusal &Refused);
 
 } // namespace rcc

@@ -22,7 +22,7 @@ std::string translateFunction(Session &Owner, SEXP Frame, const char *Prefix, bo
   if (Plan.Is != Region::Compiled) {
     const Guard &Way = Plan.Guards[Plan.OnlyGuard];
     signalUnsupported(Owner, {Way.At, Way.Statement ? Way.Statement->At : Way.At,
-                              Way.Reason.empty() ? "has no fast version" : Way.Reason});
+                              Way.Why ? Way.Why : why::NoFastVersion});
   }
   return std::move(Plan.Source);
 }

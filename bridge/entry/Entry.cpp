@@ -6,6 +6,7 @@
 #include "bridge/execute/Symbols.h"
 #include "bridge/explain/Explain.h"
 #include "bridge/explain/ListBuiltins.h"
+#include "bridge/explain/ListReasons.h"
 #include "bridge/modules/Instance.h"
 #include "bridge/modules/Modules.h"
 #include "bridge/modules/RoutineTypes.h"
@@ -123,7 +124,7 @@ SEXP translate(SEXP Closure, SEXP Frame, SEXP Prefix, SEXP ForDevice) {
   });
 }
 
-SEXP isTooLarge(SEXP Body) { return Rf_ScalarLogical(!whyTooLarge(Body).empty()); }
+SEXP isTooLarge(SEXP Body) { return Rf_ScalarLogical(static_cast<bool>(whyTooLarge(Body))); }
 
 SEXP setThreads(SEXP Count) {
   int Old = usableThreads();
@@ -160,6 +161,7 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
                              {"set_threads", routine(setThreads), 1},
                              {"routine_types", routine(routineTypes), 3},
                              {"builtins", routine(listBuiltins), 0},
+                             {"reasons", routine(listReasons), 0},
                              {}});
   std::vector<R_ExternalMethodDef> Externals = moduleExternals();
   llvm::append_range(Externals, upgradeExternals());

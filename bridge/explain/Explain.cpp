@@ -8,12 +8,27 @@
 namespace rcc {
 namespace {
 
+/// One of the things that a row has to say.
+struct Part {
+  enum Kind : std::uint8_t { OneThread, Scalar, OnCpu, NeedsR, Remark };
+  static constexpr const char *Names[] = {"one thread", "scalar", "on the CPU", "needs R",
+                                          "remark"};
+
+  Part(Kind Is, Reason Why)
+      : Is(Is), Message(Why.message()), Advice(Why.remedy()), Why(std::move(Why)) {}
+
+  Kind Is;
+  /// Worded here, because an error in R would skip their destructors.
+  std::string Message, Advice;
+  Reason Why;
+};
+
 struct Row {
   const Node *Code;
   const Node *Anchor;
   const char *Mode;
   bool IsSimd = false, IsThreaded = false;
-  std::string Reason;
+  std::vector<Part> Parts;
   unsigned Exits = 0;    ///< How often native code was left for it.
   bool IsLearnt = false; ///< Later versions do without the assumption that failed.
   std::string Device = "cpu";
@@ -21,10 +36,37 @@ struct Row {
   auto speed() const { return std::tuple(Device != "cpu", IsThreaded, IsSimd); }
 };
 
-/// For use inside callR().
+// These are for use inside callR().
+
+SEXP describe(const Session &Owner, const Part &Each) {
+  const char *Names[] = {"kind",      "id",          "message", "remedy",
+                         "remedy_of", "if_repeated", "blamed",  ""};
+  SEXP Item = PROTECT(Rf_mkNamed(VECSXP, Names));
+  R_xlen_t Next = 0;
+  auto Add = [&](SEXP Value) { SET_VECTOR_ELT(Item, Next++, Value); };
+  const ReasonInfo &Adviser = Each.Why.adviser();
+  for (std::string_view Text : std::initializer_list<std::string_view>{
+           Part::Names[Each.Is], Each.Why.info().Name, Each.Message, Each.Advice, Adviser.Name})
+    Add(Rf_ScalarString(Rf_mkCharLen(Text.data(), static_cast<int>(Text.size()))));
+  Add(Rf_ScalarLogical(Adviser.When == ReasonInfo::IfRepeated));
+  Add(locate(Owner, Each.Why.Blamed, nullptr));
+  UNPROTECT(1);
+  return Item;
+}
+
+SEXP describe(const Session &Owner, const Row &Each);
+
+template <typename Item> SEXP describe(const Session &Owner, const std::vector<Item> &Items) {
+  SEXP List = PROTECT(Rf_allocVector(VECSXP, std::ssize(Items)));
+  for (R_xlen_t I = 0; I < std::ssize(Items); ++I)
+    SET_VECTOR_ELT(List, I, describe(Owner, Items[I]));
+  UNPROTECT(1);
+  return List;
+}
+
 SEXP describe(const Session &Owner, const Row &Each) {
-  const char *Names[] = {"code",   "location", "mode",   "simd",   "threads",
-                         "reason", "exits",    "learnt", "device", ""};
+  const char *Names[] = {"code",  "location", "mode",   "simd",   "threads",
+                         "parts", "exits",    "learnt", "device", ""};
   SEXP Item = PROTECT(Rf_mkNamed(VECSXP, Names));
   R_xlen_t Next = 0;
   auto Add = [&](SEXP Value) {
@@ -35,7 +77,7 @@ SEXP describe(const Session &Owner, const Row &Each) {
   Add(Rf_mkString(Each.Mode));
   Add(Rf_ScalarLogical(Each.IsSimd));
   Add(Rf_ScalarLogical(Each.IsThreaded));
-  Add(Rf_mkString(Each.Reason.c_str()));
+  Add(describe(Owner, Each.Parts));
   Add(Rf_ScalarReal(Each.Exits));
   Add(Rf_ScalarLogical(Each.IsLearnt));
   Add(Rf_mkString(Each.Device.c_str()));
@@ -76,7 +118,7 @@ public:
     });
     const Node &Whole = Root.Code.body();
     if (Rows.empty())
-      Rows.push_back({&Whole, &Whole, "compiled", false, false, "it has no loop or long vector"});
+      Rows.push_back({&Whole, &Whole, "compiled", false, false, {{Part::Remark, why::NoLoops}}});
     return Rows;
   }
 
@@ -97,45 +139,49 @@ private:
     if (Refused != Native.Refusals.end() && IsGivenUp)
       return Refused->second;
     if (!Counted.Owner.mayBeRewritten())
-      return {At, At, "calls browser(), or R's syntax has been redefined"};
+      return {At, At, why::SyntaxUnusable};
     return {At, At,
             IsGivenUp || Counted.Policy.state() == Tier::Doubted || Counted.Owner.isEager()
-                ? "gains nothing from being compiled"
-            : Counted.Policy.isIdle()              ? "is entered too often for so little work"
-            : Counted.Policy.state() == Tier::Cold ? "has not run long enough to be worth compiling"
-                                                   : "was still being compiled"};
+                ? why::GainsNothing
+            : Counted.Policy.isIdle()              ? why::EnteredTooOften
+            : Counted.Policy.state() == Tier::Cold ? why::Cold
+                                                   : why::StillCompiling};
   }
 
   /// A loop that was compiled part of the way through counts as compiled.
   void addSite(const Site &Counted) {
     if (Counted.Is == Site::Loop && Counted.RanNatively == Counted.Owner.Native.Call &&
         !find(Counted.At))
-      Rows.push_back(
-          {&Counted.At, anchor(&Counted.At), "compiled", false, false, "it needs no loop"});
+      Rows.push_back({&Counted.At,
+                      anchor(&Counted.At),
+                      "compiled",
+                      false,
+                      false,
+                      {{Part::Remark, why::NeedsNoLoop}}});
     const bool HasRun = Counted.RanInR == Counted.Owner.Native.Call || !Counted.IsWanted;
     if (!HasRun || (Outer && Counted.Is == Site::Function))
       return;
-    const Refusal Why = whyInterpreted(Counted);
+    const Refusal Refused = whyInterpreted(Counted);
     const bool IsWhole = Counted.Is == Site::Function;
-    if (IsWhole && Why.At == &Counted.At && Counted.Policy.state() != Tier::GivenUp &&
+    if (IsWhole && Refused.At == &Counted.At && Counted.Policy.state() != Tier::GivenUp &&
         Counted.Owner.Sites.size() > 1)
       return;
-    const Row New{IsWhole ? Why.At : &Counted.At,
-                  anchor(IsWhole ? Why.Anchor : &Counted.At),
+    const Row New{IsWhole ? Refused.At : &Counted.At,
+                  anchor(IsWhole ? Refused.Anchor : &Counted.At),
                   "interpreted",
                   false,
                   false,
-                  "it " + Why.Reason};
+                  {{Part::NeedsR, Refused.Why}}};
     if (Row *Known = find(*New.Code); !Known)
       Rows.insert(IsWhole ? Rows.begin() : Rows.end(), New);
     else if (!IsWhole && Counted.Policy.state() == Tier::GivenUp && Counted.Policy.hasLost())
       *Known = New;
   }
 
-  static std::string whySerial(const ReportedLoop &Loop) {
-    if (!Loop.Kernel && !Loop.WhySerial.empty())
+  static Reason whySerial(const ReportedLoop &Loop) {
+    if (!Loop.Kernel && Loop.WhySerial)
       return Loop.WhySerial;
-    return threadCount() > 1 ? "there was too little work" : "there is only one thread";
+    return threadCount() > 1 ? why::TooLittleWork : why::OneThread;
   }
 
   /// What became of the launches in which the loop ran.
@@ -156,8 +202,10 @@ private:
                   ? rowOnCpu(Ran, Loop)
                   : Row{.Mode = "compiled", .IsThreaded = true, .Device = Launched.Places};
     if (!Launched.WhyHost.empty())
-      New.Reason = (Launched.Places.empty() ? "on the CPU: " : "on the CPU: at times, because ") +
-                   Launched.WhyHost + (New.Reason.empty() ? "" : "; ") + New.Reason;
+      New.Parts.insert(New.Parts.begin(),
+                       {Part::OnCpu,
+                        {Launched.Places.empty() ? why::DeviceDeclines : why::DeviceDeclinesAtTimes,
+                         Launched.WhyHost}});
     return New;
   }
 
@@ -168,9 +216,9 @@ private:
                  });
     New.IsThreaded = Loop.Kernel && (Ran.Reached[*Loop.Kernel] & RCC_THREADED) != 0;
     if (!New.IsThreaded)
-      New.Reason = "one thread: " + whySerial(Loop);
+      New.Parts.emplace_back(Part::OneThread, whySerial(Loop));
     if (!New.IsSimd)
-      New.Reason += std::string(New.Reason.empty() ? "" : "; ") + "scalar: " + Loop.WhyScalar;
+      New.Parts.emplace_back(Part::Scalar, Loop.WhyScalar);
     return New;
   }
 
@@ -184,7 +232,7 @@ private:
       New.Code = Each.Code;
       New.Anchor = anchor(Each.Anchor);
       if (&Loop != &Each)
-        New.Reason = "fused into a later expression";
+        New.Parts = {{Part::Remark, why::Fused}};
       Row *Known = find(*Each.Code);
       if (!Known)
         Rows.push_back(New);
@@ -197,16 +245,20 @@ private:
     for (auto [Site, WasMade] : llvm::zip(Ran.Plan.Callbacks, Ran.CalledBack)) {
       const Node &N = *Site.Code, *Cause = alwaysNeedsR(N);
       if (WasMade && !find(N))
-        Rows.push_back(
-            {&N, anchor(&N), "callback", false, false,
-             "it " + (Cause ? whyNeedsR(*Cause) : "often needs R") + "; R evaluates it in line"});
+        Rows.push_back({&N,
+                        anchor(&N),
+                        "callback",
+                        false,
+                        false,
+                        {{Part::NeedsR, Cause ? whyNeedsR(*Cause) : why::OftenNeedsR},
+                         {Part::Remark, why::EvaluatedInLine}}});
     }
   }
 
   void addExits(const CompiledFunction &Function, const Version &Ran) {
     for (auto [Number, Times] : Ran.GuardsFailed) {
       const Guard &Way = Ran.Plan.Guards[Number];
-      if (Way.Then == Guard::Retry || Way.Reason.empty())
+      if (Way.Then == Guard::Retry || !Way.Why)
         continue;
       // In a function that R goes on to call, that function's own exit says more.
       bool IsKnown = llvm::any_of(Rows, [&](const Row &Each) {
@@ -214,11 +266,15 @@ private:
                !Ran.Plan.Exits[Way.Exit].Answered;
       });
       if (!IsKnown)
-        Rows.push_back({Way.At, anchor(Way.Statement->At),
+        Rows.push_back({Way.At,
+                        anchor(Way.Statement->At),
                         Way.At->Is == Form::Callback && !Ran.Plan.Exits[Way.Exit].Answered
                             ? "callback"
                             : "generic",
-                        false, false, "it " + Way.Reason, Times,
+                        false,
+                        false,
+                        {{Part::NeedsR, Way.Why}},
+                        Times,
                         Way.Assumed.first && Function.Blacklist.contains(Way.Assumed) &&
                             !Ran.Blacklist.contains(Way.Assumed)});
     }
@@ -234,12 +290,7 @@ private:
 SEXP explain(const Body &Function) {
   std::vector<Row> Rows = Report(Function).build();
   SEXP List = nullptr;
-  callR([&] {
-    List = PROTECT(Rf_allocVector(VECSXP, std::ssize(Rows)));
-    for (R_xlen_t I = 0; I < std::ssize(Rows); ++I)
-      SET_VECTOR_ELT(List, I, describe(Function.Native, Rows[I]));
-    UNPROTECT(1);
-  });
+  callR([&] { List = describe(Function.Native, Rows); });
   return List;
 }
 

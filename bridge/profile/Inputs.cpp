@@ -23,7 +23,7 @@ constexpr std::size_t MostDetailedVersions = 12;
 /// A string gets a version of its own for this many texts.
 constexpr std::size_t MostTexts = 2;
 
-Snapshot opaque(const char *Why) { return {.Is = InputType::Opaque, .Text = Why}; }
+Snapshot opaque(ReasonRow<0> Why) { return {.Is = InputType::Opaque, .Obstacle = Why}; }
 
 unsigned labellingOf(const Snapshot &Seen) {
   unsigned Present = Seen.Labels && Seen.Rank == 0 ? 1 : 0;
@@ -88,18 +88,18 @@ Snapshot lookAtArray(const CallFrame &Frame, SEXP Value) {
   SEXP Dimensions = hasAttributes(Value) ? Rf_getAttrib(Value, R_DimSymbol) : R_NilValue;
   Seen.Rank = Rf_length(Dimensions);
   if (!Labels || Seen.Rank > RCC_MOST_DIMENSIONS)
-    return opaque("which has a class, very many dimensions, or other attributes");
+    return opaque(why::InputHasAttributes);
   Seen.Labels = Labels == R_NilValue ? nullptr : Labels;
   if ((Seen.Labels || Seen.IsTable) && labellingOf(Seen) == 0)
-    return opaque("which has dimnames that are all NULL");
+    return opaque(why::InputHasNullLabels);
   if (Seen.Length == 0 && (Seen.Labels || (Seen.Rank != 0 && Seen.Rank != 2)))
-    return opaque("which is empty, and has labels or is an array");
+    return opaque(why::InputEmpty);
   if (Seen.Rank == 2) {
     Seen.Rows = INTEGER_ELT(Dimensions, 0);
     Seen.Columns = INTEGER_ELT(Dimensions, 1);
   }
   if (Seen.Length > INT_MAX)
-    return opaque("which is too long");
+    return opaque(why::InputTooLong);
   Seen.IsUnexpanded = Seen.Length != 1 && isUnexpanded(Value);
   if (Seen.Length == 1)
     lookAtElement(Seen);
@@ -150,16 +150,16 @@ Snapshot lookAtValue(const CallFrame &Frame, SEXP Value) {
     return {.Is = InputType::Function,
             .Object = Value,
             .Body = IsInner ? innerBodyOf(Frame, Value) : nullptr,
-            .Text = "which is a function that only R can run"};
+            .Obstacle = why::InputIsFunction};
   }
   if (TYPEOF(Value) == VECSXP && (!Rf_isObject(Value) || hasPlainFields(Frame, Value)))
     return {.Is = Rf_isObject(Value) ? InputType::DataFrame : InputType::List,
             .Object = Value,
             .Labels = namesOf(Value),
-            .Text = "which is a list that the fast version cannot use here"};
+            .Obstacle = why::InputIsList};
   if (isDeviceArray(Value))
     return lookAtArray(Frame, withoutDevice(Value));
-  return opaque("which is neither a vector nor a function");
+  return opaque(why::InputOfOtherType);
 }
 
 bool isOwnDefault(const CallFrame &Frame, const Place &Where, const Binding &Promise) {
@@ -227,7 +227,7 @@ Snapshot lookAtField(const CallFrame &Frame, SEXP Value, llvm::StringRef Path) {
       return {};
     Value = Step == Place::FirstItem ? firstItem(Value) : itemNamed(Value, Step);
     if (!Value)
-      return opaque("which has that name only in part");
+      return opaque(why::InputNamedInPart);
   }
   return IsSample ? sampleOf(Value) : lookAtValue(Frame, Value);
 }
@@ -244,7 +244,7 @@ Snapshot lookAtDots(const CallFrame &Frame, const std::string &Field) {
   if (Field.empty())
     return allDotNames(Frame.Environment, [](const char *Name) { return !std::strchr(Name, '\n'); })
                ? Snapshot{.Is = InputType::Dots, .Home = Frame.Environment}
-               : opaque("which has a line break in a name");
+               : opaque(why::InputNameSpansLines);
   int Position = 0;
   if (llvm::StringRef(Field).getAsInteger(10, Position))
     return {};
@@ -258,7 +258,7 @@ Snapshot lookAtDots(const CallFrame &Frame, const std::string &Field) {
 Snapshot lookAtLoop(const CallFrame &Frame, const Place &Where) {
   const CallFrame::Loop State = Frame.loop(Where.Loop);
   if (State.Length > INT_MAX)
-    return opaque("which is too long");
+    return opaque(why::InputTooLong);
   if (Where.Scope == Place::LoopPosition)
     return {.Is = InputType::Array,
             .Type = RCC_INTEGER,
@@ -292,7 +292,7 @@ bool hasUsualOption(const Place &Where, SEXP Symbol) {
 
 Snapshot look(const CallFrame &Frame, const Scopes &Around, const Place &Where, SEXP Symbol) {
   if (Where.Scope == Place::Option)
-    return hasUsualOption(Where, Symbol) ? Snapshot() : opaque("which is set");
+    return hasUsualOption(Where, Symbol) ? Snapshot() : opaque(why::InputIsOption);
   if (Where.Scope == Place::Constant)
     return Where.Literal
                ? lookAtValue(Frame, static_cast<SEXP>(Where.Literal))
@@ -307,11 +307,11 @@ Snapshot look(const CallFrame &Frame, const Scopes &Around, const Place &Where, 
   if (Found.Is == Binding::Unbound)
     return {};
   if (Found.Is == Binding::Active)
-    return {.Is = InputType::Active, .Text = "which is an active binding"};
+    return {.Is = InputType::Active, .Obstacle = why::InputActive};
   if (Symbol == R_DotsSymbol)
-    return IsLocal ? lookAtDots(Frame, Where.Field) : opaque("which belongs to another call");
+    return IsLocal ? lookAtDots(Frame, Where.Field) : opaque(why::InputOfOtherCall);
   if (Found.Is == Binding::Missing)
-    return {.Is = InputType::Missing, .Text = "which is missing"};
+    return {.Is = InputType::Missing, .Obstacle = why::InputMissing};
 
   bool IsArgument = IsLocal && Found.isPromise() && isMissed(Frame, Where.Name, Found);
   if (Found.Is == Binding::Lazy && IsLocal) {
@@ -319,12 +319,10 @@ Snapshot look(const CallFrame &Frame, const Scopes &Around, const Place &Where, 
       return promiseAt(Found, IsArgument);
     if (!Whole.runsUnknownCode() && isOwnDefault(Frame, Where, Found))
       return {.Is = InputType::Default};
-    return {.Is = InputType::Opaque,
-            .IsArgument = IsArgument,
-            .Text = "whose default has not been evaluated yet"};
+    return {.Is = InputType::Opaque, .IsArgument = IsArgument, .Obstacle = why::InputLazyDefault};
   }
   if (Found.Is == Binding::Lazy && !isLazyLoaded(Found))
-    return opaque("which has not been evaluated yet");
+    return opaque(why::InputLazy);
   SEXP Value = Found.force();
   if (IsLocal && Found.isPromise() && isDeviceArray(Value))
     Found.replaceValue(withoutDevice(Value)); // For R too.
@@ -435,12 +433,12 @@ InputType FrameObserver::observe(const Place &Where) {
   Now.IsTable = Seen.IsTable;
   Now.IsCostlyToExpand = isCostlyToExpand(Seen);
   Now.Text = Seen.Text;
+  Now.Obstacle = Seen.Obstacle;
   Now.Hint = {static_cast<double>(Seen.Length), static_cast<double>(Seen.Rows),
               static_cast<double>(Seen.Columns), Seen.Number};
   if (Seen.Body)
     Now.Code = Frame.Code->Owner.keep(Seen.Body);
   if (Seen.Is == InputType::Dots) {
-    Now.Text.clear();
     auto Append = [&](const char *Name) { return !Now.Text.append(Name).append("\n").empty(); };
     callR([&] { allDotNames(Seen.Home, Append); });
   }

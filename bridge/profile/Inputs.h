@@ -22,7 +22,8 @@ struct Snapshot {
   bool IsUnshared = false;   ///< Nothing but that binding refers to it.
   bool IsUnexpanded = false; ///< Its elements are wanted in memory, and are not there yet.
   bool IsPlainText = false;  ///< It is one ASCII string, which is `Text`.
-  const char *Text = "which is not defined";
+  ReasonRow<0> Obstacle = why::InputUndefined;
+  const char *Text = "";
 
   /// Of a promise.
   Binding binding() const {

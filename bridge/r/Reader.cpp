@@ -16,9 +16,7 @@ constexpr std::array<SEXPTYPE, RCC_LIST + 1> TypesInR = {NILSXP,  LGLSXP, INTSXP
 
 std::string nameOf(SEXP Symbol) { return Symbol == R_NilValue ? "" : CHAR(PRINTNAME(Symbol)); }
 
-std::string nestedTooDeeply() {
-  return "is nested more than " + std::to_string(DeepestNesting) + " levels deep";
-}
+Reason nestedTooDeeply() { return {why::NestedTooDeeply, std::to_string(DeepestNesting)}; }
 
 /// Takes the nodes of `Code` from `NodesLeft`. False as soon as those, or the levels, run out.
 bool fits(SEXP Code, int LevelsLeft, int &NodesLeft) {
@@ -55,7 +53,7 @@ void readCall(Node &N, SEXP Call, int Depth) {
     Head = CADDR(Head);
   }
   if (!Rf_isSymbol(Head) || Head == R_MissingArg) {
-    N.Name = "calls a function that has no name";
+    N.WhyCallback = why::CallsNameless;
     return;
   }
   N.Is = Form::Call;
@@ -70,7 +68,7 @@ std::unique_ptr<Node> read(SEXP Code, int Depth) {
   auto N = std::make_unique<Node>();
   N->Source = Code;
   if (Depth > DeepestNesting) {
-    N->Name = nestedTooDeeply();
+    N->WhyCallback = nestedTooDeeply();
   } else if (TYPEOF(Code) == LANGSXP) {
     readCall(*N, Code, Depth);
   } else if (TYPEOF(Code) == SYMSXP) {
@@ -85,28 +83,26 @@ std::unique_ptr<Node> read(SEXP Code, int Depth) {
     N->Type = IsNumber || Code == R_NilValue ? typeOf(Code) : RCC_UNBOUND;
     N->Number = N->Type > RCC_NULL ? firstNumber(Code) : 0;
   } else {
-    N->Name = "has an object built into its code";
+    N->WhyCallback = why::EmbedsObject;
   }
   return N;
 }
 
 } // namespace
 
-std::string whyTooLarge(SEXP Body) {
+Reason whyTooLarge(SEXP Body) {
   int NodesLeft = MostNodes;
   if (fits(Body, DeepestNesting - 1, NodesLeft))
-    return "";
-  return NodesLeft < 0
-             ? "has more than " + std::to_string(MostNodes) + " calls, names and constants"
-             : nestedTooDeeply();
+    return {};
+  return NodesLeft < 0 ? Reason(why::TooManyNodes, std::to_string(MostNodes)) : nestedTooDeeply();
 }
 
 std::unique_ptr<Node> readFunction(SEXP Formals, SEXP Body) {
   auto Literal = std::make_unique<Node>();
-  std::string Excess = whyTooLarge(Body);
-  readLiteral(*Literal, Formals, Excess.empty() ? Body : R_NilValue, 0);
-  if (!Excess.empty())
-    *Literal->Arguments.back().Value = {.Source = Body, .Name = std::move(Excess)};
+  Reason Excess = whyTooLarge(Body);
+  readLiteral(*Literal, Formals, Excess ? R_NilValue : Body, 0);
+  if (Excess)
+    *Literal->Arguments.back().Value = {.Source = Body, .WhyCallback = std::move(Excess)};
   return Literal;
 }
 

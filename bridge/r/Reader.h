@@ -6,8 +6,8 @@
 
 namespace rcc {
 
-/// The limit on a function's size that `Body` is past, or "". No part of such a body is compiled.
-std::string whyTooLarge(SEXP Body);
+/// The limit on a function's size that `Body` is past, if any. No part of such a body is compiled.
+Reason whyTooLarge(SEXP Body);
 
 /// The tree refers to `Formals` and `Body`, which must outlive it. Does not call into R.
 std::unique_ptr<Node> readFunction(SEXP Formals, SEXP Body);

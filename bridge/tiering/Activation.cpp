@@ -95,16 +95,14 @@ bool Activation::wait() {
   return false;
 }
 
-bool Activation::refuse(Refusal Why) {
-  trace(From.At, Why.Reason);
-  Native.Refusals.insert_or_assign({From.At.Id, isOfFunction()}, std::move(Why));
+bool Activation::refuse(Refusal Refused) {
+  trace(From.At, Refused.Why.message());
+  Native.Refusals.insert_or_assign({From.At.Id, isOfFunction()}, std::move(Refused));
   From.Policy.noteRefusal();
   return false;
 }
 
-bool Activation::refuse(std::string Reason) {
-  return refuse({&From.At, &From.At, std::move(Reason)});
-}
+bool Activation::refuse(Reason Why) { return refuse({&From.At, &From.At, std::move(Why)}); }
 
 // ---- The program
 
@@ -113,7 +111,7 @@ bool Activation::resolve() {
   Code = Native.find(Mode, Around, Frame.Environment);
   if (!Code) {
     if (!Native.mayResolveAgain())
-      return refuse("calls functions that keep being redefined");
+      return refuse(why::KeepsBeingRedefined);
     if (budget() == 0)
       return wait();
     const Chore Timed(From.At, "resolved", account());
@@ -134,7 +132,7 @@ bool Activation::resolve() {
   if (!Outcome.HasProgressed)
     callR([&] { Object = prepareArguments(*Code, Frame.Environment, MindsObjects); });
   if (Object && MindsObjects)
-    return refuse("is given an object with a class as `" + std::string(Object) + "`");
+    return refuse({why::GivenObject, Object});
   return true;
 }
 
@@ -145,9 +143,9 @@ bool Activation::locate() {
   if (N.Is == Form::Callback && !isOfFunction())
     return refuse(N.WhyCallback);
   if (!Start)
-    return refuse("is inside an expression that R evaluates");
+    return refuse(why::InsideCallback);
   if (R_EnvironmentIsLocked(Frame.Environment))
-    return refuse("is in a frame that is locked");
+    return refuse(why::FrameLocked);
   Stop = isOfFunction() ? nullptr : Start->Next;
   return true;
 }
@@ -179,11 +177,11 @@ bool Activation::choose() {
       return true;
     }
   if (Known.size() >= tuning::MostVersions)
-    return refuse("has met too many kinds of value");
+    return refuse(why::TooManyVersions);
   if (!plan())
     return false;
   Known.push_back(Chosen);
-  return fits(*Chosen) || refuse("has values that keep changing");
+  return fits(*Chosen) || refuse(why::ValuesKeepChanging);
 }
 
 bool Activation::plan() {
@@ -239,17 +237,16 @@ bool Activation::hasProspects(Seconds Step) {
       std::erase(Code->Versions[Start->Number], Chosen);
       return wait();
     }
-    return refuse({Way.At, Way.Statement->At, Way.Reason});
+    return refuse({Way.At, Way.Statement->At, Way.Why});
   }
   if (From.containsLoser())
-    return refuse("has a part that is slower compiled");
+    return refuse(why::HasSlowerPart);
   if (Plan.Callbacks.empty())
     return true;
   // Only from its loop's head can a version that calls R be judged while it runs.
   if (From.Is != Site::Loop)
-    return refuse("has a loop that calls R");
-  return Plan.Outlook.Most >= tuning::LeastShare * Step ||
-         refuse("spends nearly all its time in R's functions");
+    return refuse(why::LoopCallsR);
+  return Plan.Outlook.Most >= tuning::LeastShare * Step || refuse(why::MostlyInR);
 }
 
 bool Activation::build() {
@@ -270,15 +267,15 @@ bool Activation::build() {
   const Guard &Only = Plan.Guards[Plan.OnlyGuard];
   From.Stalls =
       Plan.Is == Region::Immediate && Only.Then == Guard::Deoptimise ? From.Stalls + 1 : 0;
-  if (From.Stalls > 1 && !From.Owner.isEager() && !Only.Reason.empty() &&
+  if (From.Stalls > 1 && !From.Owner.isEager() && Only.Why &&
       Only.Assumed.second != Assumption::Rare &&
       llvm::none_of(Code->Versions[Start->Number], HasCode))
-    return refuse({Only.At, Only.Statement->At, Only.Reason});
+    return refuse({Only.At, Only.Statement->At, Only.Why});
   if (!Plan.IsLeftToR)
     return true;
   if (!Chosen->Expires && PassSwitches::fromEnvironment().Verifies)
-    throw std::logic_error("it " + Plan.Guards[0].Reason); // So that no test can miss it.
-  return refuse(Plan.Guards[0].Reason);
+    throw std::logic_error("it " + Plan.Guards[0].Why.message()); // So that no test can miss it.
+  return refuse(Plan.Guards[0].Why);
 }
 
 /// Waits for the compiler if need be.
@@ -293,8 +290,8 @@ void Activation::load() {
     if (Failure.isA<service::CompilerUnavailable>())
       Chosen->Expires = Clock::now() + tuning::CompilerPause * (Clock::now() - Asked);
     Chosen->Plan = regionLeftToR(*Start, Chosen->Plan.Inputs,
-                                 (Chosen->Expires ? "could not be compiled: " : CompilerFault) +
-                                     llvm::toString(std::move(Failure)));
+                                 {Chosen->Expires ? why::CompilerUnavailable : why::CompilerFault,
+                                  llvm::toString(std::move(Failure))});
     return;
   }
   if (Chosen->usesDevice(Native.Options))
@@ -311,7 +308,7 @@ bool Activation::runVersion() {
   if (Chosen->Run && llvm::any_of(Snapshots, std::mem_fn(&Snapshot::IsUnexpanded)))
     callR([&] { AreInMemory = expandAll(Snapshots); });
   if (!AreInMemory)
-    return refuse("reads a vector whose elements R computes on demand");
+    return refuse(why::ComputedOnDemand);
   Native.record(*Code, Chosen);
   const Region &Plan = Chosen->Plan;
   const bool IsCounted = From.At.Is == Form::For && From.Is == Site::Loop;

@@ -38,8 +38,8 @@ private:
   Seconds budget();
   Overhead::Account account() const;
   bool wait();
-  bool refuse(Refusal Why);
-  bool refuse(std::string Reason);
+  bool refuse(Refusal Refused);
+  bool refuse(Reason Why);
   bool resolve();
   bool locate();
   bool fits(const Version &Candidate);

@@ -80,7 +80,7 @@ public:
     if (Call.Row.Name == "vapply")
       Prototype = withKnownType(L, Call["FUN.VALUE"]);
     if (Prototype && Prototype->Size.rank() > 0)
-      L.giveUp("passes vapply() an array as its prototype");
+      L.giveUp(why::ArrayPrototype);
   }
 
   /// What `Produce` gives for each index below `Count`, as a list or simplified as by sapply().
@@ -88,13 +88,13 @@ public:
     if (keepsList(Call))
       requireRoom(L);
     else if (!Prototype)
-      L.guard(B.less(B.index(0), Count), "applies a function to nothing");
+      L.guard(B.less(B.index(0), Count), why::AppliesToNothing);
     lowerIterations(L, Call.Call, Count, [&](Val Index) {
       Results = nullptr;
       keep(asElementsOfResult(Produce(Index)), Index, Count);
     });
     if (!Results)
-      L.giveUp("applies a function that the fast version cannot finish");
+      L.giveUp(why::AppliedCannotFinish);
     Value Whole = inMemory(B, Results, Widest ? B.read(Widest, Tag.Bounds) : Tag, Size);
     if (givesList(Call) && !isOfItems(Whole))
       Whole = keepsList(Call) ? boxedColumns(Whole, Count) : asVector(L, Whole);
@@ -142,10 +142,10 @@ private:
     L.guard(B.both(Tag.Bounds.High > RCC_DOUBLE ? B.equal(Result.Tag, Tag)
                                                 : B.lessEqual(Result.Tag, Tag),
                    B.equal(Result.Size.Length, Each)),
-            "has a result that does not match its prototype");
+            why::PrototypeMismatch);
     ir::Block *Iteration = iteration();
     if (Iteration->contains(*Each.Def))
-      L.giveUp("applies a function whose results may differ in length");
+      L.giveUp(why::ResultLengthsDiffer);
     {
       Builder::Inside Before(B, Iteration->Parent);
       prepare(Each, Count);
@@ -165,7 +165,7 @@ private:
   void stack(std::vector<Val> Extents, Val Count, const ir::Block &Iteration) {
     for (Val &Extent : Extents) {
       if (Iteration.contains(*Extent.Def))
-        L.giveUp("applies a function whose results may differ in length");
+        L.giveUp(why::ResultLengthsDiffer);
       Extent.Bounds = Extent.constant() ? Extent.Bounds : Range::lengths();
     }
     if (Extents.size() >= RCC_MOST_DIMENSIONS)
@@ -177,8 +177,7 @@ private:
   void prepare(Val Each, Val Count) {
     Each.Bounds = Each.constant() ? Each.Bounds : Range{-ir::WholeMax, ir::WholeMax};
     if (!Each.is(1))
-      L.guard(isWithin(B, Each, {2, ir::IntMax}),
-              "applies a function whose results have one element or none");
+      L.guard(isWithin(B, Each, {2, ir::IntMax}), why::ResultsShort);
     Size = Each.is(1) ? Shape{Count} : matrixShape(L, B.narrow(Each, Range::lengths()), Count);
     Results = allocate(L, static_cast<rcc_type>(Tag.Bounds.High), Size.Length);
     Widest = Tag.constant() ? nullptr : B.variable(Type::Index, "widest_type");
@@ -220,7 +219,7 @@ std::vector<std::size_t> marginsOf(Lowering &L, const Value &Given, std::size_t 
     Margins.push_back(Margin);
   }
   if (!IsPlain || Margins.empty())
-    L.giveUp("calls apply() other than on an array with constant margins");
+    L.giveUp(why::MarginsVary);
   return Margins;
 }
 
@@ -243,7 +242,7 @@ NameSet ownVariables(Lowering &L, const Node &Expression) {
               [&](const Node &N) { IsPlain &= Inside.contains(&N) || !Own.contains(N.Name); });
   if (!IsPlain ||
       llvm::any_of(Own, [&](const std::string &Name) { return Caller.Formals.contains(Name); }))
-    L.giveUp("replicates code that assigns a name which the function around it uses too");
+    L.giveUp(why::ReplicateAssigns);
   return Own;
 }
 
@@ -271,7 +270,7 @@ Value lowerApply(Lowering &L, const Invocation &Call) {
   Held X(Call, "X", Call.atomic("X"));
   const std::vector<Val> Extents = (*X).Size.extents();
   const std::vector<std::size_t> Margins = marginsOf(L, Call["MARGIN"], Extents.size());
-  L.guard(B.less(B.index(0), (*X).Size.Length), "applies a function to nothing");
+  L.guard(B.less(B.index(0), (*X).Size.Length), why::AppliesToNothing);
   std::vector<Val> Kept;
   Val Count = B.index(1);
   for (std::size_t Margin : Margins)
@@ -287,7 +286,7 @@ Value lowerApply(Lowering &L, const Invocation &Call) {
     }
     Value Piece = subsetArray(L, Value(*X), Subscripts, true);
     if (std::size_t Left = Extents.size() - Margins.size(); Left > 1 && Piece.Size.rank() != Left)
-      L.giveUp("applies a function to slices that have an extent of 1");
+      L.giveUp(why::ThinSlices);
     return Function({{.Known = Piece}});
   });
   if (Margins.size() == 1)
@@ -306,13 +305,13 @@ Value lowerMapply(Lowering &L, const Invocation &Call) {
     const Held &Items = Vectors.emplace_back(Call, "X" + std::to_string(Vectors.size()),
                                              requireSequence(L, Given.Known));
     if (Vectors.size() == 1 && namesFrom(L, *Items, true))
-      L.giveUp("maps over strings or a list with names, which name its result");
+      L.giveUp(why::MapNamesResult);
     if (Count.is(1))
       Count = Items.length();
     else if (!(*Items).isScalar())
-      L.guard(B.equal(Items.length(), Count), "applies a function to vectors that are recycled");
+      L.guard(B.equal(Items.length(), Count), why::MapRecycles);
   }
-  L.guard(B.less(B.index(0), Count), "applies a function to nothing");
+  L.guard(B.less(B.index(0), Count), why::AppliesToNothing);
   return Collector(L, Call).run(Count, [&](Val Index) {
     std::vector<Actual> Actuals;
     for (auto [Given, Items] : llvm::zip(Call.Dots, Vectors))
@@ -339,11 +338,11 @@ Value lowerReduce(Lowering &L, const Invocation &Call) {
   Call.forbid({"simplify"});
   Val FromRight = requireFlag(L, Call["right"]), Accumulates = requireFlag(L, Call["accumulate"]);
   if (!FromRight.constant() || !Accumulates.constant())
-    L.giveUp("passes Reduce() a `right` or an `accumulate` that varies");
+    L.giveUp(why::ReduceOptionsVary);
   auto InOrder = [&](const Value &V) { return FromRight.is(1) ? callBuiltin(L, "rev", V) : V; };
   Held X(Call, "X", InOrder(requireSequence(L, Call["x"])));
   Val Length = X.length(), Skipped = B.index(Call.has("init") ? 0 : 1);
-  L.guard(B.less(B.index(0), Length), "applies a function to nothing");
+  L.guard(B.less(B.index(0), Length), why::AppliesToNothing);
   Val Count = B.narrow(B.subtract(Length, Skipped), Range::lengths());
   Held Total(Call, "total", Call.has("init") ? Call["init"] : X.element(B.index(0)));
   auto Step = [&](Val Index) {
@@ -365,12 +364,12 @@ Value lowerReplicate(Lowering &L, const Invocation &Call) {
   const Node &N = Call.Call;
   if (!isDirect(Call) || N.size() != 2 || !N.Arguments[0].Name.empty() ||
       !N.Arguments[1].Name.empty())
-    L.giveUp("calls replicate() in a way that R itself runs");
+    L.giveUp(why::ReplicateInR);
   NameSet Own = ownVariables(L, N[1]);
   return Collector(L, Call).run(requireCount(L, evaluate(L, N[0])), [&](Val) {
     Value Result = requireBare(L, evaluate(L, N[1]));
     if (Result.Size.rank() > 0)
-      L.giveUp("replicates a matrix or an array");
+      L.giveUp(why::ReplicatesArray);
     for (const std::string &Name : Own)
       L.Now.Variables.erase({L.Active, Name});
     return Result;

@@ -12,19 +12,17 @@ using ir::Type;
 
 namespace {
 
-constexpr std::string_view Overflow = "overflows an integer";
-
 using Operation = Val (*)(Lowering &, Val, Val, Val Tag);
 
 Val asIndex(Builder &B, Val Whole) { return B.convert(Whole, Type::Index); }
 Val isDouble(Builder &B, Val Tag) { return B.equal(Tag, RCC_DOUBLE); }
 __int128 magnitude(Val Whole) { return Whole.Bounds.magnitude(); }
 
-Val checkRange(Lowering &L, Val Whole, Range Bounds, std::string_view Reason, Assumption Assumed,
+Val checkRange(Lowering &L, Val Whole, Range Bounds, const Reason &Why, Assumption Assumed,
                Val Excused = {}) {
   const std::int64_t Low = Whole.Bounds.Low >= 0 ? 0 : Bounds.Low;
   if (!Whole.Bounds.within(Bounds))
-    L.check(L.B.add(Whole, -Low), L.B.index(Bounds.High - Low + 1), Reason, Assumed, Excused);
+    L.check(L.B.add(Whole, -Low), L.B.index(Bounds.High - Low + 1), Why, Assumed, Excused);
   return Excused && !Excused.is(0) ? Whole : L.B.narrow(Whole, Bounds);
 }
 
@@ -35,11 +33,11 @@ Val keepWhole(Lowering &L, Val Exact, Val Tag) {
       return {};
     // With room to spare, the next small step needs no check.
     constexpr std::int64_t Limit = ir::WholeMax - ir::IntMax;
-    Exact = checkRange(L, Exact, {-Limit, Limit}, "counts up to 2^52", Assumption::Whole);
+    Exact = checkRange(L, Exact, {-Limit, Limit}, why::CountsTooFar, Assumption::Whole);
   }
   return Tag.is(RCC_DOUBLE) ? Exact
-                            : checkRange(L, Exact, Range::integers(), Overflow, Assumption::None,
-                                         isDouble(L.B, Tag));
+                            : checkRange(L, Exact, Range::integers(), why::Overflows,
+                                         Assumption::None, isDouble(L.B, Tag));
 }
 
 /// A result computed in doubles, whose type may turn out to be integer.
@@ -47,7 +45,7 @@ Val keepDouble(Lowering &L, Val Result, Val Tag) {
   Builder &B = L.B;
   if (Tag.is(RCC_DOUBLE))
     return Result;
-  L.guard(B.either(isDouble(B, Tag), B.call(rt::FitsInteger, {Result})), Overflow);
+  L.guard(B.either(isDouble(B, Tag), B.call(rt::FitsInteger, {Result})), why::Overflows);
   return B.select(isDouble(B, Tag), Result, B.add(Result, B.real(0))); // Integers have no -0.
 }
 
@@ -58,7 +56,8 @@ Val checkedInts(Lowering &L, rt::Symbol Routine, rt::Symbol Fits, Val X, Val Y) 
   bool Increases = Routine == rt::Add && Y.isWhole() && Y.Bounds.Low >= 0;
   Val Most = asInt(B, B.index(Increases ? Y.Bounds.High : 0));
   X = asInt(B, X), Y = asInt(B, Y);
-  L.guard(Increases ? B.call(rt::IncreaseFits, {X, Y, Most}) : B.call(Fits, {X, Y}), Overflow);
+  L.guard(Increases ? B.call(rt::IncreaseFits, {X, Y, Most}) : B.call(Fits, {X, Y}),
+          why::Overflows);
   return B.call(Routine, {X, Y});
 }
 
@@ -101,14 +100,13 @@ Val product(Lowering &L, Val X, Val Y, Val Tag) {
 template <bool WantsRemainder> Val division(Lowering &L, Val X, Val Y, Val Tag) {
   Builder &B = L.B;
   if (X.isWhole() && Y.isWhole() && !Y.is(0) &&
-      L.speculate(B.invert(B.equal(asIndex(B, Y), 0)), "divides by zero", Assumption::Whole))
+      L.speculate(B.invert(B.equal(asIndex(B, Y), 0)), why::DividesByZero, Assumption::Whole))
     return wholeDivision(B, WantsRemainder, asIndex(B, X), asIndex(B, Y));
   if (Tag.is(RCC_INTEGER))
     return B.call(WantsRemainder ? rt::IntegerModulo : rt::IntegerQuotient,
                   {asInt(B, X), asInt(B, Y)});
   X = asDouble(B, X), Y = asDouble(B, Y);
-  L.guard(B.call(rt::ModuloIsPlain, {X, Y}),
-          "divides with a remainder by zero, or with huge or missing numbers");
+  L.guard(B.call(rt::ModuloIsPlain, {X, Y}), why::RemainderUnusual);
   return B.call(WantsRemainder ? rt::Modulo : rt::Quotient, {X, Y});
 }
 

@@ -32,13 +32,12 @@ Piece pieceOf(Lowering &L, const Value &Given, bool ByColumn) {
 }
 
 void requireNoNames(Lowering &L, const Invocation &Call, llvm::ArrayRef<Value> Given) {
-  std::string Name = "`" + std::string(Call.Row.Name) + "`";
   if (!isDirect(Call) || Call.Call.size() != Given.size())
-    L.giveUp("calls " + Name + " in a way that R itself runs");
+    L.giveUp({why::CallsInWayOfR, Call.Row.Name});
   for (auto [Written, Part] : llvm::zip(Call.Call.Arguments, Given))
     if (const Node &Code = *Written.Value; Code.Is == Form::Symbol && !Part.isVoid() &&
                                            !Part.Size.isMatrix() && !consumerOf(Call, "[", 1))
-      L.giveUp("passes " + Name + " the vector `" + Code.Name + "`, whose name it keeps");
+      L.giveUp({why::BindKeepsName, Call.Row.Name, Code.Name});
 }
 
 Val sharedExtent(Lowering &L, llvm::ArrayRef<Piece> Pieces) {
@@ -53,7 +52,7 @@ Val sharedExtent(Lowering &L, llvm::ArrayRef<Piece> Pieces) {
   for (const Piece &Each : Pieces)
     if (!Each.isRepeated())
       Fits = B.both(Fits, B.either(B.invert(Each.IsPresent), B.equal(Each.Extent, Extent)));
-  L.guard(Fits, "binds pieces that are empty, or differ in length");
+  L.guard(Fits, why::PiecesDiffer);
   return Extent;
 }
 
@@ -89,7 +88,7 @@ Value lowerBind(Lowering &L, const Invocation &Call) {
       Tag = B.max(Tag, Added.Items.Tag);
       Count = B.add(Count, Added.Count);
     }
-  L.guard(B.less(B.index(0), Count), "binds nothing");
+  L.guard(B.less(B.index(0), Count), why::BindsNothing);
   Count = requireLength(L, Count);
   Val Extent = sharedExtent(L, Pieces), Offset = B.index(0);
   Shape Size = ByColumn ? matrixShape(L, Extent, Count) : matrixShape(L, Count, Extent);

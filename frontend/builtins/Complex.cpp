@@ -55,7 +55,7 @@ Value mapComplex(const Invocation &Call, rcc_type Result, const ElementFunction 
 }
 
 Val requirePresent(Lowering &L, Val Z) {
-  L.guard(L.B.invert(isMissing(L.B, Z)), "has a complex number with a part that is NA or NaN");
+  L.guard(L.B.invert(isMissing(L.B, Z)), why::ComplexPartIsNA);
   return Z;
 }
 
@@ -101,7 +101,7 @@ Value partOfAll(const Invocation &Call, std::string_view Formal, double Default)
   if (!Call.has(Formal))
     return scalar(B, B.real(Default), RCC_DOUBLE);
   Value Part = asVector(Call.L, Call.numbers(Formal));
-  Call.L.guard(B.less(B.index(0), Part.Size.Length), "passes complex() an empty vector");
+  Call.L.guard(B.less(B.index(0), Part.Size.Length), why::ComplexOfEmpty);
   return Part;
 }
 
@@ -115,7 +115,7 @@ Value lowerComplexArithmetic(Lowering &L, const Invocation &Call) {
 
 Value lowerComplexCompare(Lowering &L, const Invocation &Call) {
   if (!Call.has("e2"))
-    L.giveUp("leaves out an argument");
+    L.giveUp(why::OmitsAnArgument);
   return mapComplex(Call, RCC_LOGICAL, [&B = L.B, &Row = Call.Row](llvm::ArrayRef<Val> Items) {
     Val X = represent(B, Items[0], Type::Complex), Y = represent(B, Items[1], Type::Complex);
     Val IsSame = B.equal(realPart(B, X), realPart(B, Y));
@@ -149,7 +149,7 @@ Value lowerComplexSum(Lowering &L, const Invocation &Call) {
   Call.forbid({"na.rm"});
   Operands Given = Call.unnamedDots();
   if (Given.size() != 1)
-    L.giveUp("sums several vectors, of which one is complex");
+    L.giveUp(why::SumsComplexVectors);
   Given[0] = requireAtomic(L, Given[0]);
   return withKnownTypes(Call, Given, [&] {
     Val Zero = B.real(0, Type::Extended);

@@ -13,7 +13,7 @@ namespace {
 
 void describeReduction(Lowering &L, ir::LoopFacts &Loop, const Accumulators &Totals) {
   if (isTooLight(L))
-    Loop.WhySerial = "it is too light a reduction to start threads for inside a loop";
+    Loop.WhySerial = why::LightReduction;
   else
     Loop.Reduces = Totals.describe();
 }
@@ -27,8 +27,8 @@ void repeatUntil(Lowering &L, llvm::function_ref<Val()> Step) {
     ir::Op *Loop = B.create(Opcode::Loop, ir::Type::Void);
     Loop->Facts = &B.Code.Loops.emplace_back(
         ir::LoopFacts{.Site = L.siteOf(*L.Expression),
-                      .EntryGuard = L.addInterruptGuard("has an element that needs R's attention"),
-                      .WhySerial = "it can stop early"});
+                      .EntryGuard = L.addInterruptGuard(why::ElementNeedsR),
+                      .WhySerial = why::StopsEarly});
     {
       Builder::Inside Iteration(B, Loop->Bodies.emplace_back(B.newBlock(true)));
       B.when(Step(), [&] { B.emit(Opcode::Goto, ir::Type::Void)->Target = Scope; });
@@ -96,7 +96,7 @@ Tuple fold(Lowering &L, const Value &X, const Fold &How) {
     if (How.IsAssociative)
       describeReduction(L, Loop, Totals);
     else
-      Loop.WhySerial = "its elements must be combined in order";
+      Loop.WhySerial = why::CombinesInOrder;
   }
   markComputed(L, X);
   return Totals.read();

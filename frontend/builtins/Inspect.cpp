@@ -10,7 +10,7 @@ namespace {
 
 Value present(Lowering &L, const Value &X) {
   if (X.Is == Value::Missing)
-    L.giveUp("has an empty argument");
+    L.giveUp(why::EmptyArgument);
   return X;
 }
 
@@ -51,7 +51,7 @@ Value lowerNames(Lowering &L, const Invocation &Call) {
   if (!Size.Names || (Name == "names" ? Size.rank() > 1 : Size.rank() == 0))
     return voidValue(L.B, RCC_NULL);
   if (Name == "dimnames" || (Name == "colnames" && Size.rank() == 1))
-    L.giveUp("takes the labels of several dimensions; rownames() or colnames() would do");
+    L.giveUp(why::LabelsOfDimensions);
   return labelsAlong(L, Size, Name == "colnames" ? 1 : 0);
 }
 
@@ -139,19 +139,17 @@ Value lowerOnDevice(Lowering &L, const Invocation &) {
 // A constant: TRUE behind a guard of the condition, until that has failed too often.
 Value lowerBet(Lowering &L, const Invocation &Call) {
   const bool Holds =
-      L.speculate(requireFlag(L, Call["condition"]), "gives a vector of another length than usual",
-                  Assumption::SameLength);
+      L.speculate(requireFlag(L, Call["condition"]), why::UnusualLength, Assumption::SameLength);
   return scalar(L.B, L.B.boolean(Holds), RCC_LOGICAL);
 }
 
 Value lowerInvisible(Lowering &L, const Invocation &Call) { return present(L, Call["x"]); }
 
 Value lowerRequire(Lowering &L, const Invocation &Call) {
-  std::string Reason =
-      "passes `" + L.Frames[L.Active].Code->Name + "` arguments for which R itself runs it";
+  const Reason Why = {why::ArgumentsForR, L.Frames[L.Active].Code->Name};
   for (const Value &Claim : Call.unnamedDots()) {
     Val Item = requireScalar(L, Claim);
-    L.guard(L.B.both(isTrue(L.B, Item), L.B.invert(isMissing(L.B, Item))), Reason);
+    L.guard(L.B.both(isTrue(L.B, Item), L.B.invert(isMissing(L.B, Item))), Why);
   }
   return voidValue(L.B, RCC_NULL);
 }

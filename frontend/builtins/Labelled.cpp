@@ -11,7 +11,7 @@ namespace rcc {
 Value lowerAllEqual(Lowering &L, const Invocation &Call) {
   Value IsNear = callBuiltin(L, ".is.near", {Call["target"], Call["current"], Call["tolerance"]});
   if (!consumerOf(Call, "isTRUE", 0))
-    L.guard(requireFlag(L, IsNear), "has `all.equal` describe a difference");
+    L.guard(requireFlag(L, IsNear), why::DescribesDifference);
   return IsNear;
 }
 
@@ -27,7 +27,7 @@ Value lowerWhichCells(Lowering &L, const Invocation &Call) {
   Val WantsCells = requireFlag(L, Call["arr.ind"]);
   if (!X.Size.isMatrix() || WantsCells.is(0))
     return Found;
-  L.guard(WantsCells, "passes `which` an `arr.ind` that varies");
+  L.guard(WantsCells, why::CellsOptionVaries);
   Value Cells = callBuiltin(L, "arrayInd", {Found, callBuiltin(L, "dim", X)});
   Cells.Size.Names = {Labels::Unknown};
   return Cells;

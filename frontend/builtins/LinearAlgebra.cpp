@@ -9,18 +9,16 @@ using ir::Builder;
 
 namespace {
 
-constexpr std::string_view Degenerate = "has a matrix that is empty, not finite or singular";
-
 Value requireMatrix(Lowering &L, const Value &V) {
   if (!requireNumbers(L, V).Size.isMatrix())
-    L.giveUp("has a vector where a matrix is usual");
+    L.giveUp(why::VectorForMatrix);
   return requireNumbers(L, V);
 }
 
 /// The first argument.
 Value squareMatrix(Lowering &L, const Invocation &Call) {
   Value A = requireMatrix(L, Call[L.Whole.definitionOf(Call.Row).formal(0).Name]);
-  L.guard(L.B.equal(A.Size.Rows, A.Size.Columns), "has a matrix that is not square");
+  L.guard(L.B.equal(A.Size.Rows, A.Size.Columns), why::NotSquare);
   return A;
 }
 
@@ -29,17 +27,17 @@ Value solution(Lowering &L, const Invocation &Call, const Value &A, const Value 
                llvm::ArrayRef<Val> Options) {
   const Shape &Size = Right.Size;
   L.guard(L.B.equal(Size.isMatrix() ? Size.Rows : Size.Length, A.Size.Rows),
-          "has a right-hand side that does not conform");
+          why::RightSideDoesNotConform);
   std::vector Arguments = {doublesOf(L, A), A.Size.Rows, doublesOf(L, Right),
                            Size.isMatrix() ? Size.Columns : L.B.index(1)};
   llvm::append_range(Arguments, Options);
-  return resultOfRoutine(L, Call.Row.Symbol, RCC_DOUBLE, Size, Arguments, Degenerate);
+  return resultOfRoutine(L, Call.Row.Symbol, RCC_DOUBLE, Size, Arguments, why::DegenerateMatrix);
 }
 
 Value measure(Lowering &L, const Invocation &Call, llvm::ArrayRef<Val> Arguments) {
   Builder &B = L.B;
   Val Number = B.effect(Call.Row.Symbol, Arguments);
-  L.guard(B.invert(isMissing(B, Number)), "has a matrix that is empty or not finite");
+  L.guard(B.invert(isMissing(B, Number)), why::MatrixNotFinite);
   return scalar(B, Number, RCC_DOUBLE);
 }
 
@@ -62,7 +60,7 @@ Value lowerTriangularSolve(Lowering &L, const Invocation &Call) {
 Value lowerCholesky(Lowering &L, const Invocation &Call) {
   Value A = squareMatrix(L, Call);
   return resultOfRoutine(L, Call.Row.Symbol, RCC_DOUBLE, A.Size, {doublesOf(L, A), A.Size.Rows},
-                         Degenerate);
+                         why::DegenerateMatrix);
 }
 
 Value lowerDeterminant(Lowering &L, const Invocation &Call) {
@@ -75,7 +73,7 @@ Value lowerNorm(Lowering &L, const Invocation &Call) {
   char Letter =
       Kind.Is == Value::String && Kind.Text.size() == 1 ? llvm::toUpper(Kind.Text[0]) : ' ';
   if (!llvm::StringRef("O1IFM").contains(Letter))
-    L.giveUp("asks for a norm that R itself computes");
+    L.giveUp(why::NormInR);
   return measure(L, Call, {doublesOf(L, X), X.Size.Rows, X.Size.Columns, L.B.index(Letter)});
 }
 

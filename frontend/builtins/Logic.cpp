@@ -63,8 +63,7 @@ Value lowerIfElse(Lowering &L, const Invocation &Call) {
   for (Value *Branch : {&Yes, &No}) {
     *Branch = reshape(L, *Branch, {Branch->Size.Length});
     if (!Branch->isScalar())
-      L.guard(B.equal(Branch->Size.Length, Test.Size.Length),
-              "has a branch of another length in ifelse()");
+      L.guard(B.equal(Branch->Size.Length, Test.Size.Length), why::BranchLength);
   }
   std::vector<Val> Taken = fold(L, Test, anyOf(B, 2, [&B](Val Item) {
                                   Val Present = B.invert(isMissing(B, Item));
@@ -107,7 +106,7 @@ Value lowerBits(Lowering &L, const Invocation &Call) {
   std::vector<Value> Operands;
   for (const Argument &Formal : llvm::drop_end(L.Whole.definitionOf(Call.Row).Literal->Arguments)) {
     Value Operand = Call.numbers(Formal.Name);
-    L.guard(B.less(B.index(RCC_LOGICAL), Operand.Tag), "takes the bits of a logical value");
+    L.guard(B.less(B.index(RCC_LOGICAL), Operand.Tag), why::BitsOfLogical);
     Operands.push_back(asVector(L, Operand));
   }
   return mapElements(L, Operands, B.index(RCC_INTEGER),

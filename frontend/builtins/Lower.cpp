@@ -12,13 +12,13 @@ std::pair<Val, Val> doublesOfBoth(Lowering &L, const Value &X, const Value &Y) {
 }
 
 Value resultOfRoutine(Lowering &L, rt::Symbol Routine, rcc_type Type, const Shape &Size,
-                      llvm::ArrayRef<Val> Arguments, std::string_view Failure) {
+                      llvm::ArrayRef<Val> Arguments, const Reason &Failure) {
   ir::Builder &B = L.B;
   Storage *Result = allocate(L, Type, Size.Length);
   llvm::SmallVector<Val> All = {Result->Data};
   llvm::append_range(All, Arguments);
   Val Succeeded = B.effect(Routine, All);
-  if (!Failure.empty()) // A routine that takes long fails when it is interrupted, too.
+  if (Failure) // A routine that takes long fails when it is interrupted, too.
     B.guard(Succeeded, L.addInterruptGuard(Failure));
   return inMemory(B, Result, B.index(Type), Size);
 }
@@ -43,14 +43,13 @@ const Node *consumerOf(const Invocation &Call, std::string_view Name, std::size_
 
 Val toInteger(Lowering &L, Val Item) {
   ir::Builder &B = L.B;
-  constexpr std::string_view TooLarge = "converts a number that is too large to be an integer";
   if (Item.type() == ir::Type::Index) {
-    L.guard(isWithin(B, Item, Range::integers()), TooLarge);
+    L.guard(isWithin(B, Item, Range::integers()), why::TooLargeForInteger);
     return B.narrow(Item, Range::integers());
   }
   if (Item.type() != ir::Type::Double)
     return Item;
-  L.guard(B.call(rt::FitsInteger, {Item}), TooLarge);
+  L.guard(B.call(rt::FitsInteger, {Item}), why::TooLargeForInteger);
   return asInt(B, Item);
 }
 

@@ -66,7 +66,7 @@ std::pair<Val, Val> doublesOfBoth(Lowering &L, const Value &X, const Value &Y);
 /// What a routine of rcc_routines.h writes to its first parameter. If it can yield false, `Failure`
 /// says why.
 Value resultOfRoutine(Lowering &L, rt::Symbol Routine, rcc_type Type, const Shape &Size,
-                      llvm::ArrayRef<Val> Arguments, std::string_view Failure = {});
+                      llvm::ArrayRef<Val> Arguments, const Reason &Failure = {});
 
 /// Whether the row is called by name, so that `Call.Call` has its arguments as they were written.
 bool isDirect(const Invocation &Call);

@@ -10,8 +10,6 @@ namespace {
 
 /// From this length on, maths on a vector may differ from R's in the last place.
 constexpr std::int64_t ShortestApproximated = 64;
-constexpr std::string_view Degenerate = "has a degenerate normal distribution";
-constexpr std::string_view MakesNaN = "calls a function outside the range in which it is silent";
 
 Val mustBeExact(Lowering &L, llvm::ArrayRef<Value> Operands) {
   Builder &B = L.B;
@@ -41,7 +39,7 @@ Value applyToOne(Lowering &L, const Builtin &Row, const Value &X) {
     const Val Item = asDouble(B, Items[0]);
     if (Row.Domain != rt::None &&
         (Row.Domain != rt::NotNegative || !ir::isNeverNegative(*Item.Def)))
-      L.guard(B.call(Row.Domain, {Item}), MakesNaN);
+      L.guard(B.call(Row.Domain, {Item}), why::OutsideDomain);
     const Val Result = callMaths(B, Row.Symbol, Item, IsExact);
     return UsesSeries ? B.select(IsExact, B.call(Forms.NearZero, {Item, Result}), Result) : Result;
   };
@@ -53,9 +51,9 @@ Value applyToSeveral(Lowering &L, const Builtin &Row, std::vector<Value> Operand
                      const std::vector<Val> &Flags) {
   Builder &B = L.B;
   if (llvm::any_of(llvm::drop_begin(Operands), [](const Value &V) { return V.Size.rank() > 0; }))
-    L.giveUp("has a matrix as a parameter");
+    L.giveUp(why::MatrixParameter);
   if (Operands[0].Size.rank() > 0) // Whether the result has dimensions depends on R's version.
-    L.guard(B.less(B.index(0), Operands[0].Size.Length), "has an empty matrix as an argument");
+    L.guard(B.less(B.index(0), Operands[0].Size.Length), why::EmptyMatrixArgument);
   L.Result.MayWarn |= Row.mayWarn();
   return mapElements(L, std::move(Operands), B.index(RCC_DOUBLE),
                      [&L, &B, &Row, Flags](llvm::ArrayRef<Val> Items) {
@@ -63,15 +61,16 @@ Value applyToSeveral(Lowering &L, const Builtin &Row, std::vector<Value> Operand
                        for (Val Item : Items)
                          Arguments.push_back(asDouble(B, Item));
                        for (Val Parameter : llvm::drop_begin(Arguments))
-                         L.guard(B.invert(isMissing(B, Parameter)), "has a parameter that is NA");
+                         L.guard(B.invert(isMissing(B, Parameter)), why::ParameterIsNA);
                        llvm::append_range(Arguments, Flags);
                        if (Row.Domain != rt::None)
-                         L.guard(B.call(Row.Domain, Arguments[0]), MakesNaN);
+                         L.guard(B.call(Row.Domain, Arguments[0]), why::OutsideDomain);
                        Val Result = B.call(Row.Symbol, Arguments);
                        if (Row.mayWarn())
                          Result = B.call(rt::UnlessWarned, {L.task(), Result});
                        Val IsMissing = isMissing(B, Arguments[0]);
-                       L.guard(B.either(IsMissing, B.invert(isMissing(B, Result))), MakesNaN);
+                       L.guard(B.either(IsMissing, B.invert(isMissing(B, Result))),
+                               why::OutsideDomain);
                        return B.select(IsMissing, Arguments[0], Result);
                      });
 }
@@ -103,7 +102,7 @@ Value lowerPower(Lowering &L, const Invocation &Call) {
     if (Items[1].is(2))
       return B.multiply(Base, Base);
     if (!Items[0].isWhole())
-      L.guard(B.invert(B.equal(Base, B.real(-RCC_INF))), "raises -Inf to a power");
+      L.guard(B.invert(B.equal(Base, B.real(-RCC_INF))), why::PowerOfMinusInf);
     Val Exponent = asDouble(B, Items[1]);
     return B.call(InLanes, {Base, Exponent, asDouble(B, IsExact)});
   });
@@ -126,7 +125,7 @@ Value lowerDnorm(Lowering &L, const Invocation &Call) {
   Operands.push_back(
       mapElements(L, {Operands[2]}, B.index(RCC_DOUBLE), [&L, &B](llvm::ArrayRef<Val> Items) {
         Val Scale = asDouble(B, Items[0]);
-        L.guard(B.less(B.real(0), Scale), Degenerate);
+        L.guard(B.less(B.real(0), Scale), why::DegenerateNormal);
         return callMaths(B, rt::Log, Scale, B.boolean(true));
       }));
   return applyToSeveral(L, LogDensity, Operands, {});
@@ -144,7 +143,8 @@ Value lowerPnorm(Lowering &L, const Invocation &Call) {
       Scale = asDouble(B, requireScalar(L, Deviation));
   Val IsLower = requireFlag(L, Call["lower.tail"]);
   auto IsFinite = [&](Val Number) { return B.call(rt::IsFinite, Number); };
-  L.guard(B.both(B.both(IsFinite(Centre), IsFinite(Scale)), B.less(B.real(0), Scale)), Degenerate);
+  L.guard(B.both(B.both(IsFinite(Centre), IsFinite(Scale)), B.less(B.real(0), Scale)),
+          why::DegenerateNormal);
   return mapElements(L, {Q}, B.index(RCC_DOUBLE), [=, &B](llvm::ArrayRef<Val> Items) {
     Val Z = B.divide(B.subtract(asDouble(B, Items[0]), Centre), Scale);
     return B.call(rt::SimdPnorm, {B.select(IsLower, Z, B.negate(Z)), asDouble(B, IsExact)});
@@ -156,8 +156,7 @@ Value lowerRounding(Lowering &L, const Invocation &Call) {
   Value X = Call.numbers("x");
   bool IsRound = Call.Row.Name == "round";
   if (IsRound || Call.Row.Name == "signif")
-    L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.name(rt::RoundsToDouble)),
-            "rounds integers, which gives a type that depends on R's version");
+    L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.name(rt::RoundsToDouble)), why::RoundsIntegers);
   if (Call.has("digits") || Call.Row.Name == "signif") {
     static constexpr Builtin RoundToDigits{.Symbol = rt::RoundDigits};
     return applyToSeveral(L, IsRound ? RoundToDigits : Call.Row, {X, Call.numbers("digits")}, {});
@@ -183,13 +182,13 @@ Value lowerParallelExtreme(Lowering &L, const Invocation &Call) {
   Val Removes = requireFlag(L, Call["na.rm"]);
   std::vector<Value> Operands = Call.unnamedDots();
   if (Operands.size() < 2)
-    L.giveUp("passes pmin() or pmax() fewer than two arguments");
+    L.giveUp(why::TooFewExtremes);
   Val Tag = B.index(RCC_INTEGER);
   for (Value &Operand : Operands) {
     Operand = requireNumbers(L, Operand);
     Tag = B.max(Tag, Operand.Tag);
     if (Operand.Size.isMatrix() && !Operands[0].Size.isMatrix())
-      L.giveUp("passes pmin() or pmax() a matrix after a vector");
+      L.giveUp(why::ExtremesOfMatrix);
   }
   return mapElements(L, Operands, Tag, [=, &B, &Row = Call.Row](llvm::ArrayRef<Val> Items) {
     auto Widest = static_cast<rcc_type>(Tag.Bounds.High);

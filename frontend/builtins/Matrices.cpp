@@ -13,7 +13,7 @@ namespace {
 /// The other extent of a matrix of `Length` elements.
 Val otherExtent(Lowering &L, Val Length, Val Extent) {
   Builder &B = L.B;
-  L.guard(B.less(B.index(0), Extent), "makes a matrix with no rows or no columns");
+  L.guard(B.less(B.index(0), Extent), why::MatrixWithoutCells);
   Val Positive = B.narrow(Extent, {1, ir::IntMax});
   return requireLength(L, wholeDivision(B, false, B.add(B.add(Length, Positive), -1), Positive));
 }
@@ -32,14 +32,13 @@ Value lowerMatrix(Lowering &L, const Invocation &Call) {
   if (Given.is(1))
     return filled(L, requireElement(L, Data), Data.Tag, Size);
 
-  bool Fits = L.speculate(B.equal(Given, Size.Length), "recycles the data of a matrix",
-                          Assumption::SameLength);
+  bool Fits = L.speculate(B.equal(Given, Size.Length), why::MatrixRecycles, Assumption::SameLength);
   if (Fits && ByRow.is(0))
     return reshape(L, Data, Size);
   if (!Fits)
     L.guard(B.both(B.both(B.less(B.index(0), Given), B.lessEqual(Given, Size.Length)),
                    B.equal(wholeDivision(B, true, Size.Length, Given), 0)),
-            "has data that does not fit its matrix");
+            why::MatrixDataDoesNotFit);
   Data = completed(L, Data);
   return lazy(
       L, Data.Tag, Size, Data,
@@ -54,7 +53,7 @@ Value lowerArray(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Value Data = asVector(L, Call["data"]), Dimensions = Call.numbers("dim");
   if (!Dimensions.has(Elements::Registers) || Dimensions.Size.Length.constant().value_or(0) == 0)
-    L.giveUp("makes an array whose number of dimensions is not known in advance");
+    L.giveUp(why::RankUnknown);
   std::vector<Val> Extents;
   for (Val Extent : Dimensions.Data->Items)
     Extents.push_back(requireCount(L, registers(B, {Extent}, Dimensions.Tag, {B.index(1)})));
@@ -62,10 +61,9 @@ Value lowerArray(Lowering &L, const Invocation &Call) {
   Val Given = Data.Size.Length;
   if (Given.is(1))
     return filled(L, requireElement(L, Data), Data.Tag, Size);
-  if (L.speculate(B.equal(Given, Size.Length), "recycles the data of an array",
-                  Assumption::SameLength))
+  if (L.speculate(B.equal(Given, Size.Length), why::ArrayRecycles, Assumption::SameLength))
     return reshape(L, Data, Size);
-  L.guard(B.less(B.index(0), Given), "makes an array of no data");
+  L.guard(B.less(B.index(0), Given), why::ArrayOfNoData);
   Data = completed(L, Data);
   return lazy(L, Data.Tag, Size, Data, [=, &B](Position Where) {
     return elementAt(B, Data, linear(wholeDivision(B, true, Where.Linear, Given)));

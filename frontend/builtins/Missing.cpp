@@ -71,7 +71,7 @@ Value lowerMissing(Lowering &L, const Invocation &Call) {
       (!Here.Code->IsRecursive && !L.Whole.sharedNames().contains(Name) &&
        !mayBeAssignedBefore(Call.Call, Name) && (IsOmitted || isSurelyGiven(L, Here, Name)));
   if (!IsKnown)
-    L.giveUp("asks `missing` about an argument that was passed on, or has been assigned");
+    L.giveUp(why::MissingUnknown);
   return scalar(L.B, L.B.boolean(IsOmitted), RCC_LOGICAL);
 }
 

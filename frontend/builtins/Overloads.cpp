@@ -83,12 +83,11 @@ bool takes(const Builtin &Row, rcc_type Kind) {
 }
 
 LowerFunction *overloadOf(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actual> Actuals) {
-  const std::string Passes = "passes `" + std::string(Row.Name) + "` ";
   LowerFunction *Chosen = nullptr;
   for (Actual &Given : Actuals) {
     Value &V = Given.Known;
     if (!V.Size.Extents.empty() && !mentions(AnyRank, Row.Name))
-      L.giveUp(Passes + "an array that is not a matrix");
+      L.giveUp({why::PassesArray, Row.Name});
     rcc_type Kind = V.Is == Value::String  ? RCC_STRING
                     : V.Is == Value::Array ? V.widestType()
                                            : RCC_NULL;
@@ -99,7 +98,7 @@ LowerFunction *overloadOf(Lowering &L, const Builtin &Row, llvm::MutableArrayRef
     else if (Kind == RCC_COMPLEX && !V.Tag.constant())
       V = requireNumbers(L, V);
     else if (V.Is == Value::Array) // A string whose text is known may be an option.
-      L.giveUp(Passes + describe(Kind));
+      L.giveUp({why::PassesKind, Row.Name, describe(Kind)});
   }
   return Chosen ? Chosen : Row.Lower;
 }

@@ -43,7 +43,7 @@ Tuple findInLanes(Lowering &L, bool IsMax, const Value &X) {
       }
       Arguments.resize(6, B.real(-RCC_INF));
       B.write(Peak, B.call(rt::PeakFour, Arguments));
-    }).WhySerial = "it is too light a reduction to start threads for inside a loop";
+    }).WhySerial = why::LightReduction;
   };
   const Val Four = B.index(4), Fours = wholeDivision(B, false, X.Size.Length, Four);
   Take(Fours, B.index(0), 4);
@@ -67,12 +67,11 @@ Value lowerWhichExtreme(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   bool IsMax = Call.Row.Name == "which.max";
   Value X = Call.numbers("x");
-  L.guard(B.less(B.index(0), X.Size.Length), "looks for an extreme among no numbers");
+  L.guard(B.less(B.index(0), X.Size.Length), why::PeakOfNothing);
   Val Worst = B.real(IsMax ? -RCC_INF : RCC_INF);
   Tuple Best = suitsLanes(L, X) ? findInLanes(L, IsMax, X) : findInOrder(L, IsMax, X, Worst);
   Val FirstCounts = B.invert(isMissing(B, elementAt(B, X, linear(B.index(0)))));
-  L.guard(B.either(B.invert(B.equal(Best[0], Worst)), FirstCounts),
-          "looks for an extreme among NAs and infinities");
+  L.guard(B.either(B.invert(B.equal(Best[0], Worst)), FirstCounts), why::PeakNotFinite);
   return scalar(B, B.narrow(B.add(Best[1], 1), {1, ir::IntMax}), RCC_INTEGER);
 }
 

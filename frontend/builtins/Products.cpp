@@ -46,7 +46,7 @@ TermOrder termOrderOf(Lowering &L, const ProductShape &Asked) {
   if (!needsBitsOfR(L))
     return TermOrder::Plain;
   if (!L.Whole.host().isTrueInR(AddsPlainly))
-    leaveToR(L, "multiplies matrices, which this build of R rounds in a way of its own");
+    leaveToR(L, why::ProductRoundsOtherwise);
   return L.Whole.host().termOrderOf(Asked);
 }
 
@@ -130,7 +130,7 @@ Value shortProduct(Lowering &L, const Product &P) {
 }
 
 Value multiply(Lowering &L, rcc_product Form, const Factor &X, const Factor &Y) {
-  L.guard(L.B.equal(X.columns(), Y.rows()), "multiplies matrices that do not conform");
+  L.guard(L.B.equal(X.columns(), Y.rows()), why::ProductDoesNotConform);
   Product P = {Form, X, Y, matrixShape(L, X.rows(), Y.columns())};
   auto IsShort = [](Val Count) {
     return Count.constant().value_or(ir::IntMax) <= RCC_SHORT_LENGTH;
@@ -159,7 +159,7 @@ Value lowerProduct(Lowering &L, const Invocation &Call) {
   // A selection on the left may have kept a dimension that R drops; see lowerSubset().
   if (X.Size.isMatrix() && !Y.Size.isMatrix() && isDirect(Call) && Call.Call[0].isCallOf("["))
     L.guard(B.either(B.invert(B.equal(X.Size.Columns, 1)), B.equal(X.Size.Rows, 1)),
-            "multiplies one column by a vector");
+            why::ColumnTimesVector);
   if (!X.Size.isMatrix()) {
     bool IsColumn = Y.Size.isMatrix() && Y.Size.Rows.is(1);
     X = reshape(L, X,

@@ -15,18 +15,15 @@ Value lowerDraw(Lowering &L, const Invocation &Call) {
   for (std::size_t Position = 1; Position < Definition.arity(); ++Position) {
     Value Parameter = completed(L, Call.numbers(Definition.formal(Position).Name));
     Val Given = Parameter.Size.Length;
-    if (!Given.is(1) &&
-        !L.speculate(B.equal(Given, Count), "recycles a vector", Assumption::SameLength))
+    if (!Given.is(1) && !L.speculate(B.equal(Given, Count), why::Recycles, Assumption::SameLength))
       Parameter =
           completed(L, callBuiltin(L, "rep_len", {Parameter, scalar(B, Count, RCC_INTEGER)}));
     L.guard(B.both(B.either(B.boolean(Given.is(1)), B.less(B.index(0), Count)),
                    B.less(B.index(RCC_LOGICAL), Parameter.Tag)),
-            "has a parameter that is logical or empty");
+            why::ParameterUnusable);
     Parameters.push_back(Parameter);
   }
   bool GivesIntegers = Call.Row.Domain != rt::None;
-  constexpr std::string_view Invalid =
-      "draws with invalid parameters, or from a generator with hidden state";
   auto ArgumentsAt = [&](Val Index) {
     std::vector<Val> Arguments = {L.task(), B.name(Call.Row.Symbol)};
     for (const Value &Parameter : Parameters)
@@ -37,10 +34,10 @@ Value lowerDraw(Lowering &L, const Invocation &Call) {
   };
   auto Draw = [&](Val Index) {
     Val Drawn = B.effect(rt::Draw, ArgumentsAt(Index));
-    L.guard(B.invert(isMissing(B, Drawn)), Invalid);
+    L.guard(B.invert(isMissing(B, Drawn)), why::InvalidDraw);
     if (!GivesIntegers)
       return Drawn;
-    L.guard(B.call(Call.Row.Domain, Drawn), "draws a count that is too large to be an integer");
+    L.guard(B.call(Call.Row.Domain, Drawn), why::DrawTooLarge);
     return B.convert(Drawn, Type::Index, Range::lengths());
   };
 
@@ -55,7 +52,7 @@ Value lowerDraw(Lowering &L, const Invocation &Call) {
     std::vector<Val> Arguments = ArgumentsAt(B.index(0));
     Arguments.push_back(Count);
     return resultOfRoutine(L, GivesIntegers ? rt::DrawIntegers : rt::DrawDoubles, Result, {Count},
-                           Arguments, Invalid);
+                           Arguments, why::InvalidDraw);
   }
   Storage *Draws = allocate(L, Result, Count);
   emitLoop(L, Count, [&](Val Index) { storeElement(B, *Draws, Index, Draw(Index)); });
@@ -67,7 +64,7 @@ Value lowerWeighted(Lowering &L, const Invocation &Call) {
   return resultOfRoutine(L, rt::PickByWeight, RCC_INTEGER, Uniform.Size,
                          {doublesOf(L, Uniform), Uniform.Size.Length, dataOf(L.B, Weights),
                           Weights.Size.Length, requireFlag(L, Call["replace"])},
-                         "samples by weights that are invalid, or too few");
+                         why::InvalidWeights);
 }
 
 } // namespace rcc

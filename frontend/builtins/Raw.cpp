@@ -26,8 +26,7 @@ Value lowerAsRaw(Lowering &L, const Invocation &Call) {
   return mapElements(L, {requireNumbers(L, X)}, L.B.index(RCC_RAW),
                      [&L](llvm::ArrayRef<Val> Items) {
                        Val Whole = truncate(L.B, Items[0]);
-                       L.guard(isWithin(L.B, Whole, AnyByte),
-                               "makes a raw byte of NA, or of a number out of range");
+                       L.guard(isWithin(L.B, Whole, AnyByte), why::RawOutOfRange);
                        return Whole;
                      });
 }
@@ -37,7 +36,7 @@ Value lowerRawAsIntegers(Lowering &L, const Invocation &Call) {
   std::vector<Value> Operands;
   for (const Argument &Formal : llvm::drop_end(L.Whole.definitionOf(Call.Row).Literal->Arguments)) {
     Value X = Call.atomic(Formal.Name);
-    L.guard(L.B.less(L.B.index(RCC_LOGICAL), X.Tag), "compares raw bytes with logical values");
+    L.guard(L.B.less(L.B.index(RCC_LOGICAL), X.Tag), why::ComparesRawWithLogical);
     Operands.push_back(X.widestType() == RCC_RAW ? integersOf(L, X) : requireNumbers(L, X));
   }
   return callBuiltin(L, Call.Row.Name, Operands);

@@ -25,7 +25,7 @@ Value overArguments(Lowering &L, const Invocation &Call, std::string_view Join,
     Total = Total ? callBuiltin(L, Join, {*Total, Part}) : Part;
   }
   if (!Total)
-    L.giveUp("passes `" + std::string(Call.Row.Name) + "` no vector");
+    L.giveUp({why::PassesNoVector, Call.Row.Name});
   return *Total;
 }
 
@@ -71,7 +71,7 @@ Val integerSum(Lowering &L, const Value &X) {
                         return Terms;
                       }));
   Val Missing = CanBeMissing ? B.less(B.index(0), Totals[1]) : B.boolean(false);
-  L.guard(B.either(Missing, isWithin(B, Totals[0], Range::integers())), "overflows an integer");
+  L.guard(B.either(Missing, isWithin(B, Totals[0], Range::integers())), why::Overflows);
   return selectNumber(B, Missing, missingInt(B), {Totals[0].Def, Range::integers()});
 }
 
@@ -110,12 +110,12 @@ Value extremeOfAll(Lowering &L, bool IsMax, llvm::ArrayRef<Value> Operands) {
   for (const Value &X : Operands)
     Tag = B.max(Tag, X.Tag);
   for (const Value &X : Operands) {
-    L.guard(B.less(B.index(0), X.Size.Length), "takes the minimum or maximum of no elements");
+    L.guard(B.less(B.index(0), X.Size.Length), why::ExtremeOfNothing);
     Val Own = promote(B, extremeOfVector(L, IsMax, X), static_cast<rcc_type>(Tag.Bounds.High));
     Best = Best ? extremeOf(B, IsMax, Best, Own) : Own;
   }
   if (!Best)
-    L.giveUp("takes the minimum or maximum of no elements");
+    L.giveUp(why::ExtremeOfNothing);
   return registers(B, {Best}, Tag, {B.index(1)});
 }
 
@@ -133,8 +133,7 @@ Value sumOf(Lowering &L, const Value &X) {
   if (X.widestType() < RCC_DOUBLE)
     return scalar(B, integerSum(L, X), RCC_INTEGER);
   Val Sum = totalOf(L, X, Total::Sum);
-  L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.call(rt::FitsInteger, {Sum})),
-          "overflows an integer");
+  L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.call(rt::FitsInteger, {Sum})), why::Overflows);
   return registers(B, {Sum}, arithmeticTag(B, X.Tag, X.Tag), {B.index(1)});
 }
 
@@ -150,13 +149,13 @@ Value productOf(Lowering &L, const Value &X) {
                         false});
   Val Result = B.call(rt::Narrow, Product);
   L.guard(B.either(B.equal(X.Tag, RCC_DOUBLE), B.invert(B.call(rt::IsPlainNaN, Result))),
-          "has a product of integers that overflows");
+          why::ProductOverflows);
   return scalar(B, Result, RCC_DOUBLE);
 }
 
 Value anyOrAll(Lowering &L, bool IsAny, const Value &X, Val Removes) {
   Builder &B = L.B;
-  L.guard(B.less(X.Tag, B.index(RCC_DOUBLE)), "passes doubles to any() or all()");
+  L.guard(B.less(X.Tag, B.index(RCC_DOUBLE)), why::AnyOfDoubles);
   if (X.has(Elements::Lazy) && X.Data->Sample.is(!IsAny) &&
       !X.Data->IsGuarded) // As in anyNA() of a range.
     return scalar(B, B.boolean(!IsAny), RCC_LOGICAL);
@@ -180,7 +179,7 @@ Val cumulativeStep(Lowering &L, std::string_view Name, Val Total, Val Item) {
         B.select(Name == "cummax" ? B.less(Item, Total) : B.less(Total, Item), Total, Item));
   if (Name != "cumsum")
     return extremeOf(B, Name == "cummax", Total, Item);
-  L.guard(B.call(rt::AddFits, {Total, Item}), "overflows an integer");
+  L.guard(B.call(rt::AddFits, {Total, Item}), why::Overflows);
   return B.call(rt::Add, {Total, Item});
 }
 
@@ -218,7 +217,7 @@ Value lowerMean(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Call.forbid({"trim"});
   Value Flag = Call.numbers("na.rm");
-  L.guard(B.equal(Flag.Tag, RCC_LOGICAL), "passes mean() an `na.rm` that is not logical");
+  L.guard(B.equal(Flag.Tag, RCC_LOGICAL), why::MeanOptionNotLogical);
   Value X = withoutMissing(L, Call.numbers("x"), requireFlag(L, Flag));
   return scalar(B, totalOf(L, X, Call.Row.Name == "mean" ? Total::Mean : Total::Average),
                 RCC_DOUBLE);
@@ -289,7 +288,7 @@ Value lowerCumulative(Lowering &L, const Invocation &Call) {
 Value lowerWhich(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Value X = Call.numbers("x");
-  L.guard(B.equal(X.Tag, RCC_LOGICAL), "passes which() something that is not logical");
+  L.guard(B.equal(X.Tag, RCC_LOGICAL), why::WhichNotLogical);
   Value Numbers =
       sequence(L, B.index(1), B.index(1), B.index(RCC_INTEGER), {X.Size.Length}, {1, ir::IntMax});
   return compress(L, Numbers, X, [&](Val, Val Index) {
@@ -301,7 +300,7 @@ Value lowerWhich(Lowering &L, const Invocation &Call) {
 Value lowerTabulate(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Value Bins = Call.numbers("bin");
-  L.guard(B.less(B.index(RCC_LOGICAL), Bins.Tag), "passes tabulate() a logical vector");
+  L.guard(B.less(B.index(RCC_LOGICAL), Bins.Tag), why::TabulatesLogical);
   Bins = callBuiltin(L, "as.integer", Bins);
   Val Count = requireCount(L, Call["nbins"]);
   Value Counts = copyOf(L, filled(L, B.index(0), B.index(RCC_INTEGER), {Count}), RCC_INTEGER);

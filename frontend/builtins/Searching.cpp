@@ -10,8 +10,6 @@ using ir::Type;
 
 namespace {
 
-constexpr std::string_view NoMemory = "ran out of memory";
-
 /// Whether match() takes two numbers for the same.
 Val matches(Builder &B, Val X, Val Y) {
   if (X.isWhole() && Y.isWhole())
@@ -47,7 +45,7 @@ Val scan(Lowering &L, const Value &Table, Val Wanted) {
 // The sort is stable, so several keys are sorted by one after the other, from the last.
 Value lowerOrder(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
-  L.guard(requireFlag(L, Call["na.last"]), "passes order() `na.last = FALSE`");
+  L.guard(requireFlag(L, Call["na.last"]), why::OrdersNAFirst);
   Val Decreasing = requireFlag(L, Call["decreasing"]);
   std::optional<Value> Order;
   std::vector<Value> Keys = Call.unnamedDots();
@@ -55,17 +53,17 @@ Value lowerOrder(Lowering &L, const Invocation &Call) {
     Value Key = requireNumbers(L, Given);
     Val Length = Key.Size.Length;
     if (Order) {
-      L.guard(B.equal(Length, Order->Size.Length), "orders by vectors of different lengths");
+      L.guard(B.equal(Length, Order->Size.Length), why::OrderLengthsDiffer);
       Key = subsetVector(L, Key, *Order);
     }
     const bool IsWhole = Key.widestType() < RCC_DOUBLE && !L.Options.ForDevice;
     Val Data = IsWhole ? dataOf(B, materialized(L, Key, RCC_INTEGER)) : doublesOf(L, Key);
     Value Step = resultOfRoutine(L, IsWhole ? rt::OrderOfIntegers : rt::OrderOf, RCC_INTEGER,
-                                 {Length}, {Data, Length, Decreasing}, NoMemory);
+                                 {Length}, {Data, Length, Decreasing}, why::OutOfMemory);
     Order = Order ? completed(L, subsetVector(L, *Order, Step)) : Step;
   }
   if (!Order)
-    L.giveUp("passes order() no vector");
+    L.giveUp(why::OrdersNothing);
   return *Order;
 }
 
@@ -75,8 +73,7 @@ Value lowerMedian(Lowering &L, const Invocation &Call) {
   Value X = Call.numbers("x");
   Val Length = X.Size.Length;
   Val Median = B.effect(rt::Median, {dataOf(B, copyOf(L, X, RCC_DOUBLE)), Length});
-  L.guard(B.invert(B.call(rt::IsPlainNaN, Median)),
-          "has a median that lies between infinities, or among zeros of both signs");
+  L.guard(B.invert(B.call(rt::IsPlainNaN, Median)), why::MedianAmbiguous);
   Val IsElement =
       B.either(B.equal(wholeDivision(B, true, Length, B.index(2)), 1), isMissing(B, Median));
   Val Tag = B.select(IsElement, X.Tag, B.index(RCC_DOUBLE));
@@ -93,7 +90,7 @@ Value lowerMatch(Lowering &L, const Invocation &Call) {
                        [&L, Table](llvm::ArrayRef<Val> Items) { return scan(L, Table, Items[0]); });
   auto [Wanted, Known] = doublesOfBoth(L, X, Table);
   return resultOfRoutine(L, rt::Match, RCC_INTEGER, X.Size,
-                         {Wanted, X.Size.Length, Known, Table.Size.Length}, NoMemory);
+                         {Wanted, X.Size.Length, Known, Table.Size.Length}, why::OutOfMemory);
 }
 
 Value lowerFirstDuplicate(Lowering &L, const Invocation &Call) {
@@ -104,7 +101,7 @@ Value lowerFirstDuplicate(Lowering &L, const Invocation &Call) {
   Val Position =
       B.effect(IsWhole ? rt::FirstDuplicateInteger : rt::FirstDuplicate, {Data, X.Size.Length});
   Position.Bounds = {-1, ir::IntMax};
-  L.guard(B.lessEqual(B.index(0), Position), NoMemory);
+  L.guard(B.lessEqual(B.index(0), Position), why::OutOfMemory);
   return scalar(B, B.narrow(Position, Range::lengths()), RCC_INTEGER);
 }
 
@@ -113,7 +110,7 @@ Value lowerIntervals(Lowering &L, const Invocation &Call) {
   return resultOfRoutine(L, rt::CountBreaks, RCC_INTEGER, {X.Size.Length},
                          {doublesOf(L, X), X.Size.Length, doublesOf(L, Breaks), Breaks.Size.Length,
                           requireFlag(L, Call["left.open"])},
-                         "has breaks that are empty, NA or out of order");
+                         why::InvalidBreaks);
 }
 
 } // namespace rcc

@@ -20,10 +20,9 @@ Val requireInteger(Lowering &L, Val Number, bool MustBeWhole) {
   Builder &B = L.B;
   Val Whole = truncate(B, Number);
   if (!Whole.Bounds.within(Range::integers()))
-    L.check(B.add(Whole, ir::IntMax), B.index(2 * ir::IntMax + 1),
-            "has a sequence with an end that is NA or too large");
+    L.check(B.add(Whole, ir::IntMax), B.index(2 * ir::IntMax + 1), why::SequenceEndUnusable);
   if (MustBeWhole && Number.type() == Type::Double)
-    L.guard(B.equal(asDouble(B, Whole), Number), "has a sequence that starts at a fraction");
+    L.guard(B.equal(asDouble(B, Whole), Number), why::SequenceFromFraction);
   return B.narrow(Whole, Range::integers());
 }
 
@@ -45,7 +44,7 @@ Value colon(Lowering &L, Val Start, Val End) {
   Val By = B.select(Rises, B.index(1), B.index(-1)), Distance = B.max(Span, B.negate(Span));
   const bool Turns = !L.mayAssume(Assumption::Ascending) && !From.constant() && !To.constant();
   ExpectsRise ^= Turns;
-  if (L.speculate(ExpectsRise ? Rises : Falls, "has a range that runs the other way",
+  if (L.speculate(ExpectsRise ? Rises : Falls, why::RangeReversed,
                   Turns ? Assumption::Turned : Assumption::Ascending)) {
     By = B.index(ExpectsRise ? 1 : -1);
     Distance = B.multiply(Span, By);
@@ -61,7 +60,7 @@ struct Bound {
   Bound(const Invocation &Call, std::string_view Formal) {
     Value Given = Call.numbers(Formal);
     if (Given.Size.isMatrix() || Given.Tag.Bounds.Low == RCC_LOGICAL)
-      Call.L.giveUp("passes seq() a matrix or a logical value");
+      Call.L.giveUp(why::SequenceOfMatrix);
     Number = requireScalar(Call.L, Given);
     Tag = Given.Tag;
   }
@@ -70,17 +69,16 @@ struct Bound {
 };
 
 void requireFinite(Lowering &L, Val Number) {
-  L.guard(L.B.call(rt::IsFinite, {Number}), "has a sequence that is not finite");
+  L.guard(L.B.call(rt::IsFinite, {Number}), why::SequenceNotFinite);
 }
 
 Value wholeSteps(Lowering &L, const Bound &Start, const Bound &End, const Bound &Step) {
   Builder &B = L.B;
   Val From = requireInteger(L, Start.Number, true), To = requireInteger(L, End.Number, true);
   Val By = requireInteger(L, Step.Number, true), Span = B.subtract(To, From);
-  L.guard(B.invert(B.equal(By, 0)), "has a sequence with a step of zero");
+  L.guard(B.invert(B.equal(By, 0)), why::StepIsZero);
   Val Steps = wholeDivision(B, false, Span, By);
-  Val Count =
-      B.add(L.check(Steps, B.index(ir::IntMax), "has a sequence whose step has the wrong sign"), 1);
+  Val Count = B.add(L.check(Steps, B.index(ir::IntMax), why::StepHasWrongSign), 1);
   // A sequence of one element is that end as it was given.
   Val Tag = B.select(B.equal(Span, 0), B.select(B.equal(To, 0), End.Tag, Start.Tag),
                      B.max(B.max(Start.Tag, End.Tag), Step.Tag));
@@ -89,8 +87,7 @@ Value wholeSteps(Lowering &L, const Bound &Start, const Bound &End, const Bound 
 
 Value fractionalSteps(Lowering &L, const Bound &Start, const Bound &End, const Bound &Step) {
   Builder &B = L.B;
-  L.guard(B.equal(B.max(B.max(Start.Tag, End.Tag), Step.Tag), RCC_DOUBLE),
-          "has a sequence of integers that may be NA");
+  L.guard(B.equal(B.max(B.max(Start.Tag, End.Tag), Step.Tag), RCC_DOUBLE), why::SequenceMayBeNA);
   Val From = asDouble(B, Start.Number), To = asDouble(B, End.Number), By = asDouble(B, Step.Number);
   auto Size = [&](Val Number) { return B.call(rt::Fabs, {Number}); };
   Val Span = B.subtract(To, From), Steps = B.divide(Span, By);
@@ -98,10 +95,10 @@ Value fractionalSteps(Lowering &L, const Bound &Start, const Bound &End, const B
   requireFinite(L, By);
   Val Relative = B.divide(Size(Span), extremeOf(B, true, Size(From), Size(To)));
   L.guard(B.both(B.lessEqual(B.real(0), Steps), B.less(B.real(1000 * DBL_EPSILON), Relative)),
-          "has a sequence whose step has the wrong sign, or whose ends coincide");
-  Val Count = B.add(L.check(truncate(B, B.add(Steps, B.real(1e-10))), B.index(ir::IntMax),
-                            "has a sequence that is too long"),
-                    1);
+          why::StepUnusable);
+  Val Count = B.add(
+      L.check(truncate(B, B.add(Steps, B.real(1e-10))), B.index(ir::IntMax), why::SequenceTooLong),
+      1);
   return lazy(L, B.index(RCC_DOUBLE), {Count}, {}, [=, &B](Position Where) {
     Val Item = B.add(From, B.multiply(asDouble(B, Where.Linear), By));
     return B.select(B.select(B.less(B.real(0), By), B.less(To, Item), B.less(Item, To)), To, Item);
@@ -114,15 +111,15 @@ Value byStep(Lowering &L, const Invocation &Call) {
   auto IsWhole = [](const Bound &Each) { return Each.Number.type() != Type::Double; };
   if (Call.Row.Name == "seq.int") { // It agrees with seq() only where the type is not in doubt.
     L.guard(B.either(B.equal(By.Tag, RCC_DOUBLE), B.equal(B.max(From.Tag, To.Tag), RCC_INTEGER)),
-            "mixes integers and doubles in seq.int()");
+            why::SequenceMixesTypes);
     L.guard(B.either(B.equal(From.Tag, By.Tag),
                      B.invert(B.equal(asDouble(B, From.Number), asDouble(B, To.Number)))),
-            "has a sequence whose ends coincide");
+            why::EndsCoincide);
     if (L.Whole.host().isTrueInR("is.integer(seq.int(1, 2, 1))")) {
       const Val Step = asDouble(B, By.Number);
       L.guard(B.either(B.equal(By.Tag, RCC_INTEGER),
                        B.invert(B.equal(B.multiply(Step, Step), B.real(1)))),
-              "passes seq.int() a step of 1 that is a double");
+              why::StepIsDoubleOne);
     }
   }
   return IsWhole(From) && IsWhole(To) && IsWhole(By) ? wholeSteps(L, From, To, By)
@@ -135,12 +132,12 @@ Value byLength(Lowering &L, const Invocation &Call) {
   Bound Start(Call, "from"), Other(Call, HasEnd ? "to" : "by");
   Val Count = requireCount(L, Call["length.out"]), Last = B.add(Count, -1);
   L.guard(B.both(B.less(B.index(2), Count), B.equal(B.max(Start.Tag, Other.Tag), RCC_DOUBLE)),
-          "asks seq() for fewer than three elements, or for integers");
+          why::SequenceShort);
   Val From = asDouble(B, Start.Number), To = asDouble(B, Other.Number);
   Val By = HasEnd ? B.divide(B.subtract(To, From), asDouble(B, Last)) : To;
   requireFinite(L, From);
   requireFinite(L, By);
-  L.guard(B.invert(B.equal(By, B.real(0))), "has a sequence whose ends coincide");
+  L.guard(B.invert(B.equal(By, B.real(0))), why::EndsCoincide);
   return lazy(L, B.index(RCC_DOUBLE), {Count}, {}, [=, &B](Position Where) {
     Val Item = B.add(From, B.multiply(asDouble(B, Where.Linear), By));
     return HasEnd ? B.select(B.equal(Where.Linear, Last), To,
@@ -191,8 +188,7 @@ Value lowerSeq(Lowering &L, const Invocation &Call) {
     return colon(L, Bound(Call, "from").Number, Bound(Call, "to").Number);
   if (HasOnly({"from"}) && !Call["from"].Size.Length.is(1)) {
     Val Length = Call.atomic("from").Size.Length;
-    if (L.speculate(L.B.invert(L.B.equal(Length, 1)), "passes seq() a vector that has one element",
-                    Assumption::SameLength))
+    if (L.speculate(L.B.invert(L.B.equal(Length, 1)), why::SequenceOfOne, Assumption::SameLength))
       return oneTo(L, Length);
   }
   if (HasOnly({"from"}))
@@ -206,8 +202,7 @@ Value lowerSeq(Lowering &L, const Invocation &Call) {
   if (Call.Row.Name == "seq" &&
       (HasOnly({"from", "to", "length.out"}) || HasOnly({"from", "by", "length.out"})))
     return byLength(L, Call);
-  L.giveUp("passes `" + std::string(Call.Row.Name) +
-           "` a combination of arguments that R itself runs");
+  L.giveUp({why::ArgumentCombination, Call.Row.Name});
 }
 
 Value lowerRep(Lowering &L, const Invocation &Call) {
@@ -217,12 +212,12 @@ Value lowerRep(Lowering &L, const Invocation &Call) {
     return Call.has(Formal) ? requireCount(L, Call[Formal]) : B.index(1);
   };
   if (Call.Row.Name != "rep" && Call.Supplied.size() != 2)
-    L.giveUp("leaves out an argument");
+    L.giveUp(why::OmitsAnArgument);
   if (Call.Supplied.size() == 2 && Call.has("times") && !Call["times"].Size.Length.is(1))
     return callBuiltin(L, ".rep.each", {X, Call["times"]});
   Val Own = X.Size.Length, Each = CountOf("each"), Times = CountOf("times");
   Val Once = requireLength(L, B.multiply(Own, Each));
-  L.guard(B.less(B.index(0), Once), "repeats nothing");
+  L.guard(B.less(B.index(0), Once), why::RepeatsNothing);
   Val Length =
       Call.has("length.out") ? CountOf("length.out") : requireLength(L, B.multiply(Once, Times));
   if (Own.is(1))
@@ -244,7 +239,7 @@ Value lowerRev(Lowering &L, const Invocation &Call) {
   Value X = Call.atomic("x");
   Val Length = X.Size.Length, Last = B.add(Length, -1);
   if (X.Size.isMatrix()) // R returns an empty argument as it is.
-    L.guard(B.less(B.index(0), Length), "reverses an empty matrix");
+    L.guard(B.less(B.index(0), Length), why::ReversesEmptyMatrix);
   if (X.has(Elements::Sequence) && X.Data->From.type() == Type::Index)
     return sequence(L, B.add(X.Data->From, B.multiply(Last, X.Data->By)), B.negate(X.Data->By),
                     X.Tag, {Length}, X.Data->Sample.Bounds);

@@ -18,7 +18,7 @@ Value stringsOf(const Invocation &Call, std::string_view Formal) {
 
 Val requireText(Lowering &L, const Value &V) {
   Val Text = requireElement(L, requireKind(L, V, RCC_STRING));
-  L.guard(L.B.invert(isMissing(L.B, Text)), "needs a string, and has NA");
+  L.guard(L.B.invert(isMissing(L.B, Text)), why::StringIsNA);
   return Text;
 }
 
@@ -28,7 +28,7 @@ Val recycled(Builder &B, const Value &V, Val Index, Val Count) {
 }
 
 void requireSome(Lowering &L, const Value &V) {
-  L.guard(L.B.less(L.B.index(0), V.Size.Length), "recycles a vector that is empty");
+  L.guard(L.B.less(L.B.index(0), V.Size.Length), why::RecyclesEmpty);
 }
 
 Val compareStrings(Lowering &L, std::string_view Operator, Val X, Val Y) {
@@ -74,7 +74,7 @@ std::vector<Value> piecesOf(Lowering &L, const Invocation &Call) {
     leaveManyToR(L, Piece.Size.Length, L.B.invert(L.B.equal(Piece.Tag, RCC_DOUBLE)));
   }
   if (Pieces.empty())
-    L.giveUp("pastes nothing");
+    L.giveUp(why::PastesNothing);
   return Pieces;
 }
 
@@ -111,7 +111,7 @@ Value lowerStringMatch(Lowering &L, const Invocation &Call) {
   auto Address = [&](const Value &V) { return dataOf(B, materialized(L, V, RCC_STRING)); };
   Value Found = resultOfRoutine(L, rt::MatchStrings, RCC_INTEGER, X.Size,
                                 {Address(X), X.Size.Length, Address(Table), Table.Size.Length},
-                                "matches text that is invalid or not in UTF-8");
+                                why::MatchesInvalidText);
   return reshape(L, Found, X.Size);
 }
 
@@ -123,10 +123,9 @@ Value lowerStringIfElse(Lowering &L, const Invocation &Call) {
   requireSome(L, Operands[0]);
   for (const Value &Branch : llvm::drop_begin(Operands))
     if (!Branch.isScalar())
-      L.guard(B.equal(Branch.Size.Length, Operands[0].Size.Length),
-              "has a branch of another length in ifelse()");
+      L.guard(B.equal(Branch.Size.Length, Operands[0].Size.Length), why::BranchLength);
   return mapElements(L, Operands, B.index(RCC_STRING), [&L, &B](llvm::ArrayRef<Val> Items) {
-    L.guard(B.invert(isMissing(B, Items[0])), "chooses between strings by NA");
+    L.guard(B.invert(isMissing(B, Items[0])), why::ChoosesByNA);
     return B.select(isTrue(B, Items[0]), Items[1], Items[2]);
   });
 }
@@ -141,13 +140,13 @@ Value lowerCountCharacters(Lowering &L, const Invocation &Call) {
   Value X = Call.atomic("x"), Unit = Call["type"];
   bool InBytes = Unit.Text == "bytes", IsOfNumbers = X.widestType() != RCC_STRING;
   if (Unit.Is != Value::String || !(InBytes || Unit.Text == "chars"))
-    L.giveUp("passes nchar() a `type` other than \"chars\" or \"bytes\"");
+    L.giveUp(why::CharacterUnit);
   return mapElements(L, {IsOfNumbers ? asStrings(L, X) : X}, B.index(RCC_INTEGER),
                      [=, &L, &B](llvm::ArrayRef<Val> Items) {
                        Val Count = countUnits(L, Items[0], InBytes);
                        Val IsNA = isMissing(B, Items[0]);
                        if (IsOfNumbers)
-                         L.guard(B.invert(IsNA), "counts the characters of NA");
+                         L.guard(B.invert(IsNA), why::CountsNA);
                        return selectNumber(B, IsNA, missingInt(B), Count);
                      });
 }
@@ -170,7 +169,7 @@ Value lowerSubstring(Lowering &L, const Invocation &Call) {
                                      : defaultLast(L)};
   Shape Size = X.Size;
   if (!IsSubstr && Size.isMatrix())
-    L.giveUp("passes substring() a matrix");
+    L.giveUp(why::SubstringOfMatrix);
   if (!IsSubstr)
     requireSome(L, X);
   for (Value &End : Ends) {

@@ -141,9 +141,9 @@ private:
     forEachBlock(UsesThreads ? ThreadedBlock : StackBlock, [&](Val Start, Val Count) {
       const Val Items = Shared ? Shared : onStack(StackBlock);
       if (ir::LoopFacts &Filling = fill(Items, Start, Count); !UsesThreads)
-        Filling.WhySerial = "its terms take no longer to compute than to add in order";
+        Filling.WhySerial = why::CheapTerms;
       B.write(Sum, B.effect(rt::AddTerms, {B.read(Sum, {}), Items, Count}));
-    }).WhySerial = "its terms must be added in order";
+    }).WhySerial = why::AddsInOrder;
     markComputed(L, X);
     return B.read(Sum, {});
   }
@@ -185,7 +185,7 @@ private:
       B.write(Sum, B.call(rt::SumOne, {B.read(Sum, {}), Main}));
       if (const Val Second = Extra ? Extra(Item) : Val())
         B.write(Sum, B.call(rt::SumExtra, {B.read(Sum, {}), Second}));
-    }).WhySerial = "it is too light a reduction to start threads for inside a loop";
+    }).WhySerial = why::LightReduction;
     return B.read(Sum, {});
   }
 
@@ -210,7 +210,7 @@ private:
     forEachBlock(Size, [&](Val Start, Val Count) {
       const Val Items = isCheap(X) ? Val() : onStack(Size);
       if (Items)
-        fill(Items, Start, Count).WhySerial = "it fills one block of a sum";
+        fill(Items, Start, Count).WhySerial = why::FillsBlock;
       auto At = [&](Val Index) { return Items ? B.load(Items, Index) : itemAt(Start, Index); };
       Totals.include({chain(Count, At, Each, {})});
     }).Reduces = Totals.describe();
@@ -290,7 +290,7 @@ void requireExtended(Lowering &L) {
   static const std::string IsAlike =
       llvm::formatv("identical(.Machine$longdouble.digits, {0}L)", LDBL_MANT_DIG);
   if (L.Options.Math == MathMode::Exact && !L.Whole.host().isTrueInR(IsAlike.c_str()))
-    L.giveUp("adds or multiplies many numbers, for which this R has no long double");
+    L.giveUp(why::NoLongDouble);
 }
 
 Val totalOf(Lowering &L, const Value &X, Total Wanted) {

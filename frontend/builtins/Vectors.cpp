@@ -23,7 +23,7 @@ rcc_type typeNamed(Lowering &L, std::string_view Name) {
   for (auto [Mode, Type] : Modes)
     if (Mode == Name)
       return Type;
-  L.giveUp("makes a vector of mode \"" + std::string(Name) + "\"");
+  L.giveUp({why::UnknownMode, Name});
 }
 
 Value listItem(Lowering &L, const Value &List, const Value &Subscript) {
@@ -32,7 +32,7 @@ Value listItem(Lowering &L, const Value &List, const Value &Subscript) {
                        : selectsOne(Subscript) ? positionOf(L, Subscript).constant().value_or(-1)
                                                : -1;
   if (Index < 0 || std::cmp_greater_equal(Index, List.Items.size()))
-    L.giveUp("takes from a list an item that is not known in advance");
+    L.giveUp(why::ItemNotKnown);
   return List.Items[Index];
 }
 
@@ -72,7 +72,7 @@ Value lowerCombine(Lowering &L, const Invocation &Call) {
     if (Given.Name.size() > 1 &&
         llvm::any_of(std::array{"recursive", "use.names"},
                      [&](llvm::StringRef Option) { return Option.starts_with(Given.Name); }))
-      L.giveUp("passes `c` the argument `" + Given.Name + "`");
+      L.giveUp({why::PassesArgument, "c", Given.Name});
     const Value &Part = Parts.emplace_back(asElements(L, Given.Known));
     Names.push_back(Given.Name);
     HasNames |= !Given.Name.empty();
@@ -88,7 +88,7 @@ Value lowerList(Lowering &L, const Invocation &Call) {
   Value List{.Is = Value::List};
   for (const Actual &Item : Call.Dots) {
     if (Item.Known.Is == Value::Missing)
-      L.giveUp("has an empty argument");
+      L.giveUp(why::EmptyArgument);
     List.Items.push_back(completed(L, Item.Known));
     List.Names.push_back(Item.Name);
   }
@@ -102,10 +102,10 @@ Value lowerUnlist(Lowering &L, const Invocation &Call) {
   if (X.Is != Value::List)
     return isOfItems(X) ? flattened(L, X) : Call.atomic("x");
   if (!llvm::all_of(X.Names, [](const std::string &Name) { return Name.empty(); }))
-    L.guard(L.B.invert(KeepsNames), "flattens a list that has names");
+    L.guard(L.B.invert(KeepsNames), why::FlattensNamed);
   for (const Value &Item : X.Items)
     if (Item.Is == Value::List || isOfItems(Item))
-      L.giveUp("flattens a list of lists");
+      L.giveUp(why::FlattensNested);
   return callBuiltin(L, "c", X.Items);
 }
 
@@ -145,7 +145,7 @@ Value lowerSubset(Lowering &L, const Invocation &Call) {
     return subsetVector(L, X, Subscripts[0]);
   Val Drop = requireFlag(L, Call["drop"]);
   if (Subscripts.size() < 2 || !Drop.constant())
-    L.giveUp("has a `drop` that varies, or goes with fewer than two subscripts");
+    L.giveUp(why::DropVaries);
   if (Subscripts.size() == 2 && Drop.is(1) && llvm::none_of(Subscripts, selectsOne) &&
       consumerOf(Call, "%*%", 0)) {
     // `m[, 1:j] %*% w` makes a column of what `j == 1` drops, so whether it did need not be known.
@@ -161,18 +161,17 @@ Value lowerElement(Lowering &L, const Invocation &Call) {
     return listItem(L, Call["x"], Subscripts[0]);
   Value X = isOfItems(Call["x"]) ? requireNotNull(L, Call["x"]) : Call.atomic("x");
   if (Subscripts.empty() || !llvm::all_of(Subscripts, selectsOne))
-    L.giveUp("calls `[[` with something other than single numbers");
+    L.giveUp(why::ElementNeedsSingles);
   if (Subscripts.size() > 1)
     return subsetArray(L, X, Subscripts, true);
-  Val Index =
-      L.check(positionOf(L, Subscripts[0]), X.Size.Length, "has a subscript that is out of bounds");
+  Val Index = L.check(positionOf(L, Subscripts[0]), X.Size.Length, why::OutOfBounds);
   return itemOfSequence(L, X, Index);
 }
 
 Value lowerField(Lowering &L, const Invocation &Call) {
   const Node &N = Call.Call;
   if (!N.isCallOf("$") || N.size() != 2 || (N[1].Is != Form::Symbol && N[1].Is != Form::String))
-    L.giveUp("calls `$` in a way that R itself runs");
+    L.giveUp({why::CallsInWayOfR, "$"});
   Value List = evaluate(L, N[0]);
   if (List.Is == Value::StoredList)
     return fieldOf(L, List, N[1].Name);

@@ -71,7 +71,7 @@ void attributes(Guard &Way, auto &&Visit) {
   Visit("exit", Way.Exit);
   Visit("node", Way.At);
   Visit("assumes", Way.Assumed);
-  Visit("reason", Way.Reason);
+  Visit("reason", Way.Why);
 }
 
 void attributes(ir::Op &Each, auto &&Visit) {

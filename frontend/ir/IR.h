@@ -5,6 +5,7 @@
 // rare case is behind a Guard.
 #pragma once
 
+#include "frontend/tables/Reason.h"
 #include "frontend/tables/Tables.h"
 #include "support/Dependence.h"
 
@@ -77,7 +78,7 @@ struct LoopFacts {
   bool IsElementwise = false;
   /// Stores made by iterations that run too early can be ignored or redone.
   bool CanRerun = true;
-  std::string WhySerial; ///< Set if lowering knows that it cannot be a kernel.
+  Reason WhySerial; ///< Set if lowering knows that it cannot be a kernel.
   std::optional<Reduction> Reduces;
 };
 

@@ -89,13 +89,28 @@ private:
 
   void value(int &Field) { Field = index(); }
   void value(std::optional<std::int64_t> &Field) { Field = number(INT64_MAX); }
-  void value(std::string &Field) { Field = string(); }
   void value(Guard::Action &Field) { Field = choice("an action", text::Actions); }
   void value(const Node *&Field) { Field = &Out.Nodes[index()]; }
   void value(Speculation &Field) {
     Field.second = choice("an assumption", text::Assumptions);
     if (take(":"))
       value(Field.first);
+  }
+  void value(Reason &Field) {
+    const llvm::StringRef Name = word("a reason");
+    Field = {};
+    Field.Id = static_cast<ReasonId>(find(Name, "a reason", Reasons, &ReasonInfo::Name));
+    if (ahead().starts_with('('))
+      parenthesised([&] {
+        if (ahead().starts_with('"'))
+          Field.Arguments.emplace_back(string());
+        else
+          value(Field.Arguments.emplace_back("").Cause);
+      });
+    if (const std::size_t Arity = arityOf(Field.info().Message); Field.Arguments.size() != Arity)
+      failAt(Name, "the number of arguments of '" + Name + "' must be " + llvm::Twine(Arity));
+    if (take(":"))
+      value(Field.Blamed);
   }
 
   void attributesOf(auto &Record) {

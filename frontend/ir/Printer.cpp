@@ -152,9 +152,7 @@ private:
   static Suffix spell(std::optional<std::int64_t> Field) {
     return when(Field.has_value(), "=" + std::to_string(Field.value_or(0)));
   }
-  static Suffix spell(const std::string &Field) {
-    return when(!Field.empty(), "=" + quoted(Field));
-  }
+  Suffix spell(const Reason &Field) { return Field ? Suffix("=" + reason(Field)) : std::nullopt; }
   static Suffix spell(Guard::Action Field) {
     return when(Field != Guard::Deoptimise, "=" + wordFor(Field, text::Actions));
   }
@@ -170,6 +168,14 @@ private:
   std::string speculation(const Speculation &Assumed) {
     return wordFor(Assumed.second, text::Assumptions) +
            (Assumed.first ? ":" + numberOf(Assumed.first) : "");
+  }
+
+  std::string reason(const Reason &Why) {
+    const std::string Arguments = commas(Why.Arguments, [&](const Reason::Argument &Given) {
+      return Given.Cause ? reason(Given.Cause) : quoted(Given.Text);
+    });
+    return std::string(Why.info().Name) + (Arguments.empty() ? "" : "(" + Arguments + ")") +
+           (Why.Blamed ? ":" + numberOf(Why.Blamed) : "");
   }
 
   std::string attributesOf(auto &Record) {

@@ -166,7 +166,7 @@ Value reshape(Lowering &L, const Value &V, Shape Size) {
 Value requireNumbers(Lowering &L, Value V) {
   rcc_type Widest = V.Is == Value::Array ? V.widestType() : RCC_NULL;
   if (V.Is == Value::String || Widest > RCC_COMPLEX)
-    L.giveUp("computes with " + describe(V.Is == Value::String ? RCC_STRING : Widest));
+    L.giveUp({why::ComputesWith, describe(V.Is == Value::String ? RCC_STRING : Widest)});
   V = requireAtomic(L, V);
   return Widest == RCC_COMPLEX ? realsOf(L, V) : V;
 }
@@ -177,21 +177,21 @@ Val requireScalar(Lowering &L, const Value &V) { return requireElement(L, requir
 
 Val requireFlag(Lowering &L, const Value &V) {
   Val Item = requireScalar(L, V);
-  L.guard(L.B.invert(isMissing(L.B, Item)), "needs TRUE or FALSE, and has NA");
+  L.guard(L.B.invert(isMissing(L.B, Item)), why::ConditionIsNA);
   return isTrue(L.B, Item);
 }
 
 Val requireLength(Lowering &L, Val Whole) {
-  L.guard(isWithin(L.B, Whole, Range::lengths()), "has a length that is negative, NA or too large");
+  L.guard(isWithin(L.B, Whole, Range::lengths()), why::InvalidLength);
   return L.B.narrow(Whole, Range::lengths());
 }
 
 Val requireCount(Lowering &L, const Value &V) {
   Val Item = requireScalar(L, V);
-  L.guard(L.B.less(L.B.index(RCC_LOGICAL), V.Tag), "has a logical value for a length");
+  L.guard(L.B.less(L.B.index(RCC_LOGICAL), V.Tag), why::LogicalLength);
   Val Count = truncate(L.B, Item);
   if (Item.type() == Type::Double)
-    L.guard(L.B.equal(asDouble(L.B, Count), Item), "has a length that is not a whole number");
+    L.guard(L.B.equal(asDouble(L.B, Count), Item), why::FractionalLength);
   return requireLength(L, Count);
 }
 

@@ -85,7 +85,7 @@ Evaluated completedOperands(Lowering &L) {
   Evaluated Done = L.Operands;
   for (auto &[Operand, Held] : Done) {
     if (unknownLabelsIn(Held))
-      L.giveUp("holds a value that has names while it calls back into R");
+      L.giveUp(why::HoldsNamed);
     Held = completed(L, Held);
   }
   return Done;
@@ -159,9 +159,8 @@ void requireAnswered(Lowering &L, Val Reply) {
   Checkpoint &Bare = *L.Now.Latest;
   std::erase_if(Bare.Variables,
                 [](const auto &Binding) { return Binding.first.Is == Key::Variable; });
-  L.guard(L.B.invert(L.B.equal(Reply, RCC_DISTURBED)),
-          "changes a variable or a function that the loop uses, or keeps a vector that it writes");
-  L.guard(L.B.equal(Reply, RCC_ANSWERED), "");
+  L.guard(L.B.invert(L.B.equal(Reply, RCC_DISTURBED)), why::CallbackDisturbs);
+  L.guard(L.B.equal(Reply, RCC_ANSWERED), {});
 }
 
 } // namespace
@@ -181,8 +180,7 @@ std::optional<Value> callBack(Lowering &L, const Node &N) {
                     : N.Direct                      ? *N.Direct.Expected
                                                     : ResultProfile();
     if (!Site.Expected->IsUsable)
-      L.giveUp("gets a value from R that is neither plain numbers nor one string, or not always of "
-               "one shape");
+      L.giveUp(why::CallbackResultVaries);
   }
   const std::vector<std::optional<Value>> Arguments = computeArguments(L, N);
   completeLazyValues(L);
@@ -209,11 +207,11 @@ std::optional<Value> callBack(Lowering &L, const Node &N) {
   return Site.Expected ? readAnswer(L, *Site.Expected) : voidValue(B, RCC_NULL);
 }
 
-void leaveToR(Lowering &L, std::string_view Reason) {
+void leaveToR(Lowering &L, const Reason &Why) {
   Speculation Assumed;
   if (L.Enclosing && !endsCall(*L.Current) && mayCallBack(L, *L.Enclosing))
     Assumed = {L.Enclosing, Assumption::Rare};
-  throw Unsupported{std::string(Reason), L.Current, L.Statement, Assumed};
+  throw Unsupported{Why, L.Current, L.Statement, Assumed};
 }
 
 void forgetEarlierUses(Lowering &L) {

@@ -12,7 +12,7 @@ bool standsAlone(const Lowering &L, const Node &N);
 std::optional<Value> callBack(Lowering &L, const Node &N);
 
 /// Gives up at code that needs R. If that turns out to be common, it becomes a callback.
-[[noreturn]] void leaveToR(Lowering &L, std::string_view Reason);
+[[noreturn]] void leaveToR(Lowering &L, const Reason &Why);
 
 /// Before a loop: no callback need watch an input or a function that is not used again.
 void forgetEarlierUses(Lowering &L);

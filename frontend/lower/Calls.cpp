@@ -32,7 +32,7 @@ std::vector<std::string> namesOf(llvm::ArrayRef<Actual> Actuals) {
 }
 
 [[noreturn]] void giveUpMatching(Lowering &L, const Function &Callee) {
-  L.giveUp("passes `" + Callee.Name + "` arguments that the fast version does not take");
+  L.giveUp({why::ArgumentsNotTaken, Callee.Name});
 }
 
 std::vector<std::size_t> match(Lowering &L, const Function &Callee,
@@ -133,7 +133,7 @@ Value callClosure(Lowering &L, const Node &Call, const Value &Callee,
       continue;
     }
     if (Passed.Is == Value::Promise && !Passed.Input)
-      L.giveUp("puts an argument that must be evaluated lazily into `...`");
+      L.giveUp(why::LazyInDots);
     Arguments[{Frame, Formal}].Items.push_back(completed(L, Passed));
     Arguments[{Frame, Formal}].Names.push_back(Given.Name);
   }
@@ -163,7 +163,7 @@ void checkOrder(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Actuals,
       Acting = 2;
   }
   if (Acting > 1 || (Writes && Variable > 1))
-    L.giveUp("passes `" + std::string(Row.Name) + "` arguments whose order of evaluation matters");
+    L.giveUp({why::ArgumentOrderMatters, Row.Name});
 }
 
 void evaluateActuals(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actual> Actuals,
@@ -201,9 +201,8 @@ bool mayBeAlias(const Value &Result, llvm::ArrayRef<Actual> Actuals) {
 }
 
 Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Actual> Actuals) {
-  std::string Name = "`" + std::string(Row.Name) + "`";
   if (!Row.hasFastVersion())
-    leaveToR(L, "calls " + Name + ", which R itself runs");
+    leaveToR(L, whyOnlyRCanCall(Row.Name));
   const Function &Definition = L.Whole.definitionOf(Row);
   Invocation Arguments{L, Row, Call, {}, {}};
   std::vector<std::size_t> Matched = match(L, Definition, Actuals);
@@ -215,7 +214,7 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
     for (auto [Given, Position] : llvm::zip(Actuals, Matched))
       if (!Given.Name.empty() && Definition.formal(Position).Name != "..." &&
           (Position == 0 || Given.Name.size() < 3))
-        L.giveUp("names an argument of " + Name);
+        L.giveUp({why::NamesArgument, Row.Name});
   if (!Row.has(trait::Syntactic))
     evaluateActuals(L, Row, Actuals, Matched);
 
@@ -243,9 +242,9 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
 
 Value dispatch(Lowering &L, const Node &Call, const Value &Callee, std::vector<Actual> Actuals) {
   if (Callee.Is != Value::Closure)
-    L.giveUp("applies something that is not a function");
+    L.giveUp(why::AppliesNonFunction);
   if (Callee.Row && Callee.Row != Call.Row && Callee.Row->has(trait::Syntactic))
-    L.giveUp("calls `" + std::string(Callee.Row->Name) + "` through a variable");
+    L.giveUp({why::CallsThroughVariable, Callee.Row->Name});
   return Callee.Row ? callRow(L, Call, *Callee.Row, std::move(Actuals))
                     : callClosure(L, Call, Callee, Actuals);
 }
@@ -280,7 +279,7 @@ Value Invocation::operator[](std::string_view Formal) const {
   for (const Argument &Declared : L.Whole.definitionOf(Row).Literal->Arguments)
     if (Declared.Name == Formal && Declared.Value->Is != Form::Empty)
       return evaluate(L, *Declared.Value);
-  L.giveUp("leaves out the argument `" + std::string(Formal) + "`");
+  L.giveUp({why::OmitsArgument, Formal});
 }
 
 Value Invocation::numbers(std::string_view Formal) const {
@@ -295,7 +294,7 @@ std::vector<Value> Invocation::unnamedDots() const {
   std::vector<Value> Values;
   for (const Actual &Given : Dots) {
     if (!Given.Name.empty())
-      L.giveUp("passes `" + std::string(Row.Name) + "` the named argument `" + Given.Name + "`");
+      L.giveUp({why::PassesNamedArgument, Row.Name, Given.Name});
     Values.push_back(Given.Known);
   }
   return Values;
@@ -304,7 +303,7 @@ std::vector<Value> Invocation::unnamedDots() const {
 void Invocation::forbid(std::initializer_list<std::string_view> Formals) const {
   for (std::string_view Formal : Formals)
     if (has(Formal))
-      L.giveUp("passes `" + std::string(Row.Name) + "` the argument `" + std::string(Formal) + "`");
+      L.giveUp({why::PassesArgument, Row.Name, Formal});
 }
 
 Value lowerCall(Lowering &L, const Node &Call) {
@@ -318,7 +317,7 @@ Value lowerCall(Lowering &L, const Node &Call) {
     }
     Value Dots = readVariable(L, "...");
     if (Dots.Is != Value::Dots)
-      L.giveUp("passes on `...` where it has none");
+      L.giveUp(why::PassesAbsentDots);
     for (auto [Name, Item] : llvm::zip(Dots.Names, Dots.Items))
       Actuals.push_back({Name, nullptr, Item});
   }

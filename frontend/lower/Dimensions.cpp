@@ -49,18 +49,18 @@ Shape arrayShape(Lowering &L, llvm::ArrayRef<Val> Extents) {
   if (Extents.size() == 2)
     return matrixShape(L, Extents[0], Extents[1]);
   if (Extents.size() > RCC_MOST_DIMENSIONS)
-    L.giveUp("has an array of more than " + std::to_string(RCC_MOST_DIMENSIONS) + " dimensions");
+    L.giveUp({why::TooManyDimensions, std::to_string(RCC_MOST_DIMENSIONS)});
   Val Length = B.index(1);
   for (Val Extent : Extents)
     Length = requireLength(L, B.multiply(Length, Extent));
-  L.guard(B.less(B.index(0), Length), "has an empty array");
+  L.guard(B.less(B.index(0), Length), why::EmptyArray);
   return shapeOf(B, Length, Extents);
 }
 
 Slice selectSlice(Lowering &L, const Shape &Size, llvm::ArrayRef<Value> Subscripts) {
   const std::vector<Val> Extents = Size.extents();
   if (Extents.size() != Subscripts.size())
-    L.giveUp("gives a vector or an array the wrong number of subscripts");
+    L.giveUp(why::SubscriptCount);
   std::vector<Value> Positions;
   Slice Chosen;
   for (auto [Subscript, Extent] : llvm::zip(Subscripts, Extents)) {
@@ -98,9 +98,9 @@ Value subsetArray(Lowering &L, const Value &X, llvm::ArrayRef<Value> Subscripts,
 Value asOneDimensional(Lowering &L, const Value &Selected) {
   Builder &B = L.B;
   Val Length = Selected.Size.Length, IsSeveral = B.less(B.index(1), Length);
-  if (L.speculate(IsSeveral, "drops the only dimension of an array", Assumption::KeepsRank))
+  if (L.speculate(IsSeveral, why::DropsOnlyDimension, Assumption::KeepsRank))
     return reshape(L, Selected, shapeOf(B, Length, Length));
-  L.guard(B.invert(IsSeveral), "sometimes drops a dimension, and sometimes does not");
+  L.guard(B.invert(IsSeveral), why::SometimesDrops);
   return Selected;
 }
 

@@ -38,7 +38,7 @@ Value visible(Lowering &L, Value V) {
 [[noreturn]] void returnValue(Lowering &L, const Value &V) {
   requireKeepable(L, V, L.Active - 1);
   if (L.isAtRoot() && unknownLabelsIn(V))
-    L.giveUp("returns a value that has names");
+    L.giveUp(why::ReturnsNamed);
   if (L.isAtRoot())
     L.finish(V);
   std::erase_if(L.Now.Variables,
@@ -87,7 +87,7 @@ Value switchOnString(Lowering &L, const Node &N, const std::string &Text) {
     if (N.Arguments[Arm].Name.empty())
       Defaults.push_back(Arm);
   if (Defaults.size() > 1 || N.size() == 1)
-    L.giveUp("has a switch() with no alternatives or several defaults");
+    L.giveUp(why::SwitchMalformed);
   std::size_t Arm = 1;
   while (Arm < N.size() && (Text.empty() || N.Arguments[Arm].Name != Text))
     ++Arm;
@@ -106,7 +106,7 @@ Value switchOnElement(Lowering &L, const Node &N, Val Chosen, std::size_t Arm) {
     return switchOnString(L, N, "");
   const std::string &Name = N.Arguments[Arm].Name;
   if (!llvm::isASCII(Name))
-    L.giveUp("has a switch() with a name that is not ASCII");
+    L.giveUp(why::SwitchNotAscii);
   Val Matches = L.B.both(L.B.boolean(Name == "NA"), isMissing(L.B, Chosen));
   Matches = L.B.either(Matches, isSameString(L, Chosen, referenceTo(L, {.Text = Name})));
   return branch(
@@ -130,16 +130,16 @@ Value lowerSwitch(Lowering &L, const Node &N) {
     return switchOnElement(L, N, requireElement(L, Selector), 1);
   Val Chosen = truncate(L.B, requireScalar(L, Selector));
   L.guard(L.B.both(L.B.boolean(N.size() > 1), isWithin(L.B, Chosen, Range::integers())),
-          "has a switch() on NA, or with no alternatives");
+          why::SwitchOnNA);
   return switchOnNumber(L, N, Chosen, 1);
 }
 
 Value stopIfNot(Lowering &L, const Node &N) {
   for (const Argument &Claim : N.Arguments) {
     Value Tested = requireNumbers(L, evaluate(L, *Claim.Value));
-    L.guard(L.B.equal(Tested.Tag, RCC_LOGICAL), "fails a stopifnot()");
+    L.guard(L.B.equal(Tested.Tag, RCC_LOGICAL), why::FailsStopIfNot);
     Value AllTrue = callBuiltin(L, "all", {Tested});
-    L.guard(requireFlag(L, AllTrue), "fails a stopifnot()");
+    L.guard(requireFlag(L, AllTrue), why::FailsStopIfNot);
   }
   return invisibleNull(L);
 }
@@ -200,7 +200,7 @@ Value evaluateForm(Lowering &L, const Node &N) {
   case Form::Foreign:
     break;
   }
-  L.giveUp("has an empty argument");
+  L.giveUp(why::EmptyArgument);
 }
 
 /// Offers an expression of the root function to R, and keeps its value for a later callback's exit.

@@ -23,8 +23,6 @@ using ir::Type;
 
 namespace {
 
-constexpr std::string_view Unlike = "reads an item that is unlike the first of its list";
-
 bool isData(const Value &V) {
   return V.Is == Value::List
              ? llvm::all_of(V.Items, isData)
@@ -82,13 +80,12 @@ ItemForm formOf(const Value &V) {
 }
 
 void requireRoom(Lowering &L) {
-  L.guard(L.B.effect(rt::MayKeep, {L.task(), L.B.boolean(L.HasCheckpoints)}),
-          "has made many objects since R last took over");
+  L.guard(L.B.effect(rt::MayKeep, {L.task(), L.B.boolean(L.HasCheckpoints)}), why::TooManyObjects);
 }
 
 Val boxed(Lowering &L, const Value &V) {
   if (!isData(V) || unknownLabelsIn(V) || !L.Recursions.empty())
-    L.giveUp("puts into a list a function, or a value with names, or does so in a recursion");
+    L.giveUp(why::ItemUnusable);
   requireKeepable(L, V, 0);
   Value Complete = withSharedParts(L, completed(L, V));
   requireRoom(L);
@@ -118,20 +115,20 @@ void markSteadyItems(Lowering &L) {
 
 Val requireForm(Lowering &L, Val Object, const ItemForm &Form) {
   Val Length = lengthIf(L, Object, Form);
-  L.guard(L.B.lessEqual(L.B.index(0), Length), Unlike);
+  L.guard(L.B.lessEqual(L.B.index(0), Length), why::ItemUnlike);
   return L.B.narrow(Length, Range::lengths());
 }
 
 Value unboxed(Lowering &L, Val Object, const ItemForm &Form, bool MayBeNull) {
   Builder &B = L.B;
   if (Form.Type <= RCC_NULL)
-    L.giveUp("reads a list whose items are not known to be plain vectors");
+    L.giveUp(why::ItemsUnknown);
   Val IsNull = MayBeNull ? B.equal(Object, nullObject(B)) : B.boolean(false);
   Val Length = lengthIf(L, Object, Form);
-  L.guard(B.either(IsNull, B.lessEqual(B.index(0), Length)), Unlike, Assumption::InBounds);
+  L.guard(B.either(IsNull, B.lessEqual(B.index(0), Length)), why::ItemUnlike, Assumption::InBounds);
   Shape Size{B.max(Length, B.index(0))};
-  if (Form.IsScalar && L.speculate(B.either(IsNull, B.equal(Length, 1)),
-                                   "reads an item that is not one value", Assumption::SameLength))
+  if (Form.IsScalar &&
+      L.speculate(B.either(IsNull, B.equal(Length, 1)), why::ItemNotSingle, Assumption::SameLength))
     Size.Length = B.index(1);
   if (Form.IsMatrix) {
     Size.Rows = L.B.call(rt::RowsOf, Object, Range::lengths());
@@ -152,7 +149,7 @@ Value asItems(Lowering &L, const Value &V) {
   bool IsList = V.Is == Value::List && V.Items.size() <= RCC_SHORT_LENGTH &&
                 llvm::all_of(V.Names, [](const std::string &Name) { return Name.empty(); });
   if (!IsList && (!V.isScalar() || V.Size.Names))
-    L.giveUp("combines a list with a vector, or with a list that has names");
+    L.giveUp(why::CombinesList);
   const std::vector<Value> Items = IsList ? V.Items : std::vector{requireAtomic(L, V)};
   std::vector<Val> Objects;
   Objects.reserve(Items.size());
@@ -178,7 +175,7 @@ Value flattened(Lowering &L, const Value &List) {
     return B.read(Total, Range::lengths());
   };
   Val Length = ForEachItem(B.variable(Type::Index, "length"), [](const Value &, Val) {});
-  L.guard(B.less(B.index(0), Length), "flattens a list that has no elements");
+  L.guard(B.less(B.index(0), Length), why::FlattensEmptyList);
   Storage *Whole = allocate(L, Form.Type, Length);
   ForEachItem(B.variable(Type::Index, "filled"), [&](const Value &Item, Val Before) {
     forEachIndex(

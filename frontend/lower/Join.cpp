@@ -89,7 +89,7 @@ void Join::mergeStates() {
           continue;
         if (After && L.isAtRoot())
           L.proceed(*After);
-        L.giveUp("gives a value a different structure on different paths");
+        L.giveUp(why::StructureDiffers);
       }
       for (auto &[Name, Form] : Phis) {
         const Value Incoming = incomingValue(L, Name);

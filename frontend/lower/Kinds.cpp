@@ -19,7 +19,7 @@ namespace {
 
 /// Which parts of a complex NA are NA depends on how it was made, and on the version of R.
 void requireNotNA(Lowering &L, Val Real) {
-  L.guard(L.B.invert(isMissing(L.B, Real)), "makes a complex number of NA or NaN");
+  L.guard(L.B.invert(isMissing(L.B, Real)), why::ComplexOfNA);
 }
 
 void requireComplexible(Lowering &L, const Value &V) {
@@ -51,7 +51,7 @@ Value asElements(Lowering &L, const Value &V) {
 Value requireNotNull(Lowering &L, Value V) {
   if (V.Is != Value::Array)
     return V;
-  L.guard(L.B.less(L.B.index(RCC_NULL), V.Tag), "computes with NULL");
+  L.guard(L.B.less(L.B.index(RCC_NULL), V.Tag), why::ComputesWithNull);
   rcc_type Widest = V.widestType();
   V.Tag = L.B.narrow(V.Tag, {Widest > RCC_COMPLEX ? Widest : RCC_LOGICAL, Widest});
   return V;
@@ -60,29 +60,28 @@ Value requireNotNull(Lowering &L, Value V) {
 Value requireAtomic(Lowering &L, const Value &Given) {
   Value V = asElements(L, Given);
   if (V.Is != Value::Array || V.widestType() == RCC_LIST)
-    L.giveUp(V.Is == Value::List || V.Is == Value::Array
-                 ? "computes with a list"
-                 : "computes with something other than a vector");
+    L.giveUp(V.Is == Value::List || V.Is == Value::Array ? why::ComputesWithList
+                                                         : why::ComputesWithNonVector);
   return requireNotNull(L, V);
 }
 
 Value requireKind(Lowering &L, const Value &V, rcc_type Type) {
   Value Known = requireAtomic(L, V);
   if (Known.widestType() != Type)
-    L.giveUp("has " + describe(Known.widestType()) + " in place of " + describe(Type));
+    L.giveUp({why::WrongKind, describe(Known.widestType()), describe(Type)});
   return Known;
 }
 
 Value withKnownType(Lowering &L, const Value &V) {
   Value Known = requireAtomic(L, V);
-  L.guard(L.B.equal(Known.Tag, Known.widestType()), "has a variable whose type varies");
+  L.guard(L.B.equal(Known.Tag, Known.widestType()), why::TypeVaries);
   Known.Tag = L.B.index(Known.widestType());
   return Known;
 }
 
 Val requireElement(Lowering &L, const Value &V) {
   Value Known = isOfItems(V) ? requireNotNull(L, V) : requireAtomic(L, V);
-  L.guard(L.B.equal(Known.Size.Length, 1), "needs one value, and has none or several");
+  L.guard(L.B.equal(Known.Size.Length, 1), why::NeedsOneValue);
   Val Item = elementAt(L.B, Known, linear(L.B.index(0)));
   markComputed(L, Known);
   return Item;
@@ -90,8 +89,7 @@ Val requireElement(Lowering &L, const Value &V) {
 
 Value realsOf(Lowering &L, const Value &V) {
   Builder &B = L.B;
-  L.guard(B.less(V.Tag, B.index(RCC_COMPLEX)),
-          "has complex numbers where it can only use real ones");
+  L.guard(B.less(V.Tag, B.index(RCC_COMPLEX)), why::NeedsReal);
   return lazy(L, B.narrow(V.Tag, {RCC_LOGICAL, RCC_DOUBLE}), V.Size, V,
               [&B, V](Position Where) { return realPart(B, elementAt(B, V, Where)); },
               {.ByCell = V.Data->ByCell, .ReadInFull = 1});
@@ -108,7 +106,7 @@ void unifyKinds(Lowering &L, llvm::MutableArrayRef<Value> Parts) {
   for (Value &Part : Parts) {
     Part = asElements(L, Part);
     if (Part.Is != Value::Array && Part.Is != Value::List)
-      L.giveUp("combines something other than vectors");
+      L.giveUp(why::CombinesNonVectors);
     Widest = Part.Is == Value::List ? RCC_LIST : std::max(Widest, Part.widestType());
   }
   for (Value &Part : Parts)
@@ -119,7 +117,7 @@ void unifyKinds(Lowering &L, llvm::MutableArrayRef<Value> Parts) {
     else if (Widest == RCC_STRING && !Part.isVoid() && Part.widestType() != Widest)
       Part = asStrings(L, Part);
     else if (!canShareForm(Widest, Part.widestType()))
-      L.giveUp("combines " + describe(Widest) + " with " + describe(Part.widestType()));
+      L.giveUp({why::CombinesKinds, describe(Widest), describe(Part.widestType())});
 }
 
 } // namespace rcc

@@ -107,11 +107,10 @@ Val extentOf(const Shape &Size, std::size_t Dimension) {
 Value positionsOfNames(Lowering &L, const Labels &Names, Val Extent, const Value &Keys) {
   Builder &B = L.B;
   if (Names.Is != Labels::OfVector)
-    L.giveUp("has a name as a subscript, where the names are not known");
+    L.giveUp(why::NamesUnknown);
   return mapElements(L, {Keys}, B.index(RCC_INTEGER), [=, &L, &B](llvm::ArrayRef<Val> Items) {
     Val Found = B.call(rt::FindLabel, {L.task(), Names.First, Items[0]}, Range::lengths());
-    return B.add(
-        L.check(B.add(Found, -1), Extent, "has a name as a subscript that selects nothing yet"), 1);
+    return B.add(L.check(B.add(Found, -1), Extent, why::NameSelectsNothing), 1);
   });
 }
 
@@ -121,7 +120,7 @@ void resolveName(Lowering &L, const Shape &Size, Value &Subscript, std::size_t D
       (Subscript.Is != Value::Array || Subscript.widestType() != RCC_STRING))
     return;
   if (Count != std::max<std::size_t>(Size.rank(), 1) || Subscript.Size.rank() > 0)
-    L.giveUp("has names as subscripts, other than one vector for each dimension");
+    L.giveUp(why::NamesAsSubscripts);
   Subscript = positionsOfNames(L, along(L.B, Size, Dimension), extentOf(Size, Dimension),
                                asVector(L, Subscript));
 }
@@ -156,7 +155,7 @@ Labels labelsFromStrings(Lowering &L, const Value &X) {
 Value labelsAlong(Lowering &L, const Shape &Size, std::size_t Dimension) {
   Builder &B = L.B;
   if (Size.Names.Is == Labels::Unknown)
-    L.giveUp("reads names that are not those of an input");
+    L.giveUp(why::NamesNotOfInput);
   Labels Names = along(B, Size, Dimension);
   if (!Names)
     return voidValue(B, RCC_NULL);
@@ -188,7 +187,7 @@ Unlabelled::Unlabelled(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Ac
 
 void Unlabelled::strip(Value &V, bool IsFirst) {
   if (V.Size.Names.MayBeTable && !isIn(ForTables, Row))
-    L.giveUp("passes `" + std::string(Row.Name) + "` a table");
+    L.giveUp({why::PassesTable, Row.Name});
   if (isIn(Aware, Row))
     return;
   if (V.Is == Value::List && Row.Name != "[[" && Row.Name != "c")
@@ -196,9 +195,9 @@ void Unlabelled::strip(Value &V, bool IsFirst) {
   if (!V.Size.Names)
     return;
   if (Row.has(trait::SeesLabels))
-    L.giveUp("compares values that have names");
+    L.giveUp(why::ComparesNamed);
   if (Row.takesFunction() && !(IsFirst && isIn(Applying, Row)))
-    L.giveUp("applies a function to values with names");
+    L.giveUp(why::AppliesToNamed);
   IsFirstLabelled |= IsFirst;
   Labelled.push_back(V.Size);
   V.Size.Names = {};
@@ -311,7 +310,7 @@ Value withAssignedLabels(Lowering &L, Value V, const Node &Assignment) {
   if (V.Is == Value::Array && !V.Size.Names)
     return V;
   if (V.Size.Names && L.Options.Blacklist.contains({&Assignment, Assumption::Unlabelled}))
-    L.giveUp("keeps a value that has names; `[[` or `unname()` would drop them");
+    L.giveUp(why::KeepsNamed);
   V.Size.Names.Assignment = &Assignment;
   for (Value &Item : V.Items)
     Item = withAssignedLabels(L, Item, Assignment);
@@ -320,7 +319,7 @@ Value withAssignedLabels(Lowering &L, Value V, const Node &Assignment) {
 
 Value requireBare(Lowering &L, Value V) {
   if (V.Size.Names)
-    L.giveUp("collects values that have names; `[[` or `unname()` would drop them");
+    L.giveUp(why::CollectsNamed);
   for (const Value &Item : V.Items)
     requireBare(L, Item);
   return V;

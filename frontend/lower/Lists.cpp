@@ -42,7 +42,7 @@ Val objectOf(Lowering &L, const Value &List) {
 
 void requirePlain(Lowering &L, const Value &List) {
   if (L.Result.Inputs[List.Input.value()].Expected.Is == InputType::DataFrame)
-    L.giveUp("uses the data frame `" + placeOf(L, List).Name + "` other than with `$`");
+    L.giveUp({why::UsesDataFrame, placeOf(L, List).Name});
 }
 
 Val lengthOfList(Lowering &L, const Value &List) {
@@ -61,7 +61,7 @@ Value likeSample(Lowering &L, Val Object, const Place &Where, bool MayBeNull) {
   const ItemForm Form{Seen.Is == InputType::Sample ? Seen.Type : RCC_UNBOUND, Seen.Length == 1,
                       Seen.Rank == 2, Seen.Labels != 0};
   if (Form.Type == RCC_NULL) {
-    L.guard(L.B.equal(Object, nullObject(L.B)), "reads an item that the first of its list lacks");
+    L.guard(L.B.equal(Object, nullObject(L.B)), why::ItemLacking);
     return voidValue(L.B, RCC_NULL);
   }
   if (Form.Type != RCC_LIST)
@@ -83,8 +83,7 @@ Value itemAt(Lowering &L, const Value &List, Val Index) {
 Val indexOfName(Lowering &L, Val List, const Value &Name, bool Partly) {
   Val Text = requireElement(L, requireKind(L, Name, RCC_STRING));
   Val Index = L.B.call(rt::FindItem, {List, Text, L.B.boolean(Partly)}, {-2, ir::IntMax - 1});
-  L.guard(L.B.less(L.B.index(-2), Index),
-          "looks for a name that is not ASCII, or is there in part");
+  L.guard(L.B.less(L.B.index(-2), Index), why::NameInexact);
   return Index;
 }
 
@@ -109,8 +108,7 @@ Val indexToStoreAt(Lowering &L, const Value &List, const std::optional<Value> &S
     return requireForm(L, objectOf(L, List), {.Type = RCC_LIST, .HasLabels = true});
   Val Index = selectsOne(*Subscript) ? positionOf(L, *Subscript)
                                      : indexOfName(L, objectOf(L, List), *Subscript, false);
-  return L.check(Index, L.B.index(ir::IntMax),
-                 "assigns at a subscript that is zero, negative, NA or a new name");
+  return L.check(Index, L.B.index(ir::IntMax), why::ListStoreNotPositive);
 }
 
 bool fills(const Node &N, const std::string &Name) {
@@ -132,12 +130,12 @@ bool isFilled(const Lowering &L, const Value &List) {
 
 Value fieldOf(Lowering &L, const Value &List, const std::string &Name) {
   if (Name.empty() || Name.find_first_of("\n\r\t") != std::string::npos)
-    L.giveUp("reads a list by a name that is empty or spans lines");
+    L.giveUp(why::NameUnusual);
   Place Part = below(placeOf(L, List), Name);
   if (!isItem(List) && !isFilled(L, List))
     return requireInput(L, Part);
   if (!llvm::isASCII(Name))
-    L.giveUp("reads a list by a name that is not ASCII");
+    L.giveUp(why::NameNotAscii);
   Val Object = objectNamed(L, List, {.Is = Value::String, .Text = Name}, true);
   return likeSample(L, Object, below(Part, Place::AsSample), false);
 }
@@ -165,7 +163,7 @@ std::optional<Value> callOnStoredList(Lowering &L, const Builtin &Row,
     return labelsAlong(L, {.Length = lengthOfList(L, List), .Names = namesOfList(L, List)}, 0);
   if (Row.Name != "[[" || Actuals.size() != 2 || Found != Actuals.data() ||
       !Actuals[1].Name.empty())
-    L.giveUp("passes the list `" + placeOf(L, List).Name + "` to `" + std::string(Row.Name) + "`");
+    L.giveUp({why::PassesList, placeOf(L, List).Name, Row.Name});
   return itemOf(L, List, Actuals[1].Known);
 }
 
@@ -176,13 +174,13 @@ void storeItem(Lowering &L, const Node &Assignment, const Value &List,
                        placeOf(L, List) == Place{.Name = Assignment.assignedVariable().Name} &&
                        !L.Now.Variables.contains({0, placeOf(L, List).Name});
   if (!IsOwnVariable || !fills(Assignment, placeOf(L, List).Name))
-    L.giveUp("stores into a list in a way that R itself runs");
+    L.giveUp(why::ListStoreInR);
   Val Index = indexToStoreAt(L, List, Subscript);
   Val Object = boxed(L, requireNotNull(L, New));
   L.prune(*Assignment.Before->Next);
   completeLazyValues(L);
   L.guard(L.B.effect(rt::PutItem, {L.task(), L.B.index(List.Input.value()), Index, Object}),
-          "ran out of memory");
+          why::OutOfMemory);
   L.MustCheckpoint = true;
 }
 

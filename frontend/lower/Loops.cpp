@@ -18,6 +18,7 @@
 #include "frontend/lower/Lists.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Variables.h"
+#include "frontend/syntax/Blame.h"
 #include "frontend/syntax/Flow.h"
 
 namespace rcc {
@@ -187,7 +188,7 @@ private:
         L.Pending.clear();
       }
     }
-    L.giveUp("has variables whose forms never settle");
+    L.giveUp(why::FormsUnsettled);
   }
 
   /// Comes after the copies, and so is lost at the price of one.
@@ -274,7 +275,7 @@ private:
     if (!Fits && HasCheckpoints)
       L.proceed(*At.Head);
     if (!Fits)
-      L.giveUp("changes the structure of a variable from one iteration to the next");
+      L.giveUp(why::StructureChanges);
     for (auto [Variable, Part] : llvm::zip(Variables, packAll(L, Phis)))
       if (!Part.Def->is(Opcode::Read) || Part.Def->Operands[0] != Variable)
         B.write(Variable, Part);
@@ -308,12 +309,13 @@ private:
 
   void describe(ir::LoopFacts &Facts) {
     Facts.Site = L.siteOf(At.Owner->IsPrelude ? *L.Expression : At);
-    Facts.EntryGuard = L.addInterruptGuard("has an iteration that needs R's attention");
+    Facts.EntryGuard = L.addInterruptGuard(why::IterationNeedsR);
     Facts.CanRerun = !HasCheckpoints || canRerun(At);
     if (!Count)
-      Facts.WhySerial = "the number of iterations is not known in advance";
+      Facts.WhySerial = why::CountUnknown;
     else if (At.Does.SuperAssigns)
-      Facts.WhySerial = "it assigns with `<<-`";
+      Facts.WhySerial =
+          Reason(why::SuperAssigns).blaming(findSuperAssignment(L.Result.Sites[Facts.Site].Code));
   }
 
   void attempt(Join &Break, llvm::function_ref<void(Val)> Body) {
@@ -402,7 +404,7 @@ void resumeLoop(Lowering &L, const Node &Loop) {
   std::optional<Value> Sequence = inputAt(L, {.Scope = Place::LoopSequence, .Loop = Loop.Id});
   std::optional<Value> Done = inputAt(L, {.Scope = Place::LoopPosition, .Loop = Loop.Id});
   if (!Sequence || !Done)
-    L.giveUp("loops over something other than a plain vector or list");
+    L.giveUp(why::LoopsOverOther);
   lowerFor(L, Loop, requireSequence(L, *Sequence), requireCount(L, *Done));
 }
 

@@ -35,18 +35,18 @@ Speculation Lowering::speculation(Assumption Assumed) const {
   return EagerCall ? Speculation{EagerCall, Assumption::Eager} : Speculation{};
 }
 
-int Lowering::addGuard(Guard::Action Then, std::string_view Reason, Assumption Assumed) {
+int Lowering::addGuard(Guard::Action Then, const Reason &Why, Assumption Assumed) {
   Result.Guards.push_back({.Then = Then,
                            .Exit = exitOf(*Now.Latest),
                            .Statement = Statement,
                            .Assumed = speculation(Assumed),
                            .At = Current,
-                           .Reason = std::string(Reason)});
+                           .Why = Why});
   return static_cast<int>(Result.Guards.size()) - 1;
 }
 
-int Lowering::addInterruptGuard(std::string_view Reason) {
-  const int Number = addGuard(Guard::Deoptimise, Reason), Way = interruptExit();
+int Lowering::addInterruptGuard(const Reason &Why) {
+  const int Number = addGuard(Guard::Deoptimise, Why), Way = interruptExit();
   Result.Guards[Number].Exit = Way;
   return Number;
 }
@@ -74,9 +74,9 @@ Bindings Lowering::progress() const {
   return Progress;
 }
 
-void Lowering::guard(Val Condition, std::string_view Reason, Assumption Assumed) {
+void Lowering::guard(Val Condition, const Reason &Why, Assumption Assumed) {
   if (Condition.is(0))
-    throw Unsupported{std::string(Reason), Current, Statement, speculation(Assumed)};
+    throw Unsupported{Why, Current, Statement, speculation(Assumed)};
   if (B.isKnown(Condition))
     return;
   // `x[i] == y[j]` tests two integers for NA. Apart, one test may be hoisted.
@@ -85,22 +85,21 @@ void Lowering::guard(Val Condition, std::string_view Reason, Assumption Assumed)
         return Part->is(Opcode::Equal) && Part->Operands[0]->Ty == Type::Int;
       })) {
     for (ir::Op *Part : Either->Operands)
-      guard(B.invert({Part, {}}), Reason, Assumed);
+      guard(B.invert({Part, {}}), Why, Assumed);
     return B.assume(Condition);
   }
-  B.guard(Condition, addGuard(Guard::Deoptimise, Reason, Assumed));
+  B.guard(Condition, addGuard(Guard::Deoptimise, Why, Assumed));
   B.assume(Condition);
 }
 
-Val Lowering::check(Val Index, Val Limit, std::string_view Reason, Assumption Assumed,
-                    Val Excused) {
+Val Lowering::check(Val Index, Val Limit, const Reason &Why, Assumption Assumed, Val Excused) {
   Excused = Excused ? Excused : B.boolean(false);
   bool IsCounter = Index.Def->is(Opcode::Counter) && Index.Def->Target == Limit.Def;
   Val Holds = B.either(Excused, B.both(B.lessEqual(B.index(0), Index), B.less(Index, Limit)));
   if (Holds.is(0))
-    guard(Holds, Reason, Assumed);
+    guard(Holds, Why, Assumed);
   if (!IsCounter && !B.isKnown(Holds)) {
-    int Number = addGuard(Guard::Deoptimise, Reason, Assumed);
+    int Number = addGuard(Guard::Deoptimise, Why, Assumed);
     B.emit(Opcode::Check, Type::Void, {Index, Limit, Excused})->GuardNumber = Number;
     B.assume(Holds);
   }
@@ -111,12 +110,12 @@ bool Lowering::mayAssume(Assumption Assumed) const {
   return !Options.Blacklist.contains({Current, Assumed});
 }
 
-bool Lowering::speculate(Val Condition, std::string_view Reason, Assumption Assumed) {
+bool Lowering::speculate(Val Condition, const Reason &Why, Assumption Assumed) {
   if (B.isKnown(Condition))
     return true;
   if (Condition.is(0) || !mayAssume(Assumed))
     return false;
-  guard(Condition, Reason, Assumed);
+  guard(Condition, Why, Assumed);
   return true;
 }
 
@@ -125,19 +124,19 @@ bool Lowering::bet(Val Condition, Speculation Assumed) {
     return true;
   if (Condition.is(0) || Options.Blacklist.contains(Assumed))
     return false;
-  int Number = addGuard(Guard::Retry, "has a value that was not expected");
+  int Number = addGuard(Guard::Retry, why::Unexpected);
   Result.Guards[Number].Assumed = Assumed;
   B.guard(Condition, Number);
   B.assume(Condition);
   return true;
 }
 
-void Lowering::giveUp(std::string_view Reason) const {
-  throw Unsupported{std::string(Reason), Current, Statement, speculation(Assumption::None)};
+void Lowering::giveUp(const Reason &Why) const {
+  throw Unsupported{Why, Current, Statement, speculation(Assumption::None)};
 }
 
 void Lowering::poll() {
-  int Number = addInterruptGuard("was interrupted");
+  int Number = addInterruptGuard(why::Interrupted);
   if (IsOverwriting)
     Result.Guards[Number].Then = Guard::Abandon;
   B.emit(Opcode::Poll, Type::Void)->GuardNumber = Number;
@@ -154,7 +153,7 @@ bool Lowering::reaches(llvm::function_ref<void()> Work) {
       Work();
       return true;
     } catch (const Unsupported &Problem) {
-      int Number = addGuard(Guard::Deoptimise, Problem.Reason);
+      int Number = addGuard(Guard::Deoptimise, Problem.Why);
       Guard &Way = Result.Guards[Number];
       std::tie(Way.At, Way.Statement, Way.Assumed) =
           std::tie(Problem.At, Problem.Statement, Problem.Assumed);
@@ -197,7 +196,7 @@ void Lowering::checkpoint(const Point &At) {
 
 void Lowering::proceed(const Point &At) {
   checkpoint(At);
-  leave(addGuard(Guard::Proceed, ""));
+  leave(addGuard(Guard::Proceed, {}));
 }
 
 void Lowering::finish(const Value &Returned) {

@@ -71,7 +71,7 @@ struct Frame {
 
 /// Thrown when the fast version cannot do what R would do next.
 struct Unsupported {
-  std::string Reason;
+  Reason Why;
   const Node *At;
   const Point *Statement;
   Speculation Assumed;
@@ -104,23 +104,23 @@ public:
 
   // ---- Guards
 
-  /// Leaves for R unless `Condition` holds. `Reason` finishes "it ...".
-  void guard(Val Condition, std::string_view Reason, Assumption Assumed = Assumption::None);
+  /// Leaves for R unless `Condition` holds. `Why` finishes "it ...".
+  void guard(Val Condition, const Reason &Why, Assumption Assumed = Assumption::None);
   /// The same for `0 <= Index < Limit`, unless `Excused`. Returns the index with its new range.
-  Val check(Val Index, Val Limit, std::string_view Reason, Assumption Assumed = Assumption::None,
+  Val check(Val Index, Val Limit, const Reason &Why, Assumption Assumed = Assumption::None,
             Val Excused = {});
   /// Guards `Condition` and returns true, unless it is known to be a bad bet.
-  bool speculate(Val Condition, std::string_view Reason, Assumption Assumed);
+  bool speculate(Val Condition, const Reason &Why, Assumption Assumed);
   /// The same for something that is not rare: the first failure leads to a new fast version.
   bool bet(Val Condition, Speculation Assumed);
   bool mayAssume(Assumption Assumed) const;
-  [[noreturn]] void giveUp(std::string_view Reason) const;
+  [[noreturn]] void giveUp(const Reason &Why) const;
   void poll();
 
   /// A new way out to the latest checkpoint.
-  int addGuard(Guard::Action Then, std::string_view Reason, Assumption Assumed = Assumption::None);
+  int addGuard(Guard::Action Then, const Reason &Why, Assumption Assumed = Assumption::None);
   /// One that an interrupt may take. Its exit also shows what `<<-` has done since the checkpoint.
-  int addInterruptGuard(std::string_view Reason);
+  int addInterruptGuard(const Reason &Why);
   int interruptExit();
   int exitOf(Checkpoint &Saved);
   [[noreturn]] void leave(int GuardNumber);

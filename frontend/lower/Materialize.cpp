@@ -19,9 +19,9 @@ ir::LoopFacts &emitLoop(Lowering &L, Val Count, llvm::function_ref<void(Val)> Bo
   Facts.IsElementwise = true;
   Facts.CanRerun = !L.IsOverwriting;
   if (!L.MayInterrupt)
-    Facts.WhySerial = "it must not be left half done";
+    Facts.WhySerial = why::MustFinish;
   Facts.Site = L.siteOf(*L.Expression);
-  Facts.EntryGuard = L.addInterruptGuard("has an element that needs R's attention");
+  Facts.EntryGuard = L.addInterruptGuard(why::ElementNeedsR);
   {
     Builder::Inside Iteration(B, Loop->Bodies.emplace_back(B.newBlock(true)));
     Scoped Depth(L.LoopDepth, L.LoopDepth + 1);
@@ -44,7 +44,7 @@ void forEachIndex(Lowering &L, Val Count, llvm::function_ref<void(Val)> Body, bo
   }
   ir::LoopFacts &Facts = emitLoop(L, Count, Body);
   if (!Apart)
-    Facts.WhySerial = "the order of its elements matters";
+    Facts.WhySerial = why::OrderMatters;
 }
 
 void forEachPosition(Lowering &L, const Shape &Size, bool ByCell,
@@ -91,7 +91,7 @@ Storage *callAllocator(Lowering &L, rt::Symbol Allocator, rcc_type Type,
 }
 
 void requireAllocated(Lowering &L, Val Data) {
-  L.guard(L.B.convert(Data, Type::Bool, {}), "ran out of memory");
+  L.guard(L.B.convert(Data, Type::Bool, {}), why::OutOfMemory);
   L.B.current()->Ops.back()->Marks |= ir::mark::Immovable;
 }
 

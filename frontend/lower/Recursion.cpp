@@ -37,7 +37,7 @@ bool absorbAll(Lowering &L, std::map<Key, Phi> &Phis) {
   bool Changed = false;
   for (auto &[Name, Form] : Phis) {
     if (!Form.accepts(incomingValue(L, Name)))
-      L.giveUp("recurses with values of different structures");
+      L.giveUp(why::RecursionStructure);
     Changed |= Form.absorb(incomingValue(L, Name));
   }
   return Changed;
@@ -49,7 +49,7 @@ Bindings takeArguments(Lowering &L, int Frame, int NewFrame) {
   for (const auto &[Name, Held] : L.Now.Variables)
     if (Name.Frame == Frame) {
       if (Held.Is == Value::Promise)
-        L.giveUp("recurses with an argument that must be evaluated lazily");
+        L.giveUp(why::RecursionLazy);
       Arguments[{NewFrame, Name.Name}] = Held;
     }
   std::erase_if(L.Now.Variables, [&](const auto &Binding) { return Binding.first.Frame == Frame; });
@@ -96,7 +96,7 @@ struct Recursion {
       if (IsSettled)
         return invoke(takeArguments(L, Frame, Frame), /*IsFirst=*/true);
     }
-    L.giveUp("recurses with values whose forms never settle");
+    L.giveUp(why::RecursionUnsettled);
   }
 
   void shareOuterVariables() {
@@ -119,7 +119,7 @@ struct Recursion {
     for (const Key &Name : differingKeys(Outside, L.Now.Variables))
       if (Name.Frame < Frame && Name.Is == Key::Variable &&
           !(Parameters.contains(Name) && L.Now.Variables.at(Name).isScalar()))
-        L.giveUp("replaces `" + Name.Name + "` with `<<-` during a recursion");
+        L.giveUp({why::RecursionReplaces, Name.Name});
   }
 
   /// False if a form had to change.
@@ -142,7 +142,7 @@ struct Recursion {
     int BuffersBefore = L.Result.Buffers;
     bool Changed = false;
     L.reaches([&] {
-      L.guard(B.effect(rt::HasStack, {L.task()}), "recurses too deeply");
+      L.guard(B.effect(rt::HasStack, {L.task()}), why::RecursionTooDeep);
       L.poll();
       bindResult(L, inlineBody(L, Call, Callee));
       requireOutsideUnchanged();
@@ -196,7 +196,7 @@ struct Recursion {
       auto IsFormal = [&](const auto &Entry) { return Entry.first.Frame == Frame; };
       if (!llvm::equal(llvm::make_first_range(llvm::make_filter_range(Parameters, IsFormal)),
                        llvm::make_first_range(Arguments)))
-        L.giveUp("recurses with a different set of arguments");
+        L.giveUp(why::RecursionArguments);
       for (const auto &[Name, Held] : Arguments)
         L.Now.Variables[Name] = Held;
       if (!IsFirst && absorbAll(L, Parameters))
@@ -204,14 +204,14 @@ struct Recursion {
       llvm::append_range(Operands, packAll(L, Parameters));
     }
     if (!Returns)
-      L.giveUp("recurses in a way that the fast version cannot follow to its end");
+      L.giveUp(why::RecursionEndless);
     if (UsesBuffers)
       L.guard(B.effect(rt::NumberBuffers, {L.task(), B.add(Operands[0], B.name(rt::BufferCount))}),
-              "ran out of memory");
+              why::OutOfMemory);
 
     ir::Op *Invoke = B.create(Opcode::Invoke, Type::Void, Operands);
     Invoke->Callee = &Routine;
-    Invoke->GuardNumber = L.addGuard(Guard::Deoptimise, "");
+    Invoke->GuardNumber = L.addGuard(Guard::Deoptimise, {});
     B.append(Invoke);
     ++L.LoopsEmitted;
     int Next = 0;
@@ -237,7 +237,7 @@ Value callRecursive(Lowering &L, const Node &Call, const Value &Callee) {
     return Innermost.callAgain(Call, Active);
   if (llvm::any_of(L.Recursions,
                    [&](const Recursion *Outer) { return Outer->Callee.Code == Callee.Code; }))
-    L.giveUp("recurses through two cycles of calls");
+    L.giveUp(why::RecursionTwoCycles);
   // Another function of the same cycle is inlined, unless it comes round again by itself.
   for (const Frame &Caller : llvm::reverse(L.Frames))
     if (Caller.Code == Callee.Code || Caller.Code == Innermost.Callee.Code)

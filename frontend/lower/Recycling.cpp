@@ -23,7 +23,7 @@ Shape resultShape(Lowering &L, llvm::ArrayRef<Value> Operands) {
     Val Own = Operand.Size.Length;
     if (Operand.isScalar())
       continue;
-    if (Length && !L.speculate(B.equal(Length, Own), "recycles a vector", Assumption::SameLength))
+    if (Length && !L.speculate(B.equal(Length, Own), why::Recycles, Assumption::SameLength))
       Length = B.max(Length, Own);
     else if (!Length || Own.constant())
       Length = Own;
@@ -38,7 +38,7 @@ Access accessFor(Lowering &L, const Value &Operand, const Shape &Size) {
     Val Conforms = B.boolean(Own.rank() == Size.rank());
     for (auto [Extent, Wanted] : llvm::zip(Own.extents(), Size.extents()))
       Conforms = B.both(Conforms, B.equal(Extent, Wanted));
-    L.guard(Conforms, "combines matrices or arrays of different dimensions");
+    L.guard(Conforms, why::DimensionsDiffer);
     return Access::Direct;
   }
   if (Operand.isScalar())
@@ -49,12 +49,12 @@ Access accessFor(Lowering &L, const Value &Operand, const Shape &Size) {
       L.bet(B.both(B.equal(Own.Length, Size.Rows), B.less(B.index(0), Size.Length)),
             {L.Current, Assumption::KeepsRank}))
     return Access::ByRow;
-  if (L.speculate(B.equal(Own.Length, Size.Length), "recycles a vector", Assumption::SameLength))
+  if (L.speculate(B.equal(Own.Length, Size.Length), why::Recycles, Assumption::SameLength))
     return Access::Direct;
   Val Left = wholeDivision(B, true, Size.Length, Own.Length);
   L.guard(B.both(B.both(B.less(B.index(0), Own.Length), B.lessEqual(Own.Length, Size.Length)),
                  B.equal(Left, 0)),
-          "recycles a vector that is empty or does not fit");
+          why::RecyclesBadly);
   return Access::Modulo;
 }
 

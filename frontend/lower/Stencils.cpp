@@ -35,7 +35,7 @@ struct Stencil : Window {
         emitLoop(L, Count, [&](Val Step) {
           Val Index = B.add(From, Step);
           storeElement(B, Fresh, Index, elementAt(B, Old, linear(Index)));
-        }).WhySerial = "it only copies a border";
+        }).WhySerial = why::CopiesBorder;
     };
     auto StartOf = [&](Val Column) { return B.multiply(Column, Whole.Rows); };
     Keep(B.index(0), StartOf(Left));

@@ -40,6 +40,12 @@ rt::Symbol journalFor(Type Pointer) {
                                            : rt::RememberReference;
 }
 
+Reason whyRReplaces(const std::string &Accessor) {
+  if (Accessor == "[" || Accessor == "[[" || Accessor == "$")
+    return {why::ReplacesInWayOfR, Accessor};
+  return {why::CallsInWayOfR, Accessor + "<-"};
+}
+
 void requireSilentGrowth(Lowering &L) { requireUsualOption(L, "check.bounds", "FALSE"); }
 
 class Store {
@@ -62,16 +68,11 @@ public:
     if (MayGrow)
       requireSilentGrowth(L);
     if (MayGrow && New.widestType() > RCC_DOUBLE)
-      Index = L.check(Index, requireLength(L, B.add(Length, 1)),
-                      "assigns at a subscript that is zero, negative or NA, or leaves a gap");
+      Index = L.check(Index, requireLength(L, B.add(Length, 1)), why::StoreLeavesGap);
     else if (MayGrow)
-      Index = L.check(Index, B.index(ir::IntMax),
-                      "assigns at a subscript that is zero, negative or NA");
+      Index = L.check(Index, B.index(ir::IntMax), why::StoreNotPositive);
     else
-      Index = L.check(
-          Index, Length,
-          "assigns past the end of a vector, or at a subscript that is zero, negative or NA",
-          Assumption::InBounds);
+      Index = L.check(Index, Length, why::StorePastEnd, Assumption::InBounds);
     if (!MayGrow && updateRegisters({Index}, {Item}, New))
       return;
     keepFusion(MayGrow);
@@ -86,7 +87,7 @@ public:
   /// `x[mask] <- one value`, in which NA selects nothing.
   void masked(Value Mask, const Value &New) {
     Val Item = requireElement(L, New);
-    L.guard(B.equal(Mask.Size.Length, Length), "has a logical subscript of another length");
+    L.guard(B.equal(Mask.Size.Length, Length), why::MaskLength);
     requireSome(Length, New);
     prepare(New, {&Mask}, false);
     forEachIndex(L, Length, [&](Val Index) {
@@ -187,7 +188,7 @@ private:
   /// R leaves an empty vector's type alone when nothing is stored.
   void requireSome(Val Count, const Value &New) {
     L.guard(B.either(B.less(B.index(0), Count), B.lessEqual(New.Tag, Target.Tag)),
-            "assigns no elements");
+            why::StoresNothing);
   }
 
   /// How to read the value for each selected element. It follows later changes to `New`.
@@ -195,13 +196,12 @@ private:
     Val Given = New.Size.Length;
     if (Given.is(1))
       return [Item = requireElement(L, New)](Position) { return Item; };
-    if (L.speculate(B.equal(Given, Selected.Length), "assigns a value of another length",
-                    Assumption::SameLength))
+    if (L.speculate(B.equal(Given, Selected.Length), why::StoreRecycles, Assumption::SameLength))
       return [&, SameRows = New.Size.isMatrix() && New.Size.Rows.Def == Selected.Rows.Def](
                  Position At) { return elementAt(B, New, SameRows ? At : linear(At.Linear)); };
     auto Modulo = [&, Given](Val Index) { return wholeDivision(B, true, Index, Given); };
     L.guard(B.both(B.less(B.index(0), Given), B.equal(Modulo(Selected.Length), 0)),
-            "assigns a value that is empty or does not fit");
+            why::StoreDoesNotFit);
     New = completed(L, New);
     return [&, Modulo](Position At) { return elementAt(B, New, linear(Modulo(At.Linear))); };
   }
@@ -286,17 +286,15 @@ private:
     L.Now.HasActed |= IsJournaled;
     B.when(B.both(B.boolean(IsJournaled), IsAppended ? B.invert(IsAppended) : B.boolean(true)),
            [&] {
-             L.guard(B.effect(rt::CanRemember, {L.task()}),
-                     "makes very many stores within one statement");
+             L.guard(B.effect(rt::CanRemember, {L.task()}), why::TooManyStores);
              B.effect(
                  journalFor(Memory.Data.type()),
                  {L.task(), Memory.Data, Index, represent(B, Item, storedAs(Target.widestType()))});
            });
     if (Target.widestType() == RCC_STRING)
-      B.guard(
-          B.effect(rt::PrepareStore,
-                   {L.task(), L.bufferNumber(Memory.Buffer.value()), Index, Item}),
-          L.addGuard(L.IsOverwriting ? Guard::Abandon : Guard::Deoptimise, "ran out of memory"));
+      B.guard(B.effect(rt::PrepareStore,
+                       {L.task(), L.bufferNumber(Memory.Buffer.value()), Index, Item}),
+              L.addGuard(L.IsOverwriting ? Guard::Abandon : Guard::Deoptimise, why::OutOfMemory));
     storeElement(B, Memory, Index, Item);
   }
 
@@ -347,7 +345,7 @@ void requirePlainTarget(Lowering &L, const Node &Target) {
                  !Target[1].Name.empty() && llvm::isASCII(Target[1].Name);
   if ((Target.Name != "[" && Target.Name != "[[" && !IsField) || Target[0].Is != Form::Symbol ||
       Target.size() < 2)
-    L.giveUp("calls `" + Target.Name + "<-` in a way that R itself runs");
+    L.giveUp(whyRReplaces(Target.Name));
   const std::string &Variable = Target[0].Name;
   for (const Argument &Part : llvm::drop_begin(Target.Arguments)) {
     bool MayAssignTarget =
@@ -356,7 +354,7 @@ void requirePlainTarget(Lowering &L, const Node &Target) {
       MayAssignTarget |= N.isAssignment() && N.assignedVariable().Name == Variable;
     });
     if (!Part.Name.empty() || MayAssignTarget)
-      L.giveUp("has a subscript that is named, or that assigns to `" + Variable + "`");
+      L.giveUp({why::StoreSubscriptUnusual, Variable});
   }
 }
 
@@ -383,7 +381,7 @@ void storeInList(Lowering &L, const Node &Assignment, const Key &Name, const Val
     return storeField(L, Assignment, Name, List, Subscript.Text, New);
   Value Items = asElements(L, List);
   if (!isOfItems(Items) || !selectsOne(Subscript))
-    L.giveUp("stores into a list at a place that is not known in advance");
+    L.giveUp(why::ListPlaceUnknown);
   Items = requireNotNull(L, Items);
   Value Item = scalar(L.B, boxed(L, requireNotNull(L, New)), RCC_LIST);
   Store(L, Assignment, Name, Items).element(Subscript, Item, true);
@@ -396,7 +394,7 @@ void storeInArray(Lowering &L, const Node &Assignment, const Key &Name, const Va
   resolveNames(L, Old.Size, Subscripts);
   if (Target.Name != "[" && !(Target.Name == "[[" && llvm::all_of(Subscripts, selectsOne) &&
                               New.Size.Length.is(1) && requireAtomic(L, Old).Tag))
-    L.giveUp("calls `" + Target.Name + "<-` on a vector with something other than single numbers");
+    L.giveUp({why::StoreNeedsSingles, Target.Name});
   Store Into(L, Assignment, Name, Old);
   if (Subscripts.size() == 1)
     return storeVector(L, Into, Target, Subscripts[0], New);
@@ -448,7 +446,7 @@ Value lowerReplacement(Lowering &L, const Node &Assignment) {
   Value Old = Fetch();
   if (Old.Is == Value::StoredList || Old.Is == Value::List || isOfItems(Old)) {
     if (Target.Name == "[" || Subscripts.size() != 1)
-      L.giveUp("stores into a list other than with `[[` or `$`");
+      L.giveUp(why::ListStoreUnusual);
     New = completed(L, New);
     storeInList(L, Assignment, Name, Old, Subscripts[0], New);
     return New;
@@ -457,7 +455,7 @@ Value lowerReplacement(Lowering &L, const Node &Assignment) {
   const rcc_type Given = Operands[1].widestType();
   if (Operands[0].Is != Value::Array ||
       (Operands[0].widestType() != RCC_STRING && !canShareForm(Operands[0].widestType(), Given)))
-    L.giveUp("assigns " + describe(Given) + " into something that holds none");
+    L.giveUp({why::StoresOtherKind, describe(Given)});
   unifyKinds(L, Operands);
   storeInArray(L, Assignment, Name, Operands[0], Subscripts, Operands[1]);
   return Operands[1].widestType() == Given ? Operands[1] : New;
@@ -485,7 +483,7 @@ bool lowerAppend(Lowering &L, const Node &Assignment) {
   }
   unifyKinds(L, Parts);
   if (llvm::any_of(Parts, [](const Value &Part) { return static_cast<bool>(Part.Size.Names); }))
-    L.giveUp("combines values that have names");
+    L.giveUp(why::CombinesNamed);
   Store(L, Assignment, {L.Active, Variable}, Parts[0]).append({Parts.begin() + 1, Parts.end()});
   L.Now.Variables.at({L.Active, Variable}).Like = Parts.back().Like;
   return true;

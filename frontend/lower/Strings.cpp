@@ -15,9 +15,6 @@ using ir::Type;
 
 namespace {
 
-constexpr std::string_view NeedsR =
-    "has text that is invalid or not in UTF-8, or has made many strings since R last took over";
-
 bool isAscii(Val Text) { return Text.Def->Symbol == rt::Ascii; }
 
 } // namespace
@@ -39,13 +36,13 @@ Val askOfStrings(Lowering &L, rt::Symbol Routine, llvm::ArrayRef<Val> Arguments,
                  std::int64_t Largest) {
   Builder &B = L.B;
   Val Answer = B.call(Routine, Arguments, {-1, Largest});
-  L.guard(B.lessEqual(B.index(0), Answer), NeedsR);
+  L.guard(B.lessEqual(B.index(0), Answer), why::TextNeedsR);
   return B.narrow(Answer, {0, Largest});
 }
 
 Val makeString(Lowering &L, rt::Symbol Routine, llvm::ArrayRef<Val> Arguments) {
   Val Text = L.B.effect(Routine, Arguments);
-  L.guard(L.B.convert(Text, Type::Bool, {}), NeedsR);
+  L.guard(L.B.convert(Text, Type::Bool, {}), why::TextNeedsR);
   return Text;
 }
 
@@ -65,8 +62,7 @@ void appendItem(Lowering &L, Val Item, Val Tag) {
 
 void leaveManyToR(Lowering &L, Val Count, Val Excused) {
   constexpr std::int64_t Many = 64;
-  L.guard(L.B.either(Excused, L.B.lessEqual(Count, L.B.index(Many))),
-          "spells many doubles, or collates many strings, which R itself does faster");
+  L.guard(L.B.either(Excused, L.B.lessEqual(Count, L.B.index(Many))), why::TextFasterInR);
 }
 
 Value asStrings(Lowering &L, const Value &V) {

@@ -17,8 +17,6 @@ using ir::Type;
 namespace {
 
 constexpr Range AnyPosition{0, ir::IntMax - 1};
-constexpr std::string_view OutOfBounds =
-    "has a subscript that is zero, negative, NA or past the end";
 
 Value run(Lowering &L, Val From, Val By, Val Count) {
   return sequence(L, From, By, L.B.index(RCC_INTEGER), {Count}, AnyPosition);
@@ -37,10 +35,10 @@ bool excludes(const Value &Subscript) {
 
 Value selectByMask(Lowering &L, const Value &Mask, Val Extent) {
   Builder &B = L.B;
-  L.guard(B.equal(Mask.Size.Length, Extent), "has a logical subscript of another length");
+  L.guard(B.equal(Mask.Size.Length, Extent), why::MaskLength);
   return compress(L, run(L, B.index(0), B.index(1), Extent), Mask, [&](Val, Val Index) {
     Val Flag = elementAt(B, Mask, linear(Index));
-    L.guard(B.invert(isMissing(B, Flag)), "has NA in a logical subscript");
+    L.guard(B.invert(isMissing(B, Flag)), why::MaskHasNA);
     return isTrue(B, Flag);
   });
 }
@@ -49,8 +47,7 @@ Value selectAllBut(Lowering &L, const Value &Negatives, Val Extent) {
   Builder &B = L.B;
   auto Excluded = [&](Val Index) {
     Val Number = truncate(B, elementAt(B, Negatives, linear(Index)));
-    return L.check(B.add(B.negate(Number), -1), Extent,
-                   "has a negative subscript that excludes nothing");
+    return L.check(B.add(B.negate(Number), -1), Extent, why::ExcludesNothing);
   };
   if (Negatives.Size.Length.is(1)) {
     Val Gap = Excluded(B.index(0)), Count = B.narrow(B.add(Extent, -1), Range::lengths());
@@ -61,7 +58,7 @@ Value selectAllBut(Lowering &L, const Value &Negatives, Val Extent) {
       return B.narrow(B.add(Where.Linear, Skipped), AnyPosition);
     });
   }
-  L.guard(B.less(B.index(0), Negatives.Size.Length), "has an empty negative subscript");
+  L.guard(B.less(B.index(0), Negatives.Size.Length), why::EmptyExclusion);
   Value Mask = copyOf(L, filled(L, B.boolean(true), B.index(RCC_LOGICAL), {Extent}), RCC_LOGICAL);
   forEachIndex(
       L, Negatives.Size.Length,
@@ -75,9 +72,9 @@ Value selectRun(Lowering &L, const Value &Subscript, Val Extent) {
   Builder &B = L.B;
   Val Count = Subscript.Size.Length, IsEmpty = B.equal(Count, 0);
   Val First = B.add(Subscript.Data->From, -1);
-  L.check(First, Extent, OutOfBounds, Assumption::InBounds, IsEmpty);
-  L.check(B.add(First, B.multiply(B.add(Count, -1), Subscript.Data->By)), Extent, OutOfBounds,
-          Assumption::InBounds, IsEmpty);
+  L.check(First, Extent, why::SubscriptOutOfRange, Assumption::InBounds, IsEmpty);
+  L.check(B.add(First, B.multiply(B.add(Count, -1), Subscript.Data->By)), Extent,
+          why::SubscriptOutOfRange, Assumption::InBounds, IsEmpty);
   return run(L, First, Subscript.Data->By, Count);
 }
 
@@ -85,8 +82,7 @@ Value selectRun(Lowering &L, const Value &Subscript, Val Extent) {
 Val readOrMissing(Lowering &L, const Value &X, Val Number) {
   Builder &B = L.B;
   Val Index = lessOne(B, Number), IsPositive = B.lessEqual(B.index(0), Index);
-  L.guard(B.either(IsPositive, isMissing(B, Number)),
-          "has a subscript that is zero, negative or huge");
+  L.guard(B.either(IsPositive, isMissing(B, Number)), why::SubscriptNotPositive);
   Type Held = storedAs(X.widestType());
   return B.choose(
       B.both(IsPositive, B.less(Index, X.Size.Length)),
@@ -96,8 +92,7 @@ Val readOrMissing(Lowering &L, const Value &X, Val Number) {
 
 Value requireNumeric(Lowering &L, const Value &Subscript) {
   Value Numbers = requireNumbers(L, Subscript);
-  L.guard(L.B.less(L.B.index(RCC_LOGICAL), Numbers.Tag),
-          "has a subscript that is sometimes logical");
+  L.guard(L.B.less(L.B.index(RCC_LOGICAL), Numbers.Tag), why::SometimesMask);
   return Numbers;
 }
 
@@ -134,10 +129,8 @@ Value asLinear(Lowering &L, const Value &X, const Value &Subscript) {
     return Subscript;
   const std::vector<Val> Extents = X.Size.extents();
   Val HasCoordinates = B.equal(Subscript.Size.Columns, std::ssize(Extents));
-  if (!L.speculate(HasCoordinates, "has a matrix subscript without a column for each dimension",
-                   Assumption::KeepsRank)) {
-    L.guard(B.invert(HasCoordinates),
-            "has a matrix subscript that is sometimes one of coordinates");
+  if (!L.speculate(HasCoordinates, why::CoordinatesMismatch, Assumption::KeepsRank)) {
+    L.guard(B.invert(HasCoordinates), why::SometimesCoordinates);
     return Subscript;
   }
   Value Points = completed(L, requireNumeric(L, Subscript));
@@ -147,7 +140,7 @@ Value asLinear(Lowering &L, const Value &X, const Value &Subscript) {
                 for (std::int64_t Column = std::ssize(Extents); Column-- > 0;) {
                   Val Number =
                       elementAt(B, Points, cellAt(B, Points.Size, Where.Linear, B.index(Column)));
-                  Val Own = L.check(lessOne(B, Number), Extents[Column], OutOfBounds);
+                  Val Own = L.check(lessOne(B, Number), Extents[Column], why::SubscriptOutOfRange);
                   Index = Index ? B.cell(Own, Index, Extents[Column]) : Own;
                 }
                 return B.narrow(B.add(Index, 1), {1, ir::IntMax});
@@ -166,7 +159,7 @@ Value selectPositions(Lowering &L, const Value &Subscript, Val Extent) {
   if (Numbers.has(Elements::Sequence) && Numbers.Data->From.type() == Type::Index)
     return selectRun(L, Numbers, Extent);
   return mapElements(L, {Numbers}, B.index(RCC_INTEGER), [&L, Extent](llvm::ArrayRef<Val> Items) {
-    return L.check(lessOne(L.B, Items[0]), Extent, OutOfBounds, Assumption::InBounds);
+    return L.check(lessOne(L.B, Items[0]), Extent, why::SubscriptOutOfRange, Assumption::InBounds);
   });
 }
 
@@ -202,7 +195,7 @@ Value subsetVector(Lowering &L, const Value &X, const Value &Given) {
 Value subsetMatrix(Lowering &L, const Value &X, const Value &Rows, const Value &Columns,
                    bool Drop) {
   if (!X.Size.isMatrix())
-    L.giveUp("gives two subscripts to a vector");
+    L.giveUp(why::TwoSubscripts);
   Value Down = completed(L, selectPositions(L, Rows, X.Size.Rows));
   Value Across = completed(L, selectPositions(L, Columns, X.Size.Columns));
   Value Block = readBlock(L, X, Down, Across, Drop);
@@ -238,16 +231,15 @@ Value dropDimensions(Lowering &L, const Value &X) {
   Builder &B = L.B;
   if (!X.Size.isMatrix()) {
     for (Val Extent : X.Size.Extents)
-      L.guard(B.invert(B.equal(Extent, 1)), "drops a dimension of extent 1 from an array");
+      L.guard(B.invert(B.equal(Extent, 1)), why::DropsArrayDimension);
     return X;
   }
   Val IsThin = B.either(B.equal(X.Size.Rows, 1), B.equal(X.Size.Columns, 1));
-  if (L.speculate(B.invert(IsThin), "drops a dimension of extent 1", Assumption::KeepsRank))
+  if (L.speculate(B.invert(IsThin), why::DropsDimension, Assumption::KeepsRank))
     return X;
-  constexpr std::string_view Varies = "sometimes drops a dimension, and sometimes does not";
-  if (L.speculate(IsThin, Varies, Assumption::DropsRank))
+  if (L.speculate(IsThin, why::SometimesDrops, Assumption::DropsRank))
     return asVector(L, X);
-  L.guard(B.invert(IsThin), Varies); // As at the end of a loop over `m[, i:n]`.
+  L.guard(B.invert(IsThin), why::SometimesDrops); // As at the end of a loop over `m[, i:n]`.
   return X;
 }
 

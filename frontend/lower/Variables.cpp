@@ -144,9 +144,9 @@ const Node &defaultOf(const Function &Code, const std::string &Name) {
 /// The promise is forced outside the region, and the region then starts again from the checkpoint.
 [[noreturn]] void leaveToForce(Lowering &L, int Slot) {
   if (!L.MayForce || L.Now.HasActed)
-    L.giveUp("evaluates the argument `" + L.Result.Inputs[Slot].Where.Name + "` late");
+    L.giveUp({why::ForcesLate, L.Result.Inputs[Slot].Where.Name});
   runPendingGuards(L);
-  int Number = L.addGuard(Guard::Force, "evaluates an argument");
+  int Number = L.addGuard(Guard::Force, why::ForcesArgument);
   L.Result.Guards[Number].Input = Slot;
   L.Result.Guards[Number].MustBeHarmless =
       L.HasCalledOutside ||
@@ -167,10 +167,10 @@ std::optional<Value> lookIn(Lowering &L, const Key &Name) {
 
 Value force(Lowering &L, const Key &Name, Value Held) {
   if (Held.Is == Value::Missing)
-    L.giveUp("reads the missing argument `" + Name.Name + "`");
+    L.giveUp({why::ReadsMissing, Name.Name});
   if (Held.Is == Value::Promise) {
     if (L.EagerCall)
-      L.giveUp("passes on an argument that has not been evaluated");
+      L.giveUp(why::PassesPromise);
     if (Held.Input)
       return forceInput(L, Held);
     L.Now.Variables[Name] = {.Is = Value::Missing}; // A default that refers to itself is an error.
@@ -183,8 +183,7 @@ Value force(Lowering &L, const Key &Name, Value Held) {
 
 Value requireBound(Lowering &L, Value Held, const std::string &Name) {
   if (Held.Is == Value::Array) {
-    L.guard(L.B.lessEqual(L.B.index(RCC_NULL), Held.Tag),
-            "may read `" + Name + "` before assigning it");
+    L.guard(L.B.lessEqual(L.B.index(RCC_NULL), Held.Tag), {why::MayBeUnassigned, Name});
     Held.Tag = L.B.narrow(Held.Tag, {RCC_NULL, RCC_LIST});
   }
   return Held;
@@ -210,7 +209,7 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where) {
   if (Where.Scope >= 0 && L.Whole.sharedNames().contains(Where.Name))
     for (const Input &Other : L.Result.Inputs)
       if (Other.Where.Name == Where.Name && Other.Where.Scope >= 0 && Other.Where != Where)
-        L.giveUp("shares `" + Where.Name + "` between environments");
+        L.giveUp({why::SharedVariable, Where.Name});
   const InputType Seen = L.Result.Inputs[Slot].Expected;
   if (Seen.Is == InputType::String)
     return Value{.Is = Value::String, .Text = Seen.Text, .Input = Slot};
@@ -263,7 +262,7 @@ const InputType &observed(Lowering &L, const Place &Where) {
 
 void requireUsualOption(Lowering &L, const std::string &Name, const std::string &Usual) {
   if (observed(L, {Place::Option, Name, Usual}).Is != InputType::Unbound)
-    L.giveUp("depends on the option `" + Name + "`, which is set");
+    L.giveUp({why::OptionSet, Name});
 }
 
 Value requireInput(Lowering &L, const Place &Where) {
@@ -273,7 +272,9 @@ Value requireInput(Lowering &L, const Place &Where) {
   const InputType &Seen = L.Result.Inputs[Slot].Expected;
   if (Seen.Is == InputType::Promise && Where.Scope == Place::Frame)
     leaveToForce(L, Slot);
-  L.giveUp((Where.Literal ? "has a constant" : "reads `" + Where.Name + "`") + ", " + Seen.Text);
+  if (Where.Literal)
+    L.giveUp({why::HasConstant, Seen.Obstacle});
+  L.giveUp({why::ReadsInput, Where.Name, Seen.Obstacle});
 }
 
 Value forceInput(Lowering &L, const Value &Promise) {
@@ -283,9 +284,9 @@ Value forceInput(Lowering &L, const Value &Promise) {
 void requireKeepable(Lowering &L, const Value &V, int Frame) {
   // At an exit, R can make a closure over the root's frame, but over no other.
   if (V.Is == Value::Closure && V.Frame > std::max(Frame, 0))
-    L.giveUp("keeps a function after the call that made it has ended");
+    L.giveUp(why::KeepsFunction);
   if (V.Is == Value::StoredList && Frame <= 0 && isFilled(L, V))
-    L.giveUp("keeps a list that it also fills");
+    L.giveUp(why::KeepsFilledList);
   for (const Value &Item : V.Items)
     requireKeepable(L, Item, Frame);
 }
@@ -295,9 +296,9 @@ std::pair<Key, Value> findVariable(Lowering &L, const std::string &Name, int Fra
     if (Key Local{Frame, Name}; std::optional<Value> Held = lookIn(L, Local))
       return {Local, requireBound(L, force(L, Local, *Held), Name)};
   if (Scope < 0)
-    L.giveUp("has no value for `" + Name + "`");
+    L.giveUp({why::NoValue, Name});
   if (Name == ".Random.seed") // The generator's state is only put there when compiled code is left.
-    leaveToR(L, "uses `.Random.seed`, which R itself keeps");
+    leaveToR(L, why::UsesSeed);
   Key Outer{-1 - Scope, Name};
   return {Outer, requireBound(L, lookIn(L, Outer).value(), Name)};
 }
@@ -332,7 +333,7 @@ Value findFunction(Lowering &L, const Node &Use) {
       return Forced;
     if (Use.IsAppliedFunction && (Forced.Is == Value::String ||
                                   (Forced.Is == Value::Array && Forced.widestType() == RCC_STRING)))
-      L.giveUp("applies a function whose name is in a variable");
+      L.giveUp(why::AppliesNameInVariable);
     if (L.Frames[Frame].Code->Formals.contains(Use.Name))
       requireBound(L, Forced, Use.Name); // Unbound here means a promise that may hold a function.
   }
@@ -341,9 +342,9 @@ Value findFunction(Lowering &L, const Node &Use) {
     if (const InputType &Nearest = observed(L, {Use.Owner->Scope, Use.Name});
         Nearest.Is != InputType::Function &&
         (Nearest.Is != InputType::Array || Nearest.Type > RCC_DOUBLE))
-      L.giveUp("applies a function whose name is in a variable");
+      L.giveUp(why::AppliesNameInVariable);
   if (!Use.Row && !Use.Callee)
-    L.giveUp("calls `" + Use.Name + "` where it is not defined");
+    L.giveUp({why::CallsUndefined, Use.Name});
   return {.Is = Value::Closure,
           .Text = Use.Is == Form::String ? Use.Name : "",
           .Code = Use.Callee,
@@ -354,17 +355,17 @@ Key targetOf(Lowering &L, const Node &Assignment) {
   const std::string &Name = Assignment.assignedVariable().Name;
   if (L.Active == 0 && (L.Whole.isWatched(Name) || L.Whole.isExposed()) &&
       L.Whole.root().Formals.contains(Name) && observed(L, {.Name = Name}).IsArgument)
-    L.giveUp("assigns to `" + Name + "`, which `missing()` or `substitute()` may look at");
+    L.giveUp({why::AssignsToInspected, Name});
   if (L.Active == 0 && L.Whole.isExposed() && Assignment.Is == Form::Assign)
     if (const InputType &Seen = observed(L, {.Name = Name});
         Seen.IsLocked || Seen.Is == InputType::Active)
-      L.giveUp("assigns to `" + Name + "`, which is locked or an active binding");
+      L.giveUp({why::AssignsToActive, Name});
   if (Assignment.Is == Form::Assign)
     return {L.Active, Name};
   const Frame &Here = L.Frames[L.Active];
   auto [Home, Held] = findVariable(L, Name, Here.Parent, Here.Code->Scope);
   if (Home.isOuter() && observed(L, Home.place()).IsLocked)
-    L.giveUp("assigns to the locked variable `" + Name + "`");
+    L.giveUp({why::AssignsToLocked, Name});
   L.Now.HasActed = true;
   return Home;
 }

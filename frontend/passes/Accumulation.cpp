@@ -22,7 +22,7 @@ Op *soleWorker(const ir::Block &Body, Opcode Kind) {
 }
 
 bool isCounted(const Op &Loop) {
-  return !Loop.Operands.empty() && Loop.Facts->Repeats && Loop.Facts->WhySerial.empty();
+  return !Loop.Operands.empty() && Loop.Facts->Repeats && !Loop.Facts->WhySerial;
 }
 
 /// The store must move on by one element in the inner loop, and by one or none in the outer.

@@ -32,7 +32,7 @@ int addRestart(RegionIR &IR, Speculation Assumed) {
                            .Statement = &IR.Start,
                            .Assumed = Assumed,
                            .At = IR.Start.At,
-                           .Reason = "has a value that was not expected"});
+                           .Why = why::Unexpected});
   Result.Exits.push_back({.Resume = &IR.Start});
   IR.Code.Exits.push_back(&IR.Code.Blocks.emplace_back());
   return static_cast<int>(Result.Guards.size()) - 1;

@@ -1,5 +1,6 @@
 // ExplainScalarLoops.cpp: notes what in each loop stands in the way of SIMD. It changes no code.
 #include "frontend/passes/Passes.h"
+#include "frontend/syntax/Blame.h"
 #include "frontend/syntax/Builtin.h"
 
 namespace rcc {
@@ -9,41 +10,39 @@ using ir::Opcode;
 
 namespace {
 
-std::string whyCallIsScalar(const Op &Call) {
+Reason whyCallIsScalar(const Op &Call, const Node *Code) {
   if (Call.has(ir::flag::Draws))
-    return "it draws one number at a time";
+    return why::DrawsSingly;
   const Builtin *Row =
       llvm::find_if(builtins(), [&](const Builtin &Each) { return Each.Symbol == Call.Symbol; });
-  return "it calls " +
-         (Row == builtins().end() ? "a function" : "`" + std::string(Row->Name) + "`") +
-         ", which works on one number at a time";
+  if (Row == builtins().end())
+    return why::ScalarRoutine;
+  return Reason(why::ScalarCall, Row->Name).blaming(findCall(Code, *Row));
 }
 
-std::string whyScalar(const RegionIR &IR, const Op &Loop) {
+Reason whyScalar(const RegionIR &IR, const Op &Loop) {
   ir::Block &Body = *Loop.Bodies[0];
   if (ir::any(Body, [](const Op &Each) { return Each.Callee; }))
-    return "it has a recursion inside";
+    return why::HasRecursion;
   if (!isInnermost(Body))
-    return Loop.is(Opcode::Launch) ? "it has a loop inside, and lanes around that would not pay or "
-                                     "need memory of their own"
-                                   : "it has a loop inside";
+    return Loop.is(Opcode::Launch) ? why::KernelHasLoop : why::HasLoop;
   if (Loop.Operands.empty())
-    return "the number of iterations is not known in advance";
-  std::string Reason;
+    return why::CountUnknown;
+  const Node *Code = IR.Result.Sites[Loop.Facts->Site].Code;
+  Reason Why;
   ir::walk(Body, [&](const Op &Each) {
-    if (!Reason.empty())
+    if (Why)
       return;
     if (isScalarCall(Each))
-      Reason = whyCallIsScalar(Each);
+      Why = whyCallIsScalar(Each, Code);
     else if (Each.is(Opcode::Goto) && !Body.contains(*Each.Target))
-      Reason = "it can stop early";
+      Why = Reason(why::StopsEarly).blaming(findEarlyExit(Code));
     else if (Each.isGuard() && !Each.isMarked(ir::mark::Deferred))
-      Reason = "each iteration checks whether it " + IR.Result.Guards[Each.GuardNumber].Reason;
+      Why = {why::EachIterationChecks, IR.Result.Guards[Each.GuardNumber].Why};
   });
-  if (!Reason.empty())
-    return Reason;
-  return Loop.is(Opcode::Launch) ? "it only fills or copies memory, or lanes would not pay"
-                                 : "its iterations depend on one another, or lanes would not pay";
+  if (Why)
+    return Why;
+  return Loop.is(Opcode::Launch) ? why::OnlyCopies : why::IterationsDepend;
 }
 
 } // namespace

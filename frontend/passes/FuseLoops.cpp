@@ -197,7 +197,7 @@ private:
     ir::LoopFacts &Facts = *Late.Facts;
     if (Facts.Reduces)
       concatenate(*Facts.Reduces, Early.Facts->Reduces.value());
-    if (Facts.WhySerial.empty())
+    if (!Facts.WhySerial)
       Facts.WhySerial = Early.Facts->WhySerial;
     const int Old = Early.Facts->Site;
     if (Old == Facts.Site)

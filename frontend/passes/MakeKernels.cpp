@@ -10,6 +10,7 @@
 // Loops inside a kernel that qualify too are marked, so that the loader can give any one of a nest
 // the SIMD lanes.
 #include "frontend/passes/Passes.h"
+#include "frontend/syntax/Blame.h"
 
 namespace rcc {
 
@@ -32,30 +33,30 @@ public:
   Candidate(RegionIR &IR, Op &Loop)
       : IR(IR), Loop(Loop), Body(*Loop.Bodies[0]), Facts(*Loop.Facts) {}
 
-  /// Empty if the loop can be a kernel.
-  std::string whySerial() {
-    if (!Facts.WhySerial.empty())
+  /// None if the loop can be a kernel.
+  Reason whySerial() {
+    if (Facts.WhySerial)
       return Facts.WhySerial;
     if (Loop.Operands[0]->is(Opcode::Constant) && Loop.Operands[0]->Integer < FewIterations &&
         isInnermost(Body))
-      return "it is too short";
-    std::string Reason;
+      return why::TooShort;
+    Reason Why;
     ir::walk(Body, [&](const Op &Each) {
-      if (Reason.empty())
-        Reason = obstacle(Each);
+      if (!Why)
+        Why = obstacle(Each);
     });
-    if (Reason.empty() && !Facts.IsElementwise)
-      Reason = conflict();
-    if (!Reason.empty())
-      return Reason;
+    if (!Why && !Facts.IsElementwise)
+      Why = conflict();
+    if (Why)
+      return Why;
     if (!Facts.CanRerun && FirstGuard && !Restart)
-      return "it updates a vector in place, and an iteration may need R: it " + FirstGuard->Reason;
+      return {why::UpdatesInPlace, FirstGuard->Why};
     if (llvm::any_of(ir::capturedBy(Body),
                      [&](const Op *Value) { return Value->isWide() && !isOwn(*Value); }))
-      return "it uses a value in extended precision";
+      return why::ExtendedPrecision;
     if (!IR.Options.MakesKernels)
-      return "`parallel` is FALSE, or an iteration needed R";
-    return IR.Options.Blacklist.contains(bet()) ? "its iterations keep needing R" : "";
+      return why::NotParallel;
+    return IR.Options.Blacklist.contains(bet()) ? why::KeepsNeedingR : Reason();
   }
 
   /// Returns the number of ops added after it.
@@ -67,7 +68,7 @@ public:
         : NeedsPreciseExit ? deriveGuard(IR.Result, Facts.EntryGuard, Guard::Retry, bet())
                            : Facts.EntryGuard;
     if (FirstGuard && !NeedsPreciseExit && !Restart)
-      IR.Result.Guards[Loop.GuardNumber].Reason = FirstGuard->Reason;
+      IR.Result.Guards[Loop.GuardNumber].Why = FirstGuard->Why;
     llvm::erase_if(Body.Ops, [&](const Op *Each) { return llvm::is_contained(LastValues, Each); });
     ir::Builder &B = IR.B;
     return insertOps(B, Home, Index + 1, [&] {
@@ -78,7 +79,7 @@ public:
   }
 
   void markIfIndependent() {
-    if (!Facts.Repeats || Facts.Reduces || !whySerial().empty() || !LastValues.empty())
+    if (!Facts.Repeats || Facts.Reduces || whySerial() || !LastValues.empty())
       return;
     ir::Builder &B = IR.B;
     insertOps(B, Body, 0,
@@ -86,7 +87,8 @@ public:
   }
 
 private:
-  Speculation bet() const { return {IR.Result.Sites[Facts.Site].Code, Assumption::Kernel}; }
+  const Node *code() const { return IR.Result.Sites[Facts.Site].Code; }
+  Speculation bet() const { return {code(), Assumption::Kernel}; }
 
   bool isOwn(const Op &Variable) const {
     return Body.contains(Variable) ||
@@ -133,40 +135,41 @@ private:
     });
   }
 
-  std::string whyCarried(const Op &Variable) const {
-    const Node &Code = *IR.Result.Sites[Facts.Site].Code;
+  Reason whyCarried(const Op &Variable) const {
+    const Node &Code = *code();
     if (!Code.isLoop() && !Code.Does.Loops)
-      return "each element depends on those before it";
+      return why::Recurrence;
     const auto &[Name, Holds] = Variable.Hint;
-    if (Holds == ir::NameHint::Elements || Holds == ir::NameHint::FirstName)
-      return "`" + Name + "` is carried from one iteration to the next, or used afterwards";
-    return (Holds == ir::NameHint::Type ? "the type of `" : "the size of `") + Name +
-           "` changes from one iteration to the next";
+    const auto Row = Holds == ir::NameHint::Elements || Holds == ir::NameHint::FirstName
+                         ? why::Carried
+                     : Holds == ir::NameHint::Type ? why::TypeCarried
+                                                   : why::SizeCarried;
+    return Reason(Row, Name).blaming(findAssignment(&Code, Name));
   }
 
-  std::string obstacleInGuard(int Number) {
+  Reason obstacleInGuard(int Number) {
     const Guard &Way = IR.Result.Guards[Number];
     if (llvm::is_contained({Assumption::Small, Assumption::Scanned}, Way.Assumed.second))
       Restart = Number;
     if (Way.Then == Guard::Proceed)
-      return "it can stop early";
+      return Reason(why::StopsEarly).blaming(findEarlyExit(code()));
     if (Way.Then == Guard::Force)
-      return "it evaluates an argument";
+      return why::IterationForces;
     FirstGuard = FirstGuard.value_or(Way);
     NeedsPreciseExit |= Way.Assumed.first || Way.Exit != IR.Result.Guards[Facts.EntryGuard].Exit;
-    return "";
+    return {};
   }
 
-  std::string obstacle(const Op &Each) {
+  Reason obstacle(const Op &Each) {
     if (Each.Symbol == rt::CallBack)
-      return "it calls back into R";
-    if (Each.has(ir::flag::MainThread))
-      return Each.has(ir::flag::Draws) ? "it draws random numbers"
-             : Each.has(ir::flag::Journaled)
-                 ? "it updates a vector from inside an expression"
-                 : "it calls a routine that only R's own thread may call";
+      return why::CallsBack;
+    if (Each.has(ir::flag::MainThread)) {
+      if (Each.has(ir::flag::Draws))
+        return Reason(why::Draws).blaming(findDraw(code()));
+      return Each.has(ir::flag::Journaled) ? why::UpdatesInExpression : why::NeedsMainThread;
+    }
     if (Each.is(Opcode::Goto) && !Body.contains(*Each.Target))
-      return "it can stop early";
+      return Reason(why::StopsEarly).blaming(findEarlyExit(code()));
     if (Each.isGuard())
       return obstacleInGuard(Each.GuardNumber);
     if (Each.is(Opcode::Write) && !isOwn(*Each.Operands[0])) {
@@ -174,7 +177,7 @@ private:
         return whyCarried(*Each.Operands[0]);
       LastValues.push_back(&Each);
     }
-    return "";
+    return {};
   }
 
   Subscript subscriptOf(const Op &Index) const {
@@ -204,7 +207,7 @@ private:
     return mayConflict(First, Second);
   }
 
-  std::string conflict() const {
+  Reason conflict() const {
     std::vector<Access> Accesses;
     ir::walk(Body, [&](const Op &Each) {
       bool IsElement = Each.is(Opcode::Load) || Each.is(Opcode::Store);
@@ -217,9 +220,9 @@ private:
     for (const Access &Store : Accesses)
       for (const Access &Other : Accesses)
         if (Store.Writes && Store.Base == Other.Base && mayMeet(Store, Other))
-          return "different iterations may touch the same element of `" + Store.Base->Hint.Name +
-                 "`";
-    return "";
+          return Reason(why::SharesElement, Store.Base->Hint.Name)
+              .blaming(findAssignment(code(), Store.Base->Hint.Name));
+    return {};
   }
 
   RegionIR &IR;
@@ -239,13 +242,13 @@ void convertIn(RegionIR &IR, ir::Block &Part) {
     Op &Each = *Part.Ops[Index];
     if (Each.is(Opcode::Loop)) {
       Candidate Loop(IR, Each);
-      std::string Reason = Each.Facts->Repeats ? Loop.whySerial() : "no iteration gets to its end";
-      if (Reason.empty()) {
+      const Reason Why = Each.Facts->Repeats ? Loop.whySerial() : why::NeverRepeats;
+      if (!Why) {
         Index += Loop.convert(Part, Index);
         continue;
       }
-      if (std::string &Known = IR.Result.Sites[Each.Facts->Site].WhySerial; Known.empty())
-        Known = Reason;
+      if (Reason &Known = IR.Result.Sites[Each.Facts->Site].WhySerial; !Known)
+        Known = Why;
     }
     for (ir::Block *Inner : Each.Bodies)
       convertIn(IR, *Inner);

@@ -101,7 +101,7 @@ private:
         Loop = &Each;
     });
     return Subscripts && Loop && Loop->Facts->IsElementwise && Loop->Parent == Data.Parent &&
-                   Loop->Facts->WhySerial.empty()
+                   !Loop->Facts->WhySerial
                ? Loop
                : nullptr;
   }

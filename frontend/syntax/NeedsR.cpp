@@ -9,6 +9,8 @@ namespace {
 
 constexpr int DeepestCall = 4;
 
+constexpr std::string_view Printing[] = {"cat", "print", "message", "warning"};
+
 const Node *findSure(const Node &N, llvm::function_ref<bool(const Node &)> Test, int Depth) {
   if (Test(N))
     return &N;
@@ -43,8 +45,12 @@ bool needsR(const Node &N) {
   return N.Is == Form::Callback || (N.Is == Form::Call && N.Row && !N.Row->hasFastVersion());
 }
 
-std::string whyNeedsR(const Node &N) {
+Reason whyNeedsR(const Node &N) {
   return N.Is == Form::Callback ? N.WhyCallback : whyOnlyRCanCall(N.Name);
+}
+
+Reason whyOnlyRCanCall(std::string_view Name) {
+  return {llvm::is_contained(Printing, Name) ? why::Prints : why::OnlyRCanCall, Name};
 }
 
 const Node *findSure(const Node &N, llvm::function_ref<bool(const Node &)> Test) {

@@ -10,10 +10,8 @@ namespace rcc {
 /// Whether it is a callback, or a call of a builtin that has no fast version.
 bool needsR(const Node &N);
 /// For such a node; it finishes "it ...".
-std::string whyNeedsR(const Node &N);
-inline std::string whyOnlyRCanCall(const std::string &Name) {
-  return "calls `" + Name + "`, which only R can run";
-}
+Reason whyNeedsR(const Node &N);
+Reason whyOnlyRCanCall(std::string_view Name);
 
 /// The first node that passes `Test`, among those that are evaluated whenever `N` is evaluated to
 /// its end. It looks into the closures that are called, but not into what needs R.

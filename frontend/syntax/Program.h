@@ -11,7 +11,7 @@ namespace rcc {
 struct Refusal {
   const Node *At = nullptr;
   const Node *Anchor = nullptr; ///< `At`, or the call in the root function that leads to it.
-  std::string Reason;
+  Reason Why;
 };
 
 class Program {

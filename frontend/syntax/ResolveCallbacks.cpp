@@ -40,9 +40,9 @@ bool hasOwnLoop(const Node &N) {
 
 void Program::Resolver::declareCallback(Node &N) {
   if (needsLoopOfR(N))
-    refuse(N, "jumps out of a callback");
+    refuse(N, why::JumpsOutOfCallback);
   N.Is = Form::Callback;
-  N.WhyCallback = "is declared as a callback";
+  N.WhyCallback = why::DeclaredCallback;
   N.IsDeclared = Whole.IsExposed = true;
 }
 
@@ -90,7 +90,7 @@ bool Program::Resolver::resolveRoutine(Node &Call) {
     resolveValue(*Part.Value, {});
   declareCallback(Call);
   Call.Direct = Found;
-  Call.WhyCallback = "calls a routine of a module";
+  Call.WhyCallback = why::CallsRoutine;
   return true;
 }
 
@@ -105,20 +105,20 @@ void Program::Resolver::resolveNode(Node &N, Context Place) {
     Loops = Outside;
     // A loop in an arm of switch(), say, can only be a region if R evaluates what is around it.
     if (&Code == &Whole.root() && Loops == 0 && !N.isControl() && hasOwnLoop(N))
-      leaveToR(N, "has a loop inside an expression");
-  } catch (Refusal &Why) {
+      leaveToR(N, why::LoopInExpression);
+  } catch (Refusal &Refused) {
     Loops = Outside;
     bool CannotStandAlone = N.Is == Form::Empty || N.isDots() || (Loops > 0 && needsLoopOfR(N));
     if (CannotStandAlone)
       throw;
     Whole.IsExposed = true;
-    leaveToR(N, std::move(Why.Reason));
+    leaveToR(N, std::move(Refused.Why));
   }
 }
 
-void Program::Resolver::leaveToR(Node &N, std::string Reason) {
+void Program::Resolver::leaveToR(Node &N, Reason Why) {
   N.Is = Form::Callback;
-  N.WhyCallback = std::move(Reason);
+  N.WhyCallback = std::move(Why);
   if (&Code == &Whole.root())
     findIslands(N);
 }

@@ -52,15 +52,15 @@ void Program::Resolver::adopt(Node &N, const FoundFunction &Found) {
     return;
   }
   if (Found.Is != FoundFunction::Standard)
-    refuse(N, "calls " + quoted(N.Name) + ", which is not a function that can be found now");
+    refuse(N, {why::FunctionNotFound, N.Name});
   const Builtin *Row = findBuiltin(Found.Name);
   if (!Row || Row->has(trait::Internal) || Row->package() != Found.Package)
     refuse(N, whyOnlyRCanCall(N.Name));
   if (Row->has(trait::Deparses) && mayDeparseCode(N))
-    refuse(N, "lets " + quoted(N.Name) + " see the code of its arguments");
+    refuse(N, {why::SeesArgumentCode, N.Name});
   if (Row->has(trait::Generic))
     if (const std::string Method = Whole.R.methodFor(Code.Scope, *Row); !Method.empty())
-      refuse(N, "calls " + quoted(N.Name) + ", which may reach the S3 method " + quoted(Method));
+      refuse(N, {why::MayReachMethod, N.Name, Method});
   N.Row = Row;
 }
 
@@ -104,7 +104,7 @@ void Program::Resolver::resolveFunction(Node &N) {
   bool IsOnlyVariable =
       Owner && !Row && (Found.Is != FoundFunction::Closure || Owner->Formals.contains(N.Name));
   if (N.Is == Form::String && (Owner || Found.Is != FoundFunction::Standard))
-    refuse(N, "applies a function by its name, " + quoted(N.Name));
+    refuse(N, {why::AppliesByName, N.Name});
   if (!IsOnlyVariable)
     return adopt(N, Found);
   Whole.CallsVariables = true;
@@ -127,11 +127,11 @@ const Function *Program::Resolver::resolveClosure(const Node &Use, const FoundFu
   if (auto Known = Whole.Closures.find({Found.Code, Found.Scope}); Known != Whole.Closures.end())
     return Known->second;
   if (Whole.Functions.size() > MostFunctions)
-    refuse(Use, "calls more than " + std::to_string(MostFunctions) + " functions");
+    refuse(Use, {why::TooManyFunctions, std::to_string(MostFunctions)});
   // Outside the loops, a callee is only looked into to show that it leaves the frame alone.
   bool IsBetweenRegions = &Code == &Whole.root() && Loops == 0 && Use.Is == Form::Call;
   if (isOpen() && (Depth >= DeepestOpenCall || (IsBetweenRegions && Whole.IsExposed)))
-    refuse(Use, "calls " + quoted(Use.Name) + ", which is left to R");
+    refuse(Use, {why::CalleeLeftToR, Use.Name});
   Function &Callee = Whole.add(Whole.R.read(Found.Code), Use.Name, Found.Scope);
   Whole.Closures[{Found.Code, Found.Scope}] = &Callee;
   Resolver(Whole, Callee, Caller ? Caller : &Use, Depth + 1).resolve();
@@ -156,7 +156,7 @@ void Program::Resolver::markAppliedFunction(Node &Call) {
     Actual.IsAppliedFunction =
         Builtin::isFunctionFormal(Definition.formal((*Matched)[Position]).Name);
     if (Actual.IsAppliedFunction && IsAfterDots && Names[Position].empty())
-      refuse(Call, "passes `...` before the function to apply");
+      refuse(Call, why::DotsBeforeFunction);
   }
 }
 
@@ -178,7 +178,7 @@ void Program::Resolver::resolveArguments(Node &Call, std::size_t First) {
     else if (N.IsAppliedFunction && (N.Is == Form::Symbol || N.Is == Form::String))
       resolveFunction(N);
     else if (N.IsAppliedFunction)
-      refuse(N, "computes the function to apply");
+      refuse(N, why::ComputesFunction);
     else if (First == 0 && !Call.Row)
       resolveValue(N, {});
     else

@@ -11,8 +11,8 @@
 
 namespace rcc {
 
-void Program::Resolver::refuse(const Node &At, std::string Reason) const {
-  throw Refusal{&At, Caller ? Caller : &At, std::move(Reason)};
+void Program::Resolver::refuse(const Node &At, Reason Why) const {
+  throw Refusal{&At, Caller ? Caller : &At, std::move(Why)};
 }
 
 // ---- Declaring
@@ -65,7 +65,7 @@ const Function *Program::Resolver::ownerOf(const std::string &Name) const {
 void Program::Resolver::requireBase(const Node &At, const std::string &Name) const {
   if (!Code.IsPrelude &&
       (ownerOf(Name) || Whole.R.findFunction(Code.Scope, Name).Package != "base"))
-    refuse(At, "uses " + quoted(Name) + ", which has been redefined");
+    refuse(At, {why::Redefined, Name});
 }
 
 void Program::Resolver::resolveLiteral(const Node &N) {
@@ -81,9 +81,9 @@ void Program::Resolver::resolveTarget(Node &Target, bool IsOutermost) {
     return;
   std::string Setter = Target.Name + "<-";
   if (Target.Is != Form::Call || Target.size() == 0 || !Target.Package.empty())
-    refuse(Target, "assigns to something that is not a variable");
+    refuse(Target, why::AssignsToNonVariable);
   if (!findBuiltin(Setter))
-    refuse(Target, "calls " + quoted(Setter) + ", which is not compiled yet");
+    refuse(Target, {why::SetterNotCompiled, Setter});
   requireBase(Target, Setter);
   if (!IsOutermost)
     requireBase(Target, Target.Name);
@@ -126,16 +126,16 @@ void Program::Resolver::checkKeyword(const Node &N, Context Place) const {
   requireBase(N, N.Name);
   bool IsJump = N.Is == Form::Break || N.Is == Form::Next;
   if ((N.Is == Form::Return && !Place.MayReturn) || (IsJump && !Place.MayBreak))
-    refuse(N, "uses " + quoted(N.Name) + " inside an argument, or outside a loop");
+    refuse(N, {why::MisplacedJump, N.Name});
   if (N.Is == Form::For && N[0].Is != Form::Symbol)
-    refuse(N, "has a loop variable that is not a name");
+    refuse(N, why::LoopVariableNotName);
   for (auto [Position, Part] : llvm::enumerate(N.Arguments)) {
     bool MayBeNamed =
         N.Is == Form::Switch
             ? Position > 0 || Part.Name == "EXPR"
             : N.Is == Form::StopIfNot && !Part.Name.starts_with("expr") && Part.Name != "local";
     if (!Part.Name.empty() && !MayBeNamed)
-      refuse(N, "gives " + quoted(N.Name) + " the argument " + quoted(Part.Name));
+      refuse(N, {why::KeywordArgument, N.Name, Part.Name});
   }
 }
 
@@ -147,17 +147,17 @@ void Program::Resolver::resolveForm(Node &N, Context Place) {
     return;
   case Form::Foreign:
     if (!resolveRoutine(N))
-      refuse(N, N.Name);
+      refuse(N, N.WhyCallback);
     return;
   case Form::Empty:
-    refuse(N, "has an empty argument");
+    refuse(N, why::EmptyArgument);
   case Form::Literal:
     resolveLiteral(N);
     N.IsFunctionValue = true;
     return Whole.Values.push_back(&N);
   case Form::Symbol:
     if (isDots(N.Name))
-      refuse(N, "uses " + quoted(N.Name) + " other than to pass all of `...` to a function");
+      refuse(N, {why::MisplacedDots, N.Name});
     N.IsFunctionValue = !innerFunctionsNamed(N, N.Name).empty();
     if (N.IsFunctionValue)
       Whole.Values.push_back(&N);

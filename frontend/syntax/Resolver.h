@@ -28,10 +28,9 @@ private:
     Context operand() const { return {MayReturn, MayBreak, false}; }
   };
 
-  static std::string quoted(const std::string &Name) { return "`" + Name + "`"; }
   static bool isDots(const std::string &Name) { return Name.starts_with(".."); }
 
-  [[noreturn]] void refuse(const Node &At, std::string Reason) const;
+  [[noreturn]] void refuse(const Node &At, Reason Why) const;
   bool isOpen() const { return Whole.isOpen() && !Code.IsPrelude; }
   void declareNode(Node &N);
   const Function *ownerOf(const std::string &Name) const;
@@ -57,7 +56,7 @@ private:
   void checkKeyword(const Node &N, Context Place) const;
   void resolveForm(Node &N, Context Place);
   void resolveNode(Node &N, Context Place);
-  void leaveToR(Node &N, std::string Reason);
+  void leaveToR(Node &N, Reason Why);
   void findIslands(Node &N);
 
   Program &Whole;

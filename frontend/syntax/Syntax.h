@@ -1,6 +1,7 @@
 // Syntax.h: an R function as a tree, with what the analyses in this folder find out about it.
 #pragma once
 
+#include "frontend/tables/Reason.h"
 #include "rt_headers/rcc_region.h"
 
 #include <cstdint>
@@ -30,7 +31,7 @@ enum class Form : std::uint8_t {
   Symbol,
   Empty,   ///< As in `m[i, ]`, or a formal without a default.
   Literal, ///< `function(...) ...`: the formals, then the body.
-  Foreign, ///< Anything that cannot be compiled; `Name` says what it is.
+  Foreign, ///< Anything that cannot be compiled; `WhyCallback` says why.
   Call,
   Callback, ///< R evaluates it as it was written.
   Block,
@@ -111,7 +112,7 @@ struct Node {
   bool IsAppliedFunction = false; ///< It is the FUN of sapply() or the like.
   bool CallsVariable = false;     ///< What it calls is only known from a value.
   bool IsFunctionValue = false;   ///< An inner function that is neither called nor applied here.
-  std::string WhyCallback;
+  Reason WhyCallback;
   bool IsDeclared = false;    ///< A callback that `callbacks =` or call_r() asks for.
   Handle Prototype = nullptr; ///< What its value has to be like.
   Handle Inner = nullptr;     ///< For call_r(), the expression that it may be replaced with.

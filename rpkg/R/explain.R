@@ -35,6 +35,10 @@ jit_explain <- function(g) {
   source <- source_of(g)
   column <- function(name, prototype) vapply(rows, `[[`, prototype, name)
   lines <- vapply(rows, function(row) line_of(row$location, source), 0L)
+  has_device <- any(options$device != "cpu")
+  why_no_device <- if (has_device && options$math == "exact") {
+    "on the CPU: a device does not run `math = \"exact\"`"
+  }
   table <- data.frame(
     line = lines,
     code = vapply(rows, function(row) abbreviate_code(row$code), ""),
@@ -42,13 +46,10 @@ jit_explain <- function(g) {
     simd = column("simd", NA),
     threads = column("threads", NA),
     device = column("device", ""),
-    reason = vapply(seq_along(rows), reason_of, "", rows, lines, source, g)
+    reason = vapply(rows, function(row) {
+      paste(c(why_no_device, phrases_of(row, rows, lines, source, g)), collapse = "; ")
+    }, "")
   )
-  has_device <- any(options$device != "cpu")
-  if (has_device && options$math == "exact") {
-    why <- "on the CPU: a device does not run `math = \"exact\"`"
-    table$reason <- sub("; $", "", sprintf("%s; %s", why, table$reason))
-  }
   table <- table[order(table$line), ]
   rownames(table) <- NULL
   structure(table, source = source[c("text", "first")], class = c("rcc_explanation", "data.frame"),
@@ -67,54 +68,64 @@ as_transfers <- function(counts) {
   matrix(counts, 2L, dimnames = list(c("copies", "bytes"), c("to_device", "to_host")))
 }
 
-contains_code <- function(code, part) {
-  !is.null(find_code(code, function(at) any(vapply(c(at, as.list(at)), identical, NA, part))))
+# Whether `is_wanted` holds for some call inside `code`.
+has_code <- function(code, is_wanted) {
+  if (!is.call(code)) return(FALSE)
+  if (is_wanted(code)) return(TRUE)
+  for (part in Filter(is.call, as.list(code))) {
+    if (has_code(part, is_wanted)) return(TRUE)
+  }
+  FALSE
 }
 
+contains_code <- function(code, part) {
+  has_code(code, function(at) any(vapply(c(at, as.list(at)), identical, NA, part)))
+}
+
+# How each kind of part of a reason starts.
+openings <- c(`one thread` = "one thread: ", scalar = "scalar: ", `on the CPU` = "on the CPU: ",
+              `needs R` = "it ", remark = "")
+
+wording_of <- function(part) paste0(openings[[part$kind]], part$message)
+
+advice_of <- function(part) if (nzchar(part$remedy)) paste("try:", part$remedy)
+
 # The compiler's reason, with what only the source and the other rows can tell.
-reason_of <- function(k, rows, lines, source, f) {
-  row <- rows[[k]]
-  body <- body(f)
-  if (row$reason == turned_off || is_too_large(f)) {
-    row$reason
+phrases_of <- function(row, rows, lines, source, f) {
+  if (is_too_large(f) || identical(row$parts, list(turned_off))) {
+    vapply(row$parts, wording_of, "")
   } else if (row$mode == "compiled") {
-    reason_for_speed(row, function(culprit) {
-      found <- Filter(function(line) line >= lines[[k]], lines_with(culprit, source))
-      if (contains_code(body, row$code)) utils::head(found, 1L)
-    })
-  } else if (grepl("gains nothing from being compiled$", row$reason)) {
+    unlist(lapply(row$parts, phrases_for_speed, source))
+  } else if (row$parts[[1L]]$id == "GainsNothing") {
     blame_for_loop(row, rows, lines)
   } else {
-    reason_for_r(row, is_repeated(row, body))
+    phrases_for_r(row, is_repeated(row, body(f)))
   }
 }
 
 # Why compiled code was on one thread, or scalar.
-reason_for_speed <- function(row, line_of) {
-  reasons <- strsplit(row$reason, "; (?=(one thread|scalar): )", perl = TRUE)[[1L]]
-  # A check need not have failed, and the remedies are for the CPU.
-  is_check <- grepl("^(scalar: each iteration checks|on the CPU: )", reasons)
-  reasons[!is_check] <- vapply(reasons[!is_check], with_remedy, "", row$code, line_of)
-  paste(reasons, collapse = "; ")
+phrases_for_speed <- function(part, source) {
+  line <- line_of(part$blamed, source, otherwise = NULL)
+  c(paste0(wording_of(part), sprintf(" (line %d)", line)), advice_of(part))
 }
 
 is_repeated <- function(row, body) {
   repeats <- function(at) is_loop(at) || is_call_of(at, c("function", "replicate"))
   row$exits > 1 || is_loop(row$code) ||
-    !is.null(find_code(body, function(at) repeats(at) && contains_code(at, row$location$place)))
+    has_code(body, function(at) repeats(at) && contains_code(at, row$location$place))
 }
 
 # Why R did some work. There is no advice where that costs little.
-reason_for_r <- function(row, is_repeated) {
-  reason <- paste0(row$reason, if (row$exits > 1) sprintf(" (%.0f times)", row$exits))
+phrases_for_r <- function(row, is_repeated) {
+  cause <- row$parts[[1L]]
+  phrases <- vapply(row$parts, wording_of, "")
+  if (row$exits > 1) phrases[[1L]] <- sprintf("%s (%.0f times)", phrases[[1L]], row$exits)
   if (row$learnt) {
-    paste0(reason, "; from now on that is compiled too")
+    c(phrases, "from now on that is compiled too")
   } else if (row$mode == "interpreted" && !is_repeated) {
-    paste0(reason, "; R runs the body, and each loop is compiled by itself")
-  } else if (grepl("R can run|R itself runs$", reason) && !is_repeated) {
-    reason
+    c(phrases, "R runs the body, and each loop is compiled by itself")
   } else {
-    with_remedy(reason)
+    c(phrases, if (is_repeated || !cause$if_repeated) advice_of(cause))
   }
 }
 
@@ -126,19 +137,26 @@ blame_for_loop <- function(loop, rows, lines) {
   }, NA)
   if (any(is_cause)) {
     paste("it keeps needing R, on", toString(paste("line", sort(unique(lines[is_cause])))))
-  } else if (loop$mode == "interpreted") {
-    with_remedy("it is entered too often for so little work")
   } else {
-    "R took over before it began"
+    reasons <- reason_table()
+    part <- c(kind = "needs R", reasons[reasons$id == "EnteredTooOften", ])
+    c(wording_of(part), advice_of(part))
   }
+}
+
+reason_table <- function() {
+  cells <- .Call(C_reasons)
+  data.frame(id = cells[1L, ], message = cells[2L, ], remedy = cells[3L, ])
 }
 
 turned_off_row <- function(f) {
   list(code = body(f), location = list(occurrence = 0L), mode = "interpreted", simd = FALSE,
-       threads = FALSE, reason = turned_off, exits = 0, learnt = FALSE, device = "cpu")
+       threads = FALSE, parts = list(turned_off), exits = 0, learnt = FALSE, device = "cpu")
 }
 
-turned_off <- "compilation is turned off by `options(rccjit.enabled = FALSE)`"
+turned_off <- list(
+  kind = "remark", message = "compilation is turned off by `options(rccjit.enabled = FALSE)`"
+)
 
 #' @export
 print.rcc_explanation <- function(x, ...) {

@@ -38,10 +38,10 @@ spell <- function(code) paste(deparse(code), collapse = "\n")
 lines_with <- function(code, source) source$lines[source$spellings == spell(code)]
 
 # The line of the `place`, which is the `occurrence`-th expression that looks like it.
-line_of <- function(location, source) {
+line_of <- function(location, source, otherwise = source$first) {
   lines <- lines_with(location$place, source)
   found <- location$occurrence > 0L && length(lines) > 0L
-  if (found) lines[[min(location$occurrence, length(lines))]] else source$first
+  if (found) lines[[min(location$occurrence, length(lines))]] else otherwise
 }
 
 abbreviate_code <- function(code, width = 60L) {

@@ -1,8 +1,9 @@
-# Each remedy has a program that earns it, so that a reason cannot be reworded and lose its advice.
+# Each row of the table of reasons that has a remedy has a program that earns it, under its id.
 # A program is the body of a loop over `i`, with the variables below.
 
-reasons_for <- function(step, ..., options = list()) {
+compiled_with <- function(step, ..., options = list()) {
   f <- function(x, y = numeric(length(x)), m = matrix(x, 20L), n = length(x), s = 0, z, ...) NULL
+  delayedAssign("lazy", Sys.getpid())
   body(f) <- bquote({
     list(y, m, n)
     for (i in seq_len(n)) .(step)
@@ -11,55 +12,96 @@ reasons_for <- function(step, ..., options = list()) {
   g <- do.call(jit, c(list(f), options))
   x <- abs(wave(200L))
   utils::capture.output(suppressWarnings(try(g(x, ...), silent = TRUE)))
-  jit_explain(g)$reason
+  g
 }
 
 mistake <- function(step, ...) list(substitute(step), ...)
 
 mistakes <- list(
-  mistake(s <- s + x[i]),
-  mistake(s <- c(s, x[i])),
-  mistake(y[i %/% 2 + 1] <- x[i]),
-  mistake(y[i] <- rnorm(1L)),
-  mistake(if (x[i] > 20) break else y[i] <- 1),
-  mistake(sapply(x[i], function(v) s <<- v)),
-  mistake(while (y[i] < x[i]) y[i] <- y[i] + 1),
-  mistake(y[i] <- sqrt(y[i] + x[i])),
-  mistake(y[i] <- exp(x[i]), options = list(parallel = FALSE)),
-  mistake(s <- s + tanh(x[i])),
-  mistake(y[i] <- z[i], z = ts(1:200)),
-  mistake(y[i] <- z[i, "u"], z = data.frame(u = 1:200)),
-  mistake(y[i] <- identical(z, 1), z = c(a = 1)),
-  mistake(s <- rbind(s, x)),
-  mistake(s <- sapply(1:2, function(k) x[x > k])),
-  mistake(y[i] <- i * 20000000L),
-  mistake(s <- if (x[i] > 5) m else x),
-  mistake(s <- m[, 1:i]),
-  mistake(y[i] <- sum(x[2:i])),
-  mistake(y[i + (i == n)] <- i),
-  mistake(y[i] <- sum(x[i - 1L])),
-  mistake(y[i] <- length(x[z > i]), z = c(NA, 1:199)),
-  mistake(s <- c(1, 2, 3) + c(1, i)),
-  mistake(y[i] <- log(x[i] - 1)),
-  mistake(y[i] <- runif(1L) + z, z = quote(Sys.getpid())),
-  mistake(y[i] <- ifelse(x[i] > 1, runif(1L), 0)),
-  mistake(for (k in nchar(z)) y[i] <- sapply(k, z), z = "sqrt"),
-  mistake(y[i] <- z[[1L]](i), z = list(sqrt)),
-  mistake(y[i] <- mean(x, trim = 0.1)),
-  mistake(cat(i)),
-  mistake(Sys.getpid())
+  # ---- One thread
+  Carried = mistake(s <- s + x[i]),
+  SizeCarried = mistake(s <- c(s, x[i])),
+  TypeCarried = mistake(if (x[i] > 5) z <- 0.5 else if (x[i] < 1) z <- y[i] <- z, z = 1L),
+  SharesElement = mistake(y[i %/% 2 + 1] <- x[i]),
+  Draws = mistake(y[i] <- rnorm(1L)),
+  StopsEarly = mistake(if (x[i] > 20) break else y[i] <- 1),
+  SuperAssigns = mistake(sapply(x[i], function(v) s <<- v)),
+  CountUnknown = mistake(while (y[i] < x[i]) y[i] <- y[i] + 1),
+  UpdatesInPlace = mistake(y[i] <- sqrt(y[i] + x[i])),
+  NotParallel = mistake(y[i] <- exp(x[i]), options = list(parallel = FALSE)),
+  OneThread = mistake(y[i] <- exp(x[i])),
+  IterationForces = mistake(y[i] <- if (x[i] < 0) z else 1, z = quote(Sys.getpid())),
+
+  # ---- Values
+  InputHasAttributes = mistake(y[i] <- z[i], z = ts(1:200)),
+  UsesDataFrame = mistake(y[i] <- z[i, "u"], z = data.frame(u = 1:200)),
+  ReplacesInWayOfR = mistake(z$u[i] <- 0, z = data.frame(u = 1:200)),
+  BindKeepsName = mistake(s <- rbind(s, x)),
+  ResultLengthsDiffer = mistake(s <- sapply(1:2, function(k) x[x > k])),
+  Overflows = mistake(y[i] <- i * 20000000L),
+  TooLargeForInteger = mistake(y[i] <- as.integer(i * 2e7)),
+  DrawTooLarge = mistake(y[i] <- rpois(1L, i * 2e7)),
+  StructureDiffers = mistake(s <- if (x[i] > 5) m else x),
+  StructureChanges = mistake(s <- matrix(s, 1L)),
+  RecyclesBadly = mistake(s <- c(1, 2, 3) + c(1, i)),
+  OutsideDomain = mistake(y[i] <- log(x[i] - 1)),
+
+  # ---- Names
+  ComparesNamed = mistake(y[i] <- identical(z, 1), z = c(a = 1)),
+  AppliesToNamed = mistake(s <- Reduce(`+`, z), z = c(a = 1, b = 2)),
+  CombinesNamed = mistake(s <- c(s, z[1L]), z = c(a = 1, b = 2)),
+  CombinesList = mistake(s <- c(list(i), list(a = i))),
+  FlattensNamed = mistake(y[i] <- sum(unlist(list(a = i, b = 2)))),
+  HoldsNamed = mistake(y[i] <- sum(rev(z) + Sys.getpid()), z = c(a = 1, b = 2)),
+  ReturnsNamed = mistake(if (i == n) return(rev(z)), z = c(a = 1, b = 2)),
+  LosesNames = mistake(for (s in list(rev(z))) y[i] <- 1, z = c(a = 1, b = 2)),
+
+  # ---- Subscripts
+  DropsDimension = mistake(s <- m[, 1:i]),
+  SometimesDrops = mistake(s <- m[, 1:(i %% 2 + 1)]),
+  DropsArrayDimension = mistake(s <- z[, , 1:i], z = array(0, c(2L, 2L, 200L))),
+  RangeReversed = mistake(y[i] <- sum(x[2:i])),
+  StorePastEnd = mistake(y[i + (i == n)] <- i),
+  SubscriptOutOfRange = mistake(y[i] <- sum(x[i - 1L])),
+  SubscriptNotPositive = mistake(y[i] <- sum(x[i %% 3L - 1L])),
+  StoreNotPositive = mistake(s[i %% 3L] <- 1),
+  StoreLeavesGap = mistake(z[2L * i] <- "b", z = "a"),
+  ListStoreNotPositive = mistake(z[[n - i]] <- i, z = list(1)),
+  MaskHasNA = mistake(y[i] <- length(x[z > i]), z = c(NA, 1:199)),
+
+  # ---- Calls and arguments
+  ForcesLate = mistake(y[i] <- runif(1L) + z, z = quote(Sys.getpid())),
+  ForcesArgument = mistake(y[i] <- if (i > 9L) z else 1, z = quote(Sys.getpid())),
+  InputLazy = mistake(y[i] <- lazy),
+  InputLazyDefault = mistake(y[i] <- s + Sys.getpid()),
+  ArgumentOrderMatters = mistake(y[i] <- ifelse(x[i] > 1, runif(1L), 0)),
+  AppliesNameInVariable = mistake(for (k in nchar(z)) y[i] <- sapply(k, z), z = "sqrt"),
+  AppliesByName = mistake(y[i] <- sapply(i, "z"), z = sqrt),
+  CallsNameless = mistake(y[i] <- z[[1L]](i), z = list(sqrt)),
+  ArgumentsNotTaken = mistake(y[i] <- mean(x, trim = 0.1)),
+  PassesArgument = mistake(s <- c(i, use.names = FALSE)),
+  PassesNamedArgument = mistake(y[i] <- sum(a = i, 1)),
+  ArgumentsForR = mistake(y[i] <- isTRUE(all.equal(x, x, tolerance = 2))),
+  Prints = mistake(cat(i)),
+  OnlyRCanCall = mistake(Sys.getpid())
 )
 
-test_that("every remedy is given for some program", {
-  local_threads(1L)
-  reasons <- unlist(lapply(mistakes, function(each) do.call(reasons_for, each, quote = TRUE)))
-  parts <- unlist(strsplit(reasons, "; (?=scalar: )", perl = TRUE))
-  patterns <- vapply(remedies, `[[`, "", "reason")
-  first_match <- function(part) Find(function(each) grepl(each, part, perl = TRUE), patterns)
-  advised <- grep("try: |line", parts, value = TRUE)
-  given <- unlist(lapply(sub("; try: .*", "", advised), first_match))
+test_that("every row that has a remedy has a program", {
+  reasons <- reason_table()
   # Whether a loop is given back to R for being short depends on the clock.
-  expect_identical(setdiff(patterns, given), "is entered too often for so little work")
+  expect_setequal(c(names(mistakes), "EnteredTooOften"), reasons$id[nzchar(reasons$remedy)])
+})
+
+test_that("each program earns its remedy", {
+  local_threads(1L)
+  for (id in names(mistakes)) {
+    g <- do.call(compiled_with, mistakes[[id]], quote = TRUE)
+    parts <- unlist(lapply(.Call(C_explain, g), `[[`, "parts"), recursive = FALSE)
+    earned <- Find(function(part) part$remedy_of == id, parts)
+    shown <- jit_explain(g)$reason
+    expect(!is.null(earned) && any(grepl(advice_of(earned), shown, fixed = TRUE)),
+           paste(c(sprintf("%s is not earned. The reasons are:", id), shown), collapse = "\n"))
+  }
 })
 
 explained <- function(..., argument = wave(200L)) {
@@ -75,6 +117,25 @@ test_that("the line that keeps a loop on one thread is named", {
   )
   expect_match(rows$reason, "^one thread: `total` is carried.*[(]line 5[)]; try: if `total`")
   expect_output(print(rows), "\n  >   try: if `total` only adds up")
+})
+
+test_that("each kind of code is blamed on its own line, and not on one that looks like it", {
+  reason_with <- function(...) {
+    rows <- explained("function(x) {", "for (i in seq_along(x)) {", ..., "}", "x", "}")
+    rows$reason[rows$line == 2L]
+  }
+  expect_match(reason_with("u <- 2", "x[i] <- rnorm(1L)"), "numbers (line 4)", fixed = TRUE)
+  expect_match(reason_with("u <- 2", "x[i] <- tanh(x[i])"), "at a time (line 4)", fixed = TRUE)
+  expect_match(reason_with("for (k in 1:99) if (k > i) break", "if (x[i] > 99) break", "x[i] <- 0"),
+               "early (line 4)", fixed = TRUE)
+})
+
+test_that("a name is never taken for a placeholder", {
+  rows <- explained(
+    "function(x) {", "`%1\\\\1` <- 0", "for (e in x) `%1\\\\1` <- `%1\\\\1` + e", "`%1\\\\1`", "}"
+  )
+  expect_match(rows$reason, "`%1\\1` is carried", fixed = TRUE)
+  expect_match(rows$reason, "(line 3); try: if `%1\\1` only adds up", fixed = TRUE)
 })
 
 test_that("a loop that keeps leaving compiled code points to where it does", {

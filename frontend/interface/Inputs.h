@@ -1,0 +1,99 @@
+// Inputs.h: the values that a region takes from R, and how far it is specialised to each.
+#pragma once
+
+#include "frontend/syntax/Syntax.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <compare>
+
+namespace rcc {
+
+/// Where a value lives while no fast version is running.
+struct Place {
+  /// `Scope` is one of these, or else the host's number for an enclosing environment.
+  enum : std::int8_t {
+    Frame = -1,
+    LoopSequence = -2,
+    LoopPosition = -3,
+    Constant = -4,
+    Option = -5
+  };
+
+  /// A `Field` is a path of names. One step may be the first item of a list that is not NULL. That,
+  /// or the step `AsSample`, makes what is found a sample.
+  static constexpr char Separator = '\r';
+  static constexpr std::string_view FirstItem = "\n", AsSample = "\t";
+
+  int Scope = Frame;
+  std::string Name;
+  /// For `name$field`; or the number of an item of `...`; or the usual value of an option, which
+  /// counts as unbound while it has that value.
+  std::string Field;
+  int Loop = 0;             ///< The node of the loop.
+  Handle Literal = nullptr; ///< A constant of the code. Without one, it is the string `Name`.
+
+  auto operator<=>(const Place &) const = default;
+};
+
+/// What the host found at a place. A fast version is specialised to exactly this much.
+struct InputType {
+  enum Kind : std::uint8_t {
+    Unbound,
+    Missing,
+    Default,  ///< A default argument that has not been forced.
+    Promise,  ///< An argument that may only be forced where R would force it.
+    Array,    ///< NULL, or a vector or array with no other attribute but its labels.
+    Range,    ///< Consecutive whole numbers that are not in memory.
+    String,   ///< One ASCII string, whose text has seldom changed.
+    Function, ///< `Code` is its body if it is a closure over the frame, and otherwise null.
+    Dots,     ///< `Text` has the name of each, and a line break.
+    List,
+    DataFrame,
+    Sample, ///< An item that others are bet to be like. `Length` is 1 if that is its length, and
+            ///< otherwise 0.
+    Active, ///< An active binding.
+    Opaque,
+  };
+  static constexpr int Unknown = -1;
+
+  Kind Is = Unbound;
+  rcc_type Type = RCC_NULL;
+  int Rank = 0;
+  bool IsLocked = false;
+  bool IsNatural = false; ///< One whole number from 0 to the largest integer; or ascending.
+  int Length = Unknown, Rows = Unknown; ///< Known only when short.
+  unsigned Labels = 0; ///< A bit for the names, or for each dimension that has some.
+  bool IsTable = false;
+  bool IsCostlyToExpand = false; ///< It is long, and R has yet to put its elements in memory.
+  bool IsArgument = false;       ///< The binding is still the promise that the call made.
+  Handle Code = nullptr;
+  std::string Text;
+  ReasonRow<0> Obstacle; ///< What to say of it, should it be of no use.
+  /// What its slot holds this time. That is no part of the key, and may only guide a choice.
+  struct {
+    double Length = 0, Rows = 0, Columns = 0, Number = 0;
+  } Hint;
+};
+
+class Observer {
+public:
+  virtual InputType observe(const Place &Where) = 0;
+  /// A character vector that lasts as long as the code, and is the same for the same `Strings`.
+  virtual Handle constantOf(llvm::ArrayRef<std::string> Strings) = 0;
+
+protected:
+  ~Observer() = default;
+};
+
+/// Input `k` arrives in slot `k`.
+struct Input {
+  Place Where;
+  InputType Expected;
+  /// If so, and nothing else refers to the R vector, the host puts it in `Buffer`.
+  bool MayBeOverwritten = false;
+  int Buffer = 0;
+  bool IsWatched = false; ///< It is used after a callback, which must leave it as it is.
+};
+
+} // namespace rcc
