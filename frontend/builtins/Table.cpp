@@ -4,8 +4,8 @@
 // after an exit, the frame may lack the variables that the rest of the function does not read.
 //
 // A row's formals need not be all of R's, but those listed must be in R's order: a call that does
-// not match them is simply left to R. In a prelude body, `.require(...)` does the same for the cases
-// that the body does not cover.
+// not match them is simply left to R. In a prelude body, `.require(...)` does the same for the
+// cases that the body does not cover.
 #include "frontend/builtins/Kinds.h"
 
 #include "llvm/ADT/StringMap.h"

@@ -15,7 +15,7 @@ constexpr ReasonInfo Rows[] = {
 constexpr std::string_view Advice[] = {
     "",
     "",
-#define REMEDY(Id, Text) Text,
+#define REMEDY(Id, Text) std::string_view(Text),
 #include "frontend/tables/Remedies.def"
 };
 

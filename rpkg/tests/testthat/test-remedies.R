@@ -1,8 +1,12 @@
 # Each row of the table of reasons that has a remedy has a program that earns it, under its id.
-# A program is the body of a loop over `i`, with the variables below.
+# A program is the body of a loop over `i`, with the variables below. A second call gets past a
+# rare case that the first has learnt to compile.
 
-compiled_with <- function(step, ..., options = list()) {
-  f <- function(x, y = numeric(length(x)), m = matrix(x, 20L), n = length(x), s = 0, z, ...) NULL
+compiled_with <- function(step, ..., options = list(), calls = 1L) {
+  f <- function(x, y = numeric(length(x)), m = matrix(x, 20L), n = length(x), s = 0, z, ...,
+                unforced = n + 1) {
+    NULL
+  }
   delayedAssign("lazy", Sys.getpid())
   body(f) <- bquote({
     list(y, m, n)
@@ -11,7 +15,7 @@ compiled_with <- function(step, ..., options = list()) {
   })
   g <- do.call(jit, c(list(f), options))
   x <- abs(wave(200L))
-  utils::capture.output(suppressWarnings(try(g(x, ...), silent = TRUE)))
+  for (k in seq_len(calls)) utils::capture.output(suppressWarnings(try(g(x, ...), silent = TRUE)))
   g
 }
 
@@ -42,7 +46,10 @@ mistakes <- list(
   TooLargeForInteger = mistake(y[i] <- as.integer(i * 2e7)),
   DrawTooLarge = mistake(y[i] <- rpois(1L, i * 2e7)),
   StructureDiffers = mistake(s <- if (x[i] > 5) m else x),
-  StructureChanges = mistake(s <- matrix(s, 1L)),
+  StructureChanges = mistake(y[i] <- sapply(i, function(j) {
+    for (k in seq_len(j)) j <- m
+    sum(j)
+  })),
   RecyclesBadly = mistake(s <- c(1, 2, 3) + c(1, i)),
   OutsideDomain = mistake(y[i] <- log(x[i] - 1)),
 
@@ -54,16 +61,16 @@ mistakes <- list(
   FlattensNamed = mistake(y[i] <- sum(unlist(list(a = i, b = 2)))),
   HoldsNamed = mistake(y[i] <- sum(rev(z) + Sys.getpid()), z = c(a = 1, b = 2)),
   ReturnsNamed = mistake(if (i == n) return(rev(z)), z = c(a = 1, b = 2)),
-  LosesNames = mistake(for (s in list(rev(z))) y[i] <- 1, z = c(a = 1, b = 2)),
+  LosesNames = mistake(for (s in z) y[i] <- s[[1L]], z = list(c(a = 1, b = 2))),
 
   # ---- Subscripts
   DropsDimension = mistake(s <- m[, 1:i]),
-  SometimesDrops = mistake(s <- m[, 1:(i %% 2 + 1)]),
+  SometimesDrops = mistake(y[i] <- length(dim(m[, 1:(i %% 2 + 1)])), calls = 2L),
   DropsArrayDimension = mistake(s <- z[, , 1:i], z = array(0, c(2L, 2L, 200L))),
   RangeReversed = mistake(y[i] <- sum(x[2:i])),
   StorePastEnd = mistake(y[i + (i == n)] <- i),
   SubscriptOutOfRange = mistake(y[i] <- sum(x[i - 1L])),
-  SubscriptNotPositive = mistake(y[i] <- sum(x[i %% 3L - 1L])),
+  SubscriptNotPositive = mistake(y[i] <- sum(x[i %% 3L - 1L]), calls = 2L),
   StoreNotPositive = mistake(s[i %% 3L] <- 1),
   StoreLeavesGap = mistake(z[2L * i] <- "b", z = "a"),
   ListStoreNotPositive = mistake(z[[n - i]] <- i, z = list(1)),
@@ -71,15 +78,15 @@ mistakes <- list(
 
   # ---- Calls and arguments
   ForcesLate = mistake(y[i] <- runif(1L) + z, z = quote(Sys.getpid())),
-  ForcesArgument = mistake(y[i] <- if (i > 9L) z else 1, z = quote(Sys.getpid())),
+  ForcesArgument = mistake(y[i] <- pi + z, z = 1),
   InputLazy = mistake(y[i] <- lazy),
-  InputLazyDefault = mistake(y[i] <- s + Sys.getpid()),
+  InputLazyDefault = mistake(if (i > n) eval(x) else x[i] <- unforced),
   ArgumentOrderMatters = mistake(y[i] <- ifelse(x[i] > 1, runif(1L), 0)),
   AppliesNameInVariable = mistake(for (k in nchar(z)) y[i] <- sapply(k, z), z = "sqrt"),
   AppliesByName = mistake(y[i] <- sapply(i, "z"), z = sqrt),
   CallsNameless = mistake(y[i] <- z[[1L]](i), z = list(sqrt)),
-  ArgumentsNotTaken = mistake(y[i] <- mean(x, trim = 0.1)),
-  PassesArgument = mistake(s <- c(i, use.names = FALSE)),
+  ArgumentsNotTaken = mistake(y[i] <- nchar("a", foo = 2)),
+  PassesArgument = mistake(y[i] <- mean(x, trim = 0.1)),
   PassesNamedArgument = mistake(y[i] <- sum(a = i, 1)),
   ArgumentsForR = mistake(y[i] <- isTRUE(all.equal(x, x, tolerance = 2))),
   Prints = mistake(cat(i)),
@@ -121,12 +128,14 @@ test_that("the line that keeps a loop on one thread is named", {
 
 test_that("each kind of code is blamed on its own line, and not on one that looks like it", {
   reason_with <- function(...) {
-    rows <- explained("function(x) {", "for (i in seq_along(x)) {", ..., "}", "x", "}")
+    rows <- explained(
+      "function(x, s = 0) { y <- x + s", "for (i in seq_along(x)) {", ..., "}", "y + s", "}"
+    )
     rows$reason[rows$line == 2L]
   }
-  expect_match(reason_with("u <- 2", "x[i] <- rnorm(1L)"), "numbers (line 4)", fixed = TRUE)
-  expect_match(reason_with("u <- 2", "x[i] <- tanh(x[i])"), "at a time (line 4)", fixed = TRUE)
-  expect_match(reason_with("for (k in 1:99) if (k > i) break", "if (x[i] > 99) break", "x[i] <- 0"),
+  expect_match(reason_with("u <- 2", "y[i] <- rnorm(1L)"), "numbers (line 4)", fixed = TRUE)
+  expect_match(reason_with("u <- x[i]", "s <- tanh(s + u)"), "at a time (line 4)", fixed = TRUE)
+  expect_match(reason_with("for (k in 1:99) if (k > i) break", "if (x[i] > 99) break", "y[i] <- 0"),
                "early (line 4)", fixed = TRUE)
 })
 
