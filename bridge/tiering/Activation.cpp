@@ -240,7 +240,7 @@ bool Activation::hasProspects(Seconds Step) {
     return refuse({Way.At, Way.Statement->At, Way.Why});
   }
   if (Plan.Outlook.BoxesInRecursion)
-    return refuse("builds lists by recursion, which R does faster");
+    return refuse(why::RecursionBuildsLists);
   if (From.containsLoser())
     return refuse(why::HasSlowerPart);
   if (Plan.Callbacks.empty())
