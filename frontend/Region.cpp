@@ -29,7 +29,7 @@ struct Observations final : Observer {
 };
 
 /// Lowers the region and runs the passes, and then hands its IR to `Finish`.
-void withIR(Program &Whole, const Point &Start, Observer &Values, const RegionOptions &Options,
+void withIR(Program &Whole, const Point &Start, Observer &Values, RegionOptions Options,
             const PassSwitches &Switches, Region &Result,
             llvm::function_ref<void(RegionIR &)> Finish) {
   ir::Unit Code;
@@ -41,6 +41,11 @@ void withIR(Program &Whole, const Point &Start, Observer &Values, const RegionOp
   L.settleBuffers();
   RegionIR IR{Result, Code, L.B, Options, Start, Whole.isExposed()};
   Result.Outlook = estimateProspect(Result, *Code.Body, Start);
+  auto IsLoop = [](const ir::Op &Each) { return Each.is(ir::Opcode::Loop) || Each.Callee; };
+  if (Result.Outlook.Least < Options.LeastTime && ir::any(*Code.Body, IsLoop))
+    throw RegionOptions::OverBudget();
+  if (Options.LeastTime > 0)
+    Options.Deadline = RegionOptions().Deadline;
   runPasses(IR, pipeline(), Switches);
   Finish(IR);
 }

@@ -107,6 +107,8 @@ bool Activation::refuse(Reason Why) { return refuse({&From.At, &From.At, std::mo
 // ---- The program
 
 bool Activation::resolve() {
+  if (!From.Owner.isEager() && From.Policy.state() != Tier::Compiled && From.containsLoser())
+    return refuse(why::HasSlowerPart);
   const Program::Kind Mode = isOfFunction() ? Program::Closed : Program::Open;
   Code = Native.find(Mode, Around, Frame.Environment);
   if (!Code) {
@@ -199,6 +201,7 @@ bool Activation::plan() {
                               .Results = expectedResults(*Code),
                               .ForDevice = Native.Options.Device && !isSerial(),
                               .Deadline = deadlineAfter(Budget),
+                              .LeastTime = IsSpeculative ? tuning::Wait * tuning::NativeCompilation : 0,
                               .FailurePeriod = testSwitch("RCC_FAIL_GUARDS")};
   std::optional<Region> Plan = buildRegion(Code->Whole, *Start, Values, Options);
   if (!Plan) {
@@ -239,10 +242,8 @@ bool Activation::hasProspects(Seconds Step) {
     }
     return refuse({Way.At, Way.Statement->At, Way.Why});
   }
-  if (Plan.Outlook.BoxesInRecursion)
+  if (Plan.Outlook.BuildsTree)
     return refuse(why::RecursionBuildsLists);
-  if (From.containsLoser())
-    return refuse(why::HasSlowerPart);
   if (Plan.Callbacks.empty())
     return true;
   // Only from its loop's head can a version that calls R be judged while it runs.

@@ -310,6 +310,8 @@ SEXP runFunction(Entry &Function, SEXP Frame) {
   SEXP Value = nullptr;
   const bool IsHot = Whole.Policy.wantsNative(0);
   if (IsHot || (IsOutermost && maySpeculate(Whole, Frame))) {
+    if (!IsOutermost && Whole.Policy.state() != Tier::Compiled) // That time was byte code's.
+      Whole.lap();
     Value = Dispatcher(Code, Frame)
                 .tryFunction(Whole, IsOutermost ? Whole.Policy.meanRun() : 0, !IsHot);
     UNPROTECT(1);

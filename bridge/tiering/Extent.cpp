@@ -27,7 +27,7 @@ bool hasNewLargeInput(Site &Caller, SEXP Frame) {
   bool IsUnknown = false;
   forEachNode(Caller.At, [&](const Node &N) {
     Weight += N.Is != Form::Call ? 0 : appliesFunction(N.Name) ? ApplyWeight : 1;
-    if (N.Is == Form::Constant)
+    if (N.Is == Form::Constant && std::isfinite(N.Number))
       Extent = std::fmax(Extent, N.Number);
     if (N.Is != Form::Symbol || N.isDots())
       return;

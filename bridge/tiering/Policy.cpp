@@ -35,10 +35,12 @@ Overhead::~Overhead() {
 
 bool Overhead::hasAllowance() { return Replenished - runningTime() < Allowance / AllowanceShare; }
 
-bool Overhead::isDue() { return runningTime() >= Due; }
+bool Overhead::isDue(Seconds Expected) { return runningTime() + Expected >= Due; }
+
+void Overhead::credit(Seconds Saved) { Due -= Saved; }
 
 void Tier::Sample::add(Seconds More, double Done) {
-  const double Kept = Time > 2 * Window ? 0.5 : 1;
+  const double Kept = Time > 2 * Window && Done > 0 ? 0.5 : 1;
   *this = {Kept * Time + More, Kept * Count + Done};
 }
 
@@ -66,12 +68,11 @@ std::int64_t Tier::chunk() const {
 }
 
 Seconds Tier::budget(Seconds Expected) const {
-  const bool IsUrgent = Expected >= PlainlyLong && !hasLost();
-  return IsUrgent || Overhead::isDue() ? FrontEndShare * (Heat + Expected) : 0;
+  return Overhead::isDue(hasLost() ? 0 : Expected) ? FrontEndShare * (Heat + Expected) : 0;
 }
 
 Seconds Tier::speculativeBudget(double Extent) {
-  return std::min(Extent / LongExtent * Window, HotAfter) + Window;
+  return std::min(Extent / LongExtent * Lap, HotAfter) + Window;
 }
 
 bool Tier::affords(Seconds Compilation, Seconds Expected) const {
@@ -148,6 +149,7 @@ void Tier::judge() {
   }
   if (Is == Doubted || ProvenRate == 0)
     ProvenRate = Rate;
+  Overhead::credit(IsEager ? 0 : rate() * Native.Count - Native.Time);
   Is = Compiled;
   Native = {};
   HasProgressed = false;

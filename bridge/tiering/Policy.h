@@ -28,9 +28,9 @@ constexpr Seconds SiteEntry = 200e-9, Tick = 12e-9, MethodOffer = 1.5e-6;
 // When to compile.
 constexpr Seconds HotAfter = 30e-3;      ///< And as long again as byte-compiling the site takes.
 constexpr double FrontEndShare = 0.25;   ///< Of a site's time, for one run of the front end.
-constexpr double CompilingShare = 0.05;  ///< Of R's thread, for all sites together.
+constexpr double CompilingShare = 0.03;  ///< Of the time that R would take, for all sites together.
 constexpr double ShareWithoutCore = 0.4; ///< Of a site's time, for a compiler on R's own core.
-constexpr Seconds PlainlyLong = 0.3;     ///< Such a site need not wait for its turn.
+constexpr Seconds PlainlyLong = 0.3;     ///< One lap of this length is no accident.
 constexpr double Wait = 2,
                  WaitInDoubt = 10;   ///< R waits rather than begin a step this many times as long.
 constexpr double LeastShare = 0.2;   ///< Of a loop's time, which a plan must be able to take over.
@@ -82,7 +82,10 @@ public:
   Seconds taken() const { return runningTime() - Began; }
 
   static bool hasAllowance();
-  static bool isDue();
+  /// Whether earlier work will have been earned in `Expected` more seconds.
+  static bool isDue(Seconds Expected = 0);
+  /// Time that native code has saved counts as if it had been taken.
+  static void credit(Seconds Saved);
 
 private:
   const Seconds Began;

@@ -41,8 +41,11 @@ struct RegionOptions {
   std::map<const Node *, ResultProfile> Results;
   bool ForDevice = false; ///< Its kernels are to run on a device.
   std::chrono::steady_clock::time_point Deadline = std::chrono::steady_clock::time_point::max();
-  int FailurePeriod =
-      0; ///< For tests: if set, a guard fails for no reason about once in so many tries.
+  /// If set, a region with loops is over the budget unless R is sure to take this many seconds for
+  /// it, and then the passes have no deadline.
+  double LeastTime = 0;
+  /// For tests: if set, a guard fails for no reason about once in so many tries.
+  int FailurePeriod = 0;
 
   struct OverBudget {};
   void checkDeadline() const {
@@ -57,7 +60,7 @@ struct Prospect {
   /// it starts at a loop's head.
   double Least = 0, Most = 0;
   bool HasGaps = false;          ///< On some path it can only leave.
-  bool BoxesInRecursion = false; ///< It keeps all the lists that it makes until it has returned.
+  bool BuildsTree = false; ///< By a recursion, whose lists are kept to its end or differ in shape.
   std::optional<int> SureExit;   ///< A guard that keeps a loop, or the region, from ever finishing.
 };
 

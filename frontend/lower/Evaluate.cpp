@@ -23,7 +23,7 @@ namespace {
 
 /// How many nodes may be evaluated, including those of inlined calls and of each try at a loop.
 constexpr int MostSteps = 100000;
-constexpr int StepsPerCheck = 64;
+constexpr int StepsPerCheck = 8;
 
 Value invisibleNull(Lowering &L) {
   L.Now.Visible = L.B.boolean(false);
