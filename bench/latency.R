@@ -12,22 +12,59 @@ milliseconds <- function(code) {
   1000 * (as.numeric(Sys.time()) - as.numeric(start))
 }
 
-# `jit()` and the first call, less a later call. The inputs are small, so that noise is too.
-first_call <- function(file) {
+load_workload <- function(file) {
   work <- new.env()
   sys.source(file, work)
-  inputs <- work$inputs(0.05)
-  loadNamespace("rccjit")
-  gc()
-  first <- milliseconds(do.call(g <- rccjit::jit(work$f, strict = TRUE), inputs))
-  first - milliseconds(do.call(g, inputs))
+  work
 }
 
-in_fresh_process <- function(file, cache) {
+# The scale at which R would take about ten seconds, or the largest at which the inputs are modest.
+long_scale <- function(file, small = 0.1) {
+  work <- load_workload(file)
+  inputs <- work$inputs(small)
+  do.call(work$f, inputs)
+  scale <- small * 10000 / milliseconds(do.call(work$f, inputs))
+  min(scale, small * 500e6 / as.numeric(utils::object.size(inputs)))
+}
+
+# `jit()` and the first call, less a later call.
+first_call <- function(file, scale, form) {
+  work <- load_workload(file)
+  inputs <- work$inputs(as.numeric(scale))
+  helper <- work$f
+  caller <- as.function(c(formals(helper), as.call(lapply(c("helper", names(inputs)), as.name))))
+  loadNamespace("rccjit")
+  gc()
+  first <- milliseconds({
+    g <- switch(form, now = rccjit::jit(helper, when = "now"), hot = rccjit::jit(helper),
+                helper = rccjit::jit(caller))
+    do.call(g, inputs)
+  })
+  first - min(replicate(3, milliseconds(do.call(g, inputs))))
+}
+
+in_fresh_process <- function(file, scale, form, cache = tempfile()) {
   as.numeric(system2(
-    file.path(R.home("bin"), "Rscript"), shQuote(c(script, "--child", file)), stdout = TRUE,
-    env = c("RCC_CACHE_MB=", paste0("R_USER_CACHE_DIR=", shQuote(cache)))
+    file.path(R.home("bin"), "Rscript"), shQuote(c(script, "--child", file, scale, form)),
+    stdout = TRUE, env = c("RCC_CACHE_MB=", paste0("R_USER_CACHE_DIR=", shQuote(cache)))
   ))
+}
+
+first_calls <- function(file) {
+  cache <- tempfile()
+  scale <- long_scale(file)
+  c(now_ms = in_fresh_process(file, 0.05, "now", cache),
+    from_cache_ms = in_fresh_process(file, 0.05, "now", cache),
+    long_ms = in_fresh_process(file, scale, "hot"),
+    long_in_helper_ms = in_fresh_process(file, scale, "helper"))
+}
+
+# In microseconds, for a body that jit() has seen and for new ones.
+jit_overhead <- function(count = 2000) {
+  make <- function(k) eval(bquote(function(x) for (v in x) if (v > .(k)) return(v)))
+  time_of <- function(functions) 1000 * milliseconds(lapply(functions, rccjit::jit)) / count
+  rccjit::jit(make(0))
+  c(time_of(rep(list(make(0)), count)), time_of(lapply(seq_len(count), make)))
 }
 
 call_overhead <- function(calls = 20000) {
@@ -40,14 +77,12 @@ call_overhead <- function(calls = 20000) {
 }
 
 if (identical(arguments[1], "--child")) {
-  cat(first_call(arguments[[2]]))
+  cat(first_call(arguments[[2]], arguments[[3]], arguments[[4]]))
 } else {
   folder <- c(arguments, file.path(dirname(script), "workloads"))[[1]]
   files <- Sys.glob(file.path(folder, "*", "workload.R"))
-  times <- t(vapply(stats::setNames(files, basename(dirname(files))), function(file) {
-    cache <- tempfile()
-    c(compiling_ms = in_fresh_process(file, cache), from_cache_ms = in_fresh_process(file, cache))
-  }, numeric(2)))
+  times <- t(vapply(stats::setNames(files, basename(dirname(files))), first_calls, numeric(4)))
   print(round(rbind(times, median = apply(times, 2, stats::median)), 1))
   cat(sprintf("A call of function(x) x + 1: %.2f us more than interpreted\n", call_overhead()))
+  cat(sprintf("jit() of a %s body: %.0f us\n", c("known", "new"), jit_overhead()), sep = "")
 }

@@ -179,7 +179,7 @@ SEXP Body::wholeCode(SEXP Plain, SEXP Frame, bool MaySpeculate) {
     return Plain;
   const Seconds Heat = Entry->Policy.heat();
   const bool IsHot =
-      !IsFree && tuning::FrontEndShare * Heat > byteCompilation() && Overhead::isDue();
+      !IsFree && tuning::ByteCodeShare * Heat > byteCompilation() && Overhead::isDue();
   if (!IsFree && !IsHot && !(MaySpeculate && (Calls == 1 || Code.hasLoop())))
     return Plain;
   fromR([&] {

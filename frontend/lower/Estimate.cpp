@@ -32,6 +32,8 @@ double guess(const Region &Plan, const ir::Op &Number, int Depth) {
     return std::fmin(Operand(0), Operand(1));
   if (Number.Symbol == rt::IndexMax)
     return larger(Operand(0), Operand(1));
+  if (Number.Symbol == rt::NaturalHighBits)
+    return std::floor(Operand(0) / std::exp2(Operand(1)));
   switch (Number.Symbol == rt::AsIndex ? Opcode::Convert : Number.Code) {
   case Opcode::Constant:
     return ir::isFloating(Number.Ty) ? Number.Real : static_cast<double>(Number.Integer);
@@ -59,9 +61,9 @@ double guess(const Region &Plan, const ir::Op &Number, int Depth) {
 /// What R takes for the work of one op, in seconds.
 struct Costs {
   bool IsUpper;
-  double InVector, OfNumber, OfRoutine;
+  double InVector, OfNumber, OfMaths, OfRoutine;
 };
-constexpr Costs Lower{false, 0.5e-9, 3e-9, 3e-9}, Upper{true, 5e-9, 30e-9, 500e-9};
+constexpr Costs Lower{false, 0.8e-9, 3e-9, 6e-9, 3e-9}, Upper{true, 5e-9, 30e-9, 100e-9, 500e-9};
 
 bool mayEndEarly(const ir::Op &Loop) {
   return ir::any(*Loop.Bodies[0], [&](const ir::Op &Each) {
@@ -115,7 +117,9 @@ private:
     case Opcode::Output:
       return Bound.IsUpper || IsInVector ? 0 : Bound.OfNumber;
     default:
-      return IsInVector ? Bound.InVector : Bound.OfNumber;
+      return Each.has(ir::flag::Pinned) ? Bound.OfMaths
+             : IsInVector               ? Bound.InVector
+                                        : Bound.OfNumber;
     }
   }
 
