@@ -207,7 +207,8 @@ Unit &Body::unit(const UnitKey &Key, SEXP Frame) {
     callR([&] { Cell = keep(R_NilValue); });
   Unit &Found = Units.try_emplace(Key, Unit{Cell}).first->second;
   if (CAR(Found.Cell) == R_NilValue) {
-    const Chore Timed(Code.node(Key.At), "byte code", Overhead::Free);
+    const Chore Timed(Code.node(Key.At), "byte code",
+                      WasCompiled && !isEager() ? Overhead::Speculative : Overhead::Free);
     Instrumenter(*this, Key, Frame).compileInto(Found);
   }
   return Found;

@@ -26,9 +26,9 @@ constexpr Seconds NativeEntry = 2e-6;
 constexpr Seconds SiteEntry = 200e-9, Tick = 12e-9, MethodOffer = 1.5e-6;
 
 // When to compile.
-constexpr Seconds HotAfter = 30e-3;      ///< And as long again as byte-compiling the site takes.
+constexpr Seconds HotAfter = 30e-3;      ///< And as long again as byte-compiling its function takes.
 constexpr double FrontEndShare = 0.5;    ///< Of a site's time, for one run of the front end.
-constexpr double ByteCodeShare = 0.25; ///< Of a function's time, for more byte code, with hooks.
+constexpr double ByteCodeShare = 0.1; ///< Of a function's time, for more byte code, with hooks.
 constexpr double CompilingShare = 0.03;  ///< Of the time that R would take, for all sites together.
 constexpr double ShareWithoutCore = 0.4; ///< Of a site's time, for a compiler on R's own core.
 constexpr Seconds PlainlyLong = 0.3;     ///< One lap of this length is no accident.
@@ -37,7 +37,7 @@ constexpr double Wait = 2,
 constexpr double LeastShare = 0.2;   ///< Of a loop's time, which a plan must be able to take over.
 constexpr double LongExtent = 1e6;   ///< Elements times nodes, from which that is looked into.
 constexpr Seconds Allowance = 30e-3; ///< For work on code that has not been timed yet.
-constexpr double AllowanceShare = 0.02;   ///< How fast that comes back.
+constexpr double AllowanceShare = 0.01;   ///< How fast that comes back.
 constexpr int CallsBeforeByteCode = 64;   ///< Of a body that has neither a site nor byte code.
 constexpr std::size_t MostVersions = 32;  ///< At one entry point.
 constexpr unsigned FailuresTolerated = 3; ///< Before a speculation is blacklisted.

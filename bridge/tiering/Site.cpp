@@ -19,7 +19,7 @@ bool isOnCallStack(SEXP Frame, SEXP Current) {
 } // namespace
 
 Site::Site(Body &Owner, const Node &At, Kind Is)
-    : Hook(Owner, At), Is(Is), Policy(Owner.Code.sizeOf(At)) {}
+    : Hook(Owner, At), Is(Is), Policy(Owner.Code.size()) {}
 
 // Taking a run for nested is always safe, and asking R is slow.
 bool Site::isOccupied(SEXP Frame, const void *Here) {
