@@ -201,7 +201,8 @@ bool Activation::plan() {
                               .Results = expectedResults(*Code),
                               .ForDevice = Native.Options.Device && !isSerial(),
                               .Deadline = deadlineAfter(Budget),
-                              .LeastTime = IsSpeculative ? tuning::Wait * tuning::NativeCompilation : 0,
+                              .LeastTime =
+                                  IsSpeculative ? tuning::Wait * tuning::NativeCompilation : 0,
                               .FailurePeriod = testSwitch("RCC_FAIL_GUARDS")};
   std::optional<Region> Plan = buildRegion(Code->Whole, *Start, Values, Options);
   if (!Plan) {

@@ -41,8 +41,8 @@ class Dispatcher {
 public:
   /// Protects one object, which the caller is to unprotect.
   Dispatcher(Body &Code, SEXP Environment)
-      : Code(Code), Tree(Code.Code), Frame{.Environment = Environment,
-                                           .Loops = PROTECT(Rf_cons(R_NilValue, R_NilValue))} {}
+      : Code(Code), Tree(Code.Code),
+        Frame{.Environment = Environment, .Loops = PROTECT(Rf_cons(R_NilValue, R_NilValue))} {}
 
   /// Null if native code has not begun.
   SEXP tryFunction(Site &Function, Seconds Expected, bool IsSpeculative) {

@@ -26,10 +26,10 @@ constexpr Seconds NativeEntry = 2e-6;
 constexpr Seconds SiteEntry = 200e-9, Tick = 12e-9, MethodOffer = 1.5e-6;
 
 // When to compile.
-constexpr Seconds HotAfter = 30e-3;      ///< And as long again as byte-compiling its function takes.
-constexpr double FrontEndShare = 0.5;    ///< Of a site's time, for one run of the front end.
-constexpr double ByteCodeShare = 0.1; ///< Of a function's time, for more byte code, with hooks.
-constexpr double CompilingShare = 0.03;  ///< Of the time that R would take, for all sites together.
+constexpr Seconds HotAfter = 30e-3;     ///< And as long again as byte-compiling its function takes.
+constexpr double FrontEndShare = 0.5;   ///< Of a site's time, for one run of the front end.
+constexpr double ByteCodeShare = 0.1;   ///< Of a function's time, for more byte code, with hooks.
+constexpr double CompilingShare = 0.03; ///< Of the time that R would take, for all sites together.
 constexpr double ShareWithoutCore = 0.4; ///< Of a site's time, for a compiler on R's own core.
 constexpr Seconds PlainlyLong = 0.3;     ///< One lap of this length is no accident.
 constexpr double Wait = 2,

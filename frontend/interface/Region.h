@@ -59,9 +59,9 @@ struct Prospect {
   /// Bounds on the seconds that R would take for the work that it takes over: in one iteration, if
   /// it starts at a loop's head.
   double Least = 0, Most = 0;
-  bool HasGaps = false;          ///< On some path it can only leave.
+  bool HasGaps = false;    ///< On some path it can only leave.
   bool BuildsTree = false; ///< By a recursion, whose lists are kept to its end or differ in shape.
-  std::optional<int> SureExit;   ///< A guard that keeps a loop, or the region, from ever finishing.
+  std::optional<int> SureExit; ///< A guard that keeps a loop, or the region, from ever finishing.
 };
 
 /// The name of the function that a region's text exports.

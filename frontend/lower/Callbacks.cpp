@@ -57,9 +57,8 @@ bool canKeepOperands(const Lowering &L, const Node &N) {
 }
 
 bool mayCallBack(const Lowering &L, const Node &N) {
-  // Any other call would take compiled closures with it into the interpreter.
-  bool IsCheap = N.Is == Form::Callback || (!N.Does.Loops && (needsR(N) || !N.Does.Declares));
-  return IsCheap && L.LoopDepth > 0 && L.HasCheckpoints && currentLoop(L) &&
+  // A callback that the user has declared inside `N` is made by itself.
+  return (needsR(N) || !N.Does.Declares) && L.LoopDepth > 0 && L.HasCheckpoints && currentLoop(L) &&
          !currentExpression(L).Does.Jumps && contains(currentExpression(L), N) &&
          canKeepOperands(L, N);
 }

@@ -138,9 +138,9 @@ Prospect estimateProspect(const Region &Plan, ir::Block &Body, const Point &Star
                  .Most = Timer(Plan, Upper, Loop).timeOf(Body, false)};
   auto HasOtherShape = [&](ir::Block *Inner) {
     return Inner && ir::any(*Inner, [&](const ir::Op &Each) {
-      return Each.is(Opcode::Guard) && Each.Operands[0]->isFalse() &&
-             Plan.Guards[Each.GuardNumber].Why.Id == ReasonId::StructureDiffers;
-    });
+             return Each.is(Opcode::Guard) && Each.Operands[0]->isFalse() &&
+                    Plan.Guards[Each.GuardNumber].Why.Id == ReasonId::StructureDiffers;
+           });
   };
   ir::walk(Body, [&](const ir::Op &Each) {
     Found.BuildsTree |=
