@@ -180,7 +180,8 @@ SEXP Body::wholeCode(SEXP Plain, SEXP Frame, bool MaySpeculate) {
   const Seconds Heat = Entry->Policy.heat();
   const bool IsHot =
       !IsFree && tuning::ByteCodeShare * Heat > byteCompilation() && Overhead::isDue();
-  if (!IsFree && !IsHot && !(MaySpeculate && (Calls == 1 || Code.hasLoop())))
+  const bool IsWorthTrying = MaySpeculate && (Calls == 1 || Code.hasLoop());
+  if (!IsFree && !IsHot && !IsWorthTrying)
     return Plain;
   fromR([&] {
     const Chore Timed(Code.body(), "byte code",

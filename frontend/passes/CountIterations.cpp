@@ -20,7 +20,7 @@ void countIterations(RegionIR &IR) {
   ir::Op *Own = nullptr;
   ir::walk(*IR.Code.Body, [&](ir::Op &Each) {
     if (!Own && Each.is(ir::Opcode::Loop) && !Each.Facts->IsElementwise && Each.Facts->Site >= 0 &&
-        IR.Start.Is == Point::LoopHead && IR.Result.Sites[Each.Facts->Site].Code == IR.Start.At)
+        IR.Result.Sites[Each.Facts->Site].Code == IR.Start.At)
       Own = &Each;
   });
   if (Own && (Own->Operands.empty() || callsHost(*Own->Bodies[0])))

@@ -59,7 +59,8 @@ text_pragma <- function(name, lines) {
 
 translate_export <- function(export, position, for_device) {
   translation <- tryCatch(
-    .Call(C_translate, export$compiled, sample_frame(export), sprintf("f%d_", position), for_device),
+    .Call(C_translate, export$compiled, sample_frame(export), sprintf("f%d_", position),
+          for_device),
     rcc_unsupported = function(refusal) {
       stop_in_file(refusal$line, "cannot compile `%s`: %s", refusal$code, refusal$reason)
     }

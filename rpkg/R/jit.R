@@ -10,9 +10,10 @@
 #' cannot be compiled whole, R runs it and its loops are compiled; [jit_explain()] says why.
 #' Functions that are passed as arguments are compiled with it.
 #'
-#' The result can be saved, sent to another R process, or defined at the top level of a package. Where
-#' rccjit is missing it runs as plain R. Changing its formals, its body or its environment, as R6
-#' and `foreach` do, gives a plain function: call `jit()` on that. It costs microseconds.
+#' The result can be saved, sent to another R process, or defined at the top level of a package.
+#' Where rccjit is missing it runs as plain R. Changing its formals, its body or its environment
+#' gives a plain function: call `jit()` on that, which costs microseconds. R6 does so to its
+#' methods, and `foreach` and recent versions of `future` to global functions.
 #'
 #' While `options(rccjit.enabled = FALSE)` is set, R runs `f` itself, even under `strict`. Use that
 #' to step through it with [browser()].
@@ -41,8 +42,8 @@
 #'     microsecond in each call.
 #'   * `"now"`: as soon as code is reached, while the call waits. `strict`, a device, and any `math`
 #'     but `"exact"` imply this.
-#' @return A function with the formals, the body, the environment and the attributes of `f`. [is_jitted()]
-#'   tells it from `f`.
+#' @return A function with the formals, the body, the environment and the attributes of `f`.
+#'   [is_jitted()] tells it from `f`.
 #' @examples
 #' count_steps <- function(n) {
 #'   steps <- 0L

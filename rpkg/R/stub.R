@@ -42,10 +42,11 @@ start_engine <- function() {
   engine$works <- .Call(C_initialize, stub_template, run_saved)
 }
 
-# The compiler calls this. R's own has to know the variables that the code may yet assign, since they
-# can hide functions. If that fails, R's plain interpreter has to do.
+# The compiler calls this. R's own has to know the variables that the code may yet assign, since
+# they can hide functions. If that fails, R's plain interpreter has to do.
 byte_code <- function(code, home, variables = all.vars(code), srcref = NULL) {
   scope <- list2env(stats::setNames(vector("list", length(variables)), variables), parent = home)
   options <- list(suppressAll = TRUE)
-  tryCatch(suppressWarnings(compiler::compile(code, scope, options, srcref)), error = function(e) code)
+  tryCatch(suppressWarnings(compiler::compile(code, scope, options, srcref)),
+           error = function(e) code)
 }

@@ -97,7 +97,7 @@ jit_anew <- function(f, ...) {
 # that fails three times is compiled out, so five calls reach the next version as well.
 expect_same <- function(f, ..., times = 5L, fast = FALSE, strict = TRUE, math = NULL,
                         tolerance = 0, outer = list()) {
-  g <- if (is.null(math)) jit_anew(f, strict = strict) else jit_anew(f, strict = strict, math = math)
+  g <- do.call(jit_anew, c(list(f, strict = strict), math = math))
   calls <- if (...length() == 0L) list(list()) else list(...)
   problems <- lapply(calls, function(args) {
     found <- unlist(lapply(seq_len(times), function(k) {

@@ -104,7 +104,8 @@ test_that("the entries that were used longest ago make room, and other files are
 
 test_that("processes may store the same entry at once", {
   local_cache()
-  results <- parallel::mclapply(1:2, function(i) jit_anew(twice, strict = TRUE)(wave(40L)), mc.cores = 2)
+  results <- parallel::mclapply(1:2, function(i) jit_anew(twice, strict = TRUE)(wave(40L)),
+                                mc.cores = 2)
   expect_identical(results, rep(list(twice(wave(40L))), 2L))
   expect_length(entries(), 1L)
   expect_true(is_hit(entries(), run()))

@@ -328,7 +328,7 @@ test_that("a scan stops early, and keeps its lanes", {
   for (code in alist(any(x > 0), all(x > 0), anyNA(x), identical(x, rev(x)))) {
     g <- jit(function_of_x(code), strict = TRUE)
     g(wave(6000L))
-    expect_match(as.character(jit_inspect(g, "ir")), "it can stop early", all = FALSE)
+    expect_match(as.character(jit_inspect(g, "ir")), "serial=StopsEarly", all = FALSE)
     expect_true(any(jit_explain(g)$simd), label = deparse1(code))
   }
 })

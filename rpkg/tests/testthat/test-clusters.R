@@ -63,11 +63,11 @@ test_that("they run in futures, which find the globals that they use", {
     future::plan(future::multisession, workers = 2L)
     power <- 2
     term <- function(i) i^power
-    g <- rccjit::jit(strict = TRUE, function(n) {
+    g <- local(rccjit::jit(strict = TRUE, function(n) { # A global one would be given a new home.
       total <- 0
       for (i in seq_len(n)) total <- total + term(i)
       total
-    })
+    }))
     m <- rccjit::load_module(input[[2L]])
     report <- input[[1L]]
     future::value(lapply(c(10, 20), function(n) future::future(report(n, g, m))))

@@ -79,7 +79,7 @@ test_that("a loop goes over its sequence as it was, though the variable changes"
   }, 20L)
 })
 
-test_that("conditions have the calls that were written", {
+test_that("conditions have the calls that were written", { # nolint: cyclocomp_linter.
   x <- c(3, 2, -1, 4, NA, 5)
   expect_seamless(function(x) {
     for (v in x) if (v < 0) for (i in 1:2) x <- log(v)
@@ -118,7 +118,7 @@ test_that("so they do in a statement that is half done", {
   }, 6L)
 })
 
-test_that("return() leaves a loop with its value's visibility, also through a handler", {
+test_that("return() leaves a loop with its visibility, also via a handler", { # nolint: cyclocomp.
   f <- function(n, how) {
     on.exit(message("left at ", i))
     for (i in seq_len(n)) {
@@ -150,7 +150,8 @@ test_that("a closure that is given sites looks the same to all who are shown it"
   show <- function(value) list(substitute(value), value)
   expect_seamless(function(n) {
     literal <- function(k) for (i in 1:k) k
-    list(show(inner(n + 1)), show(for (i in 1:3) n), body(literal), lapply(1:2, inner), local(inner(2)))
+    list(show(inner(n + 1)), show(for (i in 1:3) n), body(literal), lapply(1:2, inner),
+         local(inner(2)))
   }, 1)
 })
 
@@ -164,7 +165,7 @@ test_that("a promise with hooks in it can be saved before it is forced", {
   expect_identical(unserialize(serialize(g(4), NULL))(), c(14, 7))
 })
 
-# ---- `when = "hot"`
+# ---- With the clock deciding
 
 modes_of_loops <- function(g) {
   rows <- jit_explain(g)
