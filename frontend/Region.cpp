@@ -166,8 +166,9 @@ std::optional<Region> buildRegion(Program &Whole, const Point &Start, Observer &
       };
     return Result;
   } catch (const LostLabels &Lost) {
-    if (Lost.Assignment &&
-        Options.Blacklist.emplace(Lost.Assignment, Assumption::Unlabelled).second)
+    if ((Lost.Call && Options.Blacklist.emplace(Lost.Call, Assumption::Native).second) ||
+        (Lost.Assignment &&
+         Options.Blacklist.emplace(Lost.Assignment, Assumption::Unlabelled).second))
       return buildRegion(Whole, Start, Values, std::move(Options));
     return declinedRegion(Start, std::move(Result.Inputs), why::LosesNames);
   } catch (const TooLarge &) {

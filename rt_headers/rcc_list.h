@@ -1,7 +1,8 @@
-// rcc_list.h: R's lists, and their items, by reference. For R's thread only.
+// rcc_list.h: R's lists, and other boxed values, by reference. For R's thread only.
 //
-// An item that a region has seen or made stays alive until the region is left, and never changes.
-// `input` is the number of an input, and `index` counts from 0.
+// An object that a region has seen or made stays alive until the region is left, and never changes.
+// `input` is the number of an input, and `index` counts from 0. A `list` may be any object: unless
+// it is a list without a class, a function yields what leaves the case to R.
 #pragma once
 
 #include "rcc_region.h"
@@ -12,12 +13,21 @@ RCC_EXTERN const rcc_reference rcc_null_object;
 
 /// A store may move it.
 RCC_EXTERN rcc_reference rcc_input_list(rcc_task *task, rcc_index input);
+/// Or -1.
 RCC_EXTERN rcc_index rcc_count_items(rcc_reference list);
 /// Null if there is none.
 RCC_EXTERN rcc_reference rcc_item(rcc_reference list, rcc_index index);
 /// The index of the item that has this name, or -1; -2 if R must decide, which it must where a name
 /// only starts with it and `partly` is set.
 RCC_EXTERN rcc_index rcc_find_item(rcc_reference list, rcc_reference name, rcc_bool partly);
+/// The item of that name, or R's NULL; null if R must decide. The list may be NULL too.
+RCC_EXTERN rcc_reference rcc_field(rcc_reference list, rcc_reference name, rcc_bool partly);
+
+/// An rcc_type, or -1 if it has a class or is no vector.
+RCC_EXTERN rcc_index rcc_type_of(rcc_reference item);
+/// The same, but -1 unless it is NULL or one real number without attributes.
+RCC_EXTERN rcc_index rcc_number_type(rcc_reference item);
+RCC_EXTERN double rcc_number_of(rcc_reference item);
 
 enum { RCC_AS_MATRIX = 1, RCC_WITH_LABELS = 2 };
 
@@ -25,17 +35,37 @@ enum { RCC_AS_MATRIX = 1, RCC_WITH_LABELS = 2 };
 RCC_EXTERN rcc_index rcc_length_if(rcc_reference item, rcc_type type, rcc_index allowed);
 RCC_EXTERN rcc_index rcc_rows_of(rcc_reference matrix);
 RCC_EXTERN rcc_index rcc_columns_of(rcc_reference matrix);
+/// The source of its names, or of the labels of a dimension (see rcc_string.h); -1 if R must
+/// decide.
+RCC_EXTERN rcc_index rcc_labels_of(rcc_task *task, rcc_reference item, rcc_index dimension);
 /// Its elements, which must not be written; for NULL, one that means nothing. Null if they are not
 /// in memory, and are not to be put there.
 RCC_EXTERN void *rcc_elements_of(rcc_task *task, rcc_reference item);
 
 // ---- Making
 
+/// The length up to which a copy may stand in for a change that R would make in place.
+enum { RCC_CHEAP_TO_COPY = 512 };
+
 /// False if so much is being kept alive that the region should be left. That takes more if leaving
 /// would mean that a whole loop is run again.
 RCC_EXTERN rcc_bool rcc_may_keep(rcc_task *task, rcc_bool is_cheap_to_leave);
 /// The value in `slots` that the region's description has under `number`. Null if out of memory.
 RCC_EXTERN rcc_reference rcc_box(rcc_task *task, rcc_index number, const rcc_slot *slots);
+RCC_EXTERN rcc_reference rcc_box_number(rcc_task *task, double number, rcc_index type);
+/// A copy of `list` in which `item` replaces one. Null if that is not there, if `item` is NULL,
+/// or if the list is long.
+RCC_EXTERN rcc_reference rcc_with_item(rcc_task *task, rcc_reference list, rcc_index index,
+                                       rcc_reference item);
 /// `list[[index + 1]] <- item`, for an input that is a variable. False if nothing has been done.
 RCC_EXTERN rcc_bool rcc_put_item(rcc_task *task, rcc_index input, rcc_index index,
                                  rcc_reference item);
+
+// ---- Generic operations
+
+/// The value of the region's operation `number`, whose operands are in `slots`. Null if one of them
+/// has a class, or if R signals a condition.
+RCC_EXTERN rcc_reference rcc_operate(rcc_task *task, rcc_index number, const rcc_slot *slots);
+/// Adds `item` to the type profile of the region's bet `number`. False once the region had better
+/// be left for a version that uses what has been learnt.
+RCC_EXTERN rcc_bool rcc_profile(rcc_task *task, rcc_index number, rcc_reference item);

@@ -58,6 +58,8 @@ RCC_EXTERN rcc_bool rcc_prepare_store(rcc_task *task, rcc_index buffer, rcc_inde
 enum { RCC_OWN_STRINGS = RCC_MOST_DIMENSIONS };
 /// One label is `source + position * RCC_LABEL_SOURCES`, and 0 stands for none.
 enum { RCC_LABEL_SOURCES = 1 << 20 };
+/// From here on, a source is not of an input, but of an object that the region has met.
+enum { RCC_FIRST_MET_SOURCE = 1 << 16 };
 
 /// The names of an input, or those of one of its dimensions.
 RCC_INLINE rcc_index rcc_label_source(rcc_index input, rcc_index dimension) {

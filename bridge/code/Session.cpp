@@ -1,6 +1,7 @@
 #include "bridge/code/Session.h"
 
 #include "bridge/r/Lookup.h"
+#include "frontend/syntax/Builtin.h"
 #include "runtime/offload/Offload.h"
 
 namespace rcc {
@@ -20,13 +21,19 @@ SEXP Settings::declaration(std::string_view Name) const {
 }
 
 Version::Version(Region Made, const Resolution &Names)
-    : Plan(std::move(Made)), Failures(Plan.Guards.size()), CalledBack(Plan.Callbacks.size()) {
+    : Plan(std::move(Made)), Failures(Plan.Guards.size()), CalledBack(Plan.Callbacks.size()),
+      Operated(Plan.Operations.size()) {
   if (!Plan.Callbacks.empty())
     Relied.emplace(Plan, Names);
   for (const Input &Each : Plan.Inputs) {
     SEXP &Symbol = Symbols.emplace_back(nullptr);
     if (!Each.Where.Name.empty())
       callR([&] { Symbol = Rf_install(Each.Where.Name.c_str()); });
+  }
+  for (const Operation &Each : Plan.Operations) {
+    const std::string Name(Each.Row->Name);
+    SEXP &Function = Functions.emplace_back(nullptr);
+    callR([&] { Function = standardFunction(Rf_install(Name.c_str()), Each.Row->package()); });
   }
 }
 
@@ -106,6 +113,7 @@ void Session::record(const CompiledFunction &Function, const std::shared_ptr<Ver
   Ran->Reached.assign(Ran->Plan.Sites.size(), 0);
   Ran->GuardsFailed.clear();
   Ran->CalledBack.assign(Ran->CalledBack.size(), 0);
+  Ran->Operated.assign(Ran->Operated.size(), 0);
   if (Ran->OnDevice)
     Ran->OnDevice->forgetCall();
   VersionsRun.emplace_back(&Function, Ran);

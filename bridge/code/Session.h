@@ -34,17 +34,21 @@ struct Version {
   std::shared_ptr<DeviceModule> OnDevice; ///< If its kernels go to a device.
   int (*Run)(const rcc_slot *In, rcc_slot *Out) = nullptr;
   std::vector<SEXP> Symbols;          ///< For each input.
+  std::vector<SEXP> Functions;        ///< For each generic operation.
   std::vector<unsigned> Failures;     ///< For each guard.
   std::optional<Dependencies> Relied; ///< If it makes callbacks.
   /// If the compiler's process gave no reply: when to ask it again.
   std::optional<std::chrono::steady_clock::time_point> Expires;
   RandomFailures Chaos;
+  std::vector<TypeProfile *> Types; ///< For each of its bets.
+  std::int64_t Profiled = 0;        ///< Objects whose type it lacks, and could have had.
+  bool IsStale = false;             ///< Something has been learnt that a new version would use.
 
   // What happened in the call numbered `Call`.
   unsigned Call = 0;
   std::vector<unsigned char> Reached;
   std::map<int, unsigned> GuardsFailed;
-  std::vector<unsigned char> CalledBack;
+  std::vector<unsigned char> CalledBack, Operated;
 
   bool hasRun(const ReportedLoop &Loop) const {
     return Loop.Outermost && (*Loop.Outermost < 0 || Reached[*Loop.Outermost] != 0);
@@ -66,6 +70,7 @@ public:
   std::vector<std::vector<std::shared_ptr<Version>>> Versions; ///< For each point.
   std::set<Speculation> Blacklist;
   std::vector<std::optional<ResultProfile>> Results; ///< For each node that is a callback.
+  std::map<TypeSite, TypeProfile> Types;
 };
 
 class Session {

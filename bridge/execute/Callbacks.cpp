@@ -19,22 +19,12 @@ namespace {
 
 /// Reading the clock costs as much as all the rest of a callback.
 constexpr std::int64_t CallbacksPerCheck = 32;
-/// Copying a vector this many times is no sign that each iteration will.
-constexpr std::int64_t FirstCopies = 4;
 
 /// But for the length and the number of rows.
 bool hasSameAttributes(const Output &A, const Output &B) {
-  return A.Rank <= 2 && A.FirstName != Output::VaryingNames &&
+  return A.Rank <= 2 && A.FirstName != Output::VaryingNames && !A.LabelSlot && !B.LabelSlot &&
          std::tie(A.Rank, A.LabelledLike, A.FirstName) ==
              std::tie(B.Rank, B.LabelledLike, B.FirstName);
-}
-
-std::int64_t countElements(const Output &Layout, const rcc_slot *Slots) {
-  bool IsLong = Layout.Is == Output::Memory || Layout.Is == Output::Sequence;
-  std::int64_t Count = IsLong && Slots[Layout.Slot].type > RCC_NULL ? Slots[Layout.Slot].length : 0;
-  for (const Output &Item : Layout.Items)
-    Count += countElements(Item, Slots);
-  return Count;
 }
 
 } // namespace
@@ -118,10 +108,8 @@ void Callbacks::show(Variable &Target, const Place &Where, const Output &Layout)
     return;
   if (!Value) {
     Value = Reader.build(Layout);
-    std::int64_t Length =
-        Value == Target.Watched.value() || ALTREP(Value) ? 0 : countElements(Layout, Reader.Slots);
-    Copied += Length;
-    Longest = std::max(Longest, Length);
+    if (Value != Target.Watched.value() && !ALTREP(Value))
+      Run.noteCopy(Reader.countElements(Layout));
   }
   if (Value != Target.Watched.value()) {
     PROTECT(Value);
@@ -193,9 +181,12 @@ rcc_reply Callbacks::accept(std::size_t Number, SEXP Value, rcc_slot &Reply) {
   if (rcc_type Type = typeOf(Value);
       Type > RCC_NULL && Expected == ResultProfile{.Lowest = Type, .Highest = Type})
     Sites[Number].Scalar = Type;
-  if (Expected->Highest != RCC_STRING)
+  if (!Expected->IsUsable)
+    Run.Kept.keep(Value, bytesIn(Value));
+  else if (Expected->Highest == RCC_STRING)
+    Run.Kept.keep(STRING_ELT(Value, 0), LENGTH(STRING_ELT(Value, 0)));
+  else
     return RCC_ANSWERED;
-  Run.Kept.keep(STRING_ELT(Value, 0), LENGTH(STRING_ELT(Value, 0)));
   return Run.Kept.areMany() ? RCC_DISTURBED : RCC_ANSWERED;
 }
 
@@ -244,7 +235,7 @@ bool Callbacks::isCalledOff(const rcc_task &Task, std::size_t Number) {
   if (Code.Chaos.Period > 0 &&
       Code.Chaos.strikes(-1 - static_cast<std::int64_t>(Number), Code.Chaos.Period))
     return true;
-  const std::int64_t Excess = std::max<std::int64_t>(Copied - FirstCopies * Longest, 0);
+  const std::int64_t Excess = Run.excessCopies();
   return (Count % CallbacksPerCheck == 0 || Excess > 0) &&
          Reader.Frame.InR->wantsControlBack(Task.iterations, Excess);
 }

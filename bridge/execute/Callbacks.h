@@ -61,7 +61,7 @@ private:
   // If it has a type, this number stands for the latest value.
   rcc_type LatestType = RCC_UNBOUND;
   double LatestNumber = 0;
-  std::int64_t Count = 0, Copied = 0, Longest = 0;
+  std::int64_t Count = 0;
 };
 
 } // namespace rcc

@@ -4,6 +4,7 @@
 #include "bridge/r/Altrep.h"
 #include "bridge/r/Reader.h"
 #include "rt_headers/rcc_list.h"
+#include "rt_headers/rcc_scalar.h"
 
 #include <R_ext/Altrep.h>
 
@@ -13,17 +14,9 @@ using namespace rcc;
 
 namespace {
 
-/// Roughly, and less the vectors that something else holds too.
-std::size_t bytesIn(SEXP Item) {
-  constexpr R_xlen_t MostCounted = 64;
-  if (!Rf_isVector(Item) || MAYBE_REFERENCED(Item))
-    return 0;
-  std::size_t Bytes = XLENGTH(Item) * sizeof(double);
-  for (R_xlen_t I = 0; TYPEOF(Item) == VECSXP && I < std::min(XLENGTH(Item), MostCounted); ++I)
-    if (SEXP Part = VECTOR_ELT(Item, I); Rf_isVector(Part) && !MAYBE_SHARED(Part))
-      Bytes += XLENGTH(Part) * sizeof(double);
-  return Bytes;
-}
+constexpr rcc_index AttributeCell = 7; ///< Its size, in pointers.
+
+bool isPlainList(SEXP Object) { return TYPEOF(Object) == VECSXP && !Rf_isObject(Object); }
 
 rcc_index extentOf(rcc_reference Matrix, int Dimension) {
   SEXP Dimensions = Rf_getAttrib(objectOf(Matrix), R_DimSymbol);
@@ -58,7 +51,12 @@ rcc_reference rcc_input_list(rcc_task *Task, rcc_index Input) {
   return referenceTo(NativeRun::of(*Task).Inputs[Input].Object);
 }
 
-rcc_index rcc_count_items(rcc_reference List) { return XLENGTH(objectOf(List)); }
+rcc_index rcc_count_items(rcc_reference Reference) {
+  SEXP List = objectOf(Reference);
+  return List == R_NilValue                              ? 0
+         : isPlainList(List) && XLENGTH(List) <= INT_MAX ? XLENGTH(List)
+                                                         : -1;
+}
 
 rcc_reference rcc_item(rcc_reference List, rcc_index Index) {
   bool IsThere = Index >= 0 && Index < rcc_count_items(List);
@@ -66,9 +64,11 @@ rcc_reference rcc_item(rcc_reference List, rcc_index Index) {
 }
 
 rcc_index rcc_find_item(rcc_reference List, rcc_reference Name, rcc_bool Partly) {
-  SEXP Wanted = objectOf(Name), Names = namesOf(objectOf(List));
-  if (Wanted == NA_STRING || Wanted == R_BlankString || !isAscii(Wanted))
+  SEXP Wanted = objectOf(Name);
+  if (!isPlainList(objectOf(List)) || Wanted == NA_STRING || Wanted == R_BlankString ||
+      !isAscii(Wanted))
     return -2;
+  SEXP Names = namesOf(objectOf(List));
   if (Names == R_NilValue)
     return -1;
   const auto *First = static_cast<const SEXP *>(DATAPTR_OR_NULL(Names));
@@ -81,6 +81,39 @@ rcc_index rcc_find_item(rcc_reference List, rcc_reference Name, rcc_bool Partly)
   return (Partly || Resembles(NA_STRING)) && llvm::any_of(All, Resembles) ? -2 : -1;
 }
 
+rcc_reference rcc_field(rcc_reference List, rcc_reference Name, rcc_bool Partly) {
+  const rcc_index Index = objectOf(List) == R_NilValue ? -1 : rcc_find_item(List, Name, Partly);
+  return Index < -1 ? 0 : referenceTo(Index < 0 ? R_NilValue : VECTOR_ELT(objectOf(List), Index));
+}
+
+rcc_index rcc_type_of(rcc_reference Reference) {
+  SEXP Item = objectOf(Reference);
+  const rcc_type Type = TYPEOF(Item) == VECSXP ? RCC_LIST : atomicTypeOf(Item);
+  return Type == RCC_UNBOUND || Rf_isObject(Item) ? -1 : Type;
+}
+
+rcc_index rcc_number_type(rcc_reference Reference) {
+  SEXP Item = objectOf(Reference);
+  const rcc_type Type = typeOf(Item);
+  const bool IsNumber =
+      Type > RCC_NULL && !ALTREP(Item) && XLENGTH(Item) == 1 && !hasAttributes(Item);
+  return IsNumber || Type == RCC_NULL ? Type : -1;
+}
+
+double rcc_number_of(rcc_reference Item) {
+  return objectOf(Item) == R_NilValue ? 0 : firstNumber(objectOf(Item));
+}
+
+rcc_index rcc_labels_of(rcc_task *Task, rcc_reference Reference, rcc_index Dimension) {
+  SEXP Item = objectOf(Reference), Labels = Item == R_NilValue ? Item : labelsOf(Item);
+  if (!Labels || Labels == R_NilValue)
+    return Labels ? 0 : -1;
+  if (TYPEOF(Labels) == VECSXP && (TYPEOF(Item) == VECSXP || !hasPlainLabels(Item)))
+    return -1;
+  SEXP Names = TYPEOF(Labels) == VECSXP ? VECTOR_ELT(Labels, Dimension) : Labels;
+  return Names == R_NilValue ? 0 : NativeRun::of(*Task).Texts.sourceOf(Names);
+}
+
 rcc_index rcc_length_if(rcc_reference Reference, rcc_type Type, rcc_index Allowed) {
   SEXP Item = objectOf(Reference);
   if (!Item || static_cast<SEXPTYPE>(TYPEOF(Item)) != sexpTypeOf(Type))
@@ -89,7 +122,8 @@ rcc_index rcc_length_if(rcc_reference Reference, rcc_type Type, rcc_index Allowe
   if (!allAttributes(Item, [&](SEXP Name, SEXP Attribute) {
         if (Name == R_DimSymbol)
           return IsMatrix = XLENGTH(Attribute) == 2 && !hasAttributes(Attribute);
-        return Allowed >= RCC_WITH_LABELS && (Name == R_NamesSymbol || Name == R_DimNamesSymbol);
+        return Allowed >= RCC_WITH_LABELS && (Name == R_NamesSymbol || Name == R_DimNamesSymbol) &&
+               hasPlainLabels(Item);
       }))
     return -1;
   const R_xlen_t Length = XLENGTH(Item);
@@ -125,12 +159,41 @@ rcc_reference rcc_box(rcc_task *Task, rcc_index Number, const rcc_slot *Slots) {
   NativeRun &Run = NativeRun::of(*Task);
   SEXP Object = nullptr;
   Run.attempt([&] {
-    SEXP New = Run.buildBox(Number, Slots);
+    SEXP New = Run.readerOf(Slots).build(Run.Running->Plan.Boxes[Number]);
     Object = Run.Kept.keep(New, bytesIn(New));
   });
   if (!Object) // Nothing keeps the parts that were made.
     for (Buffer &Each : static_cast<rcc::Task *>(Task)->Buffers)
       Each.Exported = {};
+  return referenceTo(Object);
+}
+
+rcc_reference rcc_box_number(rcc_task *Task, double Number, rcc_index Type) {
+  if (Type <= RCC_LOGICAL) // R has one object for each of these.
+    return referenceTo(Type == RCC_LOGICAL ? Rf_ScalarLogical(rcc_as_integer(Number)) : R_NilValue);
+  NativeRun &Run = NativeRun::of(*Task);
+  SEXP Object = nullptr;
+  Run.attempt([&] {
+    Object = Run.Kept.keep(Type == RCC_DOUBLE ? Rf_ScalarReal(Number)
+                                              : Rf_ScalarInteger(rcc_as_integer(Number)));
+  });
+  return referenceTo(Object);
+}
+
+rcc_reference rcc_with_item(rcc_task *Task, rcc_reference List, rcc_index Index,
+                            rcc_reference Item) {
+  const rcc_index Count = rcc_count_items(List);
+  if (Index < 0 || Index >= Count || Count > RCC_CHEAP_TO_COPY || objectOf(Item) == R_NilValue)
+    return 0;
+  if (VECTOR_ELT(objectOf(List), Index) == objectOf(Item))
+    return List;
+  NativeRun &Run = NativeRun::of(*Task);
+  SEXP Object = nullptr;
+  Run.attempt([&] {
+    SEXP Copy = Rf_shallow_duplicate(objectOf(List));
+    SET_VECTOR_ELT(Copy, Index, objectOf(Item));
+    Object = Run.Kept.keep(Copy, (Count + AttributeCell) * sizeof(SEXP));
+  });
   return referenceTo(Object);
 }
 
@@ -141,7 +204,7 @@ rcc_bool rcc_put_item(rcc_task *Task, rcc_index Input, rcc_index Index, rcc_refe
   return Run.attempt([&] {
     if (SEXP Old = IsThere ? VECTOR_ELT(Target.Object, Index) : R_NilValue; Old != R_NilValue)
       Run.Kept.keep(Old);
-    if (Target.IsUnshared && IsThere)
+    if (Target.IsUnshared && IsThere && !MAYBE_SHARED(Target.Object)) // An operation may give it.
       SET_VECTOR_ELT(Target.Object, Index, objectOf(Item));
     else
       assignItem(Target, Index, objectOf(Item));
@@ -154,6 +217,13 @@ std::vector<HostSymbol> rcc::listSymbols() {
           RCC_HOST_SYMBOL(rcc_count_items),
           RCC_HOST_SYMBOL(rcc_item),
           RCC_HOST_SYMBOL(rcc_find_item),
+          RCC_HOST_SYMBOL(rcc_field),
+          RCC_HOST_SYMBOL(rcc_type_of),
+          RCC_HOST_SYMBOL(rcc_number_type),
+          RCC_HOST_SYMBOL(rcc_number_of),
+          RCC_HOST_SYMBOL(rcc_labels_of),
+          RCC_HOST_SYMBOL(rcc_box_number),
+          RCC_HOST_SYMBOL(rcc_with_item),
           RCC_HOST_SYMBOL(rcc_length_if),
           RCC_HOST_SYMBOL(rcc_rows_of),
           RCC_HOST_SYMBOL(rcc_columns_of),

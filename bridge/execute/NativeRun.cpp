@@ -71,9 +71,7 @@ void NativeRun::release(void *Object) {
 }
 
 bool NativeRun::poll() {
-  auto CannotResume = [](const Guard &Way) { return Way.Then == Guard::Abandon; };
-  IsCalledOff = IsCalledOff || (Frame.InR->wantsControlBack(Work->iterations, 0) &&
-                                llvm::none_of(Plan->Guards, CannotResume));
+  weighCopies();
   if (IsInterrupted || IsCalledOff)
     return false;
   if (!attempt([&] { Cover.poll(); })) {
@@ -92,9 +90,24 @@ bool NativeRun::isOnlyOffered(std::size_t Input) const {
          Work->Buffers[Plan->Inputs[Input].Buffer].Object == Inputs[Input].Object;
 }
 
-SEXP NativeRun::buildBox(std::size_t Number, const rcc_slot *Slots) const {
-  return OutputReader{Frame, Around, Inputs, Slots, Work, /*MayHandOver=*/false}.build(
-      Plan->Boxes[Number]);
+OutputReader NativeRun::readerOf(const rcc_slot *Slots) const {
+  return {Frame, Around, Inputs, Texts, Slots, Work, /*MayHandOver=*/false};
+}
+
+void NativeRun::noteCopy(std::int64_t Elements) {
+  Copied += Elements;
+  LongestCopy = std::max(LongestCopy, Elements);
+}
+
+std::int64_t NativeRun::excessCopies() const {
+  constexpr std::int64_t FirstCopies = 4; // They are no sign that each iteration will make one.
+  return std::max<std::int64_t>(Copied - FirstCopies * LongestCopy, 0);
+}
+
+void NativeRun::weighCopies() {
+  auto CannotResume = [](const Guard &Way) { return Way.Then == Guard::Abandon; };
+  IsCalledOff = IsCalledOff || (Frame.InR->wantsControlBack(Work->iterations, excessCopies()) &&
+                                llvm::none_of(Plan->Guards, CannotResume));
 }
 
 SEXP NativeRun::vectorOf(const rcc_slot &Slot) const {
@@ -125,13 +138,16 @@ bool NativeRun::hasSharedBuffer() const {
 void NativeRun::countStackReferences() {
   bool IsAnyAtStake = false;
   for (auto [Seen, Wanted] : llvm::zip(Inputs, Plan->Inputs)) {
-    Seen.IsUnshared &= Seen.Is == InputType::List || (Wanted.MayBeOverwritten && Seen.Length > 0);
+    // A callback could keep the list that a field is in, and so the field.
+    Seen.IsUnshared &= Seen.Is == InputType::List || Seen.Is == InputType::Record ||
+                       (Wanted.MayBeOverwritten && Seen.Length > 0 && !(Seen.Parent && Calls));
     IsAnyAtStake |= Seen.IsUnshared;
   }
   if (IsAnyAtStake)
     duringAssignment([&] {
       for (Snapshot &Seen : Inputs)
-        Seen.IsUnshared = Seen.IsUnshared && !MAYBE_SHARED(Seen.Object);
+        Seen.IsUnshared = Seen.IsUnshared && !MAYBE_SHARED(Seen.Object) &&
+                          !(Seen.Parent && MAYBE_SHARED(Seen.Parent));
     });
 }
 
@@ -197,6 +213,16 @@ SEXP NativeRun::leave(const Exit &Way, OutputReader Reader) {
   return (Calls && Calls->LatestReply != RCC_ANSWERED ? Copier : Reader).take(Way);
 }
 
+/// A record that has been built anew shares its fields with the old one. R would go on counting
+/// those references, and copy a field that it stores into.
+void NativeRun::emptyOldRecords(SEXP Result) const {
+  for (const Snapshot &Seen : Inputs)
+    if (Seen.Is == InputType::Record && Seen.IsUnshared && !MAYBE_REFERENCED(Seen.Object) &&
+        Seen.Object != Result)
+      for (R_xlen_t I = 0; I < XLENGTH(Seen.Object); ++I)
+        SET_VECTOR_ELT(Seen.Object, I, R_NilValue);
+}
+
 /// The values of the variables in `Progress`, and then the generator's state.
 SEXP NativeRun::readProgress(OutputReader Reader) {
   Reader.Memory = nullptr;
@@ -233,7 +259,7 @@ void NativeRun::exchangeProgress(SEXP Values) const {
 NativeRun::Outcome NativeRun::run(Version &Code, llvm::MutableArrayRef<Snapshot> Given) {
   Inputs = Given;
   Plan = &Code.Plan;
-  Chaos = &Code.Chaos;
+  Running = &Code;
   llvm::SmallVector<rcc_slot, 12> Slots;
   Slots.resize_for_overwrite(Inputs.size() + Plan->OutputSlots);
   rcc_slot *Out = Slots.data() + Inputs.size();
@@ -241,7 +267,7 @@ NativeRun::Outcome NativeRun::run(Version &Code, llvm::MutableArrayRef<Snapshot>
   Work = &Own;
   Own.reached = Code.Reached.data();
   Own.Buffers.resize(Plan->Buffers);
-  const OutputReader Reader{Frame, Around, Inputs, Out, Work};
+  const OutputReader Reader{Frame, Around, Inputs, Texts, Out, Work};
   std::optional<Callbacks> InR;
   if (Code.Relied) {
     Calls = &InR.emplace(*this, Code, Reader);
@@ -269,6 +295,7 @@ NativeRun::Outcome NativeRun::run(Version &Code, llvm::MutableArrayRef<Snapshot>
       Ending.Result = leave(Plan->Exits[Plan->Guards[Ending.Guard].Exit], Reader);
       if (Calls)
         Calls->close();
+      emptyOldRecords(Ending.Result);
       for (Buffer &Each : llvm::concat<Buffer>(Own.Buffers, Own.Outgrown)) {
         blankSpareRoom(Each); // A variable may have been lent it, or given it.
         Own.release(Each);
@@ -315,5 +342,5 @@ void rcc_note_progress(rcc_task *Task, rcc_index Number) {
 }
 
 rcc_bool rcc_fails_at_random(rcc_task *Task, rcc_index Guard, rcc_index Period) {
-  return rcc::NativeRun::of(*Task).Chaos->strikes(Guard, Period);
+  return rcc::NativeRun::of(*Task).Running->Chaos.strikes(Guard, Period);
 }

@@ -43,8 +43,15 @@ public:
   /// The same for work that may well fail. R is not told of its error.
   bool attemptQuietly(llvm::function_ref<void()> Work);
 
-  /// An object for one of the region's `Boxes`, which must be kept. For use inside attempt().
-  SEXP buildBox(std::size_t Number, const rcc_slot *Slots) const;
+  /// Builds objects while the region goes on. They must be kept.
+  OutputReader readerOf(const rcc_slot *Slots) const;
+
+  /// Of a copy that R would not have made.
+  void noteCopy(std::int64_t Elements);
+  /// The elements copied so, less those of a few first copies.
+  std::int64_t excessCopies() const;
+  /// Has the region leave at its next poll, if it has copied too much.
+  void weighCopies();
 
   /// The R vector of the buffer that holds the value in `Slot`; null if there is none.
   SEXP vectorOf(const rcc_slot &Slot) const;
@@ -52,8 +59,8 @@ public:
   /// Whether more than one variable or object of R's refers to one of the buffers.
   bool hasSharedBuffer() const;
 
+  Version *Running = nullptr;
   Callbacks *Calls = nullptr;
-  RandomFailures *Chaos = nullptr;
   Shield Cover;
   std::optional<std::size_t> Progress; ///< Which of the region's the exit has written.
   Generator Random;
@@ -69,6 +76,7 @@ private:
                   llvm::MutableArrayRef<rcc_slot> Slots);
   bool isOnlyOffered(std::size_t Input) const;
   SEXP leave(const Exit &Way, OutputReader Reader);
+  void emptyOldRecords(SEXP Result) const;
   SEXP readProgress(OutputReader Reader);
   void exchangeProgress(SEXP Values) const;
 
@@ -78,6 +86,7 @@ private:
   const Scopes &Around;
   SEXP Allocated = nullptr; ///< A protected cell, followed by the vectors that buffers hold.
   PostponedJump Jump;
+  std::int64_t Copied = 0, LongestCopy = 0;
   bool IsInterrupted = false, IsCalledOff = false;
 };
 

@@ -86,20 +86,45 @@ rcc_index extentOf(const Output &Layout, const rcc_slot *Slots, int Dimension) {
 
 } // namespace
 
-SEXP OutputReader::labelsFor(const Output &Layout) const {
-  if (Layout.FirstName == Output::NoNames)
-    return Layout.LabelledLike ? Inputs[*Layout.LabelledLike].Labels : nullptr;
-  const rcc_slot &Slot = Slots[Layout.Slot];
-  if (Slot.rows == Output::NoNames)
+std::int64_t OutputReader::countElements(const Output &Layout) const {
+  bool IsLong = Layout.Is == Output::Memory || Layout.Is == Output::Sequence;
+  std::int64_t Count = IsLong && Slots[Layout.Slot].type > RCC_NULL ? Slots[Layout.Slot].length : 0;
+  for (const Output &Item : Layout.Items)
+    Count += countElements(Item);
+  return Count;
+}
+
+// These two give null if there are none.
+
+SEXP OutputReader::labelsFrom(rcc_index First, R_xlen_t Count) const {
+  if (First == Output::NoNames)
     return nullptr;
-  SEXP All = labelsFrom(Inputs, Slot.rows % RCC_LABEL_SOURCES);
-  if (XLENGTH(All) == Slot.length)
+  SEXP All = Texts.labelsFrom(Inputs, First % RCC_LABEL_SOURCES);
+  if (XLENGTH(All) == Count)
     return All;
-  SEXP Some = PROTECT(Rf_allocVector(STRSXP, Slot.length));
-  for (R_xlen_t I = 0; I < Slot.length; ++I)
-    SET_STRING_ELT(Some, I, STRING_ELT(All, Slot.rows / RCC_LABEL_SOURCES + I));
+  SEXP Some = PROTECT(Rf_allocVector(STRSXP, Count));
+  for (R_xlen_t I = 0; I < Count; ++I)
+    SET_STRING_ELT(Some, I, STRING_ELT(All, First / RCC_LABEL_SOURCES + I));
   UNPROTECT(1);
   return Some;
+}
+
+SEXP OutputReader::labelsFor(const Output &Layout) const {
+  const rcc_slot &Slot = Slots[Layout.Slot];
+  if (Layout.FirstName != Output::NoNames)
+    return labelsFrom(Slot.rows, Slot.length);
+  if (!Layout.LabelSlot)
+    return Layout.LabelledLike ? Inputs[*Layout.LabelledLike].Labels : nullptr;
+  const double *Firsts = Slots[*Layout.LabelSlot].values;
+  if (Firsts[0] == 0 && Firsts[1] == 0)
+    return nullptr;
+  SEXP Both = PROTECT(Rf_allocVector(VECSXP, 2));
+  for (const int Dimension : {0, 1})
+    if (SEXP Names = labelsFrom(static_cast<rcc_index>(Firsts[Dimension]),
+                                extentOf(Layout, Slots, Dimension)))
+      SET_VECTOR_ELT(Both, Dimension, Names);
+  UNPROTECT(1);
+  return Both;
 }
 
 SEXP OutputReader::dimensionsOf(const Output &Layout) const {
@@ -217,18 +242,19 @@ SEXP OutputReader::buildFromMemory(const Output &Layout) const {
 
 SEXP OutputReader::buildList(const Output &Layout) const {
   auto Length = static_cast<R_xlen_t>(Layout.Items.size());
-  SEXP List = PROTECT(Rf_allocVector(VECSXP, Length)),
-       Names = PROTECT(Rf_allocVector(STRSXP, Length));
-  bool HasNames = false;
-  for (R_xlen_t I = 0; I < Length; ++I) {
+  SEXP List = PROTECT(Rf_allocVector(VECSXP, Length));
+  for (R_xlen_t I = 0; I < Length; ++I)
     SET_VECTOR_ELT(List, I, build(Layout.Items[I]));
-    SET_STRING_ELT(Names, I, Rf_mkChar(Layout.Names[I].c_str()));
-    HasNames |= !Layout.Names[I].empty();
-  }
-  if (HasNames)
-    Rf_setAttrib(List, R_NamesSymbol, Names);
-  UNPROTECT(2);
+  if (Layout.Names)
+    Rf_setAttrib(List, R_NamesSymbol, static_cast<SEXP>(Layout.Names));
+  UNPROTECT(1);
   return List;
+}
+
+bool OutputReader::isUnbound(const Output &Layout) const {
+  return Layout.Is == Output::Item
+             ? !std::bit_cast<SEXP>(Slots[Layout.Slot].values[0])
+             : Layout.Is <= Output::Sequence && Slots[Layout.Slot].type == RCC_UNBOUND;
 }
 
 SEXP OutputReader::build(const Output &Layout) const {
@@ -240,7 +266,7 @@ SEXP OutputReader::build(const Output &Layout) const {
     return Rf_eval(sourceOf(*Layout.Literal), Frame.Environment);
   const rcc_slot &Slot = Slots[Layout.Slot];
   if (Layout.Is == Output::Item)
-    return std::bit_cast<SEXP>(Slot.values[0]);
+    return isUnbound(Layout) ? R_NilValue : std::bit_cast<SEXP>(Slot.values[0]);
   if (Slot.type <= RCC_NULL)
     return R_NilValue;
   if (isRange(Layout, Slot))
@@ -269,7 +295,7 @@ void OutputReader::assign(const Place &Where, const Output &Layout, SEXP Value) 
                    Slot->length);
   else if (Where.Scope == Place::LoopSequence)
     Frame.setSequence(Where.Loop, Value);
-  else if ((Slot && Slot->type == RCC_UNBOUND) || isUnchangedArgument(Where, Value))
+  else if (isUnbound(Layout) || isUnchangedArgument(Where, Value))
     return;
   else if (Where.Scope == Place::Frame)
     Rf_defineVar(Rf_install(Where.Name.c_str()), Value, Frame.Environment);

@@ -1,7 +1,7 @@
 // Outputs.h: makes R values of what a fast version leaves in its output slots.
 #pragma once
 
-#include "bridge/profile/Inputs.h"
+#include "bridge/execute/Strings.h"
 #include "runtime/Task.h"
 
 namespace rcc {
@@ -11,6 +11,7 @@ struct OutputReader {
   CallFrame &Frame;
   const Scopes &Around;
   llvm::ArrayRef<Snapshot> Inputs;
+  const Strings &Texts;
   const rcc_slot *Slots;
   /// Values that are in one of its buffers become one vector, which the caller must keep alive for
   /// as long as it builds more. If this is null, each is a copy.
@@ -21,12 +22,15 @@ struct OutputReader {
   SEXP take(const Exit &Way) const;
 
   SEXP build(const Output &Layout) const;
+  /// How many it takes to build the value, if that has to be a copy.
+  std::int64_t countElements(const Output &Layout) const;
   /// Gives `Vector`, which has the value's elements, the value's attributes.
   void dress(SEXP Vector, const Output &Layout) const;
   void assign(const Place &Where, const Output &Layout, SEXP Value) const;
 
 private:
   SEXP buildList(const Output &Layout) const;
+  SEXP labelsFrom(rcc_index First, R_xlen_t Count) const;
   SEXP labelsFor(const Output &Layout) const;
   SEXP dimensionsOf(const Output &Layout) const;
   bool isDressedAs(const Snapshot &Input, const Output &Layout) const;
@@ -36,6 +40,7 @@ private:
   SEXP earlierVector(const Buffer &Source, const Output &Layout) const;
   SEXP copyOf(const Output &Layout, bool MayGrow = false) const;
   SEXP buildFromMemory(const Output &Layout) const;
+  bool isUnbound(const Output &Layout) const;
   bool isUnchangedArgument(const Place &Where, SEXP Value) const;
 };
 

@@ -296,10 +296,34 @@ rcc_reference rcc_finish_text(rcc_task *Task) {
 
 // ---- Labels
 
+SEXP Strings::labelsFrom(llvm::ArrayRef<Snapshot> Inputs, rcc_index Source) const {
+  if (Source >= RCC_FIRST_MET_SOURCE)
+    return Met[Source - RCC_FIRST_MET_SOURCE];
+  const auto [Number, Dimension] = std::div(static_cast<int>(Source) - 1, RCC_OWN_STRINGS + 1);
+  const Snapshot &Input = Inputs[Number];
+  return Dimension == RCC_OWN_STRINGS ? Input.Object
+         : Input.Rank == 0            ? Input.Labels
+                                      : VECTOR_ELT(Input.Labels, Dimension);
+}
+
+rcc_index Strings::sourceOf(SEXP Names) {
+  rcc_index Source = -1;
+  fits([&] {
+    const rcc_index Next = RCC_FIRST_MET_SOURCE + std::ssize(Met);
+    if (Next < RCC_LABEL_SOURCES && !MetSources.contains(Names)) {
+      Met.push_back(Names);
+      MetSources[Names] = Next;
+    }
+    Source = MetSources.lookup_or(Names, -1);
+  });
+  return Source;
+}
+
 rcc_reference *rcc_labels(rcc_task *Task, rcc_index First) {
   if (First == 0)
     return reinterpret_cast<rcc_reference *>(&R_NaString);
-  SEXP Names = labelsFrom(NativeRun::of(*Task).Inputs, First % RCC_LABEL_SOURCES);
+  NativeRun &Run = NativeRun::of(*Task);
+  SEXP Names = Run.Texts.labelsFrom(Run.Inputs, First % RCC_LABEL_SOURCES);
   auto *All = static_cast<rcc_reference *>(rcc_elements_of(Task, referenceTo(Names)));
   return All ? All + First / RCC_LABEL_SOURCES : nullptr;
 }
@@ -313,7 +337,7 @@ rcc_index rcc_find_label(rcc_task *Task, rcc_index Source, rcc_reference Name) {
   rcc_index Found = 0;
   if (Names && Wanted != NA_STRING && Wanted != R_BlankString)
     fits([&] {
-      auto Count = static_cast<size_t>(XLENGTH(labelsFrom(Run.Inputs, Source)));
+      auto Count = static_cast<size_t>(XLENGTH(Run.Texts.labelsFrom(Run.Inputs, Source)));
       Found = Run.Texts.Labels[Source].find({Names, Count}, Wanted);
     });
   return std::max<rcc_index>(Found, 0);

@@ -1,7 +1,7 @@
 // Strings.h: what one run of a fast version needs to work with R's strings.
 #pragma once
 
-#include "bridge/r/RApi.h"
+#include "bridge/profile/Inputs.h"
 #include "rt_headers/rcc_region.h"
 #include "runtime/Loader.h"
 
@@ -47,6 +47,13 @@ struct Strings {
   /// Where a short string with this text is, if it was made lately. Null if that is not noted.
   SEXP *recentLike(llvm::StringRef Text);
 
+  /// The strings that a source of rcc_string.h stands for.
+  SEXP labelsFrom(llvm::ArrayRef<Snapshot> Inputs, rcc_index Source) const;
+  /// The source that stands for `Names`, which must stay alive; -1 if there are too many.
+  rcc_index sourceOf(SEXP Names);
+
+  std::vector<SEXP> Met;
+  llvm::DenseMap<SEXP, rcc_index> MetSources;
   std::size_t Made = 0;
   std::vector<SEXP> Recent; ///< Finding one here spares a call of R, and a place among the kept.
   Draft Next;

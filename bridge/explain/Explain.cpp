@@ -112,6 +112,8 @@ public:
       for (const auto &[Function, Ran] : Each.Native.VersionsRun)
         addCallbacks(*Ran);
       for (const auto &[Function, Ran] : Each.Native.VersionsRun)
+        addOperations(*Ran);
+      for (const auto &[Function, Ran] : Each.Native.VersionsRun)
         addExits(*Function, *Ran);
       for (const Site &Counted : llvm::make_second_range(Each.Sites))
         addSite(Counted);
@@ -253,6 +255,17 @@ private:
                         {{Part::NeedsR, Cause ? whyNeedsR(*Cause) : why::OftenNeedsR},
                          {Part::Remark, why::EvaluatedInLine}}});
     }
+  }
+
+  void addOperations(const Version &Ran) {
+    for (auto [Site, WasMade] : llvm::zip(Ran.Plan.Operations, Ran.Operated))
+      if (WasMade && !find(*Site.Code))
+        Rows.push_back({Site.Code,
+                        anchor(Site.Anchor),
+                        "generic",
+                        false,
+                        false,
+                        {{Part::NeedsR, Site.Why}, {Part::Remark, why::OperatedInLine}}});
   }
 
   void addExits(const CompiledFunction &Function, const Version &Ran) {

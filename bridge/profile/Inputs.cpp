@@ -5,8 +5,8 @@
 #include "bridge/r/Lookup.h"
 #include "bridge/r/Reader.h"
 #include "bridge/r/Saved.h"
-#include "rt_headers/rcc_string.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <climits>
@@ -20,8 +20,10 @@ namespace {
 /// With this many versions at a point, the next ones are specialised to types alone.
 constexpr std::size_t MostDetailedVersions = 12;
 
-/// A string gets a version of its own for this many texts.
+/// A string gets a version of its own for this many texts, and a record for this many shapes.
 constexpr std::size_t MostTexts = 2;
+
+constexpr R_xlen_t MostFields = 32;
 
 Snapshot opaque(ReasonRow<0> Why) { return {.Is = InputType::Opaque, .Obstacle = Why}; }
 
@@ -31,6 +33,10 @@ unsigned labellingOf(const Snapshot &Seen) {
     if (VECTOR_ELT(Seen.Labels, Dimension) != R_NilValue)
       Present |= 1U << static_cast<unsigned>(Dimension);
   return Present;
+}
+
+bool hasNamedDimensions(const Snapshot &Seen) {
+  return Seen.Labels && Seen.Rank > 0 && hasAttributes(Seen.Labels);
 }
 
 /// A table for which subscripts and questions about its size have no method but R's own.
@@ -216,6 +222,34 @@ SEXP itemNamed(SEXP List, llvm::StringRef Wanted) {
   return IsDoubtful ? nullptr : R_NilValue;
 }
 
+Snapshot lookAtShape(SEXP List) {
+  SEXP Names = ALTREP(List) || Rf_isArray(List) ? nullptr : labelsOf(List);
+  const R_xlen_t Count = Names ? Rf_xlength(Names) : 0;
+  bool IsRecord = Count > 0 && Count <= MostFields && !hasAttributes(Names);
+  for (R_xlen_t I = 0; IsRecord && I < Count; ++I) {
+    SEXP Name = STRING_ELT(Names, I);
+    IsRecord = Name != NA_STRING && Name != R_BlankString &&
+               llvm::all_of(llvm::StringRef(CHAR(Name)), llvm::isPrint);
+    for (R_xlen_t Earlier = 0; Earlier < I; ++Earlier)
+      IsRecord &= STRING_ELT(Names, Earlier) != Name;
+  }
+  return IsRecord ? Snapshot{.Is = InputType::Record, .Object = List, .Labels = Names}
+                  : Snapshot{.Is = InputType::Any};
+}
+
+/// Whether `Text` has each name that `AllNames` tests, with a line break, and no more.
+template <typename Visitor> bool listsNames(llvm::StringRef Text, const Visitor &AllNames) {
+  return AllNames([&](const char *Name) {
+           return Text.consume_front(Name) && Text.consume_front("\n");
+         }) &&
+         Text.empty();
+}
+
+template <typename Predicate> bool allFieldNames(const Snapshot &Record, const Predicate &Test) {
+  return llvm::all_of(llvm::seq(XLENGTH(Record.Labels)),
+                      [&](R_xlen_t I) { return Test(CHAR(STRING_ELT(Record.Labels, I))); });
+}
+
 Snapshot lookAtField(const CallFrame &Frame, SEXP Value, llvm::StringRef Path) {
   bool IsSample = false;
   for (; !Path.empty(); Path = Path.split(Place::Separator).second) {
@@ -225,11 +259,17 @@ Snapshot lookAtField(const CallFrame &Frame, SEXP Value, llvm::StringRef Path) {
       continue;
     if (TYPEOF(Value) != VECSXP)
       return {};
+    if (Step == Place::ShapeOf)
+      return lookAtShape(Value);
     Value = Step == Place::FirstItem ? firstItem(Value) : itemNamed(Value, Step);
     if (!Value)
       return opaque(why::InputNamedInPart);
   }
-  return IsSample ? sampleOf(Value) : lookAtValue(Frame, Value);
+  if (IsSample)
+    return sampleOf(Value);
+  Snapshot Seen = lookAtValue(Frame, Value);
+  Seen.Object = Seen.Object ? Seen.Object : Value;
+  return Seen;
 }
 
 Snapshot promiseAt(const Binding &Lazy, bool IsArgument = false) {
@@ -276,14 +316,6 @@ Snapshot lookAtLoop(const CallFrame &Frame, const Place &Where) {
 
 } // namespace
 
-SEXP labelsFrom(llvm::ArrayRef<Snapshot> Inputs, rcc_index Source) {
-  const auto [Number, Dimension] = std::div(static_cast<int>(Source) - 1, RCC_OWN_STRINGS + 1);
-  const Snapshot &Input = Inputs[Number];
-  return Dimension == RCC_OWN_STRINGS ? Input.Object
-         : Input.Rank == 0            ? Input.Labels
-                                      : VECTOR_ELT(Input.Labels, Dimension);
-}
-
 bool hasUsualOption(const Place &Where, SEXP Symbol) {
   SEXP Value = Rf_GetOption1(Symbol);
   return Value == R_NilValue ||
@@ -295,7 +327,7 @@ Snapshot look(const CallFrame &Frame, const Scopes &Around, const Place &Where, 
     return hasUsualOption(Where, Symbol) ? Snapshot() : opaque(why::InputIsOption);
   if (Where.Scope == Place::Constant)
     return Where.Literal
-               ? lookAtValue(Frame, static_cast<SEXP>(Where.Literal))
+               ? lookAtField(Frame, static_cast<SEXP>(Where.Literal), Where.Field)
                : Snapshot{
                      .Is = InputType::Array, .Type = RCC_STRING, .Length = 1, .Symbol = Symbol};
   if (Where.Scope < Place::Frame)
@@ -332,14 +364,20 @@ Snapshot look(const CallFrame &Frame, const Scopes &Around, const Place &Where, 
   Seen.Symbol = Symbol;
   Seen.IsArgument = IsArgument;
   Seen.IsLocked = (!IsLocal || Whole.isExposed()) && R_BindingIsLocked(Symbol, Found.Home);
-  Seen.IsUnshared =
-      Found.Is == Binding::Plain && Seen.Object == Value && !MAYBE_SHARED(Value) && !ALTREP(Value);
+  const bool IsField = Seen.Is == InputType::Array && !Where.Field.empty() &&
+                       !llvm::is_contained(Where.Field, Place::Separator) &&
+                       Seen.Object == itemNamed(Value, Where.Field);
+  Seen.IsUnshared = Found.Is == Binding::Plain && (Seen.Object == Value || IsField) &&
+                    !MAYBE_SHARED(Value) && !MAYBE_SHARED(Seen.Object) && !ALTREP(Seen.Object);
+  Seen.Parent = IsField ? Value : nullptr;
   return Seen;
 }
 
 bool matches(const InputType &Expected, const Snapshot &Seen) {
   if (Expected.IsArgument != Seen.IsArgument)
     return false;
+  if (Expected.Is == InputType::Any)
+    return true;
   if (Expected.Is == InputType::String)
     return Seen.IsPlainText && Expected.Text == Seen.Text && Expected.IsLocked == Seen.IsLocked;
   if (Expected.Is != Seen.Is)
@@ -348,6 +386,7 @@ bool matches(const InputType &Expected, const Snapshot &Seen) {
   case InputType::Array:
     return Expected.Type == Seen.Type && Expected.Labels == labellingOf(Seen) &&
            Expected.Rank == Seen.Rank && Expected.IsTable == Seen.IsTable &&
+           Expected.HasNamedDimensions == hasNamedDimensions(Seen) &&
            Expected.IsLocked == Seen.IsLocked && (Seen.IsNatural || !Expected.IsNatural) &&
            (Expected.IsCostlyToExpand || !isCostlyToExpand(Seen)) &&
            (Expected.Length == InputType::Unknown
@@ -363,13 +402,10 @@ bool matches(const InputType &Expected, const Snapshot &Seen) {
            Expected.IsLocked == Seen.IsLocked;
   case InputType::Function:
     return Expected.Code == Seen.Body;
-  case InputType::Dots: {
-    llvm::StringRef Rest = Expected.Text;
-    auto IsNext = [&](const char *Name) {
-      return Rest.consume_front(Name) && Rest.consume_front("\n");
-    };
-    return allDotNames(Seen.Home, IsNext) && Rest.empty();
-  }
+  case InputType::Dots:
+    return listsNames(Expected.Text, [&](auto Test) { return allDotNames(Seen.Home, Test); });
+  case InputType::Record:
+    return listsNames(Expected.Text, [&](auto Test) { return allFieldNames(Seen, Test); });
   default:
     return true;
   }
@@ -402,7 +438,7 @@ bool FrameObserver::isSteadyText(const Place &Where, llvm::StringRef Text) const
   std::set<llvm::StringRef> Texts = {Text};
   for (const std::shared_ptr<Version> &Other : Earlier)
     for (const Input &Before : Other->Plan.Inputs)
-      if (Before.Where == Where && Before.Expected.Is == InputType::String)
+      if (Before.Where == Where && !Before.Expected.Text.empty())
         Texts.insert(Before.Expected.Text);
   return Texts.size() <= MostTexts;
 }
@@ -431,6 +467,7 @@ InputType FrameObserver::observe(const Place &Where) {
   Now.IsArgument = Seen.IsArgument;
   Now.Labels = labellingOf(Seen);
   Now.IsTable = Seen.IsTable;
+  Now.HasNamedDimensions = hasNamedDimensions(Seen);
   Now.IsCostlyToExpand = isCostlyToExpand(Seen);
   Now.Text = Seen.Text;
   Now.Obstacle = Seen.Obstacle;
@@ -438,11 +475,14 @@ InputType FrameObserver::observe(const Place &Where) {
               static_cast<double>(Seen.Columns), Seen.Number};
   if (Seen.Body)
     Now.Code = Frame.Code->Owner.keep(Seen.Body);
-  if (Seen.Is == InputType::Dots) {
-    auto Append = [&](const char *Name) { return !Now.Text.append(Name).append("\n").empty(); };
+  auto Append = [&](const char *Name) { return !Now.Text.append(Name).append("\n").empty(); };
+  if (Seen.Is == InputType::Dots)
     callR([&] { allDotNames(Seen.Home, Append); });
-  }
   bool IsCoarse = Earlier.size() >= MostDetailedVersions;
+  if (Seen.Is == InputType::Record) {
+    callR([&] { allFieldNames(Seen, Append); });
+    Now.Is = IsCoarse || !isSteadyText(Where, Now.Text) ? InputType::Any : Now.Is;
+  }
   if (Seen.IsPlainText && !IsCoarse && Where.Scope >= Place::Frame &&
       isSteadyText(Where, Seen.Text))
     Now.Is = InputType::String;

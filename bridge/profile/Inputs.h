@@ -18,6 +18,7 @@ struct Snapshot {
   SEXP Home = nullptr;   ///< The environment that binds it.
   SEXP Symbol = nullptr;
   SEXP Labels = nullptr;     ///< Names or dimnames, if it has any.
+  SEXP Parent = nullptr;     ///< The list that it is a field of, if it is unshared.
   SEXP Body = nullptr;       ///< Of a closure over the frame.
   bool IsUnshared = false;   ///< Nothing but that binding refers to it.
   bool IsUnexpanded = false; ///< Its elements are wanted in memory, and are not there yet.
@@ -30,9 +31,6 @@ struct Snapshot {
     return Position >= 0 ? Binding::ofDot(Home, Position) : Binding::in(Home, Symbol);
   }
 };
-
-/// The strings that a source of rcc_string.h stands for.
-SEXP labelsFrom(llvm::ArrayRef<Snapshot> Inputs, rcc_index Source);
 
 // For use inside callR().
 bool hasUsualOption(const Place &Where, SEXP Symbol);

@@ -56,7 +56,7 @@ ResultProfile commonTo(ResultProfile A, const ResultProfile &B) {
   A.IsUsable &=
       B.IsUsable && A.IsMatrix == B.IsMatrix &&
       (A.Lowest == A.Highest || (A.Length == 1 && !A.IsMatrix && A.Highest <= RCC_DOUBLE));
-  return A;
+  return A.IsUsable ? A : ResultProfile{.IsUsable = false};
 }
 
 } // namespace
@@ -90,6 +90,10 @@ void profileResult(CompiledFunction &Code, const Node &N, SEXP Value) {
 }
 
 bool fillResult(rcc_slot &Slot, SEXP Value, const ResultProfile &Expected) {
+  if (!Expected.IsUsable) {
+    Slot.data = Value;
+    return true;
+  }
   const ResultProfile Seen = profileOf(Value);
   if (commonTo(Expected, Seen) != Expected)
     return false;

@@ -7,6 +7,9 @@
 
 namespace rcc {
 
+/// Roughly, and less the vectors that something else holds too.
+std::size_t bytesIn(SEXP Object);
+
 class KeptObjects {
 public:
   KeptObjects() = default;
@@ -26,7 +29,9 @@ public:
   bool areMany(std::size_t Patience = 1) const;
 
 private:
-  SEXP List = nullptr;
+  SEXP List = nullptr;  ///< A preserved cell, followed by the chunks, from the latest on.
+  SEXP Chunk = nullptr; ///< The latest: a list, of which `Room` items are free.
+  R_xlen_t Room = 0;
   std::size_t Bytes = 0;
   llvm::DenseSet<SEXP> Once;
 };

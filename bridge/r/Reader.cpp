@@ -146,6 +146,17 @@ SEXP labelsOf(SEXP Value, bool MayHaveClass) {
   return !AreUnderstood || (IsArray && HasNames) ? nullptr : Labels;
 }
 
+bool hasPlainLabels(SEXP Value) {
+  SEXP Labels = labelsOf(Value);
+  if (!Labels || Labels == R_NilValue)
+    return Labels != nullptr;
+  if (XLENGTH(Value) == 0 || hasAttributes(Labels))
+    return false;
+  return TYPEOF(Labels) != VECSXP ||
+         (XLENGTH(Labels) == 2 &&
+          (VECTOR_ELT(Labels, 0) != R_NilValue || VECTOR_ELT(Labels, 1) != R_NilValue));
+}
+
 double firstNumber(SEXP Vector) {
   if (TYPEOF(Vector) == REALSXP)
     return REAL_ELT(Vector, 0);

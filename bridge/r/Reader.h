@@ -24,6 +24,10 @@ SEXPTYPE sexpTypeOf(rcc_index Type);
 /// The names of a vector, or the dimnames of an array; null if it has attributes other than those,
 /// its dimensions and, if `MayHaveClass`, its class.
 SEXP labelsOf(SEXP Value, bool MayHaveClass = false);
+/// Whether it has no attributes but its dimensions and, unless it is empty, plain names, or labels
+/// for its rows or its columns.
+bool hasPlainLabels(SEXP Value);
+
 /// The first element of a logical, integer or double vector, with any NA as the double NA.
 double firstNumber(SEXP Vector);
 

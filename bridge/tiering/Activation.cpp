@@ -28,6 +28,13 @@ std::map<const Node *, ResultProfile> expectedResults(const CompiledFunction &Co
   return Expected;
 }
 
+/// That a site has given nothing but NULL says little of what it will give.
+std::map<TypeSite, TypeProfile> expectedTypes(const CompiledFunction &Code) {
+  std::map<TypeSite, TypeProfile> Expected = Code.Types;
+  std::erase_if(Expected, [](const auto &Entry) { return Entry.second.Type <= RCC_NULL; });
+  return Expected;
+}
+
 bool isOutdated(const Version &Old, const CompiledFunction &Code) {
   if (Old.Expires)
     return *Old.Expires < Clock::now();
@@ -69,8 +76,10 @@ Activation::Activation(Site &From, CallFrame &Frame, Seconds Expected, bool IsSp
 }
 
 Attempt Activation::run() {
-  while (resolve() && choose() && build() && runVersion()) {
+  while (resolve() && ((choose() && build()) || chooseStale()) && runVersion()) {
   }
+  if (IsWaiting && !IsSpeculative)
+    From.Policy.noteWaiting();
   return Outcome;
 }
 
@@ -90,8 +99,7 @@ Overhead::Account Activation::account() const {
 }
 
 bool Activation::wait() {
-  if (!IsSpeculative)
-    From.Policy.noteWaiting();
+  IsWaiting = true;
   return false;
 }
 
@@ -107,7 +115,8 @@ bool Activation::refuse(Reason Why) { return refuse({&From.At, &From.At, std::mo
 // ---- The program
 
 bool Activation::resolve() {
-  if (!From.Owner.isEager() && From.Policy.state() != Tier::Compiled && From.containsLoser())
+  if (!From.Owner.isEager() && From.Policy.state() != Tier::Compiled &&
+      From.contains(&Tier::isSlower))
     return refuse(why::HasSlowerPart);
   const Program::Kind Mode = isOfFunction() ? Program::Closed : Program::Open;
   Code = Native.find(Mode, Around, Frame.Environment);
@@ -174,7 +183,8 @@ bool Activation::choose() {
                 [&](const std::shared_ptr<Version> &Old) { return isOutdated(*Old, *Code); });
   for (const std::shared_ptr<Version> &Candidate : Known)
     // A plan has an estimate for the sizes that it was made for.
-    if ((Candidate->Run || !Candidate->Pending || !IsSpeculative) && fits(*Candidate)) {
+    if (!Candidate->IsStale && (Candidate->Run || !Candidate->Pending || !IsSpeculative) &&
+        fits(*Candidate)) {
       Chosen = Candidate;
       return true;
     }
@@ -186,10 +196,38 @@ bool Activation::choose() {
   return fits(*Chosen) || refuse(why::ValuesKeepChanging);
 }
 
+/// A version that has learnt something goes on serving until its successor is there, if it wins.
+bool Activation::chooseStale() {
+  if (!From.Policy.hasWon())
+    return false;
+  for (const std::shared_ptr<Version> &Candidate : llvm::reverse(Code->Versions[Start->Number]))
+    if (Candidate->IsStale && Candidate->Run && fits(*Candidate)) {
+      Chosen = Candidate;
+      IsWaiting = false;
+      return true;
+    }
+  return false;
+}
+
+/// The version that has run is to be replaced. Unless it has won, it is dropped at once.
+void Activation::retire() {
+  Chosen->IsStale = true;
+  if (!From.Owner.isEager() && !IsSpeculative && From.Policy.hasWon())
+    return;
+  std::erase(Code->Versions[Start->Number], Chosen);
+  if (!IsSpeculative)
+    From.Policy.noteLearning();
+}
+
 bool Activation::plan() {
   const Seconds Budget = budget();
   if (Budget == 0)
     return wait();
+  // It would fare no better than its part, until it has run for much longer.
+  if (!IsSpeculative && !From.Policy.isOverBudget() && From.contains(&Tier::isOverBudget)) {
+    From.Policy.notePlan(false, Expected);
+    return false;
+  }
   requireStackToCompile();
   const Chore Timed(From.At, "planned", account());
   FrameObserver Values(Frame, Around, Code->Versions[Start->Number]);
@@ -199,19 +237,21 @@ bool Activation::plan() {
                               .StackLimit = Task(nullptr).stack_limit,
                               .Stop = Stop,
                               .Results = expectedResults(*Code),
+                              .Types = expectedTypes(*Code),
                               .ForDevice = Native.Options.Device && !isSerial(),
                               .Deadline = deadlineAfter(Budget),
                               .LeastTime =
                                   IsSpeculative ? tuning::Wait * tuning::NativeCompilation : 0,
                               .FailurePeriod = testSwitch("RCC_FAIL_GUARDS")};
   std::optional<Region> Plan = buildRegion(Code->Whole, *Start, Values, Options);
-  if (!Plan) {
-    if (!IsSpeculative)
-      From.Policy.noteOverBudget(Expected);
+  if (!IsSpeculative)
+    From.Policy.notePlan(Plan.has_value(), Expected);
+  if (!Plan)
     return false;
-  }
   Chosen = std::make_shared<Version>(std::move(*Plan), Code->Names);
   Chosen->Chaos.Period = Options.FailurePeriod;
+  for (const TypeBet &Bet : Chosen->Plan.TypeBets)
+    Chosen->Types.push_back(&Code->Types[Bet.Site]);
   Chosen->IsSerial = isSerial();
   Chosen->Blacklist = Code->Blacklist;
   if (Chosen->Plan.Is == Region::Compiled)
@@ -227,7 +267,7 @@ bool Activation::plan() {
 /// Whether to wait for the compiler, rather than begin a step of the byte code that takes `Step`.
 bool Activation::isWorthWaiting(Seconds Step) const {
   const Region &Plan = Chosen->Plan;
-  return Plan.Callbacks.empty() && !Plan.Outlook.SureExit &&
+  return Plan.Callbacks.empty() && Plan.Operations.empty() && !Plan.Outlook.SureExit &&
          Step >=
              compilationTime(Plan) * (Plan.Outlook.HasGaps ? tuning::WaitInDoubt : tuning::Wait);
 }
@@ -241,10 +281,10 @@ bool Activation::hasProspects(Seconds Step) {
       std::erase(Code->Versions[Start->Number], Chosen);
       return wait();
     }
+    if (From.Is == Site::Loop && From.Stalls++ == 0)
+      return wait();
     return refuse({Way.At, Way.Statement->At, Way.Why});
   }
-  if (Plan.Outlook.BuildsTree)
-    return refuse(why::RecursionBuildsLists);
   if (Plan.Callbacks.empty())
     return true;
   // Only from its loop's head can a version that calls R be judged while it runs.
@@ -301,6 +341,8 @@ void Activation::load() {
   if (Chosen->usesDevice(Native.Options))
     Chosen->OnDevice = deviceSideOf(*Module, *Native.Options.Device);
   Chosen->attach(std::move(Module));
+  std::erase_if(Code->Versions[Start->Number],
+                [&](const std::shared_ptr<Version> &Old) { return Old->IsStale && fits(*Old); });
   fits(*Chosen); // What was seen before the wait may be gone.
 }
 
@@ -345,11 +387,16 @@ bool Activation::runVersion() {
   const bool HasLearnt = Way.Then != Guard::Proceed && !IsForced && noteFailure(Ending.Guard);
   Outcome.IsDeoptimised = Way.Then == Guard::Deoptimise || (Way.Then == Guard::Force && !IsForced);
   Outcome.FailedAt = Way.Statement ? std::max(Way.Statement->At->Id, Out.Resume->At->Id) : -1;
+  // Only a new version can get past a bet that has been lost.
+  if (HasLearnt && Way.Then == Guard::Retry)
+    std::erase(Code->Versions[Start->Number], Chosen);
   const bool TriesAgain = IsBack && !Outcome.IsDeoptimised && Way.Then != Guard::Proceed;
   Outcome.HasRun = !TriesAgain;
   if (!IsSpeculative && !TriesAgain)
     From.Policy.noteEntry(Outcome.HasProgressed);
-  if (!IsSpeculative && (HasLearnt || isOutdated(*Chosen, *Code)))
+  if (HasLearnt || Chosen->IsStale)
+    retire();
+  else if (!IsSpeculative && isOutdated(*Chosen, *Code))
     From.Policy.noteLearning();
   return TriesAgain;
 }
@@ -374,7 +421,7 @@ void Activation::noteWork(const Guard &Way, std::int64_t Begun, std::int64_t Ite
   Outcome.HasProgressed |= Iterations > 0;
 }
 
-/// True if the version is dropped.
+/// True if the next version is to do without what it assumed.
 bool Activation::noteFailure(int Number) {
   const Guard &Way = Chosen->Plan.Guards[Number];
   ++Chosen->GuardsFailed[Number];
@@ -388,7 +435,6 @@ bool Activation::noteFailure(int Number) {
       Chosen->Blacklist.contains(Way.Assumed))
     return false;
   Code->Blacklist.insert(Way.Assumed);
-  std::erase(Code->Versions[Start->Number], Chosen);
   return true;
 }
 
@@ -410,7 +456,7 @@ bool Activation::wantsControlBack(std::int64_t Iterations, std::int64_t Copied) 
                                             : runningTime() - Began;
   const bool IsLosing = From.Policy.isLosing(Time, static_cast<double>(Iterations));
   From.Nominal += IsLosing ? Time : 0;
-  return IsLosing;
+  return IsLosing || (Chosen->IsStale && !From.Owner.isEager() && Time >= tuning::HotAfter);
 }
 
 } // namespace rcc

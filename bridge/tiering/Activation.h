@@ -44,6 +44,8 @@ private:
   bool locate();
   bool fits(const Version &Candidate);
   bool choose();
+  bool chooseStale();
+  void retire();
   bool plan();
   bool isWorthWaiting(Seconds Step) const;
   bool hasProspects(Seconds Step);
@@ -58,7 +60,7 @@ private:
   const Session::Use Running;
   CallFrame &Frame;
   Seconds Expected;
-  bool IsSpeculative;
+  bool IsSpeculative, IsWaiting = false;
   Scopes Around;
   CompiledFunction *Code = nullptr;
   const Point *Start = nullptr, *Stop = nullptr;

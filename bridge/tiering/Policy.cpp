@@ -37,7 +37,7 @@ bool Overhead::hasAllowance() { return Replenished - runningTime() < Allowance /
 
 bool Overhead::isDue(Seconds Expected) { return runningTime() + Expected >= Due; }
 
-void Overhead::credit(Seconds Saved) { Due -= Saved; }
+void Overhead::credit(Seconds Saved) { Due -= Saved * Reinvested / CompilingShare; }
 
 void Tier::Sample::add(Seconds More, double Done) {
   const double Kept = Time > 2 * Window && Done > 0 ? 0.5 : 1;
@@ -68,11 +68,13 @@ std::int64_t Tier::chunk() const {
 }
 
 Seconds Tier::budget(Seconds Expected) const {
-  return Overhead::isDue(hasLost() ? 0 : Expected) ? FrontEndShare * (Heat + Expected) : 0;
+  return Overhead::isDue(hasLost() ? 0 : Expected)
+             ? std::max(FrontEndShare * (Heat + Expected), LeastBudget)
+             : 0;
 }
 
 Seconds Tier::speculativeBudget(double Extent) {
-  return std::min(Extent / LongExtent * Lap, HotAfter) + Window;
+  return std::min(Extent / LongExtent * Window, HotAfter) + Lap;
 }
 
 bool Tier::affords(Seconds Compilation, Seconds Expected) const {
@@ -80,7 +82,8 @@ bool Tier::affords(Seconds Compilation, Seconds Expected) const {
 }
 
 void Tier::noteWaiting() {
-  if (Is == Compiled && HasProgressed) // Other inputs have their code.
+  HasWaited = Is == Compiled && (HasProgressed || ProvenRate > 0); // Other inputs have their code.
+  if (HasWaited)
     return;
   Is = Compiling;
   NextTry = Heat + Lap;
@@ -91,13 +94,17 @@ void Tier::noteLearning() {
   if (IsEager)
     return;
   HasProgressed = false;
+  ProvenRate = 0;
   noteWaiting();
   NextTry = Heat;
 }
 
-void Tier::noteOverBudget(Seconds Expected) {
+void Tier::notePlan(bool IsFinished, Seconds Expected) {
+  IsOverBudget = !IsFinished;
+  if (IsFinished)
+    return;
   Is = Cold;
-  NextTry = BackOff * std::max(Heat + Expected, HotAfter);
+  NextTry = BackOff * std::max(Heat + Expected, LeastBudget / FrontEndShare);
 }
 
 void Tier::noteRefusal() { giveUp(BackOff * std::max(Heat, HotAfter)); }
@@ -117,6 +124,8 @@ void Tier::assume(Seconds Rate) {
 void Tier::note(Seconds Time, double Work, double Runs) {
   Heat += Time;
   Recent.add(Time, Runs);
+  if (std::exchange(HasWaited, false))
+    return;
   if (Is == Compiled) {
     Native = {Native.Time + Time, Native.Count + Work};
   } else {

@@ -27,15 +27,17 @@ constexpr Seconds SiteEntry = 200e-9, Tick = 12e-9, MethodOffer = 1.5e-6;
 
 // When to compile.
 constexpr Seconds HotAfter = 30e-3;     ///< And as long again as byte-compiling its function takes.
-constexpr double FrontEndShare = 0.5;   ///< Of a site's time, for one run of the front end.
+constexpr double FrontEndShare = 0.1;   ///< Of a site's time, for one run of the front end.
+constexpr Seconds LeastBudget = 20e-3;  ///< But this much in any case.
 constexpr double ByteCodeShare = 0.1;   ///< Of a function's time, for more byte code, with hooks.
-constexpr double CompilingShare = 0.03; ///< Of the time that R would take, for all sites together.
+constexpr double CompilingShare = 0.04; ///< Of the time that R would take, for all sites together.
+constexpr double Reinvested = 0.5;      ///< Of the time that native code saves, for more of it.
 constexpr double ShareWithoutCore = 0.4; ///< Of a site's time, for a compiler on R's own core.
 constexpr Seconds PlainlyLong = 0.3;     ///< One lap of this length is no accident.
 constexpr double Wait = 2,
                  WaitInDoubt = 10;   ///< R waits rather than begin a step this many times as long.
 constexpr double LeastShare = 0.2;   ///< Of a loop's time, which a plan must be able to take over.
-constexpr double LongExtent = 1e6;   ///< Elements times nodes, from which that is looked into.
+constexpr double LongExtent = 1e7;   ///< Elements times nodes, from which that is looked into.
 constexpr Seconds Allowance = 30e-3; ///< For work on code that has not been timed yet.
 constexpr double AllowanceShare = 0.01;   ///< How fast that comes back.
 constexpr int CallsBeforeByteCode = 64;   ///< Of a body that has neither a site nor byte code.
@@ -85,7 +87,7 @@ public:
   static bool hasAllowance();
   /// Whether earlier work will have been earned in `Expected` more seconds.
   static bool isDue(Seconds Expected = 0);
-  /// Time that native code has saved counts as if it had been taken.
+  /// Time that native code has saved pays for earlier work.
   static void credit(Seconds Saved);
 
 private:
@@ -104,8 +106,11 @@ public:
 
   State state() const { return Is; }
   bool hasLost() const { return Losses > 1; }
+  bool hasWon() const { return Is == Compiled && ProvenRate > 0; }
   /// Whether its native code has lost by its own work, and not by the cost of entering it.
   bool isSlower() const { return IsSlower; }
+  /// Whether the front end has had too little time for it, when it was last tried.
+  bool isOverBudget() const { return IsOverBudget; }
   bool isNew() const { return Laps == 0; }
 
   /// `Expected` is how long the byte code would take for what the site is about to do.
@@ -124,7 +129,7 @@ public:
   void noteWaiting();
   /// A version has been dropped for a better one, which is not to be blamed for it.
   void noteLearning();
-  void noteOverBudget(Seconds Expected);
+  void notePlan(bool IsFinished, Seconds Expected);
   void noteRefusal();
   void noteEntry(bool HasProgressed);
 
@@ -163,13 +168,14 @@ private:
 
   State Is = Cold;
   bool HasProgressed = false;
+  bool HasWaited = false; ///< Since the last lap, which therefore says nothing of native code.
   Seconds Heat = 0, NextTry;
   Sample InR, Native, Recent;
   Seconds ProvenRate = 0; ///< Of native code, when it was last compared with fresh times.
   double Losses = 1;
   Seconds LatestRate = 0;
   int Laps = 0, ShortRuns = 0;
-  bool IsEager = false, IsSlower = false;
+  bool IsEager = false, IsSlower = false, IsOverBudget = false;
 };
 
 } // namespace rcc

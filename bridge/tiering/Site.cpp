@@ -117,22 +117,21 @@ bool Site::isIdle() const {
          tuning::Tick > tuning::CounterShare * Policy.rate();
 }
 
-bool Site::containsLoser() const {
+bool Site::contains(bool (Tier::*Test)() const) const {
   auto IsInside = [&](const Hook &Other) {
     const Node *Around = &Other.At;
     while (Around && Around != &At)
       Around = Owner.Code.parentOf(*Around);
-    return Around && &Other != this;
+    return Around != nullptr;
   };
-  auto HasLoser = [](const Redirection::Met &Each) {
-    return Each.Callee && llvm::any_of(llvm::make_second_range(Each.Callee->Sites),
-                                       [](const Site &Other) { return Other.Policy.isSlower(); });
+  auto Holds = [&](const Site &Other) { return &Other != this && (Other.Policy.*Test)(); };
+  auto HoldsInCallee = [&](const Redirection::Met &Each) {
+    return Each.Callee && llvm::any_of(llvm::make_second_range(Each.Callee->Sites), Holds);
   };
-  return llvm::any_of(
-             llvm::make_second_range(Owner.Sites),
-             [&](const Site &Other) { return Other.Policy.isSlower() && IsInside(Other); }) ||
+  return llvm::any_of(llvm::make_second_range(Owner.Sites),
+                      [&](const Site &Other) { return Holds(Other) && IsInside(Other); }) ||
          llvm::any_of(llvm::make_second_range(Owner.Redirections), [&](const Redirection &Other) {
-           return IsInside(Other) && llvm::any_of(Other.Known, HasLoser);
+           return IsInside(Other) && llvm::any_of(Other.Known, HoldsInCallee);
          });
 }
 

@@ -57,8 +57,8 @@ struct Site final : Hook {
   void vacate(SEXP Frame);
 
   bool isIdle() const override;
-  /// Whether code that it would take in, of its own function or of a callee, is slower compiled.
-  bool containsLoser() const;
+  /// Whether `Test` holds of code that it would take in, of its own function or of a callee.
+  bool contains(bool (Tier::*Test)() const) const;
 
   const Kind Is;
   Tier Policy;

@@ -3,6 +3,7 @@
 // The type and length of the function's results are only known once its body has been lowered, so
 // the allocation of the whole result is put in front of the loop after the fact.
 #include "frontend/builtins/Lower.h"
+#include "frontend/lower/Boxes.h"
 #include "frontend/lower/Dimensions.h"
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Items.h"
@@ -46,6 +47,11 @@ bool givesList(const Invocation &Call) {
 /// Inside unlist(), no list is made if all results have one length.
 bool keepsList(const Invocation &Call) { return givesList(Call) && !consumerOf(Call, "unlist", 0); }
 
+/// Whether the names of the first result become those of the rows.
+bool labelsRows(const Invocation &Call) {
+  return Call.Row.Name == "sapply" || Call.Row.Name == "replicate";
+}
+
 /// Whether it has `simplify = "array"`.
 bool keepsExtents(const Invocation &Call) {
   return Call.Row.Name == "sapply" && Call.has("simplify") &&
@@ -66,7 +72,7 @@ public:
     llvm::append_range(Actuals, Shared);
     Value Result =
         callFunction(Call.L, Call.Call, Call[Call.has("f") ? "f" : "FUN"], std::move(Actuals));
-    return keepsList(Call) ? Result : requireBare(Call.L, Result);
+    return keepsList(Call) || labelsRows(Call) ? Result : requireBare(Call.L, Result);
   }
 
 private:
@@ -99,6 +105,10 @@ public:
     if (givesList(Call) && !isOfItems(Whole))
       Whole = keepsList(Call) ? boxedColumns(Whole, Count) : asVector(L, Whole);
     Whole.Like = Like;
+    if (Names)
+      Whole.Size.Names = Size.isMatrix() && Names.Is == Labels::OfVector && Names.First.constant()
+                             ? matrixLabels(Names.First, B.index(0))
+                             : Labels{Labels::Unknown};
     return Whole;
   }
 
@@ -121,10 +131,13 @@ private:
   }
 
   Value asElementsOfResult(const Value &Given) {
-    Like = formOf(Given);
+    Like = profileOf(Given);
     if (givesList(Call) && !fitsMatrix(Given))
       return scalar(B, boxed(L, Given), RCC_LIST);
-    Value Result = requireAtomic(L, Given);
+    Value Result = requireAtomic(L, numberIfBoxed(L, Given));
+    if (Result.Size.Names.MayBeTable)
+      requireBare(L, Result);
+    Names = std::exchange(Result.Size.Names, {});
     return Result.widestType() > RCC_DOUBLE ? withKnownType(L, Result) : Result;
   }
 
@@ -192,7 +205,8 @@ private:
   Storage *Results = nullptr;
   Shape Size;
   Val Tag;
-  ItemForm Like;
+  TypeProfile Like;
+  Labels Names;             ///< Of each result.
   ir::Op *Widest = nullptr; ///< The widest type so far, if results differ in type.
 };
 
@@ -202,7 +216,7 @@ Value requireOne(Lowering &L, const Value &V) {
 
 /// The names that the result of sapply() takes from `X`, other than a vector's own.
 Labels namesFrom(Lowering &L, const Value &X, bool UsesStrings) {
-  if (X.Is == Value::StoredList)
+  if (X.Is == Value::Boxed)
     return namesOfList(L, X);
   return UsesStrings ? labelsFromStrings(L, X) : Labels();
 }
@@ -260,7 +274,11 @@ Value lowerSapply(Lowering &L, const Invocation &Call) {
       Count, [&](Val Index) { return Function({{.Known = X.element(Index)}}); });
   bool IsPlain =
       UsesNames.is(1) && Results.Size.rank() == 0 && Results.Size.Length.Def == Count.Def;
-  Results.Size.Names = Names && !IsPlain ? Labels{Labels::Unknown} : Names;
+  if (Labels &Own = Results.Size.Names;
+      Names && Own.Is == Labels::OfMatrix && UsesNames.is(1) && Names.Is == Labels::OfVector)
+    Own.Across = Names.First;
+  else if (Names)
+    Own = IsPlain && !Own ? Names : Labels{Labels::Unknown};
   return Results;
 }
 
@@ -323,14 +341,17 @@ Value lowerMapply(Lowering &L, const Invocation &Call) {
 
 Value lowerFilter(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
-  Held X(Call, "X", asVector(L, Call["x"]));
+  const Value Given = Call["x"];
+  Held X(Call, "X", requireSequence(L, Given.isList() ? asItems(L, Given) : Given));
   Value Flags = Collector(L, Call).run((*X).Size.Length, [&](Val Index) {
-    return requireOne(L, Applied(Call)({{.Known = X.element(Index)}}));
+    return requireOne(L, numberIfBoxed(L, Applied(Call)({{.Known = X.element(Index)}})));
   });
-  return compress(L, Value(*X), {}, [&](Val, Val Index) {
+  Value Kept = compress(L, Value(*X), {}, [&](Val, Val Index) {
     Val Flag = elementAt(B, Flags, linear(Index));
     return B.both(isTrue(B, Flag), B.invert(isMissing(B, Flag)));
   });
+  Kept.Like = (*X).Like;
+  return Kept;
 }
 
 Value lowerReduce(Lowering &L, const Invocation &Call) {
@@ -367,7 +388,7 @@ Value lowerReplicate(Lowering &L, const Invocation &Call) {
     L.giveUp(why::ReplicateInR);
   NameSet Own = ownVariables(L, N[1]);
   return Collector(L, Call).run(requireCount(L, evaluate(L, N[0])), [&](Val) {
-    Value Result = requireBare(L, evaluate(L, N[1]));
+    Value Result = evaluate(L, N[1]);
     if (Result.Size.rank() > 0)
       L.giveUp(why::ReplicatesArray);
     for (const std::string &Name : Own)

@@ -1,6 +1,7 @@
 // Inspect.cpp: questions about a value's size and type. Most are answered while lowering.
 #include "frontend/builtins/Kinds.h"
 #include "frontend/lower/Labels.h"
+#include "frontend/lower/Records.h"
 
 namespace rcc {
 
@@ -46,8 +47,10 @@ Value lowerDim(Lowering &L, const Invocation &Call) {
 
 // names(), dimnames(), rownames() and colnames().
 Value lowerNames(Lowering &L, const Invocation &Call) {
-  Shape Size = Call.atomic("x").Size;
   std::string_view Name = Call.Row.Name;
+  if (const Value X = Call["x"]; X.Is == Value::List && Name == "names")
+    return namesOfRecord(L, X);
+  Shape Size = Call.atomic("x").Size;
   if (!Size.Names || (Name == "names" ? Size.rank() > 1 : Size.rank() == 0))
     return voidValue(L.B, RCC_NULL);
   if (Name == "dimnames" || (Name == "colnames" && Size.rank() == 1))
@@ -67,17 +70,9 @@ Value lowerIs(Lowering &L, const Invocation &Call) {
         Kind == "vector" ||
         (X.Is == Value::List ? Kind == "list" : Kind == "character" || Kind == "atomic")));
   if (Kind == "atomic") // What it says of NULL depends on the version of R.
-    X = requireAtomic(L, X);
-
-  const std::pair<std::string_view, Range> Types[] = {
-      {"null", {RCC_NULL, RCC_NULL}},          {"logical", {RCC_LOGICAL, RCC_LOGICAL}},
-      {"integer", {RCC_INTEGER, RCC_INTEGER}}, {"double", {RCC_DOUBLE, RCC_DOUBLE}},
-      {"numeric", {RCC_INTEGER, RCC_DOUBLE}},  {"atomic", {RCC_LOGICAL, RCC_STRING}},
-      {"complex", {RCC_COMPLEX, RCC_COMPLEX}}, {"raw", {RCC_RAW, RCC_RAW}},
-      {"list", {RCC_LIST, RCC_LIST}},          {"character", {RCC_STRING, RCC_STRING}}};
-  for (auto [Name, Tags] : Types)
-    if (Kind == Name)
-      return Answer(isWithin(B, X.Tag, Tags));
+    return Answer(B.less(requireAtomic(L, X).Tag, B.index(RCC_LIST)));
+  if (const std::optional<Range> Types = typesTestedBy(Call.Row))
+    return Answer(isWithin(B, X.Tag, *Types));
   bool HasShape =
       Kind == (X.Size.rank() > 0 ? "array" : "vector") || (Kind == "matrix" && X.Size.isMatrix());
   return Answer(B.both(B.boolean(HasShape), B.less(B.index(RCC_NULL), X.Tag)));

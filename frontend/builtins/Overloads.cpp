@@ -58,7 +58,7 @@ constexpr Overload Overloads[] = {
     {RCC_RAW, "as.raw xor"},
 
     {RCC_LIST, "[[ c append unlist list length seq_along invisible is.null is.list sapply vapply "
-               "lapply mapply Map Reduce"},
+               "lapply mapply Map Reduce Filter"},
 };
 
 bool mentions(std::string_view Names, std::string_view Name) {

@@ -1,10 +1,12 @@
 // Vectors.cpp: making, converting and subsetting vectors and lists.
 #include "frontend/builtins/Lower.h"
+#include "frontend/lower/Boxes.h"
 #include "frontend/lower/Dimensions.h"
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Items.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
+#include "frontend/lower/Records.h"
 #include "frontend/lower/Stores.h"
 #include "frontend/lower/Subscripts.h"
 
@@ -24,16 +26,6 @@ rcc_type typeNamed(Lowering &L, std::string_view Name) {
     if (Mode == Name)
       return Type;
   L.giveUp({why::UnknownMode, Name});
-}
-
-Value listItem(Lowering &L, const Value &List, const Value &Subscript) {
-  std::int64_t Index = Subscript.Is == Value::String && !Subscript.Text.empty()
-                           ? llvm::find(List.Names, Subscript.Text) - List.Names.begin()
-                       : selectsOne(Subscript) ? positionOf(L, Subscript).constant().value_or(-1)
-                                               : -1;
-  if (Index < 0 || std::cmp_greater_equal(Index, List.Items.size()))
-    L.giveUp(why::ItemNotKnown);
-  return List.Items[Index];
 }
 
 Value combined(Lowering &L, std::vector<Value> Parts) {
@@ -101,12 +93,17 @@ Value lowerUnlist(Lowering &L, const Invocation &Call) {
   Value X = Call["x"];
   if (X.Is != Value::List)
     return isOfItems(X) ? flattened(L, X) : Call.atomic("x");
-  if (!llvm::all_of(X.Names, [](const std::string &Name) { return Name.empty(); }))
-    L.guard(L.B.invert(KeepsNames), why::FlattensNamed);
-  for (const Value &Item : X.Items)
-    if (Item.Is == Value::List || isOfItems(Item))
+  if (!KeepsNames.constant())
+    L.giveUp(why::FlattensNamed);
+  std::vector<Actual> Parts;
+  for (auto [Name, Item] : llvm::zip(X.Names, X.Items)) {
+    if (Item.isList())
       L.giveUp(why::FlattensNested);
-  return callBuiltin(L, "c", X.Items);
+    Parts.push_back({KeepsNames.is(1) ? Name : "", nullptr, Item});
+  }
+  Value Whole = lowerCombine(L, {L, Call.Row, Call.Call, {}, Parts});
+  Whole.IsCopy = true;
+  return Whole;
 }
 
 Value lowerVector(Lowering &L, const Invocation &Call) {
@@ -158,7 +155,7 @@ Value lowerSubset(Lowering &L, const Invocation &Call) {
 Value lowerElement(Lowering &L, const Invocation &Call) {
   std::vector<Value> Subscripts = Call.unnamedDots();
   if (Call["x"].Is == Value::List && Subscripts.size() == 1)
-    return listItem(L, Call["x"], Subscripts[0]);
+    return readField(L, Call["x"], Subscripts[0], false);
   Value X = isOfItems(Call["x"]) ? requireNotNull(L, Call["x"]) : Call.atomic("x");
   if (Subscripts.empty() || !llvm::all_of(Subscripts, selectsOne))
     L.giveUp(why::ElementNeedsSingles);
@@ -172,10 +169,7 @@ Value lowerField(Lowering &L, const Invocation &Call) {
   const Node &N = Call.Call;
   if (!N.isCallOf("$") || N.size() != 2 || (N[1].Is != Form::Symbol && N[1].Is != Form::String))
     L.giveUp({why::CallsInWayOfR, "$"});
-  Value List = evaluate(L, N[0]);
-  if (List.Is == Value::StoredList)
-    return fieldOf(L, List, N[1].Name);
-  return listItem(L, List, {.Is = Value::String, .Text = N[1].Name});
+  return selectField(L, evaluate(L, N[0]), N[1].Name);
 }
 
 } // namespace rcc

@@ -63,6 +63,8 @@ public:
       Whole.line("rcc_task *const task = rcc_current_task();");
     if (Is == Entry)
       Whole.line("int why;");
+    else if (UsesSlots)
+      Whole.line("rcc_slot out[" + std::to_string(Shared.Result.OutputSlots) + "];");
     for (const auto &[Ty, Names] : Hoisted)
       for (std::size_t First = 0; First < Names.size(); First += NamesPerLine)
         Whole.line(declaration(Ty, llvm::join(llvm::ArrayRef(Names).drop_front(First).take_front(
@@ -297,6 +299,7 @@ private:
     UsesTask |= Each.Callee || llvm::any_of(Each.Operands, [](const Op *Used) {
                   return Used->Symbol == rt::Task;
                 });
+    UsesSlots |= Each.is(Opcode::Output) || Each.Symbol == rt::Operate || Each.Symbol == rt::Box;
     switch (Each.Code) {
     case Opcode::Parameter:
     case Opcode::Counter:
@@ -354,7 +357,7 @@ private:
   std::map<ir::Type, std::vector<std::string>> Hoisted;
   std::map<const Op *, std::string> Labels;
   std::set<int> UsedExits;
-  bool UsesTask = false;
+  bool UsesTask = false, UsesSlots = false;
 };
 
 } // namespace

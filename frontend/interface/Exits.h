@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/interface/Inputs.h"
+#include "frontend/interface/Types.h"
 
 #include <optional>
 
@@ -14,7 +15,7 @@ struct Output {
     Memory,    ///< `data`
     Sequence,  ///< From `values[0]` by `values[1]`.
     List,
-    Item,   ///< The object that `values[0]` refers to.
+    Item,   ///< The object that `values[0]` refers to. A null reference leaves it unbound.
     Source, ///< The value of a string or function literal.
     Input,  ///< Whatever is in the input with the number `Slot`.
   };
@@ -32,11 +33,12 @@ struct Output {
   /// The first of a vector's names, as rcc_string.h encodes it. If that varies, it is in `rows`.
   enum : std::int8_t { NoNames = 0, VaryingNames = -1 };
   rcc_index FirstName = NoNames;
+  std::optional<int> LabelSlot; ///< Its `values` are the same for a matrix's rows and columns.
   rcc_type Stored =
       RCC_DOUBLE; ///< The type of the elements, which may be wider than the slot's `type`.
   const Node *Literal = nullptr;
   std::vector<Output> Items;
-  std::vector<std::string> Names;
+  Handle Names = nullptr; ///< Of the items, if they have any.
 
   bool hasAttributes() const { return Rank > 0 || FirstName != NoNames; }
 };
@@ -55,7 +57,7 @@ struct Exit {
 
 /// What the values of a callback have had in common.
 struct ResultProfile {
-  bool IsUsable = true; ///< They were NULL, real numbers of one rank, or each one string.
+  bool IsUsable = true; ///< NULL, real numbers of one rank, or one string. Others are boxed.
   rcc_type Lowest = RCC_DOUBLE, Highest = RCC_DOUBLE; ///< They differ only for single numbers.
   bool IsMatrix = false, MayHaveLabels = false;
   int Length = 1, Rows = 0; ///< As in InputType.
@@ -70,6 +72,21 @@ struct Callback {
   std::optional<ResultProfile> Expected; ///< Absent if the value is not used.
   /// Of a routine that is called directly. One that is absent is left to the host.
   std::vector<std::optional<Output>> Arguments;
+};
+
+/// A generic operation: R's own function for a row, called on boxed values.
+struct Operation {
+  struct Operand {
+    std::string Name;
+    std::string Variable;        ///< Set if the function is to see a variable of this name.
+    std::optional<Output> Given; ///< Absent for an empty argument.
+  };
+
+  const Node *Code = nullptr, *Anchor = nullptr;
+  const Builtin *Row = nullptr;
+  int Scope = 0; ///< The environment that it is called from.
+  std::vector<Operand> Operands;
+  Reason Why;
 };
 
 /// Something that a fast version assumes at a node, until its guard has failed too often.

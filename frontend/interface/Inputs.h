@@ -24,6 +24,8 @@ struct Place {
   /// or the step `AsSample`, makes what is found a sample.
   static constexpr char Separator = '\r';
   static constexpr std::string_view FirstItem = "\n", AsSample = "\t";
+  /// As the last step, it stands for the names of a record.
+  static constexpr std::string_view ShapeOf = "\f";
 
   int Scope = Frame;
   std::string Name;
@@ -32,6 +34,12 @@ struct Place {
   std::string Field;
   int Loop = 0;             ///< The node of the loop.
   Handle Literal = nullptr; ///< A constant of the code. Without one, it is the string `Name`.
+
+  Place below(std::string_view Step) const {
+    Place Part = *this;
+    Part.Field += (Field.empty() ? "" : std::string(1, Separator)) + std::string(Step);
+    return Part;
+  }
 
   auto operator<=>(const Place &) const = default;
 };
@@ -50,6 +58,8 @@ struct InputType {
     Dots,     ///< `Text` has the name of each, and a line break.
     List,
     DataFrame,
+    Record, ///< A short list with distinct names. `Text` is as for `Dots`.
+    Any,    ///< It may be no record, or one whose names vary.
     Sample, ///< An item that others are bet to be like. `Length` is 1 if that is its length, and
             ///< otherwise 0.
     Active, ///< An active binding.
@@ -65,6 +75,7 @@ struct InputType {
   int Length = Unknown, Rows = Unknown; ///< Known only when short.
   unsigned Labels = 0; ///< A bit for the names, or for each dimension that has some.
   bool IsTable = false;
+  bool HasNamedDimensions = false;
   bool IsCostlyToExpand = false; ///< It is long, and R has yet to put its elements in memory.
   bool IsArgument = false;       ///< The binding is still the promise that the call made.
   Handle Code = nullptr;

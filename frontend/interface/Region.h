@@ -39,6 +39,7 @@ struct RegionOptions {
   /// If set, the text is to be part of a larger file, and its file-scope names start with this.
   std::string Prefix;
   std::map<const Node *, ResultProfile> Results;
+  std::map<TypeSite, TypeProfile> Types;
   bool ForDevice = false; ///< Its kernels are to run on a device.
   std::chrono::steady_clock::time_point Deadline = std::chrono::steady_clock::time_point::max();
   /// If set, a region with loops is over the budget unless R is sure to take this many seconds for
@@ -59,8 +60,7 @@ struct Prospect {
   /// Bounds on the seconds that R would take for the work that it takes over: in one iteration, if
   /// it starts at a loop's head.
   double Least = 0, Most = 0;
-  bool HasGaps = false;    ///< On some path it can only leave.
-  bool BuildsTree = false; ///< By a recursion, whose lists are kept to its end or differ in shape.
+  bool HasGaps = false;        ///< On some path it can only leave.
   std::optional<int> SureExit; ///< A guard that keeps a loop, or the region, from ever finishing.
 };
 
@@ -84,6 +84,8 @@ struct Region {
   std::vector<ReportedLoop> Sites;
   std::vector<Callback> Callbacks;
   std::vector<Output> Boxes; ///< Values that become items of lists.
+  std::vector<Operation> Operations;
+  std::vector<TypeBet> TypeBets;
   NameSet Callees; ///< The functions that are used after a callback, which must not redefine them.
   /// What `<<-` has assigned since the checkpoint, for the exits that an interrupt may take.
   std::vector<Assignments> Progress;

@@ -5,6 +5,8 @@
 #include <bit>
 #include <cmath>
 
+#include "llvm/ADT/SmallPtrSet.h"
+
 namespace rcc::ir {
 namespace {
 
@@ -146,14 +148,16 @@ llvm::SmallVector<Block *> Builder::visibleBlocks() const {
 }
 
 Block *Builder::homeOf(llvm::ArrayRef<Val> Operands) const {
+  // An operand may be in a block that has been closed, inside one that is visible.
+  llvm::SmallPtrSet<const Block *, 32> HaveOperands;
+  for (Val Operand : Operands)
+    for (const Block *Around = Operand.Def->Parent; Around && HaveOperands.insert(Around).second;)
+      Around = Around->Parent;
   Block *Home = Current;
-  for (Block *Around : visibleBlocks()) {
-    if (Around == Horizon ||
-        llvm::any_of(Operands, [&](Val Operand) { return Around->contains(*Operand.Def); }))
-      break;
+  for (Block *Around = Current; Around && Around != Horizon && !HaveOperands.contains(Around);
+       Around = Around->Parent)
     if (Around->Repeats)
       Home = Around->Parent;
-  }
   return Home;
 }
 
@@ -164,9 +168,14 @@ Val Builder::pure(Opcode Kind, Type Ty, llvm::ArrayRef<Val> Operands, Range Boun
   Key Identity{Kind, Ty, {}, Generation, Routine};
   for (Val Operand : Operands)
     std::get<2>(Identity).push_back(Operand.Def);
-  for (Block *Around : visibleBlocks())
-    if (auto Found = Scopes[Around].Numbered.find(Identity); Found != Scopes[Around].Numbered.end())
+  for (Block *Around : visibleBlocks()) {
+    const std::map<Key, Op *> &Numbered = Scopes[Around].Numbered;
+    if (auto Found = Numbered.find(Identity); Found != Numbered.end())
       return {Found->second, Bounds};
+    // It cannot be further out than an operand is.
+    if (llvm::any_of(Operands, [&](Val Operand) { return Operand.Def->Parent == Around; }))
+      break;
+  }
 
   Op *New = create(Kind, Ty, Operands);
   New->Symbol = Routine;

@@ -11,6 +11,7 @@
 #include <limits>
 #include <set>
 #include <tuple>
+#include <unordered_map>
 
 namespace rcc::ir {
 
@@ -141,7 +142,7 @@ public:
   Unit &Code;
 
 private:
-  using Key = std::tuple<Opcode, Type, std::vector<Op *>, std::int64_t, rt::Symbol>;
+  using Key = std::tuple<Opcode, Type, llvm::SmallVector<Op *, 3>, std::int64_t, rt::Symbol>;
 
   struct Scope {
     std::map<Key, Op *> Numbered;
@@ -160,7 +161,7 @@ private:
 
   Block *Current = nullptr;
   Block *Horizon = nullptr;
-  std::map<const Block *, Scope> Scopes;
+  std::unordered_map<const Block *, Scope> Scopes;
   std::map<Key, Op *> Constants;
   std::deque<std::vector<Val>> Lists;
   std::int64_t Clock = 0, Forgotten = 0;

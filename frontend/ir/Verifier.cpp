@@ -272,8 +272,9 @@ private:
     };
     require(!Each.is(Opcode::Write) || IsOwn(Each.Operands[0]), Each,
             "it writes a variable from outside its kernel or subroutine");
-    require(!Each.is(Opcode::Input) && !Each.is(Opcode::Output) && !Each.is(Opcode::Answer), Each,
-            "a kernel or a subroutine cannot see the slots");
+    require(!Each.is(Opcode::Input) && !(Kernel && Each.is(Opcode::Output)) &&
+                !Each.is(Opcode::Answer),
+            Each, "a kernel or a subroutine cannot see the slots");
     if (!Kernel)
       return;
     require(!Each.has(ir::flag::MainThread), Each, "a kernel may not use R's thread");

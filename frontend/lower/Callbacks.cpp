@@ -12,10 +12,13 @@
 #include "frontend/lower/Callbacks.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Boxes.h"
 #include "frontend/lower/Calls.h"
+#include "frontend/lower/Generic.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Slots.h"
+#include "frontend/syntax/Builtin.h"
 #include "frontend/syntax/NeedsR.h"
 #include "rt_headers/rcc_callback.h"
 
@@ -107,6 +110,8 @@ Value readAnswer(Lowering &L, const ResultProfile &Expected) {
     Read->Hint = {"answer"};
     return Val{Read, Bounds};
   };
+  if (!Expected.IsUsable)
+    return specialised(L, Field(SlotField::Data, Type::Reference), TypeSite::Result);
   const rcc_type Widest = Expected.Highest;
   if (Widest == RCC_STRING)
     return scalar(B, Field(SlotField::Data, Type::Reference), RCC_STRING);
@@ -162,15 +167,7 @@ void requireAnswered(Lowering &L, Val Reply) {
   L.guard(L.B.equal(Reply, RCC_ANSWERED), {});
 }
 
-} // namespace
-
-bool standsAlone(const Lowering &L, const Node &N) {
-  return !L.Enclosing && L.isAtRoot() && N.Owner == &L.Whole.root();
-}
-
-std::optional<Value> callBack(Lowering &L, const Node &N) {
-  if (!N.needsCode() || isTransparent(N) || !mayCallBack(L, N) || !isCommon(L, N))
-    return std::nullopt;
+Value callBack(Lowering &L, const Node &N) {
   Builder &B = L.B;
   Callback Site{.Code = &N};
   if (!N.Before) {
@@ -178,8 +175,6 @@ std::optional<Value> callBack(Lowering &L, const Node &N) {
     Site.Expected = Seen != L.Options.Results.end() ? Seen->second
                     : N.Direct                      ? *N.Direct.Expected
                                                     : ResultProfile();
-    if (!Site.Expected->IsUsable)
-      L.giveUp(why::CallbackResultVaries);
   }
   const std::vector<std::optional<Value>> Arguments = computeArguments(L, N);
   completeLazyValues(L);
@@ -206,7 +201,23 @@ std::optional<Value> callBack(Lowering &L, const Node &N) {
   return Site.Expected ? readAnswer(L, *Site.Expected) : voidValue(B, RCC_NULL);
 }
 
-void leaveToR(Lowering &L, const Reason &Why) {
+} // namespace
+
+bool standsAlone(const Lowering &L, const Node &N) {
+  return !L.Enclosing && L.isAtRoot() && N.Owner == &L.Whole.root();
+}
+
+Value callBackOr(Lowering &L, const Node &N, llvm::function_ref<Value()> InPlace) {
+  if (!N.needsCode() || isTransparent(N) || !mayCallBack(L, N) || !isCommon(L, N))
+    return InPlace();
+  const Node *Cause = alwaysNeedsR(N);
+  const bool MayBeGeneric = Cause && Cause->Is == Form::Call && Cause->Row->isPure() &&
+                            !L.Options.Blacklist.contains({&N, Assumption::Rare});
+  const std::optional<Value> Result = MayBeGeneric ? tentatively(L, InPlace) : std::nullopt;
+  return Result ? *Result : callBack(L, N);
+}
+
+void leaveToR(const Lowering &L, const Reason &Why) {
   Speculation Assumed;
   if (L.Enclosing && !endsCall(*L.Current) && mayCallBack(L, *L.Enclosing))
     Assumed = {L.Enclosing, Assumption::Rare};

@@ -8,11 +8,11 @@ namespace rcc {
 /// Whether `N` is an expression of the root function that can be handed to R by itself.
 bool standsAlone(const Lowering &L, const Node &N);
 
-/// For such an expression: its value, if R is to evaluate it in line.
-std::optional<Value> callBack(Lowering &L, const Node &N);
+/// The value of such an expression: by a callback if R is to evaluate it in line, else `InPlace`.
+Value callBackOr(Lowering &L, const Node &N, llvm::function_ref<Value()> InPlace);
 
 /// Gives up at code that needs R. If that turns out to be common, it becomes a callback.
-[[noreturn]] void leaveToR(Lowering &L, const Reason &Why);
+[[noreturn]] void leaveToR(const Lowering &L, const Reason &Why);
 
 /// Before a loop: no callback need watch an input or a function that is not used again.
 void forgetEarlierUses(Lowering &L);

@@ -8,6 +8,7 @@
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Callbacks.h"
 #include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Generic.h"
 #include "frontend/lower/Join.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
@@ -20,6 +21,8 @@
 #include "frontend/syntax/NeedsR.h"
 
 #include "llvm/ADT/ScopeExit.h"
+
+#include <numeric>
 
 namespace rcc {
 namespace {
@@ -148,7 +151,7 @@ Value callClosure(Lowering &L, const Node &Call, const Value &Callee,
 
 /// R's closures force their arguments in an order of their own, so that order must not matter.
 void checkOrder(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Actuals,
-                llvm::ArrayRef<std::size_t> Matched) {
+                llvm::ArrayRef<std::size_t> Matched, bool IsLazy) {
   int Acting = 0, Variable = 0;
   bool Writes = false;
   for (auto [Given, Position] : llvm::zip(Actuals, Matched)) {
@@ -158,8 +161,7 @@ void checkOrder(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Actuals,
     ++Variable;
     Writes |= N->Does.writes();
     Acting += N->Does.Draws && (Position != 0 || Acting == 0 || !Row.Formals.starts_with("..."));
-    if (Row.has(trait::Lazy) && Position != 0 &&
-        (N->Does.Draws || N->Does.writes() || N->Does.ReadsShared))
+    if (IsLazy && Position != 0 && (N->Does.Draws || N->Does.writes() || N->Does.ReadsShared))
       Acting = 2;
   }
   if (Acting > 1 || (Writes && Variable > 1))
@@ -167,9 +169,9 @@ void checkOrder(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Actuals,
 }
 
 void evaluateActuals(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actual> Actuals,
-                     llvm::ArrayRef<std::size_t> Matched) {
+                     llvm::ArrayRef<std::size_t> Matched, bool IsLazy) {
   if (!Row.has(trait::Primitive))
-    checkOrder(L, Row, Actuals, Matched);
+    checkOrder(L, Row, Actuals, Matched, IsLazy);
   for (auto [Index, Given] : llvm::enumerate(Actuals)) {
     const Node *N = std::exchange(Given.Expression, nullptr);
     Scoped Force(L.MayForce, L.MayForce && (Row.has(trait::Primitive) || Matched[Index] == 0));
@@ -200,11 +202,11 @@ bool mayBeAlias(const Value &Result, llvm::ArrayRef<Actual> Actuals) {
   return (Memory && !Memory->isSurelyOwn()) || llvm::any_of(Actuals, IsSource);
 }
 
-Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Actual> Actuals) {
+/// The formal that each argument goes to. Gives up on a call that the row's fast version lacks.
+std::vector<std::size_t> matchRow(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Actuals) {
   if (!Row.hasFastVersion())
     leaveToR(L, whyOnlyRCanCall(Row.Name));
   const Function &Definition = L.Whole.definitionOf(Row);
-  Invocation Arguments{L, Row, Call, {}, {}};
   std::vector<std::size_t> Matched = match(L, Definition, Actuals);
   requireMatchInR(L, Row, Actuals, Matched);
   if (Row.has(trait::Multiplies))
@@ -215,10 +217,14 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
       if (!Given.Name.empty() && Definition.formal(Position).Name != "..." &&
           (Position == 0 || Given.Name.size() < 3))
         L.giveUp({why::NamesArgument, Row.Name});
-  if (!Row.has(trait::Syntactic))
-    evaluateActuals(L, Row, Actuals, Matched);
+  return Matched;
+}
 
-  if (std::optional<Value> Answer = callOnStoredList(L, Row, Actuals)) {
+Value callNatively(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Actual> Actuals,
+                   llvm::ArrayRef<std::size_t> Matched) {
+  const Function &Definition = L.Whole.definitionOf(Row);
+  Invocation Arguments{L, Row, Call, {}, {}};
+  if (std::optional<Value> Answer = callOnBoxed(L, Row, Actuals)) {
     L.Now.Visible = L.B.boolean(true);
     return *Answer;
   }
@@ -240,6 +246,28 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
   return Result;
 }
 
+Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Actual> Actuals) {
+  if (Row.has(trait::Syntactic))
+    return callNatively(L, Call, Row, Actuals, matchRow(L, Row, Actuals));
+  std::vector<std::size_t> Matched;
+  try {
+    Matched = matchRow(L, Row, Actuals);
+  } catch (const Unsupported &Problem) {
+    if (!mayOperate(L, Row))
+      throw;
+    // Nothing is known of the order in which R would evaluate them.
+    std::vector<std::size_t> Positions(Actuals.size());
+    std::iota(Positions.begin(), Positions.end(), 0);
+    evaluateActuals(L, Row, Actuals, Positions, /*IsLazy=*/true);
+    return nativeOrGeneric(L, Row, Actuals, [&]() -> Value { throw Unsupported(Problem); });
+  }
+  evaluateActuals(L, Row, Actuals, Matched, Row.has(trait::Lazy));
+  auto Natively = [&] { return callNatively(L, Call, Row, Actuals, Matched); };
+  const bool IsSure = Row.has(trait::Primitive) && Row.Lower && arePlainNumbers(Actuals) &&
+                      L.mayAssume(Assumption::Native);
+  return IsSure ? Natively() : nativeOrGeneric(L, Row, Actuals, Natively);
+}
+
 Value dispatch(Lowering &L, const Node &Call, const Value &Callee, std::vector<Actual> Actuals) {
   if (Callee.Is != Value::Closure)
     L.giveUp(why::AppliesNonFunction);
@@ -254,23 +282,10 @@ Value dispatch(Lowering &L, const Node &Call, const Value &Callee, std::vector<A
 std::optional<Value> evaluateEarly(Lowering &L, const Node &Expression, const Node &Call) {
   if (Expression.needsCode() && L.Options.Blacklist.contains({&Call, Assumption::Eager}))
     return std::nullopt;
-  const State Before = L.Now;
-  const std::vector<Value> Pending = L.Pending;
-  ir::Block *Trial = L.B.newBlock();
-  std::optional<Value> Result;
-  {
-    ir::Builder::Inside Attempt(L.B, Trial);
-    Scoped Eager(L.EagerCall, &Call);
-    Scoped Force(L.MayForce, false);
-    L.reaches([&] { Result = evaluate(L, Expression); });
-  }
-  if (Result && L.Now.Visible.is(1)) {
-    L.B.splice(*Trial);
-    return Result;
-  }
-  L.Now = Before;
-  L.Pending = Pending;
-  return std::nullopt;
+  Scoped Eager(L.EagerCall, &Call);
+  Scoped Force(L.MayForce, false);
+  return tentatively(
+      L, [&] { return evaluate(L, Expression); }, [&] { return L.Now.Visible.is(1); });
 }
 
 Value Invocation::operator[](std::string_view Formal) const {
@@ -333,7 +348,10 @@ Value callBuiltin(Lowering &L, std::string_view Name, llvm::ArrayRef<Value> Argu
   std::vector<Actual> Actuals;
   for (const Value &Given : Arguments)
     Actuals.push_back({.Known = Given});
-  return callRow(L, *L.Current, *findBuiltin(Name), std::move(Actuals));
+  const Builtin &Row = *findBuiltin(Name);
+  const std::vector<std::size_t> Matched = matchRow(L, Row, Actuals);
+  evaluateActuals(L, Row, Actuals, Matched, Row.has(trait::Lazy));
+  return callNatively(L, *L.Current, Row, std::move(Actuals), Matched);
 }
 
 Value inlineBody(Lowering &L, const Node &Call, const Value &Callee) {

@@ -136,15 +136,7 @@ Prospect estimateProspect(const Region &Plan, ir::Block &Body, const Point &Star
   const Node *Loop = Start.Is == Point::LoopHead ? Start.At : nullptr;
   Prospect Found{.Least = Timer(Plan, Lower, Loop).timeOf(Body, false),
                  .Most = Timer(Plan, Upper, Loop).timeOf(Body, false)};
-  auto HasOtherShape = [&](ir::Block *Inner) {
-    return Inner && ir::any(*Inner, [&](const ir::Op &Each) {
-             return Each.is(Opcode::Guard) && Each.Operands[0]->isFalse() &&
-                    Plan.Guards[Each.GuardNumber].Why.Id == ReasonId::StructureDiffers;
-           });
-  };
   ir::walk(Body, [&](const ir::Op &Each) {
-    Found.BuildsTree |=
-        Each.Callee && (!Plan.Boxes.empty() || llvm::any_of(Each.Bodies, HasOtherShape));
     if (!Each.is(Opcode::Guard) || !Each.Operands[0]->isFalse() ||
         Plan.Guards[Each.GuardNumber].Then != Guard::Deoptimise)
       return;

@@ -3,11 +3,13 @@
 #include "frontend/lower/Evaluate.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Boxes.h"
 #include "frontend/lower/Callbacks.h"
 #include "frontend/lower/Calls.h"
 #include "frontend/lower/Join.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Loops.h"
+#include "frontend/lower/Replacements.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Stores.h"
 #include "frontend/lower/Strings.h"
@@ -59,7 +61,7 @@ Value assign(Lowering &L, const Node &N) {
 }
 
 Value conditional(Lowering &L, const Node &N) {
-  Val Condition = requireFlag(L, evaluate(L, N[0]));
+  Val Condition = requireFlag(L, numberIfBoxed(L, evaluate(L, N[0])));
   return branch(
       L, Condition, [&] { return evaluate(L, N[1]); },
       [&] { return N.size() == 3 ? evaluate(L, N[2]) : invisibleNull(L); },
@@ -69,13 +71,13 @@ Value conditional(Lowering &L, const Node &N) {
 Value shortCircuit(Lowering &L, const Node &N) {
   ir::Builder &B = L.B;
   bool IsAnd = N.Is == Form::And;
-  Val Left = requireScalar(L, evaluate(L, N[0]));
+  Val Left = requireScalar(L, numberIfBoxed(L, evaluate(L, N[0])));
   Val Decides =
       B.both(B.invert(isMissing(B, Left)), IsAnd ? B.invert(isTrue(B, Left)) : isTrue(B, Left));
   return branch(
       L, Decides, [&] { return scalar(B, B.boolean(!IsAnd), RCC_LOGICAL); },
       [&] {
-        Val Right = requireScalar(L, evaluate(L, N[1]));
+        Val Right = requireScalar(L, numberIfBoxed(L, evaluate(L, N[1])));
         Val Undecided = makeLogical(B, B.boolean(IsAnd), isMissing(B, Left));
         return scalar(B, (IsAnd ? logicalAnd : logicalOr)(B, Undecided, Right), RCC_LOGICAL);
       });
@@ -136,7 +138,7 @@ Value lowerSwitch(Lowering &L, const Node &N) {
 
 Value stopIfNot(Lowering &L, const Node &N) {
   for (const Argument &Claim : N.Arguments) {
-    Value Tested = requireNumbers(L, evaluate(L, *Claim.Value));
+    Value Tested = requireNumbers(L, numberIfBoxed(L, evaluate(L, *Claim.Value)));
     L.guard(L.B.equal(Tested.Tag, RCC_LOGICAL), why::FailsStopIfNot);
     Value AllTrue = callBuiltin(L, "all", {Tested});
     L.guard(requireFlag(L, AllTrue), why::FailsStopIfNot);
@@ -209,16 +211,15 @@ Value evaluateOperand(Lowering &L, const Node &N) {
     return evaluateForm(L, N);
   const std::size_t Earlier = L.Operands.size();
   auto Forget = llvm::scope_exit([&] { L.Operands.resize(Earlier); });
-  std::optional<Value> Result = callBack(L, N);
-  if (!Result) {
+  const Value Result = callBackOr(L, N, [&] {
     Scoped Enclosing(L.Enclosing, isTransparent(N) ? nullptr : &N);
-    Result = evaluateForm(L, N);
-  }
+    return evaluateForm(L, N);
+  });
   Forget.release();
   L.Operands.resize(Earlier);
   if (!N.Before && (N.needsCode() || N.Is == Form::Symbol))
-    L.Operands.emplace_back(&N, *Result);
-  return *Result;
+    L.Operands.emplace_back(&N, Result);
+  return Result;
 }
 
 Value evaluateStatement(Lowering &L, const Node &N) {

@@ -1,27 +1,13 @@
-// Items.h: values on their way into and out of the items of R's lists.
+// Items.h: a list of any length that the region owns or walks, as a vector of references.
 #pragma once
 
 #include "frontend/lower/Lowering.h"
 
 namespace rcc {
 
-inline Val nullObject(ir::Builder &B) { return B.name(rt::NullObject); }
-
-ItemForm formOf(const Value &V);
-
-/// `V` as an R object.
-Val boxed(Lowering &L, const Value &V);
-/// Tells the host which vectors no store changes while a nest of loops puts them into items.
-void markSteadyItems(Lowering &L);
-/// Leaves the region if it keeps many objects alive.
-void requireRoom(Lowering &L);
-
-/// The length of `Object`, which is required to be of that form.
-Val requireForm(Lowering &L, Val Object, const ItemForm &Form);
-/// `Object` as an atomic value of that form; or as NULL, if it may be.
-Value unboxed(Lowering &L, Val Object, const ItemForm &Form, bool MayBeNull);
-
-/// A list that the region has made, as a vector of references. Atomic values give one item each.
+/// Whether `V` is a list that asItems() takes, or that it may bet on.
+bool mayBeItems(const Lowering &L, const Value &V);
+/// A list as such a vector. Atomic values give one item each.
 Value asItems(Lowering &L, const Value &V);
 /// The elements of all the items of such a vector.
 Value flattened(Lowering &L, const Value &List);

@@ -77,13 +77,38 @@ bool Join::onPath(Path &Way, llvm::function_ref<void()> Work) {
   return Reached;
 }
 
+/// Finds the representation of each variable that some path gives a list.
+void Join::chooseRepresentations() {
+  for (auto &[Name, Form] : Phis) {
+    auto HasList = [&](const Path &Way) {
+      auto Found = Way.Brought.Variables.find(Name);
+      return Found != Way.Brought.Variables.end() && Found->second.isList();
+    };
+    if (llvm::none_of(Paths, HasList))
+      continue;
+    Phi Trial;
+    llvm::erase_if(Paths, [&](Path &Way) {
+      return !onPath(Way, [&] {
+        const Value Incoming = incomingValue(L, Name);
+        if (Trial.accepts(Incoming))
+          Trial.absorb(Incoming);
+        else if (Phi Wider = Trial; Wider.generalise(L, Incoming))
+          Form.Held = std::max(Form.Held, Wider.Held);
+      });
+    });
+  }
+}
+
 void Join::mergeStates() {
   llvm::erase_if(Paths, [&](Path &Way) { return !onPath(Way, [&] { runPendingGuards(L); }); });
   for (const Path &Way : Paths)
     for (const Key &Name : differingKeys(Paths[0].Brought.Variables, Way.Brought.Variables))
       Phis.try_emplace(Name);
+  if (L.isRepeated())
+    chooseRepresentations();
   llvm::erase_if(Paths, [&](Path &Way) {
     return !onPath(Way, [&] {
+      representAll(L, Phis);
       for (auto &[Name, Form] : Phis) {
         if (Form.accepts(incomingValue(L, Name)))
           continue;
@@ -173,6 +198,7 @@ Value branch(Lowering &L, Val Condition, llvm::function_ref<Value()> Then,
   for (int Arm : {0, 1}) {
     Builder::Inside Body(B, Fork->Bodies.emplace_back(B.newBlock()));
     Scoped Operands(L.Operands, L.Operands);
+    Scoped InBranch(L.IsInBranchOfLoop, L.LoopDepth > 0);
     L.Now = Before;
     B.assume(Tests[Arm]);
     Reached[Arm] = L.reaches([&] {

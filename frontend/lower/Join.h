@@ -29,6 +29,7 @@ private:
   };
 
   bool onPath(Path &Way, llvm::function_ref<void()> Work);
+  void chooseRepresentations();
   void mergeStates();
 
   Lowering &L;

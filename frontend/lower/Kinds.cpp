@@ -7,9 +7,12 @@
 #include "frontend/lower/Kinds.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Boxes.h"
 #include "frontend/lower/Items.h"
+#include "frontend/lower/Lists.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Strings.h"
+#include "frontend/syntax/Builtin.h"
 
 namespace rcc {
 
@@ -48,7 +51,27 @@ Value asElements(Lowering &L, const Value &V) {
   return V.Is == Value::String ? scalar(L.B, referenceTo(L, V), RCC_STRING) : V;
 }
 
+std::optional<Range> typesTestedBy(const Builtin &Row) {
+  constexpr std::pair<std::string_view, Range> Tests[] = {
+      {"is.null", {RCC_NULL, RCC_NULL}},
+      {"is.logical", {RCC_LOGICAL, RCC_LOGICAL}},
+      {"is.integer", {RCC_INTEGER, RCC_INTEGER}},
+      {"is.double", {RCC_DOUBLE, RCC_DOUBLE}},
+      {"is.numeric", {RCC_INTEGER, RCC_DOUBLE}},
+      {"is.complex", {RCC_COMPLEX, RCC_COMPLEX}},
+      {"is.raw", {RCC_RAW, RCC_RAW}},
+      {"is.list", {RCC_LIST, RCC_LIST}},
+      {"is.character", {RCC_STRING, RCC_STRING}}};
+  for (auto [Name, Types] : Tests)
+    if (Row.Name == Name)
+      return Types;
+  return std::nullopt;
+}
+
 Value requireNotNull(Lowering &L, Value V) {
+  if (V.Is == Value::Boxed && !V.isBoxedInput())
+    L.guard(L.B.invert(L.B.equal(objectOf(L, V), nullObject(L.B))), why::ComputesWithNull,
+            Assumption::Native);
   if (V.Is != Value::Array)
     return V;
   L.guard(L.B.less(L.B.index(RCC_NULL), V.Tag), why::ComputesWithNull);

@@ -16,6 +16,9 @@ inline bool canShareForm(rcc_type A, rcc_type B) {
 /// Whether it is a list that is held as a vector of references.
 inline bool isOfItems(const Value &V) { return V.Is == Value::Array && V.widestType() == RCC_LIST; }
 
+/// The types for which a row such as `is.numeric` gives TRUE, if it asks nothing else.
+std::optional<Range> typesTestedBy(const Builtin &Row);
+
 Value requireNotNull(Lowering &L, Value V);
 /// `V`, with an empty list or a string whose text is known turned into a vector like any other.
 Value asElements(Lowering &L, const Value &V);

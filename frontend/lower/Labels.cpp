@@ -9,6 +9,8 @@
 #include "frontend/lower/Labels.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Dimnames.h"
+#include "frontend/lower/Generic.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Subscripts.h"
 #include "frontend/lower/Variables.h"
@@ -72,9 +74,7 @@ Labels namesFrom(Builder &B, int Input, std::size_t Dimension) {
 /// The names that one dimension of a value gives a vector.
 Labels along(Builder &B, const Shape &Size, std::size_t Dimension) {
   const Labels &All = Size.Names;
-  if (All.Is != Labels::OfInput)
-    return All;
-  return (All.Present >> Dimension & 1U) == 0 ? Labels() : namesFrom(B, All.Input, Dimension);
+  return All.Is == Labels::Unknown ? All : vectorLabels(firstLabel(B, All, Dimension));
 }
 
 /// Those names, from the one at `Index` on.
@@ -129,9 +129,41 @@ void resolveName(Lowering &L, const Shape &Size, Value &Subscript, std::size_t D
 
 Labels labelsOfInput(Builder &B, int Input, const InputType &Seen) {
   if (Seen.Rank > 0)
-    return {
-        .Is = Labels::OfInput, .Input = Input, .Present = Seen.Labels, .MayBeTable = Seen.IsTable};
+    return {.Is = Labels::OfInput,
+            .Input = Input,
+            .Present = Seen.Labels,
+            .MayBeTable = Seen.IsTable,
+            .HasNamedDimensions = Seen.HasNamedDimensions};
   return namesFrom(B, Input, 0);
+}
+
+Labels labelsOfObject(Lowering &L, Val Object, bool IsMatrix) {
+  Builder &B = L.B;
+  auto Along = [&](std::int64_t Dimension) {
+    const Val Source =
+        B.call(rt::LabelsOf, {L.task(), Object, B.index(Dimension)}, {-1, RCC_LABEL_SOURCES});
+    L.guard(B.less(B.index(-1), Source), why::NamesNotOfInput);
+    return B.narrow(Source, {0, RCC_LABEL_SOURCES});
+  };
+  const Val First = Along(0);
+  return IsMatrix ? matrixLabels(First, Along(1)) : vectorLabels(First);
+}
+
+Val firstLabel(Builder &B, const Labels &Names, std::size_t Dimension) {
+  if (Names.Is == Labels::OfInput && (Names.Present >> Dimension & 1U) != 0)
+    return namesFrom(B, Names.Input, Dimension).First;
+  const Val Own = Dimension == 0 ? Names.First : Names.Across;
+  return Own ? Own : B.index(0);
+}
+
+Labels vectorLabels(Val First) {
+  return First.is(0) ? Labels() : Labels{.Is = Labels::OfVector, .First = First};
+}
+
+Labels matrixLabels(Val Down, Val Across) {
+  return Down.is(0) && Across.is(0)
+             ? Labels()
+             : Labels{.Is = Labels::OfMatrix, .First = Down, .Across = Across};
 }
 
 Labels constantNames(Lowering &L, llvm::ArrayRef<std::string> Names) {
@@ -177,12 +209,14 @@ Unlabelled::Unlabelled(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Ac
     : L(L), Row(Row), Actuals(Actuals) {
   if (Row.Name.starts_with('[') && !Actuals.empty() && Actuals[0].Known.Is == Value::Array) {
     auto Count = llvm::count_if(Actuals, [](const Actual &Each) { return Each.Name.empty(); }) - 1;
-    for (auto [Dimension, Given] : llvm::enumerate(Actuals.drop_front()))
-      if (Given.Name.empty() && Actuals[Dimension].Name.empty())
-        resolveName(L, Actuals[0].Known.Size, Given.Known, Dimension, Count);
+    for (auto [Dimension, Each] : llvm::enumerate(Actuals.drop_front()))
+      if (Each.Name.empty() && Actuals[Dimension].Name.empty())
+        resolveName(L, Actuals[0].Known.Size, Each.Known, Dimension, Count);
   }
-  for (Actual &Given : Actuals)
-    strip(Given.Known, &Given == Actuals.data());
+  for (Actual &Each : Actuals) {
+    Given.push_back(Each.Known.Size);
+    strip(Each.Known, &Each == Actuals.data());
+  }
 }
 
 void Unlabelled::strip(Value &V, bool IsFirst) {
@@ -234,6 +268,15 @@ Labels Unlabelled::ofCells(const Shape &Result) const {
     return Open == 1 && isLongerThanOne(Result)
                ? along(L.B, Whole, llvm::find_if(Subscripts, IsAll) - Subscripts.begin())
                : Labels{Labels::Unknown};
+  if (Whole.Names.Is == Labels::OfMatrix) {
+    auto Along = [&](std::size_t Dimension) {
+      const Val Index = positionOf(L, Subscripts[Dimension].Known);
+      return firstLabel(L.B, from(L.B, along(L.B, Whole, Dimension), Index), 0);
+    };
+    const Val Down = Along(0), Across = Along(1);
+    return vectorLabels(L.B.select(L.B.equal(Down, 0), Across,
+                                   L.B.select(L.B.equal(Across, 0), Down, L.B.index(0))));
+  }
   if (!std::has_single_bit(Whole.Names.Present))
     return {};
   std::size_t Dimension = std::countr_zero(Whole.Names.Present);
@@ -255,6 +298,13 @@ bool Unlabelled::isLongerThanOne(const Shape &Size) const {
 
 /// `Own`, unless those turn out to be none.
 Labels Unlabelled::either(Labels Own, const Labels &Other) const {
+  if (Own.Is == Labels::OfMatrix && Other) {
+    const Val HasNone = L.B.both(L.B.equal(Own.First, 0), L.B.equal(Own.Across, 0));
+    if (!fitsMatrix(Other))
+      return HasNone.is(0) ? Own : Labels{Labels::Unknown};
+    return matrixLabels(L.B.select(HasNone, firstLabel(L.B, Other, 0), Own.First),
+                        L.B.select(HasNone, firstLabel(L.B, Other, 1), Own.Across));
+  }
   if (Own.Is != Labels::OfVector || !Other)
     return Own;
   Val IsNone = L.B.equal(Own.First, 0);
@@ -280,6 +330,9 @@ Labels Unlabelled::of(const Value &Result) const {
     return IsFirstLabelled ? ofSelection(Result.Size) : Labels{};
   if (isIn(Operators, Row))
     return ofOperation(Result);
+  if (llvm::all_of(Actuals, [](const Actual &Each) { return Each.Name.empty(); }))
+    if (const std::optional<Labels> Names = labelsOfAlgebra(L.B, Row, Given, Result.Size))
+      return *Names;
   const Shape &First = Labelled[0];
   bool IsOnlyFirst =
       IsFirstLabelled && Labelled.size() == 1 &&
@@ -297,13 +350,38 @@ Labels Unlabelled::of(const Value &Result) const {
   return {Labels::Unknown};
 }
 
-void Unlabelled::relabel(Value &Result) const {
-  if (Labelled.empty() || isIn(Dropping, Row) ||
-      (Row.Name.starts_with("is.") && !isIn(ElementWise, Row)))
+void Unlabelled::noteLoss(Labels &Names) const {
+  if (Names.Is != Labels::Unknown || Names.Lost)
     return;
-  Result.Size.Names = of(Result);
-  for (Value &Item : Result.Items)
-    Item.Size.Names = {Labels::Unknown};
+  auto Earlier =
+      llvm::find_if(Given, [](const Shape &Each) { return Each.Names.Is == Labels::Unknown; });
+  Names.Lost = Earlier != Given.end() ? Earlier->Names.Lost
+               : mayOperate(L, Row)   ? L.Current
+                                      : nullptr;
+}
+
+void Unlabelled::relabel(Value &Result) const {
+  // Only sample() takes names from an argument.
+  const bool DrawsBare =
+      Row.has(trait::Draws) &&
+      (Row.Name != "sample" ||
+       (!IsFirstLabelled && Actuals[0].Name.empty() &&
+        llvm::none_of(Actuals, [](const Actual &Each) { return Each.Name == "x"; })));
+  if (!Labelled.empty() && !DrawsBare && !isIn(Dropping, Row) &&
+      (!Row.Name.starts_with("is.") || isIn(ElementWise, Row))) {
+    Result.Size.Names = of(Result);
+    for (Value &Item : Result.Items)
+      noteLoss(Item.Size.Names = {Labels::Unknown});
+  }
+  noteLoss(Result.Size.Names);
+}
+
+void requireKnownLabels(Lowering &L, const Value &V, const Reason &Why) {
+  const Labels *Names = unknownLabelsIn(V);
+  if (Names && Names->Lost && !L.Options.Blacklist.contains({Names->Lost, Assumption::Native}))
+    throw LostLabels{nullptr, Names->Lost};
+  if (Names)
+    L.giveUp(Why);
 }
 
 Value withAssignedLabels(Lowering &L, Value V, const Node &Assignment) {

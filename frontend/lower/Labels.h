@@ -15,6 +15,7 @@ public:
 
 private:
   void strip(Value &V, bool IsFirst);
+  void noteLoss(Labels &Names) const;
   Labels of(const Value &Result) const;
   Labels ofSelection(const Shape &Result) const;
   Labels ofElements(const Shape &Result) const;
@@ -26,12 +27,22 @@ private:
   Lowering &L;
   const Builtin &Row;
   llvm::ArrayRef<Actual> Actuals;
-  std::vector<Shape> Labelled;
+  std::vector<Shape> Given, Labelled;
   bool IsFirstLabelled = false;
 };
 
 /// Those of an input that has some.
 Labels labelsOfInput(ir::Builder &B, int Input, const InputType &Seen);
+/// Those of an object that is a vector or a matrix, or NULL.
+Labels labelsOfObject(Lowering &L, Val Object, bool IsMatrix);
+/// Whether a matrix's labels are no more than those of its rows and its columns.
+inline bool fitsMatrix(const Labels &Names) {
+  return Names.Is != Labels::Unknown && !Names.MayBeTable && !Names.HasNamedDimensions;
+}
+/// Of known labels, the first along a dimension, as rcc_string.h encodes it.
+Val firstLabel(ir::Builder &B, const Labels &Names, std::size_t Dimension);
+Labels vectorLabels(Val First);
+Labels matrixLabels(Val Down, Val Across);
 /// Names that are written in the code.
 Labels constantNames(Lowering &L, llvm::ArrayRef<std::string> Names);
 /// The names that sapply() gives its result, because `X` is of strings.
@@ -42,10 +53,14 @@ Value labelsAlong(Lowering &L, const Shape &Size, std::size_t Dimension);
 void resolveNames(Lowering &L, const Shape &Size, llvm::MutableArrayRef<Value> Subscripts);
 
 /// Thrown when an exit would have to give R a value whose labels are not known. The region is then
-/// lowered again, with the assignment that made that value left to R.
+/// lowered again, with the call that lost them as a generic operation; failing that, with the
+/// assignment that made that value left to R.
 struct LostLabels {
-  const Node *Assignment;
+  const Node *Assignment, *Call;
 };
+
+/// Has the region lowered again if that would make the labels of `V` known; otherwise gives up.
+void requireKnownLabels(Lowering &L, const Value &V, const Reason &Why);
 
 /// `V` as the value that `Assignment` gives a variable.
 Value withAssignedLabels(Lowering &L, Value V, const Node &Assignment);

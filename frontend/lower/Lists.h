@@ -1,26 +1,33 @@
-// Lists.h: lists that R holds, and that a region reads or fills item by item.
+// Lists.h: boxed lists, which a region reads or fills item by item.
 #pragma once
 
 #include "frontend/lower/Calls.h"
 
 namespace rcc {
 
-/// `$`, `[[`, `length` and the like, if one of the evaluated arguments is such a list. Gives up on
-/// what would need the whole of it.
-std::optional<Value> callOnStoredList(Lowering &L, const Builtin &Row,
-                                      llvm::ArrayRef<Actual> Actuals);
+/// The reference of a boxed value.
+Val objectOf(Lowering &L, const Value &Boxed);
+
+/// `$`, `[[`, `length` and the like, if one of the evaluated arguments is boxed. Gives up on what
+/// would need the whole of it.
+std::optional<Value> callOnBoxed(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Actuals);
 
 /// `List$Name`.
 Value fieldOf(Lowering &L, const Value &List, const std::string &Name);
+TypeProfile guessAtItems(Lowering &L, const Value &List);
 
+/// A copy of `List` with `New` in place of an item that it has.
+Value withItem(Lowering &L, const Value &List, const Value &Subscript, const Value &New);
+
+/// Whether the region may change the list in place, so that no other variable may share it.
+bool isFilled(const Lowering &L, const Value &List);
+/// Whether that is what `Assignment` does.
+bool fillsInPlace(const Lowering &L, const Node &Assignment, const Value &List);
 /// The statement `list[[Subscript]] <- New`. With no subscript, it adds an item at the end.
 void storeItem(Lowering &L, const Node &Assignment, const Value &List,
                const std::optional<Value> &Subscript, const Value &New);
 
-/// Whether the region may change the list in place, so that no other variable may share it.
-bool isFilled(const Lowering &L, const Value &List);
-
-// ---- What a loop or an apply function can go over: a vector, or a list of either kind.
+// ---- What a loop or an apply function can go over: a vector, or a list of any kind.
 
 Value requireSequence(Lowering &L, const Value &V);
 Val lengthOfSequence(Lowering &L, const Value &Sequence);

@@ -12,6 +12,7 @@
 #include "frontend/lower/Loops.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Boxes.h"
 #include "frontend/lower/Callbacks.h"
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Join.h"
@@ -163,8 +164,10 @@ private:
   /// Emits the loop twice, so that a long run is as fast as it was before the bet was lost.
   void settleBoth(llvm::ArrayRef<Key> Copied, llvm::function_ref<void(Val)> Body) {
     Val Elements = B.index(0);
+    representAll(L, Phis);
     for (const Key &Name : Copied)
-      Elements = B.add(Elements, lengthOf(B, incomingValue(L, Name)));
+      if (const Value Held = incomingValue(L, Name); Held.Is == Value::Array)
+        Elements = B.add(Elements, lengthOf(B, Held));
     auto Arm = [&](Copying When) {
       settle(When, Body);
       return voidValue(B, RCC_NULL);
@@ -238,10 +241,11 @@ private:
   }
 
   void enter() {
+    representAll(L, Phis);
     for (auto &[Name, Form] : Phis) {
       Form.restart();
       if (!Form.accepts(incomingValue(L, Name)))
-        Form = Phi(Phi::LoopHead);
+        Form.clear();
       Form.absorb(incomingValue(L, Name));
       if (Copies >= Copying::AheadUnlessShared)
         Form.allowBorrowing(L, Name, incomingValue(L, Name), Copies == Copying::AtStore);
@@ -264,9 +268,13 @@ private:
       Found->second.absorb(incomingValue(L, Name));
       Changed = true;
     }
+    representAll(L, Phis);
     bool Fits = true;
     for (auto &[Name, Form] : Phis)
-      Fits &= Form.accepts(incomingValue(L, Name));
+      if (const Value Incoming = incomingValue(L, Name); !Form.accepts(Incoming)) {
+        Fits = false;
+        Changed |= Form.generalise(L, Incoming);
+      }
     if (Fits)
       for (auto &[Name, Form] : Phis)
         Changed |= Form.absorb(incomingValue(L, Name));
@@ -373,8 +381,8 @@ void lowerWhile(Lowering &L, const Node &Loop) {
       Join &Break = *L.Frames[L.Active].Loops.back().Break;
       Scoped Operands(L.Operands, Loop.Head ? Evaluated() : L.Operands);
       branch(
-          L, requireFlag(L, evaluate(L, Loop[0])), [&] { return voidValue(L.B, RCC_NULL); },
-          [&]() -> Value { Break.jump(); });
+          L, requireFlag(L, numberIfBoxed(L, evaluate(L, Loop[0]))),
+          [&] { return voidValue(L.B, RCC_NULL); }, [&]() -> Value { Break.jump(); });
     }
     evaluate(L, Loop.last());
   });
@@ -385,13 +393,13 @@ void lowerWhile(Lowering &L, const Node &Loop) {
 void lowerLoop(Lowering &L, const Node &Loop) {
   if (Loop.Is != Form::For)
     return lowerWhile(L, Loop);
-  Value Sequence = evaluate(L, Loop[1]);
+  Value Sequence = asElements(L, evaluate(L, Loop[1]));
   if (Sequence.Is != Value::Array)
     Sequence = requireSequence(L, Sequence);
   assignVariable(L, {L.Active, Loop[0].Name}, voidValue(L.B, RCC_NULL));
   if (Sequence.isVoid())
     return;
-  if (Sequence.Is == Value::StoredList)
+  if (Sequence.Is == Value::Boxed)
     return lowerFor(L, Loop, Sequence, L.B.index(0));
   Val Length = lengthOf(L.B, Sequence);
   Sequence.Tag = L.B.max(Sequence.Tag, L.B.index(RCC_LOGICAL)); // NULL is as good as logical(0).

@@ -5,7 +5,8 @@
 #include "frontend/lower/Lowering.h"
 
 #include "frontend/lower/Arrays.h"
-#include "frontend/lower/Items.h"
+#include "frontend/lower/Boxes.h"
+#include "frontend/lower/Callbacks.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Phi.h"
 #include "frontend/lower/Scalars.h"
@@ -132,6 +133,8 @@ bool Lowering::bet(Val Condition, Speculation Assumed) {
 }
 
 void Lowering::giveUp(const Reason &Why) const {
+  if (!isAtRoot() && !EagerCall)
+    leaveToR(*this, Why);
   throw Unsupported{Why, Current, Statement, speculation(Assumption::None)};
 }
 
@@ -280,13 +283,15 @@ void Lowering::settleBuffers() {
   markSteadyItems(*this);
 }
 
-int Lowering::siteOf(const Node &Code) {
-  const Node *Anchor = &Code;
+const Node *Lowering::anchorOf(const Node &Code) const {
   const Function *Outermost = Code.Owner;
   while (Outermost->Parent)
     Outermost = Outermost->Parent;
-  if (Outermost != &Whole.root() && anchor())
-    Anchor = anchor();
+  return Outermost == &Whole.root() || isAtRoot() ? &Code : Frames[1].CallSite;
+}
+
+int Lowering::siteOf(const Node &Code) {
+  const Node *Anchor = anchorOf(Code);
   auto Known = llvm::find_if(Result.Sites, [&](const ReportedLoop &Other) {
     return Other.Code == &Code && Other.Anchor == Anchor;
   });

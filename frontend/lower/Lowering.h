@@ -20,15 +20,16 @@ class Join;
 
 /// Names a variable. Frames from 0 up are calls; `-1 - scope` is an enclosing environment.
 struct Key {
-  enum Role : std::uint8_t { Variable, Sequence, Result, Visibility };
+  enum Role : std::uint8_t { Variable, Sequence, Result, Visibility, Field, OtherFields };
 
   int Frame = 0;
   std::string Name;
   Role Is = Variable;
-  int Loop = 0; ///< The node whose sequence it holds.
+  int Loop = 0;     ///< The node whose sequence it holds.
+  std::string Path; ///< For a part of the variable, as in Place.
 
   bool isOuter() const { return Frame < 0; }
-  Place place() const { return {isOuter() ? -1 - Frame : Place::Frame, Name}; }
+  Place place() const { return {isOuter() ? -1 - Frame : Place::Frame, Name, Path}; }
   auto operator<=>(const Key &) const = default;
 };
 
@@ -132,6 +133,8 @@ public:
 
   /// Whether checkpoints can be taken: no call is in progress.
   bool isAtRoot() const { return Frames.size() == 1; }
+  /// Whether an exit would cost more than the statement in hand.
+  bool isRepeated() const { return LoopDepth > 0 || !isAtRoot(); }
   void checkpoint(const Point &At);
   /// Its two last steps: empties the journals, and notes the variables, of which none may be lazy.
   void commit();
@@ -161,7 +164,8 @@ public:
   // ---- Reporting
 
   int siteOf(const Node &Code);
-  const Node *anchor() const { return Frames.size() > 1 ? Frames[1].CallSite : nullptr; }
+  /// `Code`, or the call in the root function that leads to it.
+  const Node *anchorOf(const Node &Code) const;
 
   Program &Whole;
   const Point &Start;
@@ -191,6 +195,7 @@ public:
   bool HasCheckpoints = true;      ///< The innermost loop takes one at its head.
   bool HasCalledOutside = false;   ///< A closure that a promise could redefine.
   bool IsInSerialLoop = false;     ///< The innermost loop is unlikely to become a kernel.
+  bool IsInBranchOfLoop = false;
   bool MayInterrupt = true;
   bool IsOverwriting = false; ///< A store that no exit can undo is under way.
   int LoopDepth = 0;
@@ -204,6 +209,11 @@ public:
   std::map<Place, int> InputNumbers;
   std::map<int, Value> InputValues;
   std::set<int> LentInputs; ///< Another variable may refer to these at run time.
+  std::set<Place> Records;  ///< Variables whose lists are only ever seen field by field.
+  /// For guesses at the fields of a list that has no sample: what the region has put under each
+  /// name, and the samples of lists that it has taken apart.
+  std::map<std::string, TypeProfile> FieldTypes;
+  std::set<Place> Samples;
   std::map<std::vector<const Node *>, std::map<Key, Phi>> LoopForms;
 
   std::vector<Recursion *> Recursions;

@@ -25,7 +25,10 @@ bool hasOtherReader(const Lowering &L, const Key &Name, const Storage *Memory) {
 /// Whether the region's own copy of an input can be the R vector itself.
 bool canAdopt(const Lowering &L, const Key &Name, const Storage &Memory) {
   bool IsArgument = L.Start.Number == 0 && !Name.isOuter();
-  return Memory.Input && Name.Is == Key::Variable && Name.Frame <= 0 && !IsArgument &&
+  const bool IsOwnName =
+      Name.Is == Key::Variable ||
+      (Name.Is == Key::Field && L.Records.contains(Key{Name.Frame, Name.Name}.place()));
+  return Memory.Input && IsOwnName && Name.Frame <= 0 && !IsArgument &&
          L.Result.Inputs[*Memory.Input].Where == Name.place();
 }
 

@@ -1,7 +1,9 @@
 #include "frontend/lower/Phi.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Labels.h"
 #include "frontend/lower/Ownership.h"
+#include "frontend/lower/Records.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Variables.h"
 
@@ -23,9 +25,6 @@ Range widened(Range Old, Range New) {
     Wider.High = Wider.High <= ir::IntMax ? ir::IntMax : ir::WholeMax;
   return Wider;
 }
-
-/// The name of an item of a list. No variable has it, so the list itself counts as another reader.
-const Key ItemKey{.Frame = -1, .Is = Key::Result};
 
 bool isBorrowed(const Value &V) { return V.Data->isWholeStorage() && V.Data->Store->IsLent; }
 
@@ -81,11 +80,29 @@ bool Phi::accepts(const Value &V) const {
          });
 }
 
+bool Phi::generalise(Lowering &L, const Value &V) {
+  Representation Wider = commonRepresentation(L, Model.value_or(voidValue(L.B, RCC_NULL)), V);
+  if (Wider == Representation::AsGiven || Held == Representation::Boxed)
+    return false;
+  Held = Held == Representation::AsGiven && (Role == Forward || Role == LoopHead)
+             ? Wider
+             : Representation::Boxed;
+  clear();
+  return true;
+}
+
+void Phi::clear() {
+  const Representation Kept = Held;
+  *this = Phi(Role);
+  Held = Kept;
+}
+
 bool Phi::absorb(const Value &V) {
   if (V.Is == Value::Array)
     return absorbArray(V);
   bool Changed = !Model;
-  Model = Model.value_or(V);
+  if (!Model || std::exchange(IsRestarted, false))
+    Model = V;
   Fields.resize(V.Items.size(), Phi(Role));
   for (auto [Field, Item] : llvm::zip(Fields, V.Items))
     Changed |= Field.absorb(Item);
@@ -146,16 +163,19 @@ bool Phi::noteReplacement(const Value &V) {
 
 bool Phi::absorbLabels(Labels New) {
   const std::optional<Labels> Before = Names;
-  if (New.First && !New.First.constant())
-    New.First = {};
+  if ((New.First && !New.First.constant()) || (New.Across && !New.Across.constant()))
+    New.First = New.Across = {};
   auto FitsVector = [](const Labels &Each) { return !Each || Each.Is == Labels::OfVector; };
   if (!Names)
     Names = New;
   else if (!Names->isSame(New))
-    Names = {.Is = Extents.empty() && FitsVector(*Names) && FitsVector(New) ? Labels::OfVector
-                                                                            : Labels::Unknown,
+    Names = {.Is = Extents.empty() && FitsVector(*Names) && FitsVector(New)       ? Labels::OfVector
+                   : Extents.size() == 2 && fitsMatrix(*Names) && fitsMatrix(New) ? Labels::OfMatrix
+                                                                                  : Labels::Unknown,
              .MayBeTable = Names->MayBeTable || New.MayBeTable,
-             .Assignment = Names->Assignment};
+             .Assignment = Names->Assignment,
+             .Lost = Names->Lost};
+  Names->Lost = Names->Lost ? Names->Lost : New.Lost;
   Names->Assignment = Names->Assignment ? Names->Assignment : New.Assignment;
   return !Before || !Before->isSame(*Names);
 }
@@ -193,7 +213,8 @@ void Phi::restart() {
   };
   Forget(Tag, NameHint::Type);
   // A detached form has only constants and parts that vary, and neither goes out of date.
-  if (!IsDetached || (Model && Model->Is != Value::Array)) {
+  IsRestarted = Model && Model->Is != Value::Array; // Its fields' forms are kept for such a value.
+  if (!IsDetached && !IsRestarted) {
     forEachPart(Forget);
     Model.reset();
   }
@@ -210,9 +231,11 @@ void Phi::restart() {
   Epoch = std::numeric_limits<int>::max();
 }
 
-void Phi::allowBorrowing(const Lowering &L, const Key &Name, const Value &V, bool IfInDoubt) {
-  for (auto [Field, Item] : llvm::zip(Fields, V.Items))
-    Field.allowBorrowing(L, ItemKey, Item, IfInDoubt);
+void Phi::allowBorrowing(Lowering &L, const Key &Name, const Value &V, bool IfInDoubt) {
+  for (std::size_t I = 0; V.Is == Value::List && I < Fields.size(); ++I)
+    withFieldApart(L, Name, V, I, [&](const Key &Own, const Value &Item) {
+      Fields[I].allowBorrowing(L, Own, Item, IfInDoubt);
+    });
   if (V.Is != Value::Array || V.isVoid() || L.Options.ForDevice)
     return;
   const bool Moves = isExclusive(L, Name, V) && mayKeepMemory(L, V);
@@ -253,8 +276,11 @@ Value Phi::conformOwned(Lowering &L, const Key &Name, const Value &V) {
 
 Value Phi::conform(Lowering &L, const Key &Name, const Value &V) {
   Value Conformed = V;
-  for (auto [Field, Item] : llvm::zip(Fields, Conformed.Items))
-    Item = Field.conform(L, ItemKey, Item);
+  for (std::size_t I = 0; V.Is == Value::List && I < Fields.size(); ++I)
+    Conformed.Items[I] =
+        withFieldApart(L, Name, Conformed, I, [&](const Key &Own, const Value &Item) {
+          L.Now.Variables[Own] = Fields[I].conform(L, Own, Item);
+        });
   bool StaysPut = !carriesMemory() && (!IsOwned || IsEntered);
   if (V.Is != Value::Array || V.isVoid() || InRegisters || StaysPut)
     return Conformed;
@@ -272,8 +298,11 @@ void Phi::pack(Lowering &L, const Value &V, std::vector<Val> &Parts,
     Parts.push_back(V.Tag);
   if (!Model)
     return;
-  if (carriesName())
-    Parts.push_back(V.Size.Names.First ? V.Size.Names.First : B.index(0));
+  if (carriesNames()) {
+    Parts.push_back(firstLabel(B, V.Size.Names, 0));
+    if (!Extents.empty())
+      Parts.push_back(firstLabel(B, V.Size.Names, 1));
+  }
   std::vector<Val> Given = {V.Size.Length};
   llvm::append_range(Given, V.Size.extents());
   llvm::append_range(Given, V.Data->Items);
@@ -339,8 +368,11 @@ Value Phi::unpackArray(Lowering &L, PartSource Next) {
   if (!Model)
     return registers(B, {}, Kind, {B.index(0)});
   Labels Own = Names.value_or(Labels{});
-  if (carriesName())
+  if (carriesNames()) {
     Own.First = Next(Type::Index, {0, ir::WholeMax}, NameHint::FirstName);
+    if (!Extents.empty())
+      Own.Across = Next(Type::Index, {0, ir::WholeMax}, NameHint::FirstName);
+  }
   std::vector<Val> Parts;
   forEachPart([&](Part &Each, NameHint::Part Holds) { Parts.push_back(Take(Each, Holds)); });
   Shape Size = shapeOf(B, Parts[0], llvm::ArrayRef(Parts).slice(1, Extents.size()));
@@ -371,6 +403,11 @@ Value Phi::unpackArray(Lowering &L, PartSource Next) {
 Value incomingValue(Lowering &L, const Key &Name) {
   Value Held = peekVariable(L, Name);
   return Held.Is == Value::Promise ? voidValue(L.B, RCC_UNBOUND) : withoutTexts(L, Held);
+}
+
+void representAll(Lowering &L, const std::map<Key, Phi> &Phis) {
+  for (const auto &[Name, Form] : Phis)
+    changeRepresentation(L, Name, Form.Held);
 }
 
 std::vector<Val> packAll(Lowering &L, std::map<Key, Phi> &Phis) {

@@ -5,7 +5,7 @@
 // after the meeting. What is the same on every path is not carried at all.
 #pragma once
 
-#include "frontend/lower/Lowering.h"
+#include "frontend/lower/Representation.h"
 
 namespace rcc {
 
@@ -26,12 +26,21 @@ public:
   bool accepts(const Value &V) const;
   /// True if the form had to change.
   bool absorb(const Value &V);
+  /// For a `V` that it does not accept: begins again with a representation that suits `V` and the
+  /// values seen. False if there is none.
+  bool generalise(Lowering &L, const Value &V);
+  /// The input that the boxed values seen are like.
+  std::optional<int> sample() const {
+    return Model && Model->Is == Value::Boxed ? Model->Input : std::nullopt;
+  }
+  /// Forgets the form, and keeps the representation.
+  void clear();
   /// Forgets the values seen, and keeps the form.
   void restart();
 
   /// Lets the variable go on reading memory that is not its own, where `V` would have to be copied.
   /// Unless `IfInDoubt`, that must be certain. It holds until the next restart.
-  void allowBorrowing(const Lowering &L, const Key &Name, const Value &V, bool IfInDoubt = true);
+  void allowBorrowing(Lowering &L, const Key &Name, const Value &V, bool IfInDoubt = true);
 
   /// Puts `V`, the value of `Name`, into memory as the form requires.
   Value conform(Lowering &L, const Key &Name, const Value &V);
@@ -40,6 +49,8 @@ public:
             std::vector<std::pair<int, int>> &Moves);
   Value unpack(Lowering &L, PartSource Next);
 
+  /// What a value has to be given before it comes here.
+  Representation Held = Representation::AsGiven;
   /// The buffer that holds the elements after the meeting, if they are moved there.
   std::optional<int> Buffer;
   /// How many elements were copied on the way into a loop only so that it may store into them.
@@ -59,7 +70,10 @@ private:
   Value unpackArray(Lowering &L, PartSource Next);
   bool absorbArray(const Value &V);
   bool absorbLabels(Labels New);
-  bool carriesName() const { return Names && Names->Is == Labels::OfVector && !Names->First; }
+  bool carriesNames() const {
+    return Names && (Names->Is == Labels::OfVector || Names->Is == Labels::OfMatrix) &&
+           !Names->First;
+  }
   bool absorbElements(const Value &V, bool TypeChanged);
   bool noteReplacement(const Value &V);
   bool mayKeepMemory(const Lowering &L, const Value &V) const;
@@ -75,7 +89,7 @@ private:
   bool IsDetached;
   std::optional<Value> Model; ///< The first value absorbed that is not void.
   std::optional<Labels> Names;
-  ItemForm Like;
+  TypeProfile Like;
   Part Tag, Length;
   std::vector<Part> Extents, Items;
   std::vector<Phi> Fields;
@@ -84,6 +98,7 @@ private:
   bool DataVaries = false;
   bool IsOwned = false;
   bool IsEntered = false; ///< What comes now is a back edge.
+  bool IsRestarted = false;
   bool Grows = false;
   bool IsCopy = false;
   bool IsReplaced = false; ///< An iteration may do more to the vector than store and append.
@@ -99,6 +114,9 @@ bool isSameValue(const Value &A, const Value &B);
 /// What `Name` brings to a meeting. An argument that this path has not forced counts as unbound,
 /// and the text of a string is no longer known.
 Value incomingValue(Lowering &L, const Key &Name);
+
+/// Gives each of the carriers' variables its representation.
+void representAll(Lowering &L, const std::map<Key, Phi> &Phis);
 
 /// Conforms the current values of the carriers' variables, moves their buffers, and returns all
 /// the varying parts in order.

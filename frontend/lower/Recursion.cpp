@@ -11,6 +11,7 @@
 #include "frontend/lower/Recursion.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Boxes.h"
 #include "frontend/lower/Calls.h"
 #include "frontend/lower/Join.h"
 #include "frontend/lower/Ownership.h"
@@ -35,9 +36,20 @@ struct Unsettled {};
 
 bool absorbAll(Lowering &L, std::map<Key, Phi> &Phis) {
   bool Changed = false;
+  representAll(L, Phis);
   for (auto &[Name, Form] : Phis) {
-    if (!Form.accepts(incomingValue(L, Name)))
-      L.giveUp(why::RecursionStructure);
+    if (!Form.accepts(incomingValue(L, Name))) {
+      const std::optional<int> Sample = Form.sample();
+      if (!Form.generalise(L, incomingValue(L, Name)))
+        L.giveUp(why::RecursionStructure);
+      changeRepresentation(L, Name, Form.Held);
+      for (const Val Object :
+           {noObject(L.B), nullObject(L.B)}) { // These stand for the values seen.
+        Value Earlier = boxedValue(L.B, Object);
+        Earlier.Input = Sample;
+        Changed |= Form.absorb(Earlier);
+      }
+    }
     Changed |= Form.absorb(incomingValue(L, Name));
   }
   return Changed;
@@ -201,6 +213,7 @@ struct Recursion {
         L.Now.Variables[Name] = Held;
       if (!IsFirst && absorbAll(L, Parameters))
         throw Unsettled();
+      representAll(L, Parameters);
       llvm::append_range(Operands, packAll(L, Parameters));
     }
     if (!Returns)

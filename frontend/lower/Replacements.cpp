@@ -1,29 +1,253 @@
-// Replacements.cpp: an assignment through a replacement function that has a fast version.
+// Replacements.cpp: expands a nested assignment into getters and setters, as R defines it.
 //
-//   diag(m) <- v      # as R defines it: m <- `diag<-`(m, v), with the value v
+//   x[[i]]$a <- v      # x <- `[[<-`(x, i, value = `$<-`(x[[i]], a, value = v))
+//
+// A field of a record is changed where it is, like a variable. A part that any other getter gives
+// is a copy, which its setter puts back.
 #include "frontend/lower/Replacements.h"
 
 #include "frontend/lower/Arrays.h"
-#include "frontend/lower/Calls.h"
+#include "frontend/lower/Boxes.h"
 #include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Generic.h"
+#include "frontend/lower/Items.h"
 #include "frontend/lower/Labels.h"
+#include "frontend/lower/Lists.h"
+#include "frontend/lower/Records.h"
+#include "frontend/lower/Stores.h"
+#include "frontend/lower/Subscripts.h"
 #include "frontend/lower/Variables.h"
 #include "frontend/syntax/Builtin.h"
+#include "rt_headers/rcc_list.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 namespace rcc {
+namespace {
 
-std::optional<Value> lowerReplacementRow(Lowering &L, const Node &Assignment) {
-  const Node &Target = Assignment[0];
-  const Builtin *Row = findBuiltin(Target.Name + "<-");
-  if (!Row || Row->Prelude.empty() || Assignment.Is != Form::Assign || Target.size() != 1 ||
-      Target[0].Is != Form::Symbol || !Target.Arguments[0].Name.empty())
-    return std::nullopt;
-  Value New = completed(L, evaluate(L, Assignment[1]));
-  Value Changed = callBuiltin(L, Row->Name, {readVariable(L, Target[0].Name), New});
-  Changed = readyToBind(L, Changed, *Assignment.Owner, Target[0].Name);
-  Key Name = targetOf(L, Assignment);
-  assignVariable(L, Name, Name.Frame > 0 ? Changed : withAssignedLabels(L, Changed, Assignment));
-  return New;
+/// One call in a target, with the values of its arguments after the first.
+struct Access {
+  const Node *Code;
+  std::vector<Actual> Arguments;
+
+  const std::string &name() const { return Code->Name; }
+  bool isSubscript() const { return name() == "[" || name() == "[[" || name() == "$"; }
+  /// Whether it is `$`, or `[[` with one subscript.
+  bool selectsItem() const {
+    return isSubscript() && name() != "[" && Arguments.size() == 1 && Arguments[0].Name.empty();
+  }
+  const Value &subscript() const { return Arguments[0].Known; }
+  std::vector<Actual> after(const Value &Whole) const {
+    std::vector<Actual> All = {{.Known = Whole}};
+    llvm::append_range(All, Arguments);
+    return All;
+  }
+};
+
+/// From the variable outwards.
+std::vector<Access> accessesOf(Lowering &L, const Node &Assignment) {
+  const std::string &Variable = Assignment.assignedVariable().Name;
+  std::vector<Access> Path;
+  for (const Node *Each = &Assignment[0]; Each->Is == Form::Call; Each = &(*Each)[0]) {
+    const Node &Name = Each->last();
+    if (!Each->Arguments[0].Name.empty() ||
+        (Each->Name == "$" &&
+         (Each->size() != 2 || Name.needsCode() || Name.Name.empty() || !llvm::isASCII(Name.Name))))
+      L.giveUp({why::ReplacesInWayOfR, Each->Name});
+    for (const Argument &Part : llvm::drop_begin(Each->Arguments)) {
+      const Effects &Does = Part.Value->Does;
+      bool MayAssignTarget = Does.SuperAssigns && L.Whole.sharedNames().contains(Variable);
+      forEachNode(*Part.Value, [&](const Node &N) {
+        MayAssignTarget |= N.isAssignment() && N.assignedVariable().Name == Variable;
+      });
+      // R evaluates the arguments of all but the outermost call twice.
+      const bool IsNested = Assignment[0][0].Is == Form::Call;
+      const bool Acts =
+          (IsNested && Does.writes()) || (!Path.empty() && (Does.Draws || Does.Declares));
+      if (MayAssignTarget || Acts || Part.Value->isDots())
+        L.giveUp({why::StoreSubscriptUnusual, Variable});
+    }
+    Path.insert(Path.begin(), {Each, {}});
+  }
+  return Path;
+}
+
+void evaluateArguments(Lowering &L, Access &Step) {
+  const Node &Call = *Step.Code;
+  if (Call.Name == "$") {
+    Step.Arguments = {{.Known = {.Is = Value::String, .Text = Call[1].Name}}};
+    return;
+  }
+  std::vector<const Node *> Nodes;
+  for (const Argument &Part : llvm::drop_begin(Call.Arguments))
+    Nodes.push_back(Part.Value.get());
+  for (auto [Part, Given] : llvm::zip(llvm::drop_begin(Call.Arguments), evaluateAll(L, Nodes)))
+    Step.Arguments.push_back({Part.Name, nullptr, Given});
+}
+
+class Replacement {
+public:
+  Replacement(Lowering &L, const Node &Assignment) : L(L), Assignment(Assignment) {}
+
+  /// Changes `Old`, the value of the destination, and gives `New` as it may still be read.
+  Value store(const Destination &Into, const Value &Old, llvm::ArrayRef<Access> Path,
+              const Value &New) {
+    const Access &Step = Path.front();
+    if (Old.isBoxedInput() && L.Result.Inputs[Old.Input.value()].Expected.Is != InputType::List)
+      L.giveUp({why::ReplacesInWayOfR, Step.name()});
+    if (Path.size() == 1)
+      return set(Into, Old, Step, New);
+    Value Stored;
+    std::optional<Value> Record = Step.selectsItem() ? recordOf(Old) : std::nullopt;
+    if (const auto Field = Record ? fieldAt(L, *Record, Step.subscript()) : std::nullopt;
+        Record && Field && !Record->Items[*Field].isVoid()) {
+      Record->Items[*Field] =
+          withFieldApart(L, Into.Name, *Record, *Field, [&](const Key &Own, const Value &Item) {
+            Stored = store({Own, Into.Next}, Item, Path.drop_front(), New);
+          });
+      assignVariable(L, Into.Name, *Record);
+      return Stored;
+    }
+    const Value Whole = completed(L, Old);
+    const Key Part{Into.Name.Frame, "", Key::Sequence, Step.Code->Id};
+    // The whole is a reader of what the part is made of, which is therefore not written.
+    const Key Reader{Into.Name.Frame, "whole", Key::Sequence, Step.Code->Id};
+    L.Now.Variables[Reader] = Whole;
+    const Value Inner = L.Now.Variables[Part] = get(Whole, Step);
+    if (Step.selectsItem() && Path[1].isSubscript())
+      requireCheapCopy(Inner);
+    Stored = store({Part}, Inner, Path.drop_front(), New);
+    L.Now.Variables.erase(Reader);
+    set(Into, Whole, Step, L.Now.Variables.extract(Part).mapped());
+    return Stored;
+  }
+
+private:
+  std::optional<Value> recordOf(const Value &V) const {
+    return isFilled(L, V) ? std::nullopt : asRecord(L, V);
+  }
+
+  /// R would change it in place.
+  void requireCheapCopy(const Value &Part) {
+    ir::Builder &B = L.B;
+    if (Part.Is == Value::Array || Part.Is == Value::Boxed)
+      L.guard(
+          B.lessEqual(Part.Is == Value::Array
+                          ? Part.Size.Length
+                          : Val{B.effect(rt::CountItems, objectOf(L, Part)).Def, {-1, ir::IntMax}},
+                      B.index(RCC_CHEAP_TO_COPY)),
+          why::LongInList);
+  }
+
+  const Node *nodeFor(const Access &Step) const {
+    return Assignment.Owner->IsPrelude ? L.Current : Step.Code;
+  }
+
+  Value get(const Value &Whole, const Access &Step) {
+    Scoped Current(L.Current, nodeFor(Step));
+    if (Step.name() == "$")
+      return selectField(L, Whole, Step.subscript().Text);
+    const Builtin *Row = findBuiltin(Step.name());
+    if (!Row || Row->has(trait::Syntactic | trait::Generic))
+      L.giveUp({why::CallsInWayOfR, Step.name()});
+    return callFunction(L, *Step.Code, {.Is = Value::Closure, .Row = Row}, Step.after(Whole));
+  }
+
+  Value set(const Destination &Into, const Value &Old, const Access &Step, const Value &New) {
+    // The getter has the node of an inner call.
+    Scoped Current(L.Current, Step.Code == &Assignment[0] || Assignment.Owner->IsPrelude
+                                  ? L.Current
+                                  : &Step.Code->last());
+    const Builtin &Setter = *findBuiltin(Step.name() + "<-");
+    std::vector<Actual> Operands = Step.after(Old);
+    Operands.push_back(
+        {"value", nullptr, Step.isSubscript() && !Old.isList() ? New : completed(L, New)});
+    Value Stored = Operands.back().Known;
+    if (Step.selectsItem() && Into.Name.Is == Key::Variable && fillsInPlace(L, Assignment, Old)) {
+      requireSilentGrowth(L);
+      storeItem(L, Assignment, Old, Step.subscript(), Stored);
+      return Stored;
+    }
+    requireKeepable(L, Old, Into.Name.Frame);
+    if (!Step.isSubscript()) {
+      bind(Into, callFunction(L, *Step.Code, {.Is = Value::Closure, .Row = &Setter}, Operands));
+      return Stored;
+    }
+    auto Natively = [&] {
+      Stored = setNatively(Into, Old, Step, Stored);
+      return L.Now.Variables.at(Into.Name);
+    };
+    const Value Changed = arePlainNumbers(Operands) && L.mayAssume(Assumption::Native)
+                              ? Natively()
+                              : nativeOrGeneric(L, Setter, Operands, Natively);
+    assignVariable(L, Into.Name, Changed);
+    return Stored;
+  }
+
+  Value setNatively(const Destination &Into, const Value &Old, const Access &Step,
+                    const Value &New) {
+    if (Step.Arguments.empty() ||
+        llvm::any_of(Step.Arguments, [](const Actual &Each) { return !Each.Name.empty(); }))
+      L.giveUp({why::ReplacesInWayOfR, Step.name()});
+    if (!Old.isList()) {
+      std::vector<Value> Subscripts;
+      for (const Actual &Given : Step.Arguments)
+        Subscripts.push_back(numberIfBoxed(L, Given.Known));
+      return storeInArray(L, Into, *Step.Code, Old, Subscripts, numberIfBoxed(L, New));
+    }
+    if (!Step.selectsItem())
+      L.giveUp(why::ListStoreUnusual);
+    requireSilentGrowth(L);
+    requireKeepable(L, New, Into.Name.Frame);
+    const Value &Subscript = Step.subscript();
+    const std::optional<Value> Record = recordOf(Old);
+    const bool IsKnown = Record && fieldAt(L, *Record, Subscript);
+    if (selectsOne(Subscript) && !IsKnown && mayBeItems(L, Old))
+      storeInItems(L, Into, Old, Subscript, New);
+    else if (Record)
+      bind(Into, withField(L, *Record, Subscript, New));
+    else if (Old.Is == Value::Boxed)
+      bind(Into, withItem(L, Old, Subscript, New));
+    else
+      L.giveUp(why::ListPlaceUnknown);
+    return New;
+  }
+
+  void bind(const Destination &Into, const Value &Changed) {
+    const Value Ready = Into.Name.Is == Key::Variable
+                            ? readyToBind(L, Changed, *Assignment.Owner, Into.Name.Name)
+                            : completed(L, Changed);
+    assignVariable(L, Into.Name,
+                   Into.Name.Frame > 0 ? Ready : withAssignedLabels(L, Ready, Assignment));
+  }
+
+  Lowering &L;
+  const Node &Assignment;
+};
+
+} // namespace
+
+Value lowerReplacement(Lowering &L, const Node &Assignment) {
+  std::vector<Access> Path = accessesOf(L, Assignment);
+
+  // R evaluates the value, then the variable, then the subscripts.
+  Value New = evaluate(L, Assignment[1]);
+  if (Assignment[0].Does.writes())
+    New = snapshotOf(L, New);
+  const Key Name = targetOf(L, Assignment);
+  auto Fetch = [&] {
+    return Assignment.Is == Form::Assign
+               ? readVariable(L, Name.Name)
+               : findVariable(L, Name.Name, L.Frames[L.Active].Parent, Assignment.Owner->Scope)
+                     .second;
+  };
+  Fetch();
+  // R would evaluate a nested target again after a callback in it, and a closure its own arguments.
+  const bool IsPlain = Path.size() == 1 && Path[0].isSubscript();
+  Scoped Enclosing(L.Enclosing, IsPlain || L.Enclosing ? L.Enclosing : &Assignment);
+  for (Access &Step : Path)
+    evaluateArguments(L, Step);
+  return Replacement(L, Assignment).store({Name, pointAfter(Assignment)}, Fetch(), Path, New);
 }
 
 } // namespace rcc

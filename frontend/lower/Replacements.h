@@ -1,11 +1,11 @@
-// Replacements.h: an assignment through a replacement function that has a fast version.
+// Replacements.h: assignments whose target is a call.
 #pragma once
 
 #include "frontend/lower/Lowering.h"
 
 namespace rcc {
 
-/// Absent, with nothing evaluated, if the target's function is not such a row.
-std::optional<Value> lowerReplacementRow(Lowering &L, const Node &Assignment);
+/// `x$a[i] <- value`, `names(x) <- value` and so on. Gives the value.
+Value lowerReplacement(Lowering &L, const Node &Assignment);
 
 } // namespace rcc

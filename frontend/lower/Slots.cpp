@@ -13,12 +13,16 @@ using ir::Type;
 Output SlotWriter::write(const Value &V) {
   if (V.Is == Value::Array)
     return writeArray(V);
-  if (V.Is == Value::StoredList && !V.Items.empty())
+  if (V.Is == Value::Boxed && !V.isBoxedInput())
     return {.Is = Output::Item, .Slot = writeValues(newSlot(), V.Items[0].Data->Items)};
+  if (V.Is == Value::String && !V.Input && !V.Source)
+    return writeArray(asElements(L, V));
   if (V.Is != Value::List)
     return V.Input ? Output{.Is = Output::Input, .Slot = *V.Input}
                    : Output{.Is = Output::Source, .Literal = V.Source};
-  Output List{.Is = Output::List, .Names = V.Names};
+  Output List{.Is = Output::List};
+  if (!llvm::all_of(V.Names, std::mem_fn(&std::string::empty)))
+    List.Names = L.Values.constantOf(V.Names);
   for (const Value &Item : V.Items)
     List.Items.push_back(write(Item));
   return List;
@@ -70,6 +74,8 @@ void SlotWriter::writeShape(Output &Written, const Shape &Size) {
   if (Names.Is == Labels::OfVector) {
     Written.FirstName = Names.First.constant().value_or(Output::VaryingNames);
     set({Written.Slot, SlotField::Rows}, Names.First);
+  } else if (Names.Is == Labels::OfMatrix) {
+    Written.LabelSlot = writeValues(newSlot(), {Names.First, Names.Across});
   } else if (Names) {
     Written.LabelledLike = Names.Input;
   }
@@ -77,7 +83,7 @@ void SlotWriter::writeShape(Output &Written, const Shape &Size) {
 
 Output SlotWriter::writeArray(const Value &V) {
   if (V.Size.Names.Is == Labels::Unknown)
-    throw LostLabels{V.Size.Names.Assignment};
+    throw LostLabels{V.Size.Names.Assignment, V.Size.Names.Lost};
   Output Written{.Slot = newSlot()};
   set({Written.Slot, SlotField::Type}, V.Tag);
   if (V.isVoid())

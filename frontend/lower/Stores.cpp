@@ -7,21 +7,20 @@
 #include "frontend/lower/Stores.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Boxes.h"
 #include "frontend/lower/Dimensions.h"
 #include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Generic.h"
 #include "frontend/lower/Items.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
 #include "frontend/lower/Overlap.h"
 #include "frontend/lower/Ownership.h"
-#include "frontend/lower/Replacements.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Stencils.h"
 #include "frontend/lower/Subscripts.h"
 #include "frontend/lower/Variables.h"
 #include "frontend/syntax/Builtin.h"
-
-#include "llvm/ADT/StringExtras.h"
 
 namespace rcc {
 
@@ -29,8 +28,6 @@ using ir::Builder;
 using ir::Type;
 
 namespace {
-
-bool isDiscarded(const Node &Assignment) { return Assignment.Before && !Assignment.Before->IsTail; }
 
 rt::Symbol journalFor(Type Pointer) {
   return Pointer == Type::IntPointer       ? rt::RememberInt
@@ -40,22 +37,14 @@ rt::Symbol journalFor(Type Pointer) {
                                            : rt::RememberReference;
 }
 
-Reason whyRReplaces(const std::string &Accessor) {
-  if (Accessor == "[" || Accessor == "[[" || Accessor == "$")
-    return {why::ReplacesInWayOfR, Accessor};
-  return {why::CallsInWayOfR, Accessor + "<-"};
-}
-
-void requireSilentGrowth(Lowering &L) { requireUsualOption(L, "check.bounds", "FALSE"); }
-
 class Store {
 public:
-  Store(Lowering &L, const Node &Assignment, Key Name, Value Old)
-      : L(L), B(L.B), Name(std::move(Name)), Target(std::move(Old)),
-        IsDiscarded(isDiscarded(Assignment)), IsStatement(IsDiscarded && L.isAtRoot()) {
+  Store(Lowering &L, const Destination &Into, Value Old)
+      : L(L), B(L.B), Name(Into.Name), Target(std::move(Old)), IsDiscarded(Into.Next),
+        IsStatement(IsDiscarded && L.isAtRoot()) {
     Length = lengthOf(B, Target);
     if (IsDiscarded) // A view that this statement was the last to read need not be saved from it.
-      L.prune(*Assignment.Before->Next);
+      L.prune(*Into.Next);
   }
 
   void element(const Value &Subscript, const Value &New, bool ExpectsGrowth) {
@@ -330,79 +319,40 @@ void storeVector(Lowering &L, Store &Into, const Node &Target, Value Subscript, 
   Into.block(selectPositions(L, Subscript, Into.length()), std::nullopt, {}, New);
 }
 
-/// The values of the subscripts. That of `$` is its name.
-std::vector<Value> subscriptsOf(Lowering &L, const Node &Target) {
-  if (Target.Name == "$")
-    return {{.Is = Value::String, .Text = Target[1].Name}};
-  std::vector<const Node *> Nodes;
-  for (const Argument &Part : llvm::drop_begin(Target.Arguments))
-    Nodes.push_back(Part.Value.get());
-  return evaluateAll(L, Nodes);
-}
-
-void requirePlainTarget(Lowering &L, const Node &Target) {
-  bool IsField = Target.Name == "$" && Target.size() == 2 && !Target[1].needsCode() &&
-                 !Target[1].Name.empty() && llvm::isASCII(Target[1].Name);
-  if ((Target.Name != "[" && Target.Name != "[[" && !IsField) || Target[0].Is != Form::Symbol ||
-      Target.size() < 2)
-    L.giveUp(whyRReplaces(Target.Name));
-  const std::string &Variable = Target[0].Name;
-  for (const Argument &Part : llvm::drop_begin(Target.Arguments)) {
-    bool MayAssignTarget =
-        Part.Value->Does.SuperAssigns && L.Whole.sharedNames().contains(Variable);
-    forEachNode(*Part.Value, [&](const Node &N) {
-      MayAssignTarget |= N.isAssignment() && N.assignedVariable().Name == Variable;
-    });
-    if (!Part.Name.empty() || MayAssignTarget)
-      L.giveUp({why::StoreSubscriptUnusual, Variable});
-  }
-}
-
-/// `list$name <- New`, for a list whose items are each a value of the region.
-void storeField(Lowering &L, const Node &Assignment, const Key &Name, Value List,
-                const std::string &Field, const Value &New) {
-  requireKeepable(L, New, Name.Frame);
-  auto Index = llvm::find(List.Names, Field) - List.Names.begin();
-  if (Index == std::ssize(List.Items)) {
-    List.Names.push_back(Field);
-    List.Items.emplace_back();
-  }
-  List.Items[Index] = requireNotNull(L, New);
-  assignVariable(L, Name, Name.Frame > 0 ? List : withAssignedLabels(L, List, Assignment));
-}
-
-/// `[[<-` or `$<-` on a list of any kind.
-void storeInList(Lowering &L, const Node &Assignment, const Key &Name, const Value &List,
-                 const Value &Subscript, const Value &New) {
-  requireSilentGrowth(L);
-  if (List.Is == Value::StoredList)
-    return storeItem(L, Assignment, List, Subscript, New);
-  if (List.Is == Value::List && Subscript.Is == Value::String && !Subscript.Text.empty())
-    return storeField(L, Assignment, Name, List, Subscript.Text, New);
-  Value Items = asElements(L, List);
-  if (!isOfItems(Items) || !selectsOne(Subscript))
-    L.giveUp(why::ListPlaceUnknown);
-  Items = requireNotNull(L, Items);
-  Value Item = scalar(L.B, boxed(L, requireNotNull(L, New)), RCC_LIST);
-  Store(L, Assignment, Name, Items).element(Subscript, Item, true);
-  L.Now.Variables.at(Name).Like = formOf(New);
-}
-
-void storeInArray(Lowering &L, const Node &Assignment, const Key &Name, const Value &Old,
-                  llvm::MutableArrayRef<Value> Subscripts, Value &New) {
-  const Node &Target = Assignment[0];
-  resolveNames(L, Old.Size, Subscripts);
-  if (Target.Name != "[" && !(Target.Name == "[[" && llvm::all_of(Subscripts, selectsOne) &&
-                              New.Size.Length.is(1) && requireAtomic(L, Old).Tag))
-    L.giveUp({why::StoreNeedsSingles, Target.Name});
-  Store Into(L, Assignment, Name, Old);
-  if (Subscripts.size() == 1)
-    return storeVector(L, Into, Target, Subscripts[0], New);
-  Slice Chosen = selectSlice(L, requireAtomic(L, Old).Size, Subscripts);
-  Into.block(Chosen.Down, Chosen.Across, Chosen.Grid, New);
-}
-
 } // namespace
+
+void requireSilentGrowth(Lowering &L) { requireUsualOption(L, "check.bounds", "FALSE"); }
+
+void storeInItems(Lowering &L, const Destination &Into, const Value &List, const Value &Subscript,
+                  const Value &New) {
+  const Value Items = requireNotNull(L, asItems(L, List));
+  const Value Item = scalar(L.B, boxed(L, requireNotNull(L, New)), RCC_LIST);
+  Store(L, Into, Items).element(Subscript, Item, true);
+  L.Now.Variables.at(Into.Name).Like = profileOf(New);
+}
+
+Value storeInArray(Lowering &L, const Destination &Into, const Node &Target, const Value &Old,
+                   std::vector<Value> Subscripts, const Value &New) {
+  Value Operands[] = {asElements(L, Old), requireAtomic(L, New)};
+  auto &[Whole, Part] = Operands;
+  const rcc_type Given = Part.widestType();
+  if (Whole.Is != Value::Array ||
+      (Whole.widestType() != RCC_STRING && !canShareForm(Whole.widestType(), Given)))
+    L.giveUp({why::StoresOtherKind, describe(Given)});
+  unifyKinds(L, Operands);
+  resolveNames(L, Whole.Size, Subscripts);
+  if (Target.Name != "[" && !(Target.Name == "[[" && llvm::all_of(Subscripts, selectsOne) &&
+                              Part.Size.Length.is(1) && requireAtomic(L, Whole).Tag))
+    L.giveUp({why::StoreNeedsSingles, Target.Name});
+  Store Writer(L, Into, Whole);
+  if (Subscripts.size() == 1) {
+    storeVector(L, Writer, Target, Subscripts[0], Part);
+  } else {
+    Slice Chosen = selectSlice(L, requireAtomic(L, Whole).Size, Subscripts);
+    Writer.block(Chosen.Down, Chosen.Across, Chosen.Grid, Part);
+  }
+  return Part.widestType() == Given ? Part : New;
+}
 
 Val commonTag(Lowering &L, llvm::ArrayRef<Value> Parts) {
   Val Tag = L.B.index(RCC_NULL);
@@ -424,48 +374,11 @@ void storeInOrder(Lowering &L, const Storage &Target, Val Offset, llvm::ArrayRef
   }
 }
 
-Value lowerReplacement(Lowering &L, const Node &Assignment) {
-  if (std::optional<Value> Assigned = lowerReplacementRow(L, Assignment))
-    return *Assigned;
-  const Node &Target = Assignment[0];
-  requirePlainTarget(L, Target);
-
-  // R evaluates the value, then the variable, then the subscripts.
-  Value New = evaluate(L, Assignment[1]);
-  if (Target.Does.writes())
-    New = snapshotOf(L, New);
-  Key Name = targetOf(L, Assignment);
-  auto Fetch = [&] {
-    return Assignment.Is == Form::Assign
-               ? readVariable(L, Name.Name)
-               : findVariable(L, Name.Name, L.Frames[L.Active].Parent, Assignment.Owner->Scope)
-                     .second;
-  };
-  Fetch();
-  std::vector<Value> Subscripts = subscriptsOf(L, Target);
-  Value Old = Fetch();
-  if (Old.Is == Value::StoredList || Old.Is == Value::List || isOfItems(Old)) {
-    if (Target.Name == "[" || Subscripts.size() != 1)
-      L.giveUp(why::ListStoreUnusual);
-    New = completed(L, New);
-    storeInList(L, Assignment, Name, Old, Subscripts[0], New);
-    return New;
-  }
-  Value Operands[] = {asElements(L, Old), requireAtomic(L, New)};
-  const rcc_type Given = Operands[1].widestType();
-  if (Operands[0].Is != Value::Array ||
-      (Operands[0].widestType() != RCC_STRING && !canShareForm(Operands[0].widestType(), Given)))
-    L.giveUp({why::StoresOtherKind, describe(Given)});
-  unifyKinds(L, Operands);
-  storeInArray(L, Assignment, Name, Operands[0], Subscripts, Operands[1]);
-  return Operands[1].widestType() == Given ? Operands[1] : New;
-}
-
 bool lowerAppend(Lowering &L, const Node &Assignment) {
   const Node &Call = Assignment[1];
   const std::string &Variable = Assignment[0].Name;
   const bool Combines = Call.isCallOf("c") || (Call.isCallOf("append") && Call.size() == 2);
-  if (Assignment.Is != Form::Assign || !isDiscarded(Assignment) || !Assignment.Before->Loop ||
+  if (Assignment.Is != Form::Assign || !pointAfter(Assignment) || !Assignment.Before->Loop ||
       !Combines || Call.size() < 2 || Call[0].Is != Form::Symbol || Call[0].Name != Variable ||
       Call.Does.writes() || !Assignment.Before->Loop->Live.contains(Variable) ||
       llvm::any_of(Call.Arguments, [](const Argument &Part) { return !Part.Name.empty(); }) ||
@@ -476,16 +389,28 @@ bool lowerAppend(Lowering &L, const Node &Assignment) {
   for (const Argument &Part : Call.Arguments)
     Nodes.push_back(Part.Value.get());
   std::vector<Value> Parts = evaluateAll(L, Nodes);
-  if (Parts[0].Is == Value::StoredList && Parts[1].Is == Value::List &&
-      Parts[1].Items.size() == 1 && Parts[1].Names[0].empty()) {
+  const bool AddsOneItem = Parts.size() == 2 && Parts[1].Is == Value::List &&
+                           Parts[1].Items.size() == 1 && Parts[1].Names[0].empty();
+  if (AddsOneItem && fillsInPlace(L, Assignment, Parts[0])) {
     storeItem(L, Assignment, Parts[0], std::nullopt, Parts[1].Items[0]);
     return true;
   }
-  unifyKinds(L, Parts);
-  if (llvm::any_of(Parts, [](const Value &Part) { return static_cast<bool>(Part.Size.Names); }))
-    L.giveUp(why::CombinesNamed);
-  Store(L, Assignment, {L.Active, Variable}, Parts[0]).append({Parts.begin() + 1, Parts.end()});
-  L.Now.Variables.at({L.Active, Variable}).Like = Parts.back().Like;
+  std::vector<Actual> Operands;
+  for (const Value &Part : Parts)
+    Operands.push_back({.Known = Part});
+  const Key Name{L.Active, Variable};
+  Scoped Current(L.Current, Call.Owner->IsPrelude ? L.Current : &Call);
+  const Value Whole = nativeOrGeneric(L, *findBuiltin(Call.Name), Operands, [&] {
+    if (Parts[0].Is == Value::Boxed && Parts[1].Is == Value::List)
+      Parts[0] = asItems(L, Parts[0]);
+    unifyKinds(L, Parts);
+    if (llvm::any_of(Parts, [](const Value &Part) { return static_cast<bool>(Part.Size.Names); }))
+      L.giveUp(why::CombinesNamed);
+    Store(L, {Name, pointAfter(Assignment)}, Parts[0]).append({Parts.begin() + 1, Parts.end()});
+    L.Now.Variables.at(Name).Like = Parts.back().Like;
+    return L.Now.Variables.at(Name);
+  });
+  assignVariable(L, Name, Whole);
   return true;
 }
 

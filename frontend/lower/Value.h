@@ -2,6 +2,7 @@
 // for the rest.
 #pragma once
 
+#include "frontend/interface/Types.h"
 #include "frontend/ir/Builder.h"
 #include "frontend/syntax/Syntax.h"
 
@@ -75,21 +76,25 @@ struct Labels {
   enum Kind : std::uint8_t {
     None,
     OfInput,  ///< An array has the dimnames of `Input`.
-    OfVector, ///< A vector's names, if it has any, are consecutive labels of some input.
+    OfVector, ///< A vector's names, if it has any, are consecutive labels of some source.
+    OfMatrix, ///< The same for a matrix's rows and for its columns.
     Unknown,
   };
 
   Kind Is = None;
   int Input = 0;
-  unsigned Present = 0;             ///< A bit for each dimension that has labels.
-  bool MayBeTable = false;          ///< The input's class goes with them.
-  Val First;                        ///< The first of a vector's, as rcc_string.h encodes it.
+  unsigned Present = 0;    ///< A bit for each dimension that has labels.
+  bool MayBeTable = false; ///< The input's class goes with them.
+  bool HasNamedDimensions = false;
+  Val First;  ///< The first of a vector's or of the rows', as rcc_string.h encodes it.
+  Val Across; ///< The first of the columns'.
   const Node *Assignment = nullptr; ///< The latest that gave a variable these ones.
+  const Node *Lost = nullptr;       ///< The call that has made them unknown.
 
   explicit operator bool() const { return Is != None; }
   bool isSame(const Labels &Other) const {
-    return std::tie(Is, Input, MayBeTable, First.Def) ==
-           std::tie(Other.Is, Other.Input, Other.MayBeTable, Other.First.Def);
+    return std::tie(Is, Input, MayBeTable, First.Def, Across.Def) ==
+           std::tie(Other.Is, Other.Input, Other.MayBeTable, Other.First.Def, Other.Across.Def);
   }
 };
 
@@ -107,14 +112,8 @@ struct Shape {
   }
 };
 
-/// What the items of a list are bet to be like.
-struct ItemForm {
-  rcc_type Type = RCC_UNBOUND;
-  bool IsScalar = false, IsMatrix = false, HasLabels = false;
-};
-
 struct Value {
-  enum Kind : std::uint8_t { Array, List, String, Closure, Promise, Missing, Dots, StoredList };
+  enum Kind : std::uint8_t { Array, List, String, Closure, Promise, Missing, Dots, Boxed };
 
   Kind Is = Array;
 
@@ -123,11 +122,12 @@ struct Value {
   Val Tag;
   Shape Size;
   std::shared_ptr<const Elements> Data;
-  ItemForm Like;           ///< For an array of RCC_LIST.
+  TypeProfile Like;        ///< A guess at the items of an array of RCC_LIST, or of a boxed list.
   bool IsNegation = false; ///< Made by unary minus, so as a subscript it probably excludes.
   bool IsCopy = false;     ///< R would have made a new vector, though this may read another's.
 
-  std::vector<Value> Items; ///< Of a list, or of `...`.
+  /// Of a list, or of `...`. A boxed value has its reference as one, unless it is `Input` itself.
+  std::vector<Value> Items;
   std::vector<std::string> Names;
 
   /// Of a `String`, which is one ASCII string whose text is known; or the string that named a
@@ -142,6 +142,10 @@ struct Value {
   rcc_type widestType() const { return static_cast<rcc_type>(Tag.Bounds.High); }
   bool isVoid() const { return Is == Array && widestType() <= RCC_NULL; }
   bool has(Elements::Layout Layout) const { return Is == Array && Data->Is == Layout; }
+  bool isList() const {
+    return Is == List || Is == Boxed || (Is == Array && widestType() == RCC_LIST);
+  }
+  bool isBoxedInput() const { return Is == Boxed && Items.empty(); }
   bool isScalar() const { return Is == Array && Size.Length.is(1) && Size.rank() == 0; }
 };
 

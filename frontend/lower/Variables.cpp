@@ -5,6 +5,7 @@
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
+#include "frontend/lower/Records.h"
 #include "frontend/lower/Scalars.h"
 
 #include "llvm/ADT/StringRef.h"
@@ -186,6 +187,8 @@ Value requireBound(Lowering &L, Value Held, const std::string &Name) {
     L.guard(L.B.lessEqual(L.B.index(RCC_NULL), Held.Tag), {why::MayBeUnassigned, Name});
     Held.Tag = L.B.narrow(Held.Tag, {RCC_NULL, RCC_LIST});
   }
+  if (Held.Is == Value::Boxed && !Held.isBoxedInput())
+    L.guard(L.B.convert(objectOf(L, Held), Type::Bool, {}), {why::MayBeUnassigned, Name});
   return Held;
 }
 
@@ -201,6 +204,19 @@ Value readDots(Lowering &L, const InputType &Seen) {
   return Dots;
 }
 
+/// A list that `<<-` may replace cannot have its fields read later, as inputs.
+std::optional<Value> listAt(Lowering &L, const Place &Where, int Slot) {
+  if (Where.Name == "...")
+    return std::nullopt;
+  const Value List{.Is = Value::Boxed, .Text = std::to_string(Slot), .Input = Slot};
+  if (std::optional<Value> Record = storesFields(L, Where) ? asRecord(L, List) : std::nullopt) {
+    L.Records.insert(Where);
+    return Record;
+  }
+  const bool IsShared = Where.Field.empty() && L.Whole.sharedNames().contains(Where.Name);
+  return IsShared ? std::nullopt : std::optional(List);
+}
+
 } // namespace
 
 std::optional<Value> inputAt(Lowering &L, const Place &Where) {
@@ -208,7 +224,8 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where) {
   // The same name seen from two environments may be one variable, or two.
   if (Where.Scope >= 0 && L.Whole.sharedNames().contains(Where.Name))
     for (const Input &Other : L.Result.Inputs)
-      if (Other.Where.Name == Where.Name && Other.Where.Scope >= 0 && Other.Where != Where)
+      if (Other.Where.Name == Where.Name && Other.Where.Scope >= 0 &&
+          Other.Where.Scope != Where.Scope)
         L.giveUp({why::SharedVariable, Where.Name});
   const InputType Seen = L.Result.Inputs[Slot].Expected;
   if (Seen.Is == InputType::String)
@@ -238,9 +255,7 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where) {
     return std::nullopt;
   case InputType::List:
   case InputType::DataFrame:
-    if (Where.Name == "..." || L.Whole.sharedNames().contains(Where.Name))
-      return std::nullopt;
-    return Value{.Is = Value::StoredList, .Text = std::to_string(Slot), .Input = Slot};
+    return listAt(L, Where, Slot);
   case InputType::Dots:
     return readDots(L, Seen);
   default:
@@ -285,7 +300,7 @@ void requireKeepable(Lowering &L, const Value &V, int Frame) {
   // At an exit, R can make a closure over the root's frame, but over no other.
   if (V.Is == Value::Closure && V.Frame > std::max(Frame, 0))
     L.giveUp(why::KeepsFunction);
-  if (V.Is == Value::StoredList && Frame <= 0 && isFilled(L, V))
+  if (Frame <= 0 && isFilled(L, V))
     L.giveUp(why::KeepsFilledList);
   for (const Value &Item : V.Items)
     requireKeepable(L, Item, Frame);
@@ -314,7 +329,7 @@ Value peekVariable(Lowering &L, const Key &Name) {
   std::optional<Value> Initial;
   if (Name.Frame <= 0 && Name.Is == Key::Variable)
     Initial = inputAt(L, Name.place());
-  if (Initial && Initial->Is == Value::StoredList && isFilled(L, *Initial))
+  if (Initial && isFilled(L, *Initial))
     Initial.reset();
   return Initial.value_or(voidValue(L.B, RCC_UNBOUND));
 }

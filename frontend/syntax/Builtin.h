@@ -28,6 +28,7 @@ enum : unsigned {
   Deparses = 1U << 9U,    ///< Given `deparse.level`, it may put its arguments' code in its result.
   SeesLabels = 1U << 10U, ///< Its numbers depend on the names and dimnames of its arguments.
   Passes = 1U << 11U, ///< Where nothing changes, R gives back the very object that it was given.
+  Acts = 1U << 31U,   ///< For some arguments, it signals, draws or looks at its caller.
   Multiplies = 1U << 12U, ///< The option `matprod` decides how R adds up its products.
 };
 } // namespace trait
@@ -53,6 +54,11 @@ struct Builtin {
   const ir::SymbolInfo &routine() const { return ir::infoOf(Symbol); }
   bool mayWarn() const { return routine().has(ir::flag::Warns); }
   bool hasFastVersion() const { return Lower || !Prelude.empty(); }
+  /// Whether R's function does nothing but give a value for the values of its arguments.
+  bool isPure() const {
+    return !has(trait::Acts | trait::Draws | trait::Internal | trait::Invisible) &&
+           !takesFunction();
+  }
   bool takesFunction() const {
     return Formals.find("FUN") != std::string_view::npos || Formals.starts_with("f, ");
   }

@@ -321,7 +321,7 @@ subtrees <- function(tree) c(list(tree), do.call(c, lapply(tree$parts, subtrees)
 
 # What could stand in the place of `tree` and is smaller, the smallest first.
 replacements <- function(tree, grammar) {
-  is_statement <- tree$kind %in% c("STEP", "BODY", "ROUND", "LONG", "CALLBACK", "OPENING")
+  is_statement <- tree$kind %in% c("STEP", "BODY", "ROUND", "LONG", "LOOP", "CALLBACK", "OPENING")
   plainest <- if (is_statement) {
     list(kind = tree$kind, rule = NULL, parts = list())
   } else {
@@ -391,12 +391,12 @@ random_arguments <- function(kind, with_na) {
   args <- list(
     a = numbers(1L), b = numbers(1L), x = numbers(n), y = numbers(n), m = matrix(numbers(n * n), n)
   )
-  if (kind == "labels") args <- lapply(args, labelled)
+  if (kind %in% c("labels", "operations")) args <- lapply(args, labelled)
   if (kind == "altrep") args <- lapply(args, wrapped)
   c(args, n = n, switch(kind,
     frames = pick(list(list(), list(how = "down"), list(later = quote(nchar(print("now"))))))[[1L]],
     functions = random_functions(numbers),
-    lists = random_lists(n, numbers),
+    lists = , records = random_lists(n, numbers),
     altrep = random_altrep(numbers)
   ))
 }
@@ -411,7 +411,7 @@ function_of <- function(code) {
 
 random_program <- function(kind, seed) {
   set.seed(seed)
-  is_long <- "LONG" %in% names(grammars[[kind]])
+  is_long <- "OPENING" %in% names(grammars[[kind]])
   list(
     tree = derive("PROGRAM", grammars[[kind]], pick(4:6)),
     args = random_arguments(kind, with_na = seed %% 4L == 0L),

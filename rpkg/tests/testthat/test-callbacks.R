@@ -207,7 +207,7 @@ test_that("a callback may call the compiled function again", {
 test_that("code that turns out to need R often becomes a callback", {
   expect_in_line(function(n) {
     s <- 0
-    for (i in 1:n) if (i %% 2 == 0) s <- s + opaque(i) else s <- s + besselJ(i, 0)
+    for (i in 1:n) if (i %% 2 == 0) s <- s + opaque(i) else s <- s + opaque(-i)
     s
   }, 200L)
 })
@@ -215,12 +215,12 @@ test_that("code that turns out to need R often becomes a callback", {
 test_that("a builtin that is left to R is finished like any callback", {
   expect_survives(function(a, n) {
     s <- 0
-    for (i in 1:n) s <- s + toeplitz(a[, 1L] * i)[2L] + sqrt(90.5 - i)
+    for (i in 1:n) s <- s + rmultinom(1L, i, abs(a[, 1L]))[2L] + sqrt(90.5 - i)
     s
   }, matrix(wave(6L), 3L), 95L)
 })
 
-test_that("a loop that can never hold what a callback gives goes back to R", {
+test_that("a callback may give any object", {
   f <- function(x, n) {
     s <- 0
     for (i in 1:n) s <- s + sum(x * i) + opaque(list(i))[[1L]]
@@ -228,7 +228,7 @@ test_that("a loop that can never hold what a callback gives goes back to R", {
   }
   g <- jit(f, math = "exact")
   expect_identical(g(wave(50L), 3000L), f(wave(50L), 3000L))
-  expect_identical(jit_explain(g)$mode[startsWith(jit_explain(g)$code, "for")], "interpreted")
+  expect_identical(jit_explain(g)$mode[startsWith(jit_explain(g)$code, "for")], "compiled")
 })
 
 test_that("declared callbacks are accepted under strict, and checked", {

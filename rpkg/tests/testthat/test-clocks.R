@@ -38,9 +38,9 @@ test_that("a loop that leaves in every iteration is given back, by their count",
   g <- jit(function(n, words) {
     force(environment())
     out <- character(n)
-    for (i in n:1) out[i] <- strsplit(toupper(words), "")[[i %% 2 + 1]]
+    for (i in n:1) out[i] <- words[i %% 2 + 1]
     out
   }, math = "accurate")
-  expect_identical(g(5000, c("a", "b")), rep(c("B", "A"), 2500L))
+  expect_identical(g(5000, noquote(c("a", "b"))), rep(c("b", "a"), 2500L))
   expect_match(jit_explain(g)$reason, "keeps needing R", all = FALSE)
 })

@@ -181,14 +181,14 @@ test_that("a loop that gains nothing is given back to R part of the way through"
   counting_down <- function(n, words) {
     force(environment())
     out <- character()
-    for (i in n:1) if (i > 0) out[i] <- toupper(words)[i %% 2 + 1]
-    while (n > 0) if ((n <- n - 1) >= 0) out[n + 1] <- toupper(out[n + 1:2])[1]
+    for (i in n:1) if (i > 0) out[i] <- words[i %% 2 + 1]
+    while (n > 0) if ((n <- n - 1) >= 0) out[n + 1] <- words[1]
     list(out, i, n)
   }
   expect_same(over_list, list(rep(list("ab", 1), 200L)), list(Sys.Date() + 1:300), strict = FALSE)
-  expect_same(counting_down, list(300, c("a", "b")), strict = FALSE)
+  expect_same(counting_down, list(300, noquote(c("a", "b"))), strict = FALSE)
   g <- jit(counting_down)
-  g(5000, c("a", "b"))
+  g(5000, noquote(c("a", "b")))
   expect_identical(loop_modes(g), c("interpreted", "interpreted"))
 })
 

@@ -40,7 +40,7 @@ mistakes <- list(
   InputHasAttributes = mistake(y[i] <- z[i], z = ts(1:200)),
   UsesDataFrame = mistake(y[i] <- z[i, "u"], z = data.frame(u = 1:200)),
   ReplacesInWayOfR = mistake(z$u[i] <- 0, z = data.frame(u = 1:200)),
-  BindKeepsName = mistake(s <- rbind(s, x)),
+  BindKeepsName = mistake(s <- s + sum(rbind(i, x))),
   ResultLengthsDiffer = mistake(s <- sapply(1:2, function(k) x[x > k])),
   Overflows = mistake(y[i] <- i * 20000000L),
   TooLargeForInteger = mistake(y[i] <- as.integer(i * 2e7)),
@@ -56,12 +56,10 @@ mistakes <- list(
   # ---- Names
   ComparesNamed = mistake(y[i] <- identical(z, 1), z = c(a = 1)),
   AppliesToNamed = mistake(s <- Reduce(`+`, z), z = c(a = 1, b = 2)),
-  CombinesNamed = mistake(s <- c(s, z[1L]), z = c(a = 1, b = 2)),
+  CombinesNamed = mistake(s <- c(s, z[1L]), z = c(a = 1, b = 2), calls = 3L),
   CombinesList = mistake(s <- c(list(i), list(a = i))),
-  FlattensNamed = mistake(y[i] <- sum(unlist(list(a = i, b = 2)))),
   HoldsNamed = mistake(y[i] <- sum(rev(z) + Sys.getpid()), z = c(a = 1, b = 2)),
   ReturnsNamed = mistake(if (i == n) return(rev(z)), z = c(a = 1, b = 2)),
-  LosesNames = mistake(for (s in z) y[i] <- s[[1L]], z = list(c(a = 1, b = 2))),
 
   # ---- Subscripts
   DropsDimension = mistake(s <- m[, 1:i]),
@@ -149,10 +147,10 @@ test_that("a name is never taken for a placeholder", {
 
 test_that("a loop that keeps leaving compiled code points to where it does", {
   rows <- explained(
-    "function(x) {", "for (i in seq_along(x)) {", "x[i] <- 0", "m <- rbind(i, x)", "}", "m", "}"
+    "function(x) {", "d <- data.frame(x)", "for (i in seq_along(x)) {", "d$x[i] <- 0", "}", "d", "}"
   )
-  expect_match(rows$reason[rows$line == 2L], "line 4")
-  expect_match(rows$reason[rows$line == 4L], "try: rbind(..., c(i))", fixed = TRUE)
+  expect_match(rows$reason[rows$line == 3L], "line 4")
+  expect_match(rows$reason[rows$line == 4L], "try: take the columns", fixed = TRUE)
 })
 
 test_that("what does no harm gets no advice", {

@@ -1,0 +1,40 @@
+// Types.h: what a region expects of the objects that it gets from R while it runs.
+#pragma once
+
+#include "frontend/syntax/Syntax.h"
+
+namespace rcc {
+
+/// What the objects at one site have had in common.
+struct TypeProfile {
+  /// RCC_UNBOUND if none has been seen, and RCC_LIST for all that stay boxed.
+  rcc_type Type = RCC_UNBOUND;
+  bool IsScalar = false, IsMatrix = false, HasLabels = false;
+  bool MayBeNull = false;
+  bool MayBeNarrower = false; ///< Only for a bare number.
+
+  bool isBareNumber() const {
+    return IsScalar && !HasLabels && Type > RCC_NULL && Type <= RCC_DOUBLE;
+  }
+  bool isAtomic() const { return Type > RCC_NULL && Type != RCC_LIST; }
+  TypeProfile commonTo(const TypeProfile &Other) const;
+  bool operator==(const TypeProfile &) const = default;
+};
+
+/// One node may both take items out of a list and get results, as sapply() does.
+struct TypeSite {
+  enum Role : std::uint8_t { Item, Result };
+
+  const Node *At = nullptr;
+  Role Is = Item;
+
+  auto operator<=>(const TypeSite &) const = default;
+};
+
+/// A site at which a region tells the host of an object that is not as it expects.
+struct TypeBet {
+  TypeSite Site;
+  TypeProfile Expected;
+};
+
+} // namespace rcc

@@ -1,0 +1,221 @@
+// Boxes.cpp: a boxed value is a reference to any R object.
+//
+//   out[[i]] <- list(id = i, at = c(x, y))    # the host builds the object, as it would at an exit
+//   node$key < key                            # the field is bet to be of the type that it has had
+//
+// An object never changes once it is made, so its elements are read where they are. Items that
+// hold one vector share it: the host remembers what it last made of each buffer, and compares the
+// elements only if a store may have changed them.
+#include "frontend/lower/Boxes.h"
+
+#include "frontend/lower/Arrays.h"
+#include "frontend/lower/Labels.h"
+#include "frontend/lower/Lists.h"
+#include "frontend/lower/Phi.h"
+#include "frontend/lower/Scalars.h"
+#include "frontend/lower/Slots.h"
+#include "frontend/lower/Variables.h"
+#include "rt_headers/rcc_list.h"
+
+namespace rcc {
+
+using ir::Builder;
+
+namespace {
+
+/// Whether the host would make a new vector of `V` each time, and that may be long.
+bool isBuiltAnew(const Value &V) {
+  if (V.has(Elements::Sequence))
+    return !V.Tag.is(RCC_INTEGER) || V.Data->By.is(0) || V.Size.rank() > 0;
+  return V.has(Elements::Memory) && (V.IsCopy || !V.Data->isWholeStorage() ||
+                                     !(V.Data->Store->Buffer || V.Data->Store->Input));
+}
+
+/// Gives such a part of `V` a buffer, if a variable has held it since before this iteration. The
+/// loop then makes that copy in front of itself, and all its items share one vector.
+Value withSharedParts(Lowering &L, Value V) {
+  for (Value &Item : V.Items)
+    Item = withSharedParts(L, Item);
+  if (!L.IterationStart || !isBuiltAnew(V))
+    return V;
+  for (auto &[Name, Held] : L.Now.Variables) {
+    auto Before = L.IterationStart->find(Name);
+    if (Before == L.IterationStart->end() || !isSameValue(Before->second, Held) ||
+        !isSameValue(Held, V))
+      continue;
+    Held = copyOf(L, V, V.widestType());
+    Held.Like = V.Like;
+    return Held;
+  }
+  return V;
+}
+
+void markSteady(Output &Layout, int Nest, llvm::function_ref<bool(int Slot)> IsWritten) {
+  if (Layout.Is == Output::Memory && !IsWritten(Layout.Slot))
+    Layout.SteadyIn = Nest;
+  for (Output &Item : Layout.Items)
+    markSteady(Item, Nest, IsWritten);
+}
+
+void noteFields(Lowering &L, const Value &V) {
+  for (auto [Name, Item] : llvm::zip(V.Names, V.Items)) {
+    L.FieldTypes[Name] = L.FieldTypes[Name].commonTo(profileOf(Item));
+    noteFields(L, Item);
+  }
+}
+
+Val built(Lowering &L, const Value &V) {
+  Builder &B = L.B;
+  if (V.isScalar() && !V.Size.Names && V.widestType() <= RCC_DOUBLE)
+    return B.effect(rt::BoxNumber,
+                    {L.task(), asDouble(B, elementAt(B, V, linear(B.index(0)))), V.Tag});
+  SlotWriter Slots(L);
+  L.Result.Boxes.push_back(Slots.write(V));
+  if (L.IterationStart && L.Recursions.empty())
+    L.Nests.back().Boxed[L.Result.Boxes.size() - 1] = Slots.Buffers;
+  return B.effect(rt::Box,
+                  {L.task(), B.index(std::ssize(L.Result.Boxes) - 1), B.name(rt::OutputSlots)});
+}
+
+Value unboxedNumber(Lowering &L, Val Object, const TypeProfile &Form,
+                    llvm::function_ref<void(Val)> Require) {
+  Builder &B = L.B;
+  const Val Tag = B.call(rt::NumberType, Object, {-1, RCC_DOUBLE});
+  const Range Numbers{Form.MayBeNarrower ? RCC_LOGICAL : Form.Type, Form.Type};
+  Require(B.either(isWithin(B, Tag, Numbers),
+                   B.both(B.boolean(Form.MayBeNull), B.equal(Tag, RCC_NULL))));
+  return registers(B, {represent(B, B.call(rt::NumberOf, Object), storedAs(Form.Type))},
+                   B.narrow(Tag, {Form.MayBeNull ? RCC_NULL : Numbers.Low, Numbers.High}),
+                   {B.index(1)});
+}
+
+} // namespace
+
+TypeProfile profileOf(const Value &V) {
+  if (V.Is == Value::String)
+    return {.Type = RCC_STRING, .IsScalar = true};
+  if (V.isVoid())
+    return {RCC_NULL};
+  if (V.Is != Value::Array || V.isList() || !V.Size.Extents.empty())
+    return {RCC_LIST};
+  TypeProfile Form{V.widestType(), V.isScalar(), V.Size.isMatrix(), static_cast<bool>(V.Size.Names),
+                   V.Tag.Bounds.Low <= RCC_NULL};
+  Form.MayBeNarrower = Form.isBareNumber() && !V.Tag.constant();
+  return Form;
+}
+
+bool isBoxable(const Value &V) {
+  return V.Is == Value::List
+             ? llvm::all_of(V.Items, isBoxable)
+             : V.Is == Value::Array || V.Is == Value::String || V.Is == Value::Boxed;
+}
+
+void requireRoom(Lowering &L) {
+  L.guard(L.B.effect(rt::MayKeep, {L.task(), L.B.boolean(L.HasCheckpoints)}), why::TooManyObjects);
+}
+
+Val boxed(Lowering &L, const Value &V) {
+  if (!isBoxable(V))
+    L.giveUp(why::ItemUnusable);
+  requireKnownLabels(L, V, why::ItemUnusable);
+  requireKeepable(L, V, 0);
+  if (V.Is == Value::Boxed || V.isVoid())
+    return V.isVoid() ? nullObject(L.B) : objectOf(L, V);
+  noteFields(L, V);
+  const Value Complete = completed(L, V);
+  const Value Shared = L.Recursions.empty() ? withSharedParts(L, Complete) : Complete;
+  requireRoom(L);
+  const Val Object = built(L, Shared);
+  requireAllocated(L, Object);
+  return Object;
+}
+
+Value boxedValue(Builder &B, Val Object) {
+  return {.Is = Value::Boxed, .Items = {scalar(B, Object, RCC_LIST)}};
+}
+
+Value asBoxed(Lowering &L, const Value &V) {
+  Builder &B = L.B;
+  const Val Object = boxed(L, V);
+  Value Box = boxedValue(B, V.Is == Value::Array
+                                ? B.select(B.equal(V.Tag, RCC_UNBOUND), noObject(B), Object)
+                                : Object);
+  Box.Input = V.Is == Value::Boxed ? V.Input : std::nullopt;
+  Box.Like = V.Like;
+  for (const Value &Item : V.Is == Value::List ? llvm::ArrayRef(V.Items) : llvm::ArrayRef<Value>())
+    Box.Like = Box.Like.commonTo(profileOf(Item));
+  return Box;
+}
+
+void markSteadyItems(Lowering &L) {
+  for (auto [Number, Loops] : llvm::enumerate(L.Nests)) {
+    std::set<unsigned> Written;
+    for (int Buffer : Loops.Written)
+      Written.insert(L.BufferClasses.findLeader(Buffer));
+    for (const auto &[Box, Buffers] : Loops.Boxed)
+      markSteady(L.Result.Boxes[Box], static_cast<int>(Number) + 1, [&](int Slot) {
+        return llvm::any_of(llvm::make_range(Buffers.equal_range(Slot)), [&](const auto &Shown) {
+          return Written.contains(L.BufferClasses.findLeader(Shown.second));
+        });
+      });
+  }
+}
+
+Val lengthIf(Lowering &L, Val Object, const TypeProfile &Form) {
+  int Allowed = (Form.IsMatrix ? RCC_AS_MATRIX : 0) + (Form.HasLabels ? RCC_WITH_LABELS : 0);
+  return L.B.call(rt::LengthIf, {Object, typeName(L.B, Form.Type), L.B.index(Allowed)},
+                  {-1, ir::IntMax});
+}
+
+Value unboxed(Lowering &L, Val Object, const TypeProfile &Form,
+              llvm::function_ref<void(Val)> Require) {
+  Builder &B = L.B;
+  if (Form.isBareNumber())
+    return unboxedNumber(L, Object, Form, Require);
+  const Val IsNull = Form.MayBeNull ? B.equal(Object, nullObject(B)) : B.boolean(false);
+  const Val Length = lengthIf(L, Object, Form);
+  Require(B.either(IsNull, Form.IsScalar ? B.equal(Length, 1) : B.lessEqual(B.index(0), Length)));
+  Shape Size{Form.IsScalar ? B.index(1) : B.max(Length, B.index(0))};
+  if (Form.IsMatrix) {
+    Size.Rows = B.call(rt::RowsOf, Object, Range::lengths());
+    Size.Columns = B.call(rt::ColumnsOf, Object, Range::lengths());
+  }
+  if (Form.HasLabels)
+    Size.Names = labelsOfObject(L, Object, Form.IsMatrix);
+  const Val Data = B.effect(rt::ElementsOf, {L.task(), Object}, pointerTo(Form.Type));
+  requireAllocated(L, Data);
+  const Val Tag = B.select(IsNull, B.index(RCC_NULL), B.index(Form.Type));
+  return Size.Length.is(1) ? registers(B, {B.load(Data, B.index(0))}, Tag, Size)
+                           : inMemory(B, L.newStorage({.Data = Data, .IsLent = true}), Tag, Size);
+}
+
+Value specialised(Lowering &L, Val Object, TypeSite::Role Is, TypeProfile Guess) {
+  Builder &B = L.B;
+  const TypeSite Site{L.Current, Is};
+  const auto Known = L.Options.Types.find(Site);
+  const TypeProfile Form = Known != L.Options.Types.end() ? Known->second
+                           : Guess.isAtomic()             ? Guess
+                                                          : TypeProfile();
+  if (Form.Type == RCC_LIST)
+    return boxedValue(B, Object);
+  L.Result.TypeBets.push_back({Site, Form});
+  const Val Arguments[] = {L.task(), B.index(std::ssize(L.Result.TypeBets) - 1), Object};
+  if (Form.Type == RCC_UNBOUND) {
+    L.guard(B.effect(rt::Profile, Arguments), {});
+    return boxedValue(B, Object);
+  }
+  return unboxed(L, Object, Form, [&](Val Holds) {
+    if (!B.isKnown(Holds))
+      B.when(B.invert(Holds), [&] { B.effect(rt::Profile, Arguments); });
+    L.guard(Holds, why::ItemUnlike);
+  });
+}
+
+Value numberIfBoxed(Lowering &L, const Value &V) {
+  if (V.Is != Value::Boxed || V.isBoxedInput())
+    return V;
+  return unboxed(L, objectOf(L, V), {.Type = RCC_DOUBLE, .IsScalar = true, .MayBeNarrower = true},
+                 [&](Val Holds) { L.guard(Holds, why::NeedsOneValue); });
+}
+
+} // namespace rcc

@@ -1,0 +1,41 @@
+// Boxes.h: values as R objects, and R objects as values.
+#pragma once
+
+#include "frontend/lower/Lowering.h"
+
+namespace rcc {
+
+inline Val nullObject(ir::Builder &B) { return B.name(rt::NullObject); }
+/// What a boxed variable holds while it is unbound, and a routine gives when it fails.
+inline Val noObject(ir::Builder &B) { return B.constant(ir::Type::Reference, 0); }
+
+TypeProfile profileOf(const Value &V);
+
+// ---- Boxing
+
+bool isBoxable(const Value &V);
+/// `V` as an R object.
+Val boxed(Lowering &L, const Value &V);
+/// The value that `Object` is, of which nothing is known.
+Value boxedValue(ir::Builder &B, Val Object);
+/// `V` as a boxed value. It may be unbound.
+Value asBoxed(Lowering &L, const Value &V);
+/// Tells the host which vectors no store changes while a nest of loops puts them into items.
+void markSteadyItems(Lowering &L);
+/// Leaves the region if it keeps many objects alive.
+void requireRoom(Lowering &L);
+
+// ---- Unboxing
+
+/// The length of `Object`; -1 unless it is of that type, and has only such attributes.
+Val lengthIf(Lowering &L, Val Object, const TypeProfile &Form);
+/// `Object` as an atomic value of that form. `Require` is given the test of that.
+Value unboxed(Lowering &L, Val Object, const TypeProfile &Form,
+              llvm::function_ref<void(Val)> Require);
+/// `Object` as the type profile of the current node has it; failing that, as `Guess` does. With
+/// neither it stays boxed, and the host is told what it is.
+Value specialised(Lowering &L, Val Object, TypeSite::Role Is, TypeProfile Guess = {});
+/// `V`, unless it is boxed. Then it is required to be one number.
+Value numberIfBoxed(Lowering &L, const Value &V);
+
+} // namespace rcc

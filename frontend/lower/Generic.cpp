@@ -1,0 +1,117 @@
+// Generic.cpp: a generic operation is a row's own function in R, evaluated by the host.
+//
+//   for (i in 1:n) s <- s + besselJ(x[i], 0)    # `x[i]` and the sum stay native
+//
+// The function sees only the values of its arguments, and changes nothing. So unlike a callback it
+// needs no frame and no checkpoint, and can stand anywhere. If an operand could lead to a method,
+// or R signals a condition, a guard fails and R repeats the call in its proper place.
+#include "frontend/lower/Generic.h"
+
+#include "frontend/lower/Arrays.h"
+#include "frontend/lower/Boxes.h"
+#include "frontend/lower/Labels.h"
+#include "frontend/lower/Slots.h"
+#include "frontend/lower/Variables.h"
+#include "frontend/syntax/Builtin.h"
+
+namespace rcc {
+namespace {
+
+bool isOperand(const Lowering &L, const Actual &Given) {
+  const Value &V = Given.Known;
+  if (V.isBoxedInput() && L.Result.Inputs[V.Input.value()].Expected.Is != InputType::List)
+    return false;
+  return V.Is == Value::Missing || (isBoxable(V) && !V.Size.Names.MayBeTable);
+}
+
+/// Whether an exit is the better bet, since that leaves the loops around it free to be kernels.
+bool mayBeRare(const Lowering &L) {
+  return L.IsInBranchOfLoop && L.Result.Operations.empty() && L.Result.TypeBets.empty() &&
+         L.Result.Boxes.empty() && L.mayAssume(Assumption::Typed);
+}
+
+/// The name that a row such as cbind() would give an argument.
+std::string variableIn(const Node &Call, const Builtin &Row, std::size_t Position) {
+  const bool Sees = Row.has(trait::Deparses) && Call[Position].Is == Form::Symbol;
+  return Sees ? Call[Position].Name : "";
+}
+
+Value operate(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Operands, const Reason &Why) {
+  ir::Builder &B = L.B;
+  const Node &Call = *L.Current;
+  std::vector<Value> Complete;
+  for (const Actual &Given : Operands) {
+    requireKnownLabels(L, Given.Known, Why);
+    Complete.push_back(completed(L, Given.Known));
+  }
+  requireRoom(L);
+  Operation Planned{&Call, L.anchorOf(Call), &Row, Call.Owner->Scope, {}, Why};
+  SlotWriter Slots(L);
+  for (auto [Position, Given, Held] : llvm::enumerate(Operands, Complete))
+    Planned.Operands.push_back(
+        {Given.Name, variableIn(Call, Row, Position),
+         Held.Is == Value::Missing ? std::nullopt : std::optional(Slots.write(Held))});
+  L.Result.Operations.push_back(std::move(Planned));
+  L.Result.MayWarn = true;
+  L.Result.OutputSlots = std::max(L.Result.OutputSlots, 1);
+  const Val Object = B.effect(rt::Operate, {L.task(), B.index(std::ssize(L.Result.Operations) - 1),
+                                            B.name(rt::OutputSlots)});
+  L.guard(B.convert(Object, ir::Type::Bool, {}), Why, Assumption::Quiet);
+  ++L.LoopsEmitted; // It may have been long.
+  L.Now.Visible = B.boolean(true);
+  return specialised(L, Object, TypeSite::Result);
+}
+
+} // namespace
+
+bool mayOperate(const Lowering &L, const Builtin &Row) {
+  const Node &Call = *L.Current;
+  auto IsDots = [](const Argument &Part) { return Part.Value->isDots(); };
+  const bool ShowsCode =
+      !Row.has(trait::Deparses) || (Call.Row == &Row && llvm::none_of(Call.Arguments, IsDots));
+  return Row.isPure() && ShowsCode && L.isRepeated() && !L.Frames[L.Active].Code->IsPrelude &&
+         !L.Options.ForDevice && L.mayAssume(Assumption::Quiet);
+}
+
+bool arePlainNumbers(llvm::ArrayRef<Actual> Operands) {
+  return llvm::all_of(Operands, [](const Actual &Each) {
+    const Value &V = Each.Known;
+    return V.Is == Value::Missing || (V.Is == Value::Array && !V.isVoid() && !V.Size.Names &&
+                                      V.widestType() <= RCC_DOUBLE && V.Size.Extents.empty());
+  });
+}
+
+Value nativeOrGeneric(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Operands,
+                      llvm::function_ref<Value()> Natively) {
+  if (!mayOperate(L, Row) ||
+      !llvm::all_of(Operands, [&](const Actual &Each) { return isOperand(L, Each); }))
+    return Natively();
+  Reason Why = why::NeedsGeneric;
+  if (L.mayAssume(Assumption::Native)) {
+    if (std::optional<Value> Result = tentatively(L, Natively))
+      return *Result;
+    Why = L.Result.Guards.back().Why;
+    if (mayBeRare(L))
+      throw Unsupported{Why, L.Current, L.Statement, {L.Current, Assumption::Typed}};
+  }
+  return operate(L, Row, Operands, Why);
+}
+
+std::optional<Value> tentatively(Lowering &L, llvm::function_ref<Value()> Work,
+                                 llvm::function_ref<bool()> Accept) {
+  const auto Before = std::tuple(L.Now, L.Pending, L.MustCheckpoint);
+  ir::Block *Trial = L.B.newBlock();
+  std::optional<Value> Result;
+  {
+    ir::Builder::Inside Attempt(L.B, Trial);
+    L.reaches([&] { Result = Work(); });
+  }
+  if (Result && (!Accept || Accept())) {
+    L.B.splice(*Trial);
+    return Result;
+  }
+  std::tie(L.Now, L.Pending, L.MustCheckpoint) = Before;
+  return std::nullopt;
+}
+
+} // namespace rcc

@@ -1,0 +1,22 @@
+// Generic.h: what the fast version lacks costs one call of R's own function, on boxed values.
+#pragma once
+
+#include "frontend/lower/Calls.h"
+
+namespace rcc {
+
+/// Whether the current node, a call of `Row`, may be such an operation.
+bool mayOperate(const Lowering &L, const Builtin &Row);
+
+/// Whether a primitive's fast version is all but sure to take these, so that nothing need be tried.
+bool arePlainNumbers(llvm::ArrayRef<Actual> Operands);
+
+/// What `Natively` gives; or if no path gets through that, the operation.
+Value nativeOrGeneric(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Operands,
+                      llvm::function_ref<Value()> Natively);
+
+/// What `Work` gives. If no path gets through it or `Accept` is false, it leaves no trace.
+std::optional<Value> tentatively(Lowering &L, llvm::function_ref<Value()> Work,
+                                 llvm::function_ref<bool()> Accept = nullptr);
+
+} // namespace rcc

@@ -1,0 +1,149 @@
+# Grammars for random programs (see helper-programs.R) whose values are records, trees, and whatever
+# a generic operation gives.
+
+# nolint start: object_name_linter, cyclocomp_linter.
+value_grammar <- with_rules(
+  NUMBER = alist(NAME, i, VEC[AT], CONSTANT, NUMBER + NUMBER, NUMBER * 0.5, runif(1), sum(VECTOR)),
+  VECTOR = alist(VEC, VEC, seq_len(n), VECTOR * NUMBER, rev(VECTOR)),
+  TEST = alist(i > 1, k %% 2L == 0L, k == 9L, isTRUE(NUMBER > 2), !TEST),
+  STEP = alist(
+    NAME <- NUMBER, VEC[AT] <- NUMBER, VEC <- VECTOR, if (TEST) STEP, if (TEST) STEP else STEP,
+    for (i in 2:3) BODY
+  ),
+  BODY = alist(STEP, `{`(STEP, STEP), `{`(STEP, STEP, STEP), `{`(STEP, if (TEST) next, STEP)),
+  LOOP = alist(
+    for (k in 1:12) `{`(i <- k %% n + 1L, BODY, BODY), while ((k <- k + 1L) < 12L) BODY,
+    for (k in 1:12) `{`(Sys.getpid(), BODY)
+  ),
+  # With this, the variables of a loop are inputs of its region.
+  OPENING = alist(NULL, NULL, nargs(), Sys.getpid()),
+  PROGRAM = alist()
+)
+
+grammars$records <- extended(
+  value_grammar,
+  RECORD = alist(r, s, r, p),
+  FIELD = alist("rate", "count", key),
+  ANY = alist(NUMBER, VECTOR, RECORD, NULL, "text", RECORD$weights, list(step = NUMBER)),
+  NUMBER = alist(
+    RECORD$rate, RECORD$weights[AT], RECORD$inner$step, RECORD[[FIELD]], length(RECORD),
+    sum(RECORD$extra), sum(unlist(RECORD)), RECORD$we[1L]
+  ),
+  VECTOR = alist(RECORD$weights, RECORD[["weights"]]),
+  TEST = alist(is.null(RECORD$extra), is.list(RECORD$extra), "extra" %in% names(RECORD)),
+  STEP = alist(
+    RECORD$rate <- NUMBER, RECORD$weights[AT] <- NUMBER, RECORD$weights <- VECTOR,
+    RECORD$weights[i] <- RECORD$weights[i] + NUMBER, RECORD$inner$step <- NUMBER,
+    RECORD[[FIELD]] <- NUMBER, RECORD$extra <- ANY, RECORD$extra[[2L]] <- NUMBER, RECORD <- RECORD,
+    RECORD <- updated(RECORD, AT, NUMBER), kept <- ANY, RECORD$weights[n + k] <- NUMBER,
+    RECORD$inner$grid[1L, 2L] <- NUMBER, names(RECORD$weights)[AT] <- key, raise(NUMBER),
+    for (key in c("rate", "count")) STEP, for (item in RECORD) kept <- item
+  ),
+  PROGRAM = alist({
+    i <- 1L
+    k <- 0L
+    kept <- NULL
+    key <- "rate"
+    p$count <- 1L
+    p$inner$grid <- diag(2)
+    r <- list(rate = a, weights = x + 0, count = 0L, inner = p$inner)
+    s <- p
+    OPENING
+    STEP
+    LOOP
+    list(r, s, p, kept, a, b, x, y)
+  })
+)
+
+grammars$trees <- extended(
+  value_grammar,
+  CROWD = alist(crowd, crowd, other),
+  WHO = alist(1L, length(crowd), min(i, length(crowd))),
+  MEMBER = alist(list(age = NUMBER, at = VECTOR), CROWD[[WHO]], list(at = x, age = 1L, tag = "t")),
+  TREE = alist(tree, tree, inserted(tree, NUMBER), inserted(TREE, NUMBER), TREE$left, NULL),
+  NUMBER = alist(
+    CROWD[[WHO]]$age, CROWD[[WHO]]$at[AT], height(TREE), length(CROWD), sum(TREE$key),
+    sum(sapply(CROWD, function(member) member$age)), leaves(forked(2L, NUMBER))
+  ),
+  TEST = alist(is.null(TREE), is.null(CROWD[[WHO]]$tag), is.integer(CROWD[[WHO]]$age)),
+  STEP = alist(
+    tree <- TREE, tree <- inserted(tree, NUMBER), CROWD[[WHO]]$age <- NUMBER, CROWD[[WHO]] <- MEMBER,
+    CROWD[[WHO]]$at[AT] <- NUMBER, CROWD[[length(crowd) + 1L]] <- MEMBER, CROWD <- CROWD,
+    CROWD[[WHO]]$tag <- if (TEST) "u", CROWD <- c(CROWD, list(MEMBER)), kept <- MEMBER,
+    CROWD <- Filter(function(member) member$age < 4 || i > 1, CROWD), kept <- forked(2L, VECTOR),
+    if (length(crowd) > 2L) crowd[[WHO]] <- NULL, CROWD <- lapply(CROWD, function(member) MEMBER),
+    for (member in CROWD) NAME <- NAME + member$age, tree$right$key <- NUMBER
+  ),
+  PROGRAM = alist({
+    i <- 1L
+    k <- 0L
+    kept <- tree <- NULL
+    crowd <- other <- lapply(x, function(e) list(age = e, at = y))
+    OPENING
+    LOOP
+    STEP
+    list(crowd, other, tree, kept, a, b, x, y)
+  })
+)
+
+# The arguments have names and dimnames.
+grammars$operations <- extended(
+  value_grammar,
+  MATRIX = alist(
+    m, m, t(m), t(MATRIX), MATRIX + MATRIX, MATRIX %*% MATRIX / 9, crossprod(MATRIX) / 9,
+    tcrossprod(MATRIX, MATRIX) / 9, crossprod(MATRIX, MATRIX) / 9, MATRIX[n:1, ], unname(MATRIX),
+    solve(crossprod(m) + diag(n)), solve(tcrossprod(m) + diag(n), MATRIX), toeplitz(VECTOR),
+    sapply(VECTOR, function(e) VECTOR), both[[1L + k %% 2L]], if (TEST) MATRIX else MATRIX
+  ),
+  NUMBER = alist(
+    besselJ(abs(NUMBER), 0), MATRIX[AT, AT], mean(VECTOR, trim = 0.2), nchar(toString(ANY)),
+    length(ANY), rle(as.vector(VECTOR))$lengths[1L], as.numeric(sprintf("%.1f", NUMBER))
+  ),
+  VECTOR = alist(
+    MATRIX[AT, ], MATRIX[, AT], rowSums(MATRIX), colMeans(MATRIX), sort(VECTOR, na.last = TRUE),
+    setNames(VECTOR, names(y)), solve(crossprod(m) + diag(n), VECTOR), drop(MATRIX %*% VECTOR),
+    c(VECTOR[-1L], last = NUMBER), cumsum(VECTOR)
+  ),
+  ANY = alist(
+    NUMBER, VECTOR, MATRIX, cbind(x, y), rbind(VECTOR, i), as.list(VECTOR), factor(VECTOR), kept,
+    structure(VECTOR, unit = "m"), strsplit(toString(NUMBER), ""), attributes(ANY), lengths(ANY),
+    replicate(2L, c(u = NUMBER, v = NUMBER)), sapply(VECTOR, function(e) c(low = e, high = NUMBER)),
+    quantile(VECTOR, na.rm = TRUE), as.integer(c("1", if (TEST) "one"))
+  ),
+  TEST = alist(is.null(names(ANY)), inherits(ANY, "matrix"), is.numeric(ANY)),
+  STEP = alist(
+    kept <- ANY, kept <- ANY, m <- MATRIX, both[[2L]] <- MATRIX, names(VEC) <- rev(names(VEC)),
+    colnames(m)[AT] <- "new", attr(VEC, "step") <- k, VEC["more"] <- NUMBER, dimnames(m) <- NULL,
+    kept <- c(kept[1L], NUMBER)
+  ),
+  PROGRAM = alist({
+    i <- 1L
+    k <- 0L
+    kept <- NULL
+    both <- list(m, t(m))
+    OPENING
+    LOOP
+    list(kept, both, a, b, x, y, m)
+  })
+)
+
+inner_functions <- c(inner_functions, alist(
+  raise <- function(by) s$weights[1L] <<- s$weights[1L] + by,
+  updated <- function(record, at, value) {
+    record$weights[at] <- value
+    record$count <- record$count + 1L
+    record
+  },
+  inserted <- function(node, key) {
+    if (is.null(node)) return(list(key = key, left = NULL, right = NULL))
+    if (key < node$key) node$left <- inserted(node$left, key)
+    else node$right <- inserted(node$right, key)
+    node
+  },
+  height <- function(node) if (is.null(node)) 0L else 1L + max(height(node$left), height(node$right)),
+  forked <- function(depth, leaf) {
+    if (depth == 0L) leaf else list(forked(depth - 1L, leaf), forked(depth - 1L, leaf))
+  },
+  leaves <- function(node) if (is.list(node)) leaves(node[[1L]]) + leaves(node[[2L]]) else node
+))
+# nolint end
