@@ -61,6 +61,15 @@ RCC_EXTERN rcc_reference rcc_with_item(rcc_task *task, rcc_reference list, rcc_i
 RCC_EXTERN rcc_bool rcc_put_item(rcc_task *task, rcc_index input, rcc_index index,
                                  rcc_reference item);
 
+enum { RCC_DEEPEST_ITEM = 3 };
+/// `list[[first + 1]][[second + 1]][[third + 1]][position + 1] <- number`, for an input that is a
+/// variable, and in place unless R has a use for the old object: the region must have none. -1
+/// leaves a level out. A negative `position` is the type of a number that replaces the item,
+/// negated. False if nothing has been done.
+RCC_EXTERN rcc_bool rcc_store_number(rcc_task *task, rcc_index input, rcc_index first,
+                                     rcc_index second, rcc_index third, rcc_index position,
+                                     double number);
+
 // ---- Generic operations
 
 /// The value of the region's operation `number`, whose operands are in `slots`. Null if one of them

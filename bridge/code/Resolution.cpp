@@ -27,9 +27,24 @@ bool isWithin(SEXP Environment, SEXP Frame) {
   return Environment == Frame;
 }
 
+constexpr int ExportScope = FrameScope - 1;
+
+/// The value of `package::name`; null if that is no function, or if R would have to load anything.
+SEXP exportedFunction(SEXP Call) {
+  static SEXP IsLoaded = baseFunction("isNamespaceLoaded");
+  SEXP Test = PROTECT(Rf_lang2(IsLoaded, Rf_ScalarString(PRINTNAME(CADR(Call)))));
+  SEXP Found = Rf_asLogical(Rf_eval(Test, R_BaseEnv)) == TRUE
+                   ? R_tryEvalSilent(Call, R_BaseEnv, nullptr)
+                   : nullptr;
+  UNPROTECT(1);
+  return Found && Rf_isFunction(Found) ? Found : nullptr;
+}
+
 /// As findFunction(), in one of `Around` or in the frame alone. A closure that can see the frame
 /// does not count, because compiled code keeps the frame's variables elsewhere.
 SEXP functionIn(llvm::ArrayRef<SEXP> Around, SEXP Frame, int Scope, SEXP Symbol, bool IsFamiliar) {
+  if (Scope == ExportScope)
+    return exportedFunction(Symbol);
   SEXP Found = Scope == FrameScope ? findFunctionIn(Frame, Symbol)
                                    : rcc::findFunction(Around[Scope], Symbol, IsFamiliar);
   bool SeesFrame = Found && TYPEOF(Found) == CLOSXP && isWithin(environmentOf(Found), Frame);
@@ -54,18 +69,34 @@ const Builtin *rowOf(SEXP Function) {
 
 FoundFunction Resolution::findFunction(int Scope, const std::string &Name) {
   auto Asked = Answers.find({Scope, Name});
-  return Asked != Answers.end() ? Asked->second : Answers[{Scope, Name}] = resolve(Scope, Name);
+  if (Asked != Answers.end())
+    return Asked->second;
+  SEXP Symbol = nullptr;
+  callR([&] { Symbol = Rf_install(Name.c_str()); });
+  return Answers[{Scope, Name}] = resolve(Scope, Name, Symbol);
 }
 
-FoundFunction Resolution::resolve(int Scope, const std::string &Name) {
-  SEXP Symbol = nullptr, Found = nullptr;
+FoundFunction Resolution::findExport(const std::string &Package, const std::string &Name) {
+  if (Package == "rccjit" || llvm::is_contained(StandardPackages, Package))
+    return {FoundFunction::Standard, Package, Name};
+  const std::pair Key(ExportScope, Package + "::" + Name);
+  if (auto Asked = Answers.find(Key); Asked != Answers.end())
+    return Asked->second;
+  SEXP Call = nullptr;
+  callR([&] {
+    Call = Rf_lang3(baseFunction("::"), Rf_install(Package.c_str()), Rf_install(Name.c_str()));
+  });
+  return Answers[Key] = resolve(ExportScope, Name, Owner.keep(Call));
+}
+
+FoundFunction Resolution::resolve(int Scope, const std::string &Name, SEXP Symbol) {
+  SEXP Found = nullptr;
   const char *Package = nullptr;
   const Builtin *Renamed = nullptr;
   callR([&] {
-    Symbol = Rf_install(Name.c_str());
     Found = functionIn(Known, FirstFrame, Scope, Symbol, false);
     for (const char *Each : StandardPackages)
-      if (Found && !Package && Found == standardFunction(Symbol, Each))
+      if (Found && !Package && Found == standardFunction(Rf_install(Name.c_str()), Each))
         Package = Each;
     if (Name == "call_r" && Found == packageFunction("call_r"))
       Package = "rccjit";
@@ -79,7 +110,7 @@ FoundFunction Resolution::resolve(int Scope, const std::string &Name) {
       Owner.keep(Found);
     Probes.push_back({Probe::Exactly, Scope, Symbol, Found});
     Probes.back().IsStandard = Package != nullptr;
-    bool IsFunction = Found && Found != R_UnboundValue;
+    bool IsFunction = Scope == ExportScope || (Found && Found != R_UnboundValue);
     if (Renamed)
       return {FoundFunction::Standard, std::string(Renamed->package()), std::string(Renamed->Name)};
     return {IsFunction ? FoundFunction::Standard : FoundFunction::Nothing, Package ? Package : "",
@@ -220,7 +251,8 @@ std::vector<std::size_t> Resolution::probesOf(
     llvm::function_ref<bool(const std::string &Name, bool IsStandard)> Test) const {
   std::vector<std::size_t> Chosen;
   for (auto [Number, Each] : llvm::enumerate(Probes)) {
-    llvm::StringRef Name = CHAR(PRINTNAME(Each.Symbol));
+    llvm::StringRef Name =
+        CHAR(PRINTNAME(Each.Scope == ExportScope ? CADDR(Each.Symbol) : Each.Symbol));
     if (Test((Each.Expects >= Probe::NoMethod ? Name.rsplit('.').first : Name).str(),
              Each.IsStandard))
       Chosen.push_back(Number);

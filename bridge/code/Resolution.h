@@ -24,6 +24,7 @@ public:
       : Owner(Owner), Known{Environment}, FirstFrame(Frame) {}
 
   FoundFunction findFunction(int Scope, const std::string &Name) override;
+  FoundFunction findExport(const std::string &Package, const std::string &Name) override;
   std::string methodFor(int Scope, const Builtin &Row) override;
   const std::vector<std::string> &formalsInR(const Builtin &Row) override;
   Handle declaration(const std::string &Name) override;
@@ -49,7 +50,7 @@ private:
 
     Kind Expects;
     int Scope;
-    SEXP Symbol;
+    SEXP Symbol;             ///< Or a call of `::`.
     SEXP Function = nullptr; ///< For a closure, its formals and body.
     int Home = 0;            ///< The closure's scope.
     bool IsNewHome = false;
@@ -61,7 +62,7 @@ private:
   static bool holds(const Probe &Asked, const Scopes &Around, SEXP Frame, SEXP &Home);
 
   bool probeMethod(int Scope, const std::string &Name, std::string_view Package);
-  FoundFunction resolve(int Scope, const std::string &Name);
+  FoundFunction resolve(int Scope, const std::string &Name, SEXP Symbol);
 
   Session &Owner;
   // Only meaningful while the program is first analysed.

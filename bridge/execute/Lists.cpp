@@ -45,6 +45,21 @@ void assignItem(Snapshot &Target, rcc_index Index, SEXP Item) {
   UNPROTECT(3);
 }
 
+bool isOwnList(const Snapshot &Target) {
+  return Target.IsUnshared && !MAYBE_SHARED(Target.Object); // An operation may have given it.
+}
+
+/// The item of `List`, which is made a copy first if it is shared. Null if it cannot be changed.
+SEXP ownItem(NativeRun &Run, SEXP List, rcc_index Index) {
+  SEXP Item = objectOf(rcc_item(referenceTo(List), Index));
+  if (!Item || ALTREP(List) || ALTREP(Item) || !Rf_isVector(Item))
+    return nullptr;
+  const bool IsOwn = !MAYBE_SHARED(Item) || Run.attempt([&] {
+    Item = SET_VECTOR_ELT(List, Index, Rf_shallow_duplicate(Run.Kept.keep(Item, bytesIn(Item))));
+  });
+  return IsOwn ? Item : nullptr;
+}
+
 } // namespace
 
 rcc_reference rcc_input_list(rcc_task *Task, rcc_index Input) {
@@ -204,11 +219,46 @@ rcc_bool rcc_put_item(rcc_task *Task, rcc_index Input, rcc_index Index, rcc_refe
   return Run.attempt([&] {
     if (SEXP Old = IsThere ? VECTOR_ELT(Target.Object, Index) : R_NilValue; Old != R_NilValue)
       Run.Kept.keep(Old);
-    if (Target.IsUnshared && IsThere && !MAYBE_SHARED(Target.Object)) // An operation may give it.
+    if (isOwnList(Target) && IsThere)
       SET_VECTOR_ELT(Target.Object, Index, objectOf(Item));
     else
       assignItem(Target, Index, objectOf(Item));
   });
+}
+
+rcc_bool rcc_store_number(rcc_task *Task, rcc_index Input, rcc_index First, rcc_index Second,
+                          rcc_index Third, rcc_index Position, double Number) {
+  NativeRun &Run = NativeRun::of(*Task);
+  Snapshot &Target = Run.Inputs[Input];
+  const rcc_reference Outermost = rcc_item(referenceTo(Target.Object), First);
+  if (!Outermost || objectOf(Outermost) == R_NilValue)
+    return false;
+  if (!isOwnList(Target) &&
+      (!Run.attempt([&] { assignItem(Target, First, objectOf(Outermost)); }) || !isOwnList(Target)))
+    return false;
+  SEXP List = Target.Object;
+  rcc_index Index = First;
+  for (const rcc_index Next : {Second, Third})
+    if (List && Next >= 0)
+      List = ownItem(Run, List, std::exchange(Index, Next));
+  const rcc_reference Old = List ? rcc_item(referenceTo(List), Index) : 0;
+  if (!Old)
+    return false;
+  if (Position < 0 && (rcc_number_type(Old) != -Position || MAYBE_SHARED(objectOf(Old)))) {
+    const rcc_reference New = rcc_box_number(Task, Number, -Position);
+    return New && Run.attempt([&] {
+      Run.Kept.keep(objectOf(Old));
+      SET_VECTOR_ELT(List, Index, Rf_duplicate(objectOf(New)));
+    });
+  }
+  SEXP Vector = ownItem(Run, List, Index);
+  Position = std::max<rcc_index>(Position, 0);
+  if (Vector && TYPEOF(Vector) == REALSXP)
+    REAL(Vector)[Position] = Number;
+  else if (Vector)
+    (TYPEOF(Vector) == INTSXP ? INTEGER(Vector) : LOGICAL(Vector))[Position] =
+        rcc_as_integer(Number);
+  return Vector != nullptr;
 }
 
 std::vector<HostSymbol> rcc::listSymbols() {
@@ -224,6 +274,7 @@ std::vector<HostSymbol> rcc::listSymbols() {
           RCC_HOST_SYMBOL(rcc_labels_of),
           RCC_HOST_SYMBOL(rcc_box_number),
           RCC_HOST_SYMBOL(rcc_with_item),
+          RCC_HOST_SYMBOL(rcc_store_number),
           RCC_HOST_SYMBOL(rcc_length_if),
           RCC_HOST_SYMBOL(rcc_rows_of),
           RCC_HOST_SYMBOL(rcc_columns_of),

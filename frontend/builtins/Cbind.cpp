@@ -2,10 +2,12 @@
 //
 //   out <- NULL; for (i in 1:n) out <- rbind(out, c(i, x[i]))
 //
-// R names a row or a column after an argument that is a vector and is written as a bare name. The
-// fast version has no names, so it takes such an argument only where they cannot be seen: in a
-// matrix of coordinates, as in `m[cbind(i, j)]`.
+// R names a row or a column after an argument that is a vector, and is named or written as a bare
+// name. Beside a matrix, the number of labels before that one may not be known.
 #include "frontend/builtins/Lower.h"
+#include "frontend/lower/Labels.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 namespace rcc {
 
@@ -31,13 +33,27 @@ Piece pieceOf(Lowering &L, const Value &Given, bool ByColumn) {
           B.select(IsPresent, ByColumn ? Size.Columns : Size.Rows, Zero)};
 }
 
-void requireNoNames(Lowering &L, const Invocation &Call, llvm::ArrayRef<Value> Given) {
-  if (!isDirect(Call) || Call.Call.size() != Given.size())
+/// The labels along the dimension that the pieces add up in.
+Labels labelsOfPieces(Lowering &L, const Invocation &Call) {
+  if (!isDirect(Call) || Call.Call.size() != Call.Dots.size() ||
+      llvm::any_of(Call.Call.Arguments, [](const Argument &Part) { return Part.Value->isDots(); }))
     L.giveUp({why::CallsInWayOfR, Call.Row.Name});
-  for (auto [Written, Part] : llvm::zip(Call.Call.Arguments, Given))
-    if (const Node &Code = *Written.Value; Code.Is == Form::Symbol && !Part.isVoid() &&
-                                           !Part.Size.isMatrix() && !consumerOf(Call, "[", 1))
-      L.giveUp({why::BindKeepsName, Call.Row.Name, Code.Name});
+  std::vector<std::string> Names;
+  bool HasMatrix = false;
+  for (auto [Written, Part] : llvm::zip(Call.Call.Arguments, Call.Dots)) {
+    if (Part.Name == "deparse.level" || !llvm::isASCII(Part.Name))
+      L.giveUp({why::PassesArgument, Call.Row.Name, Part.Name});
+    const Node &Code = *Written.Value;
+    HasMatrix |= Part.Known.Size.isMatrix();
+    if (!Part.Known.isVoid() && !Part.Known.Size.isMatrix())
+      Names.push_back(Part.Name.empty() && Code.Is == Form::Symbol ? Code.Name : Part.Name);
+  }
+  auto Named = llvm::find_if_not(Names, std::mem_fn(&std::string::empty));
+  if (Named == Names.end() || consumerOf(Call, "[", 1))
+    return {};
+  if (HasMatrix || !llvm::all_of(Names, [](llvm::StringRef Name) { return llvm::isASCII(Name); }))
+    L.giveUp({why::BindKeepsName, Call.Row.Name, *Named});
+  return constantNames(L, Names);
 }
 
 Val sharedExtent(Lowering &L, llvm::ArrayRef<Piece> Pieces) {
@@ -78,13 +94,12 @@ void place(Lowering &L, const Storage &Whole, const Shape &Size, const Piece &Pa
 Value lowerBind(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   const bool ByColumn = Call.Row.Name == "cbind";
-  std::vector<Value> Given = Call.unnamedDots();
-  requireNoNames(L, Call, Given);
+  const Val Names = firstLabel(B, labelsOfPieces(L, Call), 0);
   std::vector<Piece> Pieces;
   Val Tag = B.index(RCC_LOGICAL), Count = B.index(0);
-  for (const Value &Part : Given)
-    if (!Part.isVoid()) {
-      const Piece &Added = Pieces.emplace_back(pieceOf(L, Part, ByColumn));
+  for (const Actual &Part : Call.Dots)
+    if (!Part.Known.isVoid()) {
+      const Piece &Added = Pieces.emplace_back(pieceOf(L, Part.Known, ByColumn));
       Tag = B.max(Tag, Added.Items.Tag);
       Count = B.add(Count, Added.Count);
     }
@@ -97,7 +112,9 @@ Value lowerBind(Lowering &L, const Invocation &Call) {
     place(L, *Whole, Size, Part, Offset, ByColumn);
     Offset = B.add(Offset, Part.Count);
   }
-  return reshape(L, inMemory(B, Whole, Tag, Size), Size);
+  Value Bound = reshape(L, inMemory(B, Whole, Tag, Size), Size);
+  Bound.Size.Names = ByColumn ? matrixLabels(B.index(0), Names) : matrixLabels(Names, B.index(0));
+  return Bound;
 }
 
 } // namespace rcc

@@ -57,7 +57,7 @@ constexpr Overload Overloads[] = {
     {RCC_RAW, "& | !", lowerRawLogic},
     {RCC_RAW, "as.raw xor"},
 
-    {RCC_LIST, "[[ c append unlist list length seq_along invisible is.null is.list sapply vapply "
+    {RCC_LIST, "[ [[ c append unlist list length seq_along invisible is.null is.list sapply vapply "
                "lapply mapply Map Reduce Filter"},
 };
 

@@ -136,8 +136,14 @@ Value lowerCoerce(Lowering &L, const Invocation &Call) {
 }
 
 Value lowerSubset(Lowering &L, const Invocation &Call) {
-  Value X = Call.atomic("x");
   std::vector<Value> Subscripts = Call.unnamedDots();
+  if (const Value List = Call["x"];
+      isOfItems(List) && Subscripts.size() == 1 && !Call.has("drop")) {
+    Value Some = completed(L, subsetVector(L, requireNotNull(L, List), Subscripts[0]));
+    Some.Like = List.Like;
+    return Some;
+  }
+  Value X = Call.atomic("x");
   if (Subscripts.size() == 1 && !Call.has("drop"))
     return subsetVector(L, X, Subscripts[0]);
   Val Drop = requireFlag(L, Call["drop"]);

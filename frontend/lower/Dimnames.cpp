@@ -25,10 +25,21 @@ constexpr Rule Rules[] = {{"t", 1, {0, 1}, {0, 0}},          {"%*%", 2, {0, 0}, 
                           {"rowSums", 1, {0, 0}, {}},        {"rowMeans", 1, {0, 0}, {}},
                           {"colSums", 1, {0, 1}, {}},        {"colMeans", 1, {0, 1}, {}}};
 
+/// What is left of one cell has a name only if just one dimension has labels.
+Labels afterDropping(ir::Builder &B, const Shape &Matrix) {
+  const Val Down = firstLabel(B, Matrix.Names, 0), Across = firstLabel(B, Matrix.Names, 1);
+  const Val OfCell =
+      B.select(B.equal(Down, 0), Across, B.select(B.equal(Across, 0), Down, B.index(0)));
+  return vectorLabels(B.select(B.equal(Matrix.Rows, 1),
+                               B.select(B.equal(Matrix.Columns, 1), OfCell, Across), Down));
+}
+
 } // namespace
 
 std::optional<Labels> labelsOfAlgebra(ir::Builder &B, const Builtin &Row,
                                       llvm::ArrayRef<Shape> Given, const Shape &Result) {
+  if (Row.Name == "drop" && Given[0].isMatrix() && fitsMatrix(Given[0].Names))
+    return Result.isMatrix() ? Given[0].Names : afterDropping(B, Given[0]);
   const Rule *Found = llvm::find_if(Rules, [&](const Rule &Each) {
     return Each.Name == Row.Name && Each.Arguments == Given.size();
   });

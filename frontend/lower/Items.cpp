@@ -4,6 +4,7 @@
 #include "frontend/lower/Boxes.h"
 #include "frontend/lower/Lists.h"
 #include "frontend/lower/Scalars.h"
+#include "frontend/lower/Subscripts.h"
 #include "frontend/lower/Variables.h"
 
 namespace rcc {
@@ -53,6 +54,20 @@ Value asItems(Lowering &L, const Value &V) {
   Value List = registers(L.B, Objects, L.B.index(RCC_LIST), {L.B.index(std::ssize(Objects))});
   List.Like = Items.empty() ? TypeProfile() : profileOf(Items.back());
   return List;
+}
+
+Value withoutItem(Lowering &L, const Value &List, const Value &Subscript) {
+  Builder &B = L.B;
+  const Value Items = requireNotNull(L, asItems(L, List));
+  const Val Index = L.check(positionOf(L, Subscript), Items.Size.Length, why::OutOfBounds);
+  Value Rest = lazy(L, Items.Tag, {B.narrow(B.add(Items.Size.Length, -1), Range::lengths())}, Items,
+                    [&B, Items, Index](Position Where) {
+                      const Val IsAfter = B.convert(B.lessEqual(Index, Where.Linear), Type::Index);
+                      return elementAt(B, Items, linear(B.add(Where.Linear, IsAfter)));
+                    });
+  Rest = completed(L, Rest);
+  Rest.Like = Items.Like;
+  return Rest;
 }
 
 // An item that is NULL adds nothing, but if all are, so is the result.

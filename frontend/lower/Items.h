@@ -9,6 +9,8 @@ namespace rcc {
 bool mayBeItems(const Lowering &L, const Value &V);
 /// A list as such a vector. Atomic values give one item each.
 Value asItems(Lowering &L, const Value &V);
+/// `List` after `List[[Subscript]] <- NULL`.
+Value withoutItem(Lowering &L, const Value &List, const Value &Subscript);
 /// The elements of all the items of such a vector.
 Value flattened(Lowering &L, const Value &List);
 

@@ -11,12 +11,14 @@
 
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Boxes.h"
+#include "frontend/lower/Items.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Strings.h"
 #include "frontend/lower/Subscripts.h"
 #include "frontend/lower/Variables.h"
 #include "frontend/syntax/Builtin.h"
+#include "rt_headers/rcc_list.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -84,17 +86,6 @@ Val nameIn(Lowering &L, const Value &Subscript) {
   return requireElement(L, requireKind(L, Subscript, RCC_STRING));
 }
 
-/// -1 if no item has the name.
-Val indexOf(Lowering &L, const Value &List, const Value &Subscript) {
-  if (selectsOne(Subscript))
-    return positionOf(L, Subscript);
-  const Val Index =
-      L.B.call(rt::FindItem, {objectOf(L, List), nameIn(L, Subscript), L.B.boolean(false)},
-               {-2, ir::IntMax - 1});
-  L.guard(L.B.less(L.B.index(-2), Index), why::NameInexact, Assumption::Native);
-  return Index;
-}
-
 Val objectNamed(Lowering &L, const Value &List, const Value &Name, bool Partly) {
   const Val Object = L.B.call(rt::Field, {objectOf(L, List), nameIn(L, Name), L.B.boolean(Partly)});
   L.guard(L.B.convert(Object, ir::Type::Bool, {}), why::NameInexact, Assumption::Native);
@@ -134,6 +125,14 @@ std::optional<Val> testType(Lowering &L, const Builtin &Row, const Value &V) {
   return isWithin(L.B, Type, *Types);
 }
 
+/// Whether it may refer to a part of a list, which R's count of references would not show.
+bool mayHoldItem(const Value &V) {
+  auto IsOfObject = [](const Storage *Memory) { return !Memory->Buffer && !Memory->Input; };
+  if (V.Is == Value::Array)
+    return V.isList() || llvm::any_of(V.Data->Reads, IsOfObject);
+  return llvm::any_of(V.Items, mayHoldItem);
+}
+
 /// The `x[[i]]` of `x[[i]]$a <- `.
 const Node &innermostAccess(const Node &Target) {
   return Target[0].Is == Form::Call && Target[0].size() > 0 ? innermostAccess(Target[0]) : Target;
@@ -141,6 +140,9 @@ const Node &innermostAccess(const Node &Target) {
 
 bool fills(const Node &N, const std::string &Name) {
   if (N.Is != Form::Assign || !N.Before || !N.Before->Loop || N.assignedVariable().Name != Name)
+    return false;
+  if (N[1].Is == Form::Constant && N[1].Type == RCC_NULL && N[0].isCallOf("[[") &&
+      N[0][0].Is == Form::Symbol)
     return false;
   if (N[0].Is == Form::Call && N[0].size() > 0)
     return innermostAccess(N[0]).isCallOf("[[") || innermostAccess(N[0]).isCallOf("$");
@@ -157,6 +159,16 @@ Val objectOf(Lowering &L, const Value &Boxed) {
   const Val Arguments[] = {L.task(), L.B.index(Boxed.Input.value())};
   return isFilled(L, Boxed) ? L.B.effect(rt::InputList, Arguments)
                             : L.B.call(rt::InputList, Arguments);
+}
+
+Val indexOf(Lowering &L, const Value &List, const Value &Subscript, Assumption Assumed) {
+  if (selectsOne(Subscript))
+    return positionOf(L, Subscript);
+  const Val Index =
+      L.B.call(rt::FindItem, {objectOf(L, List), nameIn(L, Subscript), L.B.boolean(false)},
+               {-2, ir::IntMax - 1});
+  L.guard(L.B.less(L.B.index(-2), Index), why::NameInexact, Assumed);
+  return Index;
 }
 
 // A variable that a loop of the region also gives another list has to be the region's own.
@@ -229,6 +241,9 @@ std::optional<Value> callOnBoxed(Lowering &L, const Builtin &Row, llvm::ArrayRef
   }
   if (Row.Name == "names" && !isFilled(L, List))
     return labelsAlong(L, {.Length = lengthOfList(L, List), .Names = namesOfList(L, List)}, 0);
+  if (Row.Name == "[" && Actuals.size() == 2 && Found == Actuals.data() &&
+      Actuals[1].Name.empty() && Actuals[1].Known.Is == Value::Array && mayBeItems(L, List))
+    return callBuiltin(L, "[", {asItems(L, List), Actuals[1].Known});
   if (Row.Name == "[[" && Actuals.size() == 2 && Found == Actuals.data() && Actuals[1].Name.empty())
     return itemOf(L, List, Actuals[1].Known);
   if (List.isBoxedInput())
@@ -266,6 +281,28 @@ void storeItem(Lowering &L, const Node &Assignment, const Value &List,
   L.guard(B.effect(rt::PutItem, {L.task(), B.index(List.Input.value()), Index, Object}),
           why::OutOfMemory);
   L.MustCheckpoint = true;
+}
+
+Value storeNumber(Lowering &L, const Node &Assignment, const Value &List, std::vector<Val> Path,
+                  Val Position, const Value &New) {
+  Builder &B = L.B;
+  const Value Given = requireNumbers(L, New);
+  if (Path.size() > RCC_DEEPEST_ITEM || !Given.isScalar() || Given.Size.Names)
+    L.giveUp(why::ListStoreUnusual);
+  const Val Number = asDouble(B, requireScalar(L, Given));
+  L.prune(*Assignment.Before->Next);
+  completeLazyValues(L);
+  if (llvm::any_of(llvm::make_second_range(L.Now.Variables), mayHoldItem))
+    L.giveUp(why::KeepsFilledList);
+  for (Val &Index : Path)
+    Index = L.check(Index, B.index(ir::IntMax), why::ListStoreNotPositive, Assumption::InPlace);
+  Path.resize(RCC_DEEPEST_ITEM, B.index(-1));
+  L.guard(
+      B.effect(rt::StoreNumber, {L.task(), B.index(List.Input.value()), Path[0], Path[1], Path[2],
+                                 Position ? Position : B.subtract(B.index(0), Given.Tag), Number}),
+      why::ListStoreInR, Assumption::InPlace);
+  L.MustCheckpoint = true;
+  return New;
 }
 
 Value requireSequence(Lowering &L, const Value &V) {

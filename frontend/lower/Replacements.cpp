@@ -60,10 +60,14 @@ std::vector<Access> accessesOf(Lowering &L, const Node &Assignment) {
       forEachNode(*Part.Value, [&](const Node &N) {
         MayAssignTarget |= N.isAssignment() && N.assignedVariable().Name == Variable;
       });
-      // R evaluates the arguments of all but the outermost call twice.
+      // R evaluates the arguments of all but the outermost call twice, and a closure's perhaps
+      // never.
       const bool IsNested = Assignment[0][0].Is == Form::Call;
-      const bool Acts =
-          (IsNested && Does.writes()) || (!Path.empty() && (Does.Draws || Does.Declares));
+      const bool CallsClosure =
+          !Each->Row && !Access{Each}.isSubscript() && (Each->Setter || !Path.empty());
+      const bool Acts = (IsNested && Does.writes()) ||
+                        (!Path.empty() && (Does.Draws || Does.Declares)) ||
+                        (CallsClosure && !Does.isMovable());
       if (MayAssignTarget || Acts || Part.Value->isDots())
         L.giveUp({why::StoreSubscriptUnusual, Variable});
     }
@@ -97,6 +101,10 @@ public:
       L.giveUp({why::ReplacesInWayOfR, Step.name()});
     if (Path.size() == 1)
       return set(Into, Old, Step, New);
+    auto InPlace = [&] { return storeInItem(Old, Path, New); };
+    if (Into.Name.Is == Key::Variable && Into.Next && fillsInPlace(L, Assignment, Old) &&
+        L.mayAssume(Assumption::InPlace) && tentatively(L, InPlace))
+      return New;
     Value Stored;
     std::optional<Value> Record = Step.selectsItem() ? recordOf(Old) : std::nullopt;
     if (const auto Field = Record ? fieldAt(L, *Record, Step.subscript()) : std::nullopt;
@@ -127,6 +135,43 @@ private:
     return isFilled(L, V) ? std::nullopt : asRecord(L, V);
   }
 
+  /// A store of one number, deep in a list that the frame holds.
+  Value storeInItem(const Value &List, llvm::ArrayRef<Access> Path, const Value &New) {
+    Value Part = List;
+    std::vector<Val> Indices;
+    for (const Access &Step : Path) {
+      if (Part.Is != Value::Boxed && &Step == &Path.back() && Step.isSubscript() &&
+          Step.name() != "$")
+        return storeNumber(L, Assignment, List, Indices, positionIn(Part, Step, New), New);
+      if (Part.Is != Value::Boxed || !Step.selectsItem())
+        L.giveUp(why::ListStoreUnusual);
+      Indices.push_back(indexOf(L, Part, Step.subscript(), Assumption::InPlace));
+      if (&Step != &Path.back())
+        Part = get(Part, Step);
+    }
+    return storeNumber(L, Assignment, List, Indices, {}, New);
+  }
+
+  /// Of the one element that `Step` selects, which is required to be able to hold `New`.
+  Val positionIn(const Value &Vector, const Access &Step, const Value &New) {
+    ir::Builder &B = L.B;
+    const Value Numbers = requireNumbers(L, Vector);
+    const std::vector<Val> Extents =
+        Step.Arguments.size() == 1 ? std::vector{Numbers.Size.Length} : Numbers.Size.extents();
+    auto IsOne = [](const Actual &Each) { return Each.Name.empty() && selectsOne(Each.Known); };
+    if (Extents.empty() || Extents.size() != Step.Arguments.size() ||
+        !llvm::all_of(Step.Arguments, IsOne))
+      L.giveUp(why::ListStoreUnusual);
+    L.guard(B.lessEqual(requireNumbers(L, New).Tag, Numbers.Tag), why::ListStoreInR,
+            Assumption::InPlace);
+    auto Along = [&](std::size_t Dimension) {
+      return L.check(positionOf(L, Step.Arguments[Dimension].Known), Extents[Dimension],
+                     why::StorePastEnd, Assumption::InPlace);
+    };
+    const Val Row = Along(0);
+    return Extents.size() == 1 ? Row : B.cell(Row, Along(1), Extents[0]);
+  }
+
   /// R would change it in place.
   void requireCheapCopy(const Value &Part) {
     ir::Builder &B = L.B;
@@ -147,10 +192,12 @@ private:
     Scoped Current(L.Current, nodeFor(Step));
     if (Step.name() == "$")
       return selectField(L, Whole, Step.subscript().Text);
-    const Builtin *Row = findBuiltin(Step.name());
-    if (!Row || Row->has(trait::Syntactic | trait::Generic))
+    const Value Getter = Step.isSubscript()
+                             ? Value{.Is = Value::Closure, .Row = findBuiltin(Step.name())}
+                             : findFunction(L, *Step.Code);
+    if (Getter.Row && Getter.Row->has(trait::Syntactic))
       L.giveUp({why::CallsInWayOfR, Step.name()});
-    return callFunction(L, *Step.Code, {.Is = Value::Closure, .Row = Row}, Step.after(Whole));
+    return callFunction(L, *Step.Code, Getter, Step.after(Whole));
   }
 
   Value set(const Destination &Into, const Value &Old, const Access &Step, const Value &New) {
@@ -158,7 +205,6 @@ private:
     Scoped Current(L.Current, Step.Code == &Assignment[0] || Assignment.Owner->IsPrelude
                                   ? L.Current
                                   : &Step.Code->last());
-    const Builtin &Setter = *findBuiltin(Step.name() + "<-");
     std::vector<Actual> Operands = Step.after(Old);
     Operands.push_back(
         {"value", nullptr, Step.isSubscript() && !Old.isList() ? New : completed(L, New)});
@@ -169,8 +215,18 @@ private:
       return Stored;
     }
     requireKeepable(L, Old, Into.Name.Frame);
+    const Value Setter{.Is = Value::Closure,
+                       .Code = Step.Code->Setter,
+                       .Row = Step.Code->Setter ? nullptr : findBuiltin(Step.name() + "<-")};
     if (!Step.isSubscript()) {
-      bind(Into, callFunction(L, *Step.Code, {.Is = Value::Closure, .Row = &Setter}, Operands));
+      if (Setter.Code) {
+        L.Result.Callees.insert(Step.name() + "<-");
+        if (!Into.Name.isOuter()) // It cannot see the variable, and may change the value in place.
+          L.Now.Variables[Into.Name] = {.Is = Value::Missing};
+        if (!pointAfter(Assignment))
+          Stored = snapshotOf(L, Stored);
+      }
+      bind(Into, callFunction(L, *Step.Code, Setter, Operands));
       return Stored;
     }
     auto Natively = [&] {
@@ -179,7 +235,7 @@ private:
     };
     const Value Changed = arePlainNumbers(Operands) && L.mayAssume(Assumption::Native)
                               ? Natively()
-                              : nativeOrGeneric(L, Setter, Operands, Natively);
+                              : nativeOrGeneric(L, *Setter.Row, Operands, Natively);
     assignVariable(L, Into.Name, Changed);
     return Stored;
   }
@@ -202,7 +258,9 @@ private:
     const Value &Subscript = Step.subscript();
     const std::optional<Value> Record = recordOf(Old);
     const bool IsKnown = Record && fieldAt(L, *Record, Subscript);
-    if (selectsOne(Subscript) && !IsKnown && mayBeItems(L, Old))
+    if (selectsOne(Subscript) && New.isVoid() && mayBeItems(L, Old))
+      bind(Into, withoutItem(L, Old, Subscript));
+    else if (selectsOne(Subscript) && !IsKnown && mayBeItems(L, Old))
       storeInItems(L, Into, Old, Subscript, New);
     else if (Record)
       bind(Into, withField(L, *Record, Subscript, New));

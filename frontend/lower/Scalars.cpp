@@ -31,7 +31,8 @@ Val missingOf(Builder &B, rcc_type Type) {
   return Type == RCC_DOUBLE    ? B.real(RCC_NA_REAL)
          : Type == RCC_COMPLEX ? B.name(rt::NAComplex)
          : Type == RCC_RAW     ? B.constant(Type::Int, 0)
-         : Type >= RCC_STRING  ? B.name(rt::NAString)
+         : Type == RCC_LIST    ? B.name(rt::NullObject)
+         : Type == RCC_STRING  ? B.name(rt::NAString)
                                : missingInt(B);
 }
 

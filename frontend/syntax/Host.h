@@ -46,6 +46,9 @@ public:
   /// Scope 0 is the environment of the function being compiled.
   virtual FoundFunction findFunction(int Scope, const std::string &Name) = 0;
 
+  /// What `Package::Name` means, without loading the package.
+  virtual FoundFunction findExport(const std::string &Package, const std::string &Name) = 0;
+
   /// An S3 method that would displace R's own treatment of a plain vector that the row takes; or
   /// "".
   virtual std::string methodFor(int Scope, const Builtin &Row) = 0;

@@ -99,6 +99,8 @@ std::vector<const Function *> Program::calleesOf(const Node &N, bool ThroughVari
   if (N.Is != Form::Call && !N.IsAppliedFunction)
     return {};
   std::vector<const Function *> Callees = functionsNamedBy(N);
+  if (N.Setter)
+    Callees.push_back(N.Setter);
   if (N.CallsVariable && ThroughVariables)
     for (const Node *Value : Values)
       llvm::append_range(Callees, functionsNamedBy(*Value));

@@ -88,7 +88,7 @@ void Program::Resolver::resolveFunction(Node &N) {
     return;
   }
   if (!N.Package.empty())
-    return adopt(N, {FoundFunction::Standard, N.Package, N.Name});
+    return adopt(N, Whole.R.findExport(N.Package, N.Name));
   bool IsInner = !innerFunctionsNamed(N, N.Name).empty();
   const Function *Owner = ownerOf(N.Name);
   N.CallsVariable = Owner && (!IsInner || Owner->Formals.contains(N.Name));

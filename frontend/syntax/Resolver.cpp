@@ -82,11 +82,18 @@ void Program::Resolver::resolveTarget(Node &Target, bool IsOutermost) {
   std::string Setter = Target.Name + "<-";
   if (Target.Is != Form::Call || Target.size() == 0 || !Target.Package.empty())
     refuse(Target, why::AssignsToNonVariable);
-  if (!findBuiltin(Setter))
+  const bool IsSubscript = Target.Name == "[" || Target.Name == "[[" || Target.Name == "$";
+  const FoundFunction Found = Code.IsPrelude || IsSubscript || ownerOf(Setter)
+                                  ? FoundFunction()
+                                  : Whole.R.findFunction(Code.Scope, Setter);
+  if (Found.Is == FoundFunction::Closure)
+    Target.Setter = resolveClosure(Target, Found);
+  else if (findBuiltin(Setter))
+    requireBase(Target, Setter);
+  else
     refuse(Target, {why::SetterNotCompiled, Setter});
-  requireBase(Target, Setter);
   if (!IsOutermost)
-    requireBase(Target, Target.Name);
+    IsSubscript ? requireBase(Target, Target.Name) : resolveFunction(Target);
   resolveTarget(*Target.Arguments[0].Value, false);
   resolveArguments(Target, 1);
 }

@@ -109,9 +109,10 @@ struct Node {
   /// `Callee` is the function that it defines.
   const Builtin *Row = nullptr;
   const Function *Callee = nullptr;
-  bool IsAppliedFunction = false; ///< It is the FUN of sapply() or the like.
-  bool CallsVariable = false;     ///< What it calls is only known from a value.
-  bool IsFunctionValue = false;   ///< An inner function that is neither called nor applied here.
+  const Function *Setter = nullptr; ///< In the target of an assignment, unless that is a row.
+  bool IsAppliedFunction = false;   ///< It is the FUN of sapply() or the like.
+  bool CallsVariable = false;       ///< What it calls is only known from a value.
+  bool IsFunctionValue = false;     ///< An inner function that is neither called nor applied here.
   Reason WhyCallback;
   bool IsDeclared = false;    ///< A callback that `callbacks =` or call_r() asks for.
   Handle Prototype = nullptr; ///< What its value has to be like.

@@ -37,6 +37,7 @@ grammars$records <- extended(
     RECORD[[FIELD]] <- NUMBER, RECORD$extra <- ANY, RECORD$extra[[2L]] <- NUMBER, RECORD <- RECORD,
     RECORD <- updated(RECORD, AT, NUMBER), kept <- ANY, RECORD$weights[n + k] <- NUMBER,
     RECORD$inner$grid[1L, 2L] <- NUMBER, names(RECORD$weights)[AT] <- key, raise(NUMBER),
+    first(RECORD$weights) <- NUMBER, first(RECORD)[1L] <- NUMBER, first(VEC) <- NUMBER,
     for (key in c("rate", "count")) STEP, for (item in RECORD) kept <- item
   ),
   PROGRAM = alist({
@@ -72,7 +73,9 @@ grammars$trees <- extended(
     CROWD[[WHO]]$tag <- if (TEST) "u", CROWD <- c(CROWD, list(MEMBER)), kept <- MEMBER,
     CROWD <- Filter(function(member) member$age < 4 || i > 1, CROWD), kept <- forked(2L, VECTOR),
     if (length(crowd) > 2L) crowd[[WHO]] <- NULL, CROWD <- lapply(CROWD, function(member) MEMBER),
-    for (member in CROWD) NAME <- NAME + member$age, tree$right$key <- NUMBER
+    for (member in CROWD) NAME <- NAME + member$age, tree$right$key <- NUMBER,
+    CROWD[[WHO]][["at"]][[AT]] <- NUMBER, kept <- CROWD[-1L], VEC <- CROWD[[WHO]]$at,
+    CROWD[[WHO]]$age <- CROWD[[WHO]]$age + 1L, CROWD[[WHO]]$at[i] <- CROWD[[WHO]]$at[1L] + 1
   ),
   PROGRAM = alist({
     i <- 1L
@@ -105,7 +108,8 @@ grammars$operations <- extended(
     c(VECTOR[-1L], last = NUMBER), cumsum(VECTOR)
   ),
   ANY = alist(
-    NUMBER, VECTOR, MATRIX, cbind(x, y), rbind(VECTOR, i), as.list(VECTOR), factor(VECTOR), kept,
+    NUMBER, VECTOR, MATRIX, cbind(x, y), rbind(VECTOR, i), cbind(k, u = 1), drop(m[AT, , drop = FALSE]),
+    drop(crossprod(m[, AT, drop = FALSE], VECTOR)), drop(m[AT, AT, drop = FALSE]), as.list(VECTOR), factor(VECTOR), kept,
     structure(VECTOR, unit = "m"), strsplit(toString(NUMBER), ""), attributes(ANY), lengths(ANY),
     replicate(2L, c(u = NUMBER, v = NUMBER)), sapply(VECTOR, function(e) c(low = e, high = NUMBER)),
     quantile(VECTOR, na.rm = TRUE), as.integer(c("1", if (TEST) "one"))
@@ -146,4 +150,10 @@ inner_functions <- c(inner_functions, alist(
   },
   leaves <- function(node) if (is.list(node)) leaves(node[[1L]]) + leaves(node[[2L]]) else node
 ))
+
+outer_functions$first <- function(x) x[[1L]]
+outer_functions$`first<-` <- function(x, value) {
+  x[[1L]] <- value
+  x
+}
 # nolint end
