@@ -23,10 +23,10 @@ struct TypeProfile {
 
 /// One node may both take items out of a list and get results, as sapply() does.
 struct TypeSite {
-  enum Role : std::uint8_t { Item, Result };
+  enum Role : std::uint8_t { Item, Result, FirstOperand }; ///< The other operands follow.
 
   const Node *At = nullptr;
-  Role Is = Item;
+  int Is = Item;
 
   auto operator<=>(const TypeSite &) const = default;
 };

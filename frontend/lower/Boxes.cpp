@@ -189,9 +189,9 @@ Value unboxed(Lowering &L, Val Object, const TypeProfile &Form,
                            : inMemory(B, L.newStorage({.Data = Data, .IsLent = true}), Tag, Size);
 }
 
-Value specialised(Lowering &L, Val Object, TypeSite::Role Is, TypeProfile Guess) {
+Value specialised(Lowering &L, Val Object, int Role, TypeProfile Guess) {
   Builder &B = L.B;
-  const TypeSite Site{L.Current, Is};
+  const TypeSite Site{L.Current, Role};
   const auto Known = L.Options.Types.find(Site);
   const TypeProfile Form = Known != L.Options.Types.end() ? Known->second
                            : Guess.isAtomic()             ? Guess

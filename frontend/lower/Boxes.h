@@ -34,7 +34,7 @@ Value unboxed(Lowering &L, Val Object, const TypeProfile &Form,
               llvm::function_ref<void(Val)> Require);
 /// `Object` as the type profile of the current node has it; failing that, as `Guess` does. With
 /// neither it stays boxed, and the host is told what it is.
-Value specialised(Lowering &L, Val Object, TypeSite::Role Is, TypeProfile Guess = {});
+Value specialised(Lowering &L, Val Object, int Role, TypeProfile Guess = {});
 /// `V`, unless it is boxed. Then it is required to be one number.
 Value numberIfBoxed(Lowering &L, const Value &V);
 

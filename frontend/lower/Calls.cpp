@@ -262,6 +262,7 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
     return nativeOrGeneric(L, Row, Actuals, [&]() -> Value { throw Unsupported(Problem); });
   }
   evaluateActuals(L, Row, Actuals, Matched, Row.has(trait::Lazy));
+  specialiseOperands(L, Row, Actuals);
   auto Natively = [&] { return callNatively(L, Call, Row, Actuals, Matched); };
   const bool IsSure = Row.has(trait::Primitive) && Row.Lower && arePlainNumbers(Actuals) &&
                       L.mayAssume(Assumption::Native);

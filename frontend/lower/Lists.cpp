@@ -11,6 +11,7 @@
 
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Boxes.h"
+#include "frontend/lower/Generic.h"
 #include "frontend/lower/Items.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Scalars.h"
@@ -105,6 +106,15 @@ Value itemOf(Lowering &L, const Value &List, const Value &Subscript) {
   TypeProfile Guess = List.Like;
   Guess.MayBeNull = true;
   return likeSample(L, objectNamed(L, List, Subscript, false), firstItemOf(L, List), Guess);
+}
+
+bool holdsArguments(const Builtin &Row) {
+  return Row.Name == "list" || Row.Name == "invisible" || (Row.takesFunction() && Row.Lower);
+}
+
+/// Whether callOnBoxed() takes a list as its first argument.
+bool readsList(const Builtin &Row) {
+  return Row.Name == "length" || Row.Name == "seq_along" || Row.Name == "names" || Row.Name == "[[";
 }
 
 /// The answer of `is.list()` and its kind; absent for any other row.
@@ -223,6 +233,18 @@ TypeProfile guessAtItems(Lowering &L, const Value &List) {
   return Guess;
 }
 
+void specialiseOperands(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actual> Actuals) {
+  if (typesTestedBy(Row) || holdsArguments(Row) || !mayOperate(L, Row))
+    return;
+  for (auto [Position, Given] : llvm::enumerate(Actuals))
+    if (Value &V = Given.Known;
+        V.Is == Value::Boxed && !V.isBoxedInput() && !(Position == 0 && readsList(Row)))
+      if (const Value Typed =
+              specialised(L, objectOf(L, V), TypeSite::FirstOperand + static_cast<int>(Position));
+          Typed.Is != Value::Boxed)
+        V = Typed;
+}
+
 std::optional<Value> callOnBoxed(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Actuals) {
   const Actual *Found =
       llvm::find_if(Actuals, [](const Actual &Each) { return Each.Known.Is == Value::Boxed; });
@@ -231,7 +253,7 @@ std::optional<Value> callOnBoxed(Lowering &L, const Builtin &Row, llvm::ArrayRef
   const Value &List = Found->Known;
   if (const std::optional<Val> Answer = testType(L, Row, List))
     return scalar(L.B, *Answer, RCC_LOGICAL);
-  if ((Row.Name == "list" || Row.Name == "invisible" || (Row.takesFunction() && Row.Lower)) &&
+  if (holdsArguments(Row) &&
       llvm::none_of(Actuals, [&](const Actual &Each) { return isFilled(L, Each.Known); }))
     return std::nullopt;
   requirePlain(L, List);

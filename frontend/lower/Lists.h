@@ -8,6 +8,8 @@ namespace rcc {
 /// The reference of a boxed value.
 Val objectOf(Lowering &L, const Value &Boxed);
 
+/// Unboxes the arguments that have been of one type here, unless the row takes them boxed.
+void specialiseOperands(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actual> Actuals);
 /// `$`, `[[`, `length` and the like, if one of the evaluated arguments is boxed. Gives up on what
 /// would need the whole of it.
 std::optional<Value> callOnBoxed(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Actuals);

@@ -59,3 +59,15 @@ test_that("lists are protected while they are read, copied and made longer", {
     out
   }, list(1:20, 21:50, 3:1), list(rate = 0.5), list(NULL, "kept"))
 })
+
+test_that("records, trees and the values of generic operations are protected", {
+  for (kind in c("records", "trees", "operations")) {
+    for (seed in 1:3) {
+      program <- random_program(kind, seed)
+      f <- function_of(code_of(program$tree, grammars[[kind]]))
+      g <- jit(f)
+      for (k in 1:3) observe(g, program$args)
+      report(differences(f, function(...) tortured(g, list(...)), program$args), body(f))
+    }
+  }
+})
