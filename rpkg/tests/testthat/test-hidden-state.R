@@ -125,9 +125,13 @@ by_time_limit <- function(call) {
 interrupting <- function(call, handle) {
   has_come <- FALSE
   withCallingHandlers({
-    system(sprintf("(sleep 0.3; kill -INT %d)", Sys.getpid()), wait = FALSE)
+    # A signal is ignored until system() has returned.
+    script <- "(until test -e %s; do sleep 0.05; done; sleep 0.3; kill -INT %d)"
+    system(sprintf(script, shQuote(returned <- tempfile()), Sys.getpid()), wait = FALSE)
+    file.create(returned)
     force(call)
-    while (!has_come) Sys.sleep(0.01)
+    for (k in 1:3000) if (!has_come) Sys.sleep(0.01)
+    stopifnot(has_come)
   }, interrupt = function(e) {
     has_come <<- TRUE
     handle(e)
