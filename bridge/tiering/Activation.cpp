@@ -198,7 +198,7 @@ bool Activation::choose() {
 
 /// A version that has learnt something goes on serving until its successor is there, if it wins.
 bool Activation::chooseStale() {
-  if (!From.Policy.hasWon())
+  if (From.Policy.state() != Tier::Compiled)
     return false;
   for (const std::shared_ptr<Version> &Candidate : llvm::reverse(Code->Versions[Start->Number]))
     if (Candidate->IsStale && Candidate->Run && fits(*Candidate)) {
@@ -209,10 +209,11 @@ bool Activation::chooseStale() {
   return false;
 }
 
-/// The version that has run is to be replaced. Unless it has won, it is dropped at once.
+/// The version that has run is to be replaced. It is dropped at once, unless it is of some use.
 void Activation::retire() {
   Chosen->IsStale = true;
-  if (!From.Owner.isEager() && !IsSpeculative && From.Policy.hasWon())
+  if (!From.Owner.isEager() && !IsSpeculative &&
+      (From.Policy.hasWon() || Outcome.Result || Outcome.IsFinished))
     return;
   std::erase(Code->Versions[Start->Number], Chosen);
   if (!IsSpeculative)

@@ -57,7 +57,8 @@ Tier Tier::eager(int Delay) {
 }
 
 Seconds Tier::sureRate() const {
-  return Laps >= SureAfterLaps || LatestRate >= PlainlyLong ? std::min(rate(), LatestRate) : 0;
+  const bool IsSettled = Laps >= SureAfterLaps && (Heat >= Window || IsEager);
+  return IsSettled || LatestRate >= PlainlyLong ? std::min(rate(), LatestRate) : 0;
 }
 
 std::int64_t Tier::chunk() const {

@@ -143,7 +143,7 @@ public:
   Seconds heat() const { return Heat; }
   /// For one unit of work in byte code; 0 if unknown.
   Seconds rate() const { return InR.rate(); }
-  /// The same, but 0 while that may be down to what R does once, such as loading a function.
+  /// The same, but 0 while that may be down to what happens once, as loading a function does.
   Seconds sureRate() const;
   /// How many iterations byte code is to run before the next lap.
   std::int64_t chunk() const;

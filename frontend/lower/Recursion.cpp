@@ -174,7 +174,14 @@ struct Recursion {
   /// A call from inside it, which is the `Level`th in progress. Its arguments have been bound.
   Value callAgain(const Node &Inner, std::ptrdiff_t Level) {
     const int Next = static_cast<int>(L.Frames.size());
-    const bool IsSmall = Callee.Code->Nodes.size() <= SmallBody;
+    // Beside the host's work on a list, a call costs nothing.
+    auto MakesList = [](const Node *N) { return N->isCallOf("list"); };
+    auto IsBoxedArgument = [&](const auto &Binding) {
+      return Binding.first.Frame == Next && Binding.second.isList();
+    };
+    const bool IsSmall = Callee.Code->Nodes.size() <= SmallBody &&
+                         llvm::none_of(Callee.Code->Nodes, MakesList) &&
+                         llvm::none_of(L.Now.Variables, IsBoxedArgument);
     if (IsSmall && Level <= InlinedLevels)
       return inlineBody(L, Inner, Callee);
     const Bindings Arguments = takeArguments(L, Next, Frame);
