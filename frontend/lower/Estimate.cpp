@@ -22,10 +22,12 @@ double hintFor(const Region &Plan, const SlotField &Slot) {
 
 double larger(double A, double B) { return A < B || std::isnan(B) ? B : A; }
 
-/// NaN if nothing is known.
-double guess(const Region &Plan, const ir::Op &Number, int Depth) {
+/// NaN if nothing is known. Each loop is taken to have done the share `Done` of its iterations.
+double guess(const Region &Plan, const ir::Op &Number, double Done = 0.5, int Depth = 0) {
   constexpr int Deepest = 10;
-  auto Operand = [&](int Position) { return guess(Plan, *Number.Operands[Position], Depth + 1); };
+  auto Operand = [&](int Position) {
+    return guess(Plan, *Number.Operands[Position], Done, Depth + 1);
+  };
   if (Depth > Deepest)
     return RCC_NAN;
   if (Number.Symbol == rt::IndexMin)
@@ -40,7 +42,7 @@ double guess(const Region &Plan, const ir::Op &Number, int Depth) {
   case Opcode::Input:
     return hintFor(Plan, Number.Slot);
   case Opcode::Counter:
-    return guess(Plan, *Number.Target, Depth + 1) / 2;
+    return guess(Plan, *Number.Target, Done, Depth + 1) * Done;
   case Opcode::Convert:
     return Operand(0);
   case Opcode::Add:
@@ -87,7 +89,7 @@ public:
 private:
   double iterationsOf(const ir::Op &Loop) const {
     const bool IsCounted = !Loop.Operands.empty() && (Bound.IsUpper || !mayEndEarly(Loop));
-    const double Count = IsCounted ? guess(Plan, *Loop.Operands[0], 0) : RCC_NAN;
+    const double Count = IsCounted ? guess(Plan, *Loop.Operands[0]) : RCC_NAN;
     if (!Loop.Facts->Repeats || isOnce(Loop))
       return 1;
     return !std::isnan(Count) ? std::fmax(Count, 0) : Bound.IsUpper ? Unknown : 1;
@@ -151,8 +153,12 @@ Prospect estimateProspect(const Region &Plan, ir::Block &Body, const Point &Star
   return Found;
 }
 
+bool startsAt(const Lowering &L, Val Index, Val Length) {
+  return guess(L.Result, *Index.Def, 0) == guess(L.Result, *Length.Def, 0);
+}
+
 double estimate(const Lowering &L, Val Number) {
-  return std::fmin(guess(L.Result, *Number.Def, 0), static_cast<double>(Number.Bounds.High));
+  return std::fmin(guess(L.Result, *Number.Def), static_cast<double>(Number.Bounds.High));
 }
 
 } // namespace rcc

@@ -12,4 +12,7 @@ double estimate(const Lowering &L, Val Number);
 /// For a region as it is lowered.
 Prospect estimateProspect(const Region &Plan, ir::Block &Body, const Point &Start);
 
+/// Whether the two would be equal in the first iteration, for the inputs as they are now.
+bool startsAt(const Lowering &L, Val Index, Val Length);
+
 } // namespace rcc

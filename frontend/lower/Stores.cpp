@@ -9,6 +9,7 @@
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Boxes.h"
 #include "frontend/lower/Dimensions.h"
+#include "frontend/lower/Estimate.h"
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Generic.h"
 #include "frontend/lower/Items.h"
@@ -52,8 +53,8 @@ public:
     bool StartsSmall =
         Length.Bounds.High <= 1 || (Target.has(Elements::Memory) && Target.Data->Store->Grows);
     bool MayGrow = Target.Size.rank() == 0 && !Target.Size.Names && !B.less(Index, Length).is(1) &&
-                   (ExpectsGrowth || StartsSmall || B.less(Index, Length).is(0) ||
-                    !L.mayAssume(Assumption::InBounds));
+                   (ExpectsGrowth || StartsSmall || startsAt(L, Index, Length) ||
+                    B.less(Index, Length).is(0) || !L.mayAssume(Assumption::InBounds));
     if (MayGrow)
       requireSilentGrowth(L);
     if (MayGrow && New.widestType() > RCC_DOUBLE)
