@@ -147,7 +147,7 @@ void NativeRun::countStackReferences() {
     duringAssignment([&] {
       for (Snapshot &Seen : Inputs)
         Seen.IsUnshared = Seen.IsUnshared && !MAYBE_SHARED(Seen.Object) &&
-                          !(Seen.Parent && MAYBE_SHARED(Seen.Parent));
+                          (!Seen.Parent || !MAYBE_SHARED(Seen.Parent));
     });
 }
 

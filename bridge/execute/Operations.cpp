@@ -16,7 +16,7 @@ constexpr int ProfiledBeforeLeaving = 256;
 
 /// Whether R would neither dispatch on it nor change it by reference.
 bool isPlainData(SEXP Value, bool LooksInside) {
-  if (Rf_isObject(Value) || !(Value == R_NilValue || Rf_isVector(Value)))
+  if (Rf_isObject(Value) || (Value != R_NilValue && !Rf_isVector(Value)))
     return false;
   R_CheckStack();
   for (R_xlen_t I = 0; LooksInside && TYPEOF(Value) == VECSXP && I < XLENGTH(Value); ++I)

@@ -143,19 +143,14 @@ bool mayHoldItem(const Value &V) {
   return llvm::any_of(V.Items, mayHoldItem);
 }
 
-/// The `x[[i]]` of `x[[i]]$a <- `.
-const Node &innermostAccess(const Node &Target) {
-  return Target[0].Is == Form::Call && Target[0].size() > 0 ? innermostAccess(Target[0]) : Target;
-}
-
 bool fills(const Node &N, const std::string &Name) {
   if (N.Is != Form::Assign || !N.Before || !N.Before->Loop || N.assignedVariable().Name != Name)
     return false;
   if (N[1].Is == Form::Constant && N[1].Type == RCC_NULL && N[0].isCallOf("[[") &&
       N[0][0].Is == Form::Symbol)
     return false;
-  if (N[0].Is == Form::Call && N[0].size() > 0)
-    return innermostAccess(N[0]).isCallOf("[[") || innermostAccess(N[0]).isCallOf("$");
+  if (const Node *Access = N.firstAccess())
+    return Access->isCallOf("[[") || Access->isCallOf("$");
   const Node &New = N[1];
   return (New.isCallOf("c") || New.isCallOf("append")) && New.size() == 2 &&
          New[0].Is == Form::Symbol && New[0].Name == Name && New[1].isCallOf("list");
@@ -238,7 +233,7 @@ void specialiseOperands(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<A
     return;
   for (auto [Position, Given] : llvm::enumerate(Actuals))
     if (Value &V = Given.Known;
-        V.Is == Value::Boxed && !V.isBoxedInput() && !(Position == 0 && readsList(Row)))
+        V.Is == Value::Boxed && !V.isBoxedInput() && (Position > 0 || !readsList(Row)))
       if (const Value Typed =
               specialised(L, objectOf(L, V), TypeSite::FirstOperand + static_cast<int>(Position));
           Typed.Is != Value::Boxed)

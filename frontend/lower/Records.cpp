@@ -71,14 +71,14 @@ bool storesFields(const Lowering &L, const Place &Where) {
     return true;
   bool ByName = false, ByOther = false;
   for (const Node *N : L.Whole.root().Nodes) {
-    if (N->Is != Form::Assign || Where.Scope != Place::Frame)
+    const Node *Access =
+        N->Is == Form::Assign && Where.Scope == Place::Frame ? N->firstAccess() : nullptr;
+    if (!Access || N->assignedVariable().Name != Where.Name)
       continue;
-    for (const Node *Access = &(*N)[0]; Access->Is == Form::Call && Access->size() > 0;
-         Access = &(*Access)[0])
-      if ((*Access)[0].Is == Form::Symbol && (*Access)[0].Name == Where.Name)
-        (Access->Name == "$" || (Access->Name == "[[" && Access->last().Is == Form::String)
-             ? ByName
-             : ByOther) = true;
+    const bool IsByName =
+        Access->Name == "$" || (Access->Name == "[[" && Access->last().Is == Form::String);
+    ByName |= IsByName;
+    ByOther |= !IsByName;
   }
   return ByName && !ByOther;
 }

@@ -247,6 +247,7 @@ private:
       L.giveUp({why::ReplacesInWayOfR, Step.name()});
     if (!Old.isList()) {
       std::vector<Value> Subscripts;
+      Subscripts.reserve(Step.Arguments.size());
       for (const Actual &Given : Step.Arguments)
         Subscripts.push_back(numberIfBoxed(L, Given.Known));
       return storeInArray(L, Into, *Step.Code, Old, Subscripts, numberIfBoxed(L, New));

@@ -397,6 +397,7 @@ bool lowerAppend(Lowering &L, const Node &Assignment) {
     return true;
   }
   std::vector<Actual> Operands;
+  Operands.reserve(Parts.size());
   for (const Value &Part : Parts)
     Operands.push_back({.Known = Part});
   const Key Name{L.Active, Variable};

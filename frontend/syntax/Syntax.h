@@ -133,12 +133,19 @@ struct Node {
   bool isCallOf(std::string_view Callee) const { return Is == Form::Call && Name == Callee; }
   const Node &last() const { return *Arguments.back().Value; }
 
+  /// For an assignment, the `x[[i]]` of `x[[i]]$a <- `; null if its target is a variable.
+  const Node *firstAccess() const {
+    const Node *Access = nullptr;
+    for (const Node *Each = &(*this)[0]; Each->Is == Form::Call && Each->size() > 0;
+         Each = &(*Each)[0])
+      Access = Each;
+    return Access;
+  }
+
   /// For an assignment, the `x` of `x <- ` or of `x[i] <- `.
   const Node &assignedVariable() const {
-    const Node *Target = &(*this)[0];
-    while (Target->Is == Form::Call && Target->size() > 0)
-      Target = &(*Target)[0];
-    return *Target;
+    const Node *Access = firstAccess();
+    return (Access ? *Access : *this)[0];
   }
 };
 

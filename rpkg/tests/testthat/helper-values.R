@@ -68,7 +68,8 @@ grammars$trees <- extended(
   ),
   TEST = alist(is.null(TREE), is.null(CROWD[[WHO]]$tag), is.integer(CROWD[[WHO]]$age)),
   STEP = alist(
-    tree <- TREE, tree <- inserted(tree, NUMBER), CROWD[[WHO]]$age <- NUMBER, CROWD[[WHO]] <- MEMBER,
+    tree <- TREE, tree <- inserted(tree, NUMBER), CROWD[[WHO]]$age <- NUMBER,
+    CROWD[[WHO]] <- MEMBER,
     CROWD[[WHO]]$at[AT] <- NUMBER, CROWD[[length(crowd) + 1L]] <- MEMBER, CROWD <- CROWD,
     CROWD[[WHO]]$tag <- if (TEST) "u", CROWD <- c(CROWD, list(MEMBER)), kept <- MEMBER,
     CROWD <- Filter(function(member) member$age < 4 || i > 1, CROWD), kept <- forked(2L, VECTOR),
@@ -108,8 +109,9 @@ grammars$operations <- extended(
     c(VECTOR[-1L], last = NUMBER), cumsum(VECTOR)
   ),
   ANY = alist(
-    NUMBER, VECTOR, MATRIX, cbind(x, y), rbind(VECTOR, i), cbind(k, u = 1), drop(m[AT, , drop = FALSE]),
-    drop(crossprod(m[, AT, drop = FALSE], VECTOR)), drop(m[AT, AT, drop = FALSE]), as.list(VECTOR), factor(VECTOR), kept,
+    NUMBER, VECTOR, MATRIX, cbind(x, y), rbind(VECTOR, i), cbind(k, u = 1), as.list(VECTOR), kept,
+    drop(m[AT, , drop = FALSE]), drop(crossprod(m[, AT, drop = FALSE], VECTOR)), factor(VECTOR),
+    drop(m[AT, AT, drop = FALSE]),
     structure(VECTOR, unit = "m"), strsplit(toString(NUMBER), ""), attributes(ANY), lengths(ANY),
     replicate(2L, c(u = NUMBER, v = NUMBER)), sapply(VECTOR, function(e) c(low = e, high = NUMBER)),
     quantile(VECTOR, na.rm = TRUE), as.integer(c("1", if (TEST) "one"))
@@ -144,7 +146,9 @@ inner_functions <- c(inner_functions, alist(
     else node$right <- inserted(node$right, key)
     node
   },
-  height <- function(node) if (is.null(node)) 0L else 1L + max(height(node$left), height(node$right)),
+  height <- function(node) {
+    if (is.null(node)) 0L else 1L + max(height(node$left), height(node$right))
+  },
   forked <- function(depth, leaf) {
     if (depth == 0L) leaf else list(forked(depth - 1L, leaf), forked(depth - 1L, leaf))
   },

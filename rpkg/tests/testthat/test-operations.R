@@ -95,7 +95,8 @@ test_that("dimnames follow matrix algebra", {
 
 test_that("cbind(), replicate() and sapply() label their results", {
   expect_fast(function(x, n) {
-    list(cbind(1, x, twice = 2 * x), rbind(x, n), replicate(n, c(low = -1, high = stats::runif(1L))),
+    list(cbind(1, x, twice = 2 * x), rbind(x, n),
+         replicate(n, c(low = -1, high = stats::runif(1L))),
          sapply(list(a = 1, b = 2), function(v) c(half = v / 2, whole = v)))
   }, list(wave(20L), 3L))
 })
