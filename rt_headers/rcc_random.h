@@ -24,6 +24,7 @@ typedef enum rcc_distribution {
   RCC_RINDEX, // Uniform on 0 to a - 1, as sample.int() draws it.
   RCC_RF,
   RCC_RNBINOM,
+  RCC_RPOINT, // Uniform between 0 and the whole number a, as the alias method draws it.
 } rcc_distribution;
 
 /// One draw with parameters `a` and `b`. NaN if they are invalid.
@@ -34,3 +35,8 @@ RCC_EXTERN rcc_bool rcc_draw_doubles(double *out, rcc_task *task, rcc_distributi
                                      double b, rcc_index n);
 RCC_EXTERN rcc_bool rcc_draw_integers(int *out, rcc_task *task, rcc_distribution from, double a,
                                       double b, rcc_index n);
+
+/// What sample() picks in `n` draws. It overwrites `weights`, and needs room for `n` numbers in
+/// `points`. False if the weights will not do, or if a draw fails.
+RCC_EXTERN rcc_bool rcc_draw_by_weight(int *picks, rcc_task *task, double *points, rcc_index n,
+                                       double *weights, rcc_index size, rcc_bool replace);

@@ -29,10 +29,6 @@ RCC_EXTERN rcc_index rcc_first_duplicate_integer(const int *x, rcc_index n);
 RCC_EXTERN rcc_bool rcc_count_breaks(int *counts, const double *x, rcc_index n,
                                      const double *breaks, rcc_index size, rcc_bool strictly);
 
-/// What sample() picks with these `uniform` numbers as its draws. Overwrites `weights`.
-RCC_EXTERN rcc_bool rcc_pick_by_weight(int *picks, const double *uniform, rcc_index n,
-                                       double *weights, rcc_index size, rcc_bool replace);
-
 /// `total` plus each of the terms in turn.
 RCC_EXTERN long double rcc_add_terms(long double total, const double *terms, rcc_index n);
 

@@ -1,5 +1,7 @@
 #include "bridge/code/Dependencies.h"
 
+#include "frontend/syntax/Builtin.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace rcc {
@@ -7,8 +9,8 @@ namespace {
 
 /// R's own byte code does not look these up again either, once a loop is running.
 bool isOperator(const std::string &Name) {
-  return Name == "%%" || Name == "%/%" || Name == "%*%" ||
-         (Name[0] != '%' && Name[0] != '.' && llvm::all_of(Name, llvm::isPunct));
+  return Name[0] == '%' ? hasTrait(Name, trait::Primitive)
+                        : Name[0] != '.' && llvm::all_of(Name, llvm::isPunct);
 }
 
 } // namespace

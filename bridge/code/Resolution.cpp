@@ -128,7 +128,7 @@ std::string Resolution::methodFor(int Scope, const Builtin &Row) {
   for (llvm::StringRef Generic : llvm::split(Row.generics(), ' '))
     for (auto [Kind, Class] : ImplicitClasses)
       if (std::string Name = (Generic + "." + Class).str();
-          takes(Row, Kind) && takes(*findBuiltin(Generic), Kind) &&
+          Row.takes(Kind) && findBuiltin(Generic)->takes(Kind) &&
           probeMethod(Scope, Name, findBuiltin(Generic)->package()))
         return Name;
   return "";

@@ -11,7 +11,6 @@
 #include "bridge/execute/NativeRun.h"
 #include "bridge/execute/Symbols.h"
 #include "bridge/random/Samplers.h"
-#include "rt_headers/rcc_routines.h"
 
 #include <R_ext/Random.h>
 
@@ -200,9 +199,8 @@ bool Generator::fill(std::span<Number> Out, rcc_task &Counts, rcc_distribution F
       return false;
     Part = Out.first(std::min(Out.size(), BetweenPolls));
     State->note(Counts, {{Family, A, B}, std::ssize(Part)});
-    if constexpr (IsWhole)
-      if (State->IsOurs && sampleIndices(State->Ours, Family, A, B, Part))
-        continue;
+    if (State->IsOurs && sampleAll(State->Ours, Family, A, B, Part))
+      continue;
     for (Number &Item : Part) {
       double Drawn = State->next(Family, A, B);
       if (std::isnan(Drawn) || (IsWhole && Drawn > INT_MAX))
@@ -252,7 +250,7 @@ void Generator::rewind(rcc_task &Counts) {
 std::vector<HostSymbol> generatorSymbols() {
   return {RCC_HOST_SYMBOL(rcc_draw), RCC_HOST_SYMBOL(rcc_draw_doubles),
           RCC_HOST_SYMBOL(rcc_draw_integers), RCC_HOST_SYMBOL(rcc_save_generator),
-          RCC_HOST_SYMBOL(rcc_pick_by_weight)};
+          RCC_HOST_SYMBOL(rcc_draw_by_weight)};
 }
 
 } // namespace rcc

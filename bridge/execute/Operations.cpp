@@ -41,9 +41,7 @@ SEXP evaluate(const Operation &Planned, SEXP Function, const OutputReader &Reade
       SETCAR(Last, Rf_install(Variable.c_str()));
     }
   }
-  const std::string_view Name = Planned.Row->Name;
-  const bool Stores = Name == "[<-" || Name == "[[<-" || Name == "$<-";
-  MayCall &= !Stores || Rf_xlength(CADR(Call)) <= RCC_CHEAP_TO_COPY;
+  MayCall &= !Planned.Row->has(trait::StoresInPlace) || Rf_xlength(CADR(Call)) <= RCC_CHEAP_TO_COPY;
   SEXP Value = MayCall ? Rf_eval(Call, Home) : nullptr;
   for (SEXP Rest = CDR(Call); Rest != R_NilValue; Rest = CDR(Rest))
     SETCAR(Rest, R_NilValue); // So that R no longer counts the reference.

@@ -5,6 +5,7 @@
 #include "bridge/r/Lookup.h"
 #include "bridge/r/Reader.h"
 #include "bridge/r/Saved.h"
+#include "frontend/syntax/Builtin.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
@@ -39,15 +40,21 @@ bool hasNamedDimensions(const Snapshot &Seen) {
   return Seen.Labels && Seen.Rank > 0 && hasAttributes(Seen.Labels);
 }
 
+SEXP tableMethodOf(const Builtin &Row) {
+  std::array<char, 64> Name; // R may jump, so this is no string.
+  std::snprintf(Name.data(), Name.size(), "%.*s.table", static_cast<int>(Row.Name.size()),
+                Row.Name.data());
+  return Rf_install(Name.data());
+}
+
 /// A table for which subscripts and questions about its size have no method but R's own.
 bool isPlainTable(const CallFrame &Frame, SEXP Value) {
   if (!Rf_isObject(Value) || Rf_length(Rf_getAttrib(Value, R_ClassSymbol)) != 1 ||
       !Rf_inherits(Value, "table") || !Rf_isArray(Value) || Rf_isS4(Value))
     return false;
-  return llvm::none_of(
-      std::array{"[.table", "[[.table", "[<-.table", "[[<-.table", "length.table", "dim.table",
-                 "names.table"},
-      [&](const char *Method) { return hasMethod(Frame.Environment, Rf_install(Method), "base"); });
+  return llvm::none_of(builtins(), [&](const Builtin &Row) {
+    return Row.has(trait::Tables) && hasMethod(Frame.Environment, tableMethodOf(Row), "base");
+  });
 }
 
 void lookAtElement(Snapshot &Seen) {

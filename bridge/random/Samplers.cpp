@@ -5,25 +5,95 @@
 // is left to R's own routine.
 #include "bridge/random/Samplers.h"
 
+#include "support/Clones.h"
+
 #include <R_ext/Random.h>
 
 #include <Rmath.h>
 
+#include <algorithm>
 #include <bit>
 
 namespace rcc {
 namespace {
 
 /// Strictly between 0 and 1.
-double uniform(Twister &Source) {
-  std::uint32_t Word = Source.next();
+double uniformOf(std::uint32_t Word) {
   return Word != 0 ? Word * 0x1p-32 : 1.1641532185403984e-10; // What runif() gives for 0.
 }
 
-/// By inversion, of two uniform numbers that are joined for the sake of the tails.
+double uniform(Twister &Source) { return uniformOf(Source.next()); }
+
+/// A normal number is the quantile of two uniform ones, which are joined for the sake of the tails.
+double probabilityOf(std::uint32_t First, std::uint32_t Second) {
+  return (static_cast<int>(First >> 5U) + uniformOf(Second)) * 0x1p-27;
+}
+
+double quantileInR(double Probability) { return Rf_qnorm5(Probability, 0, 1, 1, 0); }
+
 double normal(Twister &Source) {
-  double High = Source.next() >> 5U;
-  return Rf_qnorm5((High + uniform(Source)) * 0x1p-27, 0, 1, 1, 0);
+  const std::uint32_t First = Source.next();
+  return quantileInR(probabilityOf(First, Source.next()));
+}
+
+/// Within this of the median, the quantile is a ratio of polynomials: Wichura's AS 241 (1988).
+constexpr double CentralReach = 0.425;
+
+[[gnu::always_inline]] inline double centralQuantile(double Probability) {
+  constexpr double Above[] = {2.5090809287301226727e3, 3.3430575583588128105e4,
+                              6.7265770927008700853e4, 4.5921953931549871457e4,
+                              1.3731693765509461125e4, 1.9715909503065514427e3,
+                              1.3314166789178437745e2, 3.3871328727963666080};
+  constexpr double Below[] = {5.2264952788528545610e3, 2.8729085735721942674e4,
+                              3.9307895800092710610e4, 2.1213794301586595867e4,
+                              5.3941960214247511077e3, 6.8718700749205790830e2,
+                              4.2313330701600911252e1, 1};
+  const double Offset = Probability - 0.5, X = 0.180625 - Offset * Offset;
+  double Numerator = Above[0], Denominator = Below[0];
+#pragma unroll
+  for (std::size_t Term = 1; Term < std::size(Above); ++Term) {
+    Numerator = Numerator * X + Above[Term];
+    Denominator = Denominator * X + Below[Term];
+  }
+  return Offset * Numerator / Denominator;
+}
+
+/// This R may have another formula, or be built to fuse its arithmetic.
+bool hasCentralQuantile() {
+  static const bool Agrees = [] {
+    constexpr int Trials = 509;
+    for (int Trial = 0; Trial < Trials; ++Trial)
+      if (const double Probability = 0.5 + CentralReach * (2 * Trial + 1 - Trials) / Trials;
+          centralQuantile(Probability) != quantileInR(Probability))
+        return false;
+    return true;
+  }();
+  return Agrees;
+}
+
+constexpr std::size_t Batch = 256;
+
+RCC_CLONED void uniformsOf(const std::uint32_t *Words, std::size_t Count, double Low, double Width,
+                           double *Out) {
+  for (std::size_t I = 0; I < Count; ++I)
+    Out[I] = Low + Width * uniformOf(Words[I]);
+}
+
+/// All are taken for central, in SIMD lanes. R's routine then does the tails.
+RCC_CLONED void normalsOf(const std::uint32_t *Words, std::size_t Count, double Mean,
+                          double Deviation, double *Out) {
+  double Probabilities[Batch];
+  for (std::size_t I = 0; I < Count; ++I) {
+    Probabilities[I] = probabilityOf(Words[2 * I], Words[2 * I + 1]);
+    Out[I] = Mean + Deviation * centralQuantile(Probabilities[I]);
+  }
+  std::size_t Tails[Batch], TailCount = 0;
+  for (std::size_t I = 0; I < Count; ++I) {
+    Tails[TailCount] = I; // A branch here could not be predicted.
+    TailCount += std::fabs(Probabilities[I] - 0.5) > CentralReach;
+  }
+  for (std::size_t Tail = 0; Tail < TailCount; ++Tail)
+    Out[Tails[Tail]] = Mean + Deviation * quantileInR(Probabilities[Tails[Tail]]);
 }
 
 /// An index is made of the high 16 bits of one uniform number up to this limit, and of two above.
@@ -40,20 +110,54 @@ double index(Twister &Source, std::uint32_t Limit) {
   }
 }
 
+double point(Twister &Source, std::uint32_t Limit) {
+  const double Cell = index(Source, Limit);
+  return Cell + uniform(Source);
+}
+
+double pointInR(double Limit) {
+  if (R_sample_kind() == ROUNDING)
+    return Limit * unif_rand();
+  const double Cell = R_unif_index(Limit);
+  return Cell + unif_rand();
+}
+
 } // namespace
 
 double sample(Twister &Source, rcc_distribution Family, double A, double B) {
   if (Family == RCC_RINDEX)
     return index(Source, static_cast<std::uint32_t>(A));
+  if (Family == RCC_RPOINT)
+    return point(Source, static_cast<std::uint32_t>(A));
   return Family == RCC_RUNIF ? A + (B - A) * uniform(Source) : A + B * normal(Source);
 }
 
-bool sampleIndices(Twister &Source, rcc_distribution Family, double A, double B,
-                   std::span<int> Out) {
+bool sampleAll(Twister &Source, rcc_distribution Family, double A, double B, std::span<int> Out) {
   if (Family != RCC_RINDEX || !canSample(Family, A, B) || A > LargestFromOne)
     return false;
   const auto Limit = static_cast<std::uint32_t>(A);
   Source.fillBelow(Out, std::bit_ceil(Limit) - 1, Limit);
+  return true;
+}
+
+bool sampleAll(Twister &Source, rcc_distribution Family, double A, double B,
+               std::span<double> Out) {
+  if (Family == RCC_RINDEX || !canSample(Family, A, B) ||
+      (Family == RCC_RNORM && !hasCentralQuantile()))
+    return false;
+  if (Family == RCC_RPOINT) {
+    std::ranges::generate(Out, [&] { return point(Source, static_cast<std::uint32_t>(A)); });
+    return true;
+  }
+  std::array<std::uint32_t, 2 * Batch> Words;
+  for (std::size_t Count = 0; !Out.empty(); Out = Out.subspan(Count)) {
+    Count = std::min(Out.size(), Batch);
+    Source.fill(std::span(Words).first(Family == RCC_RNORM ? 2 * Count : Count));
+    if (Family == RCC_RNORM)
+      normalsOf(Words.data(), Count, A, B, Out.data());
+    else
+      uniformsOf(Words.data(), Count, A, B - A, Out.data());
+  }
   return true;
 }
 
@@ -93,6 +197,8 @@ double sampleInR(rcc_distribution Family, double A, double B) {
     return Rf_rf(A, B);
   case RCC_RNBINOM:
     return Rf_rnbinom(A, B);
+  case RCC_RPOINT:
+    return pointInR(A);
   }
   return RCC_NAN;
 }

@@ -14,7 +14,7 @@ double sampleInR(rcc_distribution Family, double A, double B);
 
 /// Whether sample() knows the family, and these parameters are ordinary ones.
 inline bool canSample(rcc_distribution Family, double A, double B) {
-  if (Family == RCC_RINDEX)
+  if (Family == RCC_RINDEX || Family == RCC_RPOINT)
     return A >= 1 && A <= INT_MAX && A == static_cast<int>(A);
   return std::isfinite(B - A) && (Family == RCC_RUNIF ? A < B : Family == RCC_RNORM && B > 0);
 }
@@ -23,7 +23,7 @@ inline bool canSample(rcc_distribution Family, double A, double B) {
 double sample(Twister &Source, rcc_distribution Family, double A, double B);
 
 /// The same as sample() for each of `Out`, but faster. False, with nothing drawn, if it cannot.
-bool sampleIndices(Twister &Source, rcc_distribution Family, double A, double B,
-                   std::span<int> Out);
+bool sampleAll(Twister &Source, rcc_distribution Family, double A, double B, std::span<int> Out);
+bool sampleAll(Twister &Source, rcc_distribution Family, double A, double B, std::span<double> Out);
 
 } // namespace rcc

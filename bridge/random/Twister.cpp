@@ -22,6 +22,11 @@ RCC_CLONED void twist(const std::uint32_t *__restrict Old, std::uint32_t *__rest
   New[Words - 1] = New[Middle - 1] ^ Twist(Old[Words - 1], New[0]);
 }
 
+RCC_CLONED void temperAll(const std::uint32_t *Raw, std::size_t Count, std::uint32_t *Out) {
+  for (std::size_t I = 0; I < Count; ++I)
+    Out[I] = Twister::temper(Raw[I]);
+}
+
 /// Yields how many it has kept.
 RCC_CLONED std::size_t keepBelow(const std::uint32_t *Raw, std::size_t Count, std::uint32_t Mask,
                                  std::uint32_t Limit, int *Out) {
@@ -56,6 +61,17 @@ void Twister::store(std::span<int> State) const {
 void Twister::advance() {
   twist(&Blocks[block()], &Blocks[Stride - block()]);
   Place = Stride - block();
+}
+
+void Twister::fill(std::span<std::uint32_t> Out) {
+  while (!Out.empty()) {
+    if (position() == Words)
+      advance();
+    const std::size_t Count = std::min(Words - position(), Out.size());
+    temperAll(&Blocks[Place], Count, Out.data());
+    Place += Count;
+    Out = Out.subspan(Count);
+  }
 }
 
 void Twister::fillBelow(std::span<int> Out, std::uint32_t Mask, std::uint32_t Limit) {

@@ -24,6 +24,8 @@ public:
     return temper(Blocks[Place++]);
   }
 
+  /// Fills `Out` with the numbers `next()`.
+  void fill(std::span<std::uint32_t> Out);
   /// Fills `Out` with the numbers `next() >> 16 & Mask`, leaving out those from `Limit` up.
   void fillBelow(std::span<int> Out, std::uint32_t Mask, std::uint32_t Limit);
 

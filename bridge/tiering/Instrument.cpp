@@ -19,16 +19,12 @@
 #include "bridge/tiering/Handover.h"
 #include "bridge/tiering/Reach.h"
 #include "bridge/tiering/Redirect.h"
-#include "frontend/syntax/Builtin.h"
+#include "frontend/syntax/Keywords.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 namespace rcc {
 namespace {
-
-/// R's compiler takes the arguments of these for data, or for the body of another function.
-constexpr std::string_view Quoting[] = {"local",      "quote", "bquote",   "substitute",
-                                        "expression", "~",     ".Internal"};
 
 bool anyNode(const Node &Root, llvm::function_ref<bool(const Node &)> Test) {
   return Test(Root) ||
@@ -40,8 +36,7 @@ bool anyNode(const Node &Root, llvm::function_ref<bool(const Node &)> Test) {
 /// Whether R's compiler has to see it in the loop around it.
 bool mayLeaveLoop(const Node &Root) {
   return anyNode(Root, [](const Node &N) {
-    return N.Is == Form::Break || N.Is == Form::Next || N.isCallOf("eval") || N.isCallOf("evalq") ||
-           N.isCallOf("source");
+    return N.Is == Form::Break || N.Is == Form::Next || isCallWith(N, trait::Evaluates);
   });
 }
 
@@ -239,7 +234,7 @@ SEXP Instrumenter::visit(const Node &N) {
 }
 
 SEXP Instrumenter::visitParts(const Node &N) {
-  if (!N.needsCode() || (N.Is == Form::Call && llvm::is_contained(Quoting, N.Name)))
+  if (!N.needsCode() || isCallWith(N, trait::Quotes))
     return sourceOf(N);
   SEXP Function = hasOperand(N)        ? functionAround(N)
                   : N.Is == Form::Call ? calleeHook(N)

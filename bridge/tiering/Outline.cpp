@@ -36,8 +36,8 @@ void Outline::number(Node &N, const Node *Parent) {
   recogniseKeyword(N);
   HasLoop |= N.isLoop();
   // R's compiler also takes `assign("x", value)` for an assignment.
-  const bool AssignsByName = (N.isCallOf("assign") || N.isCallOf("delayedAssign")) &&
-                             N.size() > 0 && N[0].Is == Form::String;
+  const bool AssignsByName =
+      isCallWith(N, trait::AssignsByName) && N.size() > 0 && N[0].Is == Form::String;
   if (N.Is == Form::Assign || N.Is == Form::For || AssignsByName)
     Locals.insert(N.assignedVariable().Name);
   Locals.erase("");

@@ -2,7 +2,7 @@
 
 #include "bridge/r/Lookup.h"
 #include "bridge/r/Saved.h"
-#include "frontend/syntax/Builtin.h"
+#include "frontend/syntax/Keywords.h"
 
 #include <R_ext/Utils.h>
 
@@ -55,8 +55,8 @@ public:
 private:
   bool calls(SEXP Symbol, SEXP Environment) {
     const std::string_view Name = CHAR(PRINTNAME(Symbol));
-    if (Name == "for" || Name == "while" || Name == "repeat" || Name == "UseMethod" ||
-        Name == "Recall" || appliesFunction(Name) || Options.declaration(Name))
+    if (isLoop(formOf(Name)) || hasTrait(Name, trait::Dispatches | trait::Recurs) ||
+        appliesFunction(Name) || Options.declaration(Name))
       return true;
     return !findBuiltin(Name) && !R_existsVarInFrame(R_BaseEnv, Symbol) &&
            enter(findFunction(Environment, Symbol, false));
@@ -78,7 +78,7 @@ private:
 
 bool appliesFunction(std::string_view Name) {
   const Builtin *Row = findBuiltin(Name);
-  return Row && Row->Lower && (Row->takesFunction() || Name == "replicate");
+  return Row && Row->Lower && (Row->takesFunction() || Row->has(trait::Repeats));
 }
 
 bool leadsToSite(SEXP Code, SEXP Environment, const Settings &Options) {

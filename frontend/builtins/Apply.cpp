@@ -41,16 +41,12 @@ private:
   Key Hidden;
 };
 
-bool givesList(const Invocation &Call) {
-  return Call.Row.Name == "lapply" || Call.Row.Name == "Map";
-}
+bool givesList(const Invocation &Call) { return Call.Row.has(trait::GivesList); }
 /// Inside unlist(), no list is made if all results have one length.
 bool keepsList(const Invocation &Call) { return givesList(Call) && !consumerOf(Call, "unlist", 0); }
 
 /// Whether the names of the first result become those of the rows.
-bool labelsRows(const Invocation &Call) {
-  return Call.Row.Name == "sapply" || Call.Row.Name == "replicate";
-}
+bool labelsRows(const Invocation &Call) { return Call.Row.has(trait::NamesRows); }
 
 /// Whether it has `simplify = "array"`.
 bool keepsExtents(const Invocation &Call) {

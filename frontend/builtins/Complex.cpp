@@ -66,6 +66,19 @@ Val power(Lowering &L, Val Base, Val Exponent) {
   return requirePresent(L, B.call(rt::ComplexPower, {Base, toComplex(L, Exponent)}));
 }
 
+/// Some C libraries have another method, or fuse its arithmetic.
+bool dividesAsSmith(Lowering &L) {
+  return L.Whole.host().isTrueInR(R"((function(a, b, c, d) {
+    ratio <- d / c
+    scale <- d * ratio + c
+    z <- complex(real = a, imaginary = b)
+    flat <- complex(real = (b * ratio + a) / scale, imaginary = (b - a * ratio) / scale)
+    steep <- complex(real = (a * ratio + b) / scale, imaginary = (b * ratio - a) / scale)
+    identical(z / complex(real = c, imaginary = d), flat) &&
+      identical(z / complex(real = d, imaginary = c), steep)
+  })(sin(1:99), cos(1:99), 1 + 1:99 / 7, sin(2:100)))");
+}
+
 Val arithmetic(Lowering &L, std::string_view Operator, llvm::ArrayRef<Val> Items) {
   Builder &B = L.B;
   Val X = toComplex(L, Items[0]);
@@ -78,7 +91,7 @@ Val arithmetic(Lowering &L, std::string_view Operator, llvm::ArrayRef<Val> Items
   if (Operator == "*")
     return B.call(rt::ComplexProduct, {X, Y});
   if (Operator == "/")
-    return B.call(rt::ComplexQuotient, {X, Y});
+    return B.call(dividesAsSmith(L) ? rt::SmithQuotient : rt::ComplexQuotient, {X, Y});
   auto Apply = [&](Val P, Val Q) { return Operator == "-" ? B.subtract(P, Q) : B.add(P, Q); };
   Val Real = Apply(realPart(B, X), realPart(B, Y));
   return makeComplex(B, Real, Apply(imaginaryPart(B, X), imaginaryPart(B, Y)));
@@ -130,9 +143,15 @@ Value lowerComplexPart(Lowering &L, const Invocation &Call) {
   rcc_type Result = Name == "Conj"            ? RCC_COMPLEX
                     : Name.starts_with("is.") ? RCC_LOGICAL
                                               : RCC_DOUBLE;
-  return mapComplex(Call, Result, [&B = L.B, Name](llvm::ArrayRef<Val> Items) {
-    return partOf(B, Name, Items[0]);
-  });
+  auto Each = [&B = L.B, Name](llvm::ArrayRef<Val> Items) {
+    return partOf(B, Name, represent(B, Items[0], Type::Complex));
+  };
+  // A double has the modulus of its complex form. With no branch, a comparison may skip the root.
+  if (const Operands Given = operandsOf(Call); (Name == "Mod" || Name == "abs") &&
+                                               Given.size() == 1 &&
+                                               Given[0].Tag.Bounds.Low >= RCC_DOUBLE)
+    return mapElements(L, Given, L.B.index(Result), Each);
+  return mapComplex(Call, Result, Each);
 }
 
 Value lowerComplexMaths(Lowering &L, const Invocation &Call) {

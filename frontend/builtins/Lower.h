@@ -8,8 +8,6 @@
 
 namespace rcc {
 
-using LowerFunction = Value(Lowering &L, const Invocation &Call);
-
 // Arithmetic.cpp
 LowerFunction lowerPlusOrMinus, lowerTimes, lowerDivide, lowerModulo, lowerAbs;
 // Logic.cpp
@@ -28,7 +26,8 @@ LowerFunction lowerColon, lowerSeqLen, lowerSeqAlong, lowerSeq, lowerRep, lowerR
 LowerFunction lowerCombine, lowerList, lowerUnlist, lowerVector, lowerCoerce, lowerSubset,
     lowerElement, lowerField;
 // Matrices.cpp
-LowerFunction lowerMatrix, lowerTranspose, lowerDrop, lowerSpread, lowerIdentity, lowerRowTotals;
+LowerFunction lowerMatrix, lowerTranspose, lowerPermute, lowerDrop, lowerSpread, lowerIdentity,
+    lowerRowTotals;
 // Products.cpp
 LowerFunction lowerProduct, lowerCrossProduct, lowerOuterIsPlain;
 // Cbind.cpp

@@ -18,6 +18,27 @@ Val otherExtent(Lowering &L, Val Length, Val Extent) {
   return requireLength(L, wholeDivision(B, false, B.add(B.add(Length, Positive), -1), Positive));
 }
 
+/// The dimensions that `Given` names, counted from 0. By default they are in reverse.
+std::vector<Val> permutationOf(Lowering &L, const Value &Given, std::int64_t Rank) {
+  Builder &B = L.B;
+  std::vector<Val> Order;
+  if (Given.isVoid()) {
+    for (std::int64_t Dimension = Rank; Dimension-- > 0;)
+      Order.push_back(B.index(Dimension));
+    return Order;
+  }
+  const Value Numbers = completed(L, requireNumbers(L, Given));
+  L.guard(B.equal(Numbers.Size.Length, Rank), why::NoPermutation);
+  for (std::int64_t Place = 0; Place < Rank; ++Place) {
+    Val Number = truncate(B, elementAt(B, Numbers, linear(B.index(Place))));
+    Val Dimension = L.check(B.add(Number, -1), B.index(Rank), why::NoPermutation);
+    for (Val Earlier : Order)
+      L.guard(B.invert(B.equal(Earlier, Dimension)), why::NoPermutation);
+    Order.push_back(Dimension);
+  }
+  return Order;
+}
+
 } // namespace
 
 Value lowerMatrix(Lowering &L, const Invocation &Call) {
@@ -84,6 +105,46 @@ Value lowerTranspose(Lowering &L, const Invocation &Call) {
   if (Turned.has(Elements::Lazy) && X.has(Elements::Memory))
     L.Transposed.emplace(Turned.Data, X);
   return Turned;
+}
+
+// The result is a matrix whose rows step along one dimension of `a`. Where its columns start is
+// such a matrix in turn, and so on, which takes no division.
+Value lowerPermute(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  const Value X = Call.atomic("a");
+  const std::vector<Val> Extents = X.Size.extents();
+  if (Extents.empty())
+    L.giveUp(why::PermutesVector);
+  std::vector<Val> Strides = {B.index(1)};
+  for (Val Extent : llvm::drop_end(Extents))
+    Strides.push_back(B.narrow(B.multiply(Strides.back(), Extent), Range::lengths()));
+  const std::vector<Val> Order = permutationOf(L, Call["perm"], std::ssize(Extents));
+  auto Permuted = [&](const std::vector<Val> &Numbers) {
+    const Value All = registers(B, Numbers, B.index(RCC_INTEGER), {B.index(std::ssize(Numbers))});
+    std::vector<Val> Picked;
+    Picked.reserve(Order.size());
+    for (Val Dimension : Order)
+      Picked.push_back(elementAt(B, All, linear(Dimension)));
+    return Picked;
+  };
+  const std::vector<Val> Counts = Permuted(Extents), Steps = Permuted(Strides);
+
+  Value Starts = scalar(B, B.index(0), RCC_INTEGER);
+  auto Offsets = [&](std::size_t Dimension) {
+    return [&B, Starts, Step = Steps[Dimension]](Position Where) {
+      Val Start = positionAt(B, Starts, Where.Column);
+      return B.narrow(B.add(Start, B.multiply(Where.Row, Step)), {0, ir::IntMax - 1});
+    };
+  };
+  for (std::size_t Dimension = Counts.size() - 1; Dimension > 0; --Dimension)
+    Starts = asVector(L, lazy(L, Starts.Tag, matrixShape(L, Counts[Dimension], Starts.Size.Length),
+                              Starts, Offsets(Dimension), {.ByCell = true}));
+  Value Grid = lazy(L, X.Tag, matrixShape(L, Counts[0], Starts.Size.Length), {X, Starts},
+                    [&B, X, Offset = Offsets(0)](Position Where) {
+                      return elementAt(B, X, linear(Offset(Where)));
+                    },
+                    {.ByCell = true, .ReadInFull = 1});
+  return X.Size.isMatrix() ? Grid : reshape(L, Grid, arrayShape(L, Counts));
 }
 
 Value lowerDrop(Lowering &L, const Invocation &Call) { return dropDimensions(L, Call.atomic("x")); }

@@ -60,11 +60,14 @@ Value lowerDraw(Lowering &L, const Invocation &Call) {
 }
 
 Value lowerWeighted(Lowering &L, const Invocation &Call) {
-  Value Uniform = Call.numbers("uniform"), Weights = copyOf(L, Call.numbers("prob"), RCC_DOUBLE);
-  return resultOfRoutine(L, rt::PickByWeight, RCC_INTEGER, Uniform.Size,
-                         {doublesOf(L, Uniform), Uniform.Size.Length, dataOf(L.B, Weights),
-                          Weights.Size.Length, requireFlag(L, Call["replace"])},
-                         why::InvalidWeights);
+  Val Count = requireCount(L, Call["size"]), Replaces = requireFlag(L, Call["replace"]);
+  Value Weights = copyOf(L, Call.numbers("prob"), RCC_DOUBLE);
+  Val Points = allocate(L, RCC_DOUBLE, Count)->Data;
+  L.Now.HasActed = true;
+  return resultOfRoutine(
+      L, rt::DrawByWeight, RCC_INTEGER, {Count},
+      {L.task(), Points, Count, dataOf(L.B, Weights), Weights.Size.Length, Replaces},
+      why::InvalidWeights);
 }
 
 } // namespace rcc

@@ -6,6 +6,8 @@
 // A row's formals need not be all of R's, but those listed must be in R's order: a call that does
 // not match them is simply left to R. In a prelude body, `.require(...)` does the same for the
 // cases that the body does not cover.
+//
+// The functions that break that promise have rows apart, which only hasTrait() reads.
 #include "frontend/builtins/Kinds.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -14,6 +16,7 @@ namespace rcc {
 namespace {
 
 using namespace trait;
+using enum Sides::Side;
 using Text = std::string_view;
 
 constexpr Builtin primitive(Text Name, Text Formals, LowerFunction *Lower, rt::Symbol Symbol = {}) {
@@ -21,25 +24,25 @@ constexpr Builtin primitive(Text Name, Text Formals, LowerFunction *Lower, rt::S
 }
 
 constexpr Builtin maths(Text Name, rt::Symbol Symbol, rt::Symbol Domain = {}) {
-  return {Name, "x", lowerMaths, Primitive, Symbol, Domain};
+  return {Name, "x", lowerMaths, Primitive | AnyRank | KeepsLabels, Symbol, Domain};
 }
 
-constexpr Builtin rmath(Text Name, Text Formals, rt::Symbol Symbol, unsigned Traits = Stats,
+constexpr Builtin rmath(Text Name, Text Formals, rt::Symbol Symbol, TraitSet Traits = Stats,
                         rt::Symbol Domain = {}) {
   return {Name, Formals, lowerMaths, Traits, Symbol, Domain};
 }
 
-constexpr Builtin draw(Text Name, Text Formals, rt::Symbol Symbol, unsigned Traits = Stats,
+constexpr Builtin draw(Text Name, Text Formals, rt::Symbol Symbol, TraitSet Traits = Stats,
                        rt::Symbol Domain = {}) {
   return {Name, Formals, lowerDraw, Draws | Traits, Symbol, Domain};
 }
 
-constexpr Builtin prelude(Text Name, Text Formals, Text Body, unsigned Traits = 0) {
+constexpr Builtin prelude(Text Name, Text Formals, Text Body, TraitSet Traits = 0) {
   return {.Name = Name, .Formals = Formals, .Traits = Traits, .Prelude = Body};
 }
 
 /// Only R's own function runs it: the fast version exits, or calls back.
-constexpr Builtin delegated(Text Name, unsigned Traits = 0) {
+constexpr Builtin delegated(Text Name, TraitSet Traits = 0) {
   return {.Name = Name, .Formals = "...", .Traits = Traits};
 }
 
@@ -50,9 +53,59 @@ constexpr Builtin through(Text Generics, Builtin Row) {
   return Row;
 }
 
-constexpr Builtin with(unsigned Traits, Builtin Row) {
+constexpr Builtin with(TraitSet Traits, Builtin Row) {
   Row.Traits |= Traits;
   return Row;
+}
+
+constexpr Builtin onComplexes(LowerFunction *Lower, Builtin Row) {
+  Row.OnComplexes = Lower;
+  return with(Complexes, Row);
+}
+
+constexpr Builtin onBytes(LowerFunction *Lower, Builtin Row) {
+  Row.OnBytes = Lower;
+  return with(Bytes, Row);
+}
+
+constexpr Builtin onStrings(LowerFunction *Lower, Builtin Row) {
+  Row.OnStrings = Lower;
+  return with(Strings, Row);
+}
+
+constexpr Builtin dimnames(std::size_t Arguments, Sides From, Builtin Row) {
+  Row.Dimnames[Arguments - 1] = From;
+  return Row;
+}
+
+constexpr Builtin operation(Text Name, LowerFunction *Lower) {
+  return with(AnyRank | MergesLabels, primitive(Name, "e1, e2", Lower));
+}
+
+constexpr Builtin comparison(Text Name) {
+  return onStrings(lowerStringCompare, onBytes(lowerRawAsIntegers, operation(Name, lowerCompare)));
+}
+
+constexpr Builtin elementwise(Text Name, Text Formals, LowerFunction *Lower,
+                              rt::Symbol Symbol = {}) {
+  return with(AnyRank | KeepsLabels, primitive(Name, Formals, Lower, Symbol));
+}
+
+constexpr Builtin summary(Text Name, LowerFunction *Lower) {
+  return with(AnyRank | DropsLabels, primitive(Name, "..., na.rm = FALSE", Lower));
+}
+
+constexpr Builtin coercion(Text Name) {
+  return onBytes(lowerRawAsIntegers,
+                 with(Passes | AnyRank | DropsLabels, primitive(Name, "x", lowerCoerce)));
+}
+
+constexpr Builtin question(Text Name) {
+  return with(AnyArray | DropsLabels, primitive(Name, "x", lowerIs));
+}
+
+constexpr Builtin reflective(Text Name, TraitSet Traits) {
+  return {.Name = Name, .Traits = Traits};
 }
 
 constexpr Builtin Table[] = {
@@ -66,18 +119,33 @@ constexpr Builtin Table[] = {
 #include "frontend/builtins/rows/Vectors.def"
 };
 
+constexpr Builtin Reflectives[] = {
+#include "frontend/builtins/rows/Frames.def"
+};
+
+using Index = llvm::StringMap<const Builtin *>;
+
+Index indexOf(llvm::ArrayRef<Builtin> Rows) {
+  Index ByName;
+  for (const Builtin &Row : Rows)
+    ByName[Row.Name] = &Row;
+  return ByName;
+}
+
 } // namespace
 
 llvm::ArrayRef<Builtin> builtins() { return Table; }
 
 const Builtin *findBuiltin(std::string_view Name) {
-  static const llvm::StringMap<const Builtin *> ByName = [] {
-    llvm::StringMap<const Builtin *> Rows;
-    for (const Builtin &Row : Table)
-      Rows[Row.Name] = &Row;
-    return Rows;
-  }();
+  static const Index ByName = indexOf(Table);
   return ByName.lookup(Name);
+}
+
+bool hasTrait(std::string_view Name, TraitSet Traits) {
+  static const Index ByName = indexOf(Reflectives);
+  const Builtin *Row = findBuiltin(Name);
+  Row = Row ? Row : ByName.lookup(Name);
+  return Row && Row->has(Traits);
 }
 
 } // namespace rcc

@@ -137,6 +137,7 @@ Value lowerCoerce(Lowering &L, const Invocation &Call) {
 
 Value lowerSubset(Lowering &L, const Invocation &Call) {
   std::vector<Value> Subscripts = Call.unnamedDots();
+  dropZeros(L, Call.Call, Subscripts);
   if (const Value List = Call["x"];
       isOfItems(List) && Subscripts.size() == 1 && !Call.has("drop")) {
     Value Some = completed(L, subsetVector(L, requireNotNull(L, List), Subscripts[0]));

@@ -66,7 +66,7 @@ bool mayCallBack(const Lowering &L, const Node &N) {
          canKeepOperands(L, N);
 }
 
-bool endsCall(const Node &N) { return N.Name == "stop"; }
+bool endsCall(const Node &N) { return hasTrait(N.Name, trait::Stops); }
 
 /// A rare callback is better off as an exit, which leaves the loop free to be a kernel. But one
 /// that is common spoils that for the others.

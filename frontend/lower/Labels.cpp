@@ -26,41 +26,6 @@ using ir::Type;
 
 namespace {
 
-constexpr std::string_view Dropping[] = {
-    "length",     "dim",        "nrow",      "ncol",    "NROW",         "NCOL",       "sum",
-    "prod",       "min",        "max",       "range",   "any",          "all",        "anyNA",
-    "mean",       "sd",         ":",         "seq_len", "seq_along",    "as.numeric", "as.double",
-    "as.integer", "as.logical", "as.vector", "isTRUE",  "isFALSE",      "numeric",    "double",
-    "integer",    "logical",    "matrix",    "unname",  "as.character", "as.complex", "as.raw",
-    "character",  "complex",    "raw",       "paste",   "paste0",       "match",      "%in%",
-    "utf8ToInt",  "charToRaw",  "intToUtf8", "[["};
-
-/// These take the labels of the first argument that has any and is as long as the result.
-constexpr std::string_view Operators[] = {"+",  "-", "*",  "/",  "^",  "%%", "%/%", "<",
-                                          "<=", ">", ">=", "==", "!=", "&",  "|"};
-
-/// These keep the labels of their first argument.
-constexpr std::string_view ElementWise[] = {
-    "!",    "abs",   "sign",  "sqrt",    "exp",    "expm1",  "log",       "log1p",
-    "log2", "log10", "floor", "ceiling", "trunc",  "round",  "sin",       "cos",
-    "tan",  "atan",  "tanh",  "gamma",   "lgamma", "Re",     "Im",        "Mod",
-    "Arg",  "Conj",  "nchar", "substr",  "is.na",  "is.nan", "is.finite", "is.infinite"};
-
-/// So do these, unless told otherwise. Their function gets elements without their names.
-constexpr std::string_view Applying[] = {"sapply", "vapply", "lapply"};
-
-/// These only hold their arguments, or read the labels themselves.
-constexpr std::string_view Aware[] = {"list",     "invisible", "names",
-                                      "dimnames", "rownames",  "colnames"};
-
-/// The host has made sure that these have no method for tables but R's own.
-constexpr std::string_view ForTables[] = {"[",    "[[",   "length", "seq_along", "dim",
-                                          "nrow", "ncol", "names",  "list",      "invisible"};
-
-bool isIn(llvm::ArrayRef<std::string_view> Names, const Builtin &Row) {
-  return llvm::is_contained(Names, Row.Name);
-}
-
 /// Arrays of one rank have been required to conform.
 bool hasSameExtents(Builder &B, const Shape &A, const Shape &C) {
   return A.rank() == C.rank() && (A.rank() > 0 || B.isKnown(B.equal(A.Length, C.Length)));
@@ -220,9 +185,9 @@ Unlabelled::Unlabelled(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Ac
 }
 
 void Unlabelled::strip(Value &V, bool IsFirst) {
-  if (V.Size.Names.MayBeTable && !isIn(ForTables, Row))
+  if (V.Size.Names.MayBeTable && !Row.has(trait::Tables))
     L.giveUp({why::PassesTable, Row.Name});
-  if (isIn(Aware, Row))
+  if (Row.has(trait::Holds | trait::ReadsLabels))
     return;
   if (V.Is == Value::List && Row.Name != "[[" && Row.Name != "c")
     requireBare(L, V);
@@ -230,7 +195,7 @@ void Unlabelled::strip(Value &V, bool IsFirst) {
     return;
   if (Row.has(trait::SeesLabels))
     L.giveUp(why::ComparesNamed);
-  if (Row.takesFunction() && !(IsFirst && isIn(Applying, Row)))
+  if (Row.takesFunction() && !(IsFirst && Row.has(trait::KeepsNames)))
     L.giveUp(why::AppliesToNamed);
   IsFirstLabelled |= IsFirst;
   Labelled.push_back(V.Size);
@@ -245,7 +210,8 @@ Labels Unlabelled::ofElements(const Shape &Result) const {
     return Whole.Names;
   if (Whole.rank() > 1)
     return {};
-  if (!L.mayAssume(Assumption::InBounds) || Result.rank() > 0)
+  if (!L.mayAssume(Assumption::InBounds) || Result.rank() > 0 ||
+      !L.B.isKnown(L.B.equal(Result.Length, Subscript.Size.Length))) // A zero selects nothing.
     return {Labels::Unknown};
   if (selectsOne(Subscript))
     return from(L.B, along(L.B, Whole, 0), positionOf(L, Subscript));
@@ -268,6 +234,8 @@ Labels Unlabelled::ofCells(const Shape &Result) const {
     return Open == 1 && isLongerThanOne(Result)
                ? along(L.B, Whole, llvm::find_if(Subscripts, IsAll) - Subscripts.begin())
                : Labels{Labels::Unknown};
+  if (!Result.Length.is(1))
+    return {Labels::Unknown};
   if (Whole.Names.Is == Labels::OfMatrix) {
     auto Along = [&](std::size_t Dimension) {
       const Val Index = positionOf(L, Subscripts[Dimension].Known);
@@ -328,7 +296,7 @@ Labels Unlabelled::ofOperation(const Value &Result) const {
 Labels Unlabelled::of(const Value &Result) const {
   if (Row.Name == "[")
     return IsFirstLabelled ? ofSelection(Result.Size) : Labels{};
-  if (isIn(Operators, Row))
+  if (Row.has(trait::MergesLabels))
     return ofOperation(Result);
   if (llvm::all_of(Actuals, [](const Actual &Each) { return Each.Name.empty(); }))
     if (const std::optional<Labels> Names = labelsOfAlgebra(L.B, Row, Given, Result.Size))
@@ -341,11 +309,11 @@ Labels Unlabelled::of(const Value &Result) const {
                       return Each.Name == "x" || Each.Name == "X" || Each.Name.starts_with("U");
                     }) &&
       Actuals[0].Name.empty();
-  bool KeepsThem =
-      isIn(ElementWise, Row) || (isIn(Applying, Row) && First.rank() == 0 && !Result.Size.Names);
+  bool KeepsThem = Row.has(trait::KeepsLabels) ||
+                   (Row.has(trait::KeepsNames) && First.rank() == 0 && !Result.Size.Names);
   if (IsOnlyFirst && KeepsThem && hasSameExtents(L.B, First, Result.Size))
     return First.Names;
-  if (IsOnlyFirst && Row.Name.starts_with("which.") && First.rank() == 0)
+  if (IsOnlyFirst && Row.has(trait::NamesPosition) && First.rank() == 0)
     return from(L.B, First.Names, positionOf(L, Result));
   return {Labels::Unknown};
 }
@@ -361,14 +329,12 @@ void Unlabelled::noteLoss(Labels &Names) const {
 }
 
 void Unlabelled::relabel(Value &Result) const {
-  // Only sample() takes names from an argument.
   const bool DrawsBare =
       Row.has(trait::Draws) &&
-      (Row.Name != "sample" ||
+      (!Row.has(trait::PicksNames) ||
        (!IsFirstLabelled && Actuals[0].Name.empty() &&
         llvm::none_of(Actuals, [](const Actual &Each) { return Each.Name == "x"; })));
-  if (!Labelled.empty() && !DrawsBare && !isIn(Dropping, Row) &&
-      (!Row.Name.starts_with("is.") || isIn(ElementWise, Row))) {
+  if (!Labelled.empty() && !DrawsBare && !Row.has(trait::DropsLabels)) {
     Result.Size.Names = of(Result);
     for (Value &Item : Result.Items)
       noteLoss(Item.Size.Names = {Labels::Unknown});

@@ -109,12 +109,7 @@ Value itemOf(Lowering &L, const Value &List, const Value &Subscript) {
 }
 
 bool holdsArguments(const Builtin &Row) {
-  return Row.Name == "list" || Row.Name == "invisible" || (Row.takesFunction() && Row.Lower);
-}
-
-/// Whether callOnBoxed() takes a list as its first argument.
-bool readsList(const Builtin &Row) {
-  return Row.Name == "length" || Row.Name == "seq_along" || Row.Name == "names" || Row.Name == "[[";
+  return Row.has(trait::Holds) || (Row.takesFunction() && Row.Lower);
 }
 
 /// The answer of `is.list()` and its kind; absent for any other row.
@@ -233,7 +228,7 @@ void specialiseOperands(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<A
     return;
   for (auto [Position, Given] : llvm::enumerate(Actuals))
     if (Value &V = Given.Known;
-        V.Is == Value::Boxed && !V.isBoxedInput() && (Position > 0 || !readsList(Row)))
+        V.Is == Value::Boxed && !V.isBoxedInput() && (Position > 0 || !Row.has(trait::ReadsBoxed)))
       if (const Value Typed =
               specialised(L, objectOf(L, V), TypeSite::FirstOperand + static_cast<int>(Position));
           Typed.Is != Value::Boxed)

@@ -2,10 +2,9 @@
 #pragma once
 
 #include "frontend/lower/Calls.h"
+#include "frontend/syntax/Builtin.h"
 
 namespace rcc {
-
-using LowerFunction = Value(Lowering &L, const Invocation &Call);
 
 /// The function that lowers `Row` for these evaluated arguments, or null for its prelude body.
 /// Gives up on strings, complex numbers, raw bytes and arrays that the row is not known to be right

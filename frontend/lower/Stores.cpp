@@ -48,7 +48,8 @@ public:
       L.prune(*Into.Next);
   }
 
-  void element(const Value &Subscript, const Value &New, bool ExpectsGrowth) {
+  void element(const Value &Subscript, const Value &New, bool ExpectsGrowth,
+               bool TakesZero = false) {
     Val Index = positionOf(L, Subscript), Item = requireElement(L, New);
     bool StartsSmall =
         Length.Bounds.High <= 1 || (Target.has(Elements::Memory) && Target.Data->Store->Grows);
@@ -57,20 +58,22 @@ public:
                     B.less(Index, Length).is(0) || !L.mayAssume(Assumption::InBounds));
     if (MayGrow)
       requireSilentGrowth(L);
+    TakesZero &= MayGrow || Index.is(-1) || !L.mayAssume(Assumption::InBounds);
+    const Val IsZero = TakesZero ? isZeroPosition(L, Index) : B.boolean(false);
     if (MayGrow && New.widestType() > RCC_DOUBLE)
-      Index = L.check(Index, requireLength(L, B.add(Length, 1)), why::StoreLeavesGap);
+      Index = L.check(Index, requireLength(L, B.add(Length, 1)), why::StoreLeavesGap, {}, IsZero);
     else if (MayGrow)
-      Index = L.check(Index, B.index(ir::IntMax), why::StoreNotPositive);
+      Index = L.check(Index, B.index(ir::IntMax), why::StoreNotPositive, {}, IsZero);
     else
-      Index = L.check(Index, Length, why::StorePastEnd, Assumption::InBounds);
-    if (!MayGrow && updateRegisters({Index}, {Item}, New))
+      Index = L.check(Index, Length, why::StorePastEnd, Assumption::InBounds, IsZero);
+    if (!MayGrow && IsZero.is(0) && updateRegisters({Index}, {Item}, New))
       return;
     keepFusion(MayGrow);
     prepare(New, {}, MayGrow);
     const Val IsAppended = MayGrow ? B.lessEqual(Length, Index) : Val();
     if (MayGrow)
       growTo(B.max(Length, B.add(Index, 1)));
-    put(Index, Item, IsAppended);
+    B.when(B.invert(IsZero), [&] { put(Index, Item, IsAppended); });
     bind();
   }
 
@@ -313,7 +316,8 @@ void storeVector(Lowering &L, Store &Into, const Node &Target, Value Subscript, 
   if (Subscript.Is != Value::Missing)
     Subscript = asLinear(L, Into.target(), requireNumbers(L, Subscript));
   if (selectsOne(Subscript))
-    return Into.element(Subscript, New, mentionsOwnLength(Target[1], Target[0].Name));
+    return Into.element(Subscript, New, mentionsOwnLength(Target[1], Target[0].Name),
+                        Target.Name == "[");
   if (Subscript.Is == Value::Array && Subscript.widestType() == RCC_LOGICAL &&
       New.Size.Length.is(1))
     return Into.masked(requireNumbers(L, Subscript), New);
@@ -345,6 +349,8 @@ Value storeInArray(Lowering &L, const Destination &Into, const Node &Target, con
   if (Target.Name != "[" && !(Target.Name == "[[" && llvm::all_of(Subscripts, selectsOne) &&
                               Part.Size.Length.is(1) && requireAtomic(L, Whole).Tag))
     L.giveUp({why::StoreNeedsSingles, Target.Name});
+  if (Target.Name == "[" && (Subscripts.size() > 1 || !selectsOne(Subscripts[0])))
+    dropZeros(L, Target, Subscripts);
   Store Writer(L, Into, Whole);
   if (Subscripts.size() == 1) {
     storeVector(L, Writer, Target, Subscripts[0], Part);

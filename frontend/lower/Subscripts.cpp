@@ -1,8 +1,11 @@
 // Subscripts.cpp: every kind of subscript becomes a vector of positions.
 //
-// A range stays a sequence, is checked at its two ends, and selects a view. Zeros, NAs, and
-// subscripts past the end are left to R, except that a read which keeps going
-// past the end is compiled to give NA.
+// A range stays a sequence, is checked at its two ends, and selects a view. NAs and subscripts past
+// the end are left to R, except that a read which keeps going past the end is compiled to give NA.
+//
+// A zero selects nothing, so allowing for one makes the length of `x[i]` vary. The first version
+// leaves zeros to the bounds check. If that keeps failing, the next tells whether they are the
+// cause, and only the third takes them out.
 #include "frontend/lower/Subscripts.h"
 
 #include "frontend/lower/Arrays.h"
@@ -47,7 +50,7 @@ Value selectAllBut(Lowering &L, const Value &Negatives, Val Extent) {
   Builder &B = L.B;
   auto Excluded = [&](Val Index) {
     Val Number = truncate(B, elementAt(B, Negatives, linear(Index)));
-    return L.check(B.add(B.negate(Number), -1), Extent, why::ExcludesNothing);
+    return L.check(B.add(B.negate(Number), -1), Extent, why::ExcludesNothing, Assumption::InBounds);
   };
   if (Negatives.Size.Length.is(1)) {
     Val Gap = Excluded(B.index(0)), Count = B.narrow(B.add(Extent, -1), Range::lengths());
@@ -58,8 +61,8 @@ Value selectAllBut(Lowering &L, const Value &Negatives, Val Extent) {
       return B.narrow(B.add(Where.Linear, Skipped), AnyPosition);
     });
   }
-  L.guard(B.less(B.index(0), Negatives.Size.Length), why::EmptyExclusion);
-  Value Mask = copyOf(L, filled(L, B.boolean(true), B.index(RCC_LOGICAL), {Extent}), RCC_LOGICAL);
+  Val HasSome = B.less(B.index(0), Negatives.Size.Length); // An empty subscript selects nothing.
+  Value Mask = copyOf(L, filled(L, HasSome, B.index(RCC_LOGICAL), {Extent}), RCC_LOGICAL);
   forEachIndex(
       L, Negatives.Size.Length,
       [&](Val Index) { storeElement(B, *Mask.Data->Store, Excluded(Index), B.boolean(false)); },
@@ -102,7 +105,80 @@ Value view(Builder &B, const Value &X, Val Offset, Shape Size) {
   return inMemory(B, Data.Store, X.Tag, Size, Data.Offset ? B.add(Data.Offset, Offset) : Offset);
 }
 
+Val isZero(Builder &B, Val Number) { return B.equal(truncate(B, Number), 0); }
+
+/// Whether the code itself has a zero there. A variable that is known to be 0 does not count: it
+/// may be the first guess at one that a loop changes.
+bool spellsZero(const Node &Call, const Value &Subscript) {
+  bool IsInCode = false;
+  for (const Argument &Part : llvm::drop_begin(Call.Arguments, Call.size() > 0))
+    forEachNode(*Part.Value,
+                [&](const Node &N) { IsInCode |= N.Is == Form::Constant && N.Number == 0; });
+  return IsInCode &&
+         (Subscript.has(Elements::Sequence)
+              ? Subscript.Data->From.is(0)
+              : llvm::any_of(Subscript.Data->Items, [](Val Item) { return Item.is(0); }));
+}
+
+/// A zero inside a range would lie between numbers of both signs, which is an error.
+Value withoutZeroEnds(Lowering &L, const Value &Numbers) {
+  Builder &B = L.B;
+  const Elements &Data = *Numbers.Data;
+  const Val Count = Numbers.Size.Length,
+            Last = B.add(Data.From, B.multiply(B.add(Count, -1), Data.By));
+  auto IsDropped = [&](Val End, std::int64_t Others) {
+    return B.convert(B.both(B.less(B.index(Others), Count), B.equal(End, 0)), Type::Index);
+  };
+  const Val Skipped = IsDropped(Data.From, 0),
+            Left = B.subtract(Count, B.add(Skipped, IsDropped(Last, 1)));
+  return sequence(L, B.add(Data.From, B.multiply(Skipped, Data.By)), Data.By, Numbers.Tag,
+                  {B.narrow(Left, Range::lengths())}, Data.Sample.Bounds);
+}
+
+Value withoutZeros(Lowering &L, const Value &Numbers, bool IsSpelt) {
+  Builder &B = L.B;
+  if (Numbers.has(Elements::Sequence) && Numbers.Data->From.type() == Type::Index)
+    return withoutZeroEnds(L, Numbers);
+  if (IsSpelt && Numbers.has(Elements::Registers)) {
+    std::vector<Val> Items = Numbers.Data->Items;
+    std::erase_if(Items, [](Val Item) { return Item.is(0); });
+    const Value Rest = registers(B, Items, Numbers.Tag, {B.index(std::ssize(Items))});
+    return L.mayAssume(Assumption::InBounds) ? Rest : withoutZeros(L, Rest, false);
+  }
+  if (L.mayAssume(Assumption::NonZero))
+    return mapElements(L, {Numbers}, Numbers.Tag, [&L, &B](llvm::ArrayRef<Val> Items) {
+      L.guard(B.invert(isZero(B, Items[0])), why::ZeroSubscript, Assumption::NonZero);
+      return Items[0];
+    });
+  if (!Numbers.isScalar())
+    return compress(L, Numbers, {}, [&](Val Item, Val) { return B.invert(isZero(B, Item)); });
+  const Val Item = requireScalar(L, Numbers);
+  return filled(L, Item, Numbers.Tag, {B.convert(B.invert(isZero(B, Item)), Type::Index)});
+}
+
 } // namespace
+
+void dropZeros(Lowering &L, const Node &Call, llvm::MutableArrayRef<Value> Subscripts) {
+  for (Value &Subscript : Subscripts) {
+    if (Subscript.Is != Value::Array || Subscript.Size.rank() > 0 ||
+        Subscript.widestType() <= RCC_LOGICAL || Subscript.widestType() > RCC_DOUBLE)
+      continue;
+    const Val Sample = Subscript.Data->Sample;
+    const bool IsSpelt = spellsZero(Call, Subscript), Excludes = excludes(Subscript);
+    if (!IsSpelt && (L.mayAssume(Assumption::InBounds) ||
+                     (Sample.type() == Type::Index && !Sample.Bounds.contains(0))))
+      continue;
+    Subscript = withoutZeros(L, requireNumeric(L, Subscript), IsSpelt);
+    Subscript.IsNegation = Excludes;
+  }
+}
+
+Val isZeroPosition(Lowering &L, Val Index) {
+  const Val IsZero = L.B.equal(Index, -1);
+  return L.speculate(L.B.invert(IsZero), why::ZeroSubscript, Assumption::NonZero)
+             ? L.B.boolean(false)
+             : IsZero;
+}
 
 bool isRun(const Value &Positions) {
   return Positions.has(Elements::Sequence) && Positions.Data->By.is(1);

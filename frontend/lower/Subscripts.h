@@ -5,6 +5,10 @@
 
 namespace rcc {
 
+/// Takes the zeros out of the subscripts of `Call`, a call of `[`, if there is reason to expect
+/// any.
+void dropZeros(Lowering &L, const Node &Call, llvm::MutableArrayRef<Value> Subscripts);
+
 /// The positions, counted from 0, that `Subscript` selects in a dimension of `Extent`. All are
 /// within bounds, though a lazy result has not been checked yet.
 Value selectPositions(Lowering &L, const Value &Subscript, Val Extent);
@@ -16,6 +20,8 @@ Val positionAt(ir::Builder &B, const Value &Positions, Val Index);
 bool selectsOne(const Value &Subscript);
 /// That number less one, unchecked.
 Val positionOf(Lowering &L, const Value &Subscript);
+/// Whether such a position is that of a zero. It is bet not to be, until that has failed.
+Val isZeroPosition(Lowering &L, Val Index);
 
 /// `Subscript`, with a matrix of coordinates into `X` turned into a plain vector of subscripts.
 Value asLinear(Lowering &L, const Value &X, const Value &Subscript);

@@ -6,6 +6,8 @@
 
 #include "llvm/ADT/ArrayRef.h"
 
+#include <array>
+#include <optional>
 #include <string_view>
 
 namespace rcc {
@@ -14,8 +16,11 @@ class Lowering;
 struct Invocation;
 struct Value;
 
+using LowerFunction = Value(Lowering &L, const Invocation &Call);
+using TraitSet = std::uint64_t;
+
 namespace trait {
-enum : unsigned {
+enum : TraitSet {
   Stats = 1U << 0U,     ///< It is in package stats, not base.
   Generic = 1U << 1U,   ///< A closure that dispatches on the implicit class of plain numbers.
   Primitive = 1U << 2U, ///< It evaluates each argument once, from left to right.
@@ -28,10 +33,59 @@ enum : unsigned {
   Deparses = 1U << 9U,    ///< Given `deparse.level`, it may put its arguments' code in its result.
   SeesLabels = 1U << 10U, ///< Its numbers depend on the names and dimnames of its arguments.
   Passes = 1U << 11U, ///< Where nothing changes, R gives back the very object that it was given.
-  Acts = 1U << 31U,   ///< For some arguments, it signals, draws or looks at its caller.
   Multiplies = 1U << 12U, ///< The option `matprod` decides how R adds up its products.
+  Acts = 1U << 13U,       ///< For some arguments, it signals, draws or looks at its caller.
+  Holds = 1U << 14U,      ///< It only holds its arguments, whatever they are, with their labels.
+
+  // What the fast version takes besides real vectors and matrices. A row that says nothing cannot
+  // be wrong for arguments that its author did not think of.
+  Complexes = 1ULL << 24U,
+  Bytes = 1ULL << 25U,
+  Strings = 1ULL << 26U,
+  Lists = 1ULL << 27U,
+  AnyRank = 1ULL << 28U,    ///< Arrays of one dimension, or of more than two.
+  Tables = 1ULL << 29U,     ///< Unless the user has a method of it for them.
+  ReadsBoxed = 1ULL << 30U, ///< A first argument that stays an object of R's.
+  AnyKind = Complexes | Bytes | Strings,
+  AnyArray = AnyKind | AnyRank,
+
+  // The names or dimnames of the result. With none of these, they are unknown if an argument has
+  // any.
+  DropsLabels = 1ULL << 32U,
+  KeepsLabels = 1ULL << 33U,   ///< Those of the first argument.
+  MergesLabels = 1ULL << 34U,  ///< Those of the first that has any and is as long as the result.
+  KeepsNames = 1ULL << 35U,    ///< Those of the vector whose bare elements its function gets.
+  NamesPosition = 1ULL << 36U, ///< The name at the position that it gives.
+  ReadsLabels = 1ULL << 37U,   ///< It reads them itself.
+  PicksNames = 1ULL << 38U,    ///< Those of the elements that it draws. Other draws have none.
+  NamesRows = 1ULL << 39U,     ///< The names of its function's first result label the rows.
+
+  // What the code around a call needs to know.
+  Prints = 1ULL << 40U,
+  Stops = 1ULL << 41U,
+  Prototype = 1ULL << 42U,     ///< A constant call of it may describe a callback's value.
+  GivesList = 1ULL << 43U,     ///< It applies a function, and never simplifies the results.
+  Repeats = 1ULL << 44U,       ///< It evaluates an argument again and again.
+  StoresInPlace = 1ULL << 45U, ///< R would not copy its first argument.
+
+  // How a function looks at its caller.
+  /// It needs its call as it was written, but reads no variable that the call does not mention.
+  Discreet = 1ULL << 48U,
+  SeesStores = 1ULL << 49U, ///< It would notice that compiled code has written a variable back.
+  Quotes = 1ULL << 50U,    ///< R's compiler takes its arguments for data, or for a function's body.
+  Evaluates = 1ULL << 51U, ///< It runs code that may leave the loop around it.
+  AssignsByName = 1ULL << 52U, ///< R's compiler takes the string that it is given for a variable.
+  Dispatches = 1ULL << 53U,    ///< It ends its caller's call, whose innermost context it must be.
+  Recurs = 1ULL << 54U,        ///< It calls its caller.
 };
 } // namespace trait
+
+/// Which dimension of the first argument labels the result's rows, and which of the last argument
+/// its columns.
+struct Sides {
+  enum Side : std::uint8_t { Rows, Columns };
+  Side Down, Across = Rows;
+};
 
 /// The row says what the fast version does:
 /// it runs `Lower`, or inlines `Prelude`, or, with neither, exits.
@@ -39,8 +93,8 @@ struct Builtin {
   std::string_view Name;
   /// In R's syntax. A call that does not match them is left to R.
   std::string_view Formals;
-  Value (*Lower)(Lowering &, const Invocation &) = nullptr;
-  unsigned Traits = 0;
+  LowerFunction *Lower = nullptr;
+  TraitSet Traits = 0;
   /// For a `Lower` that serves several rows: what this row stands for in the runtime.
   rt::Symbol Symbol = rt::None;
   /// The predicate outside which R would warn.
@@ -49,8 +103,25 @@ struct Builtin {
   std::string_view Prelude;
   /// For a row that is `Generic` through what R's own version calls: those generics, with spaces.
   std::string_view Generics;
+  /// What stands in for `Lower` or `Prelude`, given an argument of that kind.
+  LowerFunction *OnComplexes = nullptr, *OnBytes = nullptr, *OnStrings = nullptr;
+  /// For matrix algebra: the labels of the result, given one argument or two.
+  std::array<std::optional<Sides>, 2> Dimnames;
 
-  bool has(unsigned Trait) const { return (Traits & Trait) != 0; }
+  bool has(TraitSet Trait) const { return (Traits & Trait) != 0; }
+  /// Whether the fast version may be given vectors of this type.
+  bool takes(rcc_type Kind) const {
+    return Kind <= RCC_DOUBLE || has(Kind == RCC_COMPLEX  ? trait::Complexes
+                                     : Kind == RCC_RAW    ? trait::Bytes
+                                     : Kind == RCC_STRING ? trait::Strings
+                                                          : trait::Lists);
+  }
+  LowerFunction *overloadFor(rcc_type Kind) const {
+    return Kind == RCC_COMPLEX  ? OnComplexes
+           : Kind == RCC_RAW    ? OnBytes
+           : Kind == RCC_STRING ? OnStrings
+                                : nullptr;
+  }
   const ir::SymbolInfo &routine() const { return ir::infoOf(Symbol); }
   bool mayWarn() const { return routine().has(ir::flag::Warns); }
   bool hasFastVersion() const { return Lower || !Prelude.empty(); }
@@ -75,10 +146,11 @@ struct Builtin {
 
 llvm::ArrayRef<Builtin> builtins();
 
-/// Whether the row's fast version may be given vectors of this type.
-bool takes(const Builtin &Row, rcc_type Kind);
-
 /// Null if there is no such row.
 const Builtin *findBuiltin(std::string_view Name);
+
+/// Whether R's function of this name has any of these traits. It may be one that sees its caller's
+/// frame, and so is no builtin.
+bool hasTrait(std::string_view Name, TraitSet Traits);
 
 } // namespace rcc

@@ -30,4 +30,11 @@ void recogniseKeyword(Node &N) {
       N.Is = Word.Is;
 }
 
+Form formOf(std::string_view Name) {
+  for (const Keyword &Word : Keywords)
+    if (Word.Name == Name)
+      return Word.Is;
+  return Form::Call;
+}
+
 } // namespace rcc

@@ -9,8 +9,6 @@ namespace {
 
 constexpr int DeepestCall = 4;
 
-constexpr std::string_view Printing[] = {"cat", "print", "message", "warning"};
-
 const Node *findSure(const Node &N, llvm::function_ref<bool(const Node &)> Test, int Depth) {
   if (Test(N))
     return &N;
@@ -50,7 +48,7 @@ Reason whyNeedsR(const Node &N) {
 }
 
 Reason whyOnlyRCanCall(std::string_view Name) {
-  return {llvm::is_contained(Printing, Name) ? why::Prints : why::OnlyRCanCall, Name};
+  return {hasTrait(Name, trait::Prints) ? why::Prints : why::OnlyRCanCall, Name};
 }
 
 const Node *findSure(const Node &N, llvm::function_ref<bool(const Node &)> Test) {

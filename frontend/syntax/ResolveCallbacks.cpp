@@ -3,6 +3,7 @@
 // The user may declare one. In an open program, so is whatever else is refused, and the frame then
 // counts as exposed. In a closed program a refusal stands for the whole function.
 #include "frontend/syntax/Flow.h"
+#include "frontend/syntax/Keywords.h"
 #include "frontend/syntax/Resolver.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -10,19 +11,15 @@
 namespace rcc {
 namespace {
 
-constexpr std::string_view Prototypes[] = {"logical",   "integer", "double", "numeric", "complex",
-                                           "character", "raw",     "list",   "matrix"};
-
-/// Functions that end the frame's own call, which they must be the innermost context of.
-bool takesOver(const Node &N) { return N.isCallOf("UseMethod") || N.isCallOf("standardGeneric"); }
-
 /// Whether evaluating `N` may jump to a loop that is around it.
 bool needsLoopOfR(const Node &N, bool IsInOwnLoop = false) {
   if (N.Is == Form::Literal)
     return false;
-  if (takesOver(N) || (!IsInOwnLoop && (N.Name == "break" || N.Name == "next") && N.needsCode()))
+  const Form Written = N.needsCode() ? formOf(N.Name) : N.Is; // It may not be resolved yet.
+  if (isCallWith(N, trait::Dispatches) ||
+      (!IsInOwnLoop && (Written == Form::Break || Written == Form::Next)))
     return true;
-  bool IsLoop = N.needsCode() && (N.Name == "for" || N.Name == "while" || N.Name == "repeat");
+  const bool IsLoop = isLoop(Written);
   return llvm::any_of(N.Arguments, [&](const Argument &Part) {
     return needsLoopOfR(*Part.Value, IsInOwnLoop || (IsLoop && Part.Value.get() == &N.last()));
   });
@@ -58,8 +55,8 @@ void Program::Resolver::unwrapCallR(Node &Call) const {
                     Expression->Is != Form::Empty && !Expression->isDots();
   forEachNode(*Returns, [&](const Node &N) {
     IsConstant &= N.Is == Form::Constant || N.Is == Form::String ||
-                  (N.Is == Form::Call && llvm::is_contained(Prototypes, N.Name) &&
-                   !ownerOf(N.Name) && Whole.R.findFunction(Code.Scope, N.Name).Package == "base");
+                  (isCallWith(N, trait::Prototype) && !ownerOf(N.Name) &&
+                   Whole.R.findFunction(Code.Scope, N.Name).Package == "base");
   });
   Call.Prototype = IsConstant ? Whole.R.valueOf(*Returns) : nullptr;
   Call.Inner = Call.Prototype ? Expression->Source : nullptr;

@@ -17,12 +17,6 @@ constexpr std::size_t MostFunctions = 200;
 /// Open code could lead through a whole package, and every name on the way is checked on entry.
 constexpr int DeepestOpenCall = 5;
 
-/// Functions of base R that need their call as it was written, but read no variable of the frame
-/// that it does not mention.
-constexpr std::string_view Discreet[] = {"missing",    "match.arg", "match.fun", "match.call",
-                                         "sys.call",   "nargs",     "...length", "...names",
-                                         "substitute", "quote",     "deparse",   "force"};
-
 /// From level 2, cbind() and its kind turn arguments that are more than a name into labels.
 bool mayDeparseCode(const Node &Call) {
   bool MayRaiseLevel = false, HasCode = false;
@@ -194,7 +188,8 @@ bool Program::Resolver::resolveAboutFrame(Node &Call) {
   bool IsInlined =
       isOpen() && &Code != &Whole.root() && HasOneName && !isDots(Call[0].Name) &&
       (Call.Name == "match.fun" || (Call.Name == "missing" && Code.Formals.contains(Call[0].Name)));
-  bool Recurs = Call.Name == "Recall" && !Code.Parent && (!isOpen() || &Code != &Whole.root());
+  bool Recurs =
+      hasTrait(Call.Name, trait::Recurs) && !Code.Parent && (!isOpen() || &Code != &Whole.root());
   if (!(IsInlined || Recurs) || !Call.Package.empty() || ownerOf(Call.Name) ||
       Whole.R.findFunction(Code.Scope, Call.Name).Package != "base")
     return false;
@@ -211,11 +206,10 @@ bool Program::Resolver::resolveAboutFrame(Node &Call) {
 void Program::Resolver::resolveCall(Node &Call) {
   if (resolveDeclared(Call) || resolveRoutine(Call) || resolveAboutFrame(Call))
     return;
-  if (isOpen() && llvm::is_contained(Discreet, Call.Name) && !ownerOf(Call.Name) &&
+  if (isOpen() && hasTrait(Call.Name, trait::Discreet) && !ownerOf(Call.Name) &&
       Whole.R.findFunction(Code.Scope, Call.Name).Package == "base") {
     resolveArguments(Call, 0);
-    // These two would see that compiled code has written a variable back.
-    if ((Call.Name == "missing" || Call.Name == "substitute") && &Code == &Whole.root())
+    if (hasTrait(Call.Name, trait::SeesStores) && &Code == &Whole.root())
       forEachNode(Call, [&](const Node &N) { Whole.Watched.insert(N.Name); });
     return leaveToR(Call, whyOnlyRCanCall(Call.Name));
   }

@@ -81,6 +81,8 @@ struct Point {
   NameSet Live;                ///< Variables that may be read before they are assigned.
 };
 
+inline bool isLoop(Form Is) { return Is == Form::For || Is == Form::While || Is == Form::Repeat; }
+
 struct Argument {
   std::string Name;
   std::unique_ptr<Node> Value;
@@ -126,7 +128,7 @@ struct Node {
   std::size_t size() const { return Arguments.size(); }
   /// Whether evaluating it takes more than looking something up.
   bool needsCode() const { return Is >= Form::Call; }
-  bool isLoop() const { return Is == Form::For || Is == Form::While || Is == Form::Repeat; }
+  bool isLoop() const { return rcc::isLoop(Is); }
   bool isControl() const { return isLoop() || Is == Form::Block || Is == Form::If; }
   bool isDots() const { return Is == Form::Symbol && Name == "..."; }
   bool isAssignment() const { return Is == Form::Assign || Is == Form::SuperAssign; }

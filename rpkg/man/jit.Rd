@@ -53,8 +53,8 @@ but \code{"exact"} imply this.
 }}
 }
 \value{
-A function with the formals, the body, the environment and the attributes of \code{f}. \code{\link[=is_jitted]{is_jitted()}}
-tells it from \code{f}.
+A function with the formals, the body, the environment and the attributes of \code{f}.
+\code{\link[=is_jitted]{is_jitted()}} tells it from \code{f}.
 }
 \description{
 Returns a function that does what \code{f} does, and is faster wherever it spends its time. R runs it
@@ -68,9 +68,10 @@ The result gives the same values, attributes, errors, warnings, output and rando
 cannot be compiled whole, R runs it and its loops are compiled; \code{\link[=jit_explain]{jit_explain()}} says why.
 Functions that are passed as arguments are compiled with it.
 
-The result can be saved, sent to another R process, or defined at the top level of a package. Where
-rccjit is missing it runs as plain R. Changing its formals, its body or its environment, as R6
-and \code{foreach} do, gives a plain function: call \code{jit()} on that. It costs microseconds.
+The result can be saved, sent to another R process, or defined at the top level of a package.
+Where rccjit is missing it runs as plain R. Changing its formals, its body or its environment
+gives a plain function: call \code{jit()} on that, which costs microseconds. R6 does so to its
+methods, and \code{foreach} and recent versions of \code{future} to global functions.
 
 While \code{options(rccjit.enabled = FALSE)} is set, R runs \code{f} itself, even under \code{strict}. Use that
 to step through it with \code{\link[=browser]{browser()}}.

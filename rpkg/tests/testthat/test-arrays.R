@@ -87,3 +87,31 @@ test_that("apply() goes over any margins", {
   )
   expect_uses(uses, list(list(cube(3L, 4L, 5L))), list(list(cube(2L, 1L, 3L)), list(cube(3L, 4L))))
 })
+
+test_that("aperm() gives every order of the dimensions", {
+  arrays <- list(
+    cube(3L, 4L, 5L), cube(2L, 2L, 3L), cube(5L, 1L, 7L), cube(20L), cube(6L, 7L), cube(2L, 3L),
+    cube(2L, 3L, 4L, 5L), matrix(0, 0L, 3L), array(1:60, 5:3), array(letters[1:24], 2:4),
+    cube(3L, 4L, 5L) > 0, cube(3L, 4L, 2L) * 1i
+  )
+  on_each(expect_fast, function(a) aperm(a), lapply(arrays, list))
+  set.seed(1L)
+  shuffled <- lapply(rep(arrays[1:8], 4L), function(a) list(a, sample(length(dim(a)))))
+  on_each(expect_fast, function(a, perm) aperm(a, perm), shuffled)
+  expect_fast(function(a) {
+    for (k in 1:2) a <- aperm(a * k, c(2, 3, 1))
+    list(a, aperm(a, perm = NULL)[2L, , ], aperm(a, 1:3))
+  }, list(cube(3L, 4L, 5L)))
+})
+
+test_that("aperm() leaves labels, methods and mistakes to R", {
+  a <- cube(3L, 4L, 5L)
+  perms <- list(c(1, 1, 2), 1:2, 1:4, 0:2, c(NA, 1, 2), c(1.9, 3, 2), integer(), "a", c(3, 2, -1))
+  on_each(expect_same, function(a, perm) aperm(a, perm), lapply(perms, function(p) list(a, p)),
+          times = 1L)
+  expect_same(function(a) aperm(a), list(with_dimnames(a)), list(1:20), list(table(1:2, 2:1)),
+              list(cube(2L, 0L, 2L)), times = 2L)
+  expect_same(function(a) aperm(a, 3:1, resize = FALSE), list(a), times = 1L)
+  aperm.array <- function(a, ...) "mine" # nolint: object_name_linter.
+  expect_same(function(a) aperm(a), list(a), strict = FALSE, times = 1L)
+})

@@ -136,7 +136,7 @@ groups <- list(
     matrix(x, n, j), matrix(x, ncol = n, byrow = flag), matrix(x), t(x), t(m), drop(m),
     as.matrix(x), diag(m), diag(n), diag(x), diag(a, n), array(x, c(n, 20L)), array(a, c(3L, n)),
     cbind(m, w), rbind(m, a + 0L, w), cbind(+x, +y, 1L), rbind(NULL, +x, +y), cbind(m, m[, 1L] > 0),
-    row(m), col(m), upper.tri(m, flag), lower.tri(m)
+    row(m), col(m), upper.tri(m, flag), lower.tri(m), aperm(m), aperm(m, c(n, j))
   )),
   applications = list(cases = alist(
     sapply(x, function(e) e * 2L), vapply(x, function(e) c(e, a), numeric(2L)), apply(m, 1, max),

@@ -18,6 +18,23 @@ test_that("complex arithmetic has R's bits", {
   ))
 })
 
+test_that("quotients have R's bits on both sides of the range that is divided in line", {
+  set.seed(1L)
+  sizes <- c(0, 0, 1, 1, 2^c(-1060, -600, -201, -200, -199, -53, 199, 200, 201, 600, 1023))
+  parts <- function(n = 1e5) pick(sizes, n) * pick(c(-1, 1), n) * pick(c(1, 1, runif(5L, 1, 2)), n)
+  numbers <- replicate(2L, complex(real = parts(), imaginary = parts()), simplify = FALSE)
+  expect_fast(function(x, y) x / y, numbers, list(spiral(999L), rev(spiral(999L))))
+})
+
+test_that("the modulus of a number that may be real is R's", {
+  f <- function(x, turns) {
+    if (turns) x <- x * 1i
+    list(Mod(x), abs(x), abs(x) < 2)
+  }
+  reals <- list(-2, -0, NA_real_, NaN, -Inf, 1e308, -5e-324, -3L, NA, c(wave(40L), NA))
+  on_each(expect_fast, f, c(lapply(reals, list, FALSE), list(list(wave(40L), TRUE))))
+})
+
 test_that("a variable starts real and becomes complex", {
   escape <- function(points, most) {
     counts <- integer(length(points))

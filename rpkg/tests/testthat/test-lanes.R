@@ -95,3 +95,31 @@ test_that("a loop that never ends in one lane can be interrupted", {
     g(replace(x, 200L, 0))
   }, "time limit")
 })
+
+test_that("complex arithmetic runs in lanes", {
+  points <- as.vector(outer(-20:6 / 10, -9:9 * 0.1i + 0.01i, "+"))
+  escapes <- function(points) {
+    vapply(points, function(c) {
+      z <- k <- 0
+      while (k < 60 && Mod(z) < 2) {
+        z <- z^2 + c
+        k <- k + 1
+      }
+      k
+    }, 0)
+  }
+  roots <- function(points) {
+    vapply(points, function(z) {
+      for (k in 1:30) z <- z - (z^3 - 1) / (3 * z^2)
+      Re(z)
+    }, 0)
+  }
+  expect_fast(escapes, list(points))
+  expect_fast(roots, list(c(0, points)))
+  skip_without_lanes()
+  for (f in list(escapes, roots)) {
+    g <- jit(f)
+    g(points)
+    expect_true(in_lanes(g, "vapply"))
+  }
+})

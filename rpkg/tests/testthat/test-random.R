@@ -82,12 +82,74 @@ test_that("the common distributions give R's bits, whatever their parameters", {
   )
 })
 
+test_that("long vectors of draws are R's, wherever a batch or a block of the generator ends", {
+  sizes <- c(17, 255, 256, 257, 311, 312, 313, 4097, 3e5)
+  on_each(expect_fast, function(n) list(rnorm(n), runif(1), rnorm(n, 3, 0.1), runif(n, -1, 7)),
+          lapply(sizes, list))
+})
+
 test_that("indices are R's on both sides of each power of two", {
   limits <- c(1, 2, 3, 400, 2^15, 2^15 + 1, 2^16, 2^16 + 1, 2^30 + 1, 1.9e9)
   on_each(
     expect_fast, function(n) c(sample.int(n, 5000, TRUE), sample.int(n, 1, TRUE), runif(1)),
     lapply(limits, list)
   )
+})
+
+weighted <- function(size, replace, prob) {
+  c(sample.int(length(prob), size, replace, prob), runif(1))
+}
+
+# Weights that are even, skewed, tied, partly zero, or dominated by one.
+random_weights <- function(n) {
+  list(
+    runif(n), rexp(n)^3, rep(1, n), as.double(rpois(n, 1)), exp(rnorm(n, sd = 4)),
+    c(runif(n - 1), n / 2), sort(runif(n)), 2^-sample(0:3, n, TRUE)
+  )
+}
+
+test_that("any number of weights gives R's picks", {
+  set.seed(1)
+  weights <- unlist(lapply(c(17, 200, 201, 256, 500, 3001), random_weights), recursive = FALSE)
+  on_each(expect_fast, weighted, lapply(weights, function(prob) list(3000, TRUE, prob)))
+  on_each(expect_fast, weighted, lapply(weights, function(prob) list(1, TRUE, prob)))
+  on_each(expect_fast, weighted, lapply(weights, function(prob) list(1, FALSE, prob)))
+  on_each(expect_fast, weighted, lapply(weights, function(prob) list(5, FALSE, prob)))
+  expect_fast(weighted, list(9000, TRUE, runif(70000)), list(0, TRUE, runif(500)))
+  expect_fast(function(x, k) sample(x, 900, TRUE, k), list(wave(300L), 1:300))
+})
+
+test_that("the method changes where R's does", {
+  # With 1,000 weights that add up to 10,000, a weight of 1 is on the border of being likely.
+  near_border <- function(likely, weight) {
+    light <- rep(weight, likely - 1)
+    list(50, TRUE, c(light, 10000 - sum(light), numeric(1000 - likely)))
+  }
+  cases <- expand.grid(likely = 200:202, weight = c(0.999, 1 - 2^-52, 1, 1 + 2^-52, 1.001))
+  on_each(expect_fast, weighted, Map(near_border, cases$likely, cases$weight))
+})
+
+test_that("picks by weight follow every kind of generator", {
+  old <- RNGkind()
+  on.exit(RNGkind(old[[1L]], old[[2L]], old[[3L]]))
+  for (kind in c("Mersenne-Twister", "L'Ecuyer-CMRG")) {
+    for (sampler in c("Rounding", "Rejection")) {
+      suppressWarnings(RNGkind(kind, sample.kind = sampler))
+      expect_fast(weighted, list(2000, TRUE, abs(wave(700L))), list(2000, TRUE, abs(wave(70L))))
+    }
+  }
+})
+
+test_that("bad weights are left to R, and picks by weight can be taken back", {
+  good <- abs(wave(300L))
+  bad <- c(lapply(c(NA, NaN, -1, Inf), replace, x = good, list = 7L), list(good * 0, good * 1e307))
+  on_each(expect_same, weighted, lapply(bad, function(prob) list(20, TRUE, prob)), times = 1L)
+  expect_same(weighted, list(20, FALSE, replace(good, 20:300, 0)), times = 1L)
+  expect_same(function(prob) {
+    x <- numeric(400)
+    for (i in seq_along(x)) x[i] <- sum(sample(prob, 40, TRUE, prob)) + sqrt(rnorm(1, 2))
+    x
+  }, list(good), times = 2L)
 })
 
 test_that("draws can be taken back wherever the state is held", {

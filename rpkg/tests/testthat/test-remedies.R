@@ -69,7 +69,7 @@ mistakes <- list(
   StorePastEnd = mistake(y[i + (i == n)] <- i),
   SubscriptOutOfRange = mistake(y[i] <- sum(x[i - 1L])),
   SubscriptNotPositive = mistake(y[i] <- sum(x[i %% 3L - 1L]), calls = 2L),
-  StoreNotPositive = mistake(s[i %% 3L] <- 1),
+  StoreNotPositive = mistake(s[i %% 3L * 2L - 1L] <- 1),
   StoreLeavesGap = mistake(z[2L * i] <- "b", z = "a"),
   ListStoreNotPositive = mistake(z[[n - i]] <- i, z = list(1)),
   MaskHasNA = mistake(y[i] <- length(x[z > i]), z = c(NA, 1:199)),

@@ -1,7 +1,7 @@
 # The table of builtins, against what the running R says of its own functions.
 
 rows <- local({
-  table <- as.data.frame(t(.Call(C_builtins)))
+  table <- as.data.frame(t(.Call(C_builtins)[1:6, ]))
   names(table) <- c("name", "package", "formals", "kind", "note", "generics")
   table[nzchar(table$kind), ]
 })
@@ -152,4 +152,11 @@ test_that("a method for any implicit class displaces the row", {
     }
   }
   expect_fast(function(x) rev(unique(x)), list(letters))
+})
+
+test_that("maths keeps the dimensions and the names that its rows say it keeps", {
+  every <- function(x) list(asin(x), acos(x), sinh(x), acosh(x + 1), atanh(x), trigamma(x))
+  p <- 1:24 / 25
+  expect_fast(every, list(array(p, 2:4)), list(stats::setNames(p, letters[1:24])))
+  expect_fast(function(a) c(is.raw(a), is.object(a), is.factor(a)), list(array(p, 2:4)))
 })

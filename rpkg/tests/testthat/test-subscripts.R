@@ -163,3 +163,68 @@ test_that("a selection that is one column only in the last iteration stays a mat
   for (k in 1:8) expect_identical(g(m), f(m))
   expect_identical(max(vapply(.Call(C_explain, g), `[[`, 0, "exits")), 1)
 })
+
+test_that("a zero that is written in the code selects nothing", {
+  on_each(expect_fast, function(x, k) {
+    read <- list(x[0], x[c(0, 2)], x[c(k, 0L, 1L)], x[0:k], x[c(-1, 0)], x[-seq_len(k - 3)])
+    x[0] <- 1
+    x[c(0, 2, 0, k)] <- c(5, 6)
+    x[0:k] <- -seq_len(k)
+    list(read, x)
+  }, c(short_and_long(3), list(list(1:40, 3L))))
+  expect_fast(function(m) {
+    m[0, 2] <- 0
+    m[c(0, 2), 0:1] <- 7
+    list(m, m[0, ], m[, 0], m[0, 1], m[0, 0], m[0:2, c(3, 0)], m[0])
+  }, list(grid))
+})
+
+test_that("code that keeps meeting zeros is compiled for them", {
+  zeros <- list(0, 0L, 0.5, c(2, 0, 5), rep(c(0L, 3L), 20L), 0:30, 30:0, numeric(20L))
+  for (i in zeros) {
+    expect_adapts(function(x, i) list(x[i], NULL), list(wave(40L), i))
+    expect_adapts(function(x, i) x[-i], list(wave(40L), i))
+    expect_adapts(function(m, i) m[i, , drop = FALSE], list(matrix(1:80, 40L), i))
+    expect_adapts(function(x, i) {
+      x[i] <- 0.5
+      x
+    }, list(wave(40L), i))
+  }
+  expect_adapts(function(x) {
+    s <- 0
+    for (i in seq_along(x)) s <- s + sum(x[i %% 3L])
+    s
+  }, list(wave(40L)))
+  for (start in list(NULL, 1:2, wave(40L))) {
+    expect_adapts(function(x, k) {
+      for (i in 0:60) x[i %/% k] <- i / 2
+      x
+    }, list(start, 2L))
+  }
+})
+
+test_that("code that is compiled for zeros is right for any subscript", {
+  after_zeros <- function(f, x, zero) {
+    calls <- c(rep(list(list(x, zero)), 4L), with_each(x))
+    on_each(expect_same, f, calls, times = 2L)
+  }
+  named <- stats::setNames(1:6, letters[1:6])
+  labelled <- matrix(1:40, 8L, dimnames = list(letters[1:8], NULL))
+  for (x in list(wave(40L), named)) {
+    after_zeros(function(x, i) x[i], x, 0)
+    after_zeros(function(x, i) `[<-`(x, 1L, sum(x[-i])), x, c(0, 1))
+    after_zeros(function(x, i) replace(x, i, 0.5), x, 0)
+  }
+  after_zeros(function(m, i) m[i, 2L], labelled, 0)
+  after_zeros(function(m, i) m[[i, 2L]], grid, 0)
+  after_zeros(function(x, i) {
+    x[[i]] <- 1
+    x
+  }, wave(40L), 0)
+  expect_same(function(x) list(x[0], x[0:2], x[c(0, 1)]), list(named), list(array(1:3)), list(NULL))
+  expect_same(function(m) list(m[0, 1], m[1, 0], m[0, ]), list(labelled))
+  expect_same(function(x) {
+    x[0] <- 0.5
+    x
+  }, list(NULL), list(integer()), list(named), list(letters), list(array(1:3)))
+})

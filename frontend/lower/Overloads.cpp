@@ -1,0 +1,26 @@
+#include "frontend/lower/Overloads.h"
+
+#include "frontend/lower/Arrays.h"
+
+namespace rcc {
+
+LowerFunction *overloadOf(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actual> Actuals) {
+  LowerFunction *Chosen = nullptr;
+  for (Actual &Given : Actuals) {
+    Value &V = Given.Known;
+    if (!V.Size.Extents.empty() && !Row.has(trait::AnyRank))
+      L.giveUp({why::PassesArray, Row.Name});
+    rcc_type Kind = V.Is == Value::String  ? RCC_STRING
+                    : V.Is == Value::Array ? V.widestType()
+                                           : RCC_NULL;
+    if (Row.takes(Kind))
+      Chosen = Chosen ? Chosen : Row.overloadFor(Kind);
+    else if (Kind == RCC_COMPLEX && !V.Tag.constant())
+      V = requireNumbers(L, V);
+    else if (V.Is == Value::Array) // A string whose text is known may be an option.
+      L.giveUp({why::PassesKind, Row.Name, describe(Kind)});
+  }
+  return Chosen ? Chosen : Row.Lower;
+}
+
+} // namespace rcc
