@@ -149,7 +149,8 @@ void Tier::judge() {
   const Seconds Rate = Native.rate();
   const bool Wins = Native.Count > 0 && Rate <= Margin * rate();
   const bool Loses = !HasProgressed || ((Is == Doubted || IsEager) && !Wins);
-  IsSlower = Loses && HasProgressed && meanRun() >= Patience * NativeEntry;
+  // One window may have been preempted.
+  IsSlower = Loses && hasLost() && HasProgressed && meanRun() >= Patience * NativeEntry;
   if (Loses)
     return giveUp(Patience * Native.Time);
   if (Is == Compiled && (!Wins || (!IsEager && Rate * Shrinkage < ProvenRate))) {

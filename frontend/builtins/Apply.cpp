@@ -101,7 +101,14 @@ public:
     if (givesList(Call) && !isOfItems(Whole))
       Whole = keepsList(Call) ? boxedColumns(Whole, Count) : asVector(L, Whole);
     Whole.Like = Like;
-    if (Names)
+    if (Prototype && Prototype->Size.Names)
+      Names = Prototype->Size.Names;
+    // Without a result to look at, vapply() has only its prototype's names.
+    else if (Prototype && Names)
+      L.guard(B.less(B.index(0), Count), why::AppliesToNothing);
+    if (Names && Prototype && Call.has("USE.NAMES"))
+      Whole.Size.Names = {Labels::Unknown};
+    else if (Names && (!Prototype || Size.isMatrix()))
       Whole.Size.Names = Size.isMatrix() && Names.Is == Labels::OfVector && Names.First.constant()
                              ? matrixLabels(Names.First, B.index(0))
                              : Labels{Labels::Unknown};

@@ -189,6 +189,11 @@ void Unlabelled::strip(Value &V, bool IsFirst) {
     L.giveUp({why::PassesTable, Row.Name});
   if (Row.has(trait::Holds | trait::ReadsLabels))
     return;
+  // What sapply() passes on keeps its labels, and so does the prototype of vapply().
+  auto IsX = [](const Actual &Each) { return Each.Name == "X"; };
+  if (Row.has(trait::KeepsNames) && !IsFirst && Actuals[0].Name.empty() &&
+      llvm::none_of(Actuals, IsX))
+    return;
   if (V.Is == Value::List && Row.Name != "[[" && Row.Name != "c")
     requireBare(L, V);
   if (!V.Size.Names)

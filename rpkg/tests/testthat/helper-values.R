@@ -114,6 +114,9 @@ grammars$operations <- extended(
     drop(m[AT, AT, drop = FALSE]),
     structure(VECTOR, unit = "m"), strsplit(toString(NUMBER), ""), attributes(ANY), lengths(ANY),
     replicate(2L, c(u = NUMBER, v = NUMBER)), sapply(VECTOR, function(e) c(low = e, high = NUMBER)),
+    vapply(VECTOR[TEST], function(e) c(u = e, v = 0.5), numeric(2L)),
+    vapply(VECTOR[TEST], function(e) c(u = e + 0, v = 1), c(low = 0, high = 0), USE.NAMES = TEST),
+    vapply(VECTOR[TEST], function(e) c(e + 0, 1), c(low = 0, high = 0)),
     quantile(VECTOR, na.rm = TRUE), as.integer(c("1", if (TEST) "one"))
   ),
   TEST = alist(is.null(names(ANY)), inherits(ANY, "matrix"), is.numeric(ANY)),

@@ -97,6 +97,9 @@ test_that("cbind(), replicate() and sapply() label their results", {
   expect_fast(function(x, n) {
     list(cbind(1, x, twice = 2 * x), rbind(x, n),
          replicate(n, c(low = -1, high = stats::runif(1L))),
-         sapply(list(a = 1, b = 2), function(v) c(half = v / 2, whole = v)))
+         sapply(list(a = 1, b = 2), function(v) c(half = v / 2, whole = v)),
+         vapply(x, function(v) c(own = v, 1), c(first = 0, second = 0)),
+         vapply(x, function(v, by) c(v, v) * by, numeric(2L), by = c(low = 1, high = 2)),
+         vapply(x, function(v) c(own = v), c(only = 0)))
   }, list(wave(20L), 3L))
 })

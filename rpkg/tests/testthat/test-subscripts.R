@@ -204,8 +204,8 @@ test_that("code that keeps meeting zeros is compiled for them", {
 })
 
 test_that("code that is compiled for zeros is right for any subscript", {
-  after_zeros <- function(f, x, zero) {
-    calls <- c(rep(list(list(x, zero)), 4L), with_each(x))
+  after_zeros <- function(f, x, zero, others = with_each(x)) {
+    calls <- c(rep(list(list(x, zero)), 4L), others)
     on_each(expect_same, f, calls, times = 2L)
   }
   named <- stats::setNames(1:6, letters[1:6])
@@ -216,7 +216,9 @@ test_that("code that is compiled for zeros is right for any subscript", {
     after_zeros(function(x, i) replace(x, i, 0.5), x, 0)
   }
   after_zeros(function(m, i) m[i, 2L], labelled, 0)
-  after_zeros(function(m, i) m[[i, 2L]], grid, 0)
+  # R 4.2 gives an error for m[[-1, 2]] on most calls, and an element on a few.
+  is_negative <- function(call) is.numeric(call[[2L]]) && any(call[[2L]] < 0, na.rm = TRUE)
+  after_zeros(function(m, i) m[[i, 2L]], grid, 0, Filter(Negate(is_negative), with_each(grid)))
   after_zeros(function(x, i) {
     x[[i]] <- 1
     x
