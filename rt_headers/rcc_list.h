@@ -1,6 +1,7 @@
 // rcc_list.h: R's lists, and other boxed values, by reference. For R's thread only.
 //
-// An object that a region has seen or made stays alive until the region is left, and never changes.
+// An object that a region has seen or made stays alive for as long as it has a root, and never
+// changes.
 // `input` is the number of an input, and `index` counts from 0. A `list` may be any object: unless
 // it is a list without a class, a function yields what leaves the case to R.
 #pragma once
@@ -69,6 +70,28 @@ enum { RCC_DEEPEST_ITEM = 3 };
 RCC_EXTERN rcc_bool rcc_store_number(rcc_task *task, rcc_index input, rcc_index first,
                                      rcc_index second, rcc_index third, rcc_index position,
                                      double number);
+
+// ---- Freeing
+//
+// What a region makes has a root until the region is left, or until a loop releases it.
+
+/// These two give the `mark` and the `bytes` from which on a loop's own roots are counted.
+RCC_EXTERN rcc_index rcc_count_roots(rcc_task *task);
+RCC_EXTERN rcc_index rcc_weigh_roots(rcc_task *task);
+/// Whether a release would pay, given the number of `survivors` of the last one.
+RCC_EXTERN rcc_bool rcc_has_garbage(rcc_task *task, rcc_index bytes, rcc_index survivors);
+/// Spares an object at the next release. It may be null.
+RCC_EXTERN void rcc_spare(rcc_task *task, rcc_reference item);
+/// The same for whichever object has these elements. If there is no telling, all are spared.
+RCC_EXTERN void rcc_spare_elements(rcc_task *task, rcc_index mark, const void *elements);
+/// Gives the number of survivors.
+RCC_EXTERN rcc_index rcc_release_roots(rcc_task *task, rcc_index mark, rcc_index bytes);
+
+// ---- Functions
+
+RCC_EXTERN rcc_bool rcc_is_function(rcc_reference item);
+/// Which of the targets of the region's call `number` it is; or -1.
+RCC_EXTERN rcc_index rcc_find_target(rcc_task *task, rcc_index number, rcc_reference item);
 
 // ---- Generic operations
 

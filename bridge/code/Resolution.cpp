@@ -40,15 +40,25 @@ SEXP exportedFunction(SEXP Call) {
   return Found && Rf_isFunction(Found) ? Found : nullptr;
 }
 
+SEXP variableIn(llvm::ArrayRef<SEXP> Around, SEXP Frame, int Scope, SEXP Symbol) {
+  return quietValue(Scope == FrameScope ? Binding::in(Frame, Symbol)
+                                        : Binding::from(Around[Scope], Symbol));
+}
+
+bool seesFrame(SEXP Function, SEXP Frame) {
+  return Function && TYPEOF(Function) == CLOSXP && isWithin(environmentOf(Function), Frame);
+}
+
 /// As findFunction(), in one of `Around` or in the frame alone. A closure that can see the frame
 /// does not count, because compiled code keeps the frame's variables elsewhere.
-SEXP functionIn(llvm::ArrayRef<SEXP> Around, SEXP Frame, int Scope, SEXP Symbol, bool IsFamiliar) {
+SEXP functionIn(llvm::ArrayRef<SEXP> Around, SEXP Frame, int Scope, SEXP Symbol,
+                const std::optional<ItemPath> &Item, bool IsFamiliar) {
   if (Scope == ExportScope)
     return exportedFunction(Symbol);
-  SEXP Found = Scope == FrameScope ? findFunctionIn(Frame, Symbol)
-                                   : rcc::findFunction(Around[Scope], Symbol, IsFamiliar);
-  bool SeesFrame = Found && TYPEOF(Found) == CLOSXP && isWithin(environmentOf(Found), Frame);
-  return SeesFrame ? nullptr : Found;
+  SEXP Found = Item                  ? functionAt(variableIn(Around, Frame, Scope, Symbol), *Item)
+               : Scope == FrameScope ? findFunctionIn(Frame, Symbol)
+                                     : rcc::findFunction(Around[Scope], Symbol, IsFamiliar);
+  return seesFrame(Found, Frame) ? nullptr : Found;
 }
 
 /// The row for one of R's own functions that goes by another name here.
@@ -89,12 +99,54 @@ FoundFunction Resolution::findExport(const std::string &Package, const std::stri
   return Answers[Key] = resolve(ExportScope, Name, Owner.keep(Call));
 }
 
-FoundFunction Resolution::resolve(int Scope, const std::string &Name, SEXP Symbol) {
+std::vector<std::pair<std::string, FoundFunction>>
+Resolution::findFunctionsIn(int Scope, const std::string &Variable) {
+  constexpr std::size_t MostFound = 24;
+  SEXP Symbol = nullptr, Value = nullptr;
+  callR(
+      [&] { Value = variableIn(Known, FirstFrame, Scope, Symbol = Rf_install(Variable.c_str())); });
+  std::vector<std::pair<std::string, FoundFunction>> Found;
+  bool HasAny = false;
+  forEachFunctionIn(Value, [&](SEXP Function, ItemPath Path, const char *Name) {
+    HasAny = true;
+    if (seesFrame(Function, FirstFrame) || Found.size() == MostFound)
+      return;
+    auto [Each, IsNew] = Items.try_emplace(Function);
+    if (IsNew)
+      Each->second = resolve(Scope, Variable, Symbol, Path);
+    Found.emplace_back(Name, Each->second);
+  });
+  if (!HasAny && Scope == FrameScope) // It may have some by the time that a later loop begins.
+    Probes.push_back({Probe::NoFunctions, Scope, Symbol});
+  return Found;
+}
+
+bool Resolution::defines(const std::string &Package, const std::string &Name) {
+  bool IsDefined = false;
+  if (llvm::is_contained(StandardPackages, Package))
+    callR([&] { IsDefined = standardFunction(Rf_install(Name.c_str()), Package) != nullptr; });
+  return IsDefined;
+}
+
+std::unique_ptr<Node> Resolution::readStandard(const std::string &Package,
+                                               const std::string &Name) {
+  static auto &Read = *new std::map<std::pair<std::string, std::string>, SEXP>;
+  SEXP &Function = Read[{Package, Name}];
+  if (!Function && defines(Package, Name))
+    callR(
+        [&] { R_PreserveObject(Function = standardFunction(Rf_install(Name.c_str()), Package)); });
+  return Function && TYPEOF(Function) == CLOSXP
+             ? readFunction(formalsOf(Function), R_ClosureExpr(Function))
+             : nullptr;
+}
+
+FoundFunction Resolution::resolve(int Scope, const std::string &Name, SEXP Symbol,
+                                  std::optional<ItemPath> Item) {
   SEXP Found = nullptr;
   const char *Package = nullptr;
   const Builtin *Renamed = nullptr;
   callR([&] {
-    Found = functionIn(Known, FirstFrame, Scope, Symbol, false);
+    Found = functionIn(Known, FirstFrame, Scope, Symbol, Item, false);
     for (const char *Each : StandardPackages)
       if (Found && !Package && Found == standardFunction(Rf_install(Name.c_str()), Each))
         Package = Each;
@@ -110,6 +162,7 @@ FoundFunction Resolution::resolve(int Scope, const std::string &Name, SEXP Symbo
       Owner.keep(Found);
     Probes.push_back({Probe::Exactly, Scope, Symbol, Found});
     Probes.back().IsStandard = Package != nullptr;
+    Probes.back().Item = Item;
     bool IsFunction = Scope == ExportScope || (Found && Found != R_UnboundValue);
     if (Renamed)
       return {FoundFunction::Standard, std::string(Renamed->package()), std::string(Renamed->Name)};
@@ -121,6 +174,7 @@ FoundFunction Resolution::resolve(int Scope, const std::string &Name, SEXP Symbo
     Known.push_back(environmentOf(Found));
   SEXP Code = Owner.codeOf(formalsOf(Found), sourceBodyOf(Found));
   Probes.push_back({Probe::Closure, Scope, Symbol, Code, static_cast<int>(Home), IsNew});
+  Probes.back().Item = Item;
   return {FoundFunction::Closure, "", "", Code, static_cast<int>(Home)};
 }
 
@@ -198,6 +252,10 @@ std::unique_ptr<Node> Resolution::read(Handle Code) {
   return readFunction(CAR(static_cast<SEXP>(Code)), CDR(static_cast<SEXP>(Code)));
 }
 
+std::vector<Argument> Resolution::readParts(const Node &Call) {
+  return readPartsOf(sourceOf(Call));
+}
+
 std::unique_ptr<Node> Resolution::parse(std::string_view Text) {
   static auto &Parsed = *new std::map<std::string, SEXP, std::less<>>;
   auto &[Source, Literal] = *Parsed.try_emplace(std::string(Text)).first;
@@ -217,7 +275,14 @@ bool Resolution::holds(const Probe &Asked, const Scopes &Around, SEXP Frame, SEX
   if (Asked.Expects >= Probe::NoMethod)
     return hasMethod(Around[Asked.Scope], Asked.Symbol, Asked.Package) ==
            (Asked.Expects == Probe::Method);
-  SEXP Now = functionIn(Around, Frame, Asked.Scope, Asked.Symbol, Asked.Function != nullptr);
+  if (Asked.Expects == Probe::NoFunctions) {
+    bool HasAny = false;
+    forEachFunctionIn(variableIn(Around, Frame, Asked.Scope, Asked.Symbol),
+                      [&](SEXP, ItemPath, const char *) { HasAny = true; });
+    return !HasAny;
+  }
+  SEXP Now =
+      functionIn(Around, Frame, Asked.Scope, Asked.Symbol, Asked.Item, Asked.Function != nullptr);
   if (Asked.Expects == Probe::Exactly)
     return Now == Asked.Function;
   if (!Now || TYPEOF(Now) != CLOSXP)
@@ -251,6 +316,8 @@ std::vector<std::size_t> Resolution::probesOf(
     llvm::function_ref<bool(const std::string &Name, bool IsStandard)> Test) const {
   std::vector<std::size_t> Chosen;
   for (auto [Number, Each] : llvm::enumerate(Probes)) {
+    if (Each.Item || Each.Expects == Probe::NoFunctions) // Each call asks for itself.
+      continue;
     llvm::StringRef Name =
         CHAR(PRINTNAME(Each.Scope == ExportScope ? CADDR(Each.Symbol) : Each.Symbol));
     if (Test((Each.Expects >= Probe::NoMethod ? Name.rsplit('.').first : Name).str(),

@@ -2,7 +2,7 @@
 // still hold. They are the part of a version's key that concerns functions.
 #pragma once
 
-#include "bridge/r/RApi.h"
+#include "bridge/r/FunctionItems.h"
 #include "frontend/syntax/Host.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -25,6 +25,10 @@ public:
 
   FoundFunction findFunction(int Scope, const std::string &Name) override;
   FoundFunction findExport(const std::string &Package, const std::string &Name) override;
+  std::vector<std::pair<std::string, FoundFunction>>
+  findFunctionsIn(int Scope, const std::string &Variable) override;
+  bool defines(const std::string &Package, const std::string &Name) override;
+  std::unique_ptr<Node> readStandard(const std::string &Package, const std::string &Name) override;
   std::string methodFor(int Scope, const Builtin &Row) override;
   const std::vector<std::string> &formalsInR(const Builtin &Row) override;
   Handle declaration(const std::string &Name) override;
@@ -33,6 +37,7 @@ public:
   bool isTrueInR(const char *Test) override;
   TermOrder termOrderOf(const ProductShape &Product) override;
   std::unique_ptr<Node> read(Handle Code) override;
+  std::vector<Argument> readParts(const Node &Call) override;
   std::unique_ptr<Node> parse(std::string_view Text) override;
 
   /// Given `Found[0]`, fills in the other scopes. For use inside callR().
@@ -46,7 +51,7 @@ public:
 
 private:
   struct Probe {
-    enum Kind : std::uint8_t { Exactly, Closure, NoMethod, Method };
+    enum Kind : std::uint8_t { Exactly, Closure, NoFunctions, NoMethod, Method };
 
     Kind Expects;
     int Scope;
@@ -56,13 +61,15 @@ private:
     bool IsNewHome = false;
     std::string_view Package; ///< Of a method's generic.
     bool IsStandard = false;
+    std::optional<ItemPath> Item; ///< Set if it is about the variable's value, or a part of that.
   };
 
   /// `Home` gets the environment of a closure.
   static bool holds(const Probe &Asked, const Scopes &Around, SEXP Frame, SEXP &Home);
 
   bool probeMethod(int Scope, const std::string &Name, std::string_view Package);
-  FoundFunction resolve(int Scope, const std::string &Name, SEXP Symbol);
+  FoundFunction resolve(int Scope, const std::string &Name, SEXP Symbol,
+                        std::optional<ItemPath> Item = std::nullopt);
 
   Session &Owner;
   // Only meaningful while the program is first analysed.
@@ -72,6 +79,7 @@ private:
   std::vector<std::shared_ptr<const DirectCall>> Routines;
   std::vector<Probe> Probes;
   std::map<std::pair<int, std::string>, FoundFunction> Answers;
+  std::map<SEXP, FoundFunction> Items; ///< While the program is first analysed.
 };
 
 } // namespace rcc

@@ -30,11 +30,20 @@ Version::Version(Region Made, const Resolution &Names)
     if (!Each.Where.Name.empty())
       callR([&] { Symbol = Rf_install(Each.Where.Name.c_str()); });
   }
-  for (const Operation &Each : Plan.Operations) {
-    const std::string Name(Each.Row->Name);
-    SEXP &Function = Functions.emplace_back(nullptr);
-    callR([&] { Function = standardFunction(Rf_install(Name.c_str()), Each.Row->package()); });
-  }
+  auto Find = [&](const Builtin &Row) {
+    const std::string Name(Row.Name);
+    SEXP &Function = FunctionOfRow[&Row];
+    callR([&] {
+      SEXP Symbol = Rf_install(Name.c_str());
+      Function = Row.has(trait::DotInternal) ? Symbol : standardFunction(Symbol, Row.package());
+    });
+  };
+  for (const Operation &Each : Plan.Operations)
+    Find(*Each.Row);
+  for (const std::vector<CallTarget> &OfCall : Plan.Targets)
+    for (const CallTarget &Each : OfCall)
+      if (Each.Row)
+        Find(*Each.Row);
 }
 
 void Version::attach(std::unique_ptr<LoadedModule> Code) {

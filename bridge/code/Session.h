@@ -6,6 +6,8 @@
 #include "bridge/compiler/Compiler.h"
 #include "frontend/interface/Region.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 namespace rcc {
 
 struct Settings {
@@ -33,8 +35,9 @@ struct Version {
   std::shared_ptr<LoadedModule> Module;
   std::shared_ptr<DeviceModule> OnDevice; ///< If its kernels go to a device.
   int (*Run)(const rcc_slot *In, rcc_slot *Out) = nullptr;
-  std::vector<SEXP> Symbols;          ///< For each input.
-  std::vector<SEXP> Functions;        ///< For each generic operation.
+  std::vector<SEXP> Symbols; ///< For each input.
+  /// For generic operations and targets. That of an `.Internal()` is its name.
+  llvm::DenseMap<const Builtin *, SEXP> FunctionOfRow;
   std::vector<unsigned> Failures;     ///< For each guard.
   std::optional<Dependencies> Relied; ///< If it makes callbacks.
   /// If the compiler's process gave no reply: when to ask it again.

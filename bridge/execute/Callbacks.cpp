@@ -182,12 +182,12 @@ rcc_reply Callbacks::accept(std::size_t Number, SEXP Value, rcc_slot &Reply) {
       Type > RCC_NULL && Expected == ResultProfile{.Lowest = Type, .Highest = Type})
     Sites[Number].Scalar = Type;
   if (!Expected->IsUsable)
-    Run.Kept.keep(Value, bytesIn(Value));
+    Run.Made.keep(Value, bytesIn(Value));
   else if (Expected->Highest == RCC_STRING)
     Run.Kept.keep(STRING_ELT(Value, 0), LENGTH(STRING_ELT(Value, 0)));
   else
     return RCC_ANSWERED;
-  return Run.Kept.areMany() ? RCC_DISTURBED : RCC_ANSWERED;
+  return Run.keepsMany() ? RCC_DISTURBED : RCC_ANSWERED;
 }
 
 void Callbacks::showAll(std::size_t Number) {

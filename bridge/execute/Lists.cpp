@@ -55,7 +55,7 @@ SEXP ownItem(NativeRun &Run, SEXP List, rcc_index Index) {
   if (!Item || ALTREP(List) || ALTREP(Item) || !Rf_isVector(Item))
     return nullptr;
   const bool IsOwn = !MAYBE_SHARED(Item) || Run.attempt([&] {
-    Item = SET_VECTOR_ELT(List, Index, Rf_shallow_duplicate(Run.Kept.keep(Item, bytesIn(Item))));
+    Item = SET_VECTOR_ELT(List, Index, Rf_shallow_duplicate(Run.Made.keep(Item, bytesIn(Item))));
   });
   return IsOwn ? Item : nullptr;
 }
@@ -126,7 +126,13 @@ rcc_index rcc_labels_of(rcc_task *Task, rcc_reference Reference, rcc_index Dimen
   if (TYPEOF(Labels) == VECSXP && (TYPEOF(Item) == VECSXP || !hasPlainLabels(Item)))
     return -1;
   SEXP Names = TYPEOF(Labels) == VECSXP ? VECTOR_ELT(Labels, Dimension) : Labels;
-  return Names == R_NilValue ? 0 : NativeRun::of(*Task).Texts.sourceOf(Names);
+  if (Names == R_NilValue)
+    return 0;
+  NativeRun &Run = NativeRun::of(*Task);
+  const rcc_index Source = Run.Texts.sourceOf(Names);
+  const bool IsKept =
+      Source < 0 || Run.Kept.hasKeptOnce(Names) || Run.attempt([&] { Run.Kept.keepOnce(Names); });
+  return IsKept ? Source : -1;
 }
 
 rcc_index rcc_length_if(rcc_reference Reference, rcc_type Type, rcc_index Allowed) {
@@ -166,8 +172,8 @@ void *rcc_elements_of(rcc_task *Task, rcc_reference Reference) {
 }
 
 rcc_bool rcc_may_keep(rcc_task *Task, rcc_bool IsCheapToLeave) {
-  constexpr std::size_t Patience = 8;
-  return !NativeRun::of(*Task).Kept.areMany(IsCheapToLeave ? 1 : Patience);
+  constexpr std::int64_t Patience = 8;
+  return !NativeRun::of(*Task).keepsMany(IsCheapToLeave ? 1 : Patience);
 }
 
 rcc_reference rcc_box(rcc_task *Task, rcc_index Number, const rcc_slot *Slots) {
@@ -175,7 +181,7 @@ rcc_reference rcc_box(rcc_task *Task, rcc_index Number, const rcc_slot *Slots) {
   SEXP Object = nullptr;
   Run.attempt([&] {
     SEXP New = Run.readerOf(Slots).build(Run.Running->Plan.Boxes[Number]);
-    Object = Run.Kept.keep(New, bytesIn(New));
+    Object = Run.Made.keep(New, bytesIn(New));
   });
   if (!Object) // Nothing keeps the parts that were made.
     for (Buffer &Each : static_cast<rcc::Task *>(Task)->Buffers)
@@ -189,7 +195,7 @@ rcc_reference rcc_box_number(rcc_task *Task, double Number, rcc_index Type) {
   NativeRun &Run = NativeRun::of(*Task);
   SEXP Object = nullptr;
   Run.attempt([&] {
-    Object = Run.Kept.keep(Type == RCC_DOUBLE ? Rf_ScalarReal(Number)
+    Object = Run.Made.keep(Type == RCC_DOUBLE ? Rf_ScalarReal(Number)
                                               : Rf_ScalarInteger(rcc_as_integer(Number)));
   });
   return referenceTo(Object);
@@ -207,7 +213,7 @@ rcc_reference rcc_with_item(rcc_task *Task, rcc_reference List, rcc_index Index,
   Run.attempt([&] {
     SEXP Copy = Rf_shallow_duplicate(objectOf(List));
     SET_VECTOR_ELT(Copy, Index, objectOf(Item));
-    Object = Run.Kept.keep(Copy, (Count + AttributeCell) * sizeof(SEXP));
+    Object = Run.Made.keep(Copy, (Count + AttributeCell) * sizeof(SEXP));
   });
   return referenceTo(Object);
 }
@@ -218,7 +224,7 @@ rcc_bool rcc_put_item(rcc_task *Task, rcc_index Input, rcc_index Index, rcc_refe
   const bool IsThere = Index < XLENGTH(Target.Object);
   return Run.attempt([&] {
     if (SEXP Old = IsThere ? VECTOR_ELT(Target.Object, Index) : R_NilValue; Old != R_NilValue)
-      Run.Kept.keep(Old);
+      Run.Made.keep(Old);
     if (isOwnList(Target) && IsThere)
       SET_VECTOR_ELT(Target.Object, Index, objectOf(Item));
     else
@@ -247,7 +253,7 @@ rcc_bool rcc_store_number(rcc_task *Task, rcc_index Input, rcc_index First, rcc_
   if (Position < 0 && (rcc_number_type(Old) != -Position || MAYBE_SHARED(objectOf(Old)))) {
     const rcc_reference New = rcc_box_number(Task, Number, -Position);
     return New && Run.attempt([&] {
-      Run.Kept.keep(objectOf(Old));
+      Run.Made.keep(objectOf(Old));
       SET_VECTOR_ELT(List, Index, Rf_duplicate(objectOf(New)));
     });
   }

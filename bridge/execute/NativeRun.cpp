@@ -94,6 +94,11 @@ OutputReader NativeRun::readerOf(const rcc_slot *Slots) const {
   return {Frame, Around, Inputs, Texts, Slots, Work, /*MayHandOver=*/false};
 }
 
+bool NativeRun::keepsMany(std::int64_t Patience) const {
+  constexpr std::int64_t MostBytesKept = 128 << 20;
+  return Kept.bytes() + Made.bytes() > Patience * MostBytesKept;
+}
+
 void NativeRun::noteCopy(std::int64_t Elements) {
   Copied += Elements;
   LongestCopy = std::max(LongestCopy, Elements);

@@ -46,12 +46,18 @@ public:
   /// Builds objects while the region goes on. They must be kept.
   OutputReader readerOf(const rcc_slot *Slots) const;
 
+  /// If so, the region should be left, which lets R free the objects that are no longer needed.
+  bool keepsMany(std::int64_t Patience = 1) const;
+
   /// Of a copy that R would not have made.
   void noteCopy(std::int64_t Elements);
   /// The elements copied so, less those of a few first copies.
   std::int64_t excessCopies() const;
   /// Has the region leave at its next poll, if it has copied too much.
   void weighCopies();
+
+  /// Whether `Function` is that one, of this run's frame and environments.
+  bool isTarget(SEXP Function, const CallTarget &Wanted) const;
 
   /// The R vector of the buffer that holds the value in `Slot`; null if there is none.
   SEXP vectorOf(const rcc_slot &Slot) const;
@@ -64,7 +70,10 @@ public:
   Shield Cover;
   std::optional<std::size_t> Progress; ///< Which of the region's the exit has written.
   Generator Random;
-  KeptObjects Kept;
+  /// The first lasts until the region is left, and the second until a loop releases it. The third
+  /// is what that release is to spare.
+  KeptObjects Kept, Made, Survivors;
+  bool HasLostSurvivor = false;
   Strings Texts;
   llvm::MutableArrayRef<Snapshot> Inputs;
 

@@ -25,6 +25,19 @@ bool isPlainData(SEXP Value, bool LooksInside) {
   return true;
 }
 
+/// Makes the items of the call's one argument its arguments.
+void spread(SEXP Call) {
+  SEXP List = PROTECT(CADR(Call)), Names = PROTECT(Rf_getAttrib(List, R_NamesSymbol));
+  SETCADR(Call, R_NilValue);
+  SETCDR(Call, R_NilValue);
+  for (R_xlen_t I = XLENGTH(List) - 1; I >= 0; --I) {
+    SETCDR(Call, Rf_cons(VECTOR_ELT(List, I), CDR(Call)));
+    if (Names != R_NilValue && LENGTH(STRING_ELT(Names, I)) > 0)
+      SET_TAG(CDR(Call), Rf_installTrChar(STRING_ELT(Names, I)));
+  }
+  UNPROTECT(2);
+}
+
 /// Null if an operand is not plain, or is long and would be copied where R changes it in place.
 SEXP evaluate(const Operation &Planned, SEXP Function, const OutputReader &Reader) {
   SEXP Home = Reader.Around[Planned.Scope];
@@ -33,7 +46,7 @@ SEXP evaluate(const Operation &Planned, SEXP Function, const OutputReader &Reade
   bool MayCall = true;
   for (const auto &[Name, Variable, Given] : Planned.Operands) {
     Last = SETCDR(Last, Rf_cons(Given ? Reader.build(*Given) : R_MissingArg, R_NilValue));
-    MayCall &= !Given || isPlainData(CAR(Last), TYPEOF(Function) == CLOSXP);
+    MayCall &= !Given || isPlainData(CAR(Last), Planned.Spreads || !Rf_isPrimitive(Function));
     if (!Name.empty())
       SET_TAG(Last, Rf_install(Name.c_str()));
     if (!Variable.empty()) {
@@ -41,11 +54,16 @@ SEXP evaluate(const Operation &Planned, SEXP Function, const OutputReader &Reade
       SETCAR(Last, Rf_install(Variable.c_str()));
     }
   }
+  MayCall &= !Planned.Spreads || TYPEOF(CADR(Call)) == VECSXP;
+  if (MayCall && Planned.Spreads)
+    spread(Call);
   MayCall &= !Planned.Row->has(trait::StoresInPlace) || Rf_xlength(CADR(Call)) <= RCC_CHEAP_TO_COPY;
-  SEXP Value = MayCall ? Rf_eval(Call, Home) : nullptr;
+  static SEXP Internal = baseFunction(".Internal");
+  SEXP Whole = PROTECT(Rf_isSymbol(Function) ? Rf_lang2(Internal, Call) : Call);
+  SEXP Value = MayCall ? Rf_eval(Whole, Home) : nullptr;
   for (SEXP Rest = CDR(Call); Rest != R_NilValue; Rest = CDR(Rest))
     SETCAR(Rest, R_NilValue); // So that R no longer counts the reference.
-  UNPROTECT(2);
+  UNPROTECT(3);
   return Value;
 }
 
@@ -70,8 +88,8 @@ rcc_reference rcc_operate(rcc_task *Task, rcc_index Number, const rcc_slot *Slot
   Reader.Memory = nullptr;
   SEXP Value = nullptr;
   Run.attemptQuietly([&] {
-    SEXP Given = evaluate(Planned, Run.Running->Functions[Number], Reader);
-    Value = Given ? Run.Kept.keep(Given, bytesIn(Given)) : nullptr;
+    SEXP Given = evaluate(Planned, Run.Running->FunctionOfRow.lookup(Planned.Row), Reader);
+    Value = Given ? Run.Made.keep(Given, bytesIn(Given)) : nullptr;
   });
   if (!Value || Run.Cover.HasWarned)
     return 0;

@@ -47,7 +47,7 @@ rcc_reference makeString(NativeRun &Run, llvm::StringRef Text, cetype_t Encoding
   static std::array<SEXP, 128> Letters; // Symbols are never freed, and neither are their names.
   bool IsLetter = Text.size() == 1 && Text.bytes_begin()[0] < Letters.size();
   SEXP Made = IsLetter ? Letters[Text.bytes_begin()[0]] : nullptr;
-  if (Made || Run.Kept.areMany() || Text.size() > INT_MAX)
+  if (Made || Run.keepsMany() || Text.size() > INT_MAX)
     return referenceTo(Made);
   SEXP *Recent = Run.Texts.recentLike(Text);
   if (Recent && *Recent && textOf(*Recent) == Text)

@@ -9,7 +9,9 @@ std::vector<HostSymbol> callbackSymbols();
 std::vector<HostSymbol> generatorSymbols();
 std::vector<HostSymbol> listSymbols();
 std::vector<HostSymbol> operationSymbols();
+std::vector<HostSymbol> rootSymbols();
 std::vector<HostSymbol> runSymbols();
 std::vector<HostSymbol> stringSymbols();
+std::vector<HostSymbol> targetSymbols();
 
 } // namespace rcc

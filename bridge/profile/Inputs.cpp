@@ -195,6 +195,8 @@ bool isMissed(const CallFrame &Frame, const std::string &Name, const Binding &Pr
 
 /// Only its type and its attributes count, and whether it is one element.
 Snapshot sampleOf(SEXP Item) {
+  if (Rf_isFunction(Item))
+    return {.Is = InputType::Sample, .Type = RCC_LIST};
   rcc_type Type = TYPEOF(Item) == VECSXP ? RCC_LIST : atomicTypeOf(Item);
   SEXP Labels = Type == RCC_UNBOUND ? nullptr : labelsOf(Item);
   int Rank = Labels && Item != R_NilValue ? Rf_length(Rf_getAttrib(Item, R_DimSymbol)) : 0;

@@ -5,7 +5,6 @@
 namespace rcc {
 namespace {
 
-constexpr std::size_t MostBytesKept = 128U << 20U;
 constexpr std::size_t Overhead = 64; ///< An object's header, and its place in a chunk.
 constexpr R_xlen_t FirstChunk = 16, LongestChunk = 1024;
 
@@ -23,17 +22,19 @@ std::size_t bytesIn(SEXP Object) {
   return Bytes;
 }
 
-// R counts a reference until it is overwritten, and would copy the object before it changes it.
 KeptObjects::~KeptObjects() {
   if (!List)
     return;
-  for (SEXP Rest = CDR(List); Rest != R_NilValue; Rest = CDR(Rest))
-    for (R_xlen_t I = XLENGTH(CAR(Rest)) - 1; I >= 0; --I)
-      SET_VECTOR_ELT(CAR(Rest), I, R_NilValue);
+  dropTo(0, 0);
   R_ReleaseObject(List);
 }
 
 SEXP KeptObjects::keep(SEXP Object, std::size_t Size) {
+  Bytes += static_cast<std::int64_t>(Size + Overhead);
+  return keepAlive(Object);
+}
+
+SEXP KeptObjects::keepAlive(SEXP Object) {
   if (Room == 0) {
     PROTECT(Object);
     if (!List) {
@@ -41,14 +42,37 @@ SEXP KeptObjects::keep(SEXP Object, std::size_t Size) {
       R_PreserveObject(Head);
       List = Head;
     }
-    const R_xlen_t Length = Chunk ? std::min(2 * XLENGTH(Chunk), LongestChunk) : FirstChunk;
-    Chunk = CAR(SETCDR(List, Rf_cons(Rf_allocVector(VECSXP, Length), CDR(List))));
+    const R_xlen_t Length = std::clamp(Count, FirstChunk, LongestChunk);
+    SETCDR(List, Rf_cons(Rf_allocVector(VECSXP, Length), CDR(List)));
     Room = Length;
     UNPROTECT(1);
   }
-  SET_VECTOR_ELT(Chunk, --Room, Object);
-  Bytes += Size + Overhead;
-  return Object;
+  ++Count;
+  return SET_VECTOR_ELT(CADR(List), --Room, Object);
+}
+
+SEXP KeptObjects::findSince(R_xlen_t Mark, llvm::function_ref<bool(SEXP)> Test) const {
+  SEXP Rest = List ? CDR(List) : R_NilValue;
+  for (R_xlen_t Left = Count - Mark, Next = Room; Left > 0; --Left, ++Next) {
+    if (Next == XLENGTH(CAR(Rest))) {
+      Rest = CDR(Rest);
+      Next = 0;
+    }
+    if (SEXP Each = VECTOR_ELT(CAR(Rest), Next); Test(Each))
+      return Each;
+  }
+  return nullptr;
+}
+
+// R counts a reference until it is overwritten, and would copy the object before it changes it.
+void KeptObjects::dropTo(R_xlen_t Mark, std::int64_t Weight) {
+  for (Bytes = Weight; Count > Mark; --Count) {
+    if (Room == XLENGTH(CADR(List))) {
+      SETCDR(List, CDDR(List));
+      Room = 0;
+    }
+    SET_VECTOR_ELT(CADR(List), Room++, R_NilValue);
+  }
 }
 
 void KeptObjects::keepOnce(SEXP Object) {
@@ -64,7 +88,5 @@ void KeptObjects::keepOnce(SEXP Object) {
 void KeptObjects::keepElements(SEXP Vector) {
   forEachOwner(Vector, [&](SEXP Owner) { keepOnce(Owner); });
 }
-
-bool KeptObjects::areMany(std::size_t Patience) const { return Bytes > Patience * MostBytesKept; }
 
 } // namespace rcc

@@ -106,9 +106,11 @@ std::unique_ptr<Node> readFunction(SEXP Formals, SEXP Body) {
   return Literal;
 }
 
-std::vector<Argument> readArgumentsOf(SEXP Call) {
+std::vector<Argument> readArgumentsOf(SEXP Call) { return readPartsOf(CDR(Call)); }
+
+std::vector<Argument> readPartsOf(SEXP Call) {
   Node Holder;
-  readArguments(Holder, CDR(Call), DeepestNesting - DeepestArgument);
+  readArguments(Holder, Call, DeepestNesting - DeepestArgument);
   return std::move(Holder.Arguments);
 }
 

@@ -12,6 +12,8 @@ Reason whyTooLarge(SEXP Body);
 /// The tree refers to `Formals` and `Body`, which must outlive it. Does not call into R.
 std::unique_ptr<Node> readFunction(SEXP Formals, SEXP Body);
 std::vector<Argument> readArgumentsOf(SEXP Call);
+/// The same, after what stands for the function.
+std::vector<Argument> readPartsOf(SEXP Call);
 
 /// The text of a string vector that is one ASCII string and has no attributes; else null.
 const char *plainText(SEXP Value);

@@ -150,7 +150,8 @@ bool Activation::resolve() {
 /// Finds the points at which the site starts and stops.
 bool Activation::locate() {
   const Node &N = *Code->function().Nodes[From.At.Id];
-  Start = From.Is == Site::Loop ? N.Head : N.Before;
+  const bool IsStatement = From.Owner.Code.isStatement(From.At);
+  Start = From.Is == Site::Loop ? N.Head : IsStatement ? N.Before : N.Alone;
   if (N.Is == Form::Callback && !isOfFunction())
     return refuse(N.WhyCallback);
   if (!Start)

@@ -62,9 +62,11 @@ public:
     IsOccupant ? Loop.vacate(Frame.Environment) : Loop.lap();
   }
 
-  /// Null if byte code is to run the statement.
+  /// Null if byte code is to run it.
   SEXP tryApply(Site &Apply, bool IsSpeculative) {
     const Attempt Run = attempt(Apply, Apply.Policy.meanRun(), IsSpeculative);
+    if (Run.Result && !Tree.isStatement(Apply.At))
+      return withVisibility(Run.Result, Frame.IsVisible);
     if (Run.Result)
       returnFromFunction(Run.Result);
     return Run.IsFinished ? R_NilValue : nullptr;

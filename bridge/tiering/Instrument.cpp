@@ -220,7 +220,8 @@ SEXP Instrumenter::visit(const Node &N) {
                                                                         : sourceOf(N);
   if (N.Is == Form::Call && Owner.Native.Options.declaration(N.Name) && !mayLeaveLoop(N))
     return hook(Owner.check(N), checkCallback, nullptr, asWritten(N));
-  if (Site *Apply = isApplyStatement(N) ? &Owner.site(Site::Apply, N) : nullptr;
+  if (Site *Apply =
+          isApplyStatement(N) || isApplyOperand(N) ? &Owner.site(Site::Apply, N) : nullptr;
       Apply && Apply->IsWanted) {
     SEXP Value = hook(*Apply, runApply, nullptr, asWritten(N));
     return N.Is == Form::Return ? leaving(N, call("return", {Value})) : Value;
@@ -322,6 +323,21 @@ bool Instrumenter::isApplyStatement(const Node &N) const {
     return Each.Is == Form::Call && appliesFunction(Each.Name);
   };
   return !N.isControl() && Tree.isStatement(N) && anyNode(N, Applies) && !mayLeaveLoop(N);
+}
+
+/// Whether it is an apply call that the region of its statement may well not reach.
+bool Instrumenter::isApplyOperand(const Node &N) const {
+  if (N.Is != Form::Call || !appliesFunction(N.Name) || Tree.isStatement(N) || mayLeaveLoop(N))
+    return false;
+  for (const Node *Around = Tree.parentOf(N); Around; Around = Tree.parentOf(*Around)) {
+    const Builtin *Row = Around->Is == Form::Call ? findBuiltin(Around->Name) : nullptr;
+    if (Around->isControl() ||
+        (Around->Is == Form::Call && (!Row || !Row->hasFastVersion() || Row->has(trait::Internal))))
+      return true;
+    if (Tree.isStatement(*Around))
+      break;
+  }
+  return false;
 }
 
 /// `return()` jumps out of a loop's unit, past the sites that are timing it. So it tells them

@@ -48,6 +48,7 @@ private:
   SEXP calleeHook(const Node &Call);
   SEXP methodHook(const Node &Call);
   bool isApplyStatement(const Node &N) const;
+  bool isApplyOperand(const Node &N) const;
   SEXP leaving(const Node &N, SEXP Code);
 
   Body &Owner;

@@ -78,7 +78,7 @@ private:
 
 bool appliesFunction(std::string_view Name) {
   const Builtin *Row = findBuiltin(Name);
-  return Row && Row->Lower && (Row->takesFunction() || Row->has(trait::Repeats));
+  return Row && Row->applies();
 }
 
 bool leadsToSite(SEXP Code, SEXP Environment, const Settings &Options) {

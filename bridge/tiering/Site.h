@@ -42,7 +42,7 @@ struct Site final : Hook {
     Function,
     Tail, ///< The rest of a function, from a statement outside its loops.
     Loop,
-    Apply, ///< A statement with a call such as sapply().
+    Apply, ///< A statement with a call such as sapply(); or that call, where R runs the rest.
   };
 
   Site(Body &Owner, const Node &At, Kind Is);

@@ -14,8 +14,8 @@ LowerFunction lowerComplexArithmetic, lowerComplexCompare, lowerComplexPart, low
     lowerComplexSum, lowerAsComplex, lowerComplex;
 // Raw.cpp
 LowerFunction lowerAsRaw, lowerRawAsIntegers, lowerRawLogic;
-// Matrices.cpp and Inspect.cpp
-LowerFunction lowerArray, lowerNames;
+// Matrices.cpp, Inspect.cpp and Names.cpp
+LowerFunction lowerArray, lowerNames, lowerSetNames;
 
 /// A number that compares with `Bound` as `Number` does, and may cost less.
 Val againstBound(ir::Builder &B, Val Number, Val Bound);

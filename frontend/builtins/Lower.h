@@ -42,6 +42,8 @@ LowerFunction lowerLength, lowerExtent, lowerDim, lowerIs, lowerIsTrue, lowerIsS
 LowerFunction lowerSapply, lowerApply, lowerMapply, lowerFilter, lowerReduce, lowerReplicate;
 // Labelled.cpp
 LowerFunction lowerAllEqual, lowerQuantile, lowerWhichCells;
+// Control.cpp
+LowerFunction lowerMatchArg, lowerDoCall, lowerCatching;
 // Missing.cpp
 LowerFunction lowerMissing;
 // Random.cpp

@@ -46,7 +46,7 @@ bool isSurelyGiven(Lowering &L, const Frame &Callee, const std::string &Formal) 
     Names.push_back(Given.Name);
   }
   std::optional<std::vector<std::size_t>> Matched = matchArguments(*Callee.Code, Names);
-  if (Call.Row || !Matched)
+  if (Call.Row || Call.ComputesCallee || !Matched)
     return false;
   for (auto [Given, Position] : llvm::zip(Call.Arguments, *Matched)) {
     const Node &Code = *Given.Value;

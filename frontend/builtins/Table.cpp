@@ -104,6 +104,10 @@ constexpr Builtin question(Text Name) {
   return with(AnyArray | DropsLabels, primitive(Name, "x", lowerIs));
 }
 
+constexpr Builtin catching(Text Name) {
+  return {Name, "...", lowerCatching, Internal | Syntactic | Catches};
+}
+
 constexpr Builtin reflective(Text Name, TraitSet Traits) {
   return {.Name = Name, .Traits = Traits};
 }

@@ -87,6 +87,7 @@ struct Operation {
   int Scope = 0; ///< The environment that it is called from.
   std::vector<Operand> Operands;
   Reason Why;
+  bool Spreads = false; ///< The arguments are the items of its one operand.
 };
 
 /// Something that a fast version assumes at a node, until its guard has failed too often.

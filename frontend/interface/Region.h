@@ -86,6 +86,7 @@ struct Region {
   std::vector<Output> Boxes; ///< Values that become items of lists.
   std::vector<Operation> Operations;
   std::vector<TypeBet> TypeBets;
+  std::vector<std::vector<CallTarget>> Targets; ///< For each call of a boxed value.
   NameSet Callees; ///< The functions that are used after a callback, which must not redefine them.
   /// What `<<-` has assigned since the checkpoint, for the exits that an interrupt may take.
   std::vector<Assignments> Progress;

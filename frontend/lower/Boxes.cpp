@@ -184,6 +184,8 @@ Value unboxed(Lowering &L, Val Object, const TypeProfile &Form,
     Size.Names = labelsOfObject(L, Object, Form.IsMatrix);
   const Val Data = B.effect(rt::ElementsOf, {L.task(), Object}, pointerTo(Form.Type));
   requireAllocated(L, Data);
+  if (Form.Type == RCC_STRING)
+    L.UnboxedStrings.push_back(Data.Def);
   const Val Tag = B.select(IsNull, B.index(RCC_NULL), B.index(Form.Type));
   return Size.Length.is(1) ? registers(B, {B.load(Data, B.index(0))}, Tag, Size)
                            : inMemory(B, L.newStorage({.Data = Data, .IsLent = true}), Tag, Size);

@@ -217,11 +217,14 @@ Value callBackOr(Lowering &L, const Node &N, llvm::function_ref<Value()> InPlace
   return Result ? *Result : callBack(L, N);
 }
 
+Speculation betAgainstCallback(const Lowering &L) {
+  return L.Enclosing && mayCallBack(L, *L.Enclosing) ? Speculation{L.Enclosing, Assumption::Rare}
+                                                     : Speculation();
+}
+
 void leaveToR(const Lowering &L, const Reason &Why) {
-  Speculation Assumed;
-  if (L.Enclosing && !endsCall(*L.Current) && mayCallBack(L, *L.Enclosing))
-    Assumed = {L.Enclosing, Assumption::Rare};
-  throw Unsupported{Why, L.Current, L.Statement, Assumed};
+  throw Unsupported{Why, L.Current, L.Statement,
+                    endsCall(*L.Current) ? Speculation() : betAgainstCallback(L)};
 }
 
 void forgetEarlierUses(Lowering &L) {

@@ -11,6 +11,10 @@ bool standsAlone(const Lowering &L, const Node &N);
 /// The value of such an expression: by a callback if R is to evaluate it in line, else `InPlace`.
 Value callBackOr(Lowering &L, const Node &N, llvm::function_ref<Value()> InPlace);
 
+/// What a guard assumes if the expression in hand is to become a callback once that has failed
+/// often.
+Speculation betAgainstCallback(const Lowering &L);
+
 /// Gives up at code that needs R. If that turns out to be common, it becomes a callback.
 [[noreturn]] void leaveToR(const Lowering &L, const Reason &Why);
 

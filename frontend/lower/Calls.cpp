@@ -14,11 +14,13 @@
 #include "frontend/lower/Lists.h"
 #include "frontend/lower/Overloads.h"
 #include "frontend/lower/Recursion.h"
+#include "frontend/lower/Targets.h"
 #include "frontend/lower/Variables.h"
 #include "frontend/syntax/Builtin.h"
 #include "frontend/syntax/Flow.h"
 #include "frontend/syntax/Matching.h"
 #include "frontend/syntax/NeedsR.h"
+#include "frontend/syntax/Strictness.h"
 
 #include "llvm/ADT/ScopeExit.h"
 
@@ -70,37 +72,6 @@ void requireMatchInR(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Act
       giveUpMatching(L, Definition);
 }
 
-/// Whether every way through `N` reads the variable `Name`.
-bool surelyReads(const Node &N, const std::string &Name) {
-  auto Reads = [&](const Argument &Part) { return surelyReads(*Part.Value, Name); };
-  switch (N.Is) {
-  case Form::Symbol:
-    return N.Name == Name;
-  case Form::If:
-    return surelyReads(N[0], Name) ||
-           (N.size() == 3 && llvm::all_of(llvm::drop_begin(N.Arguments), Reads));
-  case Form::Block:
-    for (const Argument &Part : N.Arguments) {
-      const Node &Step = *Part.Value;
-      bool ReadsIfItLeaves = Step.Is == Form::If && Step.size() == 2 && !Step[0].Does.Jumps &&
-                             surelyReads(Step[1], Name);
-      if (Reads(Part) || ((Step.Does.Jumps || mayStop(Step)) && !ReadsIfItLeaves))
-        return Reads(Part);
-    }
-    return false;
-  case Form::Assign:
-  case Form::For:
-    return surelyReads(N[1], Name);
-  case Form::Call:
-    return N.Row && N.Row->has(trait::Primitive) && llvm::any_of(N.Arguments, Reads);
-  case Form::Literal:
-  case Form::Repeat:
-    return false;
-  default:
-    return N.size() > 0 && surelyReads(N[0], Name);
-  }
-}
-
 Value passArgument(Lowering &L, const Node &Call, const Actual &Given, const Function &Callee,
                    const std::string &Formal) {
   std::optional<Value> Result = Given.Known;
@@ -112,6 +83,47 @@ Value passArgument(Lowering &L, const Node &Call, const Actual &Given, const Fun
   }
   return Result ? readyToBind(L, *Result, Callee, Formal)
                 : Value{.Is = Value::Promise, .Source = Given.Expression, .Frame = L.Active};
+}
+
+/// A native call takes no promise. One that the callee would force first of all is forced now.
+void forceOnlyPromise(Lowering &L, const Function &Callee, Bindings &Arguments) {
+  auto IsPromise = [](const auto &Binding) { return Binding.second.Is == Value::Promise; };
+  const auto Found = llvm::find_if(Arguments, IsPromise);
+  if (llvm::count_if(Arguments, IsPromise) != 1 || L.EagerCall || !Found->second.Source ||
+      Found->second.Source->Does.writes() || !readsFirst(Callee.body(), Found->first.Name))
+    return;
+  Found->second = completed(L, evaluate(L, *Found->second.Source));
+}
+
+/// Makes the callee's frame the innermost, with a promise for each default that is needed.
+void pushFrame(Lowering &L, const Node &Call, const Value &Callee, Join *Return) {
+  const int Index = static_cast<int>(L.Frames.size());
+  NameSet Omitted;
+  for (const auto &[Name, Default] : llvm::drop_end(Callee.Code->Literal->Arguments))
+    if (L.Now.Variables
+            .try_emplace({Index, Name},
+                         Value{.Is = Default->Is == Form::Empty ? Value::Missing : Value::Promise,
+                               .Source = Default.get(),
+                               .Frame = Index})
+            .second)
+      Omitted.insert(Name);
+  L.Frames.push_back({.Code = Callee.Code,
+                      .Parent = Callee.Frame,
+                      .CallSite = &Call,
+                      .Return = Return,
+                      .Omitted = std::move(Omitted)});
+}
+
+/// So that the calls of a recursion have the same parameters, though some leave out an argument.
+void bindSteadyDefaults(Lowering &L, const Node &Call, const Value &Callee) {
+  pushFrame(L, Call, Callee, nullptr);
+  auto Pop = llvm::scope_exit([&] { L.Frames.pop_back(); });
+  Scoped Active(L.Active, static_cast<int>(L.Frames.size()) - 1);
+  forceSteadyDefaults(L, Callee.Code->Points.front());
+  for (const std::string &Name : L.Frames.back().Omitted)
+    if (const Value::Kind Is = L.Now.Variables.at({L.Active, Name}).Is;
+        Is == Value::Promise || Is == Value::Missing)
+      L.Now.Variables.erase({L.Active, Name});
 }
 
 Value callClosure(Lowering &L, const Node &Call, const Value &Callee,
@@ -140,13 +152,18 @@ Value callClosure(Lowering &L, const Node &Call, const Value &Callee,
     Arguments[{Frame, Formal}].Items.push_back(completed(L, Passed));
     Arguments[{Frame, Formal}].Names.push_back(Given.Name);
   }
+  if (Code.IsRecursive && !AllLazy)
+    forceOnlyPromise(L, Code, Arguments);
   L.Now.Variables.merge(Arguments);
   // Calls through variables can make a function look recursive that is only used twice.
   bool Recurs = Code.IsRecursive &&
                 (Code.CallsItself || llvm::count_if(L.Frames, [&](const rcc::Frame &Each) {
                                        return Each.Code == &Code;
                                      }) > 1);
-  return Recurs ? callRecursive(L, Call, Callee) : inlineBody(L, Call, Callee);
+  if (!Recurs)
+    return inlineBody(L, Call, Callee);
+  bindSteadyDefaults(L, Call, Callee);
+  return callRecursive(L, Call, Callee);
 }
 
 /// R's closures force their arguments in an order of their own, so that order must not matter.
@@ -241,12 +258,44 @@ Value callNatively(Lowering &L, const Node &Call, const Builtin &Row, std::vecto
     Result = callClosure(L, Call, {.Is = Value::Closure, .Code = &Definition}, Actuals);
   }
   Stripped.relabel(Result);
-  Result.IsCopy |= !Row.has(trait::Passes) && mayBeAlias(Result, Actuals);
-  L.Now.Visible = L.B.boolean(!Row.has(trait::Invisible));
+  Result.IsCopy |=
+      !Row.has(trait::Passes | trait::Catches | trait::Spreads) && mayBeAlias(Result, Actuals);
+  if (!Row.has(trait::Catches | trait::Spreads))
+    L.Now.Visible = L.B.boolean(!Row.has(trait::Invisible));
   return Result;
 }
 
+/// A call of a row by way of R's own closure for it.
+std::optional<Value> callDerived(Lowering &L, const Node &Call, const Builtin &Row,
+                                 llvm::ArrayRef<Actual> Actuals) {
+  const Function &Code = L.Whole.definitionOf(Row);
+  auto IsEmpty = [](const Actual &Each) { return Each.Known.Is == Value::Missing; };
+  if (llvm::any_of(Actuals, IsEmpty) ||
+      llvm::any_of(L.Frames, [&](const Frame &Each) { return Each.Code == &Code; }))
+    return std::nullopt;
+  return inlinedFromR(
+      L, [&] { return callClosure(L, Call, {.Is = Value::Closure, .Code = &Code}, Actuals); });
+}
+
+/// Of a closure that has no row in the table, it is not known which arguments it evaluates.
+void evaluateHarmless(Lowering &L, const Node &Call, const Builtin &Row,
+                      llvm::MutableArrayRef<Actual> Actuals) {
+  for (Actual &Given : Actuals) {
+    const Node *N = Given.Expression;
+    if (!N || N->Is == Form::Empty)
+      continue;
+    const std::optional<Value> Early =
+        N->Does.isMovable() ? evaluateEarly(L, *N, Call) : std::nullopt;
+    if (!Early)
+      leaveToR(L, whyOnlyRCanCall(Row.Name));
+    Given = {Given.Name, nullptr, *Early};
+  }
+}
+
 Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Actual> Actuals) {
+  if (std::optional<Value> Result =
+          Row.has(trait::Derived) ? callDerived(L, Call, Row, Actuals) : std::nullopt)
+    return *Result;
   if (Row.has(trait::Syntactic))
     return callNatively(L, Call, Row, Actuals, matchRow(L, Row, Actuals));
   std::vector<std::size_t> Matched;
@@ -255,6 +304,8 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
   } catch (const Unsupported &Problem) {
     if (!mayOperate(L, Row))
       throw;
+    if (Row.has(trait::Derived) && !findBuiltin(Row.Name))
+      evaluateHarmless(L, Call, Row, Actuals);
     // Nothing is known of the order in which R would evaluate them.
     std::vector<std::size_t> Positions(Actuals.size());
     std::iota(Positions.begin(), Positions.end(), 0);
@@ -269,7 +320,19 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
   return IsSure ? Natively() : nativeOrGeneric(L, Row, Actuals, Natively);
 }
 
+/// The part of a call, or of an apply call, that says most about the function.
+const Node &calleeIn(const Node &Call) {
+  auto IsItem = [](const Argument &Part) { return Part.Value->isCallOf("$"); };
+  auto Last = llvm::find_if(llvm::reverse(Call.Arguments), IsItem);
+  return Call.ComputesCallee                         ? Call[0]
+         : Call.Row && Last != Call.Arguments.rend() ? *Last->Value
+                                                     : Call;
+}
+
 Value dispatch(Lowering &L, const Node &Call, const Value &Callee, std::vector<Actual> Actuals) {
+  if (Callee.Is == Value::Boxed)
+    return withTarget(L, calleeIn(Call), Callee,
+                      [&](const Value &Known) { return dispatch(L, Call, Known, Actuals); });
   if (Callee.Is != Value::Closure)
     L.giveUp(why::AppliesNonFunction);
   if (Callee.Row && Callee.Row != Call.Row && Callee.Row->has(trait::Syntactic))
@@ -323,10 +386,10 @@ void Invocation::forbid(std::initializer_list<std::string_view> Formals) const {
 }
 
 Value lowerCall(Lowering &L, const Node &Call) {
-  Value Callee = findFunction(L, Call);
+  const Value Callee = Call.ComputesCallee ? evaluate(L, Call[0]) : findFunction(L, Call);
   std::vector<Actual> Actuals;
   Actuals.reserve(Call.size());
-  for (const Argument &Given : Call.Arguments) {
+  for (const Argument &Given : llvm::drop_begin(Call.Arguments, Call.ComputesCallee ? 1 : 0)) {
     if (!Given.Value->isDots()) {
       Actuals.push_back({Given.Name, Given.Value.get(), {}});
       continue;
@@ -359,22 +422,8 @@ Value inlineBody(Lowering &L, const Node &Call, const Value &Callee) {
   const Function &Code = *Callee.Code;
   const int Index = static_cast<int>(L.Frames.size());
   L.HasCalledOutside |= !Code.IsPrelude && !Code.Parent;
-  NameSet Omitted;
-  for (const Argument &Formal : llvm::drop_end(Code.Literal->Arguments))
-    if (!L.Now.Variables.contains({Index, Formal.Name}))
-      Omitted.insert(Formal.Name);
-  for (const Argument &Formal : llvm::drop_end(Code.Literal->Arguments))
-    L.Now.Variables.try_emplace(
-        {Index, Formal.Name},
-        Value{.Is = Formal.Value->Is == Form::Empty ? Value::Missing : Value::Promise,
-              .Source = Formal.Value.get(),
-              .Frame = Index});
   Join Return(L, nullptr);
-  L.Frames.push_back({.Code = &Code,
-                      .Parent = Callee.Frame,
-                      .CallSite = &Call,
-                      .Return = &Return,
-                      .Omitted = std::move(Omitted)});
+  pushFrame(L, Call, Callee, &Return);
   auto Pop = llvm::scope_exit([&] { L.Frames.pop_back(); });
   Scoped Active(L.Active, Index);
   return Return.enclose([&] {

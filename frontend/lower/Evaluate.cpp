@@ -268,6 +268,8 @@ std::vector<Value> evaluateAll(Lowering &L, llvm::ArrayRef<const Node *> Nodes) 
 void lowerRegion(Lowering &L) {
   L.reaches([&] {
     forceSteadyDefaults(L, L.Start);
+    if (L.Start.Is == Point::Expression)
+      returnValue(L, evaluate(L, *L.Start.At));
     for (const Point *Here = &L.Start;; Here = Here->Next) {
       if (Here == L.Options.Stop)
         L.proceed(*Here);

@@ -30,9 +30,16 @@ bool mayBeRare(const Lowering &L) {
          L.Result.Boxes.empty() && L.mayAssume(Assumption::Typed);
 }
 
+bool mayCall(const Lowering &L, const Builtin &Row) {
+  const Function &Here = *L.Frames[L.Active].Code;
+  return Row.isPure() && L.isRepeated() && (!Here.IsPrelude || !Here.Package.empty()) &&
+         !L.Options.ForDevice && L.mayAssume(Assumption::Quiet);
+}
+
 /// The name that a row such as cbind() would give an argument.
 std::string variableIn(const Node &Call, const Builtin &Row, std::size_t Position) {
-  const bool Sees = Row.has(trait::Deparses) && Call[Position].Is == Form::Symbol;
+  const bool Sees =
+      Row.has(trait::Deparses) && Call.Row == &Row && Call[Position].Is == Form::Symbol;
   return Sees ? Call[Position].Name : "";
 }
 
@@ -69,8 +76,7 @@ bool mayOperate(const Lowering &L, const Builtin &Row) {
   auto IsDots = [](const Argument &Part) { return Part.Value->isDots(); };
   const bool ShowsCode =
       !Row.has(trait::Deparses) || (Call.Row == &Row && llvm::none_of(Call.Arguments, IsDots));
-  return Row.isPure() && ShowsCode && L.isRepeated() && !L.Frames[L.Active].Code->IsPrelude &&
-         !L.Options.ForDevice && L.mayAssume(Assumption::Quiet);
+  return ShowsCode && mayCall(L, Row);
 }
 
 bool arePlainNumbers(llvm::ArrayRef<Actual> Operands) {
@@ -95,6 +101,36 @@ Value nativeOrGeneric(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Op
       throw Unsupported{Why, L.Current, L.Statement, {L.Current, Assumption::Typed}};
   }
   return operate(L, Row, Operands, Why);
+}
+
+Value nativeOrSpread(Lowering &L, const Builtin &Row, const Value &List,
+                     llvm::function_ref<Value()> Natively) {
+  const Actual Given{.Known = List};
+  if (!mayCall(L, Row) || Row.has(trait::Syntactic) || !isOperand(L, Given))
+    return Natively();
+  if (std::optional<Value> Result = tentatively(L, Natively))
+    return *Result;
+  const Value Result = operate(L, Row, Given, why::ArgumentsUnknown);
+  L.Result.Operations.back().Spreads = true;
+  return Result;
+}
+
+// The operations of one node share its type profile.
+std::optional<Value> inlinedFromR(Lowering &L, llvm::function_ref<Value()> Inline) {
+  if (!L.Options.Prefix.empty() || !L.mayAssume(Assumption::Native))
+    return std::nullopt;
+  const Node *Call = L.Current;
+  const std::size_t FirstGuard = L.Result.Guards.size(), First = L.Result.Operations.size();
+  const std::optional<Value> Result = tentatively(L, Inline, [&] {
+    return llvm::count_if(llvm::drop_begin(L.Result.Operations, First), [&](const Operation &Each) {
+             return Each.Code == Call;
+           }) <= L.isRepeated();
+  });
+  for (Guard &Each : llvm::drop_begin(L.Result.Guards, FirstGuard))
+    if (Each.At == Call && Each.Then == Guard::Deoptimise &&
+        (!Each.Assumed.first || Each.Assumed.second == Assumption::Rare))
+      Each.Assumed = {Call, Assumption::Native};
+  return Result;
 }
 
 std::optional<Value> tentatively(Lowering &L, llvm::function_ref<Value()> Work,

@@ -15,6 +15,14 @@ bool arePlainNumbers(llvm::ArrayRef<Actual> Operands);
 Value nativeOrGeneric(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Operands,
                       llvm::function_ref<Value()> Natively);
 
+/// The same for a call whose arguments are the items of `List`.
+Value nativeOrSpread(Lowering &L, const Builtin &Row, const Value &List,
+                     llvm::function_ref<Value()> Natively);
+
+/// What `Inline`, which lowers R's own closure for the current node, gives. Absent if that would
+/// take more than one operation. Should it keep failing, the call becomes an operation itself.
+std::optional<Value> inlinedFromR(Lowering &L, llvm::function_ref<Value()> Inline);
+
 /// What `Work` gives. If no path gets through it or `Accept` is false, it leaves no trace.
 std::optional<Value> tentatively(Lowering &L, llvm::function_ref<Value()> Work,
                                  llvm::function_ref<bool()> Accept = nullptr);

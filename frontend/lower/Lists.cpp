@@ -132,9 +132,8 @@ std::optional<Val> testType(Lowering &L, const Builtin &Row, const Value &V) {
 
 /// Whether it may refer to a part of a list, which R's count of references would not show.
 bool mayHoldItem(const Value &V) {
-  auto IsOfObject = [](const Storage *Memory) { return !Memory->Buffer && !Memory->Input; };
   if (V.Is == Value::Array)
-    return V.isList() || llvm::any_of(V.Data->Reads, IsOfObject);
+    return V.isList() || readsObject(V);
   return llvm::any_of(V.Items, mayHoldItem);
 }
 
@@ -224,7 +223,8 @@ TypeProfile guessAtItems(Lowering &L, const Value &List) {
 }
 
 void specialiseOperands(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actual> Actuals) {
-  if (typesTestedBy(Row) || holdsArguments(Row) || !mayOperate(L, Row))
+  if (typesTestedBy(Row) || holdsArguments(Row) || !mayOperate(L, Row) ||
+      L.Frames[L.Active].Code->IsPrelude)
     return;
   for (auto [Position, Given] : llvm::enumerate(Actuals))
     if (Value &V = Given.Known;

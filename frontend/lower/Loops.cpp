@@ -17,6 +17,7 @@
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Join.h"
 #include "frontend/lower/Lists.h"
+#include "frontend/lower/Roots.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Variables.h"
 #include "frontend/syntax/Blame.h"
@@ -89,16 +90,19 @@ Val isWorthCopying(Builder &B, Val Elements, Val Iterations) {
 
 /// Adds `Name`, and all that an inner function or a default argument of that name may read.
 void addWithCaptures(const Node &Use, const std::string &Name, NameSet &Names) {
-  if (!Names.insert(Name).second)
-    return;
   NameSet Reached;
   for (const Function *Inner : innerFunctionsNamed(Use, Name))
     Reached.insert(Inner->Free.begin(), Inner->Free.end());
+  for (const Node *Each : Use.CallsVariable ? Use.Owner->Nodes : std::vector<const Node *>())
+    if (Each->Is == Form::Literal)
+      Reached.insert(Each->Callee->Free.begin(), Each->Callee->Free.end());
   for (const Argument &Formal : llvm::drop_end(Use.Owner->Literal->Arguments))
     if (Formal.Name == Name)
       Reached.merge(namesRead(*Formal.Value));
+  Names.insert(Name);
   for (const std::string &Next : Reached)
-    addWithCaptures(Use, Next, Names);
+    if (!Names.contains(Next))
+      addWithCaptures(Use, Next, Names);
 }
 
 /// Whether iterations that ran too early leave no trace once all are run again in order.
@@ -287,6 +291,7 @@ private:
     for (auto [Variable, Part] : llvm::zip(Variables, packAll(L, Phis)))
       if (!Part.Def->is(Opcode::Read) || Part.Def->Operands[0] != Variable)
         B.write(Variable, Part);
+    releaseRoots(L, At, Phis);
   }
 
   void iterate(ir::LoopFacts &Facts, Join &Break, llvm::function_ref<void(Val)> Body) {

@@ -203,10 +203,11 @@ void Lowering::proceed(const Point &At) {
 }
 
 void Lowering::finish(const Value &Returned) {
+  const NameSet &Live = Start.Is == Point::Expression ? Start.Live : Whole.root().End->Live;
   std::erase_if(Now.Variables, [&](const auto &Binding) {
     const Key &Name = Binding.first;
-    return !Name.isOuter() && (Name.Frame > 0 || Name.Is != Key::Variable ||
-                               !Whole.root().End->Live.contains(Name.Name));
+    return !Name.isOuter() &&
+           (Name.Frame > 0 || Name.Is != Key::Variable || !Live.contains(Name.Name));
   });
   Value Complete = completed(*this, Returned);
   completeLazyValues(*this);

@@ -214,6 +214,7 @@ public:
   /// name, and the samples of lists that it has taken apart.
   std::map<std::string, TypeProfile> FieldTypes;
   std::set<Place> Samples;
+  std::vector<const ir::Op *> UnboxedStrings; ///< Each reads the elements of a character vector.
   std::map<std::vector<const Node *>, std::map<Key, Phi>> LoopForms;
 
   std::vector<Recursion *> Recursions;

@@ -149,6 +149,12 @@ struct Value {
   bool isScalar() const { return Is == Array && Size.Length.is(1) && Size.rank() == 0; }
 };
 
+/// Whether an array may read the elements of an R object that is no input.
+inline bool readsObject(const Value &V) {
+  return std::ranges::any_of(V.Data->Reads,
+                             [](const Storage *Each) { return !Each->Buffer && !Each->Input; });
+}
+
 /// Whether it stands for a copy of the memory that it reads.
 inline bool isUnmadeCopy(const Value &V) { return V.IsCopy && V.has(Elements::Memory); }
 

@@ -7,6 +7,7 @@
 #include "frontend/lower/Lists.h"
 #include "frontend/lower/Records.h"
 #include "frontend/lower/Scalars.h"
+#include "frontend/lower/Targets.h"
 
 #include "llvm/ADT/StringRef.h"
 
@@ -246,13 +247,15 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where) {
         .Is = Value::Promise, .Source = &defaultOf(L.Whole.root(), Where.Name), .Frame = 0};
   case InputType::Function:
     for (const auto &[Name, Inner] : L.Whole.root().InnerFunctions)
-      if (Inner->body().Source == Seen.Code && Name == Where.Name)
+      if (Inner->body().Source == Seen.Code && Name == Where.Name && Where.Field.empty())
         return Value{.Is = Value::Closure, .Input = Slot, .Code = Inner, .Frame = 0};
     if (const Node *Use =
             L.Whole.functionIn(Where.Scope == Place::Frame ? FrameScope : Where.Scope, Where.Name);
         Use && !Seen.Code && Where.Field.empty())
       return Value{.Is = Value::Closure, .Input = Slot, .Code = Use->Callee, .Row = Use->Row};
-    return std::nullopt;
+    if (Where.Name == "..." || L.Whole.sharedNames().contains(Where.Name))
+      return std::nullopt;
+    return Value{.Is = Value::Boxed, .Text = std::to_string(Slot), .Input = Slot};
   case InputType::List:
   case InputType::DataFrame:
     return listAt(L, Where, Slot);
@@ -345,6 +348,8 @@ Value findFunction(Lowering &L, const Node &Use) {
       continue;
     Value Forced = force(L, Local, *Held);
     if (Forced.Is == Value::Closure)
+      return Forced;
+    if (Forced.Is == Value::Boxed && (Use.IsAppliedFunction || stopsSearch(L, Use, Forced)))
       return Forced;
     if (Use.IsAppliedFunction && (Forced.Is == Value::String ||
                                   (Forced.Is == Value::Array && Forced.widestType() == RCC_STRING)))

@@ -36,6 +36,12 @@ enum : TraitSet {
   Multiplies = 1U << 12U, ///< The option `matprod` decides how R adds up its products.
   Acts = 1U << 13U,       ///< For some arguments, it signals, draws or looks at its caller.
   Holds = 1U << 14U,      ///< It only holds its arguments, whatever they are, with their labels.
+  Signals = 1U << 15U,    ///< It only makes or signals a condition.
+
+  // Of the rows that Library.h works out.
+  Derived = 1U << 16U,       ///< R's own body for it is worth inlining.
+  DotInternal = 1U << 17U,   ///< It is called through `.Internal()`.
+  KeepsPromises = 1U << 18U, ///< It may evaluate an argument long after it has returned.
 
   // What the fast version takes besides real vectors and matrices. A row that says nothing cannot
   // be wrong for arguments that its author did not think of.
@@ -77,6 +83,9 @@ enum : TraitSet {
   AssignsByName = 1ULL << 52U, ///< R's compiler takes the string that it is given for a variable.
   Dispatches = 1ULL << 53U,    ///< It ends its caller's call, whose innermost context it must be.
   Recurs = 1ULL << 54U,        ///< It calls its caller.
+  SeesCaller = 1ULL << 55U,    ///< It can get at the frame of a call in progress.
+  Spreads = 1ULL << 57U,       ///< It calls a function with the items of a list.
+  Catches = 1ULL << 56U,       ///< It evaluates its first argument with handlers in place.
 };
 } // namespace trait
 
@@ -133,6 +142,8 @@ struct Builtin {
   bool takesFunction() const {
     return Formals.find("FUN") != std::string_view::npos || Formals.starts_with("f, ");
   }
+  /// Whether its fast version is a loop around code that it is given.
+  bool applies() const { return Lower && (takesFunction() || has(trait::Repeats)); }
   /// For a row that takes a function.
   static bool isFunctionFormal(std::string_view Formal) { return Formal == "FUN" || Formal == "f"; }
   /// The generics through which R's version may reach a method for plain vectors, with spaces.

@@ -5,6 +5,8 @@
 // fast version or R.
 #include "frontend/syntax/Flow.h"
 
+#include "frontend/syntax/Builtin.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace rcc {
@@ -37,14 +39,14 @@ void collectReads(const Node &N, NameSet &Names) {
 
 class FlowFinder {
 public:
-  explicit FlowFinder(Function &Code) : Code(Code) {}
+  FlowFinder(Function &Code, bool IsRoot) : Code(Code), IsRoot(IsRoot) {}
 
   void run(bool IsExposed) {
     Node &Body = *Code.Literal->Arguments.back().Value;
     number(Body, nullptr, true);
     Code.End = &add(Point::End, Body, nullptr);
     link(Body, Code.End);
-    if (!Code.Parent)
+    if (IsRoot)
       findIslands(Body);
     findCaptured(IsExposed);
     for (bool Changed = true; std::exchange(Changed, false);)
@@ -76,10 +78,11 @@ private:
     if (N.IsDeclared)
       return;
     if (N.isLoop() && IsBelowCallback) {
-      Code.Islands.push_back(&N);
       number(N, nullptr, false);
       link(N, &add(Point::End, N, nullptr));
     }
+    if (N.Is == Form::Call && N.Row && N.Row->applies() && !N.Before)
+      N.Alone = &add(Point::Expression, N, nullptr);
     for (Argument &Part : N.Arguments)
       if (Part.Value->Is != Form::Literal)
         findIslands(*Part.Value, N.Is == Form::Callback || (IsBelowCallback && !N.isLoop()));
@@ -101,7 +104,10 @@ private:
     OutlivesCall = IsExposed;
     std::vector<const Function *> Literals;
     forEachNode(*Code.Literal, [&](const Node &N) {
-      OutlivesCall |= N.IsFunctionValue;
+      const bool IsKept = IsRoot && N.Row && N.Row->has(trait::KeepsPromises);
+      if (IsKept)
+        collectReads(N, Captured);
+      OutlivesCall |= N.IsFunctionValue || (IsKept && N.size() > 0);
       if (N.Is == Form::Literal && N.Owner == &Code)
         Literals.push_back(N.Callee);
     });
@@ -180,7 +186,7 @@ private:
   }
 
   NameSet liveAt(const Point &P) const {
-    if (P.Is == Point::End && &P != Code.End)
+    if (P.Is == Point::Expression || (P.Is == Point::End && &P != Code.End))
       return locals();
     if (P.Is == Point::End)
       return OutlivesCall ? Captured : NameSet();
@@ -199,6 +205,7 @@ private:
   }
 
   Function &Code;
+  bool IsRoot;
   NameSet Captured;
   bool OutlivesCall = false;
 };
@@ -211,6 +218,7 @@ NameSet namesRead(const Node &Expression) {
   return Names;
 }
 
-void findPoints(Function &Code, bool IsExposed) { FlowFinder(Code).run(IsExposed); }
+void findPoints(Function &Code) { FlowFinder(Code, false).run(false); }
+void findPointsOfRoot(Function &Code, bool IsExposed) { FlowFinder(Code, true).run(IsExposed); }
 
 } // namespace rcc

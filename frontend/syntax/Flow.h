@@ -6,8 +6,10 @@ namespace rcc {
 
 /// Fills in the function's points, the variables live at each, and its free names. Its inner
 /// functions must have been done.
-/// `IsExposed` keeps every variable live.
-void findPoints(Function &Code, bool IsExposed);
+void findPoints(Function &Code);
+/// The same, with the points below callbacks and inside statements. `IsExposed` keeps every
+/// variable live.
+void findPointsOfRoot(Function &Code, bool IsExposed);
 
 /// The names that evaluating `Expression` may read, directly or through a default argument.
 NameSet namesRead(const Node &Expression);

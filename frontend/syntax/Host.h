@@ -49,6 +49,17 @@ public:
   /// What `Package::Name` means, without loading the package.
   virtual FoundFunction findExport(const std::string &Package, const std::string &Name) = 0;
 
+  /// The functions that a variable holds, itself or in short lists, with the names of those items.
+  virtual std::vector<std::pair<std::string, FoundFunction>>
+  findFunctionsIn(int Scope, const std::string &Variable) = 0;
+
+  /// Whether one of R's own packages has a function of this name.
+  virtual bool defines(const std::string &Package, const std::string &Name) = 0;
+
+  /// The code of that function; null unless it is a closure.
+  virtual std::unique_ptr<Node> readStandard(const std::string &Package,
+                                             const std::string &Name) = 0;
+
   /// An S3 method that would displace R's own treatment of a plain vector that the row takes; or
   /// "".
   virtual std::string methodFor(int Scope, const Builtin &Row) = 0;
@@ -74,6 +85,9 @@ public:
   virtual TermOrder termOrderOf(const ProductShape &Product) = 0;
 
   virtual std::unique_ptr<Node> read(Handle Code) = 0;
+
+  /// Of a call that was read as foreign: what stands for its function, and then its arguments.
+  virtual std::vector<Argument> readParts(const Node &Call) = 0;
 
   /// Parses the text of one function literal.
   virtual std::unique_ptr<Node> parse(std::string_view Text) = 0;

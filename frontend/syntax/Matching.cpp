@@ -51,4 +51,21 @@ std::optional<std::vector<std::size_t>> matchArguments(const Function &Callee,
   return matchArguments(Formals, Names);
 }
 
+const Node *choicesOf(const Node &Call) {
+  if (Call.size() == 0 || Call.size() > 2 || !Call.Arguments[0].Name.empty() ||
+      (Call.size() == 2 && !Call.Arguments[1].Name.empty() && Call.Arguments[1].Name != "choices"))
+    return nullptr;
+  const Node *Choices = Call.size() == 2 ? &Call[1] : nullptr;
+  for (const Argument &Formal : llvm::drop_end(Call.Owner->Literal->Arguments))
+    if (!Choices && Call[0].Is == Form::Symbol && Formal.Name == Call[0].Name)
+      Choices = Formal.Value.get();
+  auto IsWritten = [](const Argument &Each) {
+    return Each.Name.empty() && Each.Value->Is == Form::String && !Each.Value->Name.empty();
+  };
+  return Choices && Choices->isCallOf("c") && Choices->size() > 0 &&
+                 llvm::all_of(Choices->Arguments, IsWritten)
+             ? Choices
+             : nullptr;
+}
+
 } // namespace rcc

@@ -16,4 +16,7 @@ std::optional<std::vector<std::size_t>> matchArguments(llvm::ArrayRef<std::strin
 std::optional<std::vector<std::size_t>> matchArguments(const Function &Callee,
                                                        llvm::ArrayRef<std::string> Names);
 
+/// The `c("a", "b")` that a call of match.arg() chooses from; null unless that is written so.
+const Node *choicesOf(const Node &Call);
+
 } // namespace rcc

@@ -83,6 +83,12 @@ bool isTransparent(const Node &N) {
          (N.Row->has(trait::Primitive) || hasOneOperand(N));
 }
 
+bool hasOwnLoop(const Node &N) {
+  return N.isLoop() ||
+         (N.Is != Form::Literal && !N.IsDeclared && !(N.Row && N.Row->has(trait::Repeats)) &&
+          llvm::any_of(N.Arguments, [](const Argument &Part) { return hasOwnLoop(*Part.Value); }));
+}
+
 const Node &expressionOf(const Node &Statement) {
   return Statement.Is == Form::For                                 ? Statement[1]
          : Statement.Is == Form::If || Statement.Is == Form::While ? Statement[0]

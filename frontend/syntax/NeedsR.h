@@ -31,6 +31,9 @@ bool mayStop(const Node &N);
 /// then finish it with the values of some parts in their place.
 bool isTransparent(const Node &N);
 
+/// Whether it has a loop that runs in the frame of its own function.
+bool hasOwnLoop(const Node &N);
+
 /// What a statement evaluates before anything else: all of it, or its condition or sequence.
 const Node &expressionOf(const Node &Statement);
 

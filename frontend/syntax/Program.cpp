@@ -42,7 +42,14 @@ Program::Program(Host &R, Handle Code, Kind Mode) : R(R), Mode(Mode) {
   try {
     Resolver(*this, Root, nullptr, 0).resolve();
     resolvePassed();
-    findPoints(Root, IsExposed);
+    if (CallsVariables) {
+      findTargets();
+      resolvePassed();
+      addOwnTargets();
+    }
+    if (FirstComputed && Targets.empty() && !isOpen())
+      throw Refusal(*FirstComputed);
+    findPointsOfRoot(Root, IsExposed);
     findEffects();
   } catch (Refusal &Why) {
     Refused = std::move(Why);
@@ -51,8 +58,8 @@ Program::Program(Host &R, Handle Code, Kind Mode) : R(R), Mode(Mode) {
 
 /// A variable that is only passed on matters once some function calls a variable.
 void Program::resolvePassed() {
-  for (std::size_t Next = 0; CallsVariables && Next < Passed.size(); ++Next) {
-    auto [Symbol, Caller, Depth] = Passed[Next];
+  for (; CallsVariables && !Passed.empty(); Passed.pop_front()) {
+    auto [Symbol, Caller, Depth] = Passed.front();
     std::size_t Before = Functions.size();
     try {
       if (Symbol->Is == Form::Symbol && !Symbol->IsFunctionValue)
@@ -84,9 +91,13 @@ Function &Program::add(std::unique_ptr<Node> Tree, std::string Name, int Scope) 
 const Function &Program::definitionOf(const Builtin &Row) {
   const Function *&Known = Definitions[&Row];
   if (!Known) {
-    std::string Body(Row.Prelude.empty() ? "NULL" : Row.Prelude);
-    Function &Definition = add(R.parse("function(" + std::string(Row.Formals) + ") " + Body),
-                               std::string(Row.Name), -1);
+    const std::string Name(Row.Name), Package(Row.has(trait::Derived) ? Row.package() : "");
+    const std::string Body(Row.Prelude.empty() ? "NULL" : Row.Prelude);
+    Function &Definition =
+        add(Package.empty() ? R.parse("function(" + std::string(Row.Formals) + ") " + Body)
+                            : R.readStandard(Package, Name),
+            Name, -1);
+    Definition.Package = Package;
     Known = &Definition;
     Resolver(*this, Definition, nullptr, 0).resolve();
     for (const Argument &Part : Definition.Literal->Arguments)

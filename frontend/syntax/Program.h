@@ -39,6 +39,9 @@ public:
   /// A node whose `Callee` or `Row` is the function in a variable, if that is known.
   const Node *functionIn(int Scope, const std::string &Name) const;
 
+  /// The functions that are likely to be the value of this code, when it is called.
+  std::vector<CallTarget> targetsOf(const Node &Callee) const;
+
   /// Whether `missing()` or `substitute()` is asked about this variable of the root.
   bool isWatched(const std::string &Name) const { return Watched.contains(Name); }
 
@@ -53,7 +56,7 @@ public:
   /// Whether some `<<-` may assign outside the root function.
   bool writesOutside() const { return WritesOutside; }
 
-  /// A row's formals, with its prelude body if it has one.
+  /// A row's formals, with its prelude body if it has one; or R's own code for a derived row.
   const Function &definitionOf(const Builtin &Row);
 
 private:
@@ -61,6 +64,8 @@ private:
 
   Function &add(std::unique_ptr<Node> Tree, std::string Name, int Scope);
   void resolvePassed();
+  void findTargets();
+  void addOwnTargets();
   std::vector<const Function *> calleesOf(const Node &N, bool ThroughVariables) const;
   bool isRecursive(const Function &Start, bool ThroughVariables) const;
   void updateEffects(Node &N) const;
@@ -80,11 +85,14 @@ private:
   std::map<std::pair<Handle, int>, const Function *> Closures;
   std::map<const Builtin *, const Function *> Definitions;
   std::map<std::pair<int, std::string>, const Node *> Named;
-  std::vector<PassedSymbol> Passed;
+  std::deque<PassedSymbol> Passed;
   std::vector<const Node *> Values; ///< The functions that a call of a variable may reach.
+  std::vector<CallTarget> Targets;
+  std::set<std::pair<int, std::string>> Searched; ///< The variables looked into for those.
   NameSet Shared, Watched;
   bool WritesOutside = false, CallsVariables = false, IsExposed = false;
   std::optional<Refusal> Refused;
+  std::optional<Refusal> FirstComputed; ///< It stands if a closed program has no targets.
 };
 
 /// The inner functions that `Name` may mean where `Use` stands.

@@ -4,6 +4,7 @@
 // counts as exposed. In a closed program a refusal stands for the whole function.
 #include "frontend/syntax/Flow.h"
 #include "frontend/syntax/Keywords.h"
+#include "frontend/syntax/NeedsR.h"
 #include "frontend/syntax/Resolver.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -23,12 +24,6 @@ bool needsLoopOfR(const Node &N, bool IsInOwnLoop = false) {
   return llvm::any_of(N.Arguments, [&](const Argument &Part) {
     return needsLoopOfR(*Part.Value, IsInOwnLoop || (IsLoop && Part.Value.get() == &N.last()));
   });
-}
-
-bool hasOwnLoop(const Node &N) {
-  return N.isLoop() ||
-         (N.Is != Form::Literal && !N.IsDeclared &&
-          llvm::any_of(N.Arguments, [](const Argument &Part) { return hasOwnLoop(*Part.Value); }));
 }
 
 } // namespace
@@ -94,7 +89,7 @@ bool Program::Resolver::resolveRoutine(Node &Call) {
 // ---- What is refused
 
 void Program::Resolver::resolveNode(Node &N, Context Place) {
-  if (!isOpen())
+  if (!isOpen() && !isFromR())
     return resolveForm(N, Place);
   const int Outside = std::exchange(Loops, Loops + N.isLoop());
   try {
@@ -108,7 +103,7 @@ void Program::Resolver::resolveNode(Node &N, Context Place) {
     bool CannotStandAlone = N.Is == Form::Empty || N.isDots() || (Loops > 0 && needsLoopOfR(N));
     if (CannotStandAlone)
       throw;
-    Whole.IsExposed = true;
+    Whole.IsExposed |= !isFromR();
     leaveToR(N, std::move(Refused.Why));
   }
 }
@@ -120,12 +115,14 @@ void Program::Resolver::leaveToR(Node &N, Reason Why) {
     findIslands(N);
 }
 
-/// Resolves the loops below a callback. R evaluates their surroundings, but they can be regions.
+/// Resolves the loops and apply calls below a callback. R evaluates their surroundings, but they
+/// can be regions.
 void Program::Resolver::findIslands(Node &N) {
   const int Outside = std::exchange(Loops, 0);
   for (Argument &Part : N.Arguments) {
     Node &Child = *Part.Value;
-    if (Child.isLoop())
+    const Builtin *Row = Child.Is == Form::Call ? findBuiltin(Child.Name) : nullptr;
+    if (Child.isLoop() || (Row && Row->applies() && !needsLoopOfR(Child)))
       resolveNode(Child, {.MayReturn = true});
     else if (Child.Is != Form::Literal && Child.Is != Form::Callback)
       findIslands(Child);

@@ -1,14 +1,16 @@
 // ResolveCalls.cpp: which function a call means.
 //
-// A call is understood if it is a row of the table of builtins, or a closure that is understood in
+// A call is understood if it has a row (see Library.h), or is of a closure that is understood in
 // turn. Nothing else can be kept from looking at the frame, so any other call is refused.
 #include "frontend/syntax/Builtin.h"
 #include "frontend/syntax/Flow.h"
+#include "frontend/syntax/Library.h"
 #include "frontend/syntax/Matching.h"
 #include "frontend/syntax/NeedsR.h"
 #include "frontend/syntax/Resolver.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace rcc {
 namespace {
@@ -47,8 +49,8 @@ void Program::Resolver::adopt(Node &N, const FoundFunction &Found) {
   }
   if (Found.Is != FoundFunction::Standard)
     refuse(N, {why::FunctionNotFound, N.Name});
-  const Builtin *Row = findBuiltin(Found.Name);
-  if (!Row || Row->has(trait::Internal) || Row->package() != Found.Package)
+  const Builtin *Row = rowFor(Whole.R, Found.Package, Found.Name);
+  if (!Row)
     refuse(N, whyOnlyRCanCall(N.Name));
   if (Row->has(trait::Deparses) && mayDeparseCode(N))
     refuse(N, {why::SeesArgumentCode, N.Name});
@@ -62,7 +64,7 @@ void Program::Resolver::adopt(Node &N, const FoundFunction &Found) {
 /// while compiled code runs.
 bool Program::Resolver::resolveInFrame(Node &N) {
   const Function &Root = Whole.root();
-  bool IsSteady = llvm::none_of(Root.Nodes, [&](const Node *Each) {
+  const bool IsSteady = llvm::none_of(Root.Nodes, [&](const Node *Each) {
     return (isOpen() ? Each->isLoop() : Each == &Root.body()) && assigns(*Each, N.Name);
   });
   if (ownerOf(N.Name) != &Root || !IsSteady)
@@ -78,7 +80,10 @@ bool Program::Resolver::resolveInFrame(Node &N) {
 
 void Program::Resolver::resolveFunction(Node &N) {
   if (Code.IsPrelude) {
-    N.Row = findBuiltin(N.Name);
+    N.Row = isFromR() ? rowWithin(Whole.R, Code.Package, N) : findBuiltin(N.Name);
+    // No probe would notice a method.
+    if (isFromR() && N.Row && (N.Row->has(trait::Generic) || N.Row->takesFunction()))
+      refuse(N, whyOnlyRCanCall(N.Name));
     return;
   }
   if (!N.Package.empty())
@@ -99,10 +104,12 @@ void Program::Resolver::resolveFunction(Node &N) {
       Owner && !Row && (Found.Is != FoundFunction::Closure || Owner->Formals.contains(N.Name));
   if (N.Is == Form::String && (Owner || Found.Is != FoundFunction::Standard))
     refuse(N, {why::AppliesByName, N.Name});
+  if (IsOnlyVariable || (Owner && !Row)) {
+    Whole.CallsVariables = true;
+    Whole.IsExposed |= Owner == &Whole.root();
+  }
   if (!IsOnlyVariable)
-    return adopt(N, Found);
-  Whole.CallsVariables = true;
-  Whole.IsExposed |= Owner == &Whole.root();
+    adopt(N, Found);
 }
 
 void Program::Resolver::resolvePassed(Node &Symbol) {
@@ -171,43 +178,33 @@ void Program::Resolver::resolveArguments(Node &Call, std::size_t First) {
       resolveLiteral(N);
     else if (N.IsAppliedFunction && (N.Is == Form::Symbol || N.Is == Form::String))
       resolveFunction(N);
+    else if (N.IsAppliedFunction && (N.isCallOf("$") || N.isCallOf("[[")) && isOpen())
+      resolveAppliedItem(Call, N);
     else if (N.IsAppliedFunction)
       refuse(N, why::ComputesFunction);
-    else if (First == 0 && !Call.Row)
+    else if (First == 0 && (!Call.Row || Call.Row->has(trait::Holds | trait::Derived)))
       resolveValue(N, {});
     else
       resolveNode(N, {});
   }
 }
 
-/// Takes the functions that look at the frame for which inlining a call tells the answer. Only an
-/// open program can, since R must be free to run a callee that the fast version has given up on.
-bool Program::Resolver::resolveAboutFrame(Node &Call) {
-  bool HasOneName =
-      Call.size() == 1 && Call.Arguments[0].Name.empty() && Call[0].Is == Form::Symbol;
-  bool IsInlined =
-      isOpen() && &Code != &Whole.root() && HasOneName && !isDots(Call[0].Name) &&
-      (Call.Name == "match.fun" || (Call.Name == "missing" && Code.Formals.contains(Call[0].Name)));
-  bool Recurs =
-      hasTrait(Call.Name, trait::Recurs) && !Code.Parent && (!isOpen() || &Code != &Whole.root());
-  if (!(IsInlined || Recurs) || !Call.Package.empty() || ownerOf(Call.Name) ||
-      Whole.R.findFunction(Code.Scope, Call.Name).Package != "base")
+bool Program::Resolver::resolveInternal(Node &Call) {
+  if (!isFromR() || Call.Name != ".Internal" || Call.size() != 1 || Call[0].Is != Form::Call)
     return false;
-  if (Recurs) {
-    Call.Callee = &Code;
-    resolveArguments(Call, 0);
-  } else {
-    Call.Row = findBuiltin(Call.Name);
-    resolveValue(*Call.Arguments[0].Value, {});
-  }
+  Node &Inner = *Call.Arguments[0].Value;
+  Call.Is = Form::Parentheses;
+  Inner.Row = &rowOfInternal(Inner.Name);
+  Inner.Package = "base"; // No variable hides it.
+  resolveArguments(Inner, 0);
   return true;
 }
 
 void Program::Resolver::resolveCall(Node &Call) {
-  if (resolveDeclared(Call) || resolveRoutine(Call) || resolveAboutFrame(Call))
+  if (Call.ComputesCallee || resolveDeclared(Call) || resolveRoutine(Call) ||
+      resolveAboutFrame(Call) || resolveInternal(Call))
     return;
-  if (isOpen() && hasTrait(Call.Name, trait::Discreet) && !ownerOf(Call.Name) &&
-      Whole.R.findFunction(Code.Scope, Call.Name).Package == "base") {
+  if (isOpen() && hasTrait(Call.Name, trait::Discreet) && meansBase(Call)) {
     resolveArguments(Call, 0);
     if (hasTrait(Call.Name, trait::SeesStores) && &Code == &Whole.root())
       forEachNode(Call, [&](const Node &N) { Whole.Watched.insert(N.Name); });
@@ -218,6 +215,7 @@ void Program::Resolver::resolveCall(Node &Call) {
   for (const Argument &Part : Call.Arguments)
     if (Part.Value->IsAppliedFunction && !Code.IsPrelude && Whole.R.declaration(Part.Value->Name))
       return declareCallback(Call);
+  const llvm::SaveAndRestore Inside(Loops, Loops + (Call.Row && Call.Row->applies()));
   resolveArguments(Call, 0);
 }
 

@@ -1,6 +1,6 @@
 // Resolver.cpp: what a function's syntax means, and which variables it has.
 //
-// Calls are in ResolveCalls.cpp, and what is left to R is in ResolveCallbacks.cpp.
+// The other Resolve*.cpp have the calls, and what is left to R.
 #include "frontend/syntax/Resolver.h"
 
 #include "frontend/syntax/Builtin.h"
@@ -153,7 +153,7 @@ void Program::Resolver::resolveForm(Node &N, Context Place) {
   case Form::Callback:
     return;
   case Form::Foreign:
-    if (!resolveRoutine(N))
+    if (!resolveRoutine(N) && !resolveComputed(N))
       refuse(N, N.WhyCallback);
     return;
   case Form::Empty:
@@ -189,7 +189,7 @@ void Program::Resolver::resolve() {
     if (Inner.second->Points.empty())
       Resolver(Whole, const_cast<Function &>(*Inner.second), Caller, Depth).resolve();
   if (&Code != &Whole.root())
-    findPoints(Code, /*IsExposed=*/false);
+    findPoints(Code);
 }
 
 } // namespace rcc

@@ -17,6 +17,7 @@ public:
   void resolve();
   /// Looks for a function in a variable that is only passed on.
   void resolvePassed(Node &Symbol);
+  void findTargetsIn(const std::string &Variable);
 
 private:
   /// What may stand at a place in the tree.
@@ -32,6 +33,8 @@ private:
 
   [[noreturn]] void refuse(const Node &At, Reason Why) const;
   bool isOpen() const { return Whole.isOpen() && !Code.IsPrelude; }
+  bool isFromR() const { return !Code.Package.empty(); }
+  bool meansBase(const Node &Call) const;
   void declareNode(Node &N);
   const Function *ownerOf(const std::string &Name) const;
   void requireBase(const Node &At, const std::string &Name) const;
@@ -44,6 +47,13 @@ private:
   void resolveValue(Node &N, Context Place);
   void markAppliedFunction(Node &Call);
   bool resolveAboutFrame(Node &Call);
+  bool resolveAboutFormal(Node &Call, const Builtin &Row);
+  bool resolveMatchArg(Node &Call);
+  bool resolveCatching(Node &Call);
+  bool resolveDoCall(Node &Call);
+  bool resolveComputed(Node &Call);
+  void resolveAppliedItem(Node &Call, Node &Item);
+  bool resolveInternal(Node &Call);
   bool resolveDeclared(Node &Call);
   bool resolveRoutine(Node &Call);
   void unwrapCallR(Node &Call) const;
@@ -63,7 +73,7 @@ private:
   Function &Code;
   const Node *Caller;
   int Depth;
-  int Loops = 0; ///< Around the node in hand.
+  int Loops = 0; ///< Around the node in hand. An apply call counts as one.
 };
 
 } // namespace rcc

@@ -70,7 +70,12 @@ struct Effects {
 
 /// An entry point: a place where byte code and native code can hand over to each other.
 struct Point {
-  enum Kind : std::uint8_t { Statement, LoopHead, End };
+  enum Kind : std::uint8_t {
+    Statement,
+    LoopHead,
+    End,
+    Expression, ///< An apply call inside a statement. Its region gives its value.
+  };
 
   Kind Is = Statement;
   int Number = 0; ///< In source order.
@@ -114,6 +119,7 @@ struct Node {
   const Function *Setter = nullptr; ///< In the target of an assignment, unless that is a row.
   bool IsAppliedFunction = false;   ///< It is the FUN of sapply() or the like.
   bool CallsVariable = false;       ///< What it calls is only known from a value.
+  bool ComputesCallee = false;      ///< Its first argument stands for the function, as `m$f` does.
   bool IsFunctionValue = false;     ///< An inner function that is neither called nor applied here.
   Reason WhyCallback;
   bool IsDeclared = false;    ///< A callback that `callbacks =` or call_r() asks for.
@@ -123,6 +129,7 @@ struct Node {
   Effects Does;
   const Point *Before = nullptr; ///< Set on statements.
   const Point *Head = nullptr;   ///< Set on loops that are statements.
+  const Point *Alone = nullptr;  ///< Set on the root's apply calls that are not.
 
   const Node &operator[](std::size_t Position) const { return *Arguments[Position].Value; }
   std::size_t size() const { return Arguments.size(); }
@@ -157,6 +164,7 @@ struct Function {
   const Function *Parent = nullptr; ///< The function that it is written inside.
   int Scope = 0;                    ///< The host's number for the environment around them all.
   bool IsPrelude = false;
+  std::string Package;      ///< Set for a prelude that is R's own closure.
   bool IsRecursive = false; ///< It may be, if a variable that is called holds a function that is.
   bool CallsItself = false; ///< By name, perhaps through others.
 
@@ -168,8 +176,7 @@ struct Function {
 
   std::deque<Point> Points; ///< The first is the entry.
   const Point *End = nullptr;
-  std::vector<const Node *> Islands; ///< Loops below a callback. Each has an end of its own.
-  NameSet Free;                      ///< Names that it may read or assign in enclosing frames.
+  NameSet Free; ///< Names that it may read or assign in enclosing frames.
 
   const Node &body() const { return Literal->last(); }
   std::size_t arity() const { return Literal->size() - 1; }
@@ -177,6 +184,13 @@ struct Function {
   bool hasLocal(const std::string &Variable) const {
     return Formals.contains(Variable) || Assigned.contains(Variable);
   }
+};
+
+/// A function that a call of a value may turn out to be of.
+struct CallTarget {
+  const Function *Code = nullptr;
+  const Builtin *Row = nullptr;
+  std::string Variable, Item; ///< Where it was found, as far as that has names.
 };
 
 /// Calls `Visit` on `Root` and on everything below it, parents first.

@@ -101,6 +101,7 @@ enum : unsigned {
   Draws = 1U << 6U,      ///< The journal in question is that of the draws.
   Swaps = 1U << 7U,      ///< It moves memory between buffers, or grows one.
   StoresNoNA = 1U << 8U, ///< It brings no NA into the memory that it is given.
+  MakesRoot = 1U << 14U, ///< It gives an object a GC root, which a loop may release.
 
   // What it costs.
   Divides = 1U << 9U,

@@ -16,7 +16,7 @@ value_grammar <- with_rules(
     for (k in 1:12) `{`(Sys.getpid(), BODY)
   ),
   # With this, the variables of a loop are inputs of its region.
-  OPENING = alist(NULL, NULL, nargs(), Sys.getpid()),
+  OPENING = alist(NULL, NULL, nargs(), Sys.getpid(), environment()),
   PROGRAM = alist()
 )
 
@@ -136,6 +136,51 @@ grammars$operations <- extended(
   })
 )
 
+# Functions as values, and R's closures that are read from the running R.
+grammars$functions <- extended(
+  value_grammar,
+  FUNCTION = alist(kit$half, kit[[WHICH]], kit[["root"]], own[[1L + k %% 2L]], held, abs),
+  WHICH = alist(1L, 1L + k %% 3L, key),
+  NUMBER = alist(
+    kit$half(NUMBER), kit[[WHICH]](NUMBER), own[[1L + k %% 2L]](NUMBER), held(NUMBER),
+    kit$draw(NUMBER), applied(FUNCTION, NUMBER), do.call(FUNCTION, list(NUMBER)),
+    do.call(max, as.list(VECTOR)), do.call("min", list(NUMBER, VECTOR)), identity(NUMBER),
+    sum(sapply(VECTOR, kit$half)), sum(sapply(kit, function(each) each(NUMBER))),
+    stepped(NUMBER), stepped(NUMBER, HOW), halved(VECTOR), nchar(toupper(HOW)),
+    tryCatch(log(NUMBER), warning = function(w) NAME), suppressWarnings(sqrt(NUMBER)),
+    tryCatch(`{`(STEP, if (TEST) stop("no"), NUMBER), error = function(e) -1),
+    setNames(VECTOR[1:2], c("u", "v"))[["v"]], nlevels(VECTOR), sum(same(sapply(VECTOR, held)))
+  ),
+  HOW = alist("up", "down", "d", c("up", "down")[1L + k %% 2L]),
+  TEST = alist(is.element(i, VECTOR), startsWith(HOW, "d"), inherits(NUMBER, "numeric")),
+  STEP = alist(
+    held <- FUNCTION, for (held in kit) NAME <- held(NAME), kit$half <- FUNCTION,
+    for (key in c("half", "root")) STEP, names(VEC) <- names(VEC), kept <- setNames(VECTOR, NULL),
+    kept <- setNames(list(NUMBER, VECTOR), c("u", "v"))
+  ),
+  PROGRAM = alist({
+    i <- 1L
+    k <- 0L
+    kept <- NULL
+    key <- "half"
+    kit <- make_kit(2)
+    own <- list(function(v) v + a, function(v) b <<- v)
+    held <- kit$half
+    OPENING
+    LOOP
+    list(kept, a, b, x, y)
+  })
+)
+
+outer_functions <- c(outer_functions, list(
+  make_kit = function(by) {
+    force(by)
+    list(half = function(v) v / by, root = abs, draw = function(v) v + stats::runif(1L))
+  },
+  applied = function(action, v) action(v),
+  stepped = function(v, how = c("up", "down")) if (match.arg(how) == "up") v + 1 else v - 1
+))
+
 inner_functions <- c(inner_functions, alist(
   raise <- function(by) s$weights[1L] <<- s$weights[1L] + by,
   updated <- function(record, at, value) {
@@ -154,6 +199,9 @@ inner_functions <- c(inner_functions, alist(
   },
   forked <- function(depth, leaf) {
     if (depth == 0L) leaf else list(forked(depth - 1L, leaf), forked(depth - 1L, leaf))
+  },
+  halved <- function(v, from = 1L, to = length(v)) {
+    if (from >= to) v[from] else halved(v, to = (from + to) %/% 2L, from) + v[to]
   },
   leaves <- function(node) if (is.list(node)) leaves(node[[1L]]) + leaves(node[[2L]]) else node
 ))

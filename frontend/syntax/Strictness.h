@@ -1,0 +1,14 @@
+// Strictness.h: when a function is sure to force an argument.
+#pragma once
+
+#include "frontend/syntax/Syntax.h"
+
+namespace rcc {
+
+/// Whether every way through `N` reads the variable `Name`.
+bool surelyReads(const Node &N, const std::string &Name);
+
+/// Whether it does so before anything whose order could be noticed.
+bool readsFirst(const Node &N, const std::string &Name);
+
+} // namespace rcc

@@ -1,0 +1,47 @@
+# Loops free the objects that they have done with, and no others.
+
+# How many cells were in use at the end of a call of `g` that has made `n` objects.
+cells_after <- function(g, n) {
+  g(n)
+  invisible(gc(reset = TRUE))
+  g(n)
+  gc()["Ncells", "max used"] - gc()["Ncells", "used"]
+}
+
+test_that("a loop that makes garbage holds on to little of it, in a callee too", {
+  pushed <- function(stack, v) list(v, if (v %% 4L != 0L) stack)
+  churn <- function(n) {
+    stack <- NULL
+    for (i in seq_len(n)) stack <- pushed(stack, i)
+    stack
+  }
+  g <- jit_anew(function(n) list(churn(n), churn(n)))
+  count <- 6e6L
+  expect_lt(cells_after(g, count), count / 2)
+  expect_length(slow_parts(g), 0L)
+  expect_identical(g(100003L), list(churn(100003L), churn(100003L)))
+})
+
+test_that("what variables still refer to survives collections", {
+  f <- function(n, crowd) {
+    first <- crowd[[1L]]
+    recent <- vector("list", 5L)
+    box <- list(at = numeric(400L))
+    for (i in seq_len(n)) {
+      junk <- rle(rep(i, 300L))
+      smooth <- zapsmall(box$at + junk$values)
+      box <- modifyList(box, list(at = smooth / 2, count = i))
+      if (i %% 97L == 0L) part <- box$at
+      if (i %% 89L == 0L) word <- toupper(paste0("w", i))
+      recent[[i %% 5L + 1L]] <- junk
+      crowd[[i %% 3L + 1L]] <- list(i, smooth)
+      if (i %% 200L == 0L) gc(full = FALSE)
+    }
+    list(first, recent, box, part, word, smooth, crowd)
+  }
+  without_words <- f
+  body(without_words) <- do.call(substitute, list(body(f), list(toupper = quote(nchar))))
+  for (each in list(f, without_words)) {
+    expect_same(each, list(1500L, list(list(wave(30L)), 2, 3)), strict = FALSE)
+  }
+})
