@@ -38,7 +38,8 @@ void withIR(Program &Whole, const Point &Start, Observer &Values, RegionOptions 
   Lowering L(Whole, Start, Values, Options, Result, Code);
   ir::Builder::Inside Body(L.B, Code.Body);
   lowerRegion(L);
-  L.settleBuffers();
+  L.Memory.settle();
+  L.Inputs.settle();
   RegionIR IR{Result, Code, L.B, Options, Start, Whole.isExposed()};
   Result.Outlook = estimateProspect(Result, *Code.Body, Start);
   auto IsLoop = [](const ir::Op &Each) { return Each.is(ir::Opcode::Loop) || Each.Callee; };

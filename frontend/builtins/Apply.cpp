@@ -145,7 +145,7 @@ private:
   }
 
   Value boxedColumns(const Value &Whole, Val Count) {
-    Scoped Checkpoints(L.HasCheckpoints, false);
+    Scoped Checkpoints(L.Loop.HasCheckpoints, false);
     Val Each = Size.isMatrix() ? Size.Rows : B.index(1);
     return computed(L, RCC_LIST, {Count}, [&](Position Where) {
       return boxed(L, inMemory(B, Whole.Data->Store, Tag, {Each}, B.multiply(Where.Linear, Each)));

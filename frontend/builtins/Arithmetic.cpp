@@ -133,10 +133,10 @@ void makeWhole(Lowering &L, Value &X, const Value &Other) {
 }
 
 Value apply(Lowering &L, Operation Each, Value X, Value Y, Val Tag) {
-  if (X.isScalar() && Y.isScalar() && L.IsInSerialLoop && Tag.is(RCC_INTEGER)) {
+  if (X.isScalar() && Y.isScalar() && L.Loop.IsSerial && Tag.is(RCC_INTEGER)) {
     betOnPresence(L, X);
     betOnPresence(L, Y);
-  } else if (X.isScalar() && Y.isScalar() && L.IsInSerialLoop && Each != quotient) {
+  } else if (X.isScalar() && Y.isScalar() && L.Loop.IsSerial && Each != quotient) {
     makeWhole(L, X, Y);
     makeWhole(L, Y, X);
   }

@@ -89,7 +89,7 @@ Value lowerCatching(Lowering &L, const Invocation &Call) {
   const Node &Guarded = Call.Call[0];
   if (Guarded.Does.Loops || Guarded.Does.Unbounded)
     leaveToR(L, {why::CatchesAroundLoop, Call.Row.Name});
-  Scoped Force(L.MayForce, false);
+  Scoped Force(L.Lazy.MayForce, false);
   const std::size_t First = L.Result.Guards.size();
   const Value Result = completed(L, evaluate(L, Guarded));
   runPendingGuards(L);

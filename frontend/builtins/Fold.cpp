@@ -26,7 +26,7 @@ void repeatUntil(Lowering &L, llvm::function_ref<Val()> Step) {
     Builder::Inside Within(B, Scope->Bodies.emplace_back(B.newBlock()));
     ir::Op *Loop = B.create(Opcode::Loop, ir::Type::Void);
     Loop->Facts = &B.Code.Loops.emplace_back(
-        ir::LoopFacts{.Site = L.siteOf(*L.Expression),
+        ir::LoopFacts{.Site = L.siteOf(*L.Walk.Expression),
                       .EntryGuard = L.addInterruptGuard(why::ElementNeedsR),
                       .WhySerial = why::StopsEarly});
     {
@@ -40,7 +40,7 @@ void repeatUntil(Lowering &L, llvm::function_ref<Val()> Step) {
 
 } // namespace
 
-bool isTooLight(const Lowering &L) { return L.LoopDepth > 0 && !L.Options.ForDevice; }
+bool isTooLight(const Lowering &L) { return L.Loop.Depth > 0 && !L.Options.ForDevice; }
 
 Accumulators::Accumulators(Builder &B, const Fold &How) : B(B), How(How) {
   for (Val Start : How.Identity)

@@ -103,7 +103,7 @@ Value lowerTranspose(Lowering &L, const Invocation &Call) {
                       },
                       {.ByCell = true, .ReadInFull = 1});
   if (Turned.has(Elements::Lazy) && X.has(Elements::Memory))
-    L.Transposed.emplace(Turned.Data, X);
+    L.Lazy.Transposed.emplace(Turned.Data, X);
   return Turned;
 }
 

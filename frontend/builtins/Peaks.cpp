@@ -49,7 +49,7 @@ Tuple findInLanes(Lowering &L, bool IsMax, const Value &X) {
   Take(Fours, B.index(0), 4);
   Take(wholeDivision(B, true, X.Size.Length, Four), B.multiply(Fours, Four), 1);
   markComputed(L, X);
-  L.Result.Sites[L.siteOf(*L.Expression)].UsesLanes = true;
+  L.Result.Sites[L.siteOf(*L.Walk.Expression)].UsesLanes = true;
   Val Found = B.read(Peak, {});
   return {Oriented(B.call(rt::PeakValue, Found)),
           B.call(rt::PeakPosition, Found, Range::lengths())};
@@ -57,7 +57,7 @@ Tuple findInLanes(Lowering &L, bool IsMax, const Value &X) {
 
 bool suitsLanes(const Lowering &L, const Value &X) {
   constexpr int CheapToUnroll = 7;
-  return L.IsInSerialLoop && !X.has(Elements::Registers) && !X.Data->ByCell && !X.Data->IsGuarded &&
+  return L.Loop.IsSerial && !X.has(Elements::Registers) && !X.Data->ByCell && !X.Data->IsGuarded &&
          X.Data->Cost <= CheapToUnroll;
 }
 

@@ -65,7 +65,7 @@ bool betFinite(Lowering &L, const Product &P) {
         Total = B.add(Total, B.call(rt::Fabs, {Each->at(B, Row, Column)}));
       });
     });
-  return L.bet(B.call(rt::IsFinite, {Total}), {L.Current, Assumption::Finite});
+  return L.bet(B.call(rt::IsFinite, {Total}), {L.Walk.Current, Assumption::Finite});
 }
 
 Value inRegisters(Lowering &L, const Product &P, bool IsFused) {
@@ -141,8 +141,8 @@ Value multiply(Lowering &L, rcc_product Form, const Factor &X, const Factor &Y) 
     return inLoops(L, P);
   if (!isAlwaysPlain(L))
     return byBlas(L, P);
-  if (auto Known = L.Transposed.find(X.Stored.Data);
-      Known != L.Transposed.end() && Form == RCC_A_B && P.Size.Columns.is(1))
+  if (auto Known = L.Lazy.Transposed.find(X.Stored.Data);
+      Known != L.Lazy.Transposed.end() && Form == RCC_A_B && P.Size.Columns.is(1))
     P.X = {Known->second, true};
   if (P.X.IsTurned || P.Y.IsTurned)
     return byRoutine(L, P, rt::CrossProduct, L.B.boolean(P.X.IsTurned));

@@ -55,7 +55,7 @@ Fold adding(Builder &B, std::size_t Count, std::function<Tuple(Val)> Terms) {
 /// `X` less its NAs, if `Removes`.
 Value withoutMissing(Lowering &L, const Value &X, Val Removes) {
   Builder &B = L.B;
-  if (L.bet(B.invert(Removes), {L.Current, Assumption::KeepsNA}))
+  if (L.bet(B.invert(Removes), {L.Walk.Current, Assumption::KeepsNA}))
     return X;
   return compress(L, X, {},
                   [&](Val Item, Val) { return B.invert(B.both(Removes, isMissing(B, Item))); });

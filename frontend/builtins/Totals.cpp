@@ -78,7 +78,7 @@ public:
         Wanted == Total::Variance || (IsExact && Wanted == Total::Mean && isLong());
     if (TakesTwoPasses && !isCheap(X))
       X = completed(L, X);
-    if (X.has(Elements::Registers) || (IsExact && L.LoopDepth > 0 && Expected <= FewTerms))
+    if (X.has(Elements::Registers) || (IsExact && L.Loop.Depth > 0 && Expected <= FewTerms))
       return serially();
     if (X.Data->ByCell)
       X = completed(L, X);
@@ -91,18 +91,18 @@ public:
 
 private:
   /// Outside loops, a version is likely to meet vectors of any length.
-  bool isLong() const { return L.LoopDepth == 0 || Expected > ManyTerms; }
+  bool isLong() const { return L.Loop.Depth == 0 || Expected > ManyTerms; }
 
   /// A sum in long double only waits for each addition, so up to three that are fused cost as one.
   bool hasSiblings() const {
     constexpr int WorthFusing = 2;
     auto IsSum = [&](const Argument &Part) {
-      return Part.Value->Row && Part.Value->Row == L.Current->Row;
+      return Part.Value->Row && Part.Value->Row == L.Walk.Current->Row;
     };
-    return llvm::any_of(L.Current->Owner->Nodes, [&](const Node *Call) {
+    return llvm::any_of(L.Walk.Current->Owner->Nodes, [&](const Node *Call) {
       return llvm::count_if(Call->Arguments, IsSum) >= WorthFusing &&
              llvm::any_of(Call->Arguments,
-                          [&](const Argument &Part) { return Part.Value.get() == L.Current; });
+                          [&](const Argument &Part) { return Part.Value.get() == L.Walk.Current; });
     });
   }
 
@@ -133,7 +133,7 @@ private:
     const Val Zero = B.real(0, Type::Extended);
     if (X.has(Elements::Memory) && X.Data->Sample.type() == Type::Double)
       return B.effect(rt::AddTerms, {Zero, dataOf(B, X), Length});
-    const bool UsesThreads = !isCheap(X) && (L.LoopDepth == 0 || L.IsInSerialLoop);
+    const bool UsesThreads = !isCheap(X) && (L.Loop.Depth == 0 || L.Loop.IsSerial);
     const Val Shared =
         UsesThreads ? allocate(L, RCC_DOUBLE, B.min(Length, B.index(ThreadedBlock)))->Data : Val();
     ir::Op *Sum = B.variable(Type::Extended, "total");
@@ -300,7 +300,7 @@ Val totalOf(Lowering &L, const Value &X, Total Wanted) {
   const std::set<const Storage *> &Reads = X.Data->Reads;
   if (Reads.size() != 1 || X.Data->IsGuarded || X.has(Elements::Registers))
     return Compute();
-  L.Summed.push_back(X.Data); // Its address is part of the key, so it must not be used again.
+  L.Lazy.Summed.push_back(X.Data); // Its address is part of the key, so it must not be used again.
   const std::string What = llvm::formatv("{0} {1}", static_cast<int>(Wanted), X.Data.get());
   return L.B.remember(What, (*Reads.begin())->Data, {X.Size.Length, X.Tag}, Compute);
 }

@@ -76,7 +76,7 @@ Value sequence(Lowering &L, Val From, Val By, Val Tag, Shape Size, Range Bounds)
                          .From = From,
                          .By = By,
                          .Sample = {From.Def, Bounds},
-                         .Origin = L.Expression});
+                         .Origin = L.Walk.Expression});
   if (!isShort(Size))
     return Whole;
   return computedNow(L.B, Tag, Size, [&](Position Where) { return elementAt(L.B, Whole, Where); });
@@ -97,9 +97,10 @@ Value lazy(Lowering &L, Val Tag, Shape Size, llvm::ArrayRef<Value> Sources,
   }
 
   Elements Data{.Is = Elements::Lazy, .ByCell = Traits.ByCell && Size.isMatrix()};
-  Data.At = [&L, At = std::move(At), Tag, Origin = L.Current, Eager = L.EagerCall](Position Where) {
-    Scoped Source(L.Current, Origin);
-    Scoped Call(L.EagerCall, Eager);
+  Data.At = [&L, At = std::move(At), Tag, Origin = L.Walk.Current,
+             Eager = L.Lazy.EagerCall](Position Where) {
+    Scoped Source(L.Walk.Current, Origin);
+    Scoped Call(L.Lazy.EagerCall, Eager);
     return promote(L.B, At(Where), static_cast<rcc_type>(Tag.Bounds.High));
   };
   // A trial run in a block that is thrown away shows what the elements are like.
@@ -117,8 +118,8 @@ Value lazy(Lowering &L, Val Tag, Shape Size, llvm::ArrayRef<Value> Sources,
     Data.IsGuarded |= Each.isGuard();
     Data.Branches |= !Each.isPure() && !Each.is(Opcode::Load) && !Each.is(Opcode::Parameter);
   });
-  Data.Origin = L.Expression;
-  Data.Sites = {L.siteOf(*L.Expression)};
+  Data.Origin = L.Walk.Expression;
+  Data.Sites = {L.siteOf(*L.Walk.Expression)};
   for (const Value &Source : Sources) {
     Data.Reads.insert(Source.Data->Reads.begin(), Source.Data->Reads.end());
     Data.Sites.insert(Source.Data->Sites.begin(), Source.Data->Sites.end());
@@ -129,7 +130,7 @@ Value lazy(Lowering &L, Val Tag, Shape Size, llvm::ArrayRef<Value> Sources,
   }
   Value Result = arrayOf(Tag, Size, std::move(Data));
   if (Result.Data->IsGuarded)
-    L.Pending.push_back(Result);
+    L.Lazy.Pending.push_back(Result);
   return Result;
 }
 

@@ -36,12 +36,11 @@ bool isBuiltAnew(const Value &V) {
 Value withSharedParts(Lowering &L, Value V) {
   for (Value &Item : V.Items)
     Item = withSharedParts(L, Item);
-  if (!L.IterationStart || !isBuiltAnew(V))
+  if (!L.Loop.Head || !isBuiltAnew(V))
     return V;
   for (auto &[Name, Held] : L.Now.Variables) {
-    auto Before = L.IterationStart->find(Name);
-    if (Before == L.IterationStart->end() || !isSameValue(Before->second, Held) ||
-        !isSameValue(Held, V))
+    auto Before = L.Loop.Head->find(Name);
+    if (Before == L.Loop.Head->end() || !isSameValue(Before->second, Held) || !isSameValue(Held, V))
       continue;
     Held = copyOf(L, V, V.widestType());
     Held.Like = V.Like;
@@ -50,16 +49,9 @@ Value withSharedParts(Lowering &L, Value V) {
   return V;
 }
 
-void markSteady(Output &Layout, int Nest, llvm::function_ref<bool(int Slot)> IsWritten) {
-  if (Layout.Is == Output::Memory && !IsWritten(Layout.Slot))
-    Layout.SteadyIn = Nest;
-  for (Output &Item : Layout.Items)
-    markSteady(Item, Nest, IsWritten);
-}
-
 void noteFields(Lowering &L, const Value &V) {
   for (auto [Name, Item] : llvm::zip(V.Names, V.Items)) {
-    L.FieldTypes[Name] = L.FieldTypes[Name].commonTo(profileOf(Item));
+    L.Seen.FieldTypes[Name] = L.Seen.FieldTypes[Name].commonTo(profileOf(Item));
     noteFields(L, Item);
   }
 }
@@ -71,8 +63,8 @@ Val built(Lowering &L, const Value &V) {
                     {L.task(), asDouble(B, elementAt(B, V, linear(B.index(0)))), V.Tag});
   SlotWriter Slots(L);
   L.Result.Boxes.push_back(Slots.write(V));
-  if (L.IterationStart && L.Recursions.empty())
-    L.Nests.back().Boxed[L.Result.Boxes.size() - 1] = Slots.Buffers;
+  if (L.Loop.Head && L.Recursions.empty())
+    L.Memory.noteBoxed(L.Result.Boxes.size() - 1, Slots.Buffers);
   return B.effect(rt::Box,
                   {L.task(), B.index(std::ssize(L.Result.Boxes) - 1), B.name(rt::OutputSlots)});
 }
@@ -111,7 +103,8 @@ bool isBoxable(const Value &V) {
 }
 
 void requireRoom(Lowering &L) {
-  L.guard(L.B.effect(rt::MayKeep, {L.task(), L.B.boolean(L.HasCheckpoints)}), why::TooManyObjects);
+  L.guard(L.B.effect(rt::MayKeep, {L.task(), L.B.boolean(L.Loop.HasCheckpoints)}),
+          why::TooManyObjects);
 }
 
 Val boxed(Lowering &L, const Value &V) {
@@ -147,20 +140,6 @@ Value asBoxed(Lowering &L, const Value &V) {
   return Box;
 }
 
-void markSteadyItems(Lowering &L) {
-  for (auto [Number, Loops] : llvm::enumerate(L.Nests)) {
-    std::set<unsigned> Written;
-    for (int Buffer : Loops.Written)
-      Written.insert(L.BufferClasses.findLeader(Buffer));
-    for (const auto &[Box, Buffers] : Loops.Boxed)
-      markSteady(L.Result.Boxes[Box], static_cast<int>(Number) + 1, [&](int Slot) {
-        return llvm::any_of(llvm::make_range(Buffers.equal_range(Slot)), [&](const auto &Shown) {
-          return Written.contains(L.BufferClasses.findLeader(Shown.second));
-        });
-      });
-  }
-}
-
 Val lengthIf(Lowering &L, Val Object, const TypeProfile &Form) {
   int Allowed = (Form.IsMatrix ? RCC_AS_MATRIX : 0) + (Form.HasLabels ? RCC_WITH_LABELS : 0);
   return L.B.call(rt::LengthIf, {Object, typeName(L.B, Form.Type), L.B.index(Allowed)},
@@ -185,15 +164,16 @@ Value unboxed(Lowering &L, Val Object, const TypeProfile &Form,
   const Val Data = B.effect(rt::ElementsOf, {L.task(), Object}, pointerTo(Form.Type));
   requireAllocated(L, Data);
   if (Form.Type == RCC_STRING)
-    L.UnboxedStrings.push_back(Data.Def);
+    L.Seen.UnboxedStrings.push_back(Data.Def);
   const Val Tag = B.select(IsNull, B.index(RCC_NULL), B.index(Form.Type));
-  return Size.Length.is(1) ? registers(B, {B.load(Data, B.index(0))}, Tag, Size)
-                           : inMemory(B, L.newStorage({.Data = Data, .IsLent = true}), Tag, Size);
+  return Size.Length.is(1)
+             ? registers(B, {B.load(Data, B.index(0))}, Tag, Size)
+             : inMemory(B, L.Memory.newStorage({.Data = Data, .IsLent = true}), Tag, Size);
 }
 
 Value specialised(Lowering &L, Val Object, int Role, TypeProfile Guess) {
   Builder &B = L.B;
-  const TypeSite Site{L.Current, Role};
+  const TypeSite Site{L.Walk.Current, Role};
   const auto Known = L.Options.Types.find(Site);
   const TypeProfile Form = Known != L.Options.Types.end() ? Known->second
                            : Guess.isAtomic()             ? Guess

@@ -20,8 +20,6 @@ Val boxed(Lowering &L, const Value &V);
 Value boxedValue(ir::Builder &B, Val Object);
 /// `V` as a boxed value. It may be unbound.
 Value asBoxed(Lowering &L, const Value &V);
-/// Tells the host which vectors no store changes while a nest of loops puts them into items.
-void markSteadyItems(Lowering &L);
 /// Leaves the region if it keeps many objects alive.
 void requireRoom(Lowering &L);
 

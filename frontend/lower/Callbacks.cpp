@@ -29,12 +29,12 @@ using ir::Type;
 
 namespace {
 
-const Node &currentExpression(const Lowering &L) { return expressionOf(*L.Statement->At); }
+const Node &currentExpression(const Lowering &L) { return expressionOf(*L.Walk.Statement->At); }
 
 /// The point from which R would evaluate the current expression.
 const Point &currentPoint(const Lowering &L) {
-  const Node &Statement = *L.Statement->At;
-  return Statement.Is == Form::While ? *Statement.Head : *L.Statement;
+  const Node &Statement = *L.Walk.Statement->At;
+  return Statement.Is == Form::While ? *Statement.Head : *L.Walk.Statement;
 }
 
 const Node *currentLoop(const Lowering &L) {
@@ -54,15 +54,15 @@ bool isLazy(const Value &V) { return V.has(Elements::Lazy) || llvm::any_of(V.Ite
 /// meet after it, there is no checkpoint to fall back on while a lazy one is computed.
 bool canKeepOperands(const Lowering &L, const Node &N) {
   bool IsSure = findSure(currentExpression(L), [&](const Node &Each) { return &Each == &N; });
-  return llvm::none_of(L.Operands, [&](const auto &Done) {
+  return llvm::none_of(L.Walk.Operands, [&](const auto &Done) {
     return Done.first->Does.writes() || (!IsSure && isLazy(Done.second));
   });
 }
 
 bool mayCallBack(const Lowering &L, const Node &N) {
   // A callback that the user has declared inside `N` is made by itself.
-  return (needsR(N) || !N.Does.Declares) && L.LoopDepth > 0 && L.HasCheckpoints && currentLoop(L) &&
-         !currentExpression(L).Does.Jumps && contains(currentExpression(L), N) &&
+  return (needsR(N) || !N.Does.Declares) && L.Loop.Depth > 0 && L.Loop.HasCheckpoints &&
+         currentLoop(L) && !currentExpression(L).Does.Jumps && contains(currentExpression(L), N) &&
          canKeepOperands(L, N);
 }
 
@@ -84,7 +84,7 @@ bool isCommon(const Lowering &L, const Node &N) {
 
 /// The operands as an exit needs them.
 Evaluated completedOperands(Lowering &L) {
-  Evaluated Done = L.Operands;
+  Evaluated Done = L.Walk.Operands;
   for (auto &[Operand, Held] : Done) {
     if (unknownLabelsIn(Held))
       L.giveUp(why::HoldsNamed);
@@ -131,7 +131,7 @@ Value readAnswer(Lowering &L, const ResultProfile &Expected) {
     Size.Names = {Labels::Unknown};
   if (!IsShort) { // The next callback's value takes its place.
     Val Data = Field(SlotField::Data, pointerTo(Widest));
-    return copyOf(L, inMemory(B, L.newStorage({.Data = Data}), Tag, Size), Widest);
+    return copyOf(L, inMemory(B, L.Memory.newStorage({.Data = Data}), Tag, Size), Widest);
   }
   std::vector<Val> Items(Expected.Length);
   for (auto [Position, Item] : llvm::enumerate(Items))
@@ -146,7 +146,7 @@ std::vector<std::optional<Value>> computeArguments(Lowering &L, const Node &Call
   std::vector<std::optional<Value>> Computed(Call.Direct ? Call.size() : 0);
   if (Call.Does.writes())
     return Computed;
-  Scoped Enclosing(L.Enclosing, &Call);
+  Scoped Enclosing(L.Walk.Enclosing, &Call);
   for (auto [Result, Part] : llvm::zip(Computed, Call.Arguments)) {
     const Node &Given = *Part.Value;
     if (!Given.needsCode() || !Given.Does.isMovable() || Given.Does.Declares)
@@ -197,14 +197,14 @@ Value callBack(Lowering &L, const Node &N) {
   Checkpoint();
   requireAnswered(L, {Reply.Def, {RCC_ANSWERED, RCC_DISTURBED}});
   Checkpoint();
-  L.MustCheckpoint = true;
+  L.Storing.MustCheckpoint = true;
   return Site.Expected ? readAnswer(L, *Site.Expected) : voidValue(B, RCC_NULL);
 }
 
 } // namespace
 
 bool standsAlone(const Lowering &L, const Node &N) {
-  return !L.Enclosing && L.isAtRoot() && N.Owner == &L.Whole.root();
+  return !L.Walk.Enclosing && L.isAtRoot() && N.Owner == &L.Whole.root();
 }
 
 Value callBackOr(Lowering &L, const Node &N, llvm::function_ref<Value()> InPlace) {
@@ -218,13 +218,14 @@ Value callBackOr(Lowering &L, const Node &N, llvm::function_ref<Value()> InPlace
 }
 
 Speculation betAgainstCallback(const Lowering &L) {
-  return L.Enclosing && mayCallBack(L, *L.Enclosing) ? Speculation{L.Enclosing, Assumption::Rare}
-                                                     : Speculation();
+  return L.Walk.Enclosing && mayCallBack(L, *L.Walk.Enclosing)
+             ? Speculation{L.Walk.Enclosing, Assumption::Rare}
+             : Speculation();
 }
 
 void leaveToR(const Lowering &L, const Reason &Why) {
-  throw Unsupported{Why, L.Current, L.Statement,
-                    endsCall(*L.Current) ? Speculation() : betAgainstCallback(L)};
+  throw Unsupported{Why, L.Walk.Current, L.Walk.Statement,
+                    endsCall(*L.Walk.Current) ? Speculation() : betAgainstCallback(L)};
 }
 
 void forgetEarlierUses(Lowering &L) {
@@ -238,11 +239,11 @@ void forgetEarlierUses(Lowering &L) {
 void checkpointAfter(Lowering &L, const Node &N, const Value &Result) {
   if (!standsAlone(L, N) || !currentLoop(L))
     throw std::logic_error("a checkpoint was taken inside an expression");
-  Evaluated Operands = L.Operands;
+  Evaluated Operands = L.Walk.Operands;
   Operands.emplace_back(&N, Result);
   L.commit();
   L.snapshot(currentPoint(L)).Operands = std::move(Operands);
-  L.MustCheckpoint = true;
+  L.Storing.MustCheckpoint = true;
 }
 
 } // namespace rcc

@@ -89,7 +89,7 @@ Value passArgument(Lowering &L, const Node &Call, const Actual &Given, const Fun
 void forceOnlyPromise(Lowering &L, const Function &Callee, Bindings &Arguments) {
   auto IsPromise = [](const auto &Binding) { return Binding.second.Is == Value::Promise; };
   const auto Found = llvm::find_if(Arguments, IsPromise);
-  if (llvm::count_if(Arguments, IsPromise) != 1 || L.EagerCall || !Found->second.Source ||
+  if (llvm::count_if(Arguments, IsPromise) != 1 || L.Lazy.EagerCall || !Found->second.Source ||
       Found->second.Source->Does.writes() || !readsFirst(Callee.body(), Found->first.Name))
     return;
   Found->second = completed(L, evaluate(L, *Found->second.Source));
@@ -191,7 +191,8 @@ void evaluateActuals(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actu
     checkOrder(L, Row, Actuals, Matched, IsLazy);
   for (auto [Index, Given] : llvm::enumerate(Actuals)) {
     const Node *N = std::exchange(Given.Expression, nullptr);
-    Scoped Force(L.MayForce, L.MayForce && (Row.has(trait::Primitive) || Matched[Index] == 0));
+    Scoped Force(L.Lazy.MayForce,
+                 L.Lazy.MayForce && (Row.has(trait::Primitive) || Matched[Index] == 0));
     if (!N && Given.Known.Is == Value::Promise)
       Given.Known = forceInput(L, Given.Known);
     if (!N)
@@ -346,8 +347,8 @@ Value dispatch(Lowering &L, const Node &Call, const Value &Callee, std::vector<A
 std::optional<Value> evaluateEarly(Lowering &L, const Node &Expression, const Node &Call) {
   if (Expression.needsCode() && L.Options.Blacklist.contains({&Call, Assumption::Eager}))
     return std::nullopt;
-  Scoped Eager(L.EagerCall, &Call);
-  Scoped Force(L.MayForce, false);
+  Scoped Eager(L.Lazy.EagerCall, &Call);
+  Scoped Force(L.Lazy.MayForce, false);
   return tentatively(
       L, [&] { return evaluate(L, Expression); }, [&] { return L.Now.Visible.is(1); });
 }
@@ -415,13 +416,13 @@ Value callBuiltin(Lowering &L, std::string_view Name, llvm::ArrayRef<Value> Argu
   const Builtin &Row = *findBuiltin(Name);
   const std::vector<std::size_t> Matched = matchRow(L, Row, Actuals);
   evaluateActuals(L, Row, Actuals, Matched, Row.has(trait::Lazy));
-  return callNatively(L, *L.Current, Row, std::move(Actuals), Matched);
+  return callNatively(L, *L.Walk.Current, Row, std::move(Actuals), Matched);
 }
 
 Value inlineBody(Lowering &L, const Node &Call, const Value &Callee) {
   const Function &Code = *Callee.Code;
   const int Index = static_cast<int>(L.Frames.size());
-  L.HasCalledOutside |= !Code.IsPrelude && !Code.Parent;
+  L.Lazy.HasCalledOutside |= !Code.IsPrelude && !Code.Parent;
   Join Return(L, nullptr);
   pushFrame(L, Call, Callee, &Return);
   auto Pop = llvm::scope_exit([&] { L.Frames.pop_back(); });

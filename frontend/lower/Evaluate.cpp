@@ -209,34 +209,34 @@ Value evaluateForm(Lowering &L, const Node &N) {
 Value evaluateOperand(Lowering &L, const Node &N) {
   if (!standsAlone(L, N) || (N.isControl() && N.Before))
     return evaluateForm(L, N);
-  const std::size_t Earlier = L.Operands.size();
-  auto Forget = llvm::scope_exit([&] { L.Operands.resize(Earlier); });
+  const std::size_t Earlier = L.Walk.Operands.size();
+  auto Forget = llvm::scope_exit([&] { L.Walk.Operands.resize(Earlier); });
   const Value Result = callBackOr(L, N, [&] {
-    Scoped Enclosing(L.Enclosing, isTransparent(N) ? nullptr : &N);
+    Scoped Enclosing(L.Walk.Enclosing, isTransparent(N) ? nullptr : &N);
     return evaluateForm(L, N);
   });
   Forget.release();
-  L.Operands.resize(Earlier);
+  L.Walk.Operands.resize(Earlier);
   if (!N.Before && (N.needsCode() || N.Is == Form::Symbol))
-    L.Operands.emplace_back(&N, Result);
+    L.Walk.Operands.emplace_back(&N, Result);
   return Result;
 }
 
 Value evaluateStatement(Lowering &L, const Node &N) {
   const Point &Here = *N.Before;
   L.prune(Here);
-  Scoped Expression(L.Expression, N.Owner->IsPrelude ? L.Expression : &expressionOf(N));
-  Scoped Operands(L.Operands, L.isAtRoot() ? Evaluated() : L.Operands);
-  Scoped Statement(L.Statement, L.isAtRoot() ? &Here : L.Statement);
-  int LoopsBefore = L.LoopsEmitted;
+  Scoped Expression(L.Walk.Expression, N.Owner->IsPrelude ? L.Walk.Expression : &expressionOf(N));
+  Scoped Operands(L.Walk.Operands, L.isAtRoot() ? Evaluated() : L.Walk.Operands);
+  Scoped Statement(L.Walk.Statement, L.isAtRoot() ? &Here : L.Walk.Statement);
+  int LoopsBefore = L.Loop.Emitted;
   Value Result = evaluateOperand(L, N);
   if (Here.IsTail)
     returnValue(L, Result);
   L.prune(*Here.Next);
   // Work that took a loop is worth keeping, but not at the price of fusion.
   bool IsWorthKeeping =
-      L.LoopsEmitted != LoopsBefore && !hasLazyVariable(L) && L.Now.Latest->At != Here.Next;
-  if (L.isAtRoot() && (L.MustCheckpoint || IsWorthKeeping))
+      L.Loop.Emitted != LoopsBefore && !hasLazyVariable(L) && L.Now.Latest->At != Here.Next;
+  if (L.isAtRoot() && (L.Storing.MustCheckpoint || IsWorthKeeping))
     L.checkpoint(*Here.Next);
   return Result;
 }
@@ -244,13 +244,13 @@ Value evaluateStatement(Lowering &L, const Node &N) {
 } // namespace
 
 Value evaluate(Lowering &L, const Node &N) {
-  if (++L.Steps > MostSteps ||
+  if (++L.Walk.Steps > MostSteps ||
       static_cast<const char *>(__builtin_frame_address(0)) < L.Options.StackLimit)
     throw TooLarge();
-  if (L.Steps % StepsPerCheck == 0)
+  if (L.Walk.Steps % StepsPerCheck == 0)
     L.Options.checkDeadline();
   bool NamesItself = !N.Owner->IsPrelude && (N.needsCode() || N.Is == Form::Symbol);
-  Scoped Current(L.Current, NamesItself ? &N : L.Current);
+  Scoped Current(L.Walk.Current, NamesItself ? &N : L.Walk.Current);
   return N.Before && N.Before->At == &N ? evaluateStatement(L, N) : evaluateOperand(L, N);
 }
 

@@ -26,7 +26,7 @@ bool isOperand(const Lowering &L, const Actual &Given) {
 
 /// Whether an exit is the better bet, since that leaves the loops around it free to be kernels.
 bool mayBeRare(const Lowering &L) {
-  return L.IsInBranchOfLoop && L.Result.Operations.empty() && L.Result.TypeBets.empty() &&
+  return L.Loop.IsInBranch && L.Result.Operations.empty() && L.Result.TypeBets.empty() &&
          L.Result.Boxes.empty() && L.mayAssume(Assumption::Typed);
 }
 
@@ -45,7 +45,7 @@ std::string variableIn(const Node &Call, const Builtin &Row, std::size_t Positio
 
 Value operate(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Operands, const Reason &Why) {
   ir::Builder &B = L.B;
-  const Node &Call = *L.Current;
+  const Node &Call = *L.Walk.Current;
   std::vector<Value> Complete;
   for (const Actual &Given : Operands) {
     requireKnownLabels(L, Given.Known, Why);
@@ -64,7 +64,7 @@ Value operate(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Operands, 
   const Val Object = B.effect(rt::Operate, {L.task(), B.index(std::ssize(L.Result.Operations) - 1),
                                             B.name(rt::OutputSlots)});
   L.guard(B.convert(Object, ir::Type::Bool, {}), Why, Assumption::Quiet);
-  ++L.LoopsEmitted; // It may have been long.
+  ++L.Loop.Emitted; // It may have been long.
   L.Now.Visible = B.boolean(true);
   return specialised(L, Object, TypeSite::Result);
 }
@@ -72,7 +72,7 @@ Value operate(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Operands, 
 } // namespace
 
 bool mayOperate(const Lowering &L, const Builtin &Row) {
-  const Node &Call = *L.Current;
+  const Node &Call = *L.Walk.Current;
   auto IsDots = [](const Argument &Part) { return Part.Value->isDots(); };
   const bool ShowsCode =
       !Row.has(trait::Deparses) || (Call.Row == &Row && llvm::none_of(Call.Arguments, IsDots));
@@ -98,7 +98,7 @@ Value nativeOrGeneric(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Op
       return *Result;
     Why = L.Result.Guards.back().Why;
     if (mayBeRare(L))
-      throw Unsupported{Why, L.Current, L.Statement, {L.Current, Assumption::Typed}};
+      throw Unsupported{Why, L.Walk.Current, L.Walk.Statement, {L.Walk.Current, Assumption::Typed}};
   }
   return operate(L, Row, Operands, Why);
 }
@@ -119,7 +119,7 @@ Value nativeOrSpread(Lowering &L, const Builtin &Row, const Value &List,
 std::optional<Value> inlinedFromR(Lowering &L, llvm::function_ref<Value()> Inline) {
   if (!L.Options.Prefix.empty() || !L.mayAssume(Assumption::Native))
     return std::nullopt;
-  const Node *Call = L.Current;
+  const Node *Call = L.Walk.Current;
   const std::size_t FirstGuard = L.Result.Guards.size(), First = L.Result.Operations.size();
   const std::optional<Value> Result = tentatively(L, Inline, [&] {
     return llvm::count_if(llvm::drop_begin(L.Result.Operations, First), [&](const Operation &Each) {
@@ -135,7 +135,7 @@ std::optional<Value> inlinedFromR(Lowering &L, llvm::function_ref<Value()> Inlin
 
 std::optional<Value> tentatively(Lowering &L, llvm::function_ref<Value()> Work,
                                  llvm::function_ref<bool()> Accept) {
-  const auto Before = std::tuple(L.Now, L.Pending, L.MustCheckpoint);
+  const auto Before = std::tuple(L.Now, L.Lazy.Pending, L.Storing.MustCheckpoint);
   ir::Block *Trial = L.B.newBlock();
   std::optional<Value> Result;
   {
@@ -146,7 +146,7 @@ std::optional<Value> tentatively(Lowering &L, llvm::function_ref<Value()> Work,
     L.B.splice(*Trial);
     return Result;
   }
-  std::tie(L.Now, L.Pending, L.MustCheckpoint) = Before;
+  std::tie(L.Now, L.Lazy.Pending, L.Storing.MustCheckpoint) = Before;
   return std::nullopt;
 }
 

@@ -60,7 +60,7 @@ void Join::arrive(std::optional<Value> Result) {
   if (Result)
     bindResult(L, std::move(*Result));
   // Guards stay pending in case this is the only path, and its lazy values can still be fused.
-  Paths.push_back({L.B.current(), L.Now, std::exchange(L.Pending, {})});
+  Paths.push_back({L.B.current(), L.Now, std::exchange(L.Lazy.Pending, {})});
 }
 
 void Join::jump(std::optional<Value> Result) {
@@ -71,7 +71,7 @@ void Join::jump(std::optional<Value> Result) {
 bool Join::onPath(Path &Way, llvm::function_ref<void()> Work) {
   Builder::Inside End(L.B, Way.End, true);
   L.Now = std::move(Way.Brought);
-  L.Pending = std::exchange(Way.Pending, {});
+  L.Lazy.Pending = std::exchange(Way.Pending, {});
   bool Reached = L.reaches(Work);
   Way.Brought = std::move(L.Now);
   return Reached;
@@ -149,7 +149,7 @@ Value Join::merge(llvm::function_ref<void()> Place) {
     throw Diverged();
 
   L.Now = Paths[0].Brought;
-  L.Pending = Paths[0].Pending;
+  L.Lazy.Pending = Paths[0].Pending;
   auto Variable = Variables.begin();
   unpackAll(L, Phis, [&](Type, Range Bounds, const ir::NameHint &Hint) {
     (*Variable)->Hint = Hint;
@@ -161,7 +161,7 @@ Value Join::merge(llvm::function_ref<void()> Place) {
     if (After)
       L.checkpoint(*After);
     else
-      checkpointAfter(L, *L.Current, Result);
+      checkpointAfter(L, *L.Walk.Current, Result);
   }
   return Result;
 }
@@ -197,8 +197,8 @@ Value branch(Lowering &L, Val Condition, llvm::function_ref<Value()> Then,
   Join Meeting(L, After);
   for (int Arm : {0, 1}) {
     Builder::Inside Body(B, Fork->Bodies.emplace_back(B.newBlock()));
-    Scoped Operands(L.Operands, L.Operands);
-    Scoped InBranch(L.IsInBranchOfLoop, L.LoopDepth > 0);
+    Scoped Operands(L.Walk.Operands, L.Walk.Operands);
+    Scoped InBranch(L.Loop.IsInBranch, L.Loop.Depth > 0);
     L.Now = Before;
     B.assume(Tests[Arm]);
     Reached[Arm] = L.reaches([&] {

@@ -132,9 +132,9 @@ Labels matrixLabels(Val Down, Val Across) {
 }
 
 Labels constantNames(Lowering &L, llvm::ArrayRef<std::string> Names) {
-  const Place Where{.Scope = Place::Constant, .Literal = L.Values.constantOf(Names)};
+  const Place Where{.Scope = Place::Constant, .Literal = L.Inputs.constantOf(Names)};
   observed(L, Where);
-  return namesFrom(L.B, L.InputNumbers.at(Where), RCC_OWN_STRINGS);
+  return namesFrom(L.B, L.Inputs.at(Where), RCC_OWN_STRINGS);
 }
 
 Labels labelsFromStrings(Lowering &L, const Value &X) {
@@ -145,7 +145,7 @@ Labels labelsFromStrings(Lowering &L, const Value &X) {
       L.Result.Inputs[*Memory->Input].Expected.Rank > 0 ||
       L.Result.Inputs[*Memory->Input].Expected.Labels != 0)
     return {Labels::Unknown};
-  L.LentInputs.insert(*Memory->Input);
+  L.Inputs.lend(*Memory->Input);
   return namesFrom(L.B, *Memory->Input, RCC_OWN_STRINGS);
 }
 
@@ -162,7 +162,7 @@ Value labelsAlong(Lowering &L, const Shape &Size, std::size_t Dimension) {
   const Shape Own{extentOf(Size, Dimension)};
   if (Own.Length.is(1))
     return registers(B, {B.load(Data, B.index(0))}, Tag, Own);
-  return inMemory(B, L.newStorage({.Data = Data, .IsLent = true}), Tag, Own);
+  return inMemory(B, L.Memory.newStorage({.Data = Data, .IsLent = true}), Tag, Own);
 }
 
 void resolveNames(Lowering &L, const Shape &Size, llvm::MutableArrayRef<Value> Subscripts) {
@@ -266,7 +266,7 @@ Labels Unlabelled::ofSelection(const Shape &Result) const {
 }
 
 bool Unlabelled::isLongerThanOne(const Shape &Size) const {
-  return L.bet(L.B.less(L.B.index(1), Size.Length), {L.Current, Assumption::Unlabelled});
+  return L.bet(L.B.less(L.B.index(1), Size.Length), {L.Walk.Current, Assumption::Unlabelled});
 }
 
 /// `Own`, unless those turn out to be none.
@@ -283,7 +283,7 @@ Labels Unlabelled::either(Labels Own, const Labels &Other) const {
   Val IsNone = L.B.equal(Own.First, 0);
   if (Other.Is == Labels::OfVector)
     Own.First = L.B.select(IsNone, Other.First, Own.First);
-  else if (!L.bet(L.B.invert(IsNone), {L.Current, Assumption::Unlabelled}))
+  else if (!L.bet(L.B.invert(IsNone), {L.Walk.Current, Assumption::Unlabelled}))
     return {Labels::Unknown};
   return Own;
 }
@@ -329,7 +329,7 @@ void Unlabelled::noteLoss(Labels &Names) const {
   auto Earlier =
       llvm::find_if(Given, [](const Shape &Each) { return Each.Names.Is == Labels::Unknown; });
   Names.Lost = Earlier != Given.end() ? Earlier->Names.Lost
-               : mayOperate(L, Row)   ? L.Current
+               : mayOperate(L, Row)   ? L.Walk.Current
                                       : nullptr;
 }
 

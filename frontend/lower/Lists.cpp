@@ -67,11 +67,11 @@ TypeProfile sampleAt(Lowering &L, const Place &Where) {
 
 /// `Object`, which is bet to be like the sample at `Where`, or else like `Guess`.
 Value likeSample(Lowering &L, Val Object, const std::optional<Place> &Where, TypeProfile Guess) {
-  const bool HasProfile = L.Options.Types.contains({L.Current, TypeSite::Item});
+  const bool HasProfile = L.Options.Types.contains({L.Walk.Current, TypeSite::Item});
   const TypeProfile Sample = Where && !HasProfile ? sampleAt(L, *Where) : TypeProfile();
   if (Where && Sample.Type == RCC_LIST) {
     Value Item = boxedValue(L.B, Object);
-    Item.Input = L.InputNumbers.at(*Where);
+    Item.Input = L.Inputs.at(*Where);
     return Item;
   }
   if (Sample.isAtomic())
@@ -175,7 +175,7 @@ bool isFilled(const Lowering &L, const Value &List) {
   if (!List.isBoxedInput() || L.Result.Inputs[List.Input.value()].Expected.Is != InputType::List)
     return false;
   const Place Where = placeOf(L, List);
-  if (Where.Scope != Place::Frame || L.Records.contains({.Name = Where.Name}))
+  if (Where.Scope != Place::Frame || L.Inputs.isRecord({.Name = Where.Name}))
     return false;
   bool IsFilled = false, IsReplaced = false;
   forEachNode(L.Options.Stop ? *L.Start.At : L.Whole.root().body(), [&](const Node &N) {
@@ -204,11 +204,11 @@ Value fieldOf(Lowering &L, const Value &List, const std::string &Name) {
   if (!llvm::isASCII(Name))
     L.giveUp(why::NameNotAscii);
   const Val Object = objectNamed(L, List, {.Is = Value::String, .Text = Name}, true);
-  const TypeProfile Guess = L.FieldTypes[Name];
+  const TypeProfile Guess = L.Seen.FieldTypes[Name];
   std::optional<Place> Sample;
   if (List.Input)
     Sample = placeOf(L, List).below(Name).below(Place::AsSample);
-  for (const Place &Other : L.Samples)
+  for (const Place &Other : L.Seen.Samples)
     if (const Place Part = Other.below(Name); !Sample && sampleAt(L, Part).Type > RCC_NULL)
       Sample = Part;
   return likeSample(L, Object, Sample, Guess);
@@ -218,7 +218,7 @@ TypeProfile guessAtItems(Lowering &L, const Value &List) {
   const std::optional<Place> First = firstItemOf(L, List);
   const TypeProfile Guess = First ? sampleAt(L, *First) : List.Like;
   if (First && Guess.Type == RCC_LIST)
-    L.Samples.insert(*First);
+    L.Seen.Samples.insert(*First);
   return Guess;
 }
 
@@ -269,7 +269,7 @@ Value withItem(Lowering &L, const Value &List, const Value &Subscript, const Val
   if (!L.mayAssume(Assumption::Native))
     L.giveUp(why::ListStoreInR);
   if (Subscript.Is == Value::String)
-    L.FieldTypes[Subscript.Text] = L.FieldTypes[Subscript.Text].commonTo(profileOf(New));
+    L.Seen.FieldTypes[Subscript.Text] = L.Seen.FieldTypes[Subscript.Text].commonTo(profileOf(New));
   const Val Index = indexOf(L, List, Subscript), Item = boxed(L, New);
   requireRoom(L);
   const Val Copy = L.B.effect(rt::WithItem, {L.task(), objectOf(L, List), Index, Item});
@@ -292,7 +292,7 @@ void storeItem(Lowering &L, const Node &Assignment, const Value &List,
   completeLazyValues(L);
   L.guard(B.effect(rt::PutItem, {L.task(), B.index(List.Input.value()), Index, Object}),
           why::OutOfMemory);
-  L.MustCheckpoint = true;
+  L.Storing.MustCheckpoint = true;
 }
 
 Value storeNumber(Lowering &L, const Node &Assignment, const Value &List, std::vector<Val> Path,
@@ -313,7 +313,7 @@ Value storeNumber(Lowering &L, const Node &Assignment, const Value &List, std::v
       B.effect(rt::StoreNumber, {L.task(), B.index(List.Input.value()), Path[0], Path[1], Path[2],
                                  Position ? Position : B.subtract(B.index(0), Given.Tag), Number}),
       why::ListStoreInR, Assumption::InPlace);
-  L.MustCheckpoint = true;
+  L.Storing.MustCheckpoint = true;
   return New;
 }
 
@@ -346,7 +346,7 @@ Labels namesOfList(Lowering &L, const Value &List) {
     return Seen.Labels == 0 ? Labels() : labelsOfInput(L.B, List.Input.value(), Seen);
   const Labels Names = labelsOfObject(L, objectOf(L, List), false);
   const bool HasNone =
-      Seen.Labels == 0 && L.bet(L.B.equal(Names.First, 0), {L.Current, Assumption::BareList});
+      Seen.Labels == 0 && L.bet(L.B.equal(Names.First, 0), {L.Walk.Current, Assumption::BareList});
   return HasNone ? Labels() : Names;
 }
 

@@ -129,20 +129,20 @@ public:
   /// `Count` is absent for `while` and `repeat`. `Done` iterations have run before the region.
   LoopLowering(Lowering &L, const Node &At, Val Count, Val Done)
       : L(L), B(L.B), At(At), Count(Count), Done(Done), HasCheckpoints(At.Head && L.isAtRoot()),
-        Phis(L.LoopForms[path()]) {}
+        Phis(L.Seen.LoopForms[path()]) {}
 
   void run(llvm::function_ref<void(Val)> Body) {
     if (At.Head)
       L.prune(*At.Head);
     completeLazyValues(L);
-    if (L.LoopDepth == 0 && L.isAtRoot())
+    if (L.Loop.Depth == 0 && L.isAtRoot())
       forgetEarlierUses(L);
-    Scoped Checkpoints(L.HasCheckpoints, HasCheckpoints);
+    Scoped Checkpoints(L.Loop.HasCheckpoints, HasCheckpoints);
     // Forcing a promise repeats everything since the checkpoint, earlier iterations included.
-    Scoped Force(L.MayForce,
-                 L.MayForce && (HasCheckpoints || !(At.Does.Draws || At.Does.SuperAssigns)));
-    if (!L.IterationStart)
-      L.Nests.emplace_back();
+    Scoped Force(L.Lazy.MayForce,
+                 L.Lazy.MayForce && (HasCheckpoints || !(At.Does.Draws || At.Does.SuperAssigns)));
+    if (!L.Loop.Head)
+      L.Memory.beginNest();
     if (!At.isLoop() || L.Options.ForDevice)
       return settle(Copying::Ahead, Body);
     if (!Count || mayLeave(At.last()))
@@ -152,7 +152,7 @@ public:
       settle(Copying::OnBet, Body);
     } catch (const CopiedInVain &Copied) {
       L.Now = Entry;
-      L.Pending.clear();
+      L.Lazy.Pending.clear();
       settleBoth(Copied.Names, Body);
     }
   }
@@ -188,11 +188,11 @@ private:
       try {
         Join Break(L, after());
         Break.enclose([&] { attempt(Break, Body); });
-        ++L.LoopsEmitted;
+        ++L.Loop.Emitted;
         return;
       } catch (const Unsettled &) {
         L.Now = Entry;
-        L.Pending.clear();
+        L.Lazy.Pending.clear();
       }
     }
     L.giveUp(why::FormsUnsettled);
@@ -227,7 +227,7 @@ private:
 
   void notePosition(Val Begun) {
     if (HasCheckpoints && Count)
-      L.Positions[At.Id] = B.add(Done, Begun);
+      L.Loop.Positions[At.Id] = B.add(Done, Begun);
   }
 
   void checkpointHead(Val Begun) {
@@ -305,7 +305,7 @@ private:
     readCarried();
     checkpointHead(Counter);
     const Bindings Head = L.Now.Variables;
-    Scoped Start(L.IterationStart, &Head);
+    Scoped Start(L.Loop.Head, &Head);
     L.poll();
     if (Count)
       notePosition(B.add(Counter, 1));
@@ -321,7 +321,7 @@ private:
   }
 
   void describe(ir::LoopFacts &Facts) {
-    Facts.Site = L.siteOf(At.Owner->IsPrelude ? *L.Expression : At);
+    Facts.Site = L.siteOf(At.Owner->IsPrelude ? *L.Walk.Expression : At);
     Facts.EntryGuard = L.addInterruptGuard(why::IterationNeedsR);
     Facts.CanRerun = !HasCheckpoints || canRerun(At);
     if (!Count)
@@ -332,7 +332,7 @@ private:
   }
 
   void attempt(Join &Break, llvm::function_ref<void(Val)> Body) {
-    Scoped Positions(L.Positions, L.Positions);
+    Scoped Positions(L.Loop.Positions, L.Loop.Positions);
     enter();
     const State Entry = L.Now;
     ir::Op *Loop =
@@ -341,8 +341,8 @@ private:
     describe(*Loop->Facts);
     {
       Builder::Inside Iteration(B, Loop->Bodies.emplace_back(B.newBlock(true)));
-      Scoped Depth(L.LoopDepth, L.LoopDepth + 1);
-      Scoped Serial(L.IsInSerialLoop, !Loop->Facts->CanRerun || !Count);
+      Scoped Depth(L.Loop.Depth, L.Loop.Depth + 1);
+      Scoped Serial(L.Loop.IsSerial, !Loop->Facts->CanRerun || !Count);
       Loop->Facts->Repeats = L.reaches([&] { iterate(*Loop->Facts, Break, Body); });
     }
     L.Now = Entry;
@@ -384,7 +384,7 @@ void lowerWhile(Lowering &L, const Node &Loop) {
   LoopLowering(L, Loop, {}, {}).run([&](Val) {
     if (Loop.Is == Form::While) {
       Join &Break = *L.Frames[L.Active].Loops.back().Break;
-      Scoped Operands(L.Operands, Loop.Head ? Evaluated() : L.Operands);
+      Scoped Operands(L.Walk.Operands, Loop.Head ? Evaluated() : L.Walk.Operands);
       branch(
           L, requireFlag(L, numberIfBoxed(L, evaluate(L, Loop[0]))),
           [&] { return voidValue(L.B, RCC_NULL); }, [&]() -> Value { Break.jump(); });
@@ -427,7 +427,7 @@ void lowerJump(Lowering &L, const Node &Jump) {
   if (!Loops.empty())
     (IsBreak ? Loops.back().Break : Loops.back().Next)->jump();
   // The loop began before this region did.
-  L.proceed(IsBreak ? *L.Statement->Loop->Next : *L.Statement->Loop);
+  L.proceed(IsBreak ? *L.Walk.Statement->Loop->Next : *L.Walk.Statement->Loop);
 }
 
 void lowerIterations(Lowering &L, const Node &Call, Val Count, llvm::function_ref<void(Val)> Body) {

@@ -17,22 +17,22 @@ ir::LoopFacts &emitLoop(Lowering &L, Val Count, llvm::function_ref<void(Val)> Bo
   ir::LoopFacts &Facts = B.Code.Loops.emplace_back();
   Loop->Facts = &Facts;
   Facts.IsElementwise = true;
-  Facts.CanRerun = !L.IsOverwriting;
-  if (!L.MayInterrupt)
+  Facts.CanRerun = !L.Storing.IsOverwriting;
+  if (!L.Storing.MayInterrupt)
     Facts.WhySerial = why::MustFinish;
-  Facts.Site = L.siteOf(*L.Expression);
+  Facts.Site = L.siteOf(*L.Walk.Expression);
   Facts.EntryGuard = L.addInterruptGuard(why::ElementNeedsR);
   {
     Builder::Inside Iteration(B, Loop->Bodies.emplace_back(B.newBlock(true)));
-    Scoped Depth(L.LoopDepth, L.LoopDepth + 1);
+    Scoped Depth(L.Loop.Depth, L.Loop.Depth + 1);
     Facts.Counter = B.emit(Opcode::Counter, Type::Index);
     Facts.Counter->Target = Count.Def;
-    if (L.MayInterrupt)
+    if (L.Storing.MayInterrupt)
       L.poll();
     Body({Facts.Counter, {0, std::max<std::int64_t>(Count.Bounds.High - 1, 1)}});
   }
   B.append(Loop);
-  ++L.LoopsEmitted;
+  ++L.Loop.Emitted;
   return Facts;
 }
 
@@ -59,10 +59,10 @@ void forEachPosition(Lowering &L, const Shape &Size, bool ByCell,
 void markComputed(Lowering &L, const Value &V) {
   if (!V.has(Elements::Lazy))
     return;
-  std::erase_if(L.Pending, [&](const Value &Waiting) {
+  std::erase_if(L.Lazy.Pending, [&](const Value &Waiting) {
     return Waiting.Data == V.Data || V.Data->Covers.contains(Waiting.Data.get());
   });
-  int Here = L.siteOf(*L.Expression);
+  int Here = L.siteOf(*L.Walk.Expression);
   for (int Origin : V.Data->Sites)
     if (Origin != Here)
       L.Result.Sites[Origin].FusedInto = Here;
@@ -79,15 +79,15 @@ Val typeName(Builder &B, rcc_type Type) {
 Storage *callAllocator(Lowering &L, rt::Symbol Allocator, rcc_type Type,
                        llvm::ArrayRef<Val> Arguments, std::optional<int> Given) {
   Builder &B = L.B;
-  int Buffer = Given ? *Given : L.newBuffer();
-  llvm::SmallVector<Val> All = {L.task(), L.bufferNumber(Buffer), typeName(B, Type),
+  int Buffer = Given ? *Given : L.Memory.add();
+  llvm::SmallVector<Val> All = {L.task(), L.Memory.number(Buffer), typeName(B, Type),
                                 B.name(rt::ForScratch)};
   llvm::append_range(All, Arguments);
   Val Data = B.effect(Allocator, All, pointerTo(Type));
   Data.Def->Hint = {"buffer"};
-  L.Allocations.emplace_back(Buffer, Data.Def);
+  L.Memory.noteAllocation(Buffer, Data.Def);
   requireAllocated(L, Data);
-  return L.newStorage({.Data = Data, .Buffer = Buffer, .Epoch = L.Now.Latest->Id});
+  return L.Memory.newStorage({.Data = Data, .Buffer = Buffer, .Epoch = L.Now.Latest->Id});
 }
 
 void requireAllocated(Lowering &L, Val Data) {
@@ -101,7 +101,7 @@ Storage *allocate(Lowering &L, rcc_type Type, Val Length) {
 
 Storage *allocateAtMost(Lowering &L, rcc_type Type, Val Length) {
   Storage *Room = allocate(L, Type, Length);
-  L.Allocations.pop_back();
+  L.Memory.forgetAllocation();
   return Room;
 }
 
@@ -110,7 +110,7 @@ void storeElement(Builder &B, const Storage &Memory, Val Index, Val Item) {
 }
 
 Value copyOf(Lowering &L, const Value &V, rcc_type Type) {
-  Scoped Reported(L.Expression, V.Data->Origin ? V.Data->Origin : L.Expression);
+  Scoped Reported(L.Walk.Expression, V.Data->Origin ? V.Data->Origin : L.Walk.Expression);
   Shape Size = V.Size;
   Size.Length = lengthOf(L.B, V);
   Storage *Copy = allocate(L, Type, Size.Length);
@@ -155,7 +155,7 @@ Value snapshotOf(Lowering &L, const Value &V) {
 }
 
 bool hasLazyVariable(const Lowering &L) {
-  return !L.Pending.empty() || llvm::any_of(L.Now.Variables, [](const auto &Binding) {
+  return !L.Lazy.Pending.empty() || llvm::any_of(L.Now.Variables, [](const auto &Binding) {
     return Binding.second.has(Elements::Lazy);
   });
 }
@@ -163,12 +163,12 @@ bool hasLazyVariable(const Lowering &L) {
 void runPendingGuards(Lowering &L) {
   // A variable will be wanted anyway, so its elements are kept.
   completeVariables(L, [&](const Value &Held) {
-    return Held.has(Elements::Lazy) && llvm::any_of(L.Pending, [&](const Value &Waiting) {
+    return Held.has(Elements::Lazy) && llvm::any_of(L.Lazy.Pending, [&](const Value &Waiting) {
              return Waiting.Data == Held.Data || Held.Data->Covers.contains(Waiting.Data.get());
            });
   });
-  while (!L.Pending.empty()) {
-    Value Waiting = L.Pending.back();
+  while (!L.Lazy.Pending.empty()) {
+    Value Waiting = L.Lazy.Pending.back();
     forEachPosition(L, Waiting.Size, Waiting.Data->ByCell,
                     [&](Position Where) { elementAt(L.B, Waiting, Where); });
     markComputed(L, Waiting);

@@ -27,7 +27,7 @@ bool canAdopt(const Lowering &L, const Key &Name, const Storage &Memory) {
   bool IsArgument = L.Start.Number == 0 && !Name.isOuter();
   const bool IsOwnName =
       Name.Is == Key::Variable ||
-      (Name.Is == Key::Field && L.Records.contains(Key{Name.Frame, Name.Name}.place()));
+      (Name.Is == Key::Field && L.Inputs.isRecord(Key{Name.Frame, Name.Name}.place()));
   return Memory.Input && IsOwnName && Name.Frame <= 0 && !IsArgument &&
          L.Result.Inputs[*Memory.Input].Where == Name.place();
 }
@@ -36,12 +36,12 @@ bool canAdopt(const Lowering &L, const Key &Name, const Storage &Memory) {
 Val offeredBuffer(Lowering &L, const Storage &Memory) {
   Input &Source = L.Result.Inputs[Memory.Input.value()];
   if (!std::exchange(Source.MayBeOverwritten, true))
-    Source.Buffer = L.newBuffer();
-  return L.bufferNumber(Source.Buffer);
+    Source.Buffer = L.Memory.add();
+  return L.Memory.number(Source.Buffer);
 }
 
 Value withStorage(Lowering &L, Value V, Storage Memory) {
-  V.Data = inMemory(L.B, L.newStorage(std::move(Memory)), V.Tag, V.Size).Data;
+  V.Data = inMemory(L.B, L.Memory.newStorage(std::move(Memory)), V.Tag, V.Size).Data;
   return V;
 }
 
@@ -61,27 +61,27 @@ Value stopBorrowing(Lowering &L, const Value &V, rcc_type Type, bool MayTake) {
   const int Buffer = Old.Buffer.value();
   int Epoch = Old.Epoch;
   auto Acquire = [&] {
-    for (const Storage *Lender : L.inOrder(Old.Lenders)) {
+    for (const Storage *Lender : L.Memory.inOrder(Old.Lenders)) {
       // Without checkpoints, stores into older memory would need the journal.
-      if (!MayTake || !Lender->Buffer || !(L.HasCheckpoints || L.isFresh(*Lender)))
+      if (!MayTake || !Lender->Buffer || !(L.Loop.HasCheckpoints || L.isFresh(*Lender)))
         continue;
       B.effect(rt::Take,
-               {L.task(), L.bufferNumber(Buffer), L.bufferNumber(*Lender->Buffer), Old.Data});
-      L.BufferClasses.join(Buffer, *Lender->Buffer);
+               {L.task(), L.Memory.number(Buffer), L.Memory.number(*Lender->Buffer), Old.Data});
+      L.Memory.join(Buffer, *Lender->Buffer);
       Epoch = std::min(Epoch, Lender->Epoch);
     }
-    return callAllocator(L, rt::Own, Type, {V.Size.Length, L.bufferNumber(Buffer), Old.Data},
+    return callAllocator(L, rt::Own, Type, {V.Size.Length, L.Memory.number(Buffer), Old.Data},
                          Buffer)
         ->Data;
   };
   const Val Data = B.choose(B.invert(Old.IsOwn), Acquire, [&] { return Old.Data; }, ir::mark::Rare);
   Data.Def->Hint = Old.Data.Def->Hint;
   return inMemory(B,
-                  L.newStorage({.Data = Data,
-                                .Buffer = Buffer,
-                                .Epoch = Epoch,
-                                .Grows = Old.Grows,
-                                .Ancestor = Old.lineage()}),
+                  L.Memory.newStorage({.Data = Data,
+                                       .Buffer = Buffer,
+                                       .Epoch = Epoch,
+                                       .Grows = Old.Grows,
+                                       .Ancestor = Old.lineage()}),
                   V.Tag, V.Size);
 }
 
@@ -132,9 +132,9 @@ Value borrow(Lowering &L, const Key &Name, const Value &V) {
   const Storage &Lender = *V.Data->Store;
   Storage Borrowed{.Data = Lender.Data, .Epoch = L.Now.Latest->Id, .IsOwn = L.B.boolean(false)};
   if (isAdoptable(L, Name, V)) { // If the host does not offer it, nothing writes to it.
-    Borrowed.Buffer = L.newBuffer();
+    Borrowed.Buffer = L.Memory.add();
     Borrowed.Epoch = -1;
-    Borrowed.IsOwn = L.B.effect(rt::Take, {L.task(), L.bufferNumber(*Borrowed.Buffer),
+    Borrowed.IsOwn = L.B.effect(rt::Take, {L.task(), L.Memory.number(*Borrowed.Buffer),
                                            offeredBuffer(L, Lender), Lender.Data});
   } else {
     Borrowed.Lenders = V.Data->Reads;

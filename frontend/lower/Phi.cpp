@@ -247,7 +247,7 @@ void Phi::allowBorrowing(Lowering &L, const Key &Name, const Value &V, bool IfIn
 
 /// A loop reuses the memory that it is given. Without checkpoints, an exit may still need it.
 bool Phi::mayKeepMemory(const Lowering &L, const Value &V) const {
-  return !IsReplaced || L.HasCheckpoints || L.isFresh(*V.Data->Store);
+  return !IsReplaced || L.Loop.HasCheckpoints || L.isFresh(*V.Data->Store);
 }
 
 Value Phi::conformOwned(Lowering &L, const Key &Name, const Value &V) {
@@ -329,7 +329,7 @@ void Phi::packMemory(Lowering &L, const Value &V, std::vector<Val> &Parts,
   if (!IsOwned) {
     for (const Storage *Each : V.Data->Reads)
       if (Each->Input)
-        L.LentInputs.insert(*Each->Input);
+        L.Inputs.lend(*Each->Input);
     return;
   }
   if (borrows())
@@ -340,7 +340,7 @@ void Phi::packMemory(Lowering &L, const Value &V, std::vector<Val> &Parts,
   const std::optional<int> From = Source ? Source->Buffer : std::nullopt;
   // The buffer of one path may hold, on another, the memory that is borrowed there.
   if (!Buffer)
-    Buffer = From && (!borrows() || Homes == std::set{From}) ? *From : L.newBuffer();
+    Buffer = From && (!borrows() || Homes == std::set{From}) ? *From : L.Memory.add();
   if (From)
     Moves.emplace_back(Buffer.value(), *From);
 }
@@ -382,7 +382,8 @@ Value Phi::unpackArray(Lowering &L, PartSource Next) {
   if (!carriesMemory())
     return {.Tag = Kind, .Size = Size, .Data = Reference};
   Val Data = Next(pointerTo(widestType()), {}, NameHint::Elements);
-  Storage *Memory = L.newStorage({.Data = Data, .Buffer = Buffer, .Epoch = Epoch, .Grows = Grows});
+  Storage *Memory =
+      L.Memory.newStorage({.Data = Data, .Buffer = Buffer, .Epoch = Epoch, .Grows = Grows});
   if (borrows()) {
     Memory->IsOwn = Next(Type::Bool, {0, 1}, NameHint::Elements);
     Memory->Lenders = Lenders;
@@ -390,8 +391,8 @@ Value Phi::unpackArray(Lowering &L, PartSource Next) {
   if (Lineages.size() == 1 && !IsReplaced)
     Memory->Ancestor = *Lineages.begin();
   if (Role == Result) { // The callee's buffers are about to be used again.
-    int Theirs = Buffer.value(), Ours = L.newBuffer();
-    L.swapBuffers(Ours, B.add(L.calleeBufferBase(), Theirs), Theirs);
+    int Theirs = Buffer.value(), Ours = L.Memory.add();
+    L.Memory.swap(Ours, B.add(L.Memory.calleeBase(), Theirs), Theirs);
     *Memory = {.Data = Data, .Buffer = Ours, .Epoch = L.Now.Latest->Id};
   }
   Memory->IsLent = !IsOwned && Role != Parameter;
@@ -427,7 +428,7 @@ std::vector<Val> packAll(Lowering &L, std::map<Key, Phi> &Phis) {
     auto [To, From] = *Move;
     if (To == From)
       continue;
-    L.swapBuffers(To, L.bufferNumber(From), From);
+    L.Memory.swap(To, L.Memory.number(From), From);
     for (auto &Later : llvm::make_range(Move + 1, Moves.end()))
       Later.second = Later.second == To ? From : Later.second;
   }

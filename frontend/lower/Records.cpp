@@ -56,7 +56,7 @@ std::optional<Value> asRecord(Lowering &L, const Value &V) {
   for (llvm::StringRef Name : llvm::split(llvm::StringRef(Seen.Text).drop_back(), '\n')) {
     const Place Part = Where.below(Name);
     const std::optional<Value> Field = inputAt(L, Part);
-    const int Slot = L.InputNumbers.at(Part);
+    const int Slot = L.Inputs.at(Part);
     Record.Names.push_back(Name.str());
     Record.Items.push_back(
         Field.value_or(Value{.Is = Value::Boxed, .Text = std::to_string(Slot), .Input = Slot}));

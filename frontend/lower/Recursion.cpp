@@ -104,7 +104,7 @@ struct Recursion {
     for (int Try = 0; Try < MostTries; ++Try) {
       bool IsSettled = attempt();
       L.Now = Entry;
-      L.Pending.clear();
+      L.Lazy.Pending.clear();
       if (IsSettled)
         return invoke(takeArguments(L, Frame, Frame), /*IsFirst=*/true);
     }
@@ -145,10 +145,11 @@ struct Recursion {
       Routine.Parameters.back()->Hint = Hint;
       return Val{Routine.Parameters.back(), Bounds};
     };
-    Scoped Base(L.BufferBase, UsesBuffers ? AddParameter(Type::Index, Range::lengths(), {"buffers"})
-                                          : B.index(0));
-    Scoped Force(L.MayForce, L.MayForce && !Call.Does.Draws && !Call.Does.SuperAssigns);
-    Scoped Depth(L.LoopDepth, L.LoopDepth + 1);
+    Scoped Base(L.Memory.Base, UsesBuffers
+                                   ? AddParameter(Type::Index, Range::lengths(), {"buffers"})
+                                   : B.index(0));
+    Scoped Force(L.Lazy.MayForce, L.Lazy.MayForce && !Call.Does.Draws && !Call.Does.SuperAssigns);
+    Scoped Depth(L.Loop.Depth, L.Loop.Depth + 1);
     unpackAll(L, Parameters, AddParameter);
     Outside = L.Now.Variables;
     int BuffersBefore = L.Result.Buffers;
@@ -185,7 +186,7 @@ struct Recursion {
     if (IsSmall && Level <= InlinedLevels)
       return inlineBody(L, Inner, Callee);
     const Bindings Arguments = takeArguments(L, Next, Frame);
-    if (Probe.first == Next - 1 && !L.EagerCall) {
+    if (Probe.first == Next - 1 && !L.Lazy.EagerCall) {
       std::erase_if(L.Now.Variables,
                     [&](const auto &Local) { return Local.first.Frame == Next - 1; });
       L.Frames.back().Return->jump(invoke(Probe.second, false));
@@ -207,7 +208,7 @@ struct Recursion {
     runPendingGuards(L);
     std::vector<Val> Operands;
     if (UsesBuffers)
-      Operands.push_back(L.calleeBufferBase());
+      Operands.push_back(L.Memory.calleeBase());
     {
       Scoped Saved(L.Now.Variables, L.Now.Variables);
       if (!IsFirst)
@@ -233,7 +234,7 @@ struct Recursion {
     Invoke->Callee = &Routine;
     Invoke->GuardNumber = L.addGuard(Guard::Deoptimise, {});
     B.append(Invoke);
-    ++L.LoopsEmitted;
+    ++L.Loop.Emitted;
     int Next = 0;
     unpackAll(L, Results, [&](Type Ty, Range Bounds, const ir::NameHint &Hint) {
       ir::Op *Part = B.emit(Opcode::Result, Ty, {{Invoke, {}}});

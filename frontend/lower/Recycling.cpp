@@ -47,7 +47,7 @@ Access accessFor(Lowering &L, const Value &Operand, const Shape &Size) {
     return Access::ByRow;
   if (Size.isMatrix() && !B.isKnown(B.equal(Own.Length, Size.Length)) &&
       L.bet(B.both(B.equal(Own.Length, Size.Rows), B.less(B.index(0), Size.Length)),
-            {L.Current, Assumption::KeepsRank}))
+            {L.Walk.Current, Assumption::KeepsRank}))
     return Access::ByRow;
   if (L.speculate(B.equal(Own.Length, Size.Length), why::Recycles, Assumption::SameLength))
     return Access::Direct;

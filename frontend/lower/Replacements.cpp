@@ -185,11 +185,11 @@ private:
   }
 
   const Node *nodeFor(const Access &Step) const {
-    return Assignment.Owner->IsPrelude ? L.Current : Step.Code;
+    return Assignment.Owner->IsPrelude ? L.Walk.Current : Step.Code;
   }
 
   Value get(const Value &Whole, const Access &Step) {
-    Scoped Current(L.Current, nodeFor(Step));
+    Scoped Current(L.Walk.Current, nodeFor(Step));
     if (Step.name() == "$")
       return selectField(L, Whole, Step.subscript().Text);
     const Value Getter = Step.isSubscript()
@@ -202,9 +202,9 @@ private:
 
   Value set(const Destination &Into, const Value &Old, const Access &Step, const Value &New) {
     // The getter has the node of an inner call.
-    Scoped Current(L.Current, Step.Code == &Assignment[0] || Assignment.Owner->IsPrelude
-                                  ? L.Current
-                                  : &Step.Code->last());
+    Scoped Current(L.Walk.Current, Step.Code == &Assignment[0] || Assignment.Owner->IsPrelude
+                                       ? L.Walk.Current
+                                       : &Step.Code->last());
     std::vector<Actual> Operands = Step.after(Old);
     Operands.push_back(
         {"value", nullptr, Step.isSubscript() && !Old.isList() ? New : completed(L, New)});
@@ -303,7 +303,7 @@ Value lowerReplacement(Lowering &L, const Node &Assignment) {
   Fetch();
   // R would evaluate a nested target again after a callback in it, and a closure its own arguments.
   const bool IsPlain = Path.size() == 1 && Path[0].isSubscript();
-  Scoped Enclosing(L.Enclosing, IsPlain || L.Enclosing ? L.Enclosing : &Assignment);
+  Scoped Enclosing(L.Walk.Enclosing, IsPlain || L.Walk.Enclosing ? L.Walk.Enclosing : &Assignment);
   for (Access &Step : Path)
     evaluateArguments(L, Step);
   return Replacement(L, Assignment).store({Name, pointAfter(Assignment)}, Fetch(), Path, New);

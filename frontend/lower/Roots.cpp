@@ -42,8 +42,7 @@ void spare(Lowering &L, Val Mark, const Value &V, bool MayBeNew) {
   else if (V.isList())
     forEachIndex(
         L, lengthOf(B, V),
-        [&](Val Index) { B.effect(rt::Spare, {L.task(), elementAt(B, V, linear(Index))}); },
-        false);
+        [&](Val Index) { B.effect(rt::Spare, {L.task(), elementAt(B, V, linear(Index))}); }, false);
   if (MayBeNew && V.has(Elements::Memory) && readsObject(V))
     B.when(B.less(B.index(0), lengthOf(B, V)),
            [&] { B.effect(rt::SpareElements, {L.task(), Mark, V.Data->Store->Data}); });
@@ -63,7 +62,7 @@ void releaseRoots(Lowering &L, const Node &Loop, const std::map<Key, Phi> &Carri
   // are in no variable.
   auto IsLive = [&](const ir::Op *Read) { return Replaces || Iteration->contains(*Read); };
   auto IsLazy = [](const Value &V) { return V.has(Elements::Lazy); };
-  if (llvm::any_of(L.UnboxedStrings, IsLive) ||
+  if (llvm::any_of(L.Seen.UnboxedStrings, IsLive) ||
       llvm::any_of(llvm::make_second_range(L.Now.Variables), IsLazy) ||
       (!Loop.isLoop() && ir::any(*Iteration, storesReference)))
     return;

@@ -22,7 +22,7 @@ Output SlotWriter::write(const Value &V) {
                    : Output{.Is = Output::Source, .Literal = V.Source};
   Output List{.Is = Output::List};
   if (!llvm::all_of(V.Names, std::mem_fn(&std::string::empty)))
-    List.Names = L.Values.constantOf(V.Names);
+    List.Names = L.Inputs.constantOf(V.Names);
   for (const Value &Item : V.Items)
     List.Items.push_back(write(Item));
   return List;

@@ -113,7 +113,7 @@ public:
     if (isRun(Down) && (!Across || isRun(Columns)) && Target.has(Elements::Memory) &&
         readsStorage(New, Target.Data->Store) && New.has(Elements::Lazy) && IsDiscarded &&
         L.bet(B.less(Length, B.multiply(B.index(2), Selected.Length)),
-              {L.Current, Assumption::MostOf})) {
+              {L.Walk.Current, Assumption::MostOf})) {
       Shape Whole = Across ? Grid : Shape{Length, Length, B.index(1)};
       const Val Tag = B.max(Target.Tag, New.Tag);
       Storage *Fresh = allocate(L, static_cast<rcc_type>(Tag.Bounds.High), Length);
@@ -141,7 +141,7 @@ public:
                            readsInStep(B, *Target.Data->Store, New, Selected, Step);
     Value *Read[] = {&Down, &Columns, &New};
     prepare(New, llvm::ArrayRef(Read).drop_back(IsInPlace), false);
-    Scoped Whole(L.MayInterrupt, L.MayInterrupt && !IsInPlace);
+    Scoped Whole(L.Storing.MayInterrupt, L.Storing.MayInterrupt && !IsInPlace);
     forEachIndex(
         L, Selected.Columns,
         [&](Val Column) {
@@ -217,7 +217,7 @@ private:
   /// A checkpoint would force the lazy variables into memory. Journaling one element costs less,
   /// unless it keeps a loop off the threads.
   void keepFusion(bool MayGrow) {
-    if (!MayGrow && L.IsInSerialLoop && hasLazyVariable(L))
+    if (!MayGrow && L.Loop.IsSerial && hasLazyVariable(L))
       IsStatement = false;
   }
 
@@ -235,8 +235,8 @@ private:
     const Storage &Memory = *Target.Data->Store;
     bool IsSeen = !L.isFresh(Memory);
     bool MayBeOldMemory = (Old && Memory.lineage() == Old->lineage()) || IsSeen;
-    if (L.IterationStart)
-      L.Nests.back().Written.insert(Memory.Buffer.value());
+    if (L.Loop.Head)
+      L.Memory.noteWritten(Memory.Buffer.value());
     for (Value *Source : Read)
       if ((MayBeOldMemory && readsStorage(*Source, Old)) || Source->Data->IsGuarded)
         *Source = copyOf(L, *Source, Source->widestType());
@@ -244,10 +244,10 @@ private:
     IsJournaled = IsSeen && !IsStatement;
     if (IsSeen && IsStatement) {
       completeLazyValues(L);
-      L.MustCheckpoint = true;
+      L.Storing.MustCheckpoint = true;
     }
-    Uninterrupted.emplace(L.MayInterrupt, !MayGrow && !(IsSeen && Name.isOuter()));
-    Overwriting.emplace(L.IsOverwriting, IsSeen && IsStatement);
+    Uninterrupted.emplace(L.Storing.MayInterrupt, !MayGrow && !(IsSeen && Name.isOuter()));
+    Overwriting.emplace(L.Storing.IsOverwriting, IsSeen && IsStatement);
   }
 
   void growTo(Val NewLength) {
@@ -256,7 +256,7 @@ private:
         B.less(Length, NewLength),
         [&] {
           Val Grown = B.effect(IsJournaled ? rt::GrowAside : rt::Grow,
-                               {L.task(), L.bufferNumber(Old.Buffer.value()),
+                               {L.task(), L.Memory.number(Old.Buffer.value()),
                                 typeName(B, Target.widestType()), NewLength, Length},
                                Old.Data.type());
           requireAllocated(L, Grown);
@@ -265,11 +265,11 @@ private:
         [&] { return Old.Data; });
     Length = NewLength;
     Target = inMemory(B,
-                      L.newStorage({.Data = Data,
-                                    .Buffer = Old.Buffer,
-                                    .Epoch = Old.Epoch,
-                                    .Grows = true,
-                                    .Ancestor = Old.lineage()}),
+                      L.Memory.newStorage({.Data = Data,
+                                           .Buffer = Old.Buffer,
+                                           .Epoch = Old.Epoch,
+                                           .Grows = true,
+                                           .Ancestor = Old.lineage()}),
                       Target.Tag, {Length});
   }
 
@@ -286,8 +286,9 @@ private:
            });
     if (Target.widestType() == RCC_STRING)
       B.guard(B.effect(rt::PrepareStore,
-                       {L.task(), L.bufferNumber(Memory.Buffer.value()), Index, Item}),
-              L.addGuard(L.IsOverwriting ? Guard::Abandon : Guard::Deoptimise, why::OutOfMemory));
+                       {L.task(), L.Memory.number(Memory.Buffer.value()), Index, Item}),
+              L.addGuard(L.Storing.IsOverwriting ? Guard::Abandon : Guard::Deoptimise,
+                         why::OutOfMemory));
     storeElement(B, Memory, Index, Item);
   }
 
@@ -407,7 +408,7 @@ bool lowerAppend(Lowering &L, const Node &Assignment) {
   for (const Value &Part : Parts)
     Operands.push_back({.Known = Part});
   const Key Name{L.Active, Variable};
-  Scoped Current(L.Current, Call.Owner->IsPrelude ? L.Current : &Call);
+  Scoped Current(L.Walk.Current, Call.Owner->IsPrelude ? L.Walk.Current : &Call);
   const Value Whole = nativeOrGeneric(L, *findBuiltin(Call.Name), Operands, [&] {
     if (Parts[0].Is == Value::Boxed && Parts[1].Is == Value::List)
       Parts[0] = asItems(L, Parts[0]);

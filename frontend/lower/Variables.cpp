@@ -20,14 +20,6 @@ using ir::Type;
 
 namespace {
 
-int inputNumber(Lowering &L, const Place &Where) {
-  auto [Known, IsNew] = L.InputNumbers.try_emplace(Where, L.Result.Inputs.size());
-  if (IsNew)
-    L.Result.Inputs.push_back({Where, L.Values.observe(Where)});
-  L.Result.Inputs[Known->second].IsWatched = true;
-  return Known->second;
-}
-
 /// Emits, in the prologue, the reads of one input slot.
 class SlotReader {
 public:
@@ -50,7 +42,7 @@ public:
       return registers(B, {readScalar()}, Tag, Size);
     Val Data = field(SlotField::Data, pointerTo(Seen.Type));
     Value Stored =
-        inMemory(B, L.newStorage({.Data = Data, .Input = Slot, .IsLent = true}), Tag, Size);
+        inMemory(B, L.Memory.newStorage({.Data = Data, .Input = Slot, .IsLent = true}), Tag, Size);
     if (Seen.Length == InputType::Unknown)
       return Stored;
     std::vector<Val> Items;
@@ -145,13 +137,13 @@ const Node &defaultOf(const Function &Code, const std::string &Name) {
 
 /// The promise is forced outside the region, and the region then starts again from the checkpoint.
 [[noreturn]] void leaveToForce(Lowering &L, int Slot) {
-  if (!L.MayForce || L.Now.HasActed)
+  if (!L.Lazy.MayForce || L.Now.HasActed)
     L.giveUp({why::ForcesLate, L.Result.Inputs[Slot].Where.Name});
   runPendingGuards(L);
   int Number = L.addGuard(Guard::Force, why::ForcesArgument);
   L.Result.Guards[Number].Input = Slot;
   L.Result.Guards[Number].MustBeHarmless =
-      L.HasCalledOutside ||
+      L.Lazy.HasCalledOutside ||
       llvm::any_of(L.Result.Inputs, [](const Input &Other) { return Other.Where.Scope >= 0; });
   L.leave(Number);
 }
@@ -171,7 +163,7 @@ Value force(Lowering &L, const Key &Name, Value Held) {
   if (Held.Is == Value::Missing)
     L.giveUp({why::ReadsMissing, Name.Name});
   if (Held.Is == Value::Promise) {
-    if (L.EagerCall)
+    if (L.Lazy.EagerCall)
       L.giveUp(why::PassesPromise);
     if (Held.Input)
       return forceInput(L, Held);
@@ -200,7 +192,7 @@ Value readDots(Lowering &L, const InputType &Seen) {
     Place Item{.Name = "...", .Field = std::to_string(Dots.Items.size())};
     Dots.Names.push_back(Rest.split('\n').first.str());
     Dots.Items.push_back(inputAt(L, Item).value_or(
-        Value{.Is = Value::Promise, .Text = Item.Field, .Input = inputNumber(L, Item)}));
+        Value{.Is = Value::Promise, .Text = Item.Field, .Input = L.Inputs.numberOf(Item)}));
   }
   return Dots;
 }
@@ -211,7 +203,7 @@ std::optional<Value> listAt(Lowering &L, const Place &Where, int Slot) {
     return std::nullopt;
   const Value List{.Is = Value::Boxed, .Text = std::to_string(Slot), .Input = Slot};
   if (std::optional<Value> Record = storesFields(L, Where) ? asRecord(L, List) : std::nullopt) {
-    L.Records.insert(Where);
+    L.Inputs.noteRecord(Where);
     return Record;
   }
   const bool IsShared = Where.Field.empty() && L.Whole.sharedNames().contains(Where.Name);
@@ -221,7 +213,7 @@ std::optional<Value> listAt(Lowering &L, const Place &Where, int Slot) {
 } // namespace
 
 std::optional<Value> inputAt(Lowering &L, const Place &Where) {
-  int Slot = inputNumber(L, Where);
+  int Slot = L.Inputs.numberOf(Where);
   // The same name seen from two environments may be one variable, or two.
   if (Where.Scope >= 0 && L.Whole.sharedNames().contains(Where.Name))
     for (const Input &Other : L.Result.Inputs)
@@ -231,17 +223,16 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where) {
   const InputType Seen = L.Result.Inputs[Slot].Expected;
   if (Seen.Is == InputType::String)
     return Value{.Is = Value::String, .Text = Seen.Text, .Input = Slot};
-  if (auto Known = L.InputValues.find(Slot); Known != L.InputValues.end())
-    return Known->second;
 
   switch (Seen.Is) {
-  case InputType::Array: {
-    Value Numbers = SlotReader(L, Slot).readArray();
-    Numbers.IsNegation = Where.Scope == Place::Frame && isOnlyNegated(L.Whole.root(), Where.Name);
-    return L.InputValues[Slot] = Numbers;
-  }
+  case InputType::Array:
+    return L.Inputs.valueOf(Slot, [&] {
+      Value Numbers = SlotReader(L, Slot).readArray();
+      Numbers.IsNegation = Where.Scope == Place::Frame && isOnlyNegated(L.Whole.root(), Where.Name);
+      return Numbers;
+    });
   case InputType::Range:
-    return L.InputValues[Slot] = SlotReader(L, Slot).readRange();
+    return L.Inputs.valueOf(Slot, [&] { return SlotReader(L, Slot).readRange(); });
   case InputType::Default:
     return Value{
         .Is = Value::Promise, .Source = &defaultOf(L.Whole.root(), Where.Name), .Frame = 0};
@@ -267,15 +258,13 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where) {
 }
 
 Val stringAt(Lowering &L, const Place &Where) {
-  int Slot = inputNumber(L, Where);
-  auto [Known, IsNew] = L.InputValues.try_emplace(Slot);
-  if (IsNew)
-    Known->second = scalar(L.B, SlotReader(L, Slot).readScalar(), RCC_STRING);
-  return Known->second.Data->Items[0];
+  int Slot = L.Inputs.numberOf(Where);
+  auto Read = [&] { return scalar(L.B, SlotReader(L, Slot).readScalar(), RCC_STRING); };
+  return L.Inputs.valueOf(Slot, Read).Data->Items[0];
 }
 
 const InputType &observed(Lowering &L, const Place &Where) {
-  return L.Result.Inputs[inputNumber(L, Where)].Expected;
+  return L.Result.Inputs[L.Inputs.numberOf(Where)].Expected;
 }
 
 void requireUsualOption(Lowering &L, const std::string &Name, const std::string &Usual) {
@@ -286,7 +275,7 @@ void requireUsualOption(Lowering &L, const std::string &Name, const std::string 
 Value requireInput(Lowering &L, const Place &Where) {
   if (std::optional<Value> Known = inputAt(L, Where))
     return *Known;
-  int Slot = inputNumber(L, Where);
+  int Slot = L.Inputs.numberOf(Where);
   const InputType &Seen = L.Result.Inputs[Slot].Expected;
   if (Seen.Is == InputType::Promise && Where.Scope == Place::Frame)
     leaveToForce(L, Slot);

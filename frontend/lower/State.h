@@ -1,0 +1,108 @@
+// State.h: what lowering knows at one place in the R code: the variables, the calls and loops in
+// progress, and what has yet to be computed.
+#pragma once
+
+#include "frontend/interface/Region.h"
+#include "frontend/lower/Value.h"
+
+namespace rcc {
+
+class Join;
+
+/// Names a variable. Frames from 0 up are calls; `-1 - scope` is an enclosing environment.
+struct Key {
+  enum Role : std::uint8_t { Variable, Sequence, Result, Visibility, Field, OtherFields };
+
+  int Frame = 0;
+  std::string Name;
+  Role Is = Variable;
+  int Loop = 0;     ///< The node whose sequence it holds.
+  std::string Path; ///< For a part of the variable, as in Place.
+
+  bool isOuter() const { return Frame < 0; }
+  Place place() const { return {isOuter() ? -1 - Frame : Place::Frame, Name, Path}; }
+  auto operator<=>(const Key &) const = default;
+};
+
+/// For the root frame and outside it, only those that the region has assigned.
+using Bindings = std::map<Key, Value>;
+
+/// The parts of a statement that have been evaluated, and whose values have yet to be used.
+using Evaluated = std::vector<std::pair<const Node *, Value>>;
+
+struct Checkpoint {
+  int Id = 0;
+  const Point *At = nullptr;
+  Bindings Variables;
+  std::map<int, Val> Positions;
+  Evaluated Operands;             ///< If it is in the middle of the statement.
+  const Node *Answered = nullptr; ///< The callback that it follows.
+  std::optional<int> Exit;        ///< Made when a guard first needs it.
+};
+
+/// What differs from one path to another.
+struct State {
+  Bindings Variables;
+  Checkpoint *Latest = nullptr;
+  Val Visible;
+  bool HasActed = false; ///< It has drawn or used `<<-` since the checkpoint.
+};
+
+struct LoopTargets {
+  Join *Break, *Next;
+};
+
+struct Frame {
+  const Function *Code = nullptr;
+  int Parent = -1; ///< The frame that an inner function was defined in.
+  const Node *CallSite = nullptr;
+  Join *Return = nullptr;
+  NameSet Omitted; ///< Formals that the call gave no argument for.
+  std::vector<LoopTargets> Loops;
+};
+
+/// Where the walk is. `Current` and `Expression` stay in the user's code while a prelude runs.
+struct Cursor {
+  const Node *Current = nullptr;
+  const Node *Expression = nullptr; ///< The whole expression of the statement.
+  const Point *Statement = nullptr; ///< In the root function.
+  Evaluated Operands;               ///< Of that statement.
+  /// The outermost call in that statement that decides for itself when to evaluate its arguments.
+  const Node *Enclosing = nullptr;
+  int Steps = 0; ///< The nodes that it has come to so far.
+};
+
+/// The loops around the code in hand.
+struct LoopContext {
+  int Depth = 0;
+  std::map<int, Val> Positions; ///< How many iterations each `for` loop has begun.
+
+  // Of the innermost.
+  const Bindings *Head = nullptr; ///< The variables with which the iteration began.
+  bool HasCheckpoints = true;     ///< It takes one at its head.
+  bool IsSerial = false;          ///< It is unlikely to become a kernel.
+  bool IsInBranch = false;
+
+  int Emitted = 0; ///< In the whole region so far.
+};
+
+/// What R would have computed by now and the IR has not, or the reverse.
+struct Laziness {
+  std::vector<Value> Pending;      ///< Lazy values with guards that R would have run by now.
+  const Node *EagerCall = nullptr; ///< Set while an argument is evaluated ahead of its time.
+  bool MayForce = true;            ///< R would force a promise that is read here, and only once.
+  bool HasCalledOutside = false;   ///< A closure that a promise could redefine.
+
+  std::vector<std::shared_ptr<const Elements>> Summed;
+  /// The results of t(), each with the matrix in memory that it reads.
+  std::map<std::shared_ptr<const Elements>, Value> Transposed;
+};
+
+/// What the stores of the statement in hand mean for its exits.
+struct StoreContext {
+  bool MustCheckpoint = false; ///< It has stored where the checkpoint can see.
+  bool MayInterrupt = true;
+  bool IsOverwriting = false; ///< A store that no exit can undo is under way.
+};
+
+} // namespace rcc
