@@ -68,7 +68,7 @@ rcc_index rcc_release_roots(rcc_task *Public, rcc_index Mark, rcc_index Bytes) {
 }
 
 std::vector<HostSymbol> rcc::rootSymbols() {
-  return {RCC_HOST_SYMBOL(rcc_count_roots),     RCC_HOST_SYMBOL(rcc_weigh_roots),
-          RCC_HOST_SYMBOL(rcc_has_garbage),     RCC_HOST_SYMBOL(rcc_spare),
+  return {RCC_HOST_SYMBOL(rcc_count_roots),    RCC_HOST_SYMBOL(rcc_weigh_roots),
+          RCC_HOST_SYMBOL(rcc_has_garbage),    RCC_HOST_SYMBOL(rcc_spare),
           RCC_HOST_SYMBOL(rcc_spare_elements), RCC_HOST_SYMBOL(rcc_release_roots)};
 }
