@@ -33,13 +33,13 @@ set.seed(1)
 walk(1000)
 set.seed(1)
 jit(walk)(1000)
-total <- function(x, how = c("plain", "squares")) {
-  how <- match.arg(how)
+total <- function(x) {
+  label <- deparse(substitute(x))
   s <- 0
-  for (value in x) s <- s + if (how == "squares") value^2 else value
-  s
+  for (value in x) s <- s + value^2
+  setNames(s, label)
 }
 fast <- jit(total, when = "now")
-fast(sqrt(1:100), "squares")
+fast(sqrt(1:100))
 jit_explain(fast)[c("code", "mode")]
 tryCatch(jit(total, strict = TRUE)(1:3), rcc_unsupported = conditionMessage)

@@ -150,7 +150,7 @@ groups <- list(
     c(character(n), as.character(x)), nchar(k), nzchar(paste(x, y)), substr(paste0(x, "s"), n, j),
     substring("abcdef", k, n), utf8ToInt(intToUtf8(k + 126L)), charToRaw(paste(x, collapse = "")),
     complex(real = x, imaginary = y), as.complex(x), Arg(x), c(raw(n), as.raw(k)),
-    array(x, c(n, j, 2L)),
+    array(x, c(n, j, 2L)), `names<-`(x, NULL),
     list(names(x), dimnames(m), rownames(m), colnames(m), x + 1)
   )),
   questions = list(rounds = 6L, blends = FALSE, cases = c(

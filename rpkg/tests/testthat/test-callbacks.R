@@ -1,5 +1,5 @@
 # Like `identity()`, but only R can run it.
-opaque <- function(x) if (sys.nframe() > 0L) x
+opaque <- function(x) if (is.environment(parent.frame())) x
 
 # The loops run in the fast version, which calls back into R and never has to leave.
 expect_in_line <- function(f, ..., outer = list(), times = 2L, callbacks = list()) {

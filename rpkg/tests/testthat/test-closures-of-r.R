@@ -36,7 +36,7 @@ test_that("one that cannot see the frame changes nothing below it", {
     rows[rows$mode == "compiled", c("code", "simd", "threads", "reason")]
   }
   local_threads(1L)
-  for (opening in alist(Sys.time(), proc.time(), data.frame(a = 1), system.time(NULL))) {
+  for (opening in alist(Sys.time(), proc.time(), Sys.getenv("HOME"), system.time(NULL))) {
     expect_identical(as.list(modes(opening)), as.list(modes(quote(cat("")))))
   }
   expect_false(identical(as.list(modes(quote(environment()))), as.list(modes(quote(cat(""))))))

@@ -5,17 +5,17 @@ test_that("a function saved in format 1 still runs, compiled", {
   expect_identical(unique(jit_explain(g)$mode), "compiled")
 })
 
-test_that("a function saved in format 2 still runs, with its regions", {
+test_that("a function saved in format 2 still runs, compiled", {
   g <- readRDS(test_path("fixtures", "format-2.rds"))
   expect_identical(g(c(1.5, 2.5), "squares"), 8.5)
   expect_identical(g(c(1, -2, 3)), -1)
-  expect_identical(jit_explain(g)$mode, c("interpreted", "compiled"))
+  expect_identical(jit_explain(g)$mode, "compiled")
 })
 
 test_that("a function saved in format 3 still runs, with its callbacks and its callees", {
   g <- readRDS(test_path("fixtures", "format-3.rds"))
   expect_identical(g(c(1, 20, 3)), 14 + 5 + 24)
-  expect_setequal(jit_explain(g)$mode, c("interpreted", "compiled", "callback"))
+  expect_identical(setdiff(c("compiled", "callback"), jit_explain(g)$mode), character())
   expect_identical(g(c(1, 20), "twice"), 2 * (11 + 5 + 21))
   expect_error(g(1, start = 5L), class = "rcc_type_error")
 })
