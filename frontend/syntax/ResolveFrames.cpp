@@ -47,7 +47,8 @@ bool Program::Resolver::resolveCatching(Node &Call) {
 bool Program::Resolver::resolveAboutFormal(Node &Call, const Builtin &Row) {
   const bool HasOneName = Call.size() == 1 && Call.Arguments[0].Name.empty() &&
                           Call[0].Is == Form::Symbol && !isDots(Call[0].Name);
-  if (!HasOneName || !(Code.IsPrelude || (isOpen() && &Code != &Whole.root())) ||
+  const bool MayTake = Code.IsPrelude || (isOpen() && &Code != &Whole.root());
+  if (!HasOneName || !MayTake ||
       (Row.has(trait::SeesStores) && !Code.Formals.contains(Call[0].Name)))
     return false;
   resolveValue(*Call.Arguments[0].Value, {});

@@ -20,7 +20,12 @@ constexpr std::size_t MostTargets = 12;
 bool selectsItem(const Node &N) { return (N.isCallOf("$") || N.isCallOf("[[")) && N.size() == 2; }
 
 /// The `m` of `m$a[[i]]`.
-const Node &baseOf(const Node &N) { return selectsItem(N) ? baseOf(N[0]) : N; }
+const Node &baseOf(const Node &N) {
+  const Node *Base = &N;
+  while (selectsItem(*Base))
+    Base = &(*Base)[0];
+  return *Base;
+}
 
 /// The `a` of `m$a` or `m[["a"]]`, or "".
 std::string itemIn(const Node &N) {
