@@ -33,13 +33,14 @@ Reply isolated(StringRef Blame, function_ref<Reply()> Work) {
   return Result;
 }
 
-constexpr unsigned Level = 3; ///< Of optimisation.
+/// Of optimisation.
+unsigned levelOf(const Request &Asked) { return Asked.Wanted == Request::CompileBaseline ? 0 : 3; }
 
 Expected<std::string> lowerRegion(const Request &Asked, OutputKind Output) {
   Compilation Result =
       compileDialect("region.c", Asked.Text,
                      {.Output = Output,
-                      .OptimizationLevel = Level,
+                      .OptimizationLevel = levelOf(Asked),
                       .IncludesDeviceCode = Asked.ForDevice,
                       .TrackLines = true,
                       .IsFromR = true,
@@ -54,7 +55,7 @@ Expected<std::string> compileRegion(const Request &Asked) {
   Expected<std::string> Bitcode = lowerRegion(Asked, OutputKind::Bitcode);
   if (!Bitcode)
     return Bitcode;
-  Expected<MachineCode> Code = compileBitcode(*Bitcode, Level, Asked.ForDevice);
+  Expected<MachineCode> Code = compileBitcode(*Bitcode, levelOf(Asked), Asked.ForDevice);
   if (!Code)
     return Code.takeError();
   return Code->toBytes();
@@ -64,7 +65,7 @@ Expected<std::string> showRegion(const Request &Asked) {
   if (Asked.Form == "opencl" || Asked.Form == "ptx")
     return lowerRegion(Asked, Asked.Form == "ptx" ? OutputKind::PTX : OutputKind::OpenCL);
   Expected<std::string> Bitcode = lowerRegion(Asked, OutputKind::Bitcode);
-  return Bitcode ? showBitcode(*Bitcode, Level, Asked.Form == "asm") : Bitcode.takeError();
+  return Bitcode ? showBitcode(*Bitcode, levelOf(Asked), Asked.Form == "asm") : Bitcode.takeError();
 }
 
 Reply compileFile(const Request &Asked) {
@@ -107,6 +108,7 @@ Reply analyze(const Request &Asked) {
 Reply answer(const Request &Asked) {
   switch (Asked.Wanted) {
   case Request::CompileRegion:
+  case Request::CompileBaseline:
     return isolated("", [&] { return replyWith(compileRegion(Asked)); });
   case Request::ShowRegion:
     return isolated("", [&] { return replyWith(showRegion(Asked)); });

@@ -19,12 +19,16 @@ struct Observations final : Observer {
   InputType observe(const Place &Where) override {
     return Host ? Values[Where] = Host->observe(Where) : Values.at(Where);
   }
+  std::shared_ptr<const HeapProfile> survey(const Place &Where) override {
+    return Host && !Heaps.contains(Where) ? Heaps[Where] = Host->survey(Where) : Heaps.at(Where);
+  }
   Handle constantOf(llvm::ArrayRef<std::string> Strings) override {
     return Host ? Constants[Strings] = Host->constantOf(Strings) : Constants.at(Strings);
   }
 
   Observer *Host; ///< Null once they are only replayed.
   std::map<Place, InputType> Values;
+  std::map<Place, std::shared_ptr<const HeapProfile>> Heaps;
   std::map<std::vector<std::string>, Handle> Constants;
 };
 

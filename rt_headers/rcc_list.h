@@ -14,8 +14,12 @@ RCC_EXTERN const rcc_reference rcc_null_object;
 
 /// A store may move it.
 RCC_EXTERN rcc_reference rcc_input_list(rcc_task *task, rcc_index input);
+/// The same for keeping: the next store copies it. Null if out of memory.
+RCC_EXTERN rcc_reference rcc_share_list(rcc_task *task, rcc_index input);
 /// Or -1.
 RCC_EXTERN rcc_index rcc_count_items(rcc_reference list);
+/// The same for a vector of any type.
+RCC_EXTERN rcc_index rcc_count_elements(rcc_reference item);
 /// Null if there is none.
 RCC_EXTERN rcc_reference rcc_item(rcc_reference list, rcc_index index);
 /// The index of the item that has this name, or -1; -2 if R must decide, which it must where a name
@@ -54,22 +58,30 @@ RCC_EXTERN rcc_bool rcc_may_keep(rcc_task *task, rcc_bool is_cheap_to_leave);
 /// The value in `slots` that the region's description has under `number`. Null if out of memory.
 RCC_EXTERN rcc_reference rcc_box(rcc_task *task, rcc_index number, const rcc_slot *slots);
 RCC_EXTERN rcc_reference rcc_box_number(rcc_task *task, double number, rcc_index type);
-/// A copy of `list` in which `item` replaces one. Null if that is not there, if `item` is NULL,
-/// or if the list is long.
+/// A copy of `list` with `item` at `index`, which may be one past the end. At an index of -1 it is
+/// added under `name`, unless that is null. R's NULL takes an item out. Null if the list is long.
 RCC_EXTERN rcc_reference rcc_with_item(rcc_task *task, rcc_reference list, rcc_index index,
-                                       rcc_reference item);
+                                       rcc_reference name, rcc_reference item);
 /// `list[[index + 1]] <- item`, for an input that is a variable. False if nothing has been done.
 RCC_EXTERN rcc_bool rcc_put_item(rcc_task *task, rcc_index input, rcc_index index,
                                  rcc_reference item);
 
+/// Gives that variable another list. False if it is no plain list.
+RCC_EXTERN rcc_bool rcc_put_list(rcc_task *task, rcc_index input, rcc_reference list);
+
 enum { RCC_DEEPEST_ITEM = 3 };
-/// `list[[first + 1]][[second + 1]][[third + 1]][position + 1] <- number`, for an input that is a
-/// variable, and in place unless R has a use for the old object: the region must have none. -1
-/// leaves a level out. A negative `position` is the type of a number that replaces the item,
-/// negated. False if nothing has been done.
+/// `list[[first + 1]][[second + 1]][[third + 1]][position] <- number`, for an input that is a
+/// variable. It is in place unless R has a use for the old object, or one on the way `is_held` by
+/// the region. -1 leaves a level out. A negative `position` is the type of a number that replaces
+/// the item, negated. False if nothing has been done.
 RCC_EXTERN rcc_bool rcc_store_number(rcc_task *task, rcc_index input, rcc_index first,
-                                     rcc_index second, rcc_index third, rcc_index position,
-                                     double number);
+                                     rcc_index second, rcc_index third, rcc_bool is_held,
+                                     double position, double number);
+/// The same for several positions, and for one number or as many.
+RCC_EXTERN rcc_bool rcc_store_numbers(rcc_task *task, rcc_index input, rcc_index first,
+                                      rcc_index second, rcc_index third, rcc_bool is_held,
+                                      const double *positions, rcc_index count,
+                                      const double *numbers, rcc_index length);
 
 // ---- Freeing
 //
@@ -98,6 +110,9 @@ RCC_EXTERN rcc_index rcc_find_target(rcc_task *task, rcc_index number, rcc_refer
 /// The value of the region's operation `number`, whose operands are in `slots`. Null if one of them
 /// has a class, or if R signals a condition.
 RCC_EXTERN rcc_reference rcc_operate(rcc_task *task, rcc_index number, const rcc_slot *slots);
+/// The same for one that uses the random number generator. Its draws can be taken back.
+RCC_EXTERN rcc_reference rcc_operate_and_draw(rcc_task *task, rcc_index number,
+                                              const rcc_slot *slots);
 /// Adds `item` to the type profile of the region's bet `number`. False once the region had better
 /// be left for a version that uses what has been learnt.
 RCC_EXTERN rcc_bool rcc_profile(rcc_task *task, rcc_index number, rcc_reference item);

@@ -25,6 +25,7 @@ typedef enum rcc_distribution {
   RCC_RF,
   RCC_RNBINOM,
   RCC_RPOINT, // Uniform between 0 and the whole number a, as the alias method draws it.
+  RCC_RNBINOM_MU,
 } rcc_distribution;
 
 /// One draw with parameters `a` and `b`. NaN if they are invalid.

@@ -23,11 +23,12 @@ constexpr int OtherBuild = 3;
 
 struct Request {
   enum Kind : std::uint8_t {
-    CompileRegion,  ///< Generated C in, MachineCode out.
-    ShowRegion,     ///< Generated C in, text out.
-    CompileFile,    ///< The text of a user's C file in, a module out.
-    CompileBitcode, ///< A module in, MachineCode out.
-    Analyze,        ///< Each table's name, then a list of its headings and of each column.
+    CompileRegion,   ///< Generated C in, MachineCode out.
+    CompileBaseline, ///< The same without optimisation, in about a sixth of the time.
+    ShowRegion,      ///< Generated C in, text out.
+    CompileFile,     ///< The text of a user's C file in, a module out.
+    CompileBitcode,  ///< A module in, MachineCode out.
+    Analyze,         ///< Each table's name, then a list of its headings and of each column.
   };
 
   Kind Wanted = CompileRegion;

@@ -45,7 +45,11 @@ struct Version {
   RandomFailures Chaos;
   std::vector<TypeProfile *> Types; ///< For each of its bets.
   std::int64_t Profiled = 0;        ///< Objects whose type it lacks, and could have had.
-  bool IsStale = false;             ///< Something has been learnt that a new version would use.
+  bool IsBaseline = false;          ///< Its code was made quickly, to try out its guesses.
+  bool HasNews = false;             ///< Its latest run has found out what no other had.
+  /// On the running clock. Until then it is not replaced, so that it may learn more.
+  std::optional<double> TrialEnds;
+  bool IsStale = false; ///< Something has been learnt that a new version would use.
 
   // What happened in the call numbered `Call`.
   unsigned Call = 0;
@@ -53,6 +57,7 @@ struct Version {
   std::map<int, unsigned> GuardsFailed;
   std::vector<unsigned char> CalledBack, Operated;
 
+  bool isProvisional() const { return IsBaseline || IsStale; }
   bool hasRun(const ReportedLoop &Loop) const {
     return Loop.Outermost && (*Loop.Outermost < 0 || Reached[*Loop.Outermost] != 0);
   }
@@ -107,6 +112,8 @@ public:
   CompiledFunction &resolve(Program::Kind Mode, Scopes &Found, SEXP Frame);
   /// False once so many forms have been made that one call must be making them without end.
   bool mayResolveAgain() const;
+
+  llvm::ArrayRef<std::unique_ptr<CompiledFunction>> functions() const { return Functions; }
 
   /// Starts the record of a call from outside, and drops code that has piled up.
   void beginCall();

@@ -106,9 +106,15 @@ bool Build::poll(std::chrono::milliseconds Patience) {
   return Bytes || Failure;
 }
 
-bool Build::advance(bool MayStart) {
+bool Build::isBusy() {
   if (InBackground && (InBackground->poll({}) || !InBackground->Work))
     InBackground = nullptr;
+  return InBackground && !InBackground->MayYield;
+}
+
+bool Build::advance(bool MayStart) {
+  if (!isBusy() && InBackground && MayStart && !Bytes && isBaseline())
+    std::exchange(InBackground, nullptr)->Work.reset();
   if (!InBackground && MayStart) {
     start();
     InBackground = this;

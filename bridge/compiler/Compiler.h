@@ -29,9 +29,6 @@ llvm::Expected<service::Reply> askCompiler(service::Request Asked);
 class Build {
 public:
   explicit Build(service::Request Asked);
-  /// Of a region's C.
-  Build(const std::string &Source, bool ForDevice)
-      : Build({service::Request::CompileRegion, Source, ForDevice}) {}
   ~Build();
   Build(const Build &) = delete;
   Build &operator=(const Build &) = delete;
@@ -39,8 +36,13 @@ public:
   /// Never waits. True if finish() would not either. Only one build works in the background at a
   /// time, and this one only begins to if it `MayStart`.
   bool advance(bool MayStart);
+  /// Whether a baseline would have to wait its turn.
+  static bool isBusy();
+  bool isBaseline() const { return Asked.Wanted == service::Request::CompileBaseline; }
   /// Links it.
   llvm::Expected<std::unique_ptr<LoadedModule>> finish();
+
+  bool MayYield = false; ///< A baseline may push it aside, to begin again later.
 
 private:
   void start();

@@ -12,7 +12,8 @@ std::string translateFunction(Session &Owner, SEXP Frame, const char *Prefix, bo
   if (const std::optional<Refusal> &Why = Code.Whole.refusal())
     signalUnsupported(Owner, *Why);
   const CallFrame Call{&Code, Frame, R_NilValue};
-  FrameObserver Values(Call, Around, {});
+  const Variation Unknown;
+  FrameObserver Values(Call, Around, {}, Unknown);
   Region Plan = buildRegion(Code.Whole, Code.function().Points.front(), Values,
                             {.Math = ForDevice ? MathMode::Accurate : Owner.Options.Math,
                              .StackLimit = Task(nullptr).stack_limit,

@@ -132,16 +132,19 @@ struct Generator::Stream {
   }
 
   [[gnu::noinline]] double moveAndDraw(rcc_distribution Family, double A, double B) {
-    if (IsOurs) {
-      std::array<int, SeedLength> Seed = {Saved[0]};
-      Ours.store(std::span(Seed).subspan(1));
-      giveToR(Seed);
-      IsOurs = false;
-    } else {
-      PutRNGstate();
-      IsOurs = Ours.load(seedInR().subspan(1));
-    }
+    const bool WasOurs = IsOurs;
+    publish();
+    IsOurs = !WasOurs && Ours.load(seedInR().subspan(1));
     return next(Family, A, B);
+  }
+
+  /// Brings `.Random.seed` up to date, and leaves the live state with R.
+  void publish() {
+    if (!std::exchange(IsOurs, false))
+      return PutRNGstate();
+    std::array<int, SeedLength> Seed = {Saved[0]};
+    Ours.store(std::span(Seed).subspan(1));
+    giveToR(Seed);
   }
 
   /// Makes the state as it is now the one to go back to.
@@ -208,6 +211,17 @@ bool Generator::fill(std::span<Number> Out, rcc_task &Counts, rcc_distribution F
       Item = static_cast<Number>(Drawn);
     }
   }
+  return true;
+}
+
+// The journal cannot say what R drew, so it is made to overflow: the next checkpoint copies the
+// state.
+bool Generator::lend(rcc_task &Counts) {
+  if (!IsLoaded && !load())
+    return false;
+  State->publish();
+  State->Run = 0;
+  Counts.draws += RCC_DRAW_JOURNAL_LENGTH + 1;
   return true;
 }
 

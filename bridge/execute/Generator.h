@@ -20,6 +20,10 @@ public:
   template <typename Number>
   bool fill(std::span<Number> Out, rcc_task &Counts, rcc_distribution Family, double A, double B);
 
+  /// Lets R code draw from `.Random.seed`, in such a way that rewind() can take that back. False if
+  /// it could not.
+  bool lend(rcc_task &Counts);
+
   /// The draws so far will stand.
   void emptyJournal(rcc_task &Counts);
   /// Takes back the draws made since the last checkpoint.

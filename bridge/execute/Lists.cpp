@@ -1,4 +1,4 @@
-// Lists.cpp: the host's side of rt_headers/rcc_list.h.
+// Lists.cpp: reads lists, and makes them, for rt_headers/rcc_list.h.
 #include "bridge/execute/NativeRun.h"
 #include "bridge/execute/Symbols.h"
 #include "bridge/r/Altrep.h"
@@ -33,31 +33,25 @@ SEXP namesOf(SEXP List) {
   return Stored ? Stored : Rf_getAttrib(List, R_NamesSymbol);
 }
 
-/// R copies the list, or makes it longer.
-void assignItem(Snapshot &Target, rcc_index Index, SEXP Item) {
-  SEXP Position = PROTECT(Rf_ScalarReal(static_cast<double>(Index + 1)));
-  SEXP Place = PROTECT(Rf_lang3(R_Bracket2Symbol, Target.Symbol, Position));
-  SEXP Assignment = PROTECT(Rf_lang3(Rf_install("<-"), Place, quoted(Item)));
-  Rf_eval(Assignment, Target.Home);
-  Target.Object = valueIn(Target.Home, Target.Symbol);
-  Target.Labels = nullptr; // The old names may be freed.
-  Target.IsUnshared = !MAYBE_SHARED(Target.Object);
+/// A copy without the item at `Index`. If that is past the end, it has one more instead, whose name
+/// may be null.
+SEXP resized(SEXP List, R_xlen_t Index, SEXP Name) {
+  SEXP OldNames = PROTECT(namesOf(List));
+  const R_xlen_t Count = XLENGTH(List), Length = Index < Count ? Count - 1 : Count + 1;
+  SEXP Copy = PROTECT(Rf_allocVector(VECSXP, Length));
+  const bool HasNames = OldNames != R_NilValue || (Name && Length > Count);
+  SEXP Names = PROTECT(HasNames ? Rf_allocVector(STRSXP, Length) : R_NilValue);
+  for (R_xlen_t To = 0; To < std::min(Count, Length); ++To) {
+    const R_xlen_t From = To < Index ? To : To + 1;
+    SET_VECTOR_ELT(Copy, To, VECTOR_ELT(List, From));
+    if (OldNames != R_NilValue)
+      SET_STRING_ELT(Names, To, STRING_ELT(OldNames, From));
+  }
+  if (Name && Length > Count)
+    SET_STRING_ELT(Names, Count, Name);
+  Rf_setAttrib(Copy, R_NamesSymbol, Names);
   UNPROTECT(3);
-}
-
-bool isOwnList(const Snapshot &Target) {
-  return Target.IsUnshared && !MAYBE_SHARED(Target.Object); // An operation may have given it.
-}
-
-/// The item of `List`, which is made a copy first if it is shared. Null if it cannot be changed.
-SEXP ownItem(NativeRun &Run, SEXP List, rcc_index Index) {
-  SEXP Item = objectOf(rcc_item(referenceTo(List), Index));
-  if (!Item || ALTREP(List) || ALTREP(Item) || !Rf_isVector(Item))
-    return nullptr;
-  const bool IsOwn = !MAYBE_SHARED(Item) || Run.attempt([&] {
-    Item = SET_VECTOR_ELT(List, Index, Rf_shallow_duplicate(Run.Made.keep(Item, bytesIn(Item))));
-  });
-  return IsOwn ? Item : nullptr;
+  return Copy;
 }
 
 } // namespace
@@ -71,6 +65,11 @@ rcc_index rcc_count_items(rcc_reference Reference) {
   return List == R_NilValue                              ? 0
          : isPlainList(List) && XLENGTH(List) <= INT_MAX ? XLENGTH(List)
                                                          : -1;
+}
+
+rcc_index rcc_count_elements(rcc_reference Reference) {
+  const R_xlen_t Length = rcc_type_of(Reference) < 0 ? -1 : Rf_xlength(objectOf(Reference));
+  return Length <= INT_MAX ? Length : -1;
 }
 
 rcc_reference rcc_item(rcc_reference List, rcc_index Index) {
@@ -201,76 +200,34 @@ rcc_reference rcc_box_number(rcc_task *Task, double Number, rcc_index Type) {
   return referenceTo(Object);
 }
 
-rcc_reference rcc_with_item(rcc_task *Task, rcc_reference List, rcc_index Index,
+rcc_reference rcc_with_item(rcc_task *Task, rcc_reference List, rcc_index Index, rcc_reference Name,
                             rcc_reference Item) {
+  SEXP Old = objectOf(List), New = objectOf(Item);
   const rcc_index Count = rcc_count_items(List);
-  if (Index < 0 || Index >= Count || Count > RCC_CHEAP_TO_COPY || objectOf(Item) == R_NilValue)
+  Index = Index == -1 && Name ? Count : Index;
+  if (Old == R_NilValue || Index < 0 || Index > Count || Count > RCC_CHEAP_TO_COPY)
     return 0;
-  if (VECTOR_ELT(objectOf(List), Index) == objectOf(Item))
+  const bool Replaces = Index < Count && New != R_NilValue;
+  if (!Replaces && rcc_length_if(List, RCC_LIST, RCC_WITH_LABELS) < 0)
+    return 0;
+  if (Replaces ? VECTOR_ELT(Old, Index) == New : Index == Count && New == R_NilValue)
     return List;
   NativeRun &Run = NativeRun::of(*Task);
   SEXP Object = nullptr;
   Run.attempt([&] {
-    SEXP Copy = Rf_shallow_duplicate(objectOf(List));
-    SET_VECTOR_ELT(Copy, Index, objectOf(Item));
+    SEXP Copy = Replaces ? Rf_shallow_duplicate(Old) : resized(Old, Index, objectOf(Name));
+    if (New != R_NilValue)
+      SET_VECTOR_ELT(Copy, Index, New);
     Object = Run.Made.keep(Copy, (Count + AttributeCell) * sizeof(SEXP));
   });
   return referenceTo(Object);
-}
-
-rcc_bool rcc_put_item(rcc_task *Task, rcc_index Input, rcc_index Index, rcc_reference Item) {
-  NativeRun &Run = NativeRun::of(*Task);
-  Snapshot &Target = Run.Inputs[Input];
-  const bool IsThere = Index < XLENGTH(Target.Object);
-  return Run.attempt([&] {
-    if (SEXP Old = IsThere ? VECTOR_ELT(Target.Object, Index) : R_NilValue; Old != R_NilValue)
-      Run.Made.keep(Old);
-    if (isOwnList(Target) && IsThere)
-      SET_VECTOR_ELT(Target.Object, Index, objectOf(Item));
-    else
-      assignItem(Target, Index, objectOf(Item));
-  });
-}
-
-rcc_bool rcc_store_number(rcc_task *Task, rcc_index Input, rcc_index First, rcc_index Second,
-                          rcc_index Third, rcc_index Position, double Number) {
-  NativeRun &Run = NativeRun::of(*Task);
-  Snapshot &Target = Run.Inputs[Input];
-  const rcc_reference Outermost = rcc_item(referenceTo(Target.Object), First);
-  if (!Outermost || objectOf(Outermost) == R_NilValue)
-    return false;
-  if (!isOwnList(Target) &&
-      (!Run.attempt([&] { assignItem(Target, First, objectOf(Outermost)); }) || !isOwnList(Target)))
-    return false;
-  SEXP List = Target.Object;
-  rcc_index Index = First;
-  for (const rcc_index Next : {Second, Third})
-    if (List && Next >= 0)
-      List = ownItem(Run, List, std::exchange(Index, Next));
-  const rcc_reference Old = List ? rcc_item(referenceTo(List), Index) : 0;
-  if (!Old)
-    return false;
-  if (Position < 0 && (rcc_number_type(Old) != -Position || MAYBE_SHARED(objectOf(Old)))) {
-    const rcc_reference New = rcc_box_number(Task, Number, -Position);
-    return New && Run.attempt([&] {
-      Run.Made.keep(objectOf(Old));
-      SET_VECTOR_ELT(List, Index, Rf_duplicate(objectOf(New)));
-    });
-  }
-  SEXP Vector = ownItem(Run, List, Index);
-  Position = std::max<rcc_index>(Position, 0);
-  if (Vector && TYPEOF(Vector) == REALSXP)
-    REAL(Vector)[Position] = Number;
-  else if (Vector)
-    (TYPEOF(Vector) == INTSXP ? INTEGER(Vector) : LOGICAL(Vector))[Position] =
-        rcc_as_integer(Number);
-  return Vector != nullptr;
 }
 
 std::vector<HostSymbol> rcc::listSymbols() {
   return {hostSymbol("rcc_null_object", &R_NilValue),
           RCC_HOST_SYMBOL(rcc_input_list),
           RCC_HOST_SYMBOL(rcc_count_items),
+          RCC_HOST_SYMBOL(rcc_count_elements),
           RCC_HOST_SYMBOL(rcc_item),
           RCC_HOST_SYMBOL(rcc_find_item),
           RCC_HOST_SYMBOL(rcc_field),
@@ -280,12 +237,10 @@ std::vector<HostSymbol> rcc::listSymbols() {
           RCC_HOST_SYMBOL(rcc_labels_of),
           RCC_HOST_SYMBOL(rcc_box_number),
           RCC_HOST_SYMBOL(rcc_with_item),
-          RCC_HOST_SYMBOL(rcc_store_number),
           RCC_HOST_SYMBOL(rcc_length_if),
           RCC_HOST_SYMBOL(rcc_rows_of),
           RCC_HOST_SYMBOL(rcc_columns_of),
           RCC_HOST_SYMBOL(rcc_elements_of),
           RCC_HOST_SYMBOL(rcc_may_keep),
-          RCC_HOST_SYMBOL(rcc_box),
-          RCC_HOST_SYMBOL(rcc_put_item)};
+          RCC_HOST_SYMBOL(rcc_box)};
 }

@@ -1,6 +1,7 @@
 // Operations.cpp: generic operations, and the type profiles of what they and lists give.
 #include "bridge/execute/NativeRun.h"
 #include "bridge/execute/Symbols.h"
+#include "bridge/profile/Survey.h"
 #include "bridge/r/Reader.h"
 #include "frontend/syntax/Builtin.h"
 #include "rt_headers/rcc_list.h"
@@ -15,14 +16,21 @@ namespace {
 constexpr int ProfiledBeforeLeaving = 256;
 
 /// Whether R would neither dispatch on it nor change it by reference.
-bool isPlainData(SEXP Value, bool LooksInside) {
+bool isPlainData(SEXP Value, int Depth) {
   if (Rf_isObject(Value) || (Value != R_NilValue && !Rf_isVector(Value)))
     return false;
   R_CheckStack();
-  for (R_xlen_t I = 0; LooksInside && TYPEOF(Value) == VECSXP && I < XLENGTH(Value); ++I)
-    if (!isPlainData(VECTOR_ELT(Value, I), true))
+  for (R_xlen_t I = 0; Depth > 0 && TYPEOF(Value) == VECSXP && I < XLENGTH(Value); ++I)
+    if (!isPlainData(VECTOR_ELT(Value, I), Depth - 1))
       return false;
   return true;
+}
+
+/// How many levels of lists R's function may look at.
+int depthSeen(const Operation &Planned, SEXP Function) {
+  if (Planned.Row->applies())
+    return Planned.Row->has(trait::GivesList) ? 0 : 1;
+  return Planned.Spreads || !Rf_isPrimitive(Function) ? INT_MAX : 0;
 }
 
 /// Makes the items of the call's one argument its arguments.
@@ -44,9 +52,11 @@ SEXP evaluate(const Operation &Planned, SEXP Function, const OutputReader &Reade
   Home = PROTECT(Planned.Row->has(trait::Deparses) ? R_NewEnv(Home, FALSE, 0) : Home);
   SEXP Call = PROTECT(Rf_lang1(Function)), Last = Call;
   bool MayCall = true;
-  for (const auto &[Name, Variable, Given] : Planned.Operands) {
+  for (const auto &[Name, Variable, Given, IsReplayed] : Planned.Operands) {
     Last = SETCDR(Last, Rf_cons(Given ? Reader.build(*Given) : R_MissingArg, R_NilValue));
-    MayCall &= !Given || isPlainData(CAR(Last), Planned.Spreads || !Rf_isPrimitive(Function));
+    MayCall &= !Given || isPlainData(CAR(Last), depthSeen(Planned, Function));
+    if (IsReplayed)
+      SETCAR(Last, callPackage("replaying", {CAR(Last)}));
     if (!Name.empty())
       SET_TAG(Last, Rf_install(Name.c_str()));
     if (!Variable.empty()) {
@@ -65,18 +75,6 @@ SEXP evaluate(const Operation &Planned, SEXP Function, const OutputReader &Reade
     SETCAR(Rest, R_NilValue); // So that R no longer counts the reference.
   UNPROTECT(3);
   return Value;
-}
-
-TypeProfile profileOf(SEXP Value) {
-  const rcc_type Type = atomicTypeOf(Value);
-  if (Type == RCC_NULL)
-    return {Type};
-  const bool IsMatrix = Rf_isMatrix(Value);
-  if (Type == RCC_UNBOUND || XLENGTH(Value) > INT_MAX || !hasPlainLabels(Value) ||
-      IsMatrix != static_cast<bool>(Rf_isArray(Value)))
-    return {RCC_LIST};
-  return {Type, !IsMatrix && !ALTREP(Value) && XLENGTH(Value) == 1, IsMatrix,
-          labelsOf(Value) != R_NilValue};
 }
 
 } // namespace
@@ -104,23 +102,34 @@ rcc_reference rcc_operate(rcc_task *Task, rcc_index Number, const rcc_slot *Slot
   return referenceTo(Value);
 }
 
+rcc_reference rcc_operate_and_draw(rcc_task *Task, rcc_index Number, const rcc_slot *Slots) {
+  NativeRun &Run = NativeRun::of(*Task);
+  bool IsLent = false;
+  Run.attempt([&] { IsLent = Run.Random.lend(*Task); });
+  return IsLent ? rcc_operate(Task, Number, Slots) : 0;
+}
+
 rcc_bool rcc_profile(rcc_task *Task, rcc_index Number, rcc_reference Item) {
   NativeRun &Run = NativeRun::of(*Task);
   Version &Code = *Run.Running;
   const TypeProfile &Expected = Code.Plan.TypeBets[Number].Expected;
-  const TypeProfile Seen = profileOf(objectOf(Item));
+  const TypeProfile Seen = typeProfileOf(objectOf(Item));
   TypeProfile &Known = *Code.Types[Number];
-  const bool WasGuess = Known.Type == RCC_UNBOUND;
+  const TypeProfile Before = Known;
+  const bool WasGuess = Before.Type == RCC_UNBOUND;
   Known = Known.commonTo(Seen);
   if (Expected.Type != RCC_UNBOUND) {
     // A first guess may never have been right.
     if (const TypeProfile Both = Known.commonTo(Expected); Both.isAtomic() || !WasGuess)
       Known = Both == Expected ? TypeProfile{RCC_LIST} : Both;
   }
-  Code.IsStale |= Known.Type > RCC_NULL;
+  const bool Matters = Known.isAtomic() || Expected.Type != RCC_UNBOUND;
+  Code.IsStale |= Matters;
+  Code.HasNews |= Matters && Known != Before;
   return !Known.isAtomic() || ++Code.Profiled != ProfiledBeforeLeaving;
 }
 
 std::vector<HostSymbol> rcc::operationSymbols() {
-  return {RCC_HOST_SYMBOL(rcc_operate), RCC_HOST_SYMBOL(rcc_profile)};
+  return {RCC_HOST_SYMBOL(rcc_operate), RCC_HOST_SYMBOL(rcc_operate_and_draw),
+          RCC_HOST_SYMBOL(rcc_profile)};
 }

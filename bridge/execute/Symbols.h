@@ -8,6 +8,7 @@ namespace rcc {
 std::vector<HostSymbol> callbackSymbols();
 std::vector<HostSymbol> generatorSymbols();
 std::vector<HostSymbol> listSymbols();
+std::vector<HostSymbol> fillingSymbols();
 std::vector<HostSymbol> operationSymbols();
 std::vector<HostSymbol> rootSymbols();
 std::vector<HostSymbol> runSymbols();

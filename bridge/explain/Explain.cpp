@@ -1,6 +1,7 @@
 #include "bridge/explain/Explain.h"
 
 #include "bridge/code/Location.h"
+#include "frontend/syntax/Builtin.h"
 #include "frontend/syntax/NeedsR.h"
 #include "runtime/Threads.h"
 #include "runtime/offload/Offload.h"
@@ -257,9 +258,16 @@ private:
     }
   }
 
+  /// An apply call that R has put together has a row for its loop too.
   void addOperations(const Version &Ran) {
+    auto HasRow = [&](const Operation &Site) {
+      return llvm::any_of(Rows, [&](const Row &Each) {
+        return Each.Code->Source == Site.Code->Source &&
+               (!Site.Row->applies() || std::string_view(Each.Mode) != "compiled");
+      });
+    };
     for (auto [Site, WasMade] : llvm::zip(Ran.Plan.Operations, Ran.Operated))
-      if (WasMade && !find(*Site.Code))
+      if (WasMade && !HasRow(Site))
         Rows.push_back({Site.Code,
                         anchor(Site.Anchor),
                         "generic",

@@ -1,6 +1,7 @@
 #include "bridge/profile/Inputs.h"
 
 #include "bridge/devices/DeviceArrays.h"
+#include "bridge/profile/Survey.h"
 #include "bridge/r/Altrep.h"
 #include "bridge/r/Lookup.h"
 #include "bridge/r/Reader.h"
@@ -155,6 +156,12 @@ SEXP innerBodyOf(const CallFrame &Frame, SEXP Closure) {
   return Alike;
 }
 
+/// Of the first item of a list without names, if that is atomic.
+rcc_type itemTypeOf(SEXP List) {
+  const bool HasItem = !ALTREP(List) && XLENGTH(List) > 0 && !hasAttributes(List);
+  return HasItem ? std::max(atomicTypeOf(VECTOR_ELT(List, 0)), RCC_NULL) : RCC_NULL;
+}
+
 Snapshot lookAtValue(const CallFrame &Frame, SEXP Value) {
   if (atomicTypeOf(Value) != RCC_UNBOUND)
     return lookAtArray(Frame, Value);
@@ -167,6 +174,7 @@ Snapshot lookAtValue(const CallFrame &Frame, SEXP Value) {
   }
   if (TYPEOF(Value) == VECSXP && (!Rf_isObject(Value) || hasPlainFields(Frame, Value)))
     return {.Is = Rf_isObject(Value) ? InputType::DataFrame : InputType::List,
+            .Type = itemTypeOf(Value),
             .Object = Value,
             .Labels = namesOf(Value),
             .Obstacle = why::InputIsList};
@@ -191,31 +199,6 @@ bool isMissed(const CallFrame &Frame, const std::string &Name, const Binding &Pr
   };
   return Whole.isWatched(Name) || (Whole.isExposed() && Whole.root().Assigned.contains(Name) &&
                                    llvm::any_of(Whole.root().Literal->Arguments, IsItsDefault));
-}
-
-/// Only its type and its attributes count, and whether it is one element.
-Snapshot sampleOf(SEXP Item) {
-  if (Rf_isFunction(Item))
-    return {.Is = InputType::Sample, .Type = RCC_LIST};
-  rcc_type Type = TYPEOF(Item) == VECSXP ? RCC_LIST : atomicTypeOf(Item);
-  SEXP Labels = Type == RCC_UNBOUND ? nullptr : labelsOf(Item);
-  int Rank = Labels && Item != R_NilValue ? Rf_length(Rf_getAttrib(Item, R_DimSymbol)) : 0;
-  if (!Labels || (Rank != 0 && (Rank != 2 || Type == RCC_LIST)))
-    return {};
-  return {.Is = InputType::Sample,
-          .Type = Type,
-          .Rank = Rank,
-          .Length = Rank == 0 && Rf_xlength(Item) == 1,
-          .Labels = Labels == R_NilValue ? nullptr : Labels};
-}
-
-/// Null if there is none.
-SEXP firstItem(SEXP List) {
-  constexpr R_xlen_t MostTried = 64;
-  for (R_xlen_t I = 0; I < std::min(XLENGTH(List), MostTried); ++I)
-    if (VECTOR_ELT(List, I) != R_NilValue)
-      return VECTOR_ELT(List, I);
-  return nullptr;
 }
 
 /// The item that has exactly this name; NULL if no name even starts with it, and otherwise null.
@@ -260,22 +243,16 @@ template <typename Predicate> bool allFieldNames(const Snapshot &Record, const P
 }
 
 Snapshot lookAtField(const CallFrame &Frame, SEXP Value, llvm::StringRef Path) {
-  bool IsSample = false;
   for (; !Path.empty(); Path = Path.split(Place::Separator).second) {
     const std::string_view Step = Path.split(Place::Separator).first;
-    IsSample |= Step == Place::FirstItem || Step == Place::AsSample;
-    if (Step == Place::AsSample)
-      continue;
     if (TYPEOF(Value) != VECSXP)
       return {};
     if (Step == Place::ShapeOf)
       return lookAtShape(Value);
-    Value = Step == Place::FirstItem ? firstItem(Value) : itemNamed(Value, Step);
+    Value = itemNamed(Value, Step);
     if (!Value)
       return opaque(why::InputNamedInPart);
   }
-  if (IsSample)
-    return sampleOf(Value);
   Snapshot Seen = lookAtValue(Frame, Value);
   Seen.Object = Seen.Object ? Seen.Object : Value;
   return Seen;
@@ -401,11 +378,9 @@ bool matches(const InputType &Expected, const Snapshot &Seen) {
            (Expected.Length == InputType::Unknown
                 ? Seen.Length != 1
                 : Expected.Length == Seen.Length && Expected.Rows == Seen.Rows);
-  case InputType::Sample:
-    return Expected.Type == Seen.Type && Expected.Length == Seen.Length &&
-           Expected.Rank == Seen.Rank && Expected.Labels == labellingOf(Seen);
   case InputType::List:
-    return Expected.Labels == labellingOf(Seen);
+    return Expected.Labels == labellingOf(Seen) &&
+           (Expected.Type == Seen.Type || std::min(Expected.Type, Seen.Type) == RCC_NULL);
   case InputType::Range:
     return Expected.Type == Seen.Type && Expected.IsNatural == Seen.IsNatural &&
            Expected.IsLocked == Seen.IsLocked;
@@ -466,12 +441,22 @@ Handle FrameObserver::constantOf(llvm::ArrayRef<std::string> Strings) {
   return Frame.Code->Owner.keep(Known);
 }
 
-InputType FrameObserver::observe(const Place &Where) {
+Snapshot FrameObserver::snapshotAt(const Place &Where) const {
   Snapshot Seen;
   callR([&] {
     Seen =
         look(Frame, Around, Where, Where.Name.empty() ? nullptr : Rf_install(Where.Name.c_str()));
   });
+  return Seen;
+}
+
+std::shared_ptr<const HeapProfile> FrameObserver::survey(const Place &Where) {
+  const Snapshot Seen = snapshotAt(Where);
+  return Seen.Is == InputType::List ? surveyList(Seen.Object) : nullptr;
+}
+
+InputType FrameObserver::observe(const Place &Where) {
+  const Snapshot Seen = snapshotAt(Where);
   InputType Now{Seen.Is, Seen.Type, Seen.Rank, Seen.IsLocked, Seen.IsNatural};
   Now.IsArgument = Seen.IsArgument;
   Now.Labels = labellingOf(Seen);
@@ -492,16 +477,18 @@ InputType FrameObserver::observe(const Place &Where) {
     callR([&] { allFieldNames(Seen, Append); });
     Now.Is = IsCoarse || !isSteadyText(Where, Now.Text) ? InputType::Any : Now.Is;
   }
-  if (Seen.IsPlainText && !IsCoarse && Where.Scope >= Place::Frame &&
+  const Variation::Details Past = Where.Scope == Place::Frame && Where.Field.empty()
+                                      ? InR.of(Seen.Symbol)
+                                      : Variation::Details();
+  if (Seen.IsPlainText && !IsCoarse && !Past.TextVaries && Where.Scope >= Place::Frame &&
       isSteadyText(Where, Seen.Text))
     Now.Is = InputType::String;
-  if (Seen.Is == InputType::Sample)
-    Now.Length = static_cast<int>(Seen.Length);
   if (Now.Is != InputType::Array)
     return Now;
 
-  bool KeepsLength = Seen.Length > 0 && Seen.Length <= RCC_SHORT_LENGTH && !IsCoarse;
-  Now.IsNatural &= !IsCoarse || Where.Scope == Place::LoopPosition;
+  bool KeepsLength =
+      Seen.Length > 0 && Seen.Length <= RCC_SHORT_LENGTH && !IsCoarse && !Past.LengthVaries;
+  Now.IsNatural &= !(IsCoarse || Past.MayBeFraction) || Where.Scope == Place::LoopPosition;
   for (const std::shared_ptr<Version> &Other : Earlier)
     for (const Input &Before : Other->Plan.Inputs) {
       const InputType &Then = Before.Expected;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bridge/profile/CallFrame.h"
+#include "bridge/profile/Variation.h"
 
 namespace rcc {
 
@@ -44,18 +45,21 @@ void fillSlot(rcc_slot &Slot, const Snapshot &Seen);
 class FrameObserver final : public Observer {
 public:
   FrameObserver(const CallFrame &Frame, const Scopes &Around,
-                llvm::ArrayRef<std::shared_ptr<Version>> Earlier)
-      : Frame(Frame), Around(Around), Earlier(Earlier) {}
+                llvm::ArrayRef<std::shared_ptr<Version>> Earlier, const Variation &InR)
+      : Frame(Frame), Around(Around), Earlier(Earlier), InR(InR) {}
 
   InputType observe(const Place &Where) override;
+  std::shared_ptr<const HeapProfile> survey(const Place &Where) override;
   Handle constantOf(llvm::ArrayRef<std::string> Strings) override;
 
 private:
+  Snapshot snapshotAt(const Place &Where) const;
   bool isSteadyText(const Place &Where, llvm::StringRef Text) const;
 
   const CallFrame &Frame;
   const Scopes &Around;
   llvm::ArrayRef<std::shared_ptr<Version>> Earlier;
+  const Variation &InR;
   std::map<std::vector<std::string>, SEXP> Constants;
 };
 

@@ -1,5 +1,6 @@
 #include "bridge/profile/Results.h"
 
+#include "bridge/profile/Survey.h"
 #include "bridge/r/Altrep.h"
 #include "bridge/r/Reader.h"
 #include "rt_headers/rcc_scalar.h"
@@ -37,9 +38,8 @@ ResultProfile profileOf(SEXP Value) {
   if (hasAttributes(Value)) {
     SEXP Labels = labelsOf(Value);
     Seen.IsMatrix = Rf_isMatrix(Value);
-    if (!Labels || Seen.IsMatrix != static_cast<bool>(Rf_isArray(Value)))
+    if (Labels != R_NilValue || Seen.IsMatrix != static_cast<bool>(Rf_isArray(Value)))
       return {.IsUsable = false};
-    Seen.MayHaveLabels = Labels != R_NilValue;
     Seen.Rows = Seen.IsMatrix ? Rf_nrows(Value) : 0;
   }
   if (Seen.Length == 0 || Seen.Length > RCC_SHORT_LENGTH)
@@ -87,6 +87,8 @@ void profileResult(CompiledFunction &Code, const Node &N, SEXP Value) {
   std::optional<ResultProfile> &Known = Code.Results[N.Id];
   const ResultProfile Seen = profileOf(Value);
   Known = commonTo(Known.value_or(Seen), Seen);
+  TypeProfile &Boxed = Code.Types[{&N, TypeSite::Result}];
+  Boxed = Boxed.commonTo(typeProfileOf(Value));
 }
 
 bool fillResult(rcc_slot &Slot, SEXP Value, const ResultProfile &Expected) {

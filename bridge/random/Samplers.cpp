@@ -197,6 +197,8 @@ double sampleInR(rcc_distribution Family, double A, double B) {
     return Rf_rf(A, B);
   case RCC_RNBINOM:
     return Rf_rnbinom(A, B);
+  case RCC_RNBINOM_MU:
+    return Rf_rnbinom_mu(A, B);
   case RCC_RPOINT:
     return pointInR(A);
   }

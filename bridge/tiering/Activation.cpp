@@ -11,7 +11,9 @@
 #include "bridge/profile/Arguments.h"
 #include "bridge/profile/Results.h"
 #include "bridge/r/Lookup.h"
+#include "bridge/tiering/Feedback.h"
 #include "bridge/tiering/Trace.h"
+#include "frontend/ir/Attributes.h"
 #include "frontend/passes/Pipeline.h"
 #include "runtime/Cores.h"
 
@@ -50,10 +52,22 @@ Clock::time_point deadlineAfter(Seconds Budget) {
                             std::chrono::duration<Seconds>(std::min(Budget, Never)));
 }
 
-Seconds compilationTime(const Region &Plan) {
-  return tuning::NativeCompilation +
-         tuning::NativeCompilationOfByte * static_cast<double>(Plan.Source.size());
+Seconds compilationTime(const Version &Code) {
+  const auto Size = static_cast<double>(Code.Plan.Source.size());
+  return (tuning::NativeCompilation + tuning::NativeCompilationOfByte * Size) *
+         (Code.IsBaseline ? tuning::BaselineShare : 1);
 }
+
+/// Such a plan often lasts only a few iterations, and most of its time is the host's anyway.
+bool hasGuesses(const Region &Plan) {
+  return !(Plan.TypeBets.empty() && Plan.Operations.empty() && Plan.Boxes.empty() &&
+           Plan.Callbacks.empty());
+}
+
+/// When a site with short steps was last busy with a plan that has guesses.
+Seconds LatestLesson = -INFINITY;
+
+bool isOnTrial(const Version &Code) { return !Code.TrialEnds || runningTime() < *Code.TrialEnds; }
 
 bool force(const Snapshot &Promise, bool MustBeHarmless) {
   bool Forced = false;
@@ -78,6 +92,10 @@ Activation::Activation(Site &From, CallFrame &Frame, Seconds Expected, bool IsSp
 Attempt Activation::run() {
   while (resolve() && ((choose() && build()) || chooseStale()) && runVersion()) {
   }
+  if (Chosen && !From.Owner.isEager())
+    From.IsLearning = Chosen->isProvisional() || (Chosen->Pending && Chosen->Pending->MayYield);
+  if (From.IsLearning && step() < tuning::Trial && From.Policy.state() != Tier::GivenUp)
+    LatestLesson = runningTime();
   if (IsWaiting && !IsSpeculative)
     From.Policy.noteWaiting();
   return Outcome;
@@ -187,13 +205,19 @@ bool Activation::choose() {
     if (!Candidate->IsStale && (Candidate->Run || !Candidate->Pending || !IsSpeculative) &&
         fits(*Candidate)) {
       Chosen = Candidate;
+      if (Chosen->IsBaseline && Chosen->TrialEnds &&
+          (!isOnTrial(*Chosen) || From.Policy.state() != Tier::Compiled))
+        promote();
       return true;
     }
+  if (chooseStale() && isOnTrial(*Chosen))
+    return true;
   if (Known.size() >= tuning::MostVersions)
     return refuse(why::TooManyVersions);
+  if (isPlanPremature())
+    return wait();
   if (!plan())
     return false;
-  Known.push_back(Chosen);
   return fits(*Chosen) || refuse(why::ValuesKeepChanging);
 }
 
@@ -210,21 +234,75 @@ bool Activation::chooseStale() {
   return false;
 }
 
+/// A baseline whose guesses have held is compiled again, with optimisation.
+void Activation::promote() {
+  Chosen->IsStale = true;
+  adopt(Chosen->Plan, Chosen->Blacklist);
+  if (Chosen->Pending)
+    Chosen->Pending->MayYield = true;
+}
+
 /// The version that has run is to be replaced. It is dropped at once, unless it is of some use.
 void Activation::retire() {
+  std::vector<std::shared_ptr<Version>> &Known = Code->Versions[Start->Number];
   Chosen->IsStale = true;
+  if (std::exchange(Chosen->HasNews, false))
+    std::erase_if(Known, [](const std::shared_ptr<Version> &Each) {
+      return Each->Pending && Each->Pending->MayYield;
+    });
+  const bool IsCheapToFail = From.Is == Site::Loop || From.Policy.meanRun() < tuning::Window;
   if (!From.Owner.isEager() && !IsSpeculative &&
-      (From.Policy.hasWon() || Outcome.Result || Outcome.IsFinished))
+      (IsCheapToFail || From.Policy.hasWon() || Outcome.Result || Outcome.IsFinished)) {
+    Chosen->TrialEnds = Chosen->TrialEnds.value_or(runningTime() + tuning::Trial);
     return;
-  std::erase(Code->Versions[Start->Number], Chosen);
+  }
+  std::erase(Known, Chosen);
   if (!IsSpeculative)
     From.Policy.noteLearning();
+}
+
+void Activation::adopt(Region Plan, std::set<Speculation> Blacklist) {
+  Chosen = std::make_shared<Version>(std::move(Plan), Code->Names);
+  Code->Versions[Start->Number].push_back(Chosen);
+  Chosen->Chaos.Period = testSwitch("RCC_FAIL_GUARDS");
+  for (const TypeBet &Bet : Chosen->Plan.TypeBets)
+    Chosen->Types.push_back(&Code->Types[Bet.Site]);
+  Chosen->IsSerial = isSerial();
+  Chosen->Blacklist = std::move(Blacklist);
+  if (Chosen->Plan.Is == Region::Compiled)
+    Chosen->Pending = std::make_shared<Build>(service::Request{
+        service::Request::CompileRegion, Chosen->Plan.Source, Chosen->usesDevice(Native.Options)});
+}
+
+/// How long the byte code takes to come to the next point at which it can be left.
+Seconds Activation::step() const {
+  return From.Is == Site::Loop ? From.Policy.sureRate() : Expected;
+}
+
+/// A loop's first iterations are often unlike the rest, and byte code may as well run those.
+bool Activation::isPlanPremature() {
+  if (From.Owner.isEager() || IsSpeculative)
+    return false;
+  // A site inside it tries a version in far less time, and what that learns is passed on.
+  if (step() >= tuning::Trial && runningTime() - LatestLesson < step())
+    return true;
+  if (step() > tuning::NativeCompilation)
+    return false;
+  auto Serves = [](const std::shared_ptr<Version> &Each) {
+    return !Each->IsStale && Each->Plan.Is == Region::Compiled && !Each->Plan.Outlook.SureExit;
+  };
+  const bool HasOther =
+      From.Is == Site::Loop && llvm::any_of(Code->Versions[Start->Number], Serves);
+  From.Missed += HasOther ? std::max(step(), tuning::Lap) : 0;
+  return From.Values.isUnsettled() || (HasOther && From.Missed < tuning::MissedBeforePlan) ||
+         Build::isBusy();
 }
 
 bool Activation::plan() {
   const Seconds Budget = budget();
   if (Budget == 0)
     return wait();
+  From.Missed = 0;
   // It would fare no better than its part, until it has run for much longer.
   if (!IsSpeculative && !From.Policy.isOverBudget() && From.contains(&Tier::isOverBudget)) {
     From.Policy.notePlan(false, Expected);
@@ -232,7 +310,9 @@ bool Activation::plan() {
   }
   requireStackToCompile();
   const Chore Timed(From.At, "planned", account());
-  FrameObserver Values(Frame, Around, Code->Versions[Start->Number]);
+  if (!From.Owner.isEager())
+    learnFromCallees(*Code, From.Owner);
+  FrameObserver Values(Frame, Around, Code->Versions[Start->Number], From.Values);
   const RegionOptions Options{.Math = Native.Options.Math,
                               .MakesKernels = !isSerial(),
                               .Blacklist = Code->Blacklist,
@@ -250,15 +330,13 @@ bool Activation::plan() {
     From.Policy.notePlan(Plan.has_value(), Expected);
   if (!Plan)
     return false;
-  Chosen = std::make_shared<Version>(std::move(*Plan), Code->Names);
-  Chosen->Chaos.Period = Options.FailurePeriod;
-  for (const TypeBet &Bet : Chosen->Plan.TypeBets)
-    Chosen->Types.push_back(&Code->Types[Bet.Site]);
-  Chosen->IsSerial = isSerial();
-  Chosen->Blacklist = Code->Blacklist;
-  if (Chosen->Plan.Is == Region::Compiled)
-    Chosen->Pending =
-        std::make_shared<Build>(Chosen->Plan.Source, Chosen->usesDevice(Native.Options));
+  adopt(std::move(*Plan), Code->Blacklist);
+  Chosen->IsBaseline = Chosen->Pending && !From.Owner.isEager() && !IsSpeculative &&
+                       hasGuesses(Chosen->Plan) && step() < compilationTime(*Chosen) &&
+                       !Chosen->Pending->advance(/*MayStart=*/false);
+  if (Chosen->IsBaseline)
+    Chosen->Pending = std::make_shared<Build>(
+        service::Request{service::Request::CompileBaseline, Chosen->Plan.Source});
   if (const Seconds Least = Chosen->Plan.Outlook.Least; IsSpeculative && isWorthWaiting(Least)) {
     IsSpeculative = false;
     From.Policy.assume(Expected = Least);
@@ -271,7 +349,8 @@ bool Activation::isWorthWaiting(Seconds Step) const {
   const Region &Plan = Chosen->Plan;
   return Plan.Callbacks.empty() && Plan.Operations.empty() && !Plan.Outlook.SureExit &&
          Step >=
-             compilationTime(Plan) * (Plan.Outlook.HasGaps ? tuning::WaitInDoubt : tuning::Wait);
+             compilationTime(*Chosen) *
+                 (Plan.Outlook.HasGaps || hasGuesses(Plan) ? tuning::WaitInDoubt : tuning::Wait);
 }
 
 /// Whether the plan could beat the byte code at all, so that it is worth compiling to find out.
@@ -283,7 +362,7 @@ bool Activation::hasProspects(Seconds Step) {
       std::erase(Code->Versions[Start->Number], Chosen);
       return wait();
     }
-    if (From.Is == Site::Loop && From.Stalls++ == 0)
+    if (From.Is == Site::Loop && (From.Stalls++ == 0 || From.Policy.hasWon()))
       return wait();
     return refuse({Way.At, Way.Statement->At, Way.Why});
   }
@@ -299,10 +378,10 @@ bool Activation::build() {
   const Region &Plan = Chosen->Plan;
   if (Chosen->Pending && !From.Owner.isEager()) {
     static const bool HasSpareCore = allowedCores() > 1;
-    const Seconds Step = From.Is == Site::Loop ? From.Policy.sureRate() : Expected;
+    const Seconds Step = step();
     if (IsSpeculative || !hasProspects(Step))
       return false;
-    const bool MayStart = HasSpareCore || From.Policy.affords(compilationTime(Plan), Expected);
+    const bool MayStart = HasSpareCore || From.Policy.affords(compilationTime(*Chosen), Expected);
     if (!isWorthWaiting(Step) && !Chosen->Pending->advance(MayStart))
       return wait();
   }
@@ -326,7 +405,8 @@ bool Activation::build() {
 
 /// Waits for the compiler if need be.
 void Activation::load() {
-  const Chore Timed(From.At, "loaded", Overhead::Free);
+  const Chore Timed(From.At, Chosen->IsBaseline ? "loaded as a baseline" : "loaded",
+                    Overhead::Free);
   const Clock::time_point Asked = Clock::now();
   const std::shared_ptr<Build> Job = Chosen->Pending; // R code may run during the wait.
   std::unique_ptr<LoadedModule> Module;
@@ -364,6 +444,9 @@ bool Activation::runVersion() {
   NativeRun::Outcome Ending{Plan.OnlyGuard, nullptr};
   const bool IsTimed = !From.Owner.isEager();
   Began = IsTimed ? runningTime() : 0;
+  const Seconds NativeBefore = NativeTime;
+  if (Chosen->IsBaseline && !Chosen->TrialEnds)
+    Chosen->TrialEnds = Began + tuning::Trial;
   if (Chosen->Run)
     Ending = NativeRun(Frame, Around).run(*Chosen, Snapshots);
   const Guard &Way = Plan.Guards[Ending.Guard];
@@ -379,7 +462,11 @@ bool Activation::runVersion() {
     Outcome.Resume = {Out.Resume->Is == Point::LoopHead ? Position::Head : Position::Before,
                       &From.Owner.Code.node(Out.Resume->At->Id)};
   Outcome.HasProgressed |= !IsBack;
-  noteWork(Way, Begun, Ending.Iterations, IsTimed ? runningTime() - Began : 0);
+  From.Stalls = Chosen->Run ? 0 : From.Stalls;
+  const Seconds Taken = IsTimed ? runningTime() - Began : 0;
+  // What R does in a callback is no work of native code's.
+  NativeTime = Plan.Callbacks.empty() ? NativeBefore + Taken : NativeTime;
+  noteWork(Way, Begun, Ending.Iterations, Taken);
   if (From.Is == Site::Loop)
     (Outcome.IsFinished || Outcome.Result ? From.RanNatively : From.RanInR) = Native.Call;
 
@@ -395,7 +482,7 @@ bool Activation::runVersion() {
   const bool TriesAgain = IsBack && !Outcome.IsDeoptimised && Way.Then != Guard::Proceed;
   Outcome.HasRun = !TriesAgain;
   if (!IsSpeculative && !TriesAgain)
-    From.Policy.noteEntry(Outcome.HasProgressed);
+    From.Policy.noteEntry(Outcome.HasProgressed, IsTimed && (HasLearnt || Chosen->isProvisional()));
   if (HasLearnt || Chosen->IsStale)
     retire();
   else if (!IsSpeculative && isOutdated(*Chosen, *Code))
@@ -406,6 +493,7 @@ bool Activation::runVersion() {
 void Activation::noteWork(const Guard &Way, std::int64_t Begun, std::int64_t Iterations,
                           Seconds Time) {
   From.Nominal += tuning::NativeEntry;
+  From.HasRunNatively = true;
   if (From.Is != Site::Loop) {
     if (Outcome.Result && Code->function().IsRecursive)
       From.Work += Time / tuning::RecursiveCall;
@@ -436,7 +524,12 @@ bool Activation::noteFailure(int Number) {
   if (++Chosen->Failures[Number] < Tolerated || !Way.Assumed.first ||
       Chosen->Blacklist.contains(Way.Assumed))
     return false;
-  Code->Blacklist.insert(Way.Assumed);
+  if (!Code->Blacklist.insert(Way.Assumed).second)
+    return true;
+  Chosen->HasNews = true;
+  trace(*Way.Assumed.first,
+        "not " + std::string(text::Assumptions[static_cast<int>(Way.Assumed.second)].second) +
+            ": " + Way.Why.message());
   return true;
 }
 
@@ -458,7 +551,7 @@ bool Activation::wantsControlBack(std::int64_t Iterations, std::int64_t Copied) 
                                             : runningTime() - Began;
   const bool IsLosing = From.Policy.isLosing(Time, static_cast<double>(Iterations));
   From.Nominal += IsLosing ? Time : 0;
-  return IsLosing || (Chosen->IsStale && !From.Owner.isEager() && Time >= tuning::HotAfter);
+  return IsLosing || (Chosen->isProvisional() && !From.Owner.isEager() && Time >= tuning::Trial);
 }
 
 } // namespace rcc

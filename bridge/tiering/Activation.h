@@ -45,7 +45,11 @@ private:
   bool fits(const Version &Candidate);
   bool choose();
   bool chooseStale();
+  void promote();
   void retire();
+  void adopt(Region Plan, std::set<Speculation> Blacklist);
+  Seconds step() const;
+  bool isPlanPremature();
   bool plan();
   bool isWorthWaiting(Seconds Step) const;
   bool hasProspects(Seconds Step);

@@ -211,6 +211,8 @@ private:
     if (Left == 0 && !State.Sequence)
       return false;
     const Seconds Expected = Left * Loop.Policy.sureRate();
+    if (!Code.isEager())
+      Loop.Values.visit(N, Frame.Environment);
     if (!State.StartsInR && Left > 0 && Loop.IsWanted && Loop.Policy.wantsNative(Expected)) {
       if (State.Sequence)
         Frame.beginLoop(N.Id, std::exchange(State.Sequence, nullptr));
@@ -344,6 +346,8 @@ SEXP runApply(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment
   auto &Apply = Hook::in<Site>(Arguments);
   const bool IsOccupant = Apply.occupy(Environment), IsHot = Apply.Policy.wantsNative(0);
   Apply.Work += 1;
+  if (!Apply.Owner.isEager())
+    Apply.Values.visit(Apply.At, Environment);
   SEXP Value = nullptr;
   if (IsHot || (IsOccupant && maySpeculate(Apply, Environment))) {
     Value = Dispatcher(Apply.Owner, Environment).tryApply(Apply, !IsHot);

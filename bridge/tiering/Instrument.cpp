@@ -44,6 +44,15 @@ bool mayReturn(const Node &Root) {
   return anyNode(Root, [](const Node &N) { return N.Is == Form::Return; });
 }
 
+/// One of base R's other functions may well change a closure that it is given, as debug() does.
+bool mayCallArgument(const Node &N) {
+  if (N.Is != Form::Call)
+    return false;
+  if (const Builtin *Row = findBuiltin(N.Name))
+    return Row->takesFunction() || Row->has(trait::Spreads);
+  return !R_existsVarInFrame(R_BaseEnv, Rf_install(N.Name.c_str()));
+}
+
 /// What R's compiler is to compile an operand's call with: the function that R had found before it
 /// evaluated that operand. Null if R would evaluate the arguments from the call that it shows.
 SEXP functionAround(const Node &Call) {
@@ -242,14 +251,13 @@ SEXP Instrumenter::visitParts(const Node &N) {
                                        : CAR(sourceOf(N));
   if (!Function)
     return withOperands(N);
-  const Builtin *Row = N.Is == Form::Call ? findBuiltin(N.Name) : nullptr;
   SEXP Copy = hold(Rf_shallow_duplicate(sourceOf(N))), Cell = CDR(Copy);
   bool HasChanged = Function != CAR(Copy);
   SETCAR(Copy, Function);
   for (std::size_t Position = 0; Position < N.size(); ++Position, Cell = CDR(Cell)) {
     const Node &Part = N[Position];
     const bool MayBeApplied =
-        Row && Row->takesFunction() && Part.Is == Form::Symbol &&
+        Part.Is == Form::Symbol && !Part.isDots() && mayCallArgument(N) &&
         callLeadsToSite(findFunction(Frame, sourceOf(Part), false), Owner.Native.Options);
     SEXP New = N.isAssignment() && Position == 0 ? withOperands(Part)
                : MayBeApplied                    ? valueHook(Part)
@@ -296,12 +304,19 @@ SEXP Instrumenter::calleeHook(const Node &Call) {
   const bool MayLead = Rf_isSymbol(Name) &&
                        (llvm::any_of(Tree.literal().Arguments, IsIt) ||
                         callLeadsToSite(findFunction(Frame, Name, false), Owner.Native.Options));
-  if (!MayLead || !Owner.redirection(Redirection::Call, Call).IsWanted)
+  const bool Repeats = Rf_isSymbol(Name) && isCallWith(Call, trait::Repeats) &&
+                       llvm::any_of(Call.Arguments, [&](const Argument &Part) {
+                         return leadsToSite(sourceOf(*Part.Value), Frame, Owner.Native.Options);
+                       });
+  if (!MayLead && !Repeats)
+    return Name;
+  Redirection &Exchange = Owner.redirection(MayLead ? Redirection::Call : Redirection::Value, Call);
+  if (!Exchange.IsWanted)
     return Name;
   SEXP Search = call(baseFunction("get"),
                      {hold(Rf_ScalarString(PRINTNAME(Name))), hold(Rf_mkString("function"))});
   SET_TAG(CDDR(Search), R_ModeSymbol);
-  return hook(Owner.redirection(Redirection::Call, Call), redirectCall, nullptr,
+  return hook(Exchange, MayLead ? redirectCall : redirectRepeater, nullptr,
               call(baseFunction("{"), {standIn(Search)}));
 }
 

@@ -110,11 +110,21 @@ void Tier::notePlan(bool IsFinished, Seconds Expected) {
 
 void Tier::noteRefusal() { giveUp(BackOff * std::max(Heat, HotAfter)); }
 
-void Tier::noteEntry(bool Progress) {
+void Tier::noteEntry(bool Progress, bool Provisional) {
+  if (std::exchange(IsProvisional, Provisional) && !Provisional)
+    Is = Compiling;
   if (Is != Compiled)
     std::tie(Native, HasProgressed) = std::pair(Sample(), false);
   Is = Compiled;
   HasProgressed |= Progress;
+}
+
+// When a part first runs natively, the rest of that lap says little of the next.
+void Tier::noteParts(Seconds Natively, Seconds Time) {
+  const double Kept = InParts.Count > Window ? 0.5 * Window / InParts.Count : 1;
+  const bool IsFirst = Natively > 0 && InParts.Time == 0 && Time > Window;
+  InParts = IsFirst ? Sample{Time, Time}
+                    : Sample{Kept * InParts.Time + Natively, Kept * InParts.Count + Time};
 }
 
 void Tier::assume(Seconds Rate) {
@@ -148,6 +158,8 @@ bool Tier::isLosing(Seconds Time, double Work) const {
 void Tier::judge() {
   const Seconds Rate = Native.rate();
   const bool Wins = Native.Count > 0 && Rate <= Margin * rate();
+  if (IsProvisional && !(Wins && HasProgressed))
+    return noteLearning();
   const bool Loses = !HasProgressed || ((Is == Doubted || IsEager) && !Wins);
   // One window may have been preempted.
   IsSlower = Loses && hasLost() && HasProgressed && meanRun() >= Patience * NativeEntry;

@@ -21,24 +21,28 @@ namespace tuning {
 
 // What things cost.
 constexpr Seconds NativeCompilation = 0.07, NativeCompilationOfByte = 6e-6; ///< Of its C.
+constexpr double BaselineShare = 0.2; ///< Of that, without optimisation.
 constexpr Seconds ByteCompilationOfNode = 60e-6;
 constexpr Seconds NativeEntry = 2e-6;
 constexpr Seconds SiteEntry = 200e-9, Tick = 12e-9, MethodOffer = 1.5e-6;
 
 // When to compile.
-constexpr Seconds HotAfter = 30e-3;     ///< And as long again as byte-compiling its function takes.
-constexpr double FrontEndShare = 0.1;   ///< Of a site's time, for one run of the front end.
-constexpr Seconds LeastBudget = 20e-3;  ///< But this much in any case.
-constexpr double ByteCodeShare = 0.1;   ///< Of a function's time, for more byte code, with hooks.
-constexpr double CompilingShare = 0.04; ///< Of the time that R would take, for all sites together.
-constexpr double Reinvested = 0.5;      ///< Of the time that native code saves, for more of it.
+constexpr Seconds HotAfter = 30e-3; ///< And as long again as byte-compiling its function takes.
+constexpr Seconds MissedBeforePlan = 10e-3; ///< Of a loop whose versions do not fit.
+constexpr double FrontEndShare = 0.1;       ///< Of a site's time, for one run of the front end.
+constexpr Seconds LeastBudget = 20e-3;      ///< But this much in any case.
+constexpr double ByteCodeShare = 0.1;    ///< Of a function's time, for more byte code, with hooks.
+constexpr double CompilingShare = 0.06;  ///< Of the time that R would take, for all sites together.
+constexpr double Reinvested = 0.5;       ///< Of the time that native code saves, for more of it.
 constexpr double ShareWithoutCore = 0.4; ///< Of a site's time, for a compiler on R's own core.
 constexpr Seconds PlainlyLong = 0.3;     ///< One lap of this length is no accident.
 constexpr double Wait = 2,
-                 WaitInDoubt = 10;   ///< R waits rather than begin a step this many times as long.
-constexpr double LeastShare = 0.2;   ///< Of a loop's time, which a plan must be able to take over.
-constexpr double LongExtent = 1e7;   ///< Elements times nodes, from which that is looked into.
-constexpr Seconds Allowance = 30e-3; ///< For work on code that has not been timed yet.
+                 WaitInDoubt = 10; ///< R waits rather than begin a step this many times as long.
+constexpr double LeastShare = 0.2; ///< Of a loop's time, which a plan must be able to take over.
+constexpr double MostNative =
+    0.8; ///< Of a site's time. If its parts run natively for more, it is let be.
+constexpr double LongExtent = 1e7;        ///< Elements times nodes, from which that is looked into.
+constexpr Seconds Allowance = 30e-3;      ///< For work on code that has not been timed yet.
 constexpr double AllowanceShare = 0.01;   ///< How fast that comes back.
 constexpr int CallsBeforeByteCode = 64;   ///< Of a body that has neither a site nor byte code.
 constexpr std::size_t MostVersions = 32;  ///< At one entry point.
@@ -49,6 +53,7 @@ constexpr int CompilerPause = 50; ///< Times as long as it took a compiler to gi
 // What to keep.
 constexpr Seconds Lap = 0.5e-3;       ///< Between two looks at the clock in a running loop.
 constexpr Seconds Window = 2e-3;      ///< The least time that a verdict rests on.
+constexpr Seconds Trial = 4e-3;       ///< For a version to learn in, before the next is made.
 constexpr double Margin = 0.95;       ///< Of the byte code's time, which native code must be under.
 constexpr double Patience = 30;       ///< How many times as long as it was tried a loser rests.
 constexpr double BackOff = 4;         ///< And how that grows.
@@ -67,6 +72,8 @@ constexpr Seconds NominalIteration = 250e-9, NominalCopy = 1e-9;
 
 /// The time, less all that Overhead objects have measured.
 Seconds runningTime();
+/// How much of that has been spent in native code.
+inline Seconds NativeTime = 0;
 
 /// Stands for work that is no part of the program: while it exists, runningTime() stands still.
 class Overhead {
@@ -115,8 +122,8 @@ public:
 
   /// `Expected` is how long the byte code would take for what the site is about to do.
   bool wantsNative(Seconds Expected) const {
-    return Is == Compiled ||
-           (Is != Doubted && Heat + (Is == Cold ? Expected : 0) >= NextTry && !isTooShort());
+    return Is == Compiled || (Is != Doubted && Heat + (Is == Cold ? Expected : 0) >= NextTry &&
+                              !isTooShort() && InParts.rate() <= tuning::MostNative);
   }
   /// For the front end, which may not run if that is 0.
   Seconds budget(Seconds Expected) const;
@@ -131,10 +138,13 @@ public:
   void noteLearning();
   void notePlan(bool IsFinished, Seconds Expected);
   void noteRefusal();
-  void noteEntry(bool HasProgressed);
+  /// Code that `IsProvisional` is about to be replaced, so its loss is not held against the site.
+  void noteEntry(bool HasProgressed, bool IsProvisional = false);
 
   /// `Work` may have been done by either tier; `Runs` is how often the site was begun for it.
   void note(Seconds Time, double Work, double Runs);
+  /// Of the `Time` that it took in byte code, its parts ran natively for `Natively`.
+  void noteParts(Seconds Natively, Seconds Time);
   /// Takes this for the byte code's time for one unit of work, unless that has been timed.
   void assume(Seconds Rate);
   /// Whether a native run that is still going on is to stop.
@@ -170,12 +180,12 @@ private:
   bool HasProgressed = false;
   bool HasWaited = false; ///< Since the last lap, which therefore says nothing of native code.
   Seconds Heat = 0, NextTry;
-  Sample InR, Native, Recent;
+  Sample InR, Native, Recent, InParts;
   Seconds ProvenRate = 0; ///< Of native code, when it was last compared with fresh times.
   double Losses = 1;
   Seconds LatestRate = 0;
   int Laps = 0, ShortRuns = 0;
-  bool IsEager = false, IsSlower = false, IsOverBudget = false;
+  bool IsEager = false, IsProvisional = false, IsSlower = false, IsOverBudget = false;
 };
 
 } // namespace rcc

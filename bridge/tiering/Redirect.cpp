@@ -11,6 +11,7 @@
 #include "bridge/tiering/Redirect.h"
 
 #include "bridge/r/Lookup.h"
+#include "bridge/r/Reader.h"
 #include "bridge/tiering/Reach.h"
 #include "bridge/tiering/Stub.h"
 
@@ -29,7 +30,7 @@ bool isDebugged(SEXP Closure) {
 Redirection::Met meet(Redirection &Exchange, SEXP Closure) {
   Redirection::Met New{formalsOf(Closure), R_ClosureExpr(Closure)};
   for (const Redirection::Met &Each : Exchange.Known)
-    if (Each.Source == New.Source && Each.Formals == New.Formals)
+    if (Each.Source == New.Source && isSameCode(Each.Formals, New.Formals))
       return Each;
   if (Exchange.Known.size() == Redirection::MostMet)
     return New;
@@ -57,6 +58,10 @@ SEXP twinOf(Redirection &Exchange, SEXP Value) {
     Exchange.Owner.waste(Exchange.cost());
   UNPROTECT(1);
   return Value;
+}
+
+SEXP makeTwin(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP /*Environment*/) {
+  return twinOf(Hook::in<Redirection>(Arguments), CADDR(Arguments));
 }
 
 SEXP takeOffer(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP /*Environment*/) {
@@ -114,6 +119,19 @@ SEXP redirectCall(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environ
 SEXP redirectValue(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
   auto &Exchange = Hook::in<Redirection>(Arguments);
   return withVisibility(twinOf(Exchange, Rf_eval(sourceOf(Exchange.At), Environment)), true);
+}
+
+SEXP redirectRepeater(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  auto &Exchange = Hook::in<Redirection>(Arguments);
+  SEXP Name = CAR(sourceOf(Exchange.At)), Found = Rf_findFun(Name, Environment);
+  if (Found != standardFunction(Name, "base"))
+    return Found;
+  if (!Exchange.Repeater) {
+    SEXP Code = PROTECT(externalCall(makeTwin, {CADR(Arguments), Rf_install("made")}));
+    Exchange.Repeater = CAR(Exchange.Owner.keep(callPackage("with_twin", {Found, Code})));
+    UNPROTECT(1);
+  }
+  return Exchange.Repeater;
 }
 
 SEXP offerMethod(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {

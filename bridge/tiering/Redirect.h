@@ -9,6 +9,8 @@ namespace rcc {
 SEXP redirectCall(SEXP Call, SEXP Operator, SEXP Arguments, SEXP Environment);
 /// Gives the value of a function literal, or of a variable.
 SEXP redirectValue(SEXP Call, SEXP Operator, SEXP Arguments, SEXP Environment);
+/// Gives the function for a call of replicate(), which makes a twin of its expression.
+SEXP redirectRepeater(SEXP Call, SEXP Operator, SEXP Arguments, SEXP Environment);
 /// Comes just before UseMethod().
 SEXP offerMethod(SEXP Call, SEXP Operator, SEXP Arguments, SEXP Environment);
 

@@ -55,6 +55,7 @@ bool Site::occupy(SEXP Frame) {
   if (IsTimed) {
     Runs = 1;
     LapBegan = runningTime();
+    NativeBefore = NativeTime;
   }
   return true;
 }
@@ -89,6 +90,9 @@ void Site::lap() {
   const Seconds Now = runningTime();
   if (IsRecursive && Is == Function && Policy.state() != Tier::Compiled) // Most calls went unseen.
     Work = (Now - LapBegan) / tuning::NominalIteration;
+  const Seconds Natively = NativeTime - std::exchange(NativeBefore, NativeTime);
+  if (!std::exchange(HasRunNatively, false) && !IsRecursive)
+    Policy.noteParts(Natively, Now - LapBegan);
   Policy.note(Stride * (Now - LapBegan), Stride * Work, Stride * Runs);
   if (std::exchange(Traced, Policy.state()) != Policy.state())
     trace(At, Tier::Names[Traced]);

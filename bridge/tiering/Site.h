@@ -1,6 +1,7 @@
 // Site.h: the places at which R's byte code calls the tiering engine.
 #pragma once
 
+#include "bridge/profile/Variation.h"
 #include "bridge/r/Gate.h"
 #include "bridge/tiering/Policy.h"
 #include "frontend/syntax/Syntax.h"
@@ -62,11 +63,15 @@ struct Site final : Hook {
 
   const Kind Is;
   Tier Policy;
+  Variation Values;
   double Work = 0;
-  int Stalls = 0; ///< Attempts in a row that have found nothing to compile.
+  Seconds Missed = 0; ///< In byte code since the last plan, because no version fitted.
+  int Stalls = 0;     ///< Attempts in a row that have found nothing to compile.
   /// Under `when = "now"`: the time that counts stand for.
   Seconds Nominal = 0;
   bool IsTimed = false;                 ///< The occupant.
+  bool IsLearning = false;              ///< Its latest version is yet to be replaced.
+  bool HasRunNatively = false;          ///< Itself, since the last lap.
   int Stride = 1;                       ///< How many runs the occupant stands for.
   int Untimed = 0;                      ///< How many more calls go by before the clock is read.
   unsigned RanInR = 0, RanNatively = 0; ///< In which call, as the session numbers them.
@@ -86,7 +91,7 @@ private:
   SEXP Occupant = nullptr;
   const void *Depth = nullptr; ///< Of the occupant in the C stack.
   unsigned Doubts = 0, DoubtsBorne = 1;
-  Seconds LapBegan = 0, Asked = 0, BurstBegan = 0;
+  Seconds LapBegan = 0, NativeBefore = 0, Asked = 0, BurstBegan = 0;
   int Burst = 0;
   bool IsRecursive = false;
   double Runs = 0;
@@ -115,6 +120,7 @@ struct Redirection final : Hook {
   };
   static constexpr std::size_t MostMet = 16;
   llvm::SmallVector<Met, MostMet> Known;
+  SEXP Repeater = nullptr; ///< What stands for replicate().
 };
 
 } // namespace rcc

@@ -1,21 +1,23 @@
 // Apply.cpp: sapply(), Reduce() and their kind as loops around their inlined function.
 //
-// The type and length of the function's results are only known once its body has been lowered, so
-// the allocation of the whole result is put in front of the loop after the fact.
-#include "frontend/builtins/Lower.h"
+// Where the results are not all alike, or names get in the way, the call is *replayed*: the loop
+// keeps its results in a list, and R's own apply function puts them together.
+#include "frontend/builtins/Collector.h"
 #include "frontend/lower/Boxes.h"
 #include "frontend/lower/Dimensions.h"
 #include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Generic.h"
 #include "frontend/lower/Items.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
 #include "frontend/lower/Loops.h"
+#include "frontend/lower/Records.h"
 #include "frontend/lower/Subscripts.h"
+#include "frontend/syntax/Matching.h"
 
 namespace rcc {
 
 using ir::Builder;
-using ir::Type;
 
 namespace {
 
@@ -41,17 +43,20 @@ private:
   Key Hidden;
 };
 
-bool givesList(const Invocation &Call) { return Call.Row.has(trait::GivesList); }
-/// Inside unlist(), no list is made if all results have one length.
-bool keepsList(const Invocation &Call) { return givesList(Call) && !consumerOf(Call, "unlist", 0); }
+Value elementsOf(Lowering &L, Value Given) {
+  Given.Size.Names = {};
+  return requireSequence(L, Given);
+}
 
-/// Whether the names of the first result become those of the rows.
-bool labelsRows(const Invocation &Call) { return Call.Row.has(trait::NamesRows); }
+std::string functionFormal(const Invocation &Call) { return Call.has("f") ? "f" : "FUN"; }
 
-/// Whether it has `simplify = "array"`.
-bool keepsExtents(const Invocation &Call) {
-  return Call.Row.Name == "sapply" && Call.has("simplify") &&
-         Call["simplify"].Is == Value::String && Call["simplify"].Text == "array";
+/// `Vectors` are those that the function has been applied to, if they are not among the formals.
+Value replayed(const Invocation &Call, const Value &Results, std::vector<Actual> Vectors = {}) {
+  for (const auto &[Formal, Given] : Call.Supplied)
+    if (!Builtin::isFunctionFormal(Formal) && Formal != "MoreArgs")
+      Vectors.push_back({Formal, nullptr, Given});
+  return replay(Call.L, Call.Row, std::move(Vectors), functionFormal(Call), Results,
+                Call.WhyReplayed.value());
 }
 
 /// The function to apply, with the arguments that every call of it gets.
@@ -66,151 +71,12 @@ public:
 
   Value operator()(std::vector<Actual> Actuals) const {
     llvm::append_range(Actuals, Shared);
-    Value Result =
-        callFunction(Call.L, Call.Call, Call[Call.has("f") ? "f" : "FUN"], std::move(Actuals));
-    return keepsList(Call) || labelsRows(Call) ? Result : requireBare(Call.L, Result);
+    return callFunction(Call.L, Call.Call, Call[functionFormal(Call)], std::move(Actuals));
   }
 
 private:
   const Invocation &Call;
   std::vector<Actual> Shared;
-};
-
-class Collector {
-public:
-  Collector(Lowering &L, const Invocation &Call) : L(L), B(L.B), Call(Call) {
-    if (Call.Row.Name == "vapply")
-      Prototype = withKnownType(L, Call["FUN.VALUE"]);
-    if (Prototype && Prototype->Size.rank() > 0)
-      L.giveUp(why::ArrayPrototype);
-  }
-
-  /// What `Produce` gives for each index below `Count`, as a list or simplified as by sapply().
-  Value run(Val Count, llvm::function_ref<Value(Val)> Produce) {
-    if (keepsList(Call))
-      requireRoom(L);
-    else if (!Prototype)
-      L.guard(B.less(B.index(0), Count), why::AppliesToNothing);
-    lowerIterations(L, Call.Call, Count, [&](Val Index) {
-      Results = nullptr;
-      keep(asElementsOfResult(Produce(Index)), Index, Count);
-    });
-    if (!Results)
-      L.giveUp(why::AppliedCannotFinish);
-    Value Whole = inMemory(B, Results, Widest ? B.read(Widest, Tag.Bounds) : Tag, Size);
-    if (givesList(Call) && !isOfItems(Whole))
-      Whole = keepsList(Call) ? boxedColumns(Whole, Count) : asVector(L, Whole);
-    Whole.Like = Like;
-    if (Prototype && Prototype->Size.Names)
-      Names = Prototype->Size.Names;
-    // Without a result to look at, vapply() has only its prototype's names.
-    else if (Prototype && Names)
-      L.guard(B.less(B.index(0), Count), why::AppliesToNothing);
-    if (Names && Prototype && Call.has("USE.NAMES"))
-      Whole.Size.Names = {Labels::Unknown};
-    else if (Names && (!Prototype || Size.isMatrix()))
-      Whole.Size.Names = Size.isMatrix() && Names.Is == Labels::OfVector && Names.First.constant()
-                             ? matrixLabels(Names.First, B.index(0))
-                             : Labels{Labels::Unknown};
-    return Whole;
-  }
-
-private:
-  ir::Block *iteration() const {
-    ir::Block *Iteration = B.current();
-    while (!Iteration->Repeats)
-      Iteration = Iteration->Parent;
-    return Iteration;
-  }
-
-  /// Numbers that are all alike are made into objects afterwards, so that threads can compute them.
-  bool fitsMatrix(const Value &Result) const {
-    if (Result.Is != Value::Array || Result.Tag.Bounds.Low <= RCC_NULL || isOfItems(Result))
-      return false;
-    if (!keepsList(Call))
-      return !iteration()->contains(*Result.Size.Length.Def) && !Result.Size.Length.is(0);
-    return Result.Tag.constant() && Result.Size.Length.constant().value_or(0) > 0 &&
-           Result.Size.rank() == 0 && !Result.Size.Names;
-  }
-
-  Value asElementsOfResult(const Value &Given) {
-    Like = profileOf(Given);
-    if (givesList(Call) && !fitsMatrix(Given))
-      return scalar(B, boxed(L, Given), RCC_LIST);
-    Value Result = requireAtomic(L, numberIfBoxed(L, Given));
-    if (Result.Size.Names.MayBeTable)
-      requireBare(L, Result);
-    Names = std::exchange(Result.Size.Names, {});
-    return Result.widestType() > RCC_DOUBLE ? withKnownType(L, Result) : Result;
-  }
-
-  Value boxedColumns(const Value &Whole, Val Count) {
-    Scoped Checkpoints(L.Loop.HasCheckpoints, false);
-    Val Each = Size.isMatrix() ? Size.Rows : B.index(1);
-    return computed(L, RCC_LIST, {Count}, [&](Position Where) {
-      return boxed(L, inMemory(B, Whole.Data->Store, Tag, {Each}, B.multiply(Where.Linear, Each)));
-    });
-  }
-
-  void keep(const Value &Result, Val Index, Val Count) {
-    Val Each = Prototype ? Prototype->Size.Length : Result.Size.Length;
-    Tag = Prototype ? Prototype->Tag : Result.Tag;
-    L.guard(B.both(Tag.Bounds.High > RCC_DOUBLE ? B.equal(Result.Tag, Tag)
-                                                : B.lessEqual(Result.Tag, Tag),
-                   B.equal(Result.Size.Length, Each)),
-            why::PrototypeMismatch);
-    ir::Block *Iteration = iteration();
-    if (Iteration->contains(*Each.Def))
-      L.giveUp(why::ResultLengthsDiffer);
-    {
-      Builder::Inside Before(B, Iteration->Parent);
-      prepare(Each, Count);
-      if (keepsExtents(Call) && Result.Size.rank() > 0 && !Each.is(1))
-        stack(Result.Size.extents(), Count, *Iteration);
-    }
-    if (Widest)
-      B.write(Widest, B.max(B.read(Widest, Tag.Bounds), Result.Tag));
-    forEachIndex(L, Each, [&](Val Row) {
-      storeElement(B, *Results, Each.is(1) ? Index : B.cell(Row, Index, Each),
-                   elementAt(B, Result, linear(Row)));
-    });
-    markComputed(L, Result);
-  }
-
-  /// Gives the whole one more dimension than each result has.
-  void stack(std::vector<Val> Extents, Val Count, const ir::Block &Iteration) {
-    for (Val &Extent : Extents) {
-      if (Iteration.contains(*Extent.Def))
-        L.giveUp(why::ResultLengthsDiffer);
-      Extent.Bounds = Extent.constant() ? Extent.Bounds : Range::lengths();
-    }
-    if (Extents.size() >= RCC_MOST_DIMENSIONS)
-      Call.forbid({"simplify"});
-    Extents.push_back(Count);
-    Size = shapeOf(B, Size.Length, Extents);
-  }
-
-  void prepare(Val Each, Val Count) {
-    Each.Bounds = Each.constant() ? Each.Bounds : Range{-ir::WholeMax, ir::WholeMax};
-    if (!Each.is(1))
-      L.guard(isWithin(B, Each, {2, ir::IntMax}), why::ResultsShort);
-    Size = Each.is(1) ? Shape{Count} : matrixShape(L, B.narrow(Each, Range::lengths()), Count);
-    Results = allocate(L, static_cast<rcc_type>(Tag.Bounds.High), Size.Length);
-    Widest = Tag.constant() ? nullptr : B.variable(Type::Index, "widest_type");
-    if (Widest)
-      B.write(Widest, B.index(Tag.Bounds.Low));
-  }
-
-  Lowering &L;
-  Builder &B;
-  const Invocation &Call;
-  std::optional<Value> Prototype;
-  Storage *Results = nullptr;
-  Shape Size;
-  Val Tag;
-  TypeProfile Like;
-  Labels Names;             ///< Of each result.
-  ir::Op *Widest = nullptr; ///< The widest type so far, if results differ in type.
 };
 
 Value requireOne(Lowering &L, const Value &V) {
@@ -266,15 +132,21 @@ NameSet ownVariables(Lowering &L, const Node &Expression) {
 } // namespace
 
 Value lowerSapply(Lowering &L, const Invocation &Call) {
+  Held X(Call, "X", elementsOf(L, Call["X"]));
+  const Val Count = X.length();
+  const Applied Function(Call, Call.Dots);
+  auto Collect = [&] {
+    return collect(L, Call, Count,
+                   [&](Val Index) { return Function({{.Known = X.element(Index)}}); });
+  };
+  const bool GivesList = Call.Row.has(trait::GivesList);
+  if (Call.WhyReplayed && (!GivesList || Call["X"].Size.Names || namesFrom(L, *X, false)))
+    return replayed(Call, Collect());
   if (Call.has("simplify") && !keepsExtents(Call))
     Call.forbid({"simplify"});
   Val UsesNames = Call.has("USE.NAMES") ? requireFlag(L, Call["USE.NAMES"]) : L.B.boolean(true);
-  Held X(Call, "X", requireSequence(L, Call["X"]));
-  Labels Names = namesFrom(L, *X, !givesList(Call) && !UsesNames.is(0));
-  Applied Function(Call, Call.Dots);
-  Val Count = X.length();
-  Value Results = Collector(L, Call).run(
-      Count, [&](Val Index) { return Function({{.Known = X.element(Index)}}); });
+  Labels Names = namesFrom(L, *X, !GivesList && !UsesNames.is(0));
+  Value Results = Collect();
   bool IsPlain =
       UsesNames.is(1) && Results.Size.rank() == 0 && Results.Size.Length.Def == Count.Def;
   if (Labels &Own = Results.Size.Names;
@@ -287,17 +159,22 @@ Value lowerSapply(Lowering &L, const Invocation &Call) {
 
 Value lowerApply(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
-  Call.forbid({"simplify"});
-  Held X(Call, "X", Call.atomic("X"));
+  if (!Call.WhyReplayed)
+    Call.forbid({"simplify"});
+  Value Bare = Call.atomic("X");
+  const Labels Names = std::exchange(Bare.Size.Names, {});
+  Held X(Call, "X", Bare);
   const std::vector<Val> Extents = (*X).Size.extents();
   const std::vector<std::size_t> Margins = marginsOf(L, Call["MARGIN"], Extents.size());
+  if (Names && (Extents.size() != 2 || Margins.size() != 1 || !fitsMatrix(Names)))
+    L.giveUp(why::AppliesToNamed);
   L.guard(B.less(B.index(0), (*X).Size.Length), why::AppliesToNothing);
   std::vector<Val> Kept;
   Val Count = B.index(1);
   for (std::size_t Margin : Margins)
     Count = B.narrow(B.multiply(Count, Kept.emplace_back(Extents[Margin])), Range::lengths());
   Applied Function(Call, Call.Dots);
-  Value Results = Collector(L, Call).run(Count, [&](Val Index) {
+  Value Results = collect(L, Call, Count, [&](Val Index) {
     std::vector<Value> Subscripts(Extents.size(), {.Is = Value::Missing});
     for (std::size_t Margin : Margins) {
       bool IsLast = Margin == Margins.back();
@@ -308,10 +185,20 @@ Value lowerApply(Lowering &L, const Invocation &Call) {
     Value Piece = subsetArray(L, Value(*X), Subscripts, true);
     if (std::size_t Left = Extents.size() - Margins.size(); Left > 1 && Piece.Size.rank() != Left)
       L.giveUp(why::ThinSlices);
+    Piece.Size.Names = Names ? vectorLabels(firstLabel(B, Names, 1 - Margins[0])) : Labels();
     return Function({{.Known = Piece}});
   });
-  if (Margins.size() == 1)
+  if (Call.WhyReplayed)
+    return replayed(Call, Results);
+  const Labels Own = std::exchange(Results.Size.Names, {});
+  const Val Along = firstLabel(B, Names, Margins[0]);
+  if (Own && (Margins.size() > 1 || (Results.Size.isMatrix() && !fitsMatrix(Own))))
+    L.giveUp(why::CollectsNamed);
+  if (Margins.size() == 1) {
+    Results.Size.Names =
+        Results.Size.isMatrix() ? matrixLabels(firstLabel(B, Own, 0), Along) : vectorLabels(Along);
     return Results;
+  }
   if (Results.Size.isMatrix())
     Kept.insert(Kept.begin(), Results.Size.Rows);
   return reshape(L, Results, arrayShape(L, Kept));
@@ -319,34 +206,54 @@ Value lowerApply(Lowering &L, const Invocation &Call) {
 
 Value lowerMapply(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
-  Call.forbid({"MoreArgs", "SIMPLIFY", "USE.NAMES"});
+  if (!Call.WhyReplayed)
+    Call.forbid({"MoreArgs", "SIMPLIFY", "USE.NAMES"});
+  std::vector<Actual> Shared;
+  if (Call.has("MoreArgs") && !Call["MoreArgs"].isVoid()) {
+    const std::optional<Value> More = asRecord(L, Call["MoreArgs"]);
+    if (!More ||
+        llvm::any_of(More->Items, [](const Value &Each) { return Each.Is == Value::Boxed; }))
+      L.giveUp(why::ArgumentsUnknown);
+    for (auto [Name, Item] : llvm::zip(More->Names, More->Items))
+      Shared.push_back({Name, nullptr, Item});
+  }
+  const Applied Function(Call, Shared);
   std::deque<Held> Vectors;
+  auto IsSingle = [](const Held &Items) { return (*Items).isScalar(); };
   Val Count = B.index(Call.Dots.empty() ? 0 : 1);
   for (const Actual &Given : Call.Dots) {
     const Held &Items = Vectors.emplace_back(Call, "X" + std::to_string(Vectors.size()),
-                                             requireSequence(L, Given.Known));
-    if (Vectors.size() == 1 && namesFrom(L, *Items, true))
+                                             elementsOf(L, Given.Known));
+    if (Vectors.size() == 1 && !Call.WhyReplayed && namesFrom(L, *Items, true))
       L.giveUp(why::MapNamesResult);
-    if (Count.is(1))
+    if (Vectors.size() == 1 || (Count.is(1) && llvm::all_of(llvm::drop_end(Vectors), IsSingle)))
       Count = Items.length();
     else if (!(*Items).isScalar())
       L.guard(B.equal(Items.length(), Count), why::MapRecycles);
   }
   L.guard(B.less(B.index(0), Count), why::AppliesToNothing);
-  return Collector(L, Call).run(Count, [&](Val Index) {
+  const Value Results = collect(L, Call, Count, [&](Val Index) {
     std::vector<Actual> Actuals;
     for (auto [Given, Items] : llvm::zip(Call.Dots, Vectors))
       Actuals.push_back(
           {Given.Name, nullptr, Items.element((*Items).isScalar() ? B.index(0) : Index)});
-    return Applied(Call)(std::move(Actuals));
+    return Function(std::move(Actuals));
   });
+  return Call.WhyReplayed ? replayed(Call, Results, Call.Dots) : Results;
 }
 
 Value lowerFilter(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   const Value Given = Call["x"];
-  Held X(Call, "X", requireSequence(L, Given.isList() ? asItems(L, Given) : Given));
-  Value Flags = Collector(L, Call).run((*X).Size.Length, [&](Val Index) {
+  if (Call.WhyReplayed) {
+    const Held X(Call, "X", elementsOf(L, Given));
+    return replayed(Call, collect(L, Call, X.length(), [&](Val Index) {
+                      return Applied(Call)({{.Known = X.element(Index)}});
+                    }));
+  }
+  Held X(Call, "X",
+         requireSequence(L, Given.isList() ? asItems(L, requireSequence(L, Given)) : Given));
+  Value Flags = collect(L, Call, (*X).Size.Length, [&](Val Index) {
     return requireOne(L, numberIfBoxed(L, Applied(Call)({{.Known = X.element(Index)}})));
   });
   Value Kept = compress(L, Value(*X), {}, [&](Val, Val Index) {
@@ -359,14 +266,16 @@ Value lowerFilter(Lowering &L, const Invocation &Call) {
 
 Value lowerReduce(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
-  Call.forbid({"simplify"});
+  if (!Call.WhyReplayed)
+    Call.forbid({"simplify"});
   Val FromRight = requireFlag(L, Call["right"]), Accumulates = requireFlag(L, Call["accumulate"]);
   if (!FromRight.constant() || !Accumulates.constant())
     L.giveUp(why::ReduceOptionsVary);
   auto InOrder = [&](const Value &V) { return FromRight.is(1) ? callBuiltin(L, "rev", V) : V; };
-  Held X(Call, "X", InOrder(requireSequence(L, Call["x"])));
+  Held X(Call, "X", InOrder(elementsOf(L, Call["x"])));
   Val Length = X.length(), Skipped = B.index(Call.has("init") ? 0 : 1);
-  L.guard(B.less(B.index(0), Length), why::AppliesToNothing);
+  if (!Call.has("init") || (Accumulates.is(1) && !Call.WhyReplayed))
+    L.guard(B.less(B.index(0), Length), why::AppliesToNothing, Assumption::Native);
   Val Count = B.narrow(B.subtract(Length, Skipped), Range::lengths());
   Held Total(Call, "total", Call.has("init") ? Call["init"] : X.element(B.index(0)));
   auto Step = [&](Val Index) {
@@ -379,25 +288,48 @@ Value lowerReduce(Lowering &L, const Invocation &Call) {
     lowerIterations(L, Call.Call, Count, Step);
     return *Total;
   }
-  Value First = requireOne(L, Value(*Total));
-  Value Rest = Collector(L, Call).run(Count, [&](Val Index) { return requireOne(L, Step(Index)); });
+  if (Call.WhyReplayed)
+    return replayed(Call, collect(L, Call, Count, Step));
+  Value First = requireOne(L, requireBare(L, *Total));
+  Value Rest = collect(L, Call, Count,
+                       [&](Val Index) { return requireOne(L, requireBare(L, Step(Index))); });
   return InOrder(callBuiltin(L, "c", {First, Rest}));
 }
 
 Value lowerReplicate(Lowering &L, const Invocation &Call) {
   const Node &N = Call.Call;
-  if (!isDirect(Call) || N.size() != 2 || !N.Arguments[0].Name.empty() ||
-      !N.Arguments[1].Name.empty())
+  std::vector<std::string> Names;
+  Names.reserve(N.size());
+  for (const Argument &Part : N.Arguments)
+    Names.push_back(Part.Value->isDots() ? "..." : Part.Name);
+  std::array<const Node *, 3> Parts{};
+  for (auto [Part, Formal] : llvm::zip(
+           N.Arguments,
+           matchArguments({"n", "expr", "simplify"}, Names).value_or(std::vector<std::size_t>())))
+    Parts.at(Formal) = Part.Value.get();
+  const auto [Times, Expression, Simplify] = Parts;
+  if (!isDirect(Call) || !Times || !Expression ||
+      (Simplify && Simplify->Is != Form::Constant && Simplify->Is != Form::String))
     L.giveUp(why::ReplicateInR);
-  NameSet Own = ownVariables(L, N[1]);
-  return Collector(L, Call).run(requireCount(L, evaluate(L, N[0])), [&](Val) {
-    Value Result = evaluate(L, N[1]);
-    if (Result.Size.rank() > 0)
+  const Value How = Simplify ? evaluate(L, *Simplify) : Value{.Is = Value::String, .Text = "array"};
+  const bool GivesList = Simplify && Simplify->Type == RCC_LOGICAL && Simplify->Number == 0;
+  if (!GivesList && !Call.WhyReplayed && How.Text != "array" && !requireFlag(L, How).is(1))
+    L.giveUp(why::ReplicateInR);
+  const Invocation As{
+      L, *findBuiltin(GivesList ? "lapply" : "sapply"), N, {}, {}, Call.WhyReplayed};
+  const NameSet Own = ownVariables(L, *Expression);
+  const Value Results = collect(L, As, requireCount(L, evaluate(L, *Times)), [&](Val) {
+    Value Result = evaluate(L, *Expression);
+    if (Result.Size.rank() > 0 && !GivesList && !Call.WhyReplayed)
       L.giveUp(why::ReplicatesArray);
     for (const std::string &Name : Own)
       L.Now.Variables.erase({L.Active, Name});
     return Result;
   });
+  if (GivesList || !Call.WhyReplayed)
+    return Results;
+  return replay(L, As.Row, {{"X", nullptr, Results}, {"simplify", nullptr, How}}, "FUN", Results,
+                *Call.WhyReplayed);
 }
 
 } // namespace rcc

@@ -80,6 +80,7 @@ struct Operation {
     std::string Name;
     std::string Variable;        ///< Set if the function is to see a variable of this name.
     std::optional<Output> Given; ///< Absent for an empty argument.
+    bool IsReplayed = false;     ///< It stands for a function that gives its items in turn.
   };
 
   const Node *Code = nullptr, *Anchor = nullptr;

@@ -1,7 +1,7 @@
 // Inputs.h: the values that a region takes from R, and how far it is specialised to each.
 #pragma once
 
-#include "frontend/syntax/Syntax.h"
+#include "frontend/interface/Types.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
@@ -20,10 +20,8 @@ struct Place {
     Option = -5
   };
 
-  /// A `Field` is a path of names. One step may be the first item of a list that is not NULL. That,
-  /// or the step `AsSample`, makes what is found a sample.
+  /// A `Field` is a path of names.
   static constexpr char Separator = '\r';
-  static constexpr std::string_view FirstItem = "\n", AsSample = "\t";
   /// As the last step, it stands for the names of a record.
   static constexpr std::string_view ShapeOf = "\f";
 
@@ -60,8 +58,6 @@ struct InputType {
     DataFrame,
     Record, ///< A short list with distinct names. `Text` is as for `Dots`.
     Any,    ///< It may be no record, or one whose names vary.
-    Sample, ///< An item that others are bet to be like. `Length` is 1 if that is its length, and
-            ///< otherwise 0.
     Active, ///< An active binding.
     Opaque,
   };
@@ -90,6 +86,8 @@ struct InputType {
 class Observer {
 public:
   virtual InputType observe(const Place &Where) = 0;
+  /// Null unless a list is there. It is no part of the key.
+  virtual std::shared_ptr<const HeapProfile> survey(const Place &Where) = 0;
   /// A character vector that lasts as long as the code, and is the same for the same `Strings`.
   virtual Handle constantOf(llvm::ArrayRef<std::string> Strings) = 0;
 

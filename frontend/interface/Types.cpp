@@ -7,6 +7,7 @@ TypeProfile TypeProfile::commonTo(const TypeProfile &Other) const {
     return Other.commonTo(*this);
   TypeProfile Both = Other;
   Both.MayBeNull |= MayBeNull || (Type == RCC_NULL && Other.isAtomic());
+  Both.Length = Both.MayBeNull || (Type > RCC_NULL && Length != Other.Length) ? 0 : Other.Length;
   if (Type <= RCC_NULL)
     return Both;
   Both.IsScalar &= IsScalar;

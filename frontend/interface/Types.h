@@ -12,6 +12,13 @@ struct TypeProfile {
   bool IsScalar = false, IsMatrix = false, HasLabels = false;
   bool MayBeNull = false;
   bool MayBeNarrower = false; ///< Only for a bare number.
+  /// Of a vector of a few real numbers, which is never NULL. Otherwise 0.
+  int Length = 0;
+
+  static int lengthIfFew(rcc_type Type, std::int64_t Length) {
+    constexpr int Few = 4;
+    return Type <= RCC_DOUBLE && Length > 1 && Length <= Few ? static_cast<int>(Length) : 0;
+  }
 
   bool isBareNumber() const {
     return IsScalar && !HasLabels && Type > RCC_NULL && Type <= RCC_DOUBLE;
@@ -21,9 +28,32 @@ struct TypeProfile {
   bool operator==(const TypeProfile &) const = default;
 };
 
+/// What some lists have held: a guess at the shape of those that a region will meet.
+struct ListProfile {
+  struct Part {
+    TypeProfile Type;
+    const ListProfile *Inside = nullptr; ///< If it has been a list.
+
+    void absorb(const Part &Other) {
+      *this = {Type.commonTo(Other.Type), Inside ? Inside : Other.Inside};
+    }
+  };
+
+  Part Items;
+  std::map<std::string, Part> Fields; ///< One that a list has lacked has been NULL.
+};
+
+/// A list, and then those that it leads to.
+using HeapProfile = std::deque<ListProfile>;
+
 /// One node may both take items out of a list and get results, as sapply() does.
 struct TypeSite {
-  enum Role : std::uint8_t { Item, Result, FirstOperand }; ///< The other operands follow.
+  enum Role : std::uint8_t {
+    Item,
+    Result,
+    Collected,
+    FirstOperand
+  }; ///< The other operands follow.
 
   const Node *At = nullptr;
   int Is = Item;

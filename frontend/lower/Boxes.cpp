@@ -51,7 +51,7 @@ Value withSharedParts(Lowering &L, Value V) {
 
 void noteFields(Lowering &L, const Value &V) {
   for (auto [Name, Item] : llvm::zip(V.Names, V.Items)) {
-    L.Seen.FieldTypes[Name] = L.Seen.FieldTypes[Name].commonTo(profileOf(Item));
+    noteField(L, Name, Item);
     noteFields(L, Item);
   }
 }
@@ -83,19 +83,6 @@ Value unboxedNumber(Lowering &L, Val Object, const TypeProfile &Form,
 
 } // namespace
 
-TypeProfile profileOf(const Value &V) {
-  if (V.Is == Value::String)
-    return {.Type = RCC_STRING, .IsScalar = true};
-  if (V.isVoid())
-    return {RCC_NULL};
-  if (V.Is != Value::Array || V.isList() || !V.Size.Extents.empty())
-    return {RCC_LIST};
-  TypeProfile Form{V.widestType(), V.isScalar(), V.Size.isMatrix(), static_cast<bool>(V.Size.Names),
-                   V.Tag.Bounds.Low <= RCC_NULL};
-  Form.MayBeNarrower = Form.isBareNumber() && !V.Tag.constant();
-  return Form;
-}
-
 bool isBoxable(const Value &V) {
   return V.Is == Value::List
              ? llvm::all_of(V.Items, isBoxable)
@@ -107,11 +94,11 @@ void requireRoom(Lowering &L) {
           why::TooManyObjects);
 }
 
-Val boxed(Lowering &L, const Value &V) {
-  if (!isBoxable(V))
+Val boxed(Lowering &L, const Value &Given) {
+  if (!isBoxable(Given))
     L.giveUp(why::ItemUnusable);
-  requireKnownLabels(L, V, why::ItemUnusable);
-  requireKeepable(L, V, 0);
+  requireKnownLabels(L, Given, why::ItemUnusable);
+  const Value V = keepable(L, Given, 0);
   if (V.Is == Value::Boxed || V.isVoid())
     return V.isVoid() ? nullObject(L.B) : objectOf(L, V);
   noteFields(L, V);
@@ -123,21 +110,15 @@ Val boxed(Lowering &L, const Value &V) {
   return Object;
 }
 
-Value boxedValue(Builder &B, Val Object) {
-  return {.Is = Value::Boxed, .Items = {scalar(B, Object, RCC_LIST)}};
+Value boxedValue(Builder &B, Val Object, const ListProfile *Like) {
+  return {.Is = Value::Boxed, .Like = Like, .Items = {scalar(B, Object, RCC_LIST)}};
 }
 
 Value asBoxed(Lowering &L, const Value &V) {
   Builder &B = L.B;
   const Val Object = boxed(L, V);
-  Value Box = boxedValue(B, V.Is == Value::Array
-                                ? B.select(B.equal(V.Tag, RCC_UNBOUND), noObject(B), Object)
-                                : Object);
-  Box.Input = V.Is == Value::Boxed ? V.Input : std::nullopt;
-  Box.Like = V.Like;
-  for (const Value &Item : V.Is == Value::List ? llvm::ArrayRef(V.Items) : llvm::ArrayRef<Value>())
-    Box.Like = Box.Like.commonTo(profileOf(Item));
-  return Box;
+  const Val IsUnbound = V.Is == Value::Array ? B.equal(V.Tag, RCC_UNBOUND) : B.boolean(false);
+  return boxedValue(B, B.select(IsUnbound, noObject(B), Object), contentsOf(L, V));
 }
 
 Val lengthIf(Lowering &L, Val Object, const TypeProfile &Form) {
@@ -153,8 +134,9 @@ Value unboxed(Lowering &L, Val Object, const TypeProfile &Form,
     return unboxedNumber(L, Object, Form, Require);
   const Val IsNull = Form.MayBeNull ? B.equal(Object, nullObject(B)) : B.boolean(false);
   const Val Length = lengthIf(L, Object, Form);
-  Require(B.either(IsNull, Form.IsScalar ? B.equal(Length, 1) : B.lessEqual(B.index(0), Length)));
-  Shape Size{Form.IsScalar ? B.index(1) : B.max(Length, B.index(0))};
+  const int Few = Form.IsScalar ? 1 : Form.Length;
+  Require(B.either(IsNull, Few > 0 ? B.equal(Length, Few) : B.lessEqual(B.index(0), Length)));
+  Shape Size{Few > 0 ? B.index(Few) : B.max(Length, B.index(0))};
   if (Form.IsMatrix) {
     Size.Rows = B.call(rt::RowsOf, Object, Range::lengths());
     Size.Columns = B.call(rt::ColumnsOf, Object, Range::lengths());
@@ -166,20 +148,22 @@ Value unboxed(Lowering &L, Val Object, const TypeProfile &Form,
   if (Form.Type == RCC_STRING)
     L.Seen.UnboxedStrings.push_back(Data.Def);
   const Val Tag = B.select(IsNull, B.index(RCC_NULL), B.index(Form.Type));
-  return Size.Length.is(1)
-             ? registers(B, {B.load(Data, B.index(0))}, Tag, Size)
-             : inMemory(B, L.Memory.newStorage({.Data = Data, .IsLent = true}), Tag, Size);
+  std::vector<Val> Items(Few);
+  for (auto [Position, Item] : llvm::enumerate(Items))
+    Item = B.load(Data, B.index(static_cast<std::int64_t>(Position)));
+  return Few > 0 ? registers(B, std::move(Items), Tag, Size)
+                 : inMemory(B, L.Memory.newStorage({.Data = Data, .IsLent = true}), Tag, Size);
 }
 
-Value specialised(Lowering &L, Val Object, int Role, TypeProfile Guess) {
+Value specialised(Lowering &L, Val Object, int Role, const Guess &Likely) {
   Builder &B = L.B;
   const TypeSite Site{L.Walk.Current, Role};
   const auto Known = L.Options.Types.find(Site);
-  const TypeProfile Form = Known != L.Options.Types.end() ? Known->second
-                           : Guess.isAtomic()             ? Guess
-                                                          : TypeProfile();
+  const TypeProfile Form = Known != L.Options.Types.end()            ? Known->second
+                           : Likely.Type.isAtomic() || Likely.Inside ? Likely.Type
+                                                                     : TypeProfile();
   if (Form.Type == RCC_LIST)
-    return boxedValue(B, Object);
+    return boxedValue(B, Object, Likely.Inside);
   L.Result.TypeBets.push_back({Site, Form});
   const Val Arguments[] = {L.task(), B.index(std::ssize(L.Result.TypeBets) - 1), Object};
   if (Form.Type == RCC_UNBOUND) {

@@ -1,7 +1,7 @@
 // Boxes.h: values as R objects, and R objects as values.
 #pragma once
 
-#include "frontend/lower/Lowering.h"
+#include "frontend/lower/Guesses.h"
 
 namespace rcc {
 
@@ -9,15 +9,13 @@ inline Val nullObject(ir::Builder &B) { return B.name(rt::NullObject); }
 /// What a boxed variable holds while it is unbound, and a routine gives when it fails.
 inline Val noObject(ir::Builder &B) { return B.constant(ir::Type::Reference, 0); }
 
-TypeProfile profileOf(const Value &V);
-
 // ---- Boxing
 
 bool isBoxable(const Value &V);
 /// `V` as an R object.
-Val boxed(Lowering &L, const Value &V);
-/// The value that `Object` is, of which nothing is known.
-Value boxedValue(ir::Builder &B, Val Object);
+Val boxed(Lowering &L, const Value &Given);
+/// The value that `Object` is.
+Value boxedValue(ir::Builder &B, Val Object, const ListProfile *Like = nullptr);
 /// `V` as a boxed value. It may be unbound.
 Value asBoxed(Lowering &L, const Value &V);
 /// Leaves the region if it keeps many objects alive.
@@ -30,9 +28,9 @@ Val lengthIf(Lowering &L, Val Object, const TypeProfile &Form);
 /// `Object` as an atomic value of that form. `Require` is given the test of that.
 Value unboxed(Lowering &L, Val Object, const TypeProfile &Form,
               llvm::function_ref<void(Val)> Require);
-/// `Object` as the type profile of the current node has it; failing that, as `Guess` does. With
+/// `Object` as the type profile of the current node has it; failing that, as `Likely` does. With
 /// neither it stays boxed, and the host is told what it is.
-Value specialised(Lowering &L, Val Object, int Role, TypeProfile Guess = {});
+Value specialised(Lowering &L, Val Object, int Role, const Guess &Likely = {});
 /// `V`, unless it is boxed. Then it is required to be one number.
 Value numberIfBoxed(Lowering &L, const Value &V);
 

@@ -85,12 +85,17 @@ Value passArgument(Lowering &L, const Node &Call, const Actual &Given, const Fun
                 : Value{.Is = Value::Promise, .Source = Given.Expression, .Frame = L.Active};
 }
 
-/// A native call takes no promise. One that the callee would force first of all is forced now.
+/// A promise is forced now if the callee is sure to force it before it does anything else that
+/// could be noticed. A native call takes none, and a loop is simpler without.
 void forceOnlyPromise(Lowering &L, const Function &Callee, Bindings &Arguments) {
   auto IsPromise = [](const auto &Binding) { return Binding.second.Is == Value::Promise; };
   const auto Found = llvm::find_if(Arguments, IsPromise);
   if (llvm::count_if(Arguments, IsPromise) != 1 || L.Lazy.EagerCall || !Found->second.Source ||
-      Found->second.Source->Does.writes() || !readsFirst(Callee.body(), Found->first.Name))
+      Found->second.Source->Does.writes() || Found->second.Source->Does.Jumps)
+    return;
+  const bool IsQuiet = !Callee.Does.Draws && !Callee.Does.SuperAssigns && !Callee.Does.Declares;
+  if (!readsFirst(Callee.body(), Found->first.Name) &&
+      !(IsQuiet && surelyReads(Callee.body(), Found->first.Name)))
     return;
   Found->second = completed(L, evaluate(L, *Found->second.Source));
 }
@@ -112,6 +117,9 @@ void pushFrame(Lowering &L, const Node &Call, const Value &Callee, Join *Return)
                       .CallSite = &Call,
                       .Return = Return,
                       .Omitted = std::move(Omitted)});
+  for (const auto &[Name, Held] : L.Now.Variables)
+    if (Name.Frame == Index && Held.Is == Value::Promise && !Held.Input)
+      L.Frames.back().Promises.emplace(Name, Held);
 }
 
 /// So that the calls of a recursion have the same parameters, though some leave out an argument.
@@ -152,15 +160,20 @@ Value callClosure(Lowering &L, const Node &Call, const Value &Callee,
     Arguments[{Frame, Formal}].Items.push_back(completed(L, Passed));
     Arguments[{Frame, Formal}].Names.push_back(Given.Name);
   }
-  if (Code.IsRecursive && !AllLazy)
+  if ((Code.IsRecursive || Code.Does.Loops) && !AllLazy && !Code.IsPrelude)
     forceOnlyPromise(L, Code, Arguments);
+  // The outermost call of a recursion is inlined if it has a promise.
+  const bool IsPeeled =
+      llvm::any_of(llvm::make_second_range(Arguments),
+                   [](const Value &Each) { return Each.Is == Value::Promise; }) &&
+      llvm::none_of(L.Frames, [&](const rcc::Frame &Each) { return Each.Code == &Code; });
   L.Now.Variables.merge(Arguments);
   // Calls through variables can make a function look recursive that is only used twice.
   bool Recurs = Code.IsRecursive &&
                 (Code.CallsItself || llvm::count_if(L.Frames, [&](const rcc::Frame &Each) {
                                        return Each.Code == &Code;
                                      }) > 1);
-  if (!Recurs)
+  if (!Recurs || IsPeeled)
     return inlineBody(L, Call, Callee);
   bindSteadyDefaults(L, Call, Callee);
   return callRecursive(L, Call, Callee);
@@ -238,32 +251,55 @@ std::vector<std::size_t> matchRow(Lowering &L, const Builtin &Row, llvm::ArrayRe
   return Matched;
 }
 
+Invocation invocationOf(Lowering &L, const Node &Call, const Builtin &Row,
+                        llvm::ArrayRef<Actual> Actuals, llvm::ArrayRef<std::size_t> Matched) {
+  const Function &Definition = L.Whole.definitionOf(Row);
+  Invocation Arguments{L, Row, Call, {}, {}};
+  for (auto [Given, Position] : llvm::zip(Actuals, Matched))
+    if (const std::string &Formal = Definition.formal(Position).Name; Formal == "...")
+      Arguments.Dots.push_back(Given);
+    else
+      Arguments.Supplied[Formal] = Given.Known;
+  return Arguments;
+}
+
 Value callNatively(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Actual> Actuals,
                    llvm::ArrayRef<std::size_t> Matched) {
   const Function &Definition = L.Whole.definitionOf(Row);
-  Invocation Arguments{L, Row, Call, {}, {}};
   if (std::optional<Value> Answer = callOnBoxed(L, Row, Actuals)) {
     L.Now.Visible = L.B.boolean(true);
     return *Answer;
   }
   const Unlabelled Stripped(L, Row, Actuals);
   Value Result;
-  if (LowerFunction *Lower = overloadOf(L, Row, Actuals)) {
-    for (auto [Given, Position] : llvm::zip(Actuals, Matched))
-      if (const std::string &Formal = Definition.formal(Position).Name; Formal == "...")
-        Arguments.Dots.push_back(Given);
-      else
-        Arguments.Supplied[Formal] = Given.Known;
-    Result = Lower(L, Arguments);
-  } else {
+  if (LowerFunction *Lower = overloadOf(L, Row, Actuals))
+    Result = Lower(L, invocationOf(L, Call, Row, Actuals, Matched));
+  else
     Result = callClosure(L, Call, {.Is = Value::Closure, .Code = &Definition}, Actuals);
-  }
   Stripped.relabel(Result);
   Result.IsCopy |=
       !Row.has(trait::Passes | trait::Catches | trait::Spreads) && mayBeAlias(Result, Actuals);
   if (!Row.has(trait::Catches | trait::Spreads))
     L.Now.Visible = L.B.boolean(!Row.has(trait::Invisible));
   return Result;
+}
+
+Value callApplying(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Actual> Actuals,
+                   llvm::ArrayRef<std::size_t> Matched) {
+  auto Natively = [&] { return callNatively(L, Call, Row, Actuals, Matched); };
+  if (!mayOperate(L, Row))
+    return Natively();
+  return nativeOr(L, Natively, [&](const Reason &Why) {
+    for (Actual &Given : Actuals)
+      if (!Given.Expression) // R is given it only once the loop is over.
+        Given.Known =
+            Call.Does.SuperAssigns ? snapshotOf(L, Given.Known) : completed(L, Given.Known);
+    Invocation Arguments = invocationOf(L, Call, Row, Actuals, Matched);
+    Arguments.WhyReplayed = Why;
+    const Value Result = Row.Lower(L, Arguments);
+    L.Now.Visible = L.B.boolean(true);
+    return Result;
+  });
 }
 
 /// A call of a row by way of R's own closure for it.
@@ -298,12 +334,13 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
           Row.has(trait::Derived) ? callDerived(L, Call, Row, Actuals) : std::nullopt)
     return *Result;
   if (Row.has(trait::Syntactic))
-    return callNatively(L, Call, Row, Actuals, matchRow(L, Row, Actuals));
+    return (Row.applies() ? callApplying : callNatively)(L, Call, Row, Actuals,
+                                                         matchRow(L, Row, Actuals));
   std::vector<std::size_t> Matched;
   try {
     Matched = matchRow(L, Row, Actuals);
   } catch (const Unsupported &Problem) {
-    if (!mayOperate(L, Row))
+    if (!mayOperate(L, Row) || Row.applies())
       throw;
     if (Row.has(trait::Derived) && !findBuiltin(Row.Name))
       evaluateHarmless(L, Call, Row, Actuals);
@@ -315,6 +352,8 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
   }
   evaluateActuals(L, Row, Actuals, Matched, Row.has(trait::Lazy));
   specialiseOperands(L, Row, Actuals);
+  if (Row.applies())
+    return callApplying(L, Call, Row, std::move(Actuals), Matched);
   auto Natively = [&] { return callNatively(L, Call, Row, Actuals, Matched); };
   const bool IsSure = Row.has(trait::Primitive) && Row.Lower && arePlainNumbers(Actuals) &&
                       L.mayAssume(Assumption::Native);

@@ -19,6 +19,8 @@ struct Invocation {
   const Node &Call;
   std::map<std::string, Value, std::less<>> Supplied;
   std::vector<Actual> Dots;
+  /// Set if an apply function is to keep all results as they are, and leave the rest to R.
+  std::optional<Reason> WhyReplayed;
 
   bool has(std::string_view Formal) const { return Supplied.contains(Formal); }
   /// The argument, or else its default. Gives up if there is neither.

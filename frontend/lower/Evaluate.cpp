@@ -6,6 +6,7 @@
 #include "frontend/lower/Boxes.h"
 #include "frontend/lower/Callbacks.h"
 #include "frontend/lower/Calls.h"
+#include "frontend/lower/Filling.h"
 #include "frontend/lower/Join.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Loops.h"
@@ -37,10 +38,10 @@ Value visible(Lowering &L, Value V) {
   return V;
 }
 
-[[noreturn]] void returnValue(Lowering &L, const Value &V) {
-  requireKeepable(L, V, L.Active - 1);
-  if (L.isAtRoot() && unknownLabelsIn(V))
-    L.giveUp(why::ReturnsNamed);
+[[noreturn]] void returnValue(Lowering &L, const Value &Given) {
+  const Value V = keepable(L, Given, L.Active - 1);
+  if (L.isAtRoot())
+    requireKnownLabels(L, V, why::ReturnsNamed);
   if (L.isAtRoot())
     L.finish(V);
   std::erase_if(L.Now.Variables,
@@ -55,7 +56,7 @@ Value assign(Lowering &L, const Node &N) {
     return voidValue(L.B, RCC_NULL);
   Value New = readyToBind(L, evaluate(L, N[1]), *N.Owner, N[0].Name);
   Key Target = targetOf(L, N);
-  requireKeepable(L, New, Target.Frame);
+  New = keepable(L, std::move(New), Target.Frame);
   assignVariable(L, Target, Target.Frame > 0 ? New : withAssignedLabels(L, New, N));
   return New;
 }
@@ -188,6 +189,7 @@ Value evaluateForm(Lowering &L, const Node &N) {
   case Form::Assign:
   case Form::SuperAssign: {
     Value Assigned = assign(L, N);
+    keepFilled(L, N);
     L.Now.Visible = B.boolean(false);
     return Assigned;
   }

@@ -32,8 +32,9 @@ bool mayBeRare(const Lowering &L) {
 
 bool mayCall(const Lowering &L, const Builtin &Row) {
   const Function &Here = *L.Frames[L.Active].Code;
-  return Row.isPure() && L.isRepeated() && (!Here.IsPrelude || !Here.Package.empty()) &&
-         !L.Options.ForDevice && L.mayAssume(Assumption::Quiet);
+  return (Row.applies() || (Row.mayBeOperation() && L.isRepeated())) &&
+         (!Here.IsPrelude || !Here.Package.empty()) && !L.Options.ForDevice &&
+         L.mayAssume(Assumption::Quiet);
 }
 
 /// The name that a row such as cbind() would give an argument.
@@ -61,8 +62,10 @@ Value operate(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Operands, 
   L.Result.Operations.push_back(std::move(Planned));
   L.Result.MayWarn = true;
   L.Result.OutputSlots = std::max(L.Result.OutputSlots, 1);
-  const Val Object = B.effect(rt::Operate, {L.task(), B.index(std::ssize(L.Result.Operations) - 1),
-                                            B.name(rt::OutputSlots)});
+  const Val Object =
+      B.effect(Row.has(trait::Draws) ? rt::OperateAndDraw : rt::Operate,
+               {L.task(), B.index(std::ssize(L.Result.Operations) - 1), B.name(rt::OutputSlots)});
+  L.Now.HasActed |= Row.has(trait::Draws);
   L.guard(B.convert(Object, ir::Type::Bool, {}), Why, Assumption::Quiet);
   ++L.Loop.Emitted; // It may have been long.
   L.Now.Visible = B.boolean(true);
@@ -82,8 +85,9 @@ bool mayOperate(const Lowering &L, const Builtin &Row) {
 bool arePlainNumbers(llvm::ArrayRef<Actual> Operands) {
   return llvm::all_of(Operands, [](const Actual &Each) {
     const Value &V = Each.Known;
-    return V.Is == Value::Missing || (V.Is == Value::Array && !V.isVoid() && !V.Size.Names &&
-                                      V.widestType() <= RCC_DOUBLE && V.Size.Extents.empty());
+    return V.Is == Value::Missing ||
+           (V.Is == Value::Array && V.Tag.Bounds.Low > RCC_NULL && !V.Size.Names &&
+            V.widestType() <= RCC_DOUBLE && V.Size.Extents.empty());
   });
 }
 
@@ -92,21 +96,41 @@ Value nativeOrGeneric(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Op
   if (!mayOperate(L, Row) ||
       !llvm::all_of(Operands, [&](const Actual &Each) { return isOperand(L, Each); }))
     return Natively();
-  Reason Why = why::NeedsGeneric;
-  if (L.mayAssume(Assumption::Native)) {
-    if (std::optional<Value> Result = tentatively(L, Natively))
-      return *Result;
-    Why = L.Result.Guards.back().Why;
-    if (mayBeRare(L))
-      throw Unsupported{Why, L.Walk.Current, L.Walk.Statement, {L.Walk.Current, Assumption::Typed}};
-  }
-  return operate(L, Row, Operands, Why);
+  const std::size_t First = L.Result.Guards.size();
+  const Value Result =
+      nativeOr(L, Natively, [&](const Reason &Why) { return operate(L, Row, Operands, Why); });
+  // For plain numbers, a rare exit is far cheaper than an operation each time.
+  if (!arePlainNumbers(Operands))
+    L.attribute(First, Assumption::Native);
+  return Result;
+}
+
+Value nativeOr(Lowering &L, llvm::function_ref<Value()> Natively,
+               llvm::function_ref<Value(const Reason &)> Otherwise) {
+  if (!L.mayAssume(Assumption::Native))
+    return Otherwise(why::NeedsGeneric);
+  if (std::optional<Value> Result = tentatively(L, Natively))
+    return *Result;
+  const Reason Why = L.Result.Guards.back().Why;
+  if (mayBeRare(L))
+    throw Unsupported{Why, L.Walk.Current, L.Walk.Statement, {L.Walk.Current, Assumption::Typed}};
+  return Otherwise(Why);
+}
+
+Value replay(Lowering &L, const Builtin &Row, std::vector<Actual> Operands, std::string Formal,
+             const Value &Results, const Reason &Why) {
+  Operands.push_back({std::move(Formal), nullptr, Results});
+  if (!llvm::all_of(Operands, [&](const Actual &Each) { return isOperand(L, Each); }))
+    L.giveUp(Why);
+  const Value Result = operate(L, Row, Operands, Why);
+  L.Result.Operations.back().Operands.back().IsReplayed = true;
+  return Result;
 }
 
 Value nativeOrSpread(Lowering &L, const Builtin &Row, const Value &List,
                      llvm::function_ref<Value()> Natively) {
   const Actual Given{.Known = List};
-  if (!mayCall(L, Row) || Row.has(trait::Syntactic) || !isOperand(L, Given))
+  if (!mayCall(L, Row) || Row.applies() || Row.has(trait::Syntactic) || !isOperand(L, Given))
     return Natively();
   if (std::optional<Value> Result = tentatively(L, Natively))
     return *Result;
@@ -126,10 +150,7 @@ std::optional<Value> inlinedFromR(Lowering &L, llvm::function_ref<Value()> Inlin
              return Each.Code == Call;
            }) <= L.isRepeated();
   });
-  for (Guard &Each : llvm::drop_begin(L.Result.Guards, FirstGuard))
-    if (Each.At == Call && Each.Then == Guard::Deoptimise &&
-        (!Each.Assumed.first || Each.Assumed.second == Assumption::Rare))
-      Each.Assumed = {Call, Assumption::Native};
+  L.attribute(FirstGuard, Assumption::Native);
   return Result;
 }
 

@@ -15,7 +15,14 @@ bool arePlainNumbers(llvm::ArrayRef<Actual> Operands);
 Value nativeOrGeneric(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Operands,
                       llvm::function_ref<Value()> Natively);
 
-/// The same for a call whose arguments are the items of `List`.
+/// The same with another way out, which is told why it is needed.
+Value nativeOr(Lowering &L, llvm::function_ref<Value()> Natively,
+               llvm::function_ref<Value(const Reason &)> Otherwise);
+/// R's own apply function, given for its `Formal` one that only hands out the list `Results`.
+Value replay(Lowering &L, const Builtin &Row, std::vector<Actual> Operands, std::string Formal,
+             const Value &Results, const Reason &Why);
+
+/// As nativeOrGeneric(), for a call whose arguments are the items of `List`.
 Value nativeOrSpread(Lowering &L, const Builtin &Row, const Value &List,
                      llvm::function_ref<Value()> Natively);
 

@@ -110,6 +110,16 @@ bool Lowering::bet(Val Condition, Speculation Assumed) {
   return true;
 }
 
+void Lowering::attribute(std::size_t First, Assumption Assumed) {
+  for (Guard &Each : llvm::drop_begin(Result.Guards, First))
+    if (Each.At == Walk.Current && Each.Then == Guard::Deoptimise && Each.Why &&
+        Each.Why.Id != ReasonId::Interrupted && Each.Why.Id != ReasonId::ItemUnlike &&
+        Each.Why.Id != ReasonId::TooManyObjects &&
+        (!Each.Assumed.first || Options.Blacklist.contains(Each.Assumed) ||
+         Each.Assumed.second == Assumption::Rare))
+      Each.Assumed = {Walk.Current, Assumed};
+}
+
 void Lowering::giveUp(const Reason &Why) const {
   if (!isAtRoot() && !Lazy.EagerCall)
     leaveToR(*this, Why);

@@ -19,6 +19,8 @@ public:
   }
   /// The same for one that has been asked about.
   int at(const Place &Where) const { return Numbers.at(Where); }
+  /// It lasts as long as the observer.
+  const HeapProfile *survey(const Place &Where) { return Host.survey(Where).get(); }
   Handle constantOf(llvm::ArrayRef<std::string> Strings) { return Host.constantOf(Strings); }
 
   /// `Read` emits the reads of its slot, the first time.

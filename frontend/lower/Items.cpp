@@ -2,6 +2,7 @@
 
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Boxes.h"
+#include "frontend/lower/Filling.h"
 #include "frontend/lower/Lists.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Subscripts.h"
@@ -16,13 +17,14 @@ namespace {
 
 Value itemsOfBoxed(Lowering &L, const Value &List) {
   Builder &B = L.B;
-  requireKeepable(L, List, 0);
+  if (isFilled(L, List))
+    L.giveUp(why::KeepsFilledList);
   const TypeProfile Bare{RCC_LIST};
   Value Items = unboxed(L, objectOf(L, List), Bare, [&](Val Holds) {
     L.guard(Holds, why::CombinesList, Assumption::BareList);
   });
   Items.Tag = B.index(RCC_LIST);
-  Items.Like = guessAtItems(L, List);
+  Items.Like = contentsOf(L, List);
   return Items;
 }
 
@@ -36,7 +38,9 @@ bool mayBeItems(const Lowering &L, const Value &V) {
   if (V.Is == Value::List)
     return V.Items.size() <= RCC_SHORT_LENGTH &&
            llvm::all_of(V.Names, std::mem_fn(&std::string::empty));
-  return V.Is == Value::Boxed ? L.mayAssume(Assumption::BareList) : V.isVoid() || V.isList();
+  const bool MayBeBare = !V.Like || V.Like->Fields.empty();
+  return V.Is == Value::Boxed ? MayBeBare && L.mayAssume(Assumption::BareList)
+                              : V.isVoid() || V.isList();
 }
 
 Value asItems(Lowering &L, const Value &V) {
@@ -52,13 +56,14 @@ Value asItems(Lowering &L, const Value &V) {
   for (const Value &Item : Items)
     Objects.push_back(boxed(L, Item));
   Value List = registers(L.B, Objects, L.B.index(RCC_LIST), {L.B.index(std::ssize(Objects))});
-  List.Like = Items.empty() ? TypeProfile() : profileOf(Items.back());
+  List.Like = V.isList() ? contentsOf(L, V) : listOf(L, guessFrom(L, V));
   return List;
 }
 
 Value withoutItem(Lowering &L, const Value &List, const Value &Subscript) {
   Builder &B = L.B;
-  const Value Items = requireNotNull(L, asItems(L, List));
+  const Value Items =
+      requireNotNull(L, asItems(L, isFilled(L, List) ? requireSequence(L, List) : List));
   const Val Index = L.check(positionOf(L, Subscript), Items.Size.Length, why::OutOfBounds);
   Value Rest = lazy(L, Items.Tag, {B.narrow(B.add(Items.Size.Length, -1), Range::lengths())}, Items,
                     [&B, Items, Index](Position Where) {
@@ -73,9 +78,10 @@ Value withoutItem(Lowering &L, const Value &List, const Value &Subscript) {
 // An item that is NULL adds nothing, but if all are, so is the result.
 Value flattened(Lowering &L, const Value &List) {
   Builder &B = L.B;
-  if (!List.Like.isAtomic())
+  const TypeProfile Like = guessAtItems(L, List).Type;
+  if (!Like.isAtomic())
     L.giveUp(why::ItemsUnknown);
-  const TypeProfile Form{.Type = List.Like.Type, .IsMatrix = List.Like.IsMatrix, .MayBeNull = true};
+  const TypeProfile Form{.Type = Like.Type, .IsMatrix = Like.IsMatrix, .MayBeNull = true};
   auto Require = [&](Val Holds) { L.guard(Holds, why::ItemUnlike, Assumption::Native); };
   auto ForEachItem = [&](ir::Op *Total, llvm::function_ref<void(const Value &, Val)> Visit) {
     B.write(Total, B.index(0));
@@ -88,7 +94,7 @@ Value flattened(Lowering &L, const Value &List) {
     return B.read(Total, Range::lengths());
   };
   Val Length = ForEachItem(B.variable(Type::Index, "length"), [](const Value &, Val) {});
-  L.guard(B.less(B.index(0), Length), why::FlattensEmptyList);
+  L.guard(B.less(B.index(0), Length), why::FlattensEmptyList, Assumption::Native);
   Storage *Whole = allocate(L, Form.Type, Length);
   ForEachItem(B.variable(Type::Index, "filled"), [&](const Value &Item, Val Before) {
     forEachIndex(

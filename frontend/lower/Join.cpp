@@ -77,14 +77,14 @@ bool Join::onPath(Path &Way, llvm::function_ref<void()> Work) {
   return Reached;
 }
 
-/// Finds the representation of each variable that some path gives a list.
+/// Finds the representation of each variable whose values may be unlike.
 void Join::chooseRepresentations() {
   for (auto &[Name, Form] : Phis) {
     auto HasList = [&](const Path &Way) {
       auto Found = Way.Brought.Variables.find(Name);
       return Found != Way.Brought.Variables.end() && Found->second.isList();
     };
-    if (llvm::none_of(Paths, HasList))
+    if (L.mayAssume(Assumption::Alike) && llvm::none_of(Paths, HasList))
       continue;
     Phi Trial;
     llvm::erase_if(Paths, [&](Path &Way) {
@@ -114,7 +114,7 @@ void Join::mergeStates() {
           continue;
         if (After && L.isAtRoot())
           L.proceed(*After);
-        L.giveUp(why::StructureDiffers);
+        giveUpMeeting(L, why::StructureDiffers);
       }
       for (auto &[Name, Form] : Phis) {
         const Value Incoming = incomingValue(L, Name);

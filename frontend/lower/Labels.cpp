@@ -225,6 +225,21 @@ Labels Unlabelled::ofElements(const Shape &Result) const {
                                           : Labels{Labels::Unknown};
 }
 
+/// A dimension that is taken whole keeps its labels. Any other is bet to have none.
+Labels Unlabelled::ofBlock(const Shape &Result) const {
+  Builder &B = L.B;
+  std::array<Val, 2> Kept;
+  for (auto [Dimension, First] : llvm::enumerate(Kept)) {
+    First = firstLabel(B, Labelled[0].Names, Dimension);
+    const bool IsWhole = Actuals[1 + Dimension].Known.Is == Value::Missing;
+    if (!L.bet(IsWhole ? B.less(B.index(0), Result.Length) : B.equal(First, 0),
+               {L.Walk.Current, Assumption::Unlabelled}))
+      return {Labels::Unknown};
+    First = IsWhole ? First : B.index(0);
+  }
+  return matrixLabels(Kept[0], Kept[1]);
+}
+
 /// One cell has a name if exactly one dimension has labels. A whole row or column has its own.
 Labels Unlabelled::ofCells(const Shape &Result) const {
   const Shape &Whole = Labelled[0];
@@ -233,6 +248,9 @@ Labels Unlabelled::ofCells(const Shape &Result) const {
   auto IsSimple = [&](const Actual &Each) {
     return Each.Name.empty() && (IsAll(Each) || selectsOne(Each.Known));
   };
+  if (Result.isMatrix() && Whole.isMatrix() && fitsMatrix(Whole.Names) &&
+      Subscripts[0].Name.empty() && Subscripts[1].Name.empty())
+    return ofBlock(Result);
   if (Result.rank() > 0 || !llvm::all_of(Subscripts, IsSimple))
     return {Labels::Unknown};
   if (auto Open = llvm::count_if(Subscripts, IsAll); Open > 0)

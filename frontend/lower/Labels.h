@@ -19,6 +19,7 @@ private:
   Labels of(const Value &Result) const;
   Labels ofSelection(const Shape &Result) const;
   Labels ofElements(const Shape &Result) const;
+  Labels ofBlock(const Shape &Result) const;
   Labels ofCells(const Shape &Result) const;
   Labels either(Labels Own, const Labels &Other) const;
   Labels ofOperation(const Value &Result) const;

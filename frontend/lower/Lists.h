@@ -1,4 +1,4 @@
-// Lists.h: boxed lists, which a region reads or fills item by item.
+// Lists.h: boxed lists, which a region reads item by item.
 #pragma once
 
 #include "frontend/lower/Calls.h"
@@ -16,25 +16,12 @@ std::optional<Value> callOnBoxed(Lowering &L, const Builtin &Row, llvm::ArrayRef
 
 /// `List$Name`.
 Value fieldOf(Lowering &L, const Value &List, const std::string &Name);
-TypeProfile guessAtItems(Lowering &L, const Value &List);
 
 /// Of the item that `[[` selects, from 0; -1 if none has the name.
 Val indexOf(Lowering &L, const Value &List, const Value &Subscript,
             Assumption Assumed = Assumption::Native);
-/// A copy of `List` with `New` in place of an item that it has.
+/// What `List[[Subscript]] <- New` makes of a copy.
 Value withItem(Lowering &L, const Value &List, const Value &Subscript, const Value &New);
-
-/// Whether the region may change the list in place, so that no other variable may share it.
-bool isFilled(const Lowering &L, const Value &List);
-/// Whether that is what `Assignment` does.
-bool fillsInPlace(const Lowering &L, const Node &Assignment, const Value &List);
-/// The statement `list[[Subscript]] <- New`. With no subscript, it adds an item at the end.
-void storeItem(Lowering &L, const Node &Assignment, const Value &List,
-               const std::optional<Value> &Subscript, const Value &New);
-/// A statement that stores one number at `Position` in the item that `Path` leads to; or with no
-/// position, in place of that item.
-Value storeNumber(Lowering &L, const Node &Assignment, const Value &List, std::vector<Val> Path,
-                  Val Position, const Value &New);
 
 // ---- What a loop or an apply function can go over: a vector, or a list of any kind.
 

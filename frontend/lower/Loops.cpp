@@ -15,6 +15,7 @@
 #include "frontend/lower/Boxes.h"
 #include "frontend/lower/Callbacks.h"
 #include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Filling.h"
 #include "frontend/lower/Join.h"
 #include "frontend/lower/Lists.h"
 #include "frontend/lower/Roots.h"
@@ -287,7 +288,7 @@ private:
     if (!Fits && HasCheckpoints)
       L.proceed(*At.Head);
     if (!Fits)
-      L.giveUp(why::StructureChanges);
+      giveUpMeeting(L, why::StructureChanges);
     for (auto [Variable, Part] : llvm::zip(Variables, packAll(L, Phis)))
       if (!Part.Def->is(Opcode::Read) || Part.Def->Operands[0] != Variable)
         B.write(Variable, Part);
@@ -396,11 +397,12 @@ void lowerWhile(Lowering &L, const Node &Loop) {
 } // namespace
 
 void lowerLoop(Lowering &L, const Node &Loop) {
+  leaveToFill(L, Loop);
   if (Loop.Is != Form::For)
     return lowerWhile(L, Loop);
   Value Sequence = asElements(L, evaluate(L, Loop[1]));
   if (Sequence.Is != Value::Array)
-    Sequence = requireSequence(L, Sequence);
+    Sequence = requireSequence(L, keepable(L, Sequence, L.Active));
   assignVariable(L, {L.Active, Loop[0].Name}, voidValue(L.B, RCC_NULL));
   if (Sequence.isVoid())
     return;

@@ -45,10 +45,13 @@ struct Recursion;
 
 /// What one part of a region tells of the parts that are lowered after it.
 struct Findings {
-  /// For guesses at the fields of a list that has no sample: what the region has put under each
-  /// name, and the samples of lists that it has taken apart.
-  std::map<std::string, TypeProfile> FieldTypes;
-  std::set<Place> Samples;
+  /// For how long each list of the root function stays in the frame; see Filling.h.
+  enum Filling : std::uint8_t { Never, UntilReplaced, Always };
+  std::map<std::string, Filling> Fillings;
+  /// What the region has put under each name, and what the lists in its frame have there.
+  std::map<std::string, ListProfile::Part> Stored;
+  std::optional<std::map<std::string, ListProfile::Part>> Found;
+  HeapProfile Lists;                          ///< Of those that it makes.
   std::vector<const ir::Op *> UnboxedStrings; ///< Each reads the elements of a character vector.
   std::map<std::vector<const Node *>, std::map<Key, Phi>> LoopForms;
 };
@@ -71,6 +74,8 @@ public:
   /// The same for something that is not rare: the first failure leads to a new fast version.
   bool bet(Val Condition, Speculation Assumed);
   bool mayAssume(Assumption Assumed) const;
+  /// Has the current node's guards from `First` on stand for `Assumed`, unless they stand for more.
+  void attribute(std::size_t First, Assumption Assumed);
   [[noreturn]] void giveUp(const Reason &Why) const;
   void poll();
 

@@ -103,6 +103,7 @@ bool Phi::absorb(const Value &V) {
   bool Changed = !Model;
   if (!Model || std::exchange(IsRestarted, false))
     Model = V;
+  Changed |= absorbGuess(V.Like);
   Fields.resize(V.Items.size(), Phi(Role));
   for (auto [Field, Item] : llvm::zip(Fields, V.Items))
     Changed |= Field.absorb(Item);
@@ -124,11 +125,7 @@ bool Phi::absorbArray(const Value &V) {
     Model = Model.value_or(V);
     Changed |= absorbLabels(V.Size.Names);
     Changed |= isUnmadeCopy(V) && !std::exchange(IsCopy, true);
-    if (V.Like.Type != RCC_UNBOUND &&
-        (Like.Type == RCC_UNBOUND || (Like.IsScalar && !V.Like.IsScalar))) {
-      Like = V.Like;
-      Changed = true;
-    }
+    Changed |= absorbGuess(V.Like);
     bool Widen = Role != Forward;
     Changed |= Length.absorb(V.Size.Length, Widen, IsDetached);
     for (auto [Extent, New] : llvm::zip(Extents, V.Size.extents()))
@@ -159,6 +156,19 @@ bool Phi::noteReplacement(const Value &V) {
   const bool IsSame = Reference && Reference->isWholeStorage() && V.Data->isWholeStorage() &&
                       V.Data->Store->lineage() == Reference->Store->lineage();
   return !IsSame && !std::exchange(IsReplaced, true);
+}
+
+/// A guess gives way only to one that knows more, or is more general, so that this comes to an end.
+bool Phi::absorbGuess(const ListProfile *New) {
+  auto Rank = [](const ListProfile *List) {
+    const TypeProfile Item = List ? List->Items.Type : TypeProfile();
+    return std::tuple(Item.Type > RCC_NULL, !Item.IsScalar && Item.Type > RCC_NULL,
+                      Item.Length == 0, List && List->Items.Inside);
+  };
+  if (!New || (Like && Rank(New) <= Rank(Like)))
+    return false;
+  Like = New;
+  return std::get<0>(Rank(New));
 }
 
 bool Phi::absorbLabels(Labels New) {
@@ -351,6 +361,7 @@ Value Phi::unpack(Lowering &L, PartSource Next) {
     Value Whole = *Model;
     for (auto [Field, Item] : llvm::zip(Fields, Whole.Items))
       Item = Field.unpack(L, Next);
+    Whole.Like = Like;
     return Whole;
   }
   Value Array = unpackArray(L, Next);

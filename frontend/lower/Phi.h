@@ -29,10 +29,7 @@ public:
   /// For a `V` that it does not accept: begins again with a representation that suits `V` and the
   /// values seen. False if there is none.
   bool generalise(Lowering &L, const Value &V);
-  /// The input that the boxed values seen are like.
-  std::optional<int> sample() const {
-    return Model && Model->Is == Value::Boxed ? Model->Input : std::nullopt;
-  }
+  const ListProfile *like() const { return Like; }
   /// Forgets the form, and keeps the representation.
   void clear();
   /// Forgets the values seen, and keeps the form.
@@ -69,6 +66,7 @@ private:
   template <typename Visitor> void forEachPart(const Visitor &Visit);
   Value unpackArray(Lowering &L, PartSource Next);
   bool absorbArray(const Value &V);
+  bool absorbGuess(const ListProfile *New);
   bool absorbLabels(Labels New);
   bool carriesNames() const {
     return Names && (Names->Is == Labels::OfVector || Names->Is == Labels::OfMatrix) &&
@@ -89,7 +87,7 @@ private:
   bool IsDetached;
   std::optional<Value> Model; ///< The first value absorbed that is not void.
   std::optional<Labels> Names;
-  TypeProfile Like;
+  const ListProfile *Like = nullptr;
   Part Tag, Length;
   std::vector<Part> Extents, Items;
   std::vector<Phi> Fields;

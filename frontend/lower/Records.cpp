@@ -5,6 +5,7 @@
 #include "frontend/lower/Records.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Filling.h"
 #include "frontend/lower/Generic.h"
 #include "frontend/lower/Join.h"
 #include "frontend/lower/Labels.h"

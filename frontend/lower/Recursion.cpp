@@ -39,16 +39,12 @@ bool absorbAll(Lowering &L, std::map<Key, Phi> &Phis) {
   representAll(L, Phis);
   for (auto &[Name, Form] : Phis) {
     if (!Form.accepts(incomingValue(L, Name))) {
-      const std::optional<int> Sample = Form.sample();
+      const ListProfile *Like = Form.like();
       if (!Form.generalise(L, incomingValue(L, Name)))
-        L.giveUp(why::RecursionStructure);
+        giveUpMeeting(L, why::RecursionStructure);
       changeRepresentation(L, Name, Form.Held);
-      for (const Val Object :
-           {noObject(L.B), nullObject(L.B)}) { // These stand for the values seen.
-        Value Earlier = boxedValue(L.B, Object);
-        Earlier.Input = Sample;
-        Changed |= Form.absorb(Earlier);
-      }
+      for (const Val Object : {noObject(L.B), nullObject(L.B)}) // These stand for the values seen.
+        Changed |= Form.absorb(boxedValue(L.B, Object, Like));
     }
     Changed |= Form.absorb(incomingValue(L, Name));
   }

@@ -8,7 +8,9 @@
 
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Boxes.h"
+#include "frontend/lower/Dimensions.h"
 #include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Filling.h"
 #include "frontend/lower/Generic.h"
 #include "frontend/lower/Items.h"
 #include "frontend/lower/Labels.h"
@@ -101,10 +103,14 @@ public:
       L.giveUp({why::ReplacesInWayOfR, Step.name()});
     if (Path.size() == 1)
       return set(Into, Old, Step, New);
-    auto InPlace = [&] { return storeInItem(Old, Path, New); };
     if (Into.Name.Is == Key::Variable && Into.Next && fillsInPlace(L, Assignment, Old) &&
-        L.mayAssume(Assumption::InPlace) && tentatively(L, InPlace))
-      return New;
+        L.mayAssume(Assumption::InPlace)) {
+      const std::size_t First = L.Result.Guards.size();
+      if (tentatively(L, [&] { return storeInItem(Old, Path, New); })) {
+        L.attribute(First, Assumption::InPlace);
+        return New;
+      }
+    }
     Value Stored;
     std::optional<Value> Record = Step.selectsItem() ? recordOf(Old) : std::nullopt;
     if (const auto Field = Record ? fieldAt(L, *Record, Step.subscript()) : std::nullopt;
@@ -135,41 +141,56 @@ private:
     return isFilled(L, V) ? std::nullopt : asRecord(L, V);
   }
 
-  /// A store of one number, deep in a list that the frame holds.
+  /// A store of numbers, deep in a list that the frame holds.
   Value storeInItem(const Value &List, llvm::ArrayRef<Access> Path, const Value &New) {
     Value Part = List;
-    std::vector<Val> Indices;
+    PathToItem Way;
+    std::optional<Value> Positions;
     for (const Access &Step : Path) {
       if (Part.Is != Value::Boxed && &Step == &Path.back() && Step.isSubscript() &&
-          Step.name() != "$")
-        return storeNumber(L, Assignment, List, Indices, positionIn(Part, Step, New), New);
+          Step.name() != "$") {
+        Positions = positionsIn(Part, Step, New);
+        Way.Elements = Part.has(Elements::Memory) ? Part.Data->Store->Data : Val();
+        break;
+      }
       if (Part.Is != Value::Boxed || !Step.selectsItem())
         L.giveUp(why::ListStoreUnusual);
-      Indices.push_back(indexOf(L, Part, Step.subscript(), Assumption::InPlace));
+      if (&Step == &Path.back() && Step.subscript().Is == Value::String &&
+          guessAtField(L, Part, Step.subscript().Text).Type.MayBeNull)
+        L.giveUp(why::ListStoreUnusual);
+      Way.Indices.push_back(indexOf(L, Part, Step.subscript(), Assumption::InPlace));
+      Way.Objects.push_back(L.B.call(rt::Item, {objectOf(L, Part), Way.Indices.back()}));
       if (&Step != &Path.back())
         Part = get(Part, Step);
     }
-    return storeNumber(L, Assignment, List, Indices, {}, New);
+    storeNumbers(L, Assignment, List, Way, Positions, New);
+    return New;
   }
 
-  /// Of the one element that `Step` selects, which is required to be able to hold `New`.
-  Val positionIn(const Value &Vector, const Access &Step, const Value &New) {
+  /// Those that `Step` selects in a vector that is required to be able to hold `New`.
+  Value positionsIn(const Value &Vector, const Access &Step, const Value &New) {
     ir::Builder &B = L.B;
     const Value Numbers = requireNumbers(L, Vector);
-    const std::vector<Val> Extents =
-        Step.Arguments.size() == 1 ? std::vector{Numbers.Size.Length} : Numbers.Size.extents();
-    auto IsOne = [](const Actual &Each) { return Each.Name.empty() && selectsOne(Each.Known); };
-    if (Extents.empty() || Extents.size() != Step.Arguments.size() ||
-        !llvm::all_of(Step.Arguments, IsOne))
-      L.giveUp(why::ListStoreUnusual);
     L.guard(B.lessEqual(requireNumbers(L, New).Tag, Numbers.Tag), why::ListStoreInR,
             Assumption::InPlace);
-    auto Along = [&](std::size_t Dimension) {
-      return L.check(positionOf(L, Step.Arguments[Dimension].Known), Extents[Dimension],
-                     why::StorePastEnd, Assumption::InPlace);
-    };
-    const Val Row = Along(0);
-    return Extents.size() == 1 ? Row : B.cell(Row, Along(1), Extents[0]);
+    std::vector<Value> Subscripts;
+    for (const Actual &Given : Step.Arguments)
+      Subscripts.push_back(Given.Name.empty() ? Given.Known : Value{.Is = Value::Dots});
+    if (llvm::any_of(Subscripts,
+                     [](const Value &Each) { return Each.Is == Value::Dots || Each.isList(); }))
+      L.giveUp(why::ListStoreUnusual);
+    resolveNames(L, Numbers.Size, Subscripts);
+    for (Value &Each : Subscripts)
+      Each.Size.Names = {};
+    if (Subscripts.empty() ||
+        (Step.name() == "[[" && !(llvm::all_of(Subscripts, selectsOne) && New.Size.Length.is(1))))
+      L.giveUp(why::ListStoreUnusual);
+    Shape Size = Numbers.Size;
+    Size.Names = {};
+    const Value All =
+        sequence(L, B.index(1), B.index(1), B.index(RCC_INTEGER), Size, {1, ir::IntMax});
+    return Subscripts.size() == 1 ? subsetVector(L, All, Subscripts[0])
+                                  : subsetArray(L, All, Subscripts, /*Drop=*/false);
   }
 
   /// R would change it in place.
@@ -214,7 +235,6 @@ private:
       storeItem(L, Assignment, Old, Step.subscript(), Stored);
       return Stored;
     }
-    requireKeepable(L, Old, Into.Name.Frame);
     const Value Setter{.Is = Value::Closure,
                        .Code = Step.Code->Setter,
                        .Row = Step.Code->Setter ? nullptr : findBuiltin(Step.name() + "<-")};
@@ -252,14 +272,15 @@ private:
         Subscripts.push_back(numberIfBoxed(L, Given.Known));
       return storeInArray(L, Into, *Step.Code, Old, Subscripts, numberIfBoxed(L, New));
     }
-    if (!Step.selectsItem())
+    const bool Removes = New.isVoid() && Step.Arguments.size() == 1 &&
+                         selectsOne(Step.subscript()) && mayBeItems(L, Old);
+    if (!Step.selectsItem() && !Removes)
       L.giveUp(why::ListStoreUnusual);
     requireSilentGrowth(L);
-    requireKeepable(L, New, Into.Name.Frame);
     const Value &Subscript = Step.subscript();
     const std::optional<Value> Record = recordOf(Old);
     const bool IsKnown = Record && fieldAt(L, *Record, Subscript);
-    if (selectsOne(Subscript) && New.isVoid() && mayBeItems(L, Old))
+    if (Removes)
       bind(Into, withoutItem(L, Old, Subscript));
     else if (selectsOne(Subscript) && !IsKnown && mayBeItems(L, Old))
       storeInItems(L, Into, Old, Subscript, New);
@@ -273,9 +294,10 @@ private:
   }
 
   void bind(const Destination &Into, const Value &Changed) {
+    const Value Kept = keepable(L, Changed, Into.Name.Frame);
     const Value Ready = Into.Name.Is == Key::Variable
-                            ? readyToBind(L, Changed, *Assignment.Owner, Into.Name.Name)
-                            : completed(L, Changed);
+                            ? readyToBind(L, Kept, *Assignment.Owner, Into.Name.Name)
+                            : completed(L, Kept);
     assignVariable(L, Into.Name,
                    Into.Name.Frame > 0 ? Ready : withAssignedLabels(L, Ready, Assignment));
   }

@@ -1,23 +1,51 @@
 #include "frontend/lower/Representation.h"
 
 #include "frontend/lower/Boxes.h"
+#include "frontend/lower/Filling.h"
 #include "frontend/lower/Items.h"
 #include "frontend/lower/Kinds.h"
 #include "frontend/lower/Phi.h"
 #include "frontend/lower/Records.h"
 
 namespace rcc {
+namespace {
+
+/// `V`, with its inputs taken apart as far as they are records.
+Value withRecords(Lowering &L, const Value &V, int Depth = 3) {
+  Value Record = Depth > 0 && !isFilled(L, V) ? asRecord(L, V).value_or(V) : V;
+  if (Record.Is == Value::List)
+    for (Value &Field : Record.Items)
+      Field = withRecords(L, Field, Depth - 1);
+  return Record;
+}
+
+bool haveSameFields(const Value &A, const Value &B) {
+  if (A.Is != Value::List || B.Is != Value::List)
+    return A.Is != Value::List && B.Is != Value::List;
+  return A.Names == B.Names && llvm::equal(A.Items, B.Items, haveSameFields);
+}
+
+bool hasInput(const Value &V) { return V.isBoxedInput() || llvm::any_of(V.Items, hasInput); }
+
+} // namespace
 
 Representation commonRepresentation(Lowering &L, const Value &A, const Value &B) {
-  if (!(A.isList() || B.isList()) || !isBoxable(A) || !isBoxable(B))
+  if (!isBoxable(A) || !isBoxable(B))
     return Representation::AsGiven;
+  if (!A.isList() && !B.isList())
+    return L.mayAssume(Assumption::Alike) ? Representation::AsGiven : Representation::Boxed;
   if ((isOfItems(A) || isOfItems(B)) && mayBeItems(L, A) && mayBeItems(L, B))
     return Representation::Items;
-  if ((A.Is == Value::List && B.isBoxedInput()) || (A.isBoxedInput() && B.Is == Value::List))
-    if (const std::optional<Value> One = asRecord(L, A), Other = asRecord(L, B);
-        One && Other && One->Names == Other->Names)
-      return Representation::Record;
+  if ((A.Is == Value::List || B.Is == Value::List) && (hasInput(A) || hasInput(B)) &&
+      haveSameFields(withRecords(L, A), withRecords(L, B)))
+    return Representation::Record;
   return Representation::Boxed;
+}
+
+void giveUpMeeting(const Lowering &L, const Reason &Why) {
+  if (L.isRepeated() && L.mayAssume(Assumption::Alike) && !L.Lazy.EagerCall)
+    throw Unsupported{Why, L.Walk.Current, L.Walk.Statement, {L.Walk.Current, Assumption::Alike}};
+  L.giveUp(Why);
 }
 
 void changeRepresentation(Lowering &L, const Key &Name, Representation Wanted) {
@@ -26,7 +54,7 @@ void changeRepresentation(Lowering &L, const Key &Name, Representation Wanted) {
   const Value Held = incomingValue(L, Name);
   std::optional<Value> Changed;
   if (Wanted == Representation::Record)
-    Changed = asRecord(L, Held);
+    Changed = withRecords(L, Held);
   else if (Wanted == Representation::Items && mayBeItems(L, Held))
     Changed = asItems(L, Held);
   else if (Wanted == Representation::Boxed && (Held.Is != Value::Boxed || Held.isBoxedInput()))

@@ -16,5 +16,7 @@ enum class Representation : std::uint8_t {
 Representation commonRepresentation(Lowering &L, const Value &A, const Value &B);
 /// Gives the variable `Name` that representation, if it can have it.
 void changeRepresentation(Lowering &L, const Key &Name, Representation Wanted);
+/// For a path whose value does not suit the others'. If that is often taken, all are boxed.
+[[noreturn]] void giveUpMeeting(const Lowering &L, const Reason &Why);
 
 } // namespace rcc

@@ -20,7 +20,8 @@ bool makesRoot(const ir::Op &Each) { return Each.has(ir::flag::MakesRoot); }
 
 /// An object from before the loop may then have no other root than one that the loop has made.
 bool replacesItem(const ir::Op &Each) {
-  return Each.Symbol == rt::PutItem || Each.Symbol == rt::StoreNumber;
+  return llvm::is_contained({rt::PutItem, rt::PutList, rt::StoreNumber, rt::StoreNumbers},
+                            Each.Symbol);
 }
 
 bool storesReference(const ir::Op &Each) {

@@ -57,7 +57,8 @@ struct Frame {
   int Parent = -1; ///< The frame that an inner function was defined in.
   const Node *CallSite = nullptr;
   Join *Return = nullptr;
-  NameSet Omitted; ///< Formals that the call gave no argument for.
+  NameSet Omitted;   ///< Formals that the call gave no argument for.
+  Bindings Promises; ///< As the call made them. Where paths meet, one that is unforced is unbound.
   std::vector<LoopTargets> Loops;
 };
 

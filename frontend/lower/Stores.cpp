@@ -11,6 +11,7 @@
 #include "frontend/lower/Dimensions.h"
 #include "frontend/lower/Estimate.h"
 #include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Filling.h"
 #include "frontend/lower/Generic.h"
 #include "frontend/lower/Items.h"
 #include "frontend/lower/Labels.h"
@@ -334,7 +335,7 @@ void storeInItems(Lowering &L, const Destination &Into, const Value &List, const
   const Value Items = requireNotNull(L, asItems(L, List));
   const Value Item = scalar(L.B, boxed(L, requireNotNull(L, New)), RCC_LIST);
   Store(L, Into, Items).element(Subscript, Item, true);
-  L.Now.Variables.at(Into.Name).Like = profileOf(New);
+  L.Now.Variables.at(Into.Name).Like = listOf(L, guessFrom(L, New), Items.Like);
 }
 
 Value storeInArray(Lowering &L, const Destination &Into, const Node &Target, const Value &Old,
@@ -416,7 +417,8 @@ bool lowerAppend(Lowering &L, const Node &Assignment) {
     if (llvm::any_of(Parts, [](const Value &Part) { return static_cast<bool>(Part.Size.Names); }))
       L.giveUp(why::CombinesNamed);
     Store(L, {Name, pointAfter(Assignment)}, Parts[0]).append({Parts.begin() + 1, Parts.end()});
-    L.Now.Variables.at(Name).Like = Parts.back().Like;
+    if (Parts.back().Like)
+      L.Now.Variables.at(Name).Like = listOf(L, Parts.back().Like->Items, Parts[0].Like);
     return L.Now.Variables.at(Name);
   });
   assignVariable(L, Name, Whole);

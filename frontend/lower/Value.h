@@ -122,7 +122,7 @@ struct Value {
   Val Tag;
   Shape Size;
   std::shared_ptr<const Elements> Data;
-  TypeProfile Like;        ///< A guess at the items of an array of RCC_LIST, or of a boxed list.
+  const ListProfile *Like = nullptr; ///< A guess at an array of RCC_LIST, or at a boxed list.
   bool IsNegation = false; ///< Made by unary minus, so as a subscript it probably excludes.
   bool IsCopy = false;     ///< R would have made a new vector, though this may read another's.
 

@@ -3,6 +3,8 @@
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Callbacks.h"
 #include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Filling.h"
+#include "frontend/lower/Join.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
 #include "frontend/lower/Records.h"
@@ -159,7 +161,38 @@ std::optional<Value> lookIn(Lowering &L, const Key &Name) {
   return requireInput(L, Name.place());
 }
 
+Val isUnbound(Lowering &L, const Value &Held) {
+  if (Held.Is == Value::Array)
+    return L.B.less(Held.Tag, L.B.index(RCC_NULL));
+  return Held.Is == Value::Boxed && !Held.isBoxedInput()
+             ? L.B.invert(L.B.convert(objectOf(L, Held), Type::Bool, {}))
+             : L.B.boolean(false);
+}
+
+Value requireBound(Lowering &L, Value Held, const std::string &Name) {
+  L.guard(L.B.invert(isUnbound(L, Held)), {why::MayBeUnassigned, Name});
+  if (Held.Is == Value::Array)
+    Held.Tag = L.B.narrow(Held.Tag, {RCC_NULL, RCC_LIST});
+  return Held;
+}
+
 Value force(Lowering &L, const Key &Name, Value Held) {
+  if (const Val IsDue = Name.Frame > 0 && L.Frames[Name.Frame].Promises.contains(Name)
+                            ? isUnbound(L, Held)
+                            : L.B.boolean(false);
+      !L.B.isKnown(L.B.invert(IsDue))) {
+    branch(
+        L, IsDue,
+        [&] {
+          force(L, Name, Value(L.Frames[Name.Frame].Promises.at(Name)));
+          return voidValue(L.B, RCC_NULL);
+        },
+        [&] {
+          L.Now.Variables[Name] = requireBound(L, Held, Name.Name);
+          return voidValue(L.B, RCC_NULL);
+        });
+    return L.Now.Variables.at(Name);
+  }
   if (Held.Is == Value::Missing)
     L.giveUp({why::ReadsMissing, Name.Name});
   if (Held.Is == Value::Promise) {
@@ -172,16 +205,6 @@ Value force(Lowering &L, const Key &Name, Value Held) {
     Held = evaluate(L, *Held.Source);
     L.Now.Variables[Name] = Held;
   }
-  return Held;
-}
-
-Value requireBound(Lowering &L, Value Held, const std::string &Name) {
-  if (Held.Is == Value::Array) {
-    L.guard(L.B.lessEqual(L.B.index(RCC_NULL), Held.Tag), {why::MayBeUnassigned, Name});
-    Held.Tag = L.B.narrow(Held.Tag, {RCC_NULL, RCC_LIST});
-  }
-  if (Held.Is == Value::Boxed && !Held.isBoxedInput())
-    L.guard(L.B.convert(objectOf(L, Held), Type::Bool, {}), {why::MayBeUnassigned, Name});
   return Held;
 }
 
@@ -288,14 +311,13 @@ Value forceInput(Lowering &L, const Value &Promise) {
   return requireInput(L, Place(L.Result.Inputs[Promise.Input.value()].Where));
 }
 
-void requireKeepable(Lowering &L, const Value &V, int Frame) {
+Value keepable(Lowering &L, Value V, int Frame) {
   // At an exit, R can make a closure over the root's frame, but over no other.
   if (V.Is == Value::Closure && V.Frame > std::max(Frame, 0))
     L.giveUp(why::KeepsFunction);
-  if (Frame <= 0 && isFilled(L, V))
-    L.giveUp(why::KeepsFilledList);
-  for (const Value &Item : V.Items)
-    requireKeepable(L, Item, Frame);
+  for (Value &Item : V.Items)
+    Item = keepable(L, std::move(Item), Frame);
+  return Frame <= 0 && isFilled(L, V) ? sharedList(L, V) : V;
 }
 
 std::pair<Key, Value> findVariable(Lowering &L, const std::string &Name, int Frame, int Scope) {

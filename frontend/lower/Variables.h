@@ -23,8 +23,8 @@ Value readVariable(Lowering &L, const std::string &Name);
 std::pair<Key, Value> findVariable(Lowering &L, const std::string &Name, int Frame, int Scope);
 /// The value of a promise that is an item of the root's `...`.
 Value forceInput(Lowering &L, const Value &Promise);
-/// Gives up unless a variable of `Frame` can hold `V`.
-void requireKeepable(Lowering &L, const Value &V, int Frame);
+/// `V` as a variable of `Frame` can hold it. Gives up if none can.
+Value keepable(Lowering &L, Value V, int Frame);
 /// What `Name` holds at this point, unbound if that takes more than a look.
 Value peekVariable(Lowering &L, const Key &Name);
 

@@ -73,6 +73,7 @@ enum : TraitSet {
   GivesList = 1ULL << 43U,     ///< It applies a function, and never simplifies the results.
   Repeats = 1ULL << 44U,       ///< It evaluates an argument again and again.
   StoresInPlace = 1ULL << 45U, ///< R would not copy its first argument.
+  Selects = 1ULL << 46U,       ///< Its function only says which elements to keep.
 
   // How a function looks at its caller.
   /// It needs its call as it was written, but reads no variable that the call does not mention.
@@ -135,9 +136,10 @@ struct Builtin {
   bool mayWarn() const { return routine().has(ir::flag::Warns); }
   bool hasFastVersion() const { return Lower || !Prelude.empty(); }
   /// Whether R's function does nothing but give a value for the values of its arguments.
-  bool isPure() const {
-    return !has(trait::Acts | trait::Draws | trait::Internal | trait::Invisible) &&
-           !takesFunction();
+  bool isPure() const { return mayBeOperation() && !has(trait::Draws); }
+  /// The same, but that it may draw.
+  bool mayBeOperation() const {
+    return !has(trait::Acts | trait::Internal | trait::Invisible) && !takesFunction();
   }
   bool takesFunction() const {
     return Formals.find("FUN") != std::string_view::npos || Formals.starts_with("f, ");

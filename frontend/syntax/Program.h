@@ -46,6 +46,7 @@ public:
   bool isWatched(const std::string &Name) const { return Watched.contains(Name); }
 
   const Function &root() const { return Functions.front(); }
+  const std::deque<Function> &functions() const { return Functions; }
 
   /// If set, only the root's tree may be used.
   const std::optional<Refusal> &refusal() const { return Refused; }

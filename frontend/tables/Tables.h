@@ -121,7 +121,7 @@ struct SymbolInfo {
   std::string_view Name; ///< In C.
   Type Result = Type::Void;
   bool IsRoutine = false;
-  std::array<Type, 7> Parameters{}; ///< Up to the first that is void.
+  std::array<Type, 10> Parameters{}; ///< Up to the first that is void.
   unsigned Flags = 0;
 
   // Other forms of the routine.

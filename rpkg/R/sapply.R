@@ -41,3 +41,11 @@ jit_sapply <- function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE, # nolint:
 
 # One compiled function for each set of options. It keeps a version for each `FUN`.
 appliers <- new.env(parent = emptyenv())
+
+# A function that gives `results` one by one. When compiled code has made the calls of an apply
+# function, R's own puts the results together with this.
+replaying <- function(results) {
+  force(results)
+  done <- 0L
+  function(...) results[[done <<- done + 1L]]
+}

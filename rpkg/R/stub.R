@@ -50,3 +50,14 @@ byte_code <- function(code, home, variables = all.vars(code), srcref = NULL) {
   tryCatch(suppressWarnings(compiler::compile(code, scope, options, srcref)),
            error = function(e) code)
 }
+
+# R's replicate(), which has eval.parent() make a function of its expression. Here that function is
+# `made`, and `twin` gives what is to be applied instead.
+with_twin <- function(repeater, twin) {
+  making <- function(expr) {
+    made <- eval(expr, parent.frame(2L)) # nolint: object_usage_linter.
+    eval(twin)
+  }
+  environment(repeater) <- list2env(list(eval.parent = making), parent = environment(repeater))
+  repeater
+}

@@ -64,6 +64,7 @@ grammars$trees <- extended(
   TREE = alist(tree, tree, inserted(tree, NUMBER), inserted(TREE, NUMBER), TREE$left, NULL),
   NUMBER = alist(
     CROWD[[WHO]]$age, CROWD[[WHO]]$at[AT], height(TREE), length(CROWD), sum(TREE$key),
+    sum(sapply(CROWD, function(member) member$at)), nodes(forked(2L, NUMBER)),
     sum(sapply(CROWD, function(member) member$age)), leaves(forked(2L, NUMBER))
   ),
   TEST = alist(is.null(TREE), is.null(CROWD[[WHO]]$tag), is.integer(CROWD[[WHO]]$age)),
@@ -76,6 +77,9 @@ grammars$trees <- extended(
     if (length(crowd) > 2L) crowd[[WHO]] <- NULL, CROWD <- lapply(CROWD, function(member) MEMBER),
     for (member in CROWD) NAME <- NAME + member$age, tree$right$key <- NUMBER,
     CROWD[[WHO]][["at"]][[AT]] <- NUMBER, kept <- CROWD[-1L], VEC <- CROWD[[WHO]]$at,
+    CROWD[[WHO]]$at[c(1L, AT)] <- NUMBER, CROWD[[WHO]]$at[] <- VECTOR, CROWD[[WHO]]$at[-1L] <- i,
+    if (length(crowd) > 2L) crowd[WHO] <- NULL, CROWD <- sample(CROWD), kept <- CROWD,
+    kept <- lapply(CROWD, function(member) member$at), tree$note <- if (TEST) NUMBER,
     CROWD[[WHO]]$age <- CROWD[[WHO]]$age + 1L, CROWD[[WHO]]$at[i] <- CROWD[[WHO]]$at[1L] + 1
   ),
   PROGRAM = alist({
@@ -117,6 +121,14 @@ grammars$operations <- extended(
     vapply(VECTOR[TEST], function(e) c(u = e, v = 0.5), numeric(2L)),
     vapply(VECTOR[TEST], function(e) c(u = e + 0, v = 1), c(low = 0, high = 0), USE.NAMES = TEST),
     vapply(VECTOR[TEST], function(e) c(e + 0, 1), c(low = 0, high = 0)),
+    apply(MATRIX, 1L, function(row) row[1L]), apply(MATRIX, 2L, function(column) column * NUMBER),
+    apply(MATRIX, 1L, function(row) c(u = sum(row), v = NUMBER)), apply(MATRIX, 2L, names),
+    sapply(VECTOR[TEST], function(e) ANY), lapply(VECTOR, function(e) ANY),
+    mapply(function(u, v, w) c(u, v) * w, VECTOR, NUMBER, MoreArgs = list(w = NUMBER)),
+    Map(function(u, v) ANY, VECTOR, VECTOR), Filter(function(e) isTRUE(e > NUMBER), VECTOR),
+    Reduce(function(u, v) c(u, v), VECTOR, accumulate = TRUE), Reduce(`+`, VECTOR[TEST], VECTOR),
+    replicate(2L, ANY, simplify = FALSE), replicate(expr = MATRIX, n = 2L), rmultinom(1L, i, 1:2),
+    MATRIX[TEST, , drop = FALSE], MATRIX[, c(1L, AT)], rhyper(2L, 5, 4, i),
     quantile(VECTOR, na.rm = TRUE), as.integer(c("1", if (TEST) "one"))
   ),
   TEST = alist(is.null(names(ANY)), inherits(ANY, "matrix"), is.numeric(ANY)),
@@ -146,6 +158,7 @@ grammars$functions <- extended(
     kit$draw(NUMBER), applied(FUNCTION, NUMBER), do.call(FUNCTION, list(NUMBER)),
     do.call(max, as.list(VECTOR)), do.call("min", list(NUMBER, VECTOR)), identity(NUMBER),
     sum(sapply(VECTOR, kit$half)), sum(sapply(kit, function(each) each(NUMBER))),
+    perhaps(NUMBER, TEST), perhaps(runif(1L), TEST), halved(VECTOR + runif(1L), to = i),
     stepped(NUMBER), stepped(NUMBER, HOW), halved(VECTOR), nchar(toupper(HOW)),
     tryCatch(log(NUMBER), warning = function(w) NAME), suppressWarnings(sqrt(NUMBER)),
     tryCatch(`{`(STEP, if (TEST) stop("no"), NUMBER), error = function(e) -1),
@@ -177,6 +190,11 @@ outer_functions <- c(outer_functions, list(
     force(by)
     list(half = function(v) v / by, root = abs, draw = function(v) v + stats::runif(1L))
   },
+  perhaps = function(v, wanted) {
+    total <- if (wanted) v else 0
+    for (k in 1:2) if (stats::runif(1L) < 0.5) total <- total + v
+    total
+  },
   applied = function(action, v) action(v),
   stepped = function(v, how = c("up", "down")) if (match.arg(how) == "up") v + 1 else v - 1
 ))
@@ -203,6 +221,7 @@ inner_functions <- c(inner_functions, alist(
   halved <- function(v, from = 1L, to = length(v)) {
     if (from >= to) v[from] else halved(v, to = (from + to) %/% 2L, from) + v[to]
   },
+  nodes <- function(node) 1 + sum(unlist(lapply(if (is.list(node)) node else list(), nodes))),
   leaves <- function(node) if (is.list(node)) leaves(node[[1L]]) + leaves(node[[2L]]) else node
 ))
 

@@ -41,13 +41,13 @@ mistakes <- list(
   UsesDataFrame = mistake(y[i] <- z[i, "u"], z = data.frame(u = 1:200)),
   ReplacesInWayOfR = mistake(z$u[i] <- 0, z = data.frame(u = 1:200)),
   BindKeepsName = mistake(s <- s + sum(cbind(m, i))),
-  ResultLengthsDiffer = mistake(s <- sapply(1:2, function(k) x[x > k])),
+  ResultLengthsDiffer = mistake(s <- sapply(1:2, function(k) x[x > k]), calls = 3L),
   Overflows = mistake(y[i] <- i * 20000000L),
   TooLargeForInteger = mistake(y[i] <- as.integer(i * 2e7)),
   DrawTooLarge = mistake(y[i] <- rpois(1L, i * 2e7)),
-  StructureDiffers = mistake(s <- if (x[i] > 5) m else x),
+  StructureDiffers = mistake(s <- if (i == 7L) m else x),
   StructureChanges = mistake(y[i] <- sapply(i, function(j) {
-    for (k in seq_len(j)) j <- m
+    for (k in seq_len(j == 7L)) j <- m
     sum(j)
   })),
   RecyclesBadly = mistake(s <- c(1, 2, 3) + c(1, i)),
@@ -55,11 +55,10 @@ mistakes <- list(
 
   # ---- Names
   ComparesNamed = mistake(y[i] <- identical(z, 1), z = c(a = 1)),
-  AppliesToNamed = mistake(s <- Reduce(`+`, z), z = c(a = 1, b = 2)),
+  AppliesToNamed = mistake(s <- mapply(max, z, 1), z = c(a = 1, b = 2), calls = 3L),
   CombinesNamed = mistake(s <- c(s, z[1L]), z = c(a = 1, b = 2), calls = 3L),
   CombinesList = mistake(s <- c(list(i), list(a = i))),
   HoldsNamed = mistake(y[i] <- sum(rev(z) + Sys.getpid()), z = c(a = 1, b = 2)),
-  ReturnsNamed = mistake(if (i == n) return(rev(z)), z = c(a = 1, b = 2)),
 
   # ---- Subscripts
   DropsDimension = mistake(s <- m[, 1:i]),
@@ -70,7 +69,7 @@ mistakes <- list(
   SubscriptOutOfRange = mistake(y[i] <- sum(x[i - 1L])),
   SubscriptNotPositive = mistake(y[i] <- sum(x[i %% 3L - 1L]), calls = 2L),
   StoreNotPositive = mistake(s[i %% 3L * 2L - 1L] <- 1),
-  StoreLeavesGap = mistake(z[2L * i] <- "b", z = "a"),
+  StoreLeavesGap = mistake(z[600L + 2L * i] <- "b", z = rep("a", 600L), calls = 6L),
   ListStoreNotPositive = mistake(z[[n - i]] <- i, z = list(1)),
   MaskHasNA = mistake(y[i] <- length(x[z > i]), z = c(NA, 1:199)),
 

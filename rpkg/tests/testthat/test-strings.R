@@ -98,9 +98,10 @@ test_that("the strings that a long loop drops are freed", {
     nchar(s)
   })
   gc(reset = TRUE)
-  before <- sum(gc()[, 6L])
+  most_used <- function() sum(utils::tail(t(gc()), 1L))
+  before <- most_used()
   expect_identical(g(6000L), 106000L)
-  expect_lt(sum(gc()[, 6L]) - before, 450)
+  expect_lt(most_used() - before, 450)
 })
 
 test_that("names are subscripts", {

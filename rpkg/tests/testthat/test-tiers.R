@@ -214,6 +214,42 @@ test_that("so is a recursion, and an expression on long vectors is not run by R 
   expect_identical(outcome, list(39088169, TRUE, 499999999L, "compiled"))
 })
 
+test_that("a loop over records learns in a baseline, and then gets optimised code", {
+  script <- tempfile(fileext = ".R")
+  writeLines(deparse(quote({
+    g <- rccjit::jit(function(crowd, n) {
+      total <- 0
+      while ((n <- n - 1) > 0) {
+        for (one in crowd) total <- total + if (n %% 7 == 0) length(one$at) else one$age
+      }
+      total
+    }, when = "hot")
+    cat("total", g(list(list(age = 1, at = 1:2), list(age = 2, at = 3:4)), 7e7 + 1), "\n")
+  })), script)
+  log <- system2(file.path(R.home("bin"), "Rscript"), script, stdout = TRUE, stderr = TRUE,
+                 env = c("RCC_TRACE_TIERS=1", "RCC_CACHE_MB=0"))
+  expect_match(log, "total 2.2e+08", fixed = TRUE, all = FALSE)
+  loads <- grep(": loaded", log, value = TRUE)
+  expect_match(loads[[1L]], "loaded as a baseline")
+  expect_match(loads, "loaded, ", all = FALSE)
+})
+
+test_that("a helper gets its sites inside replicate(), and when a solver calls it", {
+  total <- function(v) {
+    s <- 0
+    for (i in 1:20) s <- s + (v - i)^2
+    s
+  }
+  for (f in list(function(n) replicate(n, `{`(environment(), total(stats::runif(1L)))),
+                 function(n) stats::optimise(total, c(0, n)), function(n) do.call(total, list(n)))) {
+    g <- jit_anew(f)
+    expect_identical(transcript(g, list(30L)), transcript(compiler::cmpfun(f), list(30L)))
+    expect_identical(modes_of_loops(g), "compiled")
+  }
+  f <- function(n) replicate(n, if (total(1) > 0) stop(length(sys.calls()) - sys.nframe()))
+  expect_identical(transcript(jit_anew(f), list(2L)), transcript(compiler::cmpfun(f), list(2L)))
+})
+
 test_that("a loop that R's own functions take all the time of is left to R", {
   f <- function(n) {
     for (i in seq_len(n)) frame <- data.frame(a = i)
