@@ -58,6 +58,8 @@ RCC_EXTERN rcc_bool rcc_may_keep(rcc_task *task, rcc_bool is_cheap_to_leave);
 /// The value in `slots` that the region's description has under `number`. Null if out of memory.
 RCC_EXTERN rcc_reference rcc_box(rcc_task *task, rcc_index number, const rcc_slot *slots);
 RCC_EXTERN rcc_reference rcc_box_number(rcc_task *task, double number, rcc_index type);
+/// The same object each time, as R has for a constant in the code.
+RCC_EXTERN rcc_reference rcc_box_constant(rcc_task *task, double number, rcc_index type);
 /// A copy of `list` with `item` at `index`, which may be one past the end. At an index of -1 it is
 /// added under `name`, unless that is null. R's NULL takes an item out. Null if the list is long.
 RCC_EXTERN rcc_reference rcc_with_item(rcc_task *task, rcc_reference list, rcc_index index,

@@ -200,6 +200,15 @@ rcc_reference rcc_box_number(rcc_task *Task, double Number, rcc_index Type) {
   return referenceTo(Object);
 }
 
+rcc_reference rcc_box_constant(rcc_task *Task, double Number, rcc_index Type) {
+  NativeRun &Run = NativeRun::of(*Task);
+  rcc_reference &Known = Run.Constants[{std::bit_cast<std::uint64_t>(Number), Type}];
+  if (!Known)
+    if (const rcc_reference New = rcc_box_number(Task, Number, Type))
+      Run.attempt([&] { Known = referenceTo(Run.Kept.keep(objectOf(New))); });
+  return Known;
+}
+
 rcc_reference rcc_with_item(rcc_task *Task, rcc_reference List, rcc_index Index, rcc_reference Name,
                             rcc_reference Item) {
   SEXP Old = objectOf(List), New = objectOf(Item);
@@ -236,6 +245,7 @@ std::vector<HostSymbol> rcc::listSymbols() {
           RCC_HOST_SYMBOL(rcc_number_of),
           RCC_HOST_SYMBOL(rcc_labels_of),
           RCC_HOST_SYMBOL(rcc_box_number),
+          RCC_HOST_SYMBOL(rcc_box_constant),
           RCC_HOST_SYMBOL(rcc_with_item),
           RCC_HOST_SYMBOL(rcc_length_if),
           RCC_HOST_SYMBOL(rcc_rows_of),

@@ -74,6 +74,7 @@ public:
   /// is what that release is to spare.
   KeptObjects Kept, Made, Survivors;
   bool HasLostSurvivor = false;
+  std::map<std::pair<std::uint64_t, rcc_index>, rcc_reference> Constants; ///< By bits and type.
   Strings Texts;
   llvm::MutableArrayRef<Snapshot> Inputs;
 

@@ -331,9 +331,10 @@ bool Activation::plan() {
   if (!Plan)
     return false;
   adopt(std::move(*Plan), Code->Blacklist);
+  const Seconds Wait = compilationTime(*Chosen);
   Chosen->IsBaseline = Chosen->Pending && !From.Owner.isEager() && !IsSpeculative &&
-                       hasGuesses(Chosen->Plan) && step() < compilationTime(*Chosen) &&
-                       !Chosen->Pending->advance(/*MayStart=*/false);
+                       (hasGuesses(Chosen->Plan) || Wait > tuning::LongCompilation) &&
+                       step() < Wait && !Chosen->Pending->advance(/*MayStart=*/false);
   if (Chosen->IsBaseline)
     Chosen->Pending = std::make_shared<Build>(
         service::Request{service::Request::CompileBaseline, Chosen->Plan.Source});

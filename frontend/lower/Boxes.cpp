@@ -58,9 +58,11 @@ void noteFields(Lowering &L, const Value &V) {
 
 Val built(Lowering &L, const Value &V) {
   Builder &B = L.B;
-  if (V.isScalar() && !V.Size.Names && V.widestType() <= RCC_DOUBLE)
-    return B.effect(rt::BoxNumber,
-                    {L.task(), asDouble(B, elementAt(B, V, linear(B.index(0)))), V.Tag});
+  if (V.isScalar() && !V.Size.Names && V.widestType() <= RCC_DOUBLE) {
+    const Val Number = asDouble(B, elementAt(B, V, linear(B.index(0))));
+    const bool IsConstant = Number.Def->is(ir::Opcode::Constant) && V.Tag.constant();
+    return B.effect(IsConstant ? rt::BoxConstant : rt::BoxNumber, {L.task(), Number, V.Tag});
+  }
   SlotWriter Slots(L);
   L.Result.Boxes.push_back(Slots.write(V));
   if (L.Loop.Head && L.Recursions.empty())

@@ -33,12 +33,12 @@ bool fills(const Node &N, const std::string &Name) {
          New[0].Is == Form::Symbol && New[0].Name == Name && New[1].isCallOf("list");
 }
 
-/// Whether it stores into an item. On a copy, that would make several objects.
-bool fillsItem(const Node &N, const std::string &Name) {
-  return fills(N, Name) && N.firstAccess() && N.firstAccess() != &N[0];
+/// Whether it stores into a vector inside the list, which may be too long to copy.
+bool fillsVector(const Node &N, const std::string &Name) {
+  return fills(N, Name) && N[0].isCallOf("[") && N.firstAccess() != &N[0];
 }
 
-// A list that a loop also replaces is quicker as the region's own, unless its items are changed.
+// A list that a loop also replaces is quicker as the region's own, unless vectors in it change.
 Findings::Filling fillingOf(Lowering &L, const std::string &Name) {
   const auto [Known, IsNew] = L.Seen.Fillings.try_emplace(Name);
   if (!IsNew)
@@ -49,7 +49,7 @@ Findings::Filling fillingOf(Lowering &L, const std::string &Name) {
         N.assignedVariable().Name != Name)
       return;
     IsFilled |= fills(N, Name);
-    IsDeep |= fillsItem(N, Name);
+    IsDeep |= fillsVector(N, Name);
     IsReplaced |= !fills(N, Name) && (!N.Before || N.Before->Loop || N.Is == Form::For);
     IsByStatements &= N.Is == Form::Assign && N.Before;
   });
@@ -201,8 +201,7 @@ void leaveToFill(Lowering &L, const Node &Loop) {
                          ? L.Now.Variables.find({0, N.assignedVariable().Name})
                          : L.Now.Variables.end();
     IsBetterInFrame |= Own != L.Now.Variables.end() && Own->second.isList() &&
-                       Own->second.Is != Value::List && fillsItem(N, Own->first.Name) &&
-                       N[0].isCallOf("[");
+                       Own->second.Is != Value::List && fillsVector(N, Own->first.Name);
   });
   if (!IsBetterInFrame)
     return;

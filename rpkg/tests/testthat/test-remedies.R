@@ -47,7 +47,7 @@ mistakes <- list(
   DrawTooLarge = mistake(y[i] <- rpois(1L, i * 2e7)),
   StructureDiffers = mistake(s <- if (i == 7L) m else x),
   StructureChanges = mistake(y[i] <- sapply(i, function(j) {
-    for (k in seq_len(j == 7L)) j <- m
+    for (k in seq_len(sum(j == 7L))) j <- m
     sum(j)
   })),
   RecyclesBadly = mistake(s <- c(1, 2, 3) + c(1, i)),
