@@ -29,7 +29,7 @@ constexpr Seconds SiteEntry = 200e-9, Tick = 12e-9, MethodOffer = 1.5e-6;
 // When to compile.
 constexpr Seconds HotAfter = 30e-3; ///< And as long again as byte-compiling its function takes.
 constexpr Seconds MissedBeforePlan = 10e-3; ///< Of a loop whose versions do not fit.
-constexpr Seconds LongCompilation = 0.15; ///< For which a baseline is made first.
+constexpr Seconds LongCompilation = 0.15;   ///< For which a baseline is made first.
 constexpr double FrontEndShare = 0.1;       ///< Of a site's time, for one run of the front end.
 constexpr Seconds LeastBudget = 20e-3;      ///< But this much in any case.
 constexpr double ByteCodeShare = 0.1;    ///< Of a function's time, for more byte code, with hooks.
