@@ -11,7 +11,10 @@ namespace rcc {
 void Variation::visit(const Node &Site, SEXP Frame) {
   constexpr unsigned FirstVisits = 3, LastVisit = 256;
   IsUnsettled = false;
-  if (Visits > LastVisit || (++Visits > FirstVisits && !std::has_single_bit(Visits)))
+  if (Visits > LastVisit)
+    return;
+  ++Visits;
+  if (Visits > FirstVisits && !std::has_single_bit(Visits))
     return;
   forEachNode(Site, [&](const Node &N) {
     SEXP Value =

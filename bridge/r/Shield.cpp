@@ -59,8 +59,11 @@ void Shield::poll() {
 bool Shield::hasInterrupt() const { return !WasSuspended && R_interrupts_pending; }
 
 void Shield::deliver() const {
-  if (Error)
-    Rf_eval(PROTECT(Rf_lang2(baseFunction("stop"), Error)), Frame);
+  if (Error) {
+    SEXP Call = PROTECT(Rf_eval(PROTECT(Rf_lang1(baseFunction("sys.call"))), Frame));
+    SEXP Own = PROTECT(callPackage("with_call", {Error, Call}));
+    Rf_eval(PROTECT(Rf_lang2(baseFunction("stop"), Own)), Frame);
+  }
   R_CheckUserInterrupt();
 }
 

@@ -318,7 +318,7 @@ Value lowerReplicate(Lowering &L, const Invocation &Call) {
   const Invocation As{
       L, *findBuiltin(GivesList ? "lapply" : "sapply"), N, {}, {}, Call.WhyReplayed};
   const NameSet Own = ownVariables(L, *Expression);
-  const Value Results = collect(L, As, requireCount(L, evaluate(L, *Times)), [&](Val) {
+  Value Results = collect(L, As, requireCount(L, evaluate(L, *Times)), [&](Val) {
     Value Result = evaluate(L, *Expression);
     if (Result.Size.rank() > 0 && !GivesList && !Call.WhyReplayed)
       L.giveUp(why::ReplicatesArray);

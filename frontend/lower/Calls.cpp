@@ -263,8 +263,9 @@ Invocation invocationOf(Lowering &L, const Node &Call, const Builtin &Row,
   return Arguments;
 }
 
-Value callNatively(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Actual> Actuals,
+Value callNatively(Lowering &L, const Node &Call, const Builtin &Row, llvm::ArrayRef<Actual> Given,
                    llvm::ArrayRef<std::size_t> Matched) {
+  std::vector<Actual> Actuals = Given.vec();
   const Function &Definition = L.Whole.definitionOf(Row);
   if (std::optional<Value> Answer = callOnBoxed(L, Row, Actuals)) {
     L.Now.Visible = L.B.boolean(true);
@@ -334,8 +335,8 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
           Row.has(trait::Derived) ? callDerived(L, Call, Row, Actuals) : std::nullopt)
     return *Result;
   if (Row.has(trait::Syntactic))
-    return (Row.applies() ? callApplying : callNatively)(L, Call, Row, Actuals,
-                                                         matchRow(L, Row, Actuals));
+    return Row.applies() ? callApplying(L, Call, Row, Actuals, matchRow(L, Row, Actuals))
+                         : callNatively(L, Call, Row, Actuals, matchRow(L, Row, Actuals));
   std::vector<std::size_t> Matched;
   try {
     Matched = matchRow(L, Row, Actuals);
@@ -455,7 +456,7 @@ Value callBuiltin(Lowering &L, std::string_view Name, llvm::ArrayRef<Value> Argu
   const Builtin &Row = *findBuiltin(Name);
   const std::vector<std::size_t> Matched = matchRow(L, Row, Actuals);
   evaluateActuals(L, Row, Actuals, Matched, Row.has(trait::Lazy));
-  return callNatively(L, *L.Walk.Current, Row, std::move(Actuals), Matched);
+  return callNatively(L, *L.Walk.Current, Row, Actuals, Matched);
 }
 
 Value inlineBody(Lowering &L, const Node &Call, const Value &Callee) {

@@ -174,6 +174,7 @@ private:
     L.guard(B.lessEqual(requireNumbers(L, New).Tag, Numbers.Tag), why::ListStoreInR,
             Assumption::InPlace);
     std::vector<Value> Subscripts;
+    Subscripts.reserve(Step.Arguments.size());
     for (const Actual &Given : Step.Arguments)
       Subscripts.push_back(Given.Name.empty() ? Given.Known : Value{.Is = Value::Dots});
     if (llvm::any_of(Subscripts,

@@ -56,5 +56,11 @@ warning_trap <- function() {
   arguments(NULL, warning = muffle)
 }
 
+# The error of a time limit has the call of the routine that entered native code.
+with_call <- function(error, call) {
+  if (is.primitive(conditionCall(error)[[1L]])) error$call <- call
+  error
+}
+
 # Whether R loads `.Random.seed` without a word.
 accepts_seed <- function() tryCatch(is.character(RNGkind()), condition = function(condition) FALSE)

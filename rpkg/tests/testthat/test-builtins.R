@@ -59,7 +59,8 @@ groups <- list(
     rweibull(n, u, v), rbeta(n, u, v), rchisq(n, u), rt(n, u), rbinom(n, k, p), rpois(n, u),
     rgeom(n, p), rexp(n, u), rgamma(n, u, v), rgamma(n, u, scale = v), runif(k), sample.int(n),
     sample.int(n, j, flag), sample(k), sample(k, n, replace = flag), rf(n, u, v),
-    rnbinom(n, u, p), rnbinom(n, u, mu = v), rgamma(n * 7L, u), sample(x, n, flag, prob = k), sample(x, prob = u),
+    rnbinom(n, u, p), rnbinom(n, u, mu = v), rgamma(n * 7L, u),
+    sample(x, n, flag, prob = k), sample(x, prob = u),
     sample.int(3L, 50L, TRUE, c(a, 1, 1))
   )),
   accumulations = list(rounds = 6L, cases = c(

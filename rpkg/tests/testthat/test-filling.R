@@ -1,6 +1,8 @@
 # Vectors that are changed in place, deep inside a list.
 
-chains <- function(n, rows) lapply(seq_len(n), function(k) list(at = k, draws = matrix(0, rows, 3L)))
+chains <- function(n, rows) {
+  lapply(seq_len(n), function(k) list(at = k, draws = matrix(0, rows, 3L)))
+}
 
 test_that("rows, columns and cells of a long matrix are stored without a copy", {
   expect_fast(function(all, n) {
@@ -35,8 +37,9 @@ test_that("a store that R would refuse, or that changes the vector's form, is R'
     all
   }
   all <- list(list(x = 1:4))
-  expect_same(f, list(all, 1:2, 0.5), list(all, c(1, NA), 1:2), list(all, 4:5, 1L), list(all, 0, 1L),
-              list(all, 1:3, 1:2), list(all, -1, 7L), list(all, TRUE, integer()), strict = FALSE)
+  expect_same(f, list(all, 1:2, 0.5), list(all, c(1, NA), 1:2), list(all, 4:5, 1L),
+              list(all, 0, 1L), list(all, 1:3, 1:2), list(all, -1, 7L),
+              list(all, TRUE, integer()), strict = FALSE)
 })
 
 test_that("the list may be replaced between such stores", {

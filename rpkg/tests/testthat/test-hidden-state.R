@@ -118,7 +118,7 @@ after_stop <- function(f, stop_it) {
 by_time_limit <- function(call) {
   on.exit(setTimeLimit())
   setTimeLimit(elapsed = 0.2)
-  expect_error(call, "time limit")
+  expect_identical(conditionCall(expect_error(call, "time limit"))[[1L]], quote(g))
 }
 
 # Evaluates `call`, and has the user interrupt it. `handle` is called with that condition.

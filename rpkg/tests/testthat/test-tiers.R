@@ -241,7 +241,8 @@ test_that("a helper gets its sites inside replicate(), and when a solver calls i
     s
   }
   for (f in list(function(n) replicate(n, `{`(environment(), total(stats::runif(1L)))),
-                 function(n) stats::optimise(total, c(0, n)), function(n) do.call(total, list(n)))) {
+                 function(n) stats::optimise(total, c(0, n)),
+                 function(n) do.call(total, list(n)))) {
     g <- jit_anew(f)
     expect_identical(transcript(g, list(30L)), transcript(compiler::cmpfun(f), list(30L)))
     expect_identical(modes_of_loops(g), "compiled")
