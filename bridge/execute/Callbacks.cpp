@@ -23,8 +23,8 @@ constexpr std::int64_t CallbacksPerCheck = 32;
 /// But for the length and the number of rows.
 bool hasSameAttributes(const Output &A, const Output &B) {
   return A.Rank <= 2 && A.FirstName != Output::VaryingNames && !A.LabelSlot && !B.LabelSlot &&
-         std::tie(A.Rank, A.LabelledLike, A.FirstName) ==
-             std::tie(B.Rank, B.LabelledLike, B.FirstName);
+         std::tie(A.Rank, A.LabelledLike, A.HasOthers, A.FirstName) ==
+             std::tie(B.Rank, B.LabelledLike, B.HasOthers, B.FirstName);
 }
 
 } // namespace

@@ -165,6 +165,11 @@ int NativeRun::protectInputs() const {
         PROTECT(Part);
         ++Count;
       }
+  for (Snapshot &Seen : Inputs)
+    if (Seen.HasOthers) { // The vector itself may come to hold another value.
+      SHALLOW_DUPLICATE_ATTRIB(Seen.Attributes = PROTECT(Rf_allocVector(RAWSXP, 0)), Seen.Object);
+      ++Count;
+    }
   return Count;
 }
 

@@ -138,20 +138,20 @@ void OutputReader::dress(SEXP Vector, const Output &Layout) const {
   if (!Layout.hasAttributes() && !hasAttributes(Vector))
     return;
   PROTECT(Vector);
-  for (SEXP Name : {R_ClassSymbol, R_DimNamesSymbol, R_DimSymbol, R_NamesSymbol})
-    Rf_setAttrib(Vector, Name, R_NilValue);
-  Rf_setAttrib(Vector, R_DimSymbol, dimensionsOf(Layout));
-  if (SEXP Labels = labelsFor(Layout))
-    Rf_setAttrib(Vector, Layout.Rank > 0 ? R_DimNamesSymbol : R_NamesSymbol, Labels);
-  if (Layout.LabelledLike && Inputs[*Layout.LabelledLike].IsTable)
-    Rf_setAttrib(Vector, R_ClassSymbol, Rf_mkString("table"));
+  SHALLOW_DUPLICATE_ATTRIB(Vector, Layout.HasOthers ? Inputs[Layout.LabelledLike.value()].Attributes
+                                                    : R_NilValue);
+  if (!Layout.HasOthers) {
+    Rf_setAttrib(Vector, R_DimSymbol, dimensionsOf(Layout));
+    if (SEXP Labels = labelsFor(Layout))
+      Rf_setAttrib(Vector, Layout.Rank > 0 ? R_DimNamesSymbol : R_NamesSymbol, Labels);
+  }
   UNPROTECT(1);
 }
 
 bool OutputReader::isDressedAs(const Snapshot &Input, const Output &Layout) const {
-  bool IsTable = Layout.LabelledLike && Inputs[*Layout.LabelledLike].IsTable;
-  bool IsSame =
-      Input.Rank == Layout.Rank && Input.Labels == labelsFor(Layout) && Input.IsTable == IsTable;
+  if (Input.HasOthers || Layout.HasOthers)
+    return Layout.HasOthers && Inputs[Layout.LabelledLike.value()].Object == Input.Object;
+  bool IsSame = Input.Rank == Layout.Rank && Input.Labels == labelsFor(Layout);
   for (int Dimension = 0; IsSame && Dimension < Layout.Rank; ++Dimension)
     IsSame = INTEGER_ELT(Rf_getAttrib(Input.Object, R_DimSymbol), Dimension) ==
              extentOf(Layout, Slots, Dimension);
@@ -167,8 +167,7 @@ bool OutputReader::hasAttributesOf(SEXP Vector, const Output &Layout) const {
     UNPROTECT(1);
     return IsSame;
   };
-  const bool IsTable = Layout.LabelledLike && Inputs[*Layout.LabelledLike].IsTable;
-  return Rf_isObject(Vector) == IsTable && Has(R_DimSymbol, dimensionsOf(Layout)) &&
+  return !Layout.HasOthers && labelsOf(Vector) && Has(R_DimSymbol, dimensionsOf(Layout)) &&
          Has(Layout.Rank > 0 ? R_DimNamesSymbol : R_NamesSymbol, labelsFor(Layout));
 }
 

@@ -7,6 +7,7 @@
 #include "bridge/r/Reader.h"
 #include "bridge/r/Saved.h"
 #include "frontend/syntax/Builtin.h"
+#include "rt_headers/rcc_list.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
@@ -95,10 +96,11 @@ Snapshot lookAtArray(const CallFrame &Frame, SEXP Value) {
     return *Range;
   Snapshot Seen{.Is = InputType::Array,
                 .Type = atomicTypeOf(Value),
+                .HasOthers = !labelsOf(Value),
                 .IsTable = isPlainTable(Frame, Value),
                 .Length = Rf_xlength(Value),
                 .Object = Value};
-  SEXP Labels = labelsOf(Value, Seen.IsTable);
+  SEXP Labels = labelsOf(Value, Seen.IsTable || !(Rf_isObject(Value) || Rf_isS4(Value)));
   SEXP Dimensions = hasAttributes(Value) ? Rf_getAttrib(Value, R_DimSymbol) : R_NilValue;
   Seen.Rank = Rf_length(Dimensions);
   if (!Labels || Seen.Rank > RCC_MOST_DIMENSIONS)
@@ -106,7 +108,7 @@ Snapshot lookAtArray(const CallFrame &Frame, SEXP Value) {
   Seen.Labels = Labels == R_NilValue ? nullptr : Labels;
   if ((Seen.Labels || Seen.IsTable) && labellingOf(Seen) == 0)
     return opaque(why::InputHasNullLabels);
-  if (Seen.Length == 0 && (Seen.Labels || (Seen.Rank != 0 && Seen.Rank != 2)))
+  if (Seen.Length == 0 && (Seen.Labels || Seen.HasOthers || (Seen.Rank != 0 && Seen.Rank != 2)))
     return opaque(why::InputEmpty);
   if (Seen.Rank == 2) {
     Seen.Rows = INTEGER_ELT(Dimensions, 0);
@@ -258,26 +260,27 @@ Snapshot lookAtField(const CallFrame &Frame, SEXP Value, llvm::StringRef Path) {
   return Seen;
 }
 
-Snapshot promiseAt(const Binding &Lazy, bool IsArgument = false) {
+Snapshot promiseAt(const CallFrame &Frame, const Binding &Lazy, bool IsArgument = false) {
   return {.Is = InputType::Promise,
           .IsArgument = IsArgument,
           .Position = Lazy.Position,
           .Home = Lazy.Home,
-          .Symbol = Lazy.Symbol};
+          .Symbol = Lazy.Symbol,
+          .IsQuiet = quietValue(Lazy, Frame.Code->Whole.sharedNames()) != nullptr};
 }
 
-Snapshot lookAtDots(const CallFrame &Frame, const std::string &Field) {
+Snapshot lookAtDots(const CallFrame &Frame, SEXP Home, const std::string &Field) {
   if (Field.empty())
-    return allDotNames(Frame.Environment, [](const char *Name) { return !std::strchr(Name, '\n'); })
-               ? Snapshot{.Is = InputType::Dots, .Home = Frame.Environment}
+    return allDotNames(Home, [](const char *Name) { return !std::strchr(Name, '\n'); })
+               ? Snapshot{.Is = InputType::Dots, .Home = Home}
                : opaque(why::InputNameSpansLines);
   int Position = 0;
   if (llvm::StringRef(Field).getAsInteger(10, Position))
     return {};
-  const Binding Item = Binding::ofDot(Frame.Environment, Position);
+  const Binding Item = Binding::ofDot(Home, Position);
   if (Item.Is == Binding::Unbound)
     return {};
-  return Item.Is == Binding::Lazy ? promiseAt(Item)
+  return Item.Is == Binding::Lazy ? promiseAt(Frame, Item)
                                   : lookAtValue(Frame, Item.Value ? Item.Value : R_MissingArg);
 }
 
@@ -327,14 +330,14 @@ Snapshot look(const CallFrame &Frame, const Scopes &Around, const Place &Where, 
   if (Found.Is == Binding::Active)
     return {.Is = InputType::Active, .Obstacle = why::InputActive};
   if (Symbol == R_DotsSymbol)
-    return IsLocal ? lookAtDots(Frame, Where.Field) : opaque(why::InputOfOtherCall);
+    return lookAtDots(Frame, Found.Home, Where.Field);
   if (Found.Is == Binding::Missing)
     return {.Is = InputType::Missing, .Obstacle = why::InputMissing};
 
   bool IsArgument = IsLocal && Found.isPromise() && isMissed(Frame, Where.Name, Found);
   if (Found.Is == Binding::Lazy && IsLocal) {
     if (Found.scope() != Frame.Environment)
-      return promiseAt(Found, IsArgument);
+      return promiseAt(Frame, Found, IsArgument);
     if (!Whole.runsUnknownCode() && isOwnDefault(Frame, Where, Found))
       return {.Is = InputType::Default};
     return {.Is = InputType::Opaque, .IsArgument = IsArgument, .Obstacle = why::InputLazyDefault};
@@ -346,6 +349,11 @@ Snapshot look(const CallFrame &Frame, const Scopes &Around, const Place &Where, 
     Found.replaceValue(withoutDevice(Value)); // For R too.
 
   Snapshot Seen = lookAtField(Frame, Value, Where.Field);
+  // Each run that stores into it makes a copy, and without a clock nothing would put a stop to
+  // that.
+  if (Seen.Is == InputType::List && Seen.Object == Value && XLENGTH(Value) > RCC_CHEAP_TO_COPY &&
+      Frame.Code->Owner.Options.IsEager && Whole.sharedNames().contains(Where.Name))
+    return opaque(why::InputIsList);
   Seen.Home = Found.Home;
   Seen.Symbol = Symbol;
   Seen.IsArgument = IsArgument;
@@ -372,6 +380,7 @@ bool matches(const InputType &Expected, const Snapshot &Seen) {
   case InputType::Array:
     return Expected.Type == Seen.Type && Expected.Labels == labellingOf(Seen) &&
            Expected.Rank == Seen.Rank && Expected.IsTable == Seen.IsTable &&
+           Expected.HasOthers == Seen.HasOthers &&
            Expected.HasNamedDimensions == hasNamedDimensions(Seen) &&
            Expected.IsLocked == Seen.IsLocked && (Seen.IsNatural || !Expected.IsNatural) &&
            (Expected.IsCostlyToExpand || !isCostlyToExpand(Seen)) &&
@@ -384,6 +393,8 @@ bool matches(const InputType &Expected, const Snapshot &Seen) {
   case InputType::Range:
     return Expected.Type == Seen.Type && Expected.IsNatural == Seen.IsNatural &&
            Expected.IsLocked == Seen.IsLocked;
+  case InputType::Promise:
+    return Expected.IsQuiet == Seen.IsQuiet;
   case InputType::Function:
     return Expected.Code == Seen.Body;
   case InputType::Dots:
@@ -460,7 +471,9 @@ InputType FrameObserver::observe(const Place &Where) {
   InputType Now{Seen.Is, Seen.Type, Seen.Rank, Seen.IsLocked, Seen.IsNatural};
   Now.IsArgument = Seen.IsArgument;
   Now.Labels = labellingOf(Seen);
+  Now.HasOthers = Seen.HasOthers;
   Now.IsTable = Seen.IsTable;
+  Now.IsQuiet = Seen.IsQuiet;
   Now.HasNamedDimensions = hasNamedDimensions(Seen);
   Now.IsCostlyToExpand = isCostlyToExpand(Seen);
   Now.Text = Seen.Text;

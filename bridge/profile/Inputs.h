@@ -11,7 +11,7 @@ struct Snapshot {
   InputType::Kind Is = InputType::Unbound;
   rcc_type Type = RCC_NULL;
   int Rank = 0;
-  bool IsTable = false, IsLocked = false, IsNatural = false, IsArgument = false;
+  bool HasOthers = false, IsTable = false, IsLocked = false, IsNatural = false, IsArgument = false;
   R_xlen_t Length = 0, Rows = 0, Columns = 0;
   double Number = 0;     ///< A scalar, or the start of a range.
   SEXP Object = nullptr; ///< The value.
@@ -19,10 +19,12 @@ struct Snapshot {
   SEXP Home = nullptr;   ///< The environment that binds it.
   SEXP Symbol = nullptr;
   SEXP Labels = nullptr;     ///< Names or dimnames, if it has any.
+  SEXP Attributes = nullptr; ///< If `HasOthers`, a run gives them all to this empty vector.
   SEXP Parent = nullptr;     ///< The list that it is a field of, if it is unshared.
   SEXP Body = nullptr;       ///< Of a closure over the frame.
   bool IsUnshared = false;   ///< Nothing but that binding refers to it.
   bool IsUnexpanded = false; ///< Its elements are wanted in memory, and are not there yet.
+  bool IsQuiet = false;      ///< Of a promise; see InputType.
   bool IsPlainText = false;  ///< It is one ASCII string, which is `Text`.
   ReasonRow<0> Obstacle = why::InputUndefined;
   const char *Text = "";

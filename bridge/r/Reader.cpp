@@ -133,7 +133,8 @@ rcc_type atomicTypeOf(SEXP Value) {
 
 SEXPTYPE sexpTypeOf(rcc_index Type) { return TypesInR[Type]; }
 
-SEXP labelsOf(SEXP Value, bool MayHaveClass) {
+SEXP labelsOf(SEXP Value, bool MayHaveOthers) {
+  static SEXP SourceReference = Rf_install("srcref");
   SEXP Labels = R_NilValue;
   bool IsArray = false, HasNames = false;
   const bool AreUnderstood = allAttributes(Value, [&](SEXP Name, SEXP Attribute) {
@@ -143,7 +144,8 @@ SEXP labelsOf(SEXP Value, bool MayHaveClass) {
       Labels = Attribute;
       return true;
     }
-    return Name == R_DimSymbol ? !hasAttributes(Attribute) : Name == R_ClassSymbol && MayHaveClass;
+    return Name == R_DimSymbol ? !hasAttributes(Attribute)
+                               : MayHaveOthers && Name != SourceReference;
   });
   return !AreUnderstood || (IsArray && HasNames) ? nullptr : Labels;
 }

@@ -24,8 +24,8 @@ rcc_type typeOf(SEXP Value);
 rcc_type atomicTypeOf(SEXP Value);
 SEXPTYPE sexpTypeOf(rcc_index Type);
 /// The names of a vector, or the dimnames of an array; null if it has attributes other than those,
-/// its dimensions and, if `MayHaveClass`, its class.
-SEXP labelsOf(SEXP Value, bool MayHaveClass = false);
+/// its dimensions and, if `MayHaveOthers`, any that a subscript would drop.
+SEXP labelsOf(SEXP Value, bool MayHaveOthers = false);
 /// Whether it has no attributes but its dimensions and, unless it is empty, plain names, or labels
 /// for its rows or its columns.
 bool hasPlainLabels(SEXP Value);

@@ -213,10 +213,13 @@ private:
     const Seconds Expected = Left * Loop.Policy.sureRate();
     if (!Code.isEager())
       Loop.Values.visit(N, Frame.Environment);
-    if (!State.StartsInR && Left > 0 && Loop.IsWanted && Loop.Policy.wantsNative(Expected)) {
+    const bool IsHot = Left > 0 && Loop.IsWanted && Loop.Policy.wantsNative(Expected);
+    State.StartsInR |= IsHot && State.IsFirst && State.IsOccupant && Loop.IsPeeled;
+    if (IsHot && !State.StartsInR) {
       if (State.Sequence)
         Frame.beginLoop(N.Id, std::exchange(State.Sequence, nullptr));
       const Attempt Run = attempt(Loop, Expected);
+      Loop.IsPeeled |= State.IsFirst && Loop.Stalls > 0 && !Code.isEager();
       if (Run.Result)
         returnFromFunction(Run.Result);
       if (Run.HasRun) {

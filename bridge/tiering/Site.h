@@ -82,7 +82,8 @@ struct Site final : Hook {
   Countdown Ticks{0};
   std::int64_t Allotted = 0; ///< The ticks that were left at the last lap.
   SEXP TickGate = nullptr;
-  bool IsSeen = false; ///< Its value may be.
+  bool IsPeeled = false; ///< Its first iteration has stood in the way of a plan, so R runs that.
+  bool IsSeen = false;   ///< Its value may be.
   Unit *Usual = nullptr;
 
 private:

@@ -42,7 +42,7 @@ public:
   Value run(Val Count, llvm::function_ref<Value(Val)> Produce) {
     if (keepsList(Call))
       requireRoom(L);
-    else if (!Prototype && !Call.Row.has(trait::Selects))
+    else if (!Prototype && !Call.Row.has(trait::Selects | trait::GivesList))
       require(B.less(B.index(0), Count), why::AppliesToNothing);
     Reason WhyNone = why::AppliedCannotFinish;
     lowerIterations(L, Call.Call, Count, [&](Val Index) {
@@ -63,6 +63,8 @@ public:
     Value Whole = inMemory(B, Results, Widest ? B.read(Widest, Tag.Bounds) : Tag, Size);
     if (givesList(Call) && !isOfItems(Whole))
       Whole = keepsList(Call) ? boxedColumns(Whole, Count) : asVector(L, Whole);
+    if (!keepsList(Call) && givesList(Call) && !isOfItems(Whole))
+      Whole.Tag = B.select(B.equal(Count, 0), B.index(RCC_NULL), Whole.Tag);
     Whole.Like = isOfItems(Whole) ? listOf(L, Like) : nullptr;
     if (Prototype && Prototype->Size.Names)
       Names = Prototype->Size.Names;
@@ -116,7 +118,7 @@ private:
     if (givesList(Call) && !fitsMatrix(Given))
       return scalar(B, boxed(L, Given), RCC_LIST);
     Value Result = requireAtomic(L, asResult(Given));
-    if (Result.Size.Names.MayBeTable)
+    if (Result.Size.Names.HasOthers)
       requireBare(L, Result);
     Names = std::exchange(Result.Size.Names, {});
     return Result.widestType() > RCC_DOUBLE ? withKnownType(L, Result) : Result;

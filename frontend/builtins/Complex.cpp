@@ -48,6 +48,31 @@ Value withKnownTypes(const Invocation &Call, Operands Given, llvm::function_ref<
   return Lower();
 }
 
+/// Merges the elements of one vector in long double, from the real number `Identity`. R then merges
+/// that with its total of no vectors.
+Value totalInParts(const Invocation &Call, double Identity, const decltype(Fold::Merge) &Merge) {
+  Lowering &L = Call.L;
+  Builder &B = L.B;
+  Call.forbid({"na.rm"});
+  Operands Given = Call.unnamedDots();
+  if (Given.size() != 1)
+    L.giveUp(why::SumsComplexVectors);
+  Given[0] = requireAtomic(L, Given[0]);
+  return withKnownTypes(Call, Given, [&] {
+    const Tuple Start = {B.real(Identity, Type::Extended), B.real(0, Type::Extended)};
+    auto Parts = [&](Val Z, Val) {
+      return Tuple{B.convert(realPart(B, Z), Type::Extended),
+                   B.convert(imaginaryPart(B, Z), Type::Extended)};
+    };
+    Tuple Total = fold(L, Given[0], {Start, Parts, Merge, false});
+    for (Val &Part : Total)
+      Part = B.convert(B.convert(Part, Type::Double), Type::Extended);
+    Total = Merge(Total, Start);
+    const Val Real = B.convert(Total[0], Type::Double);
+    return scalar(B, makeComplex(B, Real, B.convert(Total[1], Type::Double)), RCC_COMPLEX);
+  });
+}
+
 Value mapComplex(const Invocation &Call, rcc_type Result, const ElementFunction &Each) {
   Operands Given = operandsOf(Call);
   return withKnownTypes(Call, Given,
@@ -165,24 +190,20 @@ Value lowerComplexMaths(Lowering &L, const Invocation &Call) {
 // R adds each part in order, in long double.
 Value lowerComplexSum(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
-  Call.forbid({"na.rm"});
-  Operands Given = Call.unnamedDots();
-  if (Given.size() != 1)
-    L.giveUp(why::SumsComplexVectors);
-  Given[0] = requireAtomic(L, Given[0]);
-  return withKnownTypes(Call, Given, [&] {
-    Val Zero = B.real(0, Type::Extended);
-    auto Parts = [&](Val Z, Val) {
-      return Tuple{B.convert(realPart(B, Z), Type::Extended),
-                   B.convert(imaginaryPart(B, Z), Type::Extended)};
-    };
-    auto Add = [&](const Tuple &Earlier, const Tuple &Later) {
-      return Tuple{B.add(Earlier[0], Later[0]), B.add(Earlier[1], Later[1])};
-    };
-    Tuple Sums = Add(fold(L, Given[0], {{Zero, Zero}, Parts, Add, false}), {Zero, Zero});
-    Val Real = B.convert(Sums[0], Type::Double);
-    return scalar(B, makeComplex(B, Real, B.convert(Sums[1], Type::Double)), RCC_COMPLEX);
+  return totalInParts(Call, 0, [&](const Tuple &Earlier, const Tuple &Later) {
+    return Tuple{B.add(Earlier[0], Later[0]), B.add(Earlier[1], Later[1])};
   });
+}
+
+// What becomes of a part that is not finite depends on the version of R.
+Value lowerComplexProd(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  const Value Product = totalInParts(Call, 1, [&](const Tuple &X, const Tuple &Y) {
+    return Tuple{B.subtract(B.multiply(X[0], Y[0]), B.multiply(X[1], Y[1])),
+                 B.add(B.multiply(X[0], Y[1]), B.multiply(X[1], Y[0]))};
+  });
+  L.guard(requireFlag(L, callBuiltin(L, "is.finite", Product)), {why::ArgumentsForR, "prod"});
+  return Product;
 }
 
 Value lowerAsComplex(Lowering &L, const Invocation &Call) {

@@ -91,11 +91,19 @@ Value lowerIsVector(Lowering &L, const Invocation &Call) {
 
 Value lowerIsTrue(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
-  Value X = Call.numbers("x");
-  Val Item = requireScalar(L, X);
-  Val Matches = Call.Row.Name == "isTRUE" ? isTrue(B, Item) : B.invert(isTrue(B, Item));
+  const Value X = completed(L, present(L, Call["x"]));
+  if (X.Is != Value::Array || X.isVoid() || X.widestType() > RCC_DOUBLE)
+    return scalar(B, B.boolean(false), RCC_LOGICAL);
+  auto Matches = [&] {
+    const Val Item = elementAt(B, X, linear(B.index(0)));
+    return B.both(B.invert(isMissing(B, Item)),
+                  Call.Row.Name == "isTRUE" ? isTrue(B, Item) : B.invert(isTrue(B, Item)));
+  };
+  const Val IsFlag = B.both(B.equal(X.Tag, RCC_LOGICAL), B.equal(X.Size.Length, 1));
   return scalar(B,
-                B.both(B.equal(X.Tag, RCC_LOGICAL), B.both(B.invert(isMissing(B, Item)), Matches)),
+                X.has(Elements::Registers)
+                    ? B.both(IsFlag, Matches())
+                    : B.choose(IsFlag, Matches, [&] { return B.boolean(false); }),
                 RCC_LOGICAL);
 }
 

@@ -11,7 +11,7 @@ LowerFunction lowerStringCompare, lowerStringMatch, lowerStringIfElse, lowerAsCh
     lowerFromCodePoints;
 // Complex.cpp
 LowerFunction lowerComplexArithmetic, lowerComplexCompare, lowerComplexPart, lowerComplexMaths,
-    lowerComplexSum, lowerAsComplex, lowerComplex;
+    lowerComplexSum, lowerComplexProd, lowerAsComplex, lowerComplex;
 // Raw.cpp
 LowerFunction lowerAsRaw, lowerRawAsIntegers, lowerRawLogic;
 // Matrices.cpp, Inspect.cpp and Names.cpp

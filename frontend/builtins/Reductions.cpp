@@ -106,16 +106,20 @@ Val extremeOfVector(Lowering &L, bool IsMax, const Value &X) {
 
 Value extremeOfAll(Lowering &L, bool IsMax, llvm::ArrayRef<Value> Operands) {
   Builder &B = L.B;
-  Val Tag = B.index(RCC_INTEGER), Best;
-  for (const Value &X : Operands)
-    Tag = B.max(Tag, X.Tag);
+  Val Tag = B.index(RCC_INTEGER), HasAny = B.boolean(false), Best;
   for (const Value &X : Operands) {
-    L.guard(B.less(B.index(0), X.Size.Length), why::ExtremeOfNothing);
-    Val Own = promote(B, extremeOfVector(L, IsMax, X), static_cast<rcc_type>(Tag.Bounds.High));
+    Tag = B.max(Tag, X.Tag);
+    HasAny = B.either(HasAny, B.less(B.index(0), X.Size.Length));
+  }
+  L.guard(HasAny, why::ExtremeOfNothing);
+  const auto Widest = static_cast<rcc_type>(Tag.Bounds.High);
+  for (const Value &X : Operands) {
+    Val Own = promote(B, extremeOfVector(L, IsMax, X), Widest);
+    if (X.widestType() < RCC_DOUBLE && Widest == RCC_DOUBLE && X.Size.Length.Bounds.Low == 0)
+      Own =
+          B.select(B.equal(X.Size.Length, 0), B.real(IsMax ? -RCC_INF : RCC_INF), asDouble(B, Own));
     Best = Best ? extremeOf(B, IsMax, Best, Own) : Own;
   }
-  if (!Best)
-    L.giveUp(why::ExtremeOfNothing);
   return registers(B, {Best}, Tag, {B.index(1)});
 }
 

@@ -92,7 +92,7 @@ constexpr Builtin elementwise(Text Name, Text Formals, LowerFunction *Lower,
 }
 
 constexpr Builtin summary(Text Name, LowerFunction *Lower) {
-  return with(AnyRank | DropsLabels, primitive(Name, "..., na.rm = FALSE", Lower));
+  return with(AnyRank | DropsLabels | NullIsEmpty, primitive(Name, "..., na.rm = FALSE", Lower));
 }
 
 constexpr Builtin coercion(Text Name) {

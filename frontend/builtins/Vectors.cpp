@@ -54,6 +54,24 @@ Value combined(Lowering &L, std::vector<Value> Parts) {
   return inMemory(B, Whole, Tag, {Length});
 }
 
+/// Of records and bare numbers or strings, if the result has names.
+std::optional<Value> combinedRecord(Lowering &L, llvm::ArrayRef<Actual> Parts) {
+  if (llvm::none_of(Parts, [](const Actual &Each) { return Each.Known.Is == Value::List; }))
+    return std::nullopt;
+  Value Whole{.Is = Value::List};
+  for (const auto &[Name, Code, Part] : Parts) {
+    const bool IsOne =
+        Part.Is == Value::String ||
+        (Part.isScalar() && !Part.isList() && !Part.Size.Names && Part.Tag.Bounds.Low > RCC_NULL);
+    if (!IsOne && (Part.Is != Value::List || !Name.empty()))
+      return std::nullopt;
+    llvm::append_range(Whole.Names, IsOne ? std::vector{Name} : Part.Names);
+    llvm::append_range(Whole.Items, IsOne ? std::vector{completed(L, Part)} : Part.Items);
+  }
+  return llvm::all_of(Whole.Names, std::mem_fn(&std::string::empty)) ? std::nullopt
+                                                                     : std::optional(Whole);
+}
+
 } // namespace
 
 Value lowerCombine(Lowering &L, const Invocation &Call) {
@@ -70,6 +88,8 @@ Value lowerCombine(Lowering &L, const Invocation &Call) {
     HasNames |= !Given.Name.empty();
     AreScalars &= Part.isScalar() && Part.Tag.Bounds.Low > RCC_NULL;
   }
+  if (const std::optional<Value> Record = combinedRecord(L, Call.Dots))
+    return *Record;
   Value Whole = combined(L, std::move(Parts));
   if (HasNames && !Whole.isVoid())
     Whole.Size.Names = AreScalars ? constantNames(L, Names) : Labels{Labels::Unknown};
@@ -92,7 +112,7 @@ Value lowerUnlist(Lowering &L, const Invocation &Call) {
   Val KeepsNames = requireFlag(L, Call["use.names"]);
   Value X = Call["x"];
   if (X.Is != Value::List)
-    return isOfItems(X) ? flattened(L, X) : Call.atomic("x");
+    return isOfItems(X) ? flattened(L, X) : X.Is == Value::Array ? X : Call.atomic("x");
   if (!KeepsNames.constant())
     L.giveUp(why::FlattensNamed);
   std::vector<Actual> Parts;

@@ -30,6 +30,7 @@ struct Output {
   int ExtentSlot = 0;    ///< Its `values` are the extents, unless this is a vector or a matrix.
   int ImaginarySlot = 0; ///< Its `values` go with those of `Slot`, if `Stored` is complex.
   std::optional<int> LabelledLike; ///< The input whose dimnames it has.
+  bool HasOthers = false;          ///< It has all the attributes of that input.
   /// The first of a vector's names, as rcc_string.h encodes it. If that varies, it is in `rows`.
   enum : std::int8_t { NoNames = 0, VaryingNames = -1 };
   rcc_index FirstName = NoNames;
@@ -40,7 +41,7 @@ struct Output {
   std::vector<Output> Items;
   Handle Names = nullptr; ///< Of the items, if they have any.
 
-  bool hasAttributes() const { return Rank > 0 || FirstName != NoNames; }
+  bool hasAttributes() const { return Rank > 0 || FirstName != NoNames || HasOthers; }
 };
 
 using Assignments = std::vector<std::pair<Place, Output>>;

@@ -49,7 +49,7 @@ struct InputType {
     Missing,
     Default,  ///< A default argument that has not been forced.
     Promise,  ///< An argument that may only be forced where R would force it.
-    Array,    ///< NULL, or a vector or array with no other attribute but its labels.
+    Array,    ///< NULL, or a vector or array with no class but that of a table.
     Range,    ///< Consecutive whole numbers that are not in memory.
     String,   ///< One ASCII string, whose text has seldom changed.
     Function, ///< `Code` is its body if it is a closure over the frame, and otherwise null.
@@ -69,11 +69,13 @@ struct InputType {
   bool IsLocked = false;
   bool IsNatural = false; ///< One whole number from 0 to the largest integer; or ascending.
   int Length = Unknown, Rows = Unknown; ///< Known only when short.
-  unsigned Labels = 0; ///< A bit for the names, or for each dimension that has some.
+  unsigned Labels = 0;    ///< A bit for the names, or for each dimension that has some.
+  bool HasOthers = false; ///< Attributes other than its labels and dimensions.
   bool IsTable = false;
   bool HasNamedDimensions = false;
   bool IsCostlyToExpand = false; ///< It is long, and R has yet to put its elements in memory.
   bool IsArgument = false;       ///< The binding is still the promise that the call made.
+  bool IsQuiet = false; ///< A promise that only names a value, which the program cannot change.
   Handle Code = nullptr;
   std::string Text;
   ReasonRow<0> Obstacle; ///< What to say of it, should it be of no use.

@@ -206,6 +206,7 @@ void evaluateActuals(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actu
     const Node *N = std::exchange(Given.Expression, nullptr);
     Scoped Force(L.Lazy.MayForce,
                  L.Lazy.MayForce && (Row.has(trait::Primitive) || Matched[Index] == 0));
+    Scoped Sure(L.Lazy.IsSure, L.Lazy.IsSure && (!IsLazy || Matched[Index] == 0));
     if (!N && Given.Known.Is == Value::Promise)
       Given.Known = forceInput(L, Given.Known);
     if (!N)
@@ -389,6 +390,7 @@ std::optional<Value> evaluateEarly(Lowering &L, const Node &Expression, const No
     return std::nullopt;
   Scoped Eager(L.Lazy.EagerCall, &Call);
   Scoped Force(L.Lazy.MayForce, false);
+  Scoped Sure(L.Lazy.IsSure, false);
   return tentatively(
       L, [&] { return evaluate(L, Expression); }, [&] { return L.Now.Visible.is(1); });
 }

@@ -93,8 +93,12 @@ Value flattened(Lowering &L, const Value &List) {
     });
     return B.read(Total, Range::lengths());
   };
-  Val Length = ForEachItem(B.variable(Type::Index, "length"), [](const Value &, Val) {});
-  L.guard(B.less(B.index(0), Length), why::FlattensEmptyList, Assumption::Native);
+  ir::Op *Tag = B.variable(Type::Index, "type");
+  const Range Tags{RCC_NULL, Form.Type};
+  B.write(Tag, B.index(RCC_NULL));
+  Val Length = ForEachItem(B.variable(Type::Index, "length"), [&](const Value &Item, Val) {
+    B.write(Tag, B.max(B.read(Tag, Tags), Item.Tag));
+  });
   Storage *Whole = allocate(L, Form.Type, Length);
   ForEachItem(B.variable(Type::Index, "filled"), [&](const Value &Item, Val Before) {
     forEachIndex(
@@ -104,7 +108,7 @@ Value flattened(Lowering &L, const Value &List) {
         },
         false);
   });
-  return inMemory(B, Whole, B.index(Form.Type), {Length});
+  return inMemory(B, Whole, B.read(Tag, Tags), {Length});
 }
 
 } // namespace rcc

@@ -4,6 +4,8 @@
 //   s <- s + x[i]       # has some of them: a number says from where, and the exit looks
 //   y <- rev(x)         # has labels that are not known, so only R may keep it
 //
+// Any other attributes of an input travel with its labels, as one.
+//
 // A subscript that is a name becomes a number first. After that, no builtin with a fast version has
 // numbers that depend on labels. So a rule is needed only where the result's labels are known.
 #include "frontend/lower/Labels.h"
@@ -90,13 +92,32 @@ void resolveName(Lowering &L, const Shape &Size, Value &Subscript, std::size_t D
                                asVector(L, Subscript));
 }
 
+/// Whether the result has none of the other attributes of this argument. `x[]` is all of `x`.
+bool ignoresOthers(const Builtin &Row, llvm::ArrayRef<Actual> Actuals, const Actual &Given) {
+  auto Selects = [](const Actual &Each) {
+    return Each.Name.empty() && Each.Known.Is != Value::Missing;
+  };
+  return Row.has(trait::DropsOthers) &&
+         (!Row.takesFunction() || (&Given == Actuals.data() && Given.Name.empty())) &&
+         (Row.Name != "[" || llvm::any_of(Actuals.drop_front(), Selects));
+}
+
+Labels withoutOthers(Builder &B, const Shape &Size) {
+  Labels Names = Size.Names;
+  if (Names.Is != Labels::OfInput || !Names.HasOthers || Names.MayBeTable)
+    return Names;
+  Names.HasOthers = false;
+  return Size.rank() > 0 && Names.Present != 0 ? Names : vectorLabels(firstLabel(B, Names, 0));
+}
+
 } // namespace
 
 Labels labelsOfInput(Builder &B, int Input, const InputType &Seen) {
-  if (Seen.Rank > 0)
+  if (Seen.Rank > 0 || Seen.HasOthers)
     return {.Is = Labels::OfInput,
             .Input = Input,
             .Present = Seen.Labels,
+            .HasOthers = Seen.HasOthers,
             .MayBeTable = Seen.IsTable,
             .HasNamedDimensions = Seen.HasNamedDimensions};
   return namesFrom(B, Input, 0);
@@ -143,6 +164,7 @@ Labels labelsFromStrings(Lowering &L, const Value &X) {
     return {};
   if (!Memory || !Memory->Input || X.Data->Offset ||
       L.Result.Inputs[*Memory->Input].Expected.Rank > 0 ||
+      L.Result.Inputs[*Memory->Input].Expected.HasOthers ||
       L.Result.Inputs[*Memory->Input].Expected.Labels != 0)
     return {Labels::Unknown};
   L.Inputs.lend(*Memory->Input);
@@ -172,6 +194,9 @@ void resolveNames(Lowering &L, const Shape &Size, llvm::MutableArrayRef<Value> S
 
 Unlabelled::Unlabelled(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actual> Actuals)
     : L(L), Row(Row), Actuals(Actuals) {
+  for (Actual &Each : Actuals)
+    if (ignoresOthers(Row, Actuals, Each))
+      Each.Known.Size.Names = withoutOthers(L.B, Each.Known.Size);
   if (Row.Name.starts_with('[') && !Actuals.empty() && Actuals[0].Known.Is == Value::Array) {
     auto Count = llvm::count_if(Actuals, [](const Actual &Each) { return Each.Name.empty(); }) - 1;
     for (auto [Dimension, Each] : llvm::enumerate(Actuals.drop_front()))
@@ -187,6 +212,8 @@ Unlabelled::Unlabelled(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Ac
 void Unlabelled::strip(Value &V, bool IsFirst) {
   if (V.Size.Names.MayBeTable && !Row.has(trait::Tables))
     L.giveUp({why::PassesTable, Row.Name});
+  if (V.Size.Names.HasOthers && Row.has(trait::SeesOthers))
+    L.giveUp({why::PassesAttributes, Row.Name});
   if (Row.has(trait::Holds | trait::ReadsLabels))
     return;
   // What sapply() passes on keeps its labels, and so does the prototype of vapply().
@@ -280,6 +307,7 @@ Labels Unlabelled::ofSelection(const Shape &Result) const {
                  : Actuals.size() == 2       ? ofElements(Result)
                                              : ofCells(Result);
   Names.MayBeTable |= Whole.MayBeTable && Names.Is == Labels::Unknown;
+  Names.HasOthers |= Names.MayBeTable;
   return Names;
 }
 
@@ -317,6 +345,12 @@ Labels Unlabelled::ofOperation(const Value &Result) const {
 }
 
 Labels Unlabelled::of(const Value &Result) const {
+  if (llvm::any_of(Labelled, [](const Shape &Each) {
+        return Each.Names.HasOthers && !Each.Names.MayBeTable;
+      }))
+    return {.Is = Labels::Unknown,
+            .HasOthers = true,
+            .MayBeTable = IsFirstLabelled && Labelled[0].Names.MayBeTable};
   if (Row.Name == "[")
     return IsFirstLabelled ? ofSelection(Result.Size) : Labels{};
   if (Row.has(trait::MergesLabels))
@@ -360,7 +394,7 @@ void Unlabelled::relabel(Value &Result) const {
   if (!Labelled.empty() && !DrawsBare && !Row.has(trait::DropsLabels)) {
     Result.Size.Names = of(Result);
     for (Value &Item : Result.Items)
-      noteLoss(Item.Size.Names = {Labels::Unknown});
+      noteLoss(Item.Size.Names = {.Is = Labels::Unknown, .HasOthers = Result.Size.Names.HasOthers});
   }
   noteLoss(Result.Size.Names);
 }

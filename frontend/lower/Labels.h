@@ -38,7 +38,7 @@ Labels labelsOfInput(ir::Builder &B, int Input, const InputType &Seen);
 Labels labelsOfObject(Lowering &L, Val Object, bool IsMatrix);
 /// Whether a matrix's labels are no more than those of its rows and its columns.
 inline bool fitsMatrix(const Labels &Names) {
-  return Names.Is != Labels::Unknown && !Names.MayBeTable && !Names.HasNamedDimensions;
+  return Names.Is != Labels::Unknown && !Names.HasOthers && !Names.HasNamedDimensions;
 }
 /// Of known labels, the first along a dimension, as rcc_string.h encodes it.
 Val firstLabel(ir::Builder &B, const Labels &Names, std::size_t Dimension);

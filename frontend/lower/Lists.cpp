@@ -167,7 +167,11 @@ std::optional<Value> callOnBoxed(Lowering &L, const Builtin &Row, llvm::ArrayRef
     return Row.Name == "length" ? Length : callBuiltin(L, "seq_len", Length);
   }
   if (Row.Name == "names" && !isFilled(L, List))
-    return labelsAlong(L, {.Length = lengthOfList(L, List), .Names = namesOfList(L, List)}, 0);
+    return labelsAlong(L,
+                       {.Length = lengthOfList(L, List),
+                        .Names = List.isBoxedInput() ? namesOfList(L, List)
+                                                     : labelsOfObject(L, objectOf(L, List), false)},
+                       0);
   if (Row.Name == "[" && Actuals.size() == 2 && Found == Actuals.data() &&
       Actuals[1].Name.empty() && Actuals[1].Known.Is == Value::Array && mayBeItems(L, List) &&
       (contentsOf(L, List) || !mayOperate(L, Row)))

@@ -182,6 +182,7 @@ bool Phi::absorbLabels(Labels New) {
     Names = {.Is = Extents.empty() && FitsVector(*Names) && FitsVector(New)       ? Labels::OfVector
                    : Extents.size() == 2 && fitsMatrix(*Names) && fitsMatrix(New) ? Labels::OfMatrix
                                                                                   : Labels::Unknown,
+             .HasOthers = Names->HasOthers || New.HasOthers,
              .MayBeTable = Names->MayBeTable || New.MayBeTable,
              .Assignment = Names->Assignment,
              .Lost = Names->Lost};

@@ -78,6 +78,7 @@ void SlotWriter::writeShape(Output &Written, const Shape &Size) {
     Written.LabelSlot = writeValues(newSlot(), {Names.First, Names.Across});
   } else if (Names) {
     Written.LabelledLike = Names.Input;
+    Written.HasOthers = Names.HasOthers;
   }
 }
 

@@ -92,6 +92,7 @@ struct Laziness {
   std::vector<Value> Pending;      ///< Lazy values with guards that R would have run by now.
   const Node *EagerCall = nullptr; ///< Set while an argument is evaluated ahead of its time.
   bool MayForce = true;            ///< R would force a promise that is read here, and only once.
+  bool IsSure = true;              ///< R would force it, if perhaps at another time.
   bool HasCalledOutside = false;   ///< A closure that a promise could redefine.
 
   std::vector<std::shared_ptr<const Elements>> Summed;

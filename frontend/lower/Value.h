@@ -75,7 +75,7 @@ struct Elements {
 struct Labels {
   enum Kind : std::uint8_t {
     None,
-    OfInput,  ///< An array has the dimnames of `Input`.
+    OfInput,  ///< An array, or a vector that `HasOthers`, has those of `Input`.
     OfVector, ///< A vector's names, if it has any, are consecutive labels of some source.
     OfMatrix, ///< The same for a matrix's rows and for its columns.
     Unknown,
@@ -84,7 +84,8 @@ struct Labels {
   Kind Is = None;
   int Input = 0;
   unsigned Present = 0;    ///< A bit for each dimension that has labels.
-  bool MayBeTable = false; ///< The input's class goes with them.
+  bool HasOthers = false;  ///< All the input's other attributes go with them.
+  bool MayBeTable = false; ///< Its class may be among those.
   bool HasNamedDimensions = false;
   Val First;  ///< The first of a vector's or of the rows', as rcc_string.h encodes it.
   Val Across; ///< The first of the columns'.
@@ -93,8 +94,9 @@ struct Labels {
 
   explicit operator bool() const { return Is != None; }
   bool isSame(const Labels &Other) const {
-    return std::tie(Is, Input, MayBeTable, First.Def, Across.Def) ==
-           std::tie(Other.Is, Other.Input, Other.MayBeTable, Other.First.Def, Other.Across.Def);
+    return std::tie(Is, Input, HasOthers, MayBeTable, First.Def, Across.Def) ==
+           std::tie(Other.Is, Other.Input, Other.HasOthers, Other.MayBeTable, Other.First.Def,
+                    Other.Across.Def);
   }
 };
 

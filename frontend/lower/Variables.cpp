@@ -1,6 +1,7 @@
 #include "frontend/lower/Variables.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Boxes.h"
 #include "frontend/lower/Callbacks.h"
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Filling.h"
@@ -100,7 +101,7 @@ private:
     }
     if (Seen.Rank != 2)
       Size.Extents = readExtents(Size.Length);
-    if (Seen.Labels != 0)
+    if (Seen.Labels != 0 || Seen.HasOthers)
       Size.Names = labelsOfInput(B, Slot, Seen);
     return Size;
   }
@@ -139,14 +140,16 @@ const Node &defaultOf(const Function &Code, const std::string &Name) {
 
 /// The promise is forced outside the region, and the region then starts again from the checkpoint.
 [[noreturn]] void leaveToForce(Lowering &L, int Slot) {
-  if (!L.Lazy.MayForce || L.Now.HasActed)
+  const bool IsQuiet = L.Lazy.IsSure && L.Result.Inputs[Slot].Expected.IsQuiet;
+  if (!IsQuiet && (!L.Lazy.MayForce || L.Now.HasActed))
     L.giveUp({why::ForcesLate, L.Result.Inputs[Slot].Where.Name});
   runPendingGuards(L);
   int Number = L.addGuard(Guard::Force, why::ForcesArgument);
   L.Result.Guards[Number].Input = Slot;
   L.Result.Guards[Number].MustBeHarmless =
-      L.Lazy.HasCalledOutside ||
-      llvm::any_of(L.Result.Inputs, [](const Input &Other) { return Other.Where.Scope >= 0; });
+      !IsQuiet && (L.Lazy.HasCalledOutside || llvm::any_of(L.Result.Inputs, [](const Input &Other) {
+                     return Other.Where.Scope >= 0;
+                   }));
   L.leave(Number);
 }
 
@@ -208,11 +211,12 @@ Value force(Lowering &L, const Key &Name, Value Held) {
   return Held;
 }
 
-/// The root's `...`. An item that cannot be used as it is stays a promise until it is needed.
-Value readDots(Lowering &L, const InputType &Seen) {
+/// The `...` of the root, or of a function around it. An item that cannot be used as it is stays a
+/// promise until it is needed.
+Value readDots(Lowering &L, int Scope, const InputType &Seen) {
   Value Dots{.Is = Value::Dots};
   for (llvm::StringRef Rest = Seen.Text; !Rest.empty(); Rest = Rest.split('\n').second) {
-    Place Item{.Name = "...", .Field = std::to_string(Dots.Items.size())};
+    Place Item{.Scope = Scope, .Name = "...", .Field = std::to_string(Dots.Items.size())};
     Dots.Names.push_back(Rest.split('\n').first.str());
     Dots.Items.push_back(inputAt(L, Item).value_or(
         Value{.Is = Value::Promise, .Text = Item.Field, .Input = L.Inputs.numberOf(Item)}));
@@ -220,7 +224,7 @@ Value readDots(Lowering &L, const InputType &Seen) {
   return Dots;
 }
 
-/// A list that `<<-` may replace cannot have its fields read later, as inputs.
+/// A list that `<<-` may replace cannot have its fields read later, as inputs, so it is an object.
 std::optional<Value> listAt(Lowering &L, const Place &Where, int Slot) {
   if (Where.Name == "...")
     return std::nullopt;
@@ -229,8 +233,15 @@ std::optional<Value> listAt(Lowering &L, const Place &Where, int Slot) {
     L.Inputs.noteRecord(Where);
     return Record;
   }
-  const bool IsShared = Where.Field.empty() && L.Whole.sharedNames().contains(Where.Name);
-  return IsShared ? std::nullopt : std::optional(List);
+  if (!Where.Field.empty() || !L.Whole.sharedNames().contains(Where.Name))
+    return List;
+  if (L.Result.Inputs[Slot].Expected.Is != InputType::List)
+    return std::nullopt;
+  return L.Inputs.valueOf(Slot, [&] {
+    Builder::Inside Prologue(L.B, L.B.Code.Prologue, true);
+    return boxedValue(L.B, L.B.call(rt::InputList, {L.task(), L.B.index(Slot)}),
+                      contentsOf(L, List));
+  });
 }
 
 } // namespace
@@ -274,7 +285,7 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where) {
   case InputType::DataFrame:
     return listAt(L, Where, Slot);
   case InputType::Dots:
-    return readDots(L, Seen);
+    return readDots(L, Where.Scope, Seen);
   default:
     return std::nullopt;
   }

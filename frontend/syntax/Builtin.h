@@ -38,6 +38,8 @@ enum : TraitSet {
   Holds = 1U << 14U,      ///< It only holds its arguments, whatever they are, with their labels.
   Signals = 1U << 15U,    ///< It only makes or signals a condition.
 
+  NullIsEmpty = 1U << 19U, ///< It takes NULL among its `...` for `logical(0)`.
+
   // Of the rows that Library.h works out.
   Derived = 1U << 16U,       ///< R's own body for it is worth inlining.
   DotInternal = 1U << 17U,   ///< It is called through `.Internal()`.
@@ -65,6 +67,10 @@ enum : TraitSet {
   ReadsLabels = 1ULL << 37U,   ///< It reads them itself.
   PicksNames = 1ULL << 38U,    ///< Those of the elements that it draws. Other draws have none.
   NamesRows = 1ULL << 39U,     ///< The names of its function's first result label the rows.
+
+  // Attributes other than labels and dimensions. With neither, those of the result are unknown.
+  DropsOthers = 1ULL << 58U, ///< It keeps none.
+  SeesOthers = 1ULL << 59U,  ///< Its fast version would overlook them.
 
   // What the code around a call needs to know.
   Prints = 1ULL << 40U,

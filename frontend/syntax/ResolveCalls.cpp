@@ -172,7 +172,7 @@ void Program::Resolver::resolveArguments(Node &Call, std::size_t First) {
   for (Argument &Actual : llvm::drop_begin(Call.Arguments, First)) {
     Node &N = *Actual.Value;
     if (N.Is == Form::Empty || (Call.Name == "$" && &Actual == &Call.Arguments.back()) ||
-        (N.isDots() && ownerOf(N.Name)))
+        (N.isDots() && (ownerOf(N.Name) || !Code.IsPrelude)))
       continue;
     if (N.IsAppliedFunction && N.Is == Form::Literal)
       resolveLiteral(N);

@@ -167,3 +167,32 @@ test_that("items that only compiled code refers to survive the collector", {
   actual <- tryCatch(g(old), finally = gctorture(FALSE))
   expect_identical(actual, f(fresh()))
 })
+
+test_that("a list outside the function is changed with `<<-`", {
+  f <- function(n) {
+    push <- function(x) stack[[length(stack) + 1L]] <<- x
+    for (i in seq_len(n)) {
+      push(list(id = i))
+      if (i %% 3L == 0L) stack[[length(stack)]] <<- NULL
+    }
+    stack[[1L]]$id
+  }
+  expect_adapts(f, list(20L), outer = list(stack = list(list(id = 0L))))
+  collect <- function(n) {
+    before <- out
+    sapply(seq_len(n), function(i) length(out[[i]] <<- seq_len(i)))
+    before
+  }
+  expect_adapts(collect, list(4L), outer = list(out = vector("list", 3L)))
+  local_failing_guards(3L)
+  expect_same(f, list(20L), outer = list(stack = list()))
+  expect_same(collect, list(4L), outer = list(out = list(a = 1, 2)))
+})
+
+test_that("c() joins records and numbers", {
+  f <- function(n) {
+    for (i in seq_len(n)) r <- c(list(a = i, 2), b = "x", i / 2, list(c = list(i)))
+    r
+  }
+  expect_fast(f, list(3L))
+})
