@@ -112,6 +112,8 @@ bool Build::isBusy() {
   return InBackground && !InBackground->MayYield;
 }
 
+bool Build::isAnyAtWork() { return InBackground && InBackground->Work; }
+
 bool Build::advance(bool MayStart) {
   if (!isBusy() && InBackground && MayStart && !Bytes && isBaseline())
     std::exchange(InBackground, nullptr)->Work.reset();

@@ -38,6 +38,8 @@ public:
   bool advance(bool MayStart);
   /// Whether a baseline would have to wait its turn.
   static bool isBusy();
+  /// Whether one was at work when it was last polled.
+  static bool isAnyAtWork();
   bool isBaseline() const { return Asked.Wanted == service::Request::CompileBaseline; }
   /// Links it.
   llvm::Expected<std::unique_ptr<LoadedModule>> finish();

@@ -67,6 +67,17 @@ bool hasGuesses(const Region &Plan) {
 /// When a site with short steps was last busy with a plan that has guesses.
 Seconds LatestLesson = -INFINITY;
 
+/// The site with short steps that has last waited for a version. It has those with shorter ones
+/// inside it, and its version will take their place.
+struct {
+  const Site *Who = nullptr;
+  Seconds When = -INFINITY, Step = 0;
+
+  bool precedes(const Site &Other, Seconds ItsStep) const {
+    return &Other != Who && ItsStep < Step && runningTime() - When < Step + tuning::Window;
+  }
+} Waiter;
+
 bool isOnTrial(const Version &Code) { return !Code.TrialEnds || runningTime() < *Code.TrialEnds; }
 
 bool force(const Snapshot &Promise, bool MustBeHarmless) {
@@ -96,8 +107,11 @@ Attempt Activation::run() {
     From.IsLearning = Chosen->isProvisional() || (Chosen->Pending && Chosen->Pending->MayYield);
   if (From.IsLearning && step() < tuning::Trial && From.Policy.state() != Tier::GivenUp)
     LatestLesson = runningTime();
-  if (IsWaiting && !IsSpeculative)
-    From.Policy.noteWaiting();
+  if (!IsWaiting || IsSpeculative)
+    return Outcome;
+  From.Policy.noteWaiting();
+  if (step() < tuning::Trial && !From.Policy.hasLost() && !Waiter.precedes(From, step()))
+    Waiter = {&From, runningTime(), step()};
   return Outcome;
 }
 
@@ -286,6 +300,8 @@ bool Activation::isPlanPremature() {
   // A site inside it tries a version in far less time, and what that learns is passed on.
   if (step() >= tuning::Trial && runningTime() - LatestLesson < step())
     return true;
+  if (Waiter.precedes(From, step()))
+    return true;
   if (step() > tuning::NativeCompilation)
     return false;
   auto Serves = [](const std::shared_ptr<Version> &Each) {
@@ -321,6 +337,8 @@ bool Activation::plan() {
                               .Results = expectedResults(*Code),
                               .Types = expectedTypes(*Code),
                               .ForDevice = Native.Options.Device && !isSerial(),
+                              .IsBrief = !From.Owner.isEager() && !IsSpeculative &&
+                                         From.Policy.meanRun() < tuning::LeastBudget,
                               .Deadline = deadlineAfter(Budget),
                               .LeastTime =
                                   IsSpeculative ? tuning::Wait * tuning::NativeCompilation : 0,

@@ -132,7 +132,7 @@ void Tier::assume(Seconds Rate) {
     InR = {Rate, 1};
 }
 
-void Tier::note(Seconds Time, double Work, double Runs) {
+void Tier::note(Seconds Time, double Work, double Runs, bool IsBeside) {
   Heat += Time;
   Recent.add(Time, Runs);
   if (std::exchange(HasWaited, false))
@@ -140,7 +140,8 @@ void Tier::note(Seconds Time, double Work, double Runs) {
   if (Is == Compiled) {
     Native = {Native.Time + Time, Native.Count + Work};
   } else {
-    InR.add(Time, Work);
+    if (!IsBeside || Is == Doubted || InR.Time < Window || Time < rate() * Work)
+      InR.add(Time, Work);
     LatestRate = Work > 0 ? Time / Work : LatestRate;
     Laps += Laps < SureAfterLaps;
     // A mean would be swayed by the one call in which R collects its garbage.

@@ -142,8 +142,9 @@ public:
   /// Code that `IsProvisional` is about to be replaced, so its loss is not held against the site.
   void noteEntry(bool HasProgressed, bool IsProvisional = false);
 
-  /// `Work` may have been done by either tier; `Runs` is how often the site was begun for it.
-  void note(Seconds Time, double Work, double Runs);
+  /// `Work` may have been done by either tier; `Runs` is how often the site was begun for it. A
+  /// compiler that `IsBeside` R may share its core or its caches, and so slow the byte code down.
+  void note(Seconds Time, double Work, double Runs, bool IsBeside = false);
   /// Of the `Time` that it took in byte code, its parts ran natively for `Natively`.
   void noteParts(Seconds Natively, Seconds Time);
   /// Takes this for the byte code's time for one unit of work, unless that has been timed.

@@ -1,5 +1,6 @@
 #include "bridge/tiering/Site.h"
 
+#include "bridge/compiler/Compiler.h"
 #include "bridge/tiering/Body.h"
 #include "bridge/tiering/Trace.h"
 
@@ -93,7 +94,7 @@ void Site::lap() {
   const Seconds Natively = NativeTime - std::exchange(NativeBefore, NativeTime);
   if (!std::exchange(HasRunNatively, false) && !IsRecursive)
     Policy.noteParts(Natively, Now - LapBegan);
-  Policy.note(Stride * (Now - LapBegan), Stride * Work, Stride * Runs);
+  Policy.note(Stride * (Now - LapBegan), Stride * Work, Stride * Runs, Build::isAnyAtWork());
   if (std::exchange(Traced, Policy.state()) != Policy.state())
     trace(At, Tier::Names[Traced]);
   if (isIdle())

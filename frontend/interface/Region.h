@@ -41,6 +41,7 @@ struct RegionOptions {
   std::map<const Node *, ResultProfile> Results;
   std::map<TypeSite, TypeProfile> Types;
   bool ForDevice = false; ///< Its kernels are to run on a device.
+  bool IsBrief = false;   ///< It is run often, and so must not end in an exit.
   std::chrono::steady_clock::time_point Deadline = std::chrono::steady_clock::time_point::max();
   /// If set, a region with loops is over the budget unless R is sure to take this many seconds for
   /// it, and then the passes have no deadline.

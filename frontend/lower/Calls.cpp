@@ -162,10 +162,14 @@ Value callClosure(Lowering &L, const Node &Call, const Value &Callee,
   }
   if ((Code.IsRecursive || Code.Does.Loops) && !AllLazy && !Code.IsPrelude)
     forceOnlyPromise(L, Code, Arguments);
-  // The outermost call of a recursion is inlined if it has a promise.
+  // The outermost call of a recursion is inlined if it has a promise, its own or a default.
+  auto IsPromised = [&](const Argument &Formal) {
+    const auto Given = Arguments.find({Frame, Formal.Name});
+    return Given != Arguments.end() ? Given->second.Is == Value::Promise
+                                    : needsR(*Formal.Value) || !Formal.Value->Does.isMovable();
+  };
   const bool IsPeeled =
-      llvm::any_of(llvm::make_second_range(Arguments),
-                   [](const Value &Each) { return Each.Is == Value::Promise; }) &&
+      Code.IsRecursive && llvm::any_of(llvm::drop_end(Code.Literal->Arguments), IsPromised) &&
       llvm::none_of(L.Frames, [&](const rcc::Frame &Each) { return Each.Code == &Code; });
   L.Now.Variables.merge(Arguments);
   // Calls through variables can make a function look recursive that is only used twice.

@@ -95,7 +95,9 @@ public:
   /// Whether checkpoints can be taken: no call is in progress.
   bool isAtRoot() const { return Frames.size() == 1; }
   /// Whether an exit would cost more than the statement in hand.
-  bool isRepeated() const { return Loop.Depth > 0 || !isAtRoot(); }
+  bool isRepeated() const {
+    return Loop.Depth > 0 || !isAtRoot() || (Options.IsBrief && Loop.Emitted > 0);
+  }
   void checkpoint(const Point &At);
   /// Its two last steps: empties the journals, and notes the variables, of which none may be lazy.
   void commit();
