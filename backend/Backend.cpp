@@ -52,6 +52,13 @@ public:
     return true;
   }
 
+  /// One of the preamble's, which is read when it is first used. Generating IR may do that too.
+  void HandleInterestingDecl(DeclGroupRef Group) override {
+    llvm::append_range(Imported, Group);
+    if (IsGenerating)
+      generateImported();
+  }
+
   void CompleteTentativeDefinition(VarDecl *Variable) override { Tentative.push_back(Variable); }
 
   void HandleTranslationUnit(ASTContext &Context) override {
@@ -147,11 +154,20 @@ private:
         Parameter->dropAttr<AnnotateAttr>();
   }
 
+  void generateImported() {
+    for (Decl *Declaration : std::exchange(Imported, {})) {
+      dropMarks(*Declaration);
+      Generator->HandleTopLevelDecl(DeclGroupRef(Declaration));
+    }
+  }
+
   std::unique_ptr<llvm::Module> generateIR(ASTContext &Context, ArrayRef<CheckedKernel> Kernels) {
     if (FoundPragmas.IsRelaxed)
       relaxPrecision();
     for (Decl *Declaration : Declarations)
       dropMarks(*Declaration);
+    IsGenerating = true;
+    generateImported();
     for (Decl *Declaration : Declarations)
       Generator->HandleTopLevelDecl(DeclGroupRef(Declaration));
     for (VarDecl *Variable : Tentative)
@@ -170,7 +186,8 @@ private:
   llvm::LLVMContext IRContext;
   std::unique_ptr<CodeGenerator> Generator;
   Pragmas FoundPragmas;
-  std::vector<Decl *> Declarations;
+  std::vector<Decl *> Declarations, Imported;
+  bool IsGenerating = false;
   std::vector<VarDecl *> Tentative;
 };
 

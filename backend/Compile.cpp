@@ -6,6 +6,7 @@
 #include "backend/Compile.h"
 
 #include "backend/Backend.h"
+#include "backend/Preamble.h"
 #include "backend/opencl/Ptx.h"
 #include "pragmas/Diagnostics.h"
 
@@ -107,9 +108,9 @@ private:
 };
 
 /// `Prepare` is called just before `Action` runs. False if there was an error.
-bool execute(FrontendAction &Action, ArrayRef<std::string> Flags, FrontendInputFile Input,
+bool execute(FrontendAction &Action, ArrayRef<std::string> Flags, const FrontendInputFile &Input,
              std::string_view Source, llvm::raw_ostream &Log,
-             llvm::function_ref<void(CompilerInstance &)> Prepare) {
+             llvm::function_ref<void(CompilerInstance &)> Prepare, bool HasPreamble = false) {
   std::vector<const char *> Arguments;
   Arguments.reserve(Flags.size());
   for (const std::string &Flag : Flags)
@@ -121,12 +122,16 @@ bool execute(FrontendAction &Action, ArrayRef<std::string> Flags, FrontendInputF
   if (!CompilerInvocation::CreateFromArgs(*Invocation, Arguments, FlagDiagnostics))
     return false;
 
-  Invocation->getPreprocessorOpts().addRemappedFile(
-      Input.getFile(), llvm::MemoryBuffer::getMemBufferCopy(Source, Input.getFile()).release());
-  Invocation->getFrontendOpts().Inputs = {std::move(Input)};
+  Invocation->getFrontendOpts().Inputs = {Input};
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files = createFileSystem();
+  llvm::MemoryBuffer *Text =
+      llvm::MemoryBuffer::getMemBufferCopy(Source, Input.getFile()).release();
+  if (HasPreamble)
+    usePreamble(*Invocation, Files, *Text);
+  Invocation->getPreprocessorOpts().RemappedFileBuffers = {{Input.getFile().str(), Text}};
   TextDiagnosticPrinter Printer(Log, Invocation->getDiagnosticOpts());
   CompilerInstance Compiler(Invocation);
-  Compiler.createVirtualFileSystem(createFileSystem());
+  Compiler.createVirtualFileSystem(Files);
   Compiler.createDiagnostics(&Printer, false);
   Compiler.setVerboseOutputStream(Log);
   Prepare(Compiler);
@@ -138,15 +143,17 @@ bool runClang(std::string_view FileName, std::string_view Source, const CompileO
   llvm::raw_string_ostream Log(Result.Diagnostics);
   Log.enable_colors(Options.ColourDiagnostics);
   BackendAction Action(Options, Made);
-  return execute(Action, frontendFlags(Options), {FileName, Language::C}, Source, Log,
-                 [&](CompilerInstance &Compiler) {
-                   if (Options.TrackLines && !Options.HasDebugInfo)
-                     Compiler.getCodeGenOpts().setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
-                   diag::configure(Compiler.getDiagnostics(), Options.Flags, Options.WantsBindings);
-                   Result.Includes.clear();
-                   Compiler.addDependencyCollector(
-                       std::make_shared<IncludeCollector>(FileName, Result.Includes));
-                 });
+  return execute(
+      Action, frontendFlags(Options), {FileName, Language::C}, Source, Log,
+      [&](CompilerInstance &Compiler) {
+        if (Options.TrackLines && !Options.HasDebugInfo)
+          Compiler.getCodeGenOpts().setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+        diag::configure(Compiler.getDiagnostics(), Options.Flags, Options.WantsBindings);
+        Result.Includes.clear();
+        Compiler.addDependencyCollector(
+            std::make_shared<IncludeCollector>(FileName, Result.Includes));
+      },
+      Options.IsFromR && !Options.writesOpenCL());
 }
 
 /// Turns the OpenCL C in `Text` into PTX, which keeps the program's opening comment.

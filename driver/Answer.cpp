@@ -42,7 +42,7 @@ Expected<std::string> lowerRegion(const Request &Asked, OutputKind Output) {
                      {.Output = Output,
                       .OptimizationLevel = levelOf(Asked),
                       .IncludesDeviceCode = Asked.ForDevice,
-                      .TrackLines = true,
+                      .TrackLines = levelOf(Asked) > 0,
                       .IsFromR = true,
                       // With markers, each guard leaves through cleanups that LLVM must undo.
                       .Flags = {"-disable-lifetime-markers"}});

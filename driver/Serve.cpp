@@ -1,4 +1,4 @@
-// Serve.cpp: the loop of the compiler's process. It keeps nothing from one request to the next.
+// Serve.cpp: the loop of the compiler's process. It keeps only the preamble between requests.
 #include "driver/Serve.h"
 
 #include "driver/Answer.h"
