@@ -115,7 +115,8 @@ bool Build::isBusy() {
 bool Build::isAnyAtWork() { return InBackground && InBackground->Work; }
 
 bool Build::advance(bool MayStart) {
-  if (!isBusy() && InBackground && MayStart && !Bytes && isBaseline())
+  if (!isBusy() && InBackground && MayStart && !Bytes && isBaseline() &&
+      2 * Asked.Text.size() >= InBackground->Asked.Text.size())
     std::exchange(InBackground, nullptr)->Work.reset();
   if (!InBackground && MayStart) {
     start();

@@ -44,7 +44,7 @@ public:
   /// Links it.
   llvm::Expected<std::unique_ptr<LoadedModule>> finish();
 
-  bool MayYield = false; ///< A baseline may push it aside, to begin again later.
+  bool MayYield = false; ///< A baseline of half its size may push it aside, to begin again later.
 
 private:
   void start();
