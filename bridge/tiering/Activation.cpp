@@ -536,9 +536,12 @@ bool Activation::noteFailure(int Number) {
   ++Chosen->GuardsFailed[Number];
   const bool IsKernel = Way.Assumed.second == Assumption::Kernel;
   Frame.AvoidsKernels |= IsKernel;
-  const unsigned Tolerated = Way.Assumed.second == Assumption::Rare  ? tuning::RareExitsTolerated
-                             : Way.Then == Guard::Retry && !IsKernel ? 1
-                                                                     : tuning::FailuresTolerated;
+  // With long steps, the version would be judged before it had failed often enough.
+  const bool IsUrgent = !From.Owner.isEager() && !From.Policy.hasWon() && step() >= tuning::Lap;
+  const unsigned Tolerated = IsKernel                                 ? tuning::FailuresTolerated
+                             : IsUrgent || Way.Then == Guard::Retry   ? 1
+                             : Way.Assumed.second == Assumption::Rare ? tuning::RareExitsTolerated
+                                                                      : tuning::FailuresTolerated;
   // An assumption that was made although it had been blacklisted has no alternative.
   if (++Chosen->Failures[Number] < Tolerated || !Way.Assumed.first ||
       Chosen->Blacklist.contains(Way.Assumed))

@@ -404,14 +404,14 @@ void requireKnownLabels(Lowering &L, const Value &V, const Reason &Why) {
   if (Names && Names->Lost && !L.Options.Blacklist.contains({Names->Lost, Assumption::Native}))
     throw LostLabels{nullptr, Names->Lost};
   if (Names)
-    L.giveUp(Why);
+    L.giveUp(Names->HasOthers ? why::KeepsAttributes : Why);
 }
 
 Value withAssignedLabels(Lowering &L, Value V, const Node &Assignment) {
   if (V.Is == Value::Array && !V.Size.Names)
     return V;
   if (V.Size.Names && L.Options.Blacklist.contains({&Assignment, Assumption::Unlabelled}))
-    L.giveUp(why::KeepsNamed);
+    L.giveUp(V.Size.Names.HasOthers ? why::KeepsAttributes : Reason(why::KeepsNamed));
   V.Size.Names.Assignment = &Assignment;
   for (Value &Item : V.Items)
     Item = withAssignedLabels(L, Item, Assignment);

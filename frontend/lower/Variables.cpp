@@ -184,6 +184,8 @@ Value force(Lowering &L, const Key &Name, Value Held) {
                             ? isUnbound(L, Held)
                             : L.B.boolean(false);
       !L.B.isKnown(L.B.invert(IsDue))) {
+    if (L.Lazy.EagerCall)
+      L.giveUp(why::PassesPromise);
     branch(
         L, IsDue,
         [&] {

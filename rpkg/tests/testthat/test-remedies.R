@@ -57,7 +57,7 @@ mistakes <- list(
   ComparesNamed = mistake(y[i] <- identical(z, 1), z = c(a = 1)),
   AppliesToNamed = mistake(s <- mapply(max, z, 1), z = c(a = 1, b = 2), calls = 3L),
   CombinesNamed = mistake(s <- c(s, z[1L]), z = c(a = 1, b = 2), calls = 3L),
-  CombinesList = mistake(s <- c(list(i), list(a = i))),
+  CombinesList = mistake(s <- c(list(a = i), x)),
   HoldsNamed = mistake(y[i] <- sum(rev(z) + Sys.getpid()), z = c(a = 1, b = 2)),
 
   # ---- Subscripts
