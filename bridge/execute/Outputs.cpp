@@ -250,6 +250,15 @@ SEXP OutputReader::buildList(const Output &Layout) const {
   return List;
 }
 
+SEXP OutputReader::buildNamed(llvm::ArrayRef<Output> Parts) const {
+  if (Slots[Parts[2].Slot].values[0] == 0)
+    return build(Parts[0]);
+  SEXP Vector = PROTECT(copyOf(Parts[0]));
+  Rf_setAttrib(Vector, R_NamesSymbol, copyOf(Parts[1]));
+  UNPROTECT(1);
+  return Vector;
+}
+
 bool OutputReader::isUnbound(const Output &Layout) const {
   return Layout.Is == Output::Item
              ? !std::bit_cast<SEXP>(Slots[Layout.Slot].values[0])
@@ -258,7 +267,7 @@ bool OutputReader::isUnbound(const Output &Layout) const {
 
 SEXP OutputReader::build(const Output &Layout) const {
   if (Layout.Is == Output::List)
-    return buildList(Layout);
+    return Layout.IsNamedVector ? buildNamed(Layout.Items) : buildList(Layout);
   if (Layout.Is == Output::Input)
     return Inputs[Layout.Slot].Object;
   if (Layout.Is == Output::Source)

@@ -29,6 +29,7 @@ struct OutputReader {
   void assign(const Place &Where, const Output &Layout, SEXP Value) const;
 
 private:
+  SEXP buildNamed(llvm::ArrayRef<Output> Parts) const;
   SEXP buildList(const Output &Layout) const;
   SEXP labelsFrom(rcc_index First, R_xlen_t Count) const;
   SEXP labelsFor(const Output &Layout) const;

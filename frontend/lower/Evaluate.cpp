@@ -7,6 +7,7 @@
 #include "frontend/lower/Callbacks.h"
 #include "frontend/lower/Calls.h"
 #include "frontend/lower/Filling.h"
+#include "frontend/lower/GrowingNames.h"
 #include "frontend/lower/Join.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Loops.h"
@@ -240,6 +241,8 @@ Value evaluateStatement(Lowering &L, const Node &N) {
       L.Loop.Emitted != LoopsBefore && !hasLazyVariable(L) && L.Now.Latest->At != Here.Next;
   if (L.isAtRoot() && (L.Storing.MustCheckpoint || IsWorthKeeping))
     L.checkpoint(*Here.Next);
+  if (N.isLoop())
+    settleNames(L, N);
   return Result;
 }
 

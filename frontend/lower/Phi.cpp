@@ -36,8 +36,8 @@ Value withoutTexts(Lowering &L, Value V) {
 }
 
 bool isSameObject(const Value &A, const Value &B) {
-  return std::tie(A.Is, A.Text, A.Code, A.Row, A.Frame, A.Names) ==
-             std::tie(B.Is, B.Text, B.Code, B.Row, B.Frame, B.Names) &&
+  return std::tie(A.Is, A.Text, A.Code, A.Row, A.Frame, A.HasGrowingNames, A.Names) ==
+             std::tie(B.Is, B.Text, B.Code, B.Row, B.Frame, B.HasGrowingNames, B.Names) &&
          A.Items.size() == B.Items.size();
 }
 

@@ -2,6 +2,7 @@
 
 #include "frontend/lower/Boxes.h"
 #include "frontend/lower/Filling.h"
+#include "frontend/lower/GrowingNames.h"
 #include "frontend/lower/Items.h"
 #include "frontend/lower/Kinds.h"
 #include "frontend/lower/Phi.h"
@@ -32,6 +33,9 @@ bool hasInput(const Value &V) { return V.isBoxedInput() || llvm::any_of(V.Items,
 Representation commonRepresentation(Lowering &L, const Value &A, const Value &B) {
   if (!isBoxable(A) || !isBoxable(B))
     return Representation::AsGiven;
+  if (A.HasGrowingNames != B.HasGrowingNames)
+    return mayGrowNames(A) && mayGrowNames(B) ? Representation::GrowingNames
+                                              : Representation::Boxed;
   if (!A.isList() && !B.isList())
     return L.mayAssume(Assumption::Alike) ? Representation::AsGiven : Representation::Boxed;
   if ((isOfItems(A) || isOfItems(B)) && mayBeItems(L, A) && mayBeItems(L, B))
@@ -53,7 +57,9 @@ void changeRepresentation(Lowering &L, const Key &Name, Representation Wanted) {
     return;
   const Value Held = incomingValue(L, Name);
   std::optional<Value> Changed;
-  if (Wanted == Representation::Record)
+  if (Wanted == Representation::GrowingNames && mayGrowNames(Held))
+    Changed = withGrowingNames(L, Held);
+  else if (Wanted == Representation::Record)
     Changed = withRecords(L, Held);
   else if (Wanted == Representation::Items && mayBeItems(L, Held))
     Changed = asItems(L, Held);

@@ -7,6 +7,7 @@ namespace rcc {
 
 enum class Representation : std::uint8_t {
   AsGiven,
+  GrowingNames,
   Record, ///< An input is taken apart.
   Items,  ///< A vector of references.
   Boxed,

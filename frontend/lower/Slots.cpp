@@ -20,7 +20,7 @@ Output SlotWriter::write(const Value &V) {
   if (V.Is != Value::List)
     return V.Input ? Output{.Is = Output::Input, .Slot = *V.Input}
                    : Output{.Is = Output::Source, .Literal = V.Source};
-  Output List{.Is = Output::List};
+  Output List{.Is = Output::List, .IsNamedVector = V.HasGrowingNames};
   if (!llvm::all_of(V.Names, std::mem_fn(&std::string::empty)))
     List.Names = L.Inputs.constantOf(V.Names);
   for (const Value &Item : V.Items)

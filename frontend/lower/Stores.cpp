@@ -13,11 +13,13 @@
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Filling.h"
 #include "frontend/lower/Generic.h"
+#include "frontend/lower/GrowingNames.h"
 #include "frontend/lower/Items.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
 #include "frontend/lower/Overlap.h"
 #include "frontend/lower/Ownership.h"
+#include "frontend/lower/Records.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Stencils.h"
 #include "frontend/lower/Subscripts.h"
@@ -326,6 +328,31 @@ void storeVector(Lowering &L, Store &Into, const Node &Target, Value Subscript, 
   Into.block(selectPositions(L, Subscript, Into.length()), std::nullopt, {}, New);
 }
 
+/// Neither store is the whole statement, so each leaves the checkpoint its memory.
+Value appendWithNames(Lowering &L, const Key &Name, const Value &Old, llvm::ArrayRef<Value> Parts) {
+  if (!mayGrowNames(Old) || !llvm::all_of(Parts, mayGrowNames))
+    L.giveUp(why::CombinesNamed);
+  L.Seen.NamedAppends[Name] = L.Walk.Current;
+  Value Whole = withGrowingNames(L, Old);
+  std::array<std::vector<Value>, 2> Added;
+  Val HasNames = requireFlag(L, Whole.Items[2]);
+  for (const Value &Part : Parts) {
+    const Value Fields = withGrowingNames(L, Part);
+    if (!canShareForm(Whole.Items[0].widestType(), Part.widestType()))
+      L.giveUp(why::CombinesNamed);
+    for (auto [Field, Items] : llvm::enumerate(Added))
+      Items.push_back(Fields.Items[Field]);
+    HasNames = L.B.either(HasNames, requireFlag(L, Fields.Items[2]));
+  }
+  Whole.Items[2] = scalar(L.B, HasNames, RCC_LOGICAL);
+  for (std::size_t Field = 0; Field < Added.size(); ++Field)
+    Whole.Items[Field] =
+        withFieldApart(L, Name, Whole, Field, [&](const Key &Own, const Value &Item) {
+          Store(L, {Own}, Item).append(Added[Field]);
+        });
+  return Whole;
+}
+
 } // namespace
 
 void requireSilentGrowth(Lowering &L) { requireUsualOption(L, "check.bounds", "FALSE"); }
@@ -414,8 +441,12 @@ bool lowerAppend(Lowering &L, const Node &Assignment) {
     if (Parts[0].Is == Value::Boxed && Parts[1].Is == Value::List)
       Parts[0] = asItems(L, Parts[0]);
     unifyKinds(L, Parts);
-    if (llvm::any_of(Parts, [](const Value &Part) { return static_cast<bool>(Part.Size.Names); }))
-      L.giveUp(why::CombinesNamed);
+    if (llvm::any_of(Parts, [](const Value &Part) { return static_cast<bool>(Part.Size.Names); })) {
+      const auto Own = L.Now.Variables.find(Name);
+      const bool IsGrowing = Own != L.Now.Variables.end() && Own->second.HasGrowingNames;
+      return appendWithNames(L, Name, IsGrowing ? Value(Own->second) : Parts[0],
+                             llvm::ArrayRef(Parts).drop_front());
+    }
     Store(L, {Name, pointAfter(Assignment)}, Parts[0]).append({Parts.begin() + 1, Parts.end()});
     if (Parts.back().Like)
       L.Now.Variables.at(Name).Like = listOf(L, Parts.back().Like->Items, Parts[0].Like);

@@ -125,8 +125,9 @@ struct Value {
   Shape Size;
   std::shared_ptr<const Elements> Data;
   const ListProfile *Like = nullptr; ///< A guess at an array of RCC_LIST, or at a boxed list.
-  bool IsNegation = false; ///< Made by unary minus, so as a subscript it probably excludes.
-  bool IsCopy = false;     ///< R would have made a new vector, though this may read another's.
+  bool IsNegation = false;      ///< Made by unary minus, so as a subscript it probably excludes.
+  bool IsCopy = false;          ///< R would have made a new vector, though this may read another's.
+  bool HasGrowingNames = false; ///< A list that stands for a vector; see GrowingNames.h.
 
   /// Of a list, or of `...`. A boxed value has its reference as one, unless it is `Input` itself.
   std::vector<Value> Items;

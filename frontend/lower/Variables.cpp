@@ -5,6 +5,7 @@
 #include "frontend/lower/Callbacks.h"
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Filling.h"
+#include "frontend/lower/GrowingNames.h"
 #include "frontend/lower/Join.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
@@ -336,7 +337,8 @@ Value keepable(Lowering &L, Value V, int Frame) {
 std::pair<Key, Value> findVariable(Lowering &L, const std::string &Name, int Frame, int Scope) {
   for (; Frame >= 0; Frame = L.Frames[Frame].Parent)
     if (Key Local{Frame, Name}; std::optional<Value> Held = lookIn(L, Local))
-      return {Local, requireBound(L, force(L, Local, *Held), Name)};
+      return {Local, Held->HasGrowingNames ? elementsOfGrowing(L, Local, *Held)
+                                           : requireBound(L, force(L, Local, *Held), Name)};
   if (Scope < 0)
     L.giveUp({why::NoValue, Name});
   if (Name == ".Random.seed") // The generator's state is only put there when compiled code is left.

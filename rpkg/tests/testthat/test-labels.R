@@ -91,3 +91,34 @@ test_that("names that are written in the code are kept, and looked up", {
   expect_same(function(x) list(c(a = x, 1), c(a = 1, use = FALSE), c(a = NULL), c(a = 1, b = "z")),
               list(1), list(1:2), list(c(k = 1)), list(NULL))
 })
+
+test_that("names grow with a vector that a loop appends to", {
+  keep_large <- function(x, start) {
+    found <- start
+    for (i in seq_along(x)) {
+      if (x[i] > 0) found <- c(found, x[i]) else if (length(found) > 3L) found <- c(found, 0L)
+    }
+    list(found, names(found))
+  }
+  named <- stats::setNames(wave(40L), c(NA, "", iconv("\u00e9", "UTF-8", "latin1"), 4:40))
+  calls <- list(list(named, NULL), list(named, c(a = 1)), list(named, 1:20), list(-abs(named), 2))
+  on_each(expect_adapts, keep_large, calls)
+  expect_adapts(function(x) {
+    lapply(1:3, function(k) {
+      words <- character()
+      for (i in seq_len(k)) words <- append(words, x[i:(i + 1L)])
+      words
+    })
+  }, list(c(a = "u", b = "v", c = "w", d = "x")))
+  expect_same(function(x) {
+    all <- NULL
+    for (i in seq_along(x)) {
+      before <- all
+      all <- c(all, x[i])
+      if (i == 9L) all[["5"]] <- sum(before)
+    }
+    list(before, all)
+  }, list(named))
+  local_failing_guards(5L)
+  on_each(expect_same, keep_large, calls)
+})
