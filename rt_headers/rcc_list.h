@@ -12,7 +12,7 @@ RCC_EXTERN const rcc_reference rcc_null_object;
 
 // ---- Reading
 
-/// A store may move it.
+/// A store may move it. For an atomic vector, it is an object that has its attributes.
 RCC_EXTERN rcc_reference rcc_input_list(rcc_task *task, rcc_index input);
 /// The same for keeping: the next store copies it. Null if out of memory.
 RCC_EXTERN rcc_reference rcc_share_list(rcc_task *task, rcc_index input);
@@ -27,6 +27,8 @@ RCC_EXTERN rcc_reference rcc_item(rcc_reference list, rcc_index index);
 RCC_EXTERN rcc_index rcc_find_item(rcc_reference list, rcc_reference name, rcc_bool partly);
 /// The item of that name, or R's NULL; null if R must decide. The list may be NULL too.
 RCC_EXTERN rcc_reference rcc_field(rcc_reference list, rcc_reference name, rcc_bool partly);
+/// The same for an attribute of a vector or a list.
+RCC_EXTERN rcc_reference rcc_attribute(rcc_reference item, rcc_reference name);
 
 /// An rcc_type, or -1 if it has a class or is no vector.
 RCC_EXTERN rcc_index rcc_type_of(rcc_reference item);

@@ -57,7 +57,8 @@ SEXP resized(SEXP List, R_xlen_t Index, SEXP Name) {
 } // namespace
 
 rcc_reference rcc_input_list(rcc_task *Task, rcc_index Input) {
-  return referenceTo(NativeRun::of(*Task).Inputs[Input].Object);
+  const Snapshot &Seen = NativeRun::of(*Task).Inputs[Input];
+  return referenceTo(Seen.HasOthers ? Seen.Attributes : Seen.Object);
 }
 
 rcc_index rcc_count_items(rcc_reference Reference) {
@@ -98,6 +99,18 @@ rcc_index rcc_find_item(rcc_reference List, rcc_reference Name, rcc_bool Partly)
 rcc_reference rcc_field(rcc_reference List, rcc_reference Name, rcc_bool Partly) {
   const rcc_index Index = objectOf(List) == R_NilValue ? -1 : rcc_find_item(List, Name, Partly);
   return Index < -1 ? 0 : referenceTo(Index < 0 ? R_NilValue : VECTOR_ELT(objectOf(List), Index));
+}
+
+rcc_reference rcc_attribute(rcc_reference Item, rcc_reference Name) {
+  SEXP Found = R_NilValue, Wanted = objectOf(Name);
+  if (objectOf(Item) != R_NilValue && !Rf_isVector(objectOf(Item)))
+    return 0;
+  allAttributes(objectOf(Item), [&](SEXP Key, SEXP Attribute) {
+    if (llvm::StringRef(CHAR(PRINTNAME(Key))).starts_with(CHAR(Wanted)))
+      Found = PRINTNAME(Key) == Wanted ? Attribute : nullptr;
+    return PRINTNAME(Key) != Wanted;
+  });
+  return referenceTo(Found);
 }
 
 rcc_index rcc_type_of(rcc_reference Reference) {
@@ -240,6 +253,7 @@ std::vector<HostSymbol> rcc::listSymbols() {
           RCC_HOST_SYMBOL(rcc_item),
           RCC_HOST_SYMBOL(rcc_find_item),
           RCC_HOST_SYMBOL(rcc_field),
+          RCC_HOST_SYMBOL(rcc_attribute),
           RCC_HOST_SYMBOL(rcc_type_of),
           RCC_HOST_SYMBOL(rcc_number_type),
           RCC_HOST_SYMBOL(rcc_number_of),

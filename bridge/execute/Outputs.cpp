@@ -259,6 +259,18 @@ SEXP OutputReader::buildNamed(llvm::ArrayRef<Output> Parts) const {
   return Vector;
 }
 
+SEXP OutputReader::buildAttributed(const Output &Layout) const {
+  const Output &Bare = Layout.Items[0];
+  SEXP Whole = PROTECT(Bare.Is <= Output::Sequence ? copyOf(Bare) : build(Bare));
+  Whole = PROTECT(Bare.Is <= Output::List ? Whole : Rf_shallow_duplicate(Whole));
+  for (R_xlen_t I = 1; I < std::ssize(Layout.Items); ++I) {
+    SEXP Name = Rf_installChar(STRING_ELT(static_cast<SEXP>(Layout.Names), I));
+    Rf_setAttrib(Whole, Name, build(Layout.Items[I]));
+  }
+  UNPROTECT(2);
+  return Whole;
+}
+
 bool OutputReader::isUnbound(const Output &Layout) const {
   return Layout.Is == Output::Item
              ? !std::bit_cast<SEXP>(Slots[Layout.Slot].values[0])
@@ -267,7 +279,9 @@ bool OutputReader::isUnbound(const Output &Layout) const {
 
 SEXP OutputReader::build(const Output &Layout) const {
   if (Layout.Is == Output::List)
-    return Layout.IsNamedVector ? buildNamed(Layout.Items) : buildList(Layout);
+    return Layout.Means == Output::NamedVector  ? buildNamed(Layout.Items)
+           : Layout.Means == Output::Attributed ? buildAttributed(Layout)
+                                                : buildList(Layout);
   if (Layout.Is == Output::Input)
     return Inputs[Layout.Slot].Object;
   if (Layout.Is == Output::Source)

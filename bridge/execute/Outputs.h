@@ -30,6 +30,7 @@ struct OutputReader {
 
 private:
   SEXP buildNamed(llvm::ArrayRef<Output> Parts) const;
+  SEXP buildAttributed(const Output &Layout) const;
   SEXP buildList(const Output &Layout) const;
   SEXP labelsFrom(rcc_index First, R_xlen_t Count) const;
   SEXP labelsFor(const Output &Layout) const;

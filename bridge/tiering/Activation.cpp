@@ -485,6 +485,7 @@ bool Activation::runVersion() {
   const Seconds Taken = IsTimed ? runningTime() - Began : 0;
   // What R does in a callback is no work of native code's.
   NativeTime = Plan.Callbacks.empty() ? NativeBefore + Taken : NativeTime;
+  const double WorkBefore = From.Work;
   noteWork(Way, Begun, Ending.Iterations, Taken);
   if (From.Is == Site::Loop)
     (Outcome.IsFinished || Outcome.Result ? From.RanNatively : From.RanInR) = Native.Call;
@@ -492,7 +493,9 @@ bool Activation::runVersion() {
   // Only R can go on from the middle of a statement.
   const bool IsForced = Way.Then == Guard::Force && !Frame.hasOperands() &&
                         force(Snapshots[Way.Input], Way.MustBeHarmless);
-  const bool HasLearnt = Way.Then != Guard::Proceed && !IsForced && noteFailure(Ending.Guard);
+  const bool HasLearnt =
+      Way.Then != Guard::Proceed && !IsForced &&
+      noteFailure(Ending.Guard, From.Is == Site::Loop ? From.Work - WorkBefore : 0);
   Outcome.IsDeoptimised = Way.Then == Guard::Deoptimise || (Way.Then == Guard::Force && !IsForced);
   Outcome.FailedAt = Way.Statement ? std::max(Way.Statement->At->Id, Out.Resume->At->Id) : -1;
   // Only a new version can get past a bet that has been lost.
@@ -531,9 +534,13 @@ void Activation::noteWork(const Guard &Way, std::int64_t Begun, std::int64_t Ite
 }
 
 /// True if the next version is to do without what it assumed.
-bool Activation::noteFailure(int Number) {
+bool Activation::noteFailure(int Number, double Work) {
   const Guard &Way = Chosen->Plan.Guards[Number];
   ++Chosen->GuardsFailed[Number];
+  // Such an exit costs less than a generic operation in every iteration would.
+  if (Way.Assumed.second == Assumption::Native && !From.Owner.isEager() &&
+      Work >= tuning::RareAmong)
+    return false;
   const bool IsKernel = Way.Assumed.second == Assumption::Kernel;
   Frame.AvoidsKernels |= IsKernel;
   // With long steps, the version would be judged before it had failed often enough.

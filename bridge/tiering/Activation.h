@@ -57,7 +57,7 @@ private:
   void load();
   bool runVersion();
   void noteWork(const Guard &Way, std::int64_t Begun, std::int64_t Iterations, Seconds Time);
-  bool noteFailure(int Number);
+  bool noteFailure(int Number, double Work);
 
   Site &From;
   Session &Native;

@@ -49,6 +49,7 @@ constexpr int CallsBeforeByteCode = 64;   ///< Of a body that has neither a site
 constexpr std::size_t MostVersions = 32;  ///< At one entry point.
 constexpr unsigned FailuresTolerated = 3; ///< Before a speculation is blacklisted.
 constexpr unsigned RareExitsTolerated = 16;
+constexpr double RareAmong = 256; ///< Iterations, in which one exit is better than an operation.
 constexpr int CompilerPause = 50; ///< Times as long as it took a compiler to give no reply.
 
 // What to keep.

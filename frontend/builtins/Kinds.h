@@ -15,7 +15,9 @@ LowerFunction lowerComplexArithmetic, lowerComplexCompare, lowerComplexPart, low
 // Raw.cpp
 LowerFunction lowerAsRaw, lowerRawAsIntegers, lowerRawLogic;
 // Matrices.cpp, Inspect.cpp and Names.cpp
-LowerFunction lowerArray, lowerNames, lowerSetNames;
+LowerFunction lowerArray, lowerNames, lowerSetNames, lowerSetDimnames, lowerLabelledMatrix;
+// Attributes.cpp
+LowerFunction lowerAttribute, lowerSetAttribute, lowerStructure;
 
 /// A number that compares with `Bound` as `Number` does, and may cost less.
 Val againstBound(ir::Builder &B, Val Number, Val Bound);

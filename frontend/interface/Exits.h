@@ -20,11 +20,18 @@ struct Output {
     Input,  ///< Whatever is in the input with the number `Slot`.
   };
 
+  /// Of a list.
+  enum Meaning : std::uint8_t {
+    Itself,
+    NamedVector, ///< Its items are a vector, names, and whether it has those.
+    Attributed,  ///< Its first item has the others as attributes.
+  };
+
   Kind Is = Registers;
   int Slot = 0;
   bool IsCopy = false;  ///< It must not be an input itself, which others may change by reference.
   bool IsWhole = false; ///< It is all of its memory, and no view.
-  bool IsNamedVector = false; ///< Its items are a vector, names, and whether it has those.
+  Meaning Means = Itself;
   /// If not 0, the number of a nest of loops that builds it as an item, and never stores into it.
   int SteadyIn = 0;
   int Rank = 0;

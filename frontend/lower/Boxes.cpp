@@ -86,9 +86,8 @@ Value unboxedNumber(Lowering &L, Val Object, const TypeProfile &Form,
 } // namespace
 
 bool isBoxable(const Value &V) {
-  return V.Is == Value::List
-             ? llvm::all_of(V.Items, isBoxable)
-             : V.Is == Value::Array || V.Is == Value::String || V.Is == Value::Boxed;
+  return V.hasFields() ? llvm::all_of(V.Items, isBoxable)
+                       : V.Is == Value::Array || V.Is == Value::String || V.Is == Value::Boxed;
 }
 
 void requireRoom(Lowering &L) {

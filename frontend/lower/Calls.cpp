@@ -357,6 +357,7 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
     return nativeOrGeneric(L, Row, Actuals, [&]() -> Value { throw Unsupported(Problem); });
   }
   evaluateActuals(L, Row, Actuals, Matched, Row.has(trait::Lazy));
+  takeOffAttributes(L, Row, Actuals);
   specialiseOperands(L, Row, Actuals);
   if (Row.applies())
     return callApplying(L, Call, Row, std::move(Actuals), Matched);

@@ -11,6 +11,7 @@
 #include "frontend/lower/Labels.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Boxes.h"
 #include "frontend/lower/Dimnames.h"
 #include "frontend/lower/Generic.h"
 #include "frontend/lower/Scalars.h"
@@ -111,6 +112,26 @@ Labels withoutOthers(Builder &B, const Shape &Size) {
 }
 
 } // namespace
+
+void takeOffAttributes(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actual> Actuals) {
+  for (Actual &Given : Actuals) {
+    const Value Whole = Given.Known;
+    if (Whole.Is != Value::Attributed)
+      continue;
+    const bool IsList = Whole.Items[0].isList();
+    const bool AreDropped =
+        (!IsList || Row.has(trait::Lists | trait::ReadsBoxed)) &&
+        (ignoresOthers(Row, Actuals, Given) ||
+         (Row.has(trait::DropsLabels | trait::ReadsBoxed) && !Row.has(trait::SeesOthers)));
+    if (!AreDropped && Row.has(trait::Holds))
+      continue;
+    const bool MayLose =
+        !IsList && !Row.has(trait::SeesOthers | trait::SeesLabels | trait::ReadsLabels);
+    Given.Known = AreDropped || MayLose ? Whole.Items[0] : asBoxed(L, Whole);
+    if (!AreDropped && MayLose)
+      Given.Known.Size.Names = {.Is = Labels::Unknown, .HasOthers = true, .Lost = Whole.Source};
+  }
+}
 
 Labels labelsOfInput(Builder &B, int Input, const InputType &Seen) {
   if (Seen.Rank > 0 || Seen.HasOthers)

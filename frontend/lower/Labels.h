@@ -32,6 +32,9 @@ private:
   bool IsFirstLabelled = false;
 };
 
+/// Replaces each argument that is `Attributed` by what the row needs of it.
+void takeOffAttributes(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actual> Actuals);
+
 /// Those of an input that has some.
 Labels labelsOfInput(ir::Builder &B, int Input, const InputType &Seen);
 /// Those of an object that is a vector or a matrix, or NULL.

@@ -200,6 +200,8 @@ Value withItem(Lowering &L, const Value &List, const Value &Subscript, const Val
 }
 
 Value requireSequence(Lowering &L, const Value &V) {
+  if (V.Is == Value::Attributed)
+    return requireSequence(L, V.Items[0]);
   if (!V.isList())
     return asVector(L, V);
   if (V.Is == Value::Array)

@@ -29,7 +29,7 @@ Range widened(Range Old, Range New) {
 bool isBorrowed(const Value &V) { return V.Data->isWholeStorage() && V.Data->Store->IsLent; }
 
 Value withoutTexts(Lowering &L, Value V) {
-  if (V.Is == Value::List)
+  if (V.hasFields())
     for (Value &Item : V.Items)
       Item = withoutTexts(L, Item);
   return asElements(L, V);
@@ -243,7 +243,7 @@ void Phi::restart() {
 }
 
 void Phi::allowBorrowing(Lowering &L, const Key &Name, const Value &V, bool IfInDoubt) {
-  for (std::size_t I = 0; V.Is == Value::List && I < Fields.size(); ++I)
+  for (std::size_t I = 0; V.hasFields() && I < Fields.size(); ++I)
     withFieldApart(L, Name, V, I, [&](const Key &Own, const Value &Item) {
       Fields[I].allowBorrowing(L, Own, Item, IfInDoubt);
     });
@@ -287,7 +287,7 @@ Value Phi::conformOwned(Lowering &L, const Key &Name, const Value &V) {
 
 Value Phi::conform(Lowering &L, const Key &Name, const Value &V) {
   Value Conformed = V;
-  for (std::size_t I = 0; V.Is == Value::List && I < Fields.size(); ++I)
+  for (std::size_t I = 0; V.hasFields() && I < Fields.size(); ++I)
     Conformed.Items[I] =
         withFieldApart(L, Name, Conformed, I, [&](const Key &Own, const Value &Item) {
           L.Now.Variables[Own] = Fields[I].conform(L, Own, Item);

@@ -111,6 +111,8 @@ Value readField(Lowering &L, const Value &Record, const Value &Subscript, bool P
 
 Value selectField(Lowering &L, const Value &V, const std::string &Name) {
   const Value Subscript{.Is = Value::String, .Text = Name};
+  if (V.Is == Value::Attributed)
+    return selectField(L, V.Items[0], Name);
   auto Natively = [&] {
     if (V.Is == Value::Boxed)
       return fieldOf(L, V, Name);

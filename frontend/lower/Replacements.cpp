@@ -101,6 +101,8 @@ public:
     const Access &Step = Path.front();
     if (Old.isBoxedInput() && L.Result.Inputs[Old.Input.value()].Expected.Is != InputType::List)
       L.giveUp({why::ReplacesInWayOfR, Step.name()});
+    if (Old.Is == Value::Attributed && Step.isSubscript())
+      return storeInField(Into, Old, 0, Path, New);
     if (Path.size() == 1)
       return set(Into, Old, Step, New);
     if (Into.Name.Is == Key::Variable && Into.Next && fillsInPlace(L, Assignment, Old) &&
@@ -111,17 +113,10 @@ public:
         return New;
       }
     }
-    Value Stored;
-    std::optional<Value> Record = Step.selectsItem() ? recordOf(Old) : std::nullopt;
+    const std::optional<Value> Record = Step.selectsItem() ? recordOf(Old) : std::nullopt;
     if (const auto Field = Record ? fieldAt(L, *Record, Step.subscript()) : std::nullopt;
-        Record && Field && !Record->Items[*Field].isVoid()) {
-      Record->Items[*Field] =
-          withFieldApart(L, Into.Name, *Record, *Field, [&](const Key &Own, const Value &Item) {
-            Stored = store({Own, Into.Next}, Item, Path.drop_front(), New);
-          });
-      assignVariable(L, Into.Name, *Record);
-      return Stored;
-    }
+        Record && Field && !Record->Items[*Field].isVoid())
+      return storeInField(Into, *Record, *Field, Path.drop_front(), New);
     const Value Whole = completed(L, Old);
     const Key Part{Into.Name.Frame, "", Key::Sequence, Step.Code->Id};
     // The whole is a reader of what the part is made of, which is therefore not written.
@@ -130,13 +125,24 @@ public:
     const Value Inner = L.Now.Variables[Part] = get(Whole, Step);
     if (Step.selectsItem() && Path[1].isSubscript())
       requireCheapCopy(Inner);
-    Stored = store({Part}, Inner, Path.drop_front(), New);
+    Value Stored = store({Part}, Inner, Path.drop_front(), New);
     L.Now.Variables.erase(Reader);
     set(Into, Whole, Step, L.Now.Variables.extract(Part).mapped());
     return Stored;
   }
 
 private:
+  Value storeInField(const Destination &Into, Value Whole, std::size_t Field,
+                     llvm::ArrayRef<Access> Path, const Value &New) {
+    Value Stored;
+    Whole.Items[Field] =
+        withFieldApart(L, Into.Name, Whole, Field, [&](const Key &Own, const Value &Item) {
+          Stored = store({Own, Into.Next}, Item, Path, New);
+        });
+    assignVariable(L, Into.Name, Whole);
+    return Stored;
+  }
+
   std::optional<Value> recordOf(const Value &V) const {
     return isFilled(L, V) ? std::nullopt : asRecord(L, V);
   }

@@ -33,6 +33,8 @@ bool hasInput(const Value &V) { return V.isBoxedInput() || llvm::any_of(V.Items,
 Representation commonRepresentation(Lowering &L, const Value &A, const Value &B) {
   if (!isBoxable(A) || !isBoxable(B))
     return Representation::AsGiven;
+  if (A.Is == Value::Attributed || B.Is == Value::Attributed)
+    return Representation::Boxed;
   if (A.HasGrowingNames != B.HasGrowingNames)
     return mayGrowNames(A) && mayGrowNames(B) ? Representation::GrowingNames
                                               : Representation::Boxed;

@@ -17,10 +17,13 @@ Output SlotWriter::write(const Value &V) {
     return {.Is = Output::Item, .Slot = writeValues(newSlot(), V.Items[0].Data->Items)};
   if (V.Is == Value::String && !V.Input && !V.Source)
     return writeArray(asElements(L, V));
-  if (V.Is != Value::List)
+  if (!V.hasFields())
     return V.Input ? Output{.Is = Output::Input, .Slot = *V.Input}
                    : Output{.Is = Output::Source, .Literal = V.Source};
-  Output List{.Is = Output::List, .IsNamedVector = V.HasGrowingNames};
+  Output List{.Is = Output::List,
+              .Means = V.HasGrowingNames     ? Output::NamedVector
+                       : V.Is == Value::List ? Output::Itself
+                                             : Output::Attributed};
   if (!llvm::all_of(V.Names, std::mem_fn(&std::string::empty)))
     List.Names = L.Inputs.constantOf(V.Names);
   for (const Value &Item : V.Items)

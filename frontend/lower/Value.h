@@ -115,7 +115,17 @@ struct Shape {
 };
 
 struct Value {
-  enum Kind : std::uint8_t { Array, List, String, Closure, Promise, Missing, Dots, Boxed };
+  enum Kind : std::uint8_t {
+    Array,
+    List,
+    String,
+    Closure,
+    Promise,
+    Missing,
+    Dots,
+    Boxed,
+    Attributed, ///< Its first item, with the others as attributes. `Source` has set the last.
+  };
 
   Kind Is = Array;
 
@@ -148,6 +158,7 @@ struct Value {
   bool isList() const {
     return Is == List || Is == Boxed || (Is == Array && widestType() == RCC_LIST);
   }
+  bool hasFields() const { return Is == List || Is == Attributed; }
   bool isBoxedInput() const { return Is == Boxed && Items.empty(); }
   bool isScalar() const { return Is == Array && Size.Length.is(1) && Size.rank() == 0; }
 };

@@ -65,3 +65,67 @@ test_that("the memory of such an input is used again without them", {
     list(x, y)
   }, list(40L), strict = FALSE)
 })
+
+test_that("attributes that a loop sets and reads cost no call of R", {
+  step <- function(x, k) structure(x * 0.5, steps = k, note = list("a", k))
+  expect_fast(function(x) {
+    total <- 0
+    for (k in 1:5) {
+      fit <- step(x, k)
+      attr(fit, "steps") <- attr(fit, "steps") + 1L
+      fit[1L] <- total
+      total <- total + sum(fit * 2) * attr(fit, "steps") + length(attr(fit, "none"))
+    }
+    fit
+  }, list(wave(40L)), list(c(a = 1, b = 2)), list(matrix(wave(6L), 2L)))
+  expect_fast(function(n) {
+    lapply(seq_len(n), function(k) {
+      r <- structure(list(a = k), w = 2)
+      r$b <- r$a * attr(r, "w")
+      r
+    })
+  }, list(3L))
+  expect_adapts(function(x, l) {
+    sapply(1:3, function(k) attr(x, "scaled:scale")[[k]] + attr(l[[k]], "w"))
+  }, list(scaled, rep(list(structure(list(), w = 1)), 3L)))
+})
+
+test_that("a value with attributes of the loop's making is what R would make", {
+  uses <- alist(
+    y, y[], y[2L], y[[1L]], y$a, y + 1, c(y, 1), rev(y), as.vector(y), unname(y), is.vector(y),
+    names(y), length(y), is.list(y), is.null(y), unlist(y), list(y), identical(y, x), sum(y),
+    attr(y, "w"), attr(y, "wei"), attr(y, "na"), attr(y, "unit"), attributes(y), lapply(y, c),
+    sapply(1:2, function(k) y), if (k == 1L) y else x, `attr<-`(y, "weight", NULL),
+    structure(y, weight = 3, class = "a"), structure(y, unit = y, unit = 2), `names<-`(y, NULL),
+    Map(function(a, b) b, y, list(y)), Filter(is.numeric, y), Reduce(c, y), for (v in y) k <- v,
+    y[[1L]] <- NULL, y[5L] <- 0, y$b <- y, attr(y, "weight")[2L] <- 1, x[1L] <- y, if (y) 1,
+    setNames(y, rep("n", length(y))), switch(y, 1), seq_len(y), isTRUE(y), do.call(c, y)
+  )
+  inputs <- list(wave(20L), c(a = 1), noted(1:2), "a", NULL)
+  for (use in uses) {
+    f <- function_of_x(bquote({
+      for (k in 1:2) {
+        y <- structure(if (is.null(x)) list(a = k, 2) else x, weight = k)
+        z <- .(use)
+      }
+      list(x, y, z, attributes(y), attributes(z))
+    }))
+    on_each(expect_same, f, lapply(inputs, list), times = 2L, strict = FALSE)
+  }
+})
+
+test_that("a loop gives a matrix its dimnames", {
+  f <- function(keys, x) {
+    for (k in 1:3) {
+      m <- matrix(k, 2L, 2L, dimnames = list(keys, NULL))
+      colnames(m) <- c("a", "b")
+      n <- m * m[keys[1L], "b"]
+      rownames(n) <- names(x)
+      dimnames(m) <- list(NULL, keys)
+    }
+    list(m, n)
+  }
+  expect_fast(f, list(c("u", "v"), c(p = 1, q = 2)))
+  expect_same(f, list(c("u", "v"), 1:2), list(c(a = "u", b = "v"), c(p = 1, q = 2)), list(1:2, 1),
+              list("u", 1:2), list(NULL, 1:2), list(noted(c("u", "v")), c(p = 1, q = 2)))
+})

@@ -56,7 +56,7 @@ mistakes <- list(
   # ---- Names
   ComparesNamed = mistake(y[i] <- identical(z, 1), z = c(a = 1)),
   AppliesToNamed = mistake(s <- mapply(max, z, 1), z = c(a = 1, b = 2), calls = 3L),
-  CombinesNamed = mistake(s <- c(s, rev(z)), z = c(a = 1, b = 2), calls = 3L),
+  CombinesNamed = mistake(s <- c(s, z), z = cbind(a = 1, b = 2), calls = 3L),
   CombinesList = mistake(s <- c(list(a = i), x)),
   HoldsNamed = mistake(y[i] <- sum(rev(z) + Sys.getpid()), z = c(a = 1, b = 2)),
 
