@@ -391,7 +391,7 @@ random_arguments <- function(kind, with_na) {
   args <- list(
     a = numbers(1L), b = numbers(1L), x = numbers(n), y = numbers(n), m = matrix(numbers(n * n), n)
   )
-  if (kind %in% c("labels", "operations")) args <- lapply(args, labelled)
+  if (kind %in% c("labels", "operations", "attributes")) args <- lapply(args, labelled)
   if (kind == "altrep") args <- lapply(args, wrapped)
   c(args, n = n, switch(kind,
     frames = pick(list(list(), list(how = "down"), list(later = quote(nchar(print("now"))))))[[1L]],

@@ -148,6 +148,42 @@ grammars$operations <- extended(
   })
 )
 
+# Other attributes, and names and lists that grow. The arguments have names and dimnames.
+grammars$attributes <- extended(
+  value_grammar,
+  KEY = alist("unit", "unit", "step", "un"),
+  MARKED = alist(u, u, w, structure(VECTOR, unit = ANY), marked(VECTOR, NUMBER), MARKED * NUMBER),
+  ANY = alist(
+    NUMBER, VECTOR, MARKED, MARKED, attr(MARKED, KEY), structure(list(at = ANY), step = k), found,
+    NULL, pile, unlist(pile), matrix(NUMBER, 2L, n, dimnames = list(1:2, NULL)),
+    matrix(NUMBER, n, 2L, dimnames = list(names(x), c("p", "q")))
+  ),
+  NUMBER = alist(
+    MARKED[AT], MARKED[[1L]], sum(MARKED), sum(attr(MARKED, "step")), length(found), sum(found),
+    max(NUMBER, kept$at), length(pile), length(attr(kept, KEY))
+  ),
+  VECTOR = alist(MARKED[seq_len(n)], as.vector(MARKED), MARKED),
+  TEST = alist(is.null(attr(MARKED, KEY)), is.vector(MARKED), isTRUE(attr(MARKED, "step") > 3)),
+  STEP = alist(
+    u <- MARKED, w <- MARKED, u[AT] <- NUMBER, w[i] <- w[i] + 1, attr(u, KEY) <- ANY,
+    attr(w, "step") <- k, kept <- structure(list(at = NUMBER), unit = ANY), kept$at <- NUMBER,
+    found <- c(found, VEC[AT]), found <- c(found, VEC[i]), found <- c(found, NUMBER, VEC),
+    found <- NULL, push(ANY), push(NUMBER), if (length(pile) > 0L) pop(),
+    colnames(m) <- names(VEC), rownames(m) <- names(VEC)
+  ),
+  PROGRAM = alist({
+    i <- 1L
+    k <- 0L
+    kept <- found <- NULL
+    pile <- list()
+    u <- w <- structure(x, unit = "m")
+    OPENING
+    LOOP
+    STEP
+    list(u, w, kept, found, pile, a, b, x, y, m)
+  })
+)
+
 # Functions as values, and R's closures that are read from the running R.
 grammars$functions <- extended(
   value_grammar,
@@ -201,6 +237,12 @@ outer_functions <- c(outer_functions, list(
 
 inner_functions <- c(inner_functions, alist(
   raise <- function(by) s$weights[1L] <<- s$weights[1L] + by,
+  marked <- function(v, step) {
+    attr(v, "step") <- step
+    v
+  },
+  push <- function(item) pile[[length(pile) + 1L]] <<- item,
+  pop <- function() pile[[length(pile)]] <<- NULL,
   updated <- function(record, at, value) {
     record$weights[at] <- value
     record$count <- record$count + 1L

@@ -61,7 +61,7 @@ test_that("lists are protected while they are read, copied and made longer", {
 })
 
 test_that("records, trees and the values of generic operations are protected", {
-  for (kind in c("records", "trees", "operations", "functions")) {
+  for (kind in c("records", "trees", "operations", "functions", "attributes")) {
     for (seed in 1:3) {
       program <- random_program(kind, seed)
       f <- function_of(code_of(program$tree, grammars[[kind]]))
