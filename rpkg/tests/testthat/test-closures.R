@@ -274,3 +274,13 @@ test_that("a default that only an applied function reads keeps its variables ali
     sapply(x, function(e) e + later)
   }, list(1:3))
 })
+
+test_that("a recursion may begin with a default that draws or stops", {
+  f <- function(n) {
+    walk <- function(k, at = stats::runif(1L), up = stop("no")) {
+      if (k == 0L) at else at + walk(k - 1L, at / 2, k)
+    }
+    sum(sapply(seq_len(n), function(k) walk(k)))
+  }
+  expect_adapts(f, list(5L))
+})

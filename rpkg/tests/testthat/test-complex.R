@@ -99,3 +99,10 @@ test_that("raw bytes are read, combined and stored", {
     x[i + 1L]
   }, list(bytes, 21L, 256), list(bytes, 25L, 255.5), list(bytes, 22L, NA), list(1:3, 1L, 1L))
 })
+
+test_that("a product of complex numbers has R's bits", {
+  z <- complex(real = wave(40L), imaginary = rev(wave(40L)))
+  expect_fast(function(z) prod(z), list(z), list(z[1:3]), list(z[0L]), list(c(-1, 0i)),
+              list(z * 1e-30))
+  expect_same(function(z) prod(z), list(z * 1e30), list(c(z, NA)), list(c(1i, Inf)))
+})

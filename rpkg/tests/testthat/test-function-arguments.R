@@ -129,3 +129,25 @@ test_that("a variable that may hold an inner function is compiled for the one th
   g(300L, TRUE)
   expect_setequal(jit_explain(g)$mode, c("interpreted", "compiled"))
 })
+
+test_that("a function passes on the dots of the one around it", {
+  scaled <- function(v, by = 1, ...) v * by
+  make <- function(...) {
+    list(...)
+    function(x) sum(sapply(x, function(v) scaled(v, ...)))
+  }
+  expect_fast(make(by = 3, "unused"), list(wave(20L)))
+  expect_fast(make(), list(wave(20L)))
+  lazily <- function(...) function(x) sum(sapply(x, function(v) scaled(v, ...)))
+  expect_output(expect_identical(jit(lazily(print(2)))(1:3), 12), "^\\[1\\] 2$")
+})
+
+test_that("an argument that only names a value is forced after a draw", {
+  g <- jit(function(x, by, other) {
+    noise <- stats::runif(1L)
+    pmax(noise, sum(x * by)) + other
+  })
+  from <- wave(20L)
+  for (k in 1:2) g(from, from, k + 1)
+  expect_match(slow_parts(g), "`other` late", all = TRUE)
+})

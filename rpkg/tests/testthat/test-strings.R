@@ -137,3 +137,11 @@ test_that("strings that are shifted in place are shifted once, whichever guards 
     }, list(letters))
   }
 })
+
+test_that("identical() compares strings", {
+  accent <- "\u00e9"
+  expect_fast(function(x, y) identical(x, y), list("a", "a"), list("a", "b"), list("1", 1),
+              list(letters, letters), list(c("NA", NA), c(NA, "NA")), list(NULL, "a"),
+              list(c(NA, accent), c(NA, accent)), list(NA, NA_character_))
+  expect_same(function(x, y) identical(x, y), list(accent, iconv(accent, "UTF-8", "latin1")))
+})

@@ -234,6 +234,26 @@ test_that("a loop over records learns in a baseline, and then gets optimised cod
   expect_match(loads, "loaded, ", all = FALSE)
 })
 
+test_that("a short call is compiled though it forces an argument late, or ends in an operation", {
+  outcome <- in_new_process({
+    late <- function(x, by) {
+      s <- nargs()
+      for (v in x) s <- s + pmax(stats::runif(1L), by)
+      s
+    }
+    named <- function(x, by) c(s = sum(sapply(x, function(v) v * v)), rev(c(u = 1, v = by)))
+    run_until <- function(f, wanted) {
+      g <- rccjit::jit(f, when = "hot")
+      for (k in 1:500) {
+        for (j in 1:50) value <- g(1:200, abs(2))
+        if (any(grepl(wanted, rccjit::jit_explain(g)$reason))) return(value)
+      }
+    }
+    list(run_until(late, "draws random numbers"), run_until(named, "R makes only that call"))
+  })
+  expect_identical(outcome, list(402, c(s = 2686700, v = 2, u = 1)))
+})
+
 test_that("a helper gets its sites inside replicate(), and when a solver calls it", {
   total <- function(v) {
     s <- 0
