@@ -231,7 +231,7 @@ Value readDots(Lowering &L, int Scope, const InputType &Seen) {
 std::optional<Value> listAt(Lowering &L, const Place &Where, int Slot) {
   if (Where.Name == "...")
     return std::nullopt;
-  const Value List{.Is = Value::Boxed, .Text = std::to_string(Slot), .Input = Slot};
+  Value List{.Is = Value::Boxed, .Text = std::to_string(Slot), .Input = Slot};
   if (std::optional<Value> Record = storesFields(L, Where) ? asRecord(L, List) : std::nullopt) {
     L.Inputs.noteRecord(Where);
     return Record;

@@ -36,7 +36,8 @@ test_that("each result has the attributes that R gives it, in R's order", {
       for (k in 1:2) y <- .(use)
       list(y, attributes(y))
     }))
-    on_each(expect_same, f, lapply(noted_inputs[c(1:2, 4:5, 8:9)], list), times = 2L, strict = FALSE)
+    on_each(expect_same, f, lapply(noted_inputs[c(1:2, 4:5, 8:9)], list),
+            times = 2L, strict = FALSE)
   }
 })
 
@@ -110,7 +111,8 @@ test_that("a value with attributes of the loop's making is what R would make", {
       }
       list(x, y, z, attributes(y), attributes(z))
     }))
-    on_each(expect_same, f, lapply(inputs, list), times = 2L, strict = FALSE)
+    on_each(expect_same, f, lapply(inputs, list),
+            times = 2L, strict = FALSE)
   }
 })
 
