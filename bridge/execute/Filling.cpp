@@ -27,6 +27,12 @@ bool isOwnList(const Snapshot &Target) {
   return Target.IsUnshared && !MAYBE_SHARED(Target.Object); // An operation may have given it.
 }
 
+/// Uses the room that R has left when it last made the list longer.
+bool tryAppend(SEXP List, rcc_index Index) {
+  return Index == XLENGTH(List) && !ALTREP(List) && !hasAttributes(List) &&
+         Index < capacityOf(List) && tryResize(List, Index + 1);
+}
+
 /// The item of `List`, which is made a copy first if it is shared. Null if it cannot be changed.
 SEXP ownItem(NativeRun &Run, SEXP List, rcc_index Index, bool IsHeld) {
   SEXP Item = objectOf(rcc_item(referenceTo(List), Index));
@@ -96,7 +102,7 @@ rcc_bool rcc_put_item(rcc_task *Task, rcc_index Input, rcc_index Index, rcc_refe
   return Run.attempt([&] {
     if (SEXP Old = IsThere ? VECTOR_ELT(Target.Object, Index) : R_NilValue; Old != R_NilValue)
       Run.Made.keep(Old);
-    if (isOwnList(Target) && IsThere)
+    if (isOwnList(Target) && (IsThere || tryAppend(Target.Object, Index)))
       SET_VECTOR_ELT(Target.Object, Index, objectOf(Item));
     else
       assignItem(Run, Target, Index, objectOf(Item));
