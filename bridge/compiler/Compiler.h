@@ -40,6 +40,7 @@ public:
   static bool isBusy();
   /// Whether one was at work when it was last polled.
   static bool isAnyAtWork();
+  bool isAtWork() const { return Work.has_value(); }
   bool isBaseline() const { return Asked.Wanted == service::Request::CompileBaseline; }
   /// Links it.
   llvm::Expected<std::unique_ptr<LoadedModule>> finish();

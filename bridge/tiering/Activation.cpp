@@ -401,8 +401,12 @@ bool Activation::build() {
     if (IsSpeculative || !hasProspects(Step))
       return false;
     const bool MayStart = HasSpareCore || From.Policy.affords(compilationTime(*Chosen), Expected);
-    if (!isWorthWaiting(Step) && !Chosen->Pending->advance(MayStart))
+    const bool WasAtWork = Chosen->Pending->isAtWork();
+    if (!isWorthWaiting(Step) && !Chosen->Pending->advance(MayStart)) {
+      if (!HasSpareCore && !WasAtWork && Chosen->Pending->isAtWork())
+        Overhead::lendCore(compilationTime(*Chosen));
       return wait();
+    }
   }
   if (Chosen->Pending)
     load();

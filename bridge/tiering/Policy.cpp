@@ -15,8 +15,9 @@ Seconds wallTime() {
 }
 
 Seconds Excluded = 0;
-/// On the running clock: when more work is due, and when the allowance will be whole again.
-Seconds Due = 0, Replenished = 0;
+/// On the running clock: when more work is due, when the allowance will be whole again, and when
+/// the compiler may next have R's core.
+Seconds Due = 0, Replenished = 0, CoreDue = 0;
 
 } // namespace
 
@@ -37,7 +38,14 @@ bool Overhead::hasAllowance() { return Replenished - runningTime() < Allowance /
 
 bool Overhead::isDue(Seconds Expected) { return runningTime() + Expected >= Due; }
 
-void Overhead::credit(Seconds Saved) { Due -= Saved * Reinvested / CompilingShare; }
+void Overhead::credit(Seconds Saved) {
+  Due -= Saved * Reinvested / CompilingShare;
+  CoreDue -= Saved * Reinvested / CoreShare;
+}
+
+void Overhead::lendCore(Seconds Compilation) {
+  CoreDue = std::max(CoreDue, runningTime()) + Compilation / CoreShare;
+}
 
 void Tier::Sample::add(Seconds More, double Done) {
   const double Kept = Time > 2 * Window && Done > 0 ? 0.5 : 1;
@@ -79,7 +87,8 @@ Seconds Tier::speculativeBudget(double Extent) {
 }
 
 bool Tier::affords(Seconds Compilation, Seconds Expected) const {
-  return ShareWithoutCore * (Heat + Expected) >= Compilation;
+  return ShareWithoutCore * (Heat + Expected) >= Compilation &&
+         runningTime() + ShareWithoutCore * Expected >= CoreDue;
 }
 
 void Tier::noteWaiting() {

@@ -36,6 +36,7 @@ constexpr double ByteCodeShare = 0.1;    ///< Of a function's time, for more byt
 constexpr double CompilingShare = 0.06;  ///< Of the time that R would take, for all sites together.
 constexpr double Reinvested = 0.5;       ///< Of the time that native code saves, for more of it.
 constexpr double ShareWithoutCore = 0.4; ///< Of a site's time, for a compiler on R's own core.
+constexpr double CoreShare = 0.2;        ///< Of the time, for all such compiling.
 constexpr Seconds PlainlyLong = 0.3;     ///< One lap of this length is no accident.
 constexpr double Wait = 2,
                  WaitInDoubt = 10; ///< R waits rather than begin a step this many times as long.
@@ -98,6 +99,8 @@ public:
   static bool isDue(Seconds Expected = 0);
   /// Time that native code has saved pays for earlier work.
   static void credit(Seconds Saved);
+  /// The compiler has begun on R's own core. It puts off the next time.
+  static void lendCore(Seconds Compilation);
 
 private:
   const Seconds Began;
