@@ -26,7 +26,7 @@ loops <- list(
     for (i in seq_along(x)) s <- s + opaque(x[i])
     s
   },
-  "sum, builtin" = function(x) {
+  "sum, generic operation" = function(x) {
     s <- 0
     for (i in seq_along(x)) s <- s + besselJ(x[i], 0)
     s
@@ -42,7 +42,8 @@ seconds <- function(f) {
 rows <- lapply(names(loops), function(name) {
   byte_code <- compiler::cmpfun(loops[[name]])
   compiled <- jit(loops[[name]], callbacks = list(h = double(1)), when = "now")
-  stopifnot(identical(compiled(x), byte_code(x)), "callback" %in% jit_explain(compiled)$mode)
+  stopifnot(identical(compiled(x), byte_code(x)), "compiled" %in% jit_explain(compiled)$mode,
+            any(c("callback", "generic") %in% jit_explain(compiled)$mode))
   times <- apply(replicate(40L, c(seconds(byte_code), seconds(compiled))), 1L, min) / length(x)
   data.frame(
     loop = name, byte_code_ns = 1e9 * times[[1L]], jit_ns = 1e9 * times[[2L]],

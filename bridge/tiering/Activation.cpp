@@ -400,7 +400,9 @@ bool Activation::build() {
     const Seconds Step = step();
     if (IsSpeculative || !hasProspects(Step))
       return false;
-    const bool MayStart = HasSpareCore || From.Policy.affords(compilationTime(*Chosen), Expected);
+    // A baseline may only learn, so the time to come is no security for it.
+    const bool MayStart = HasSpareCore || From.Policy.affords(compilationTime(*Chosen),
+                                                              Chosen->IsBaseline ? 0 : Expected);
     const bool WasAtWork = Chosen->Pending->isAtWork();
     if (!isWorthWaiting(Step) && !Chosen->Pending->advance(MayStart)) {
       if (!HasSpareCore && !WasAtWork && Chosen->Pending->isAtWork())
