@@ -27,3 +27,8 @@ test_that("unlist() of no items is NULL", {
   expect_adapts(f, list(list(records, list(), records[2L])))
   expect_adapts(function(x) unlist(x[-1L]), list(list(1, NULL)), list(list(1, numeric())))
 })
+
+test_that("vectors of different lengths are not nearly equal", {
+  expect_fast(function(x, y) isTRUE(all.equal(x, y)), list(0, wave(40L)), list(numeric(), 1))
+  expect_same(function(x, y) all.equal(x, y), list(0, wave(40L)))
+})
