@@ -413,6 +413,8 @@ void Unlabelled::relabel(Value &Result) const {
        (!IsFirstLabelled && Actuals[0].Name.empty() &&
         llvm::none_of(Actuals, [](const Actual &Each) { return Each.Name == "x"; })));
   if (!Labelled.empty() && !DrawsBare && !Row.has(trait::DropsLabels)) {
+    if (Result.Is == Value::List && Row.Name == "c") // Its fields would lack those names.
+      L.giveUp(why::CombinesNamed);
     Result.Size.Names = of(Result);
     for (Value &Item : Result.Items)
       noteLoss(Item.Size.Names = {.Is = Labels::Unknown, .HasOthers = Result.Size.Names.HasOthers});

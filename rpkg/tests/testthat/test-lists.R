@@ -195,4 +195,5 @@ test_that("c() joins records and numbers", {
     r
   }
   expect_fast(f, list(3L))
+  expect_same(function(v) sum(sapply(1:3, function(i) length(c(list(a = i), v)$b))), list(c(b = 2)))
 })
