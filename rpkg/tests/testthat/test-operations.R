@@ -34,10 +34,10 @@ test_that("a replacement function is such a call", {
   expect_generic(function(x, n) {
     for (i in seq_len(n)) {
       y <- x * i
-      attr(y, "step") <- i
+      levels(y) <- i
     }
     y
-  }, "attr(y", wave(20L), 5L)
+  }, "levels(y", wave(20L), 5L)
 })
 
 test_that("its warnings and errors come once, in their place", {
