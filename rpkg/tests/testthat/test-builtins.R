@@ -152,6 +152,8 @@ groups <- list(
     substring("abcdef", k, n), utf8ToInt(intToUtf8(k + 126L)), charToRaw(paste(x, collapse = "")),
     complex(real = x, imaginary = y), as.complex(x), Arg(x), c(raw(n), as.raw(k)),
     array(x, c(n, j, 2L)), `names<-`(x, NULL),
+    attr(`attr<-`(structure(c(1, n), a = n), "b", x), "b"),
+    `colnames<-`(`rownames<-`(`dimnames<-`(matrix(n), list("a", NULL)), "b"), "c"),
     list(names(x), dimnames(m), rownames(m), colnames(m), x + 1)
   )),
   questions = list(rounds = 6L, blends = FALSE, cases = c(
