@@ -11,12 +11,10 @@
 #include "bridge/tiering/Redirect.h"
 
 #include "bridge/r/Lookup.h"
+#include "bridge/r/Methods.h"
 #include "bridge/r/Reader.h"
 #include "bridge/tiering/Reach.h"
 #include "bridge/tiering/Stub.h"
-
-#include <cstdio>
-#include <cstring>
 
 namespace rcc {
 namespace {
@@ -79,28 +77,6 @@ void offer(SEXP Name, SEXP Function, SEXP Frame) {
   UNPROTECT(3);
 }
 
-SEXP methodName(SEXP Generic, const char *Class) {
-  const char *Prefix = CHAR(PRINTNAME(Generic));
-  std::size_t Size = std::strlen(Prefix) + std::strlen(Class) + 2;
-  char *Text = R_alloc(Size, 1);
-  std::snprintf(Text, Size, "%s.%s", Prefix, Class);
-  return Rf_install(Text);
-}
-
-/// The method that UseMethod() finds under `Name`. As for findFunction(), null means unsure: where
-/// R looks after the caller's top environment and the registered methods depends on its version.
-SEXP methodNamed(SEXP Name, SEXP Caller, SEXP Generic) {
-  static SEXP TableName = Rf_install(".__S3MethodsTable__.");
-  SEXP Visible = findFunction(Caller, Name, false), Top = Rf_topenv(R_NilValue, Caller);
-  for (SEXP Each = Caller; Each != R_EmptyEnv && Each != parentOf(Top); Each = parentOf(Each))
-    if (!Visible || findFunctionIn(Each, Name))
-      return Visible;
-  SEXP Table = quietValue(Binding::in(Rf_topenv(R_NilValue, environmentOf(Generic)), TableName));
-  if (Table && Rf_isEnvironment(Table) && R_existsVarInFrame(Table, Name))
-    return Rf_eval(Name, Table);
-  return Visible == R_UnboundValue ? Visible : nullptr;
-}
-
 SEXP evaluateCall(const char *Function, SEXP Argument, SEXP Frame) {
   SEXP Call =
       Argument ? Rf_lang2(baseFunction(Function), Argument) : Rf_lang1(baseFunction(Function));
@@ -149,9 +125,9 @@ SEXP offerMethod(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environm
       Generic && TYPEOF(Generic) == CLOSXP && !Rf_isS4(Object) && Caller != R_EmptyEnv;
   SEXP Name = nullptr, Method = IsPlain ? R_UnboundValue : nullptr;
   for (R_xlen_t I = 0; I <= XLENGTH(Classes) && Method == R_UnboundValue; ++I) {
-    Name = methodName(GenericName,
+    Name = methodName(CHAR(PRINTNAME(GenericName)),
                       I < XLENGTH(Classes) ? Rf_translateChar(STRING_ELT(Classes, I)) : "default");
-    Method = methodNamed(Name, Caller, Generic);
+    Method = methodNamed(Name, Caller, environmentOf(Generic));
   }
   if (!Method || R_EnvironmentIsLocked(Caller) || R_existsVarInFrame(Caller, Name))
     Method = R_NilValue;

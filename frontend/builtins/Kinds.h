@@ -1,14 +1,10 @@
-// Kinds.h: the lowering functions for strings, complex numbers, raw bytes, arrays and labels.
+// Kinds.h: the lowering functions for complex numbers, raw bytes, arrays and labels.
 #pragma once
 
 #include "frontend/builtins/Lower.h"
 
 namespace rcc {
 
-// Strings.cpp
-LowerFunction lowerStringCompare, lowerStringMatch, lowerStringIfElse, lowerAsCharacter,
-    lowerCountCharacters, lowerHasCharacters, lowerSubstring, lowerPaste, lowerUnitsOfText,
-    lowerFromCodePoints;
 // Complex.cpp
 LowerFunction lowerComplexArithmetic, lowerComplexCompare, lowerComplexPart, lowerComplexMaths,
     lowerComplexSum, lowerComplexProd, lowerAsComplex, lowerComplex;

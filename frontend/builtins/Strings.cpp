@@ -1,9 +1,9 @@
 // Strings.cpp: the calls that compare, measure, cut and join strings.
 //
 // Those that make strings are never lazy: making one is an effect, and costs too much to repeat.
-#include "frontend/lower/Strings.h"
+#include "frontend/builtins/Strings.h"
 
-#include "frontend/builtins/Kinds.h"
+#include "frontend/lower/Strings.h"
 #include "frontend/lower/Subscripts.h"
 
 namespace rcc {

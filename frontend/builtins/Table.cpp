@@ -9,6 +9,7 @@
 //
 // The functions that break that promise have rows apart, which only hasTrait() reads.
 #include "frontend/builtins/Kinds.h"
+#include "frontend/builtins/Strings.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -113,12 +114,14 @@ constexpr Builtin reflective(Text Name, TraitSet Traits) {
 }
 
 constexpr Builtin Table[] = {
+#include "frontend/builtins/rows/Classes.def"
 #include "frontend/builtins/rows/Comparisons.def"
 #include "frontend/builtins/rows/Delegated.def"
 #include "frontend/builtins/rows/Distributions.def"
 #include "frontend/builtins/rows/Kinds.def"
 #include "frontend/builtins/rows/Matrices.def"
 #include "frontend/builtins/rows/Numbers.def"
+#include "frontend/builtins/rows/Strings.def"
 #include "frontend/builtins/rows/Summaries.def"
 #include "frontend/builtins/rows/Vectors.def"
 };
