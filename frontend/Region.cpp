@@ -22,6 +22,13 @@ struct Observations final : Observer {
   std::shared_ptr<const HeapProfile> survey(const Place &Where) override {
     return Host && !Heaps.contains(Where) ? Heaps[Where] = Host->survey(Where) : Heaps.at(Where);
   }
+  std::shared_ptr<const HeapProfile> survey(Handle Sample, const std::string &Name,
+                                            bool Inherits) override {
+    const std::tuple Asked(Sample, Name, Inherits);
+    return Host && !Variables.contains(Asked)
+               ? Variables[Asked] = Host->survey(Sample, Name, Inherits)
+               : Variables.at(Asked);
+  }
   Handle constantOf(llvm::ArrayRef<std::string> Strings) override {
     return Host ? Constants[Strings] = Host->constantOf(Strings) : Constants.at(Strings);
   }
@@ -29,8 +36,12 @@ struct Observations final : Observer {
   Observer *Host; ///< Null once they are only replayed.
   std::map<Place, InputType> Values;
   std::map<Place, std::shared_ptr<const HeapProfile>> Heaps;
+  std::map<std::tuple<Handle, std::string, bool>, std::shared_ptr<const HeapProfile>> Variables;
   std::map<std::vector<std::string>, Handle> Constants;
 };
+
+/// Thrown when lowering has found out effects that it took to be absent until then.
+struct ProgramHasGrown {};
 
 /// Lowers the region and runs the passes, and then hands its IR to `Finish`.
 void withIR(Program &Whole, const Point &Start, Observer &Values, RegionOptions Options,
@@ -42,6 +53,8 @@ void withIR(Program &Whole, const Point &Start, Observer &Values, RegionOptions 
   Lowering L(Whole, Start, Values, Options, Result, Code);
   ir::Builder::Inside Body(L.B, Code.Body);
   lowerRegion(L);
+  if (Whole.settle())
+    throw ProgramHasGrown();
   L.Memory.settle();
   L.Inputs.settle();
   RegionIR IR{Result, Code, L.B, Options, Start, Whole.isExposed()};
@@ -75,11 +88,12 @@ bool isWorthCompiling(const Region &Result, ir::Block &Body, bool IsEntry, bool 
   });
 }
 
-/// Whether it has had to guess what a callback gives. Running it is the way to find out.
+/// Whether it has had to guess at an object, or at what a callback gives. Running it is the way to
+/// find out.
 bool guesses(const Region &Result, const RegionOptions &Options) {
-  return llvm::any_of(Result.Callbacks, [&](const Callback &Site) {
-    return Site.Expected && !Options.Results.contains(Site.Code);
-  });
+  return Result.Learns || llvm::any_of(Result.Callbacks, [&](const Callback &Site) {
+           return Site.Expected && !Options.Results.contains(Site.Code);
+         });
 }
 
 /// An input whose elements would all be put in memory, although no loop or routine reads them.
@@ -170,6 +184,8 @@ std::optional<Region> buildRegion(Program &Whole, const Point &Start, Observer &
         return replay(Whole, Start, Seen, Options, {.Disabled = Disabled});
       };
     return Result;
+  } catch (const ProgramHasGrown &) {
+    return buildRegion(Whole, Start, Values, std::move(Options));
   } catch (const LostLabels &Lost) {
     if ((Lost.Call && Options.Blacklist.emplace(Lost.Call, Assumption::Native).second) ||
         (Lost.Assignment &&

@@ -12,6 +12,7 @@
 #include "rcc_kernel.h"
 #include "rcc_list.h"
 #include "rcc_maths.h"
+#include "rcc_object.h"
 #include "rcc_peak.h"
 #include "rcc_random.h"
 #include "rcc_region.h"

@@ -3,7 +3,8 @@
 // An object that a region has seen or made stays alive for as long as it has a root, and never
 // changes.
 // `input` is the number of an input, and `index` counts from 0. A `list` may be any object: unless
-// it is a list without a class, a function yields what leaves the case to R.
+// it is a list, a function yields what leaves the case to R. A class is ignored, so the caller has
+// to know that no method applies.
 #pragma once
 
 #include "rcc_region.h"
@@ -16,9 +17,7 @@ RCC_EXTERN const rcc_reference rcc_null_object;
 RCC_EXTERN rcc_reference rcc_input_list(rcc_task *task, rcc_index input);
 /// The same for keeping: the next store copies it. Null if out of memory.
 RCC_EXTERN rcc_reference rcc_share_list(rcc_task *task, rcc_index input);
-/// Or -1.
-RCC_EXTERN rcc_index rcc_count_items(rcc_reference list);
-/// The same for a vector of any type.
+/// The length of a vector or a list, or -1.
 RCC_EXTERN rcc_index rcc_count_elements(rcc_reference item);
 /// Null if there is none.
 RCC_EXTERN rcc_reference rcc_item(rcc_reference list, rcc_index index);
@@ -30,13 +29,13 @@ RCC_EXTERN rcc_reference rcc_field(rcc_reference list, rcc_reference name, rcc_b
 /// The same for an attribute of a vector or a list.
 RCC_EXTERN rcc_reference rcc_attribute(rcc_reference item, rcc_reference name);
 
-/// An rcc_type, or -1 if it has a class or is no vector.
+/// An rcc_type, or -1 if it is no vector.
 RCC_EXTERN rcc_index rcc_type_of(rcc_reference item);
 /// The same, but -1 unless it is NULL or one real number without attributes.
 RCC_EXTERN rcc_index rcc_number_type(rcc_reference item);
 RCC_EXTERN double rcc_number_of(rcc_reference item);
 
-enum { RCC_AS_MATRIX = 1, RCC_WITH_LABELS = 2 };
+enum { RCC_AS_MATRIX = 1, RCC_WITH_LABELS = 2, RCC_WITH_OTHERS = 4 };
 
 /// The length of `item`; -1 unless it has this type, and no attributes but those `allowed`.
 RCC_EXTERN rcc_index rcc_length_if(rcc_reference item, rcc_type type, rcc_index allowed);
@@ -70,7 +69,7 @@ RCC_EXTERN rcc_reference rcc_with_item(rcc_task *task, rcc_reference list, rcc_i
 RCC_EXTERN rcc_bool rcc_put_item(rcc_task *task, rcc_index input, rcc_index index,
                                  rcc_reference item);
 
-/// Gives that variable another list. False if it is no plain list.
+/// Gives that variable another list. False if it is no list, or has a class.
 RCC_EXTERN rcc_bool rcc_put_list(rcc_task *task, rcc_index input, rcc_reference list);
 
 enum { RCC_DEEPEST_ITEM = 3 };

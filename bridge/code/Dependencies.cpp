@@ -33,7 +33,7 @@ Dependencies::Dependencies(const Region &Plan, const Resolution &Names) {
         (Is == InputType::Unbound && isOperator(Each.Where.Name)))
       continue;
     std::size_t Watched = NumberOf(Each.Where);
-    if (Is == InputType::List && Each.Where.Field.empty())
+    if (Is == InputType::List && Each.Where.Path.empty())
       Variables[Watched].List = Number;
   }
   for (const Callback &Site : Plan.Callbacks) {

@@ -4,6 +4,7 @@
 #include "bridge/code/DirectCall.h"
 #include "bridge/code/Session.h"
 #include "bridge/r/Lookup.h"
+#include "bridge/r/Methods.h"
 #include "bridge/r/Reader.h"
 #include "bridge/r/Saved.h"
 #include "frontend/syntax/Builtin.h"
@@ -61,7 +62,8 @@ SEXP functionIn(llvm::ArrayRef<SEXP> Around, SEXP Frame, int Scope, SEXP Symbol,
   return seesFrame(Found, Frame) ? nullptr : Found;
 }
 
-/// The row for one of R's own functions that goes by another name here.
+} // namespace
+
 const Builtin *rowOf(SEXP Function) {
   if (TYPEOF(Function) == CLOSXP && !R_IsNamespaceEnv(environmentOf(Function)))
     return nullptr;
@@ -75,7 +77,55 @@ const Builtin *rowOf(SEXP Function) {
   return nullptr;
 }
 
-} // namespace
+Scopes &Resolution::known() const {
+  if (!Known)
+    throw std::logic_error("a name was looked up with no call in progress");
+  return *Known;
+}
+
+int Resolution::numberOf(SEXP Environment, bool &IsNew) {
+  const llvm::ArrayRef<SEXP> Used = llvm::ArrayRef(known()).take_front(ScopeCount);
+  const auto Number = static_cast<int>(llvm::find(Used, Environment) - Used.begin());
+  IsNew = Number == ScopeCount;
+  if (std::cmp_equal(Number, MostScopes))
+    return -1;
+  known()[Number] = Environment;
+  ScopeCount += IsNew;
+  return Number;
+}
+
+int Resolution::scopeOf(Handle Environment) {
+  for (const Probe &Each : Probes)
+    if (Each.Expects == Probe::Environment && Each.Function == Environment)
+      return Each.Home;
+  Probe Fixed{Probe::Environment, 0, R_NilValue, Owner.keep(static_cast<SEXP>(Environment))};
+  Fixed.Home = numberOf(Fixed.Function, Fixed.IsNewHome);
+  if (Fixed.Home >= 0)
+    Probes.push_back(Fixed);
+  return Fixed.Home;
+}
+
+FoundFunction Resolution::findMethod(int Scope, const std::string &Name, int Home,
+                                     std::string_view Package) {
+  const std::tuple Key(Scope, Name, Home, std::string(Package));
+  if (auto Asked = Methods.find(Key); Asked != Methods.end())
+    return Asked->second;
+  Probe Asked{.Scope = Scope, .Package = *llvm::find(StandardPackages, Package), .Generic = Home};
+  callR([&] { Asked.Symbol = Rf_install(Name.c_str()); });
+  return Methods[Key] = resolve(Name, Asked);
+}
+
+SEXP Resolution::lookUp(const Probe &Asked, const Scopes &Around, SEXP Frame) {
+  const bool IsFamiliar = Asked.Function != nullptr;
+  if (!Asked.Generic)
+    return functionIn(Around, Frame, Asked.Scope, Asked.Symbol, Asked.Item, IsFamiliar);
+  auto At = [&](int Scope, std::string_view Package) {
+    return Scope == StandardScope ? namespaceOf(Package) : Around[Scope];
+  };
+  SEXP Found = methodNamed(Asked.Symbol, At(Asked.Scope, "base"), At(*Asked.Generic, Asked.Package),
+                           IsFamiliar);
+  return seesFrame(Found, Frame) ? nullptr : Found;
+}
 
 FoundFunction Resolution::findFunction(int Scope, const std::string &Name) {
   auto Asked = Answers.find({Scope, Name});
@@ -83,7 +133,7 @@ FoundFunction Resolution::findFunction(int Scope, const std::string &Name) {
     return Asked->second;
   SEXP Symbol = nullptr;
   callR([&] { Symbol = Rf_install(Name.c_str()); });
-  return Answers[{Scope, Name}] = resolve(Scope, Name, Symbol);
+  return Answers[{Scope, Name}] = resolve(Name, {.Scope = Scope, .Symbol = Symbol});
 }
 
 FoundFunction Resolution::findExport(const std::string &Package, const std::string &Name) {
@@ -96,15 +146,16 @@ FoundFunction Resolution::findExport(const std::string &Package, const std::stri
   callR([&] {
     Call = Rf_lang3(baseFunction("::"), Rf_install(Package.c_str()), Rf_install(Name.c_str()));
   });
-  return Answers[Key] = resolve(ExportScope, Name, Owner.keep(Call));
+  return Answers[Key] = resolve(Name, {.Scope = ExportScope, .Symbol = Owner.keep(Call)});
 }
 
 std::vector<std::pair<std::string, FoundFunction>>
 Resolution::findFunctionsIn(int Scope, const std::string &Variable) {
   constexpr std::size_t MostFound = 24;
   SEXP Symbol = nullptr, Value = nullptr;
-  callR(
-      [&] { Value = variableIn(Known, FirstFrame, Scope, Symbol = Rf_install(Variable.c_str())); });
+  callR([&] {
+    Value = variableIn(*Known, FirstFrame, Scope, Symbol = Rf_install(Variable.c_str()));
+  });
   std::vector<std::pair<std::string, FoundFunction>> Found;
   bool HasAny = false;
   forEachFunctionIn(Value, [&](SEXP Function, ItemPath Path, const char *Name) {
@@ -113,7 +164,7 @@ Resolution::findFunctionsIn(int Scope, const std::string &Variable) {
       return;
     auto [Each, IsNew] = Items.try_emplace(Function);
     if (IsNew)
-      Each->second = resolve(Scope, Variable, Symbol, Path);
+      Each->second = resolve(Variable, {.Scope = Scope, .Symbol = Symbol, .Item = Path});
     Found.emplace_back(Name, Each->second);
   });
   if (!HasAny && Scope == FrameScope) // It may have some by the time that a later loop begins.
@@ -140,42 +191,42 @@ std::unique_ptr<Node> Resolution::readStandard(const std::string &Package,
              : nullptr;
 }
 
-FoundFunction Resolution::resolve(int Scope, const std::string &Name, SEXP Symbol,
-                                  std::optional<ItemPath> Item) {
+FoundFunction Resolution::resolve(const std::string &Name, Probe Asked) {
   SEXP Found = nullptr;
   const char *Package = nullptr;
   const Builtin *Renamed = nullptr;
+  const Scopes &Around = known();
   callR([&] {
-    Found = functionIn(Known, FirstFrame, Scope, Symbol, Item, false);
+    Found = lookUp(Asked, Around, FirstFrame);
     for (const char *Each : StandardPackages)
       if (Found && !Package && Found == standardFunction(Rf_install(Name.c_str()), Each))
         Package = Each;
     if (Name == "call_r" && Found == packageFunction("call_r"))
       Package = "rccjit";
-    if (Found && Found != R_UnboundValue && !Package)
+    if (Found && Found != R_UnboundValue && !Package && !Asked.Generic)
       Renamed = rowOf(Found);
   });
-  bool IsClosure = Found && !Package && !Renamed && TYPEOF(Found) == CLOSXP;
-  auto Home = IsClosure ? llvm::find(Known, environmentOf(Found)) - Known.begin() : 0;
-  if (!IsClosure || std::cmp_equal(Home, MostScopes)) {
-    if (Found)
-      Owner.keep(Found);
-    Probes.push_back({Probe::Exactly, Scope, Symbol, Found});
-    Probes.back().IsStandard = Package != nullptr;
-    Probes.back().Item = Item;
-    bool IsFunction = Scope == ExportScope || (Found && Found != R_UnboundValue);
+  if (!Asked.Item)
+    Symbols.insert(Asked.Symbol);
+  const bool IsClosure = Found && !Package && !Renamed && TYPEOF(Found) == CLOSXP;
+  Asked.Home = IsClosure ? numberOf(environmentOf(Found), Asked.IsNewHome) : -1;
+  if (Asked.Home < 0) {
+    Asked.Function = Found ? Owner.keep(Found) : nullptr;
+    Asked.Expects = Probe::Exactly;
+    Asked.IsNewHome = false;
+    Asked.IsStandard = Package != nullptr;
+    Probes.push_back(Asked);
+    const bool IsFunction =
+        Asked.Scope == ExportScope || (Found != R_UnboundValue && (Found || Asked.Generic));
     if (Renamed)
       return {FoundFunction::Standard, std::string(Renamed->package()), std::string(Renamed->Name)};
     return {IsFunction ? FoundFunction::Standard : FoundFunction::Nothing, Package ? Package : "",
             Name};
   }
-  bool IsNew = std::cmp_equal(Home, Known.size());
-  if (IsNew)
-    Known.push_back(environmentOf(Found));
-  SEXP Code = Owner.codeOf(formalsOf(Found), sourceBodyOf(Found));
-  Probes.push_back({Probe::Closure, Scope, Symbol, Code, static_cast<int>(Home), IsNew});
-  Probes.back().Item = Item;
-  return {FoundFunction::Closure, "", "", Code, static_cast<int>(Home)};
+  Asked.Expects = Probe::Closure;
+  Asked.Function = Owner.codeOf(formalsOf(Found), sourceBodyOf(Found));
+  Probes.push_back(Asked);
+  return {FoundFunction::Closure, "", "", Asked.Function, Asked.Home};
 }
 
 std::string Resolution::methodFor(int Scope, const Builtin &Row) {
@@ -190,15 +241,17 @@ std::string Resolution::methodFor(int Scope, const Builtin &Row) {
 
 bool Resolution::probeMethod(int Scope, const std::string &Name, std::string_view Package) {
   Probe Asked{.Expects = Probe::NoMethod, .Scope = Scope, .Package = Package};
+  SEXP Caller = known()[Scope];
   callR([&] {
     Asked.Symbol = Rf_install(Name.c_str());
-    if (hasMethod(Known[Scope], Asked.Symbol, Package))
+    if (hasMethod(Caller, Asked.Symbol, Package))
       Asked.Expects = Probe::Method;
   });
   if (llvm::none_of(Probes, [&](const Probe &Old) {
         return Old.Symbol == Asked.Symbol && Old.Scope == Scope && Old.Expects == Asked.Expects;
       }))
     Probes.push_back(Asked);
+  Symbols.insert(Asked.Symbol);
   return Asked.Expects == Probe::Method;
 }
 
@@ -256,6 +309,10 @@ std::vector<Argument> Resolution::readParts(const Node &Call) {
   return readPartsOf(sourceOf(Call));
 }
 
+std::unique_ptr<Node> Resolution::readAsBody(const Node &Expression) {
+  return readFunction(R_NilValue, sourceOf(Expression));
+}
+
 std::unique_ptr<Node> Resolution::parse(std::string_view Text) {
   static auto &Parsed = *new std::map<std::string, SEXP, std::less<>>;
   auto &[Source, Literal] = *Parsed.try_emplace(std::string(Text)).first;
@@ -281,8 +338,9 @@ bool Resolution::holds(const Probe &Asked, const Scopes &Around, SEXP Frame, SEX
                       [&](SEXP, ItemPath, const char *) { HasAny = true; });
     return !HasAny;
   }
-  SEXP Now =
-      functionIn(Around, Frame, Asked.Scope, Asked.Symbol, Asked.Item, Asked.Function != nullptr);
+  if (Asked.Expects == Probe::Environment)
+    return (Home = Asked.Function);
+  SEXP Now = lookUp(Asked, Around, Frame);
   if (Asked.Expects == Probe::Exactly)
     return Now == Asked.Function;
   if (!Now || TYPEOF(Now) != CLOSXP)
@@ -316,7 +374,8 @@ std::vector<std::size_t> Resolution::probesOf(
     llvm::function_ref<bool(const std::string &Name, bool IsStandard)> Test) const {
   std::vector<std::size_t> Chosen;
   for (auto [Number, Each] : llvm::enumerate(Probes)) {
-    if (Each.Item || Each.Expects == Probe::NoFunctions) // Each call asks for itself.
+    if (Each.Item || Each.Expects == Probe::NoFunctions ||
+        Each.Expects == Probe::Environment) // Each call asks for itself.
       continue;
     llvm::StringRef Name =
         CHAR(PRINTNAME(Each.Scope == ExportScope ? CADDR(Each.Symbol) : Each.Symbol));

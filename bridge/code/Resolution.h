@@ -6,6 +6,7 @@
 #include "frontend/syntax/Host.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseSet.h"
 
 #include <array>
 
@@ -18,13 +19,25 @@ struct DirectCall;
 constexpr std::size_t MostScopes = 64;
 using Scopes = std::array<SEXP, MostScopes>;
 
+/// The row for one of R's own functions, whatever name it goes by; or null. For use inside callR().
+const Builtin *rowOf(SEXP Function);
+
 class Resolution final : public Host {
 public:
-  Resolution(Session &Owner, SEXP Environment, SEXP Frame)
-      : Owner(Owner), Known{Environment}, FirstFrame(Frame) {}
+  /// It can answer new questions until detach().
+  Resolution(Session &Owner, Scopes &Found, SEXP Frame) : Owner(Owner) { attach(Found, Frame); }
+
+  /// For a call of which all its answers hold. It adds to `Found` the scopes that it comes to know.
+  void attach(Scopes &Found, SEXP Frame) {
+    std::tie(Known, FirstFrame) = std::tuple(&Found, Frame);
+  }
+  void detach() { Known = nullptr; }
 
   FoundFunction findFunction(int Scope, const std::string &Name) override;
   FoundFunction findExport(const std::string &Package, const std::string &Name) override;
+  FoundFunction findMethod(int Scope, const std::string &Name, int Home,
+                           std::string_view Package) override;
+  int scopeOf(Handle Environment) override;
   std::vector<std::pair<std::string, FoundFunction>>
   findFunctionsIn(int Scope, const std::string &Variable) override;
   bool defines(const std::string &Package, const std::string &Name) override;
@@ -38,6 +51,7 @@ public:
   TermOrder termOrderOf(const ProductShape &Product) override;
   std::unique_ptr<Node> read(Handle Code) override;
   std::vector<Argument> readParts(const Node &Call) override;
+  std::unique_ptr<Node> readAsBody(const Node &Expression) override;
   std::unique_ptr<Node> parse(std::string_view Text) override;
 
   /// Given `Found[0]`, fills in the other scopes. For use inside callR().
@@ -49,35 +63,45 @@ public:
   /// As stillHolds(), for some of them, and for the same scopes as before.
   bool stillHold(llvm::ArrayRef<std::size_t> Some, const Scopes &Around, SEXP Frame) const;
 
+  /// Whether an answer is about a function of this name.
+  bool isAbout(SEXP Symbol) const { return Symbols.contains(Symbol); }
+
 private:
   struct Probe {
-    enum Kind : std::uint8_t { Exactly, Closure, NoFunctions, NoMethod, Method };
+    enum Kind : std::uint8_t { Exactly, Closure, Environment, NoFunctions, NoMethod, Method };
 
-    Kind Expects;
+    Kind Expects = Exactly;
     int Scope;
-    SEXP Symbol;             ///< Or a call of `::`.
+    SEXP Symbol = nullptr;   ///< Or a call of `::`.
     SEXP Function = nullptr; ///< For a closure, its formals and body.
     int Home = 0;            ///< The closure's scope.
     bool IsNewHome = false;
     std::string_view Package; ///< Of a method's generic.
     bool IsStandard = false;
     std::optional<ItemPath> Item; ///< Set if it is about the variable's value, or a part of that.
+    std::optional<int> Generic;   ///< Set if it is about a method: the scope of its generic.
   };
 
   /// `Home` gets the environment of a closure.
   static bool holds(const Probe &Asked, const Scopes &Around, SEXP Frame, SEXP &Home);
 
   bool probeMethod(int Scope, const std::string &Name, std::string_view Package);
-  FoundFunction resolve(int Scope, const std::string &Name, SEXP Symbol,
-                        std::optional<ItemPath> Item = std::nullopt);
+  static SEXP lookUp(const Probe &Asked, const Scopes &Around, SEXP Frame);
+  /// `Asked` says where to look.
+  FoundFunction resolve(const std::string &Name, Probe Asked);
+  Scopes &known() const;
+  /// The number of a scope, which is added if it is new. -1 if there is no room.
+  int numberOf(SEXP Environment, bool &IsNew);
 
   Session &Owner;
-  // Only meaningful while the program is first analysed.
-  std::vector<SEXP> Known;
-  SEXP FirstFrame;
+  Scopes *Known = nullptr;
+  SEXP FirstFrame = nullptr;
+  int ScopeCount = 1;
 
   std::vector<std::shared_ptr<const DirectCall>> Routines;
   std::vector<Probe> Probes;
+  llvm::DenseSet<SEXP> Symbols;
+  std::map<std::tuple<int, std::string, int, std::string>, FoundFunction> Methods;
   std::map<std::pair<int, std::string>, FoundFunction> Answers;
   std::map<SEXP, FoundFunction> Items; ///< While the program is first analysed.
 };

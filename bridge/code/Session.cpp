@@ -30,6 +30,10 @@ Version::Version(Region Made, const Resolution &Names)
     if (!Each.Where.Name.empty())
       callR([&] { Symbol = Rf_install(Each.Where.Name.c_str()); });
   }
+  for (const Place &Each : Plan.Assigned) {
+    SEXP &Symbol = Assigned.emplace_back(Each.Scope, nullptr).second;
+    callR([&] { Symbol = Rf_install(Each.Name.c_str()); });
+  }
   auto Find = [&](const Builtin &Row) {
     const std::string Name(Row.Name);
     SEXP &Function = FunctionOfRow[&Row];
@@ -57,10 +61,12 @@ bool Version::usesDevice(const Settings &Options) const {
          });
 }
 
-CompiledFunction::CompiledFunction(Session &Owner, Program::Kind Mode, SEXP Environment, SEXP Frame)
-    : Owner(Owner), Names(Owner, Environment, Frame),
+CompiledFunction::CompiledFunction(Session &Owner, Program::Kind Mode, Scopes &Found, SEXP Frame)
+    : Owner(Owner), Names(Owner, Found, Frame),
       Whole(Names, Owner.codeOf(Owner.Formals, Owner.Source), Mode),
-      Versions(function().Points.size()), Results(function().Nodes.size()) {}
+      Versions(function().Points.size()), Results(function().Nodes.size()) {
+  Names.detach();
+}
 
 SEXP Session::keep(SEXP Object) {
   callR([&] { SETCDR(Kept, Rf_cons(Object, CDR(Kept))); });
@@ -95,10 +101,8 @@ CompiledFunction *Session::find(Program::Kind Mode, Scopes &Found, SEXP Frame) {
 
 CompiledFunction &Session::resolve(Program::Kind Mode, Scopes &Found, SEXP Frame) {
   requireStackToCompile();
-  auto New = std::make_unique<CompiledFunction>(*this, Mode, Found[0], Frame);
-  CompiledFunction &Made = *Functions.emplace_back(std::move(New));
-  callR([&] { Made.Names.stillHolds(Found, Frame); });
-  return Made;
+  auto New = std::make_unique<CompiledFunction>(*this, Mode, Found, Frame);
+  return *Functions.emplace_back(std::move(New));
 }
 
 bool Session::mayResolveAgain() const { return Functions.size() <= 2 * MostForms; }

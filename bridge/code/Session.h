@@ -35,7 +35,8 @@ struct Version {
   std::shared_ptr<LoadedModule> Module;
   std::shared_ptr<DeviceModule> OnDevice; ///< If its kernels go to a device.
   int (*Run)(const rcc_slot *In, rcc_slot *Out) = nullptr;
-  std::vector<SEXP> Symbols; ///< For each input.
+  std::vector<SEXP> Symbols;                  ///< For each input.
+  std::vector<std::pair<int, SEXP>> Assigned; ///< The scope and the name of each such variable.
   /// For generic operations and targets. That of an `.Internal()` is its name.
   llvm::DenseMap<const Builtin *, SEXP> FunctionOfRow;
   std::vector<unsigned> Failures;     ///< For each guard.
@@ -66,7 +67,7 @@ struct Version {
 /// The function, under one resolution of the names that it calls.
 class CompiledFunction {
 public:
-  CompiledFunction(Session &Owner, Program::Kind Mode, SEXP Environment, SEXP Frame);
+  CompiledFunction(Session &Owner, Program::Kind Mode, Scopes &Found, SEXP Frame);
   CompiledFunction(const CompiledFunction &) = delete;
   CompiledFunction &operator=(const CompiledFunction &) = delete;
 
@@ -79,6 +80,7 @@ public:
   std::set<Speculation> Blacklist;
   std::vector<std::optional<ResultProfile>> Results; ///< For each node that is a callback.
   std::map<TypeSite, TypeProfile> Types;
+  std::map<TypeSite, ShapeProfile> Shapes;
 };
 
 class Session {
@@ -124,6 +126,8 @@ public:
   const SEXP Formals, Source, SourceReference;
   /// Why native code last refused a node; with `true`, the rest of the function from there.
   std::map<std::pair<int, bool>, Refusal> Refusals;
+
+  bool TakesObjects = false; ///< An argument has had a class.
 
   // The latest call from outside.
   unsigned Call = 0;

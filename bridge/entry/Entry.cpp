@@ -141,9 +141,9 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
   initializeRApi();
   registerGates(Library);
   HostSymbols Symbols{.ForAll = modules::expressionSymbols()};
-  for (auto *Some :
-       {callbackSymbols, generatorSymbols, listSymbols, fillingSymbols, operationSymbols,
-        rootSymbols, targetSymbols, matrixSymbols, runSymbols, stringSymbols})
+  for (auto *Some : {callbackSymbols, generatorSymbols, listSymbols, fillingSymbols,
+                     operationSymbols, cellSymbols, objectSymbols, rootSymbols, targetSymbols,
+                     matrixSymbols, runSymbols, stringSymbols})
     llvm::append_range(Symbols.ForRegions, Some());
   provideSymbols(std::move(Symbols));
   std::vector<R_CallMethodDef> Calls = moduleCalls();

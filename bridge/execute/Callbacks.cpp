@@ -9,6 +9,7 @@
 #include "bridge/execute/Callbacks.h"
 
 #include "bridge/code/DirectCall.h"
+#include "bridge/execute/Cells.h"
 #include "bridge/execute/NativeRun.h"
 #include "bridge/execute/Symbols.h"
 #include "bridge/profile/Results.h"
@@ -209,6 +210,10 @@ void Callbacks::showAll(std::size_t Number) {
 rcc_reply Callbacks::make(rcc_task &Task, std::size_t Number, rcc_slot &Reply) {
   ++Count;
   Run.Random.suspend(Task);
+  if (Run.Variables)
+    Run.Variables->publish();
+  Run.Closures.clear();
+  ++Run.Epoch;
   showAll(Number);
   Run.Cover.lower();
   Prepared &Site = Sites[Number];

@@ -112,7 +112,7 @@ rcc_bool rcc_put_item(rcc_task *Task, rcc_index Input, rcc_index Index, rcc_refe
 rcc_bool rcc_put_list(rcc_task *Task, rcc_index Input, rcc_reference List) {
   NativeRun &Run = NativeRun::of(*Task);
   Snapshot &Target = Run.Inputs[Input];
-  return rcc_type_of(List) == RCC_LIST && Run.attempt([&] {
+  return rcc_type_of(List) == RCC_LIST && !Rf_isObject(objectOf(List)) && Run.attempt([&] {
     Run.Made.keep(Target.Object, bytesIn(Target.Object));
     Rf_defineVar(Target.Symbol, objectOf(List), Target.Home);
     Target.Object = objectOf(List);

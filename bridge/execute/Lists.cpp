@@ -16,7 +16,10 @@ namespace {
 
 constexpr rcc_index AttributeCell = 7; ///< Its size, in pointers.
 
-bool isPlainList(SEXP Object) { return TYPEOF(Object) == VECSXP && !Rf_isObject(Object); }
+/// -1 unless it is a list or NULL.
+rcc_index countItems(SEXP List) {
+  return List == R_NilValue || TYPEOF(List) == VECSXP ? rcc_count_elements(referenceTo(List)) : -1;
+}
 
 rcc_index extentOf(rcc_reference Matrix, int Dimension) {
   SEXP Dimensions = Rf_getAttrib(objectOf(Matrix), R_DimSymbol);
@@ -50,6 +53,7 @@ SEXP resized(SEXP List, R_xlen_t Index, SEXP Name) {
   if (Name && Length > Count)
     SET_STRING_ELT(Names, Count, Name);
   Rf_setAttrib(Copy, R_NamesSymbol, Names);
+  Rf_copyMostAttrib(List, Copy);
   UNPROTECT(3);
   return Copy;
 }
@@ -61,26 +65,19 @@ rcc_reference rcc_input_list(rcc_task *Task, rcc_index Input) {
   return referenceTo(Seen.HasOthers ? Seen.Attributes : Seen.Object);
 }
 
-rcc_index rcc_count_items(rcc_reference Reference) {
-  SEXP List = objectOf(Reference);
-  return List == R_NilValue                              ? 0
-         : isPlainList(List) && XLENGTH(List) <= INT_MAX ? XLENGTH(List)
-                                                         : -1;
-}
-
 rcc_index rcc_count_elements(rcc_reference Reference) {
   const R_xlen_t Length = rcc_type_of(Reference) < 0 ? -1 : Rf_xlength(objectOf(Reference));
   return Length <= INT_MAX ? Length : -1;
 }
 
 rcc_reference rcc_item(rcc_reference List, rcc_index Index) {
-  bool IsThere = Index >= 0 && Index < rcc_count_items(List);
+  bool IsThere = Index >= 0 && Index < countItems(objectOf(List));
   return IsThere ? referenceTo(VECTOR_ELT(objectOf(List), Index)) : 0;
 }
 
 rcc_index rcc_find_item(rcc_reference List, rcc_reference Name, rcc_bool Partly) {
   SEXP Wanted = objectOf(Name);
-  if (!isPlainList(objectOf(List)) || Wanted == NA_STRING || Wanted == R_BlankString ||
+  if (TYPEOF(objectOf(List)) != VECSXP || Wanted == NA_STRING || Wanted == R_BlankString ||
       !isAscii(Wanted))
     return -2;
   SEXP Names = namesOf(objectOf(List));
@@ -103,7 +100,8 @@ rcc_reference rcc_field(rcc_reference List, rcc_reference Name, rcc_bool Partly)
 
 rcc_reference rcc_attribute(rcc_reference Item, rcc_reference Name) {
   SEXP Found = R_NilValue, Wanted = objectOf(Name);
-  if (objectOf(Item) != R_NilValue && !Rf_isVector(objectOf(Item)))
+  if (objectOf(Item) != R_NilValue && !Rf_isVector(objectOf(Item)) &&
+      !Rf_isFunction(objectOf(Item)))
     return 0;
   allAttributes(objectOf(Item), [&](SEXP Key, SEXP Attribute) {
     if (llvm::StringRef(CHAR(PRINTNAME(Key))).starts_with(CHAR(Wanted)))
@@ -115,8 +113,7 @@ rcc_reference rcc_attribute(rcc_reference Item, rcc_reference Name) {
 
 rcc_index rcc_type_of(rcc_reference Reference) {
   SEXP Item = objectOf(Reference);
-  const rcc_type Type = TYPEOF(Item) == VECSXP ? RCC_LIST : atomicTypeOf(Item);
-  return Type == RCC_UNBOUND || Rf_isObject(Item) ? -1 : Type;
+  return TYPEOF(Item) == VECSXP ? RCC_LIST : atomicTypeOf(Item);
 }
 
 rcc_index rcc_number_type(rcc_reference Reference) {
@@ -132,10 +129,11 @@ double rcc_number_of(rcc_reference Item) {
 }
 
 rcc_index rcc_labels_of(rcc_task *Task, rcc_reference Reference, rcc_index Dimension) {
-  SEXP Item = objectOf(Reference), Labels = Item == R_NilValue ? Item : labelsOf(Item);
+  SEXP Item = objectOf(Reference),
+       Labels = Item == R_NilValue ? Item : labelsOf(Item, /*MayHaveOthers=*/true);
   if (!Labels || Labels == R_NilValue)
     return Labels ? 0 : -1;
-  if (TYPEOF(Labels) == VECSXP && (TYPEOF(Item) == VECSXP || !hasPlainLabels(Item)))
+  if (TYPEOF(Labels) == VECSXP && (TYPEOF(Item) == VECSXP || !hasPlainLabels(Item, true)))
     return -1;
   SEXP Names = TYPEOF(Labels) == VECSXP ? VECTOR_ELT(Labels, Dimension) : Labels;
   if (Names == R_NilValue)
@@ -155,8 +153,10 @@ rcc_index rcc_length_if(rcc_reference Reference, rcc_type Type, rcc_index Allowe
   if (!allAttributes(Item, [&](SEXP Name, SEXP Attribute) {
         if (Name == R_DimSymbol)
           return IsMatrix = XLENGTH(Attribute) == 2 && !hasAttributes(Attribute);
-        return Allowed >= RCC_WITH_LABELS && (Name == R_NamesSymbol || Name == R_DimNamesSymbol) &&
-               hasPlainLabels(Item);
+        if (Name != R_NamesSymbol && Name != R_DimNamesSymbol)
+          return Allowed >= RCC_WITH_OTHERS;
+        return Allowed % RCC_WITH_OTHERS >= RCC_WITH_LABELS &&
+               hasPlainLabels(Item, Allowed >= RCC_WITH_OTHERS);
       }))
     return -1;
   const R_xlen_t Length = XLENGTH(Item);
@@ -216,21 +216,20 @@ rcc_reference rcc_box_number(rcc_task *Task, double Number, rcc_index Type) {
 rcc_reference rcc_box_constant(rcc_task *Task, double Number, rcc_index Type) {
   NativeRun &Run = NativeRun::of(*Task);
   rcc_reference &Known = Run.Constants[{std::bit_cast<std::uint64_t>(Number), Type}];
-  if (!Known)
-    if (const rcc_reference New = rcc_box_number(Task, Number, Type))
-      Run.attempt([&] { Known = referenceTo(Run.Kept.keep(objectOf(New))); });
+  if (const rcc_reference New = Known ? 0 : rcc_box_number(Task, Number, Type))
+    Run.attempt([&] { Known = referenceTo(Run.Kept.keep(objectOf(New))); });
   return Known;
 }
 
 rcc_reference rcc_with_item(rcc_task *Task, rcc_reference List, rcc_index Index, rcc_reference Name,
                             rcc_reference Item) {
   SEXP Old = objectOf(List), New = objectOf(Item);
-  const rcc_index Count = rcc_count_items(List);
+  const rcc_index Count = countItems(Old);
   Index = Index == -1 && Name ? Count : Index;
   if (Old == R_NilValue || Index < 0 || Index > Count || Count > RCC_CHEAP_TO_COPY)
     return 0;
   const bool Replaces = Index < Count && New != R_NilValue;
-  if (!Replaces && rcc_length_if(List, RCC_LIST, RCC_WITH_LABELS) < 0)
+  if (!Replaces && rcc_length_if(List, RCC_LIST, RCC_WITH_LABELS + RCC_WITH_OTHERS) < 0)
     return 0;
   if (Replaces ? VECTOR_ELT(Old, Index) == New : Index == Count && New == R_NilValue)
     return List;
@@ -248,7 +247,6 @@ rcc_reference rcc_with_item(rcc_task *Task, rcc_reference List, rcc_index Index,
 std::vector<HostSymbol> rcc::listSymbols() {
   return {hostSymbol("rcc_null_object", &R_NilValue),
           RCC_HOST_SYMBOL(rcc_input_list),
-          RCC_HOST_SYMBOL(rcc_count_items),
           RCC_HOST_SYMBOL(rcc_count_elements),
           RCC_HOST_SYMBOL(rcc_item),
           RCC_HOST_SYMBOL(rcc_find_item),

@@ -2,14 +2,15 @@
 
 #include "bridge/devices/Devices.h"
 #include "bridge/execute/Callbacks.h"
+#include "bridge/execute/Cells.h"
 #include "bridge/execute/SpareRoom.h"
 #include "bridge/execute/Symbols.h"
+#include "bridge/profile/Shapes.h"
+#include "bridge/r/Objects.h"
 #include "bridge/r/Reader.h"
 
 namespace rcc {
-namespace {
 
-/// Runs `Work` as R evaluates the subscript of `x[subscript] <- NULL`.
 void duringAssignment(llvm::function_ref<void()> Work) {
   static llvm::function_ref<void()> Current;
   static SEXP Assignment = nullptr, Scratch = nullptr;
@@ -31,7 +32,10 @@ void duringAssignment(llvm::function_ref<void()> Work) {
   Current = Outer;
 }
 
-} // namespace
+NativeRun::NativeRun(CallFrame &Frame, const Scopes &Around)
+    : Cover(Frame.Environment), Frame(Frame), Around(Around) {}
+
+NativeRun::~NativeRun() = default;
 
 bool NativeRun::attempt(llvm::function_ref<void()> Work) { return Jump.attempt(Work); }
 
@@ -138,13 +142,13 @@ bool NativeRun::hasSharedBuffer() const {
   return false;
 }
 
-/// An operand that waits on the stack of R's byte code, as `x` does in `x + g()`, counts as a
-/// reference only during an assignment. So that is where an input is seen to be unshared.
+/// An input is not unshared if it waits on the stack of R's byte code, as `x` does in `x + g()`.
 void NativeRun::countStackReferences() {
   bool IsAnyAtStake = false;
   for (auto [Seen, Wanted] : llvm::zip(Inputs, Plan->Inputs)) {
     // A callback could keep the list that a field is in, and so the field.
-    Seen.IsUnshared &= Seen.Is == InputType::List || Seen.Is == InputType::Record ||
+    Seen.IsUnshared &= Seen.Is == InputType::List ||
+                       (Seen.Is == InputType::Names && TYPEOF(Seen.Object) == VECSXP) ||
                        (Wanted.MayBeOverwritten && Seen.Length > 0 && !(Seen.Parent && Calls));
     IsAnyAtStake |= Seen.IsUnshared;
   }
@@ -206,6 +210,10 @@ int NativeRun::runOnDevice(const DeviceCall &Away, const Version &Code,
 
 /// Brings R up to date, and gives the exit's result.
 SEXP NativeRun::leave(const Exit &Way, OutputReader Reader) {
+  if (Variables) {
+    Variables->rollBack(*Work);
+    Variables->publish();
+  }
   Work->rollBack();
   Random.rewind(*Work);
   Random.suspend(*Work);
@@ -227,7 +235,7 @@ SEXP NativeRun::leave(const Exit &Way, OutputReader Reader) {
 /// those references, and copy a field that it stores into.
 void NativeRun::emptyOldRecords(SEXP Result) const {
   for (const Snapshot &Seen : Inputs)
-    if (Seen.Is == InputType::Record && Seen.IsUnshared && !MAYBE_REFERENCED(Seen.Object) &&
+    if (Seen.Is == InputType::Names && Seen.IsUnshared && !MAYBE_REFERENCED(Seen.Object) &&
         Seen.Object != Result)
       for (R_xlen_t I = 0; I < XLENGTH(Seen.Object); ++I)
         SET_VECTOR_ELT(Seen.Object, I, R_NilValue);
@@ -333,7 +341,21 @@ NativeRun::Outcome NativeRun::run(Version &Code, llvm::MutableArrayRef<Snapshot>
       UNPROTECT(1);
     });
   Away.check();
+  if (Stranger) {
+    const modules::Protected Result(Ending.Result ? Ending.Result : R_NilValue);
+    learnShape();
+  }
   return Ending;
+}
+
+void NativeRun::learnShape() {
+  const ShapeBet &Lost = Plan->ShapeBets[StrangerAt];
+  const ObjectShape *Shape =
+      shapeOf(Stranger, Frame.Code->Owner, Around[0], Lost.Site.Is == TypeSite::Dispatch);
+  const bool IsOfUse = Shape && !llvm::is_contained(Lost.Expected, Shape) &&
+                       (Shape->Is == ObjectShape::Function) == (Lost.Site.Is == TypeSite::Callee);
+  Running->HasNews |= Frame.Code->Shapes[Lost.Site].add(IsOfUse ? Shape : nullptr);
+  Running->IsStale = true;
 }
 
 std::vector<HostSymbol> runSymbols() {

@@ -11,12 +11,17 @@
 namespace rcc {
 
 class Callbacks;
+class Cells;
 class DeviceCall;
+
+/// Runs `Work` as R evaluates the subscript of `x[subscript] <- NULL`. Only then does R count the
+/// references of the operands that wait on the stack of its byte code.
+void duringAssignment(llvm::function_ref<void()> Work);
 
 class NativeRun final : public Embedder {
 public:
-  NativeRun(CallFrame &Frame, const Scopes &Around)
-      : Cover(Frame.Environment), Frame(Frame), Around(Around) {}
+  NativeRun(CallFrame &Frame, const Scopes &Around);
+  ~NativeRun();
 
   struct Outcome {
     int Guard;
@@ -77,6 +82,15 @@ public:
   std::map<std::pair<std::uint64_t, rcc_index>, rcc_reference> Constants; ///< By bits and type.
   Strings Texts;
   llvm::MutableArrayRef<Snapshot> Inputs;
+  std::int64_t Epoch = 0; ///< Counts the times that the user's R code has run.
+  std::unique_ptr<Cells> Variables;
+  llvm::DenseSet<SEXP> OpenFrames;
+  llvm::DenseMap<std::pair<SEXP, rcc_index>, bool> Closures; ///< Whether each has a shape.
+  /// The object that has lost a bet on its shape, and that bet.
+  SEXP Stranger = nullptr;
+  rcc_index StrangerAt = 0;
+  CallFrame &Frame;
+  const Scopes &Around;
 
 private:
   void countStackReferences();
@@ -87,13 +101,12 @@ private:
   bool isOnlyOffered(std::size_t Input) const;
   SEXP leave(const Exit &Way, OutputReader Reader);
   void emptyOldRecords(SEXP Result) const;
+  void learnShape();
   SEXP readProgress(OutputReader Reader);
   void exchangeProgress(SEXP Values) const;
 
   const Region *Plan = nullptr;
   Task *Work = nullptr;
-  CallFrame &Frame;
-  const Scopes &Around;
   SEXP Allocated = nullptr; ///< A protected cell, followed by the vectors that buffers hold.
   PostponedJump Jump;
   std::int64_t Copied = 0, LongestCopy = 0;

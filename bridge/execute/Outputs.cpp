@@ -84,6 +84,44 @@ rcc_index extentOf(const Output &Layout, const rcc_slot *Slots, int Dimension) {
   return Dimension == 0 ? Slots[Layout.Slot].rows : Slots[Layout.Slot].columns;
 }
 
+SEXP withLabelsAlone(SEXP List) {
+  SEXP Copy = PROTECT(Rf_shallow_duplicate(PROTECT(List)));
+  allAttributes(List, [&](SEXP Name, SEXP) {
+    if (Name != R_NamesSymbol && Name != R_DimSymbol && Name != R_DimNamesSymbol)
+      Rf_setAttrib(Copy, Name, R_NilValue);
+    return true;
+  });
+  UNPROTECT(2);
+  return Copy;
+}
+
+/// `Parts` has the row names of a data frame as R stores them, and positions among them.
+SEXP selectRowNames(SEXP Parts) {
+  PROTECT(Parts);
+  SEXP All = VECTOR_ELT(Parts, 0), Positions = VECTOR_ELT(Parts, 1);
+  const bool IsCompact =
+      TYPEOF(All) == INTSXP && XLENGTH(All) == 2 && INTEGER_ELT(All, 0) == NA_INTEGER;
+  SEXP Some = IsCompact && XLENGTH(Positions) == 1 && INTEGER_ELT(Positions, 0) > 1
+                  ? Positions
+                  : callPackage("selected_row_names", {All, Positions});
+  UNPROTECT(1);
+  return Some;
+}
+
+/// So that these attributes come after the others.
+void setAgain(SEXP Object, const std::array<SEXP, 3> &Names) {
+  std::array<SEXP, 3> Values{};
+  for (auto [Value, Name] : llvm::zip(Values, Names))
+    Value = PROTECT(Name == R_NamesSymbol && Rf_isArray(Object) ? R_NilValue
+                                                                : Rf_getAttrib(Object, Name));
+  for (auto [Value, Name] : llvm::zip(Values, Names))
+    if (Value != R_NilValue) {
+      Rf_setAttrib(Object, Name, R_NilValue);
+      Rf_setAttrib(Object, Name, Value);
+    }
+  UNPROTECT(static_cast<int>(Values.size()));
+}
+
 } // namespace
 
 std::int64_t OutputReader::countElements(const Output &Layout) const {
@@ -175,8 +213,8 @@ bool OutputReader::hasAttributesOf(SEXP Vector, const Output &Layout) const {
 
 SEXP OutputReader::inputHolding(const Output &Layout) const {
   for (const Snapshot &Input : Inputs)
-    if (!Layout.IsCopy && Input.Is == InputType::Array && !Input.IsUnshared && Input.Object &&
-        Input.Type != RCC_NULL && holds(Input.Object, Slots[Layout.Slot]) &&
+    if (!Layout.IsCopy && Input.Is == InputType::Array && !Input.IsUnshared && !Input.IsBared &&
+        Input.Object && Input.Type != RCC_NULL && holds(Input.Object, Slots[Layout.Slot]) &&
         isDressedAs(Input, Layout))
       return Input.Object;
   return nullptr;
@@ -263,10 +301,18 @@ SEXP OutputReader::buildAttributed(const Output &Layout) const {
   const Output &Bare = Layout.Items[0];
   SEXP Whole = PROTECT(Bare.Is <= Output::Sequence ? copyOf(Bare) : build(Bare));
   Whole = PROTECT(Bare.Is <= Output::List ? Whole : Rf_shallow_duplicate(Whole));
+  bool IsClassLast = false;
   for (R_xlen_t I = 1; I < std::ssize(Layout.Items); ++I) {
     SEXP Name = Rf_installChar(STRING_ELT(static_cast<SEXP>(Layout.Names), I));
-    Rf_setAttrib(Whole, Name, build(Layout.Items[I]));
+    if (Name == R_NamesSymbol)
+      setAgain(Whole, {R_DimSymbol, R_DimNamesSymbol, R_NamesSymbol});
+    else if (Name != R_ClassSymbol)
+      Rf_setAttrib(Whole, Name, build(Layout.Items[I]));
+    else if (IsClassLast = Slots[Layout.Items[I].Slot].values[0] != 0; !IsClassLast)
+      Rf_setAttrib(Whole, Name, static_cast<SEXP>(Layout.Classes));
   }
+  if (IsClassLast)
+    Rf_setAttrib(Whole, R_ClassSymbol, static_cast<SEXP>(Layout.Classes));
   UNPROTECT(2);
   return Whole;
 }
@@ -281,6 +327,8 @@ SEXP OutputReader::build(const Output &Layout) const {
   if (Layout.Is == Output::List)
     return Layout.Means == Output::NamedVector  ? buildNamed(Layout.Items)
            : Layout.Means == Output::Attributed ? buildAttributed(Layout)
+           : Layout.Means == Output::Bared      ? withLabelsAlone(build(Layout.Items[0]))
+           : Layout.Means == Output::RowNames   ? selectRowNames(buildList(Layout))
                                                 : buildList(Layout);
   if (Layout.Is == Output::Input)
     return Inputs[Layout.Slot].Object;

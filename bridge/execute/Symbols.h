@@ -6,6 +6,8 @@
 namespace rcc {
 
 std::vector<HostSymbol> callbackSymbols();
+std::vector<HostSymbol> cellSymbols();
+std::vector<HostSymbol> objectSymbols();
 std::vector<HostSymbol> generatorSymbols();
 std::vector<HostSymbol> listSymbols();
 std::vector<HostSymbol> fillingSymbols();

@@ -26,14 +26,14 @@ bool isConstant(const Binding &Promise) {
 
 } // namespace
 
-const char *prepareArguments(const CompiledFunction &Code, SEXP Frame, bool StopsAtObject) {
+bool prepareArguments(const CompiledFunction &Code, SEXP Frame, bool StopsAtObject) {
   static const NameSet Nothing;
   const Program &Whole = Code.Whole;
   const NameSet &Changing = Whole.writesOutside() ? Whole.sharedNames() : Nothing;
   auto IsDefault = [&](const Binding &Promise) { return Promise.scope() == Frame; };
 
-  const char *Object = nullptr;
-  bool HasUnforced = false, AllAreQuiet = true, NothingAssigns = !Whole.runsUnknownCode();
+  bool HasObject = false, HasUnforced = false, AllAreQuiet = true,
+       NothingAssigns = !Whole.runsUnknownCode();
   forEachArgument(Code, Frame, [&](const Binding &Bound) {
     HasUnforced |= Bound.Is == Binding::Lazy;
     if (Bound.Is == Binding::Lazy && IsDefault(Bound))
@@ -41,10 +41,9 @@ const char *prepareArguments(const CompiledFunction &Code, SEXP Frame, bool Stop
     SEXP Value = quietValue(Bound, Changing);
     AllAreQuiet &= Value != nullptr;
     NothingAssigns = NothingAssigns && (Value || isHarmless(Bound));
-    if (Value && Rf_isObject(Value) && !Rf_isFunction(Value) && !isDeviceArray(Value))
-      Object = CHAR(PRINTNAME(Bound.Symbol));
+    HasObject |= Value && Rf_isObject(Value) && !Rf_isFunction(Value) && !isDeviceArray(Value);
   });
-  if (HasUnforced && !(Object && StopsAtObject))
+  if (HasUnforced && !(HasObject && StopsAtObject))
     forEachArgument(Code, Frame, [&](const Binding &Bound) {
       if (Bound.Is != Binding::Lazy)
         return;
@@ -54,7 +53,7 @@ const char *prepareArguments(const CompiledFunction &Code, SEXP Frame, bool Stop
                                  (NothingAssigns && (AllAreQuiet || quietValue(Bound, Changing))))
         Bound.force();
     });
-  return Object;
+  return HasObject;
 }
 
 } // namespace rcc

@@ -5,8 +5,8 @@
 
 namespace rcc {
 
-/// Forces the arguments for which that cannot be noticed. Returns the name of one whose methods
-/// might look at the frame, or null. If `StopsAtObject`, nothing is forced when there is one.
-const char *prepareArguments(const CompiledFunction &Code, SEXP Frame, bool StopsAtObject);
+/// Forces the arguments for which that cannot be noticed. True if one is an object, whose methods
+/// might look at the frame. If `StopsAtObject`, nothing is forced when there is one.
+bool prepareArguments(const CompiledFunction &Code, SEXP Frame, bool StopsAtObject);
 
 } // namespace rcc

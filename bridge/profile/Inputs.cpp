@@ -1,6 +1,7 @@
 #include "bridge/profile/Inputs.h"
 
 #include "bridge/devices/DeviceArrays.h"
+#include "bridge/profile/Shapes.h"
 #include "bridge/profile/Survey.h"
 #include "bridge/r/Altrep.h"
 #include "bridge/r/Lookup.h"
@@ -91,16 +92,19 @@ std::optional<Snapshot> lookAtRange(SEXP Value) {
                   .Object = Value};
 }
 
-Snapshot lookAtArray(const CallFrame &Frame, SEXP Value) {
-  if (std::optional<Snapshot> Range = ALTREP(Value) ? lookAtRange(Value) : std::nullopt)
+Snapshot lookAtArray(SEXP Value, bool IsBared) {
+  if (std::optional<Snapshot> Range = ALTREP(Value) && !IsBared ? lookAtRange(Value) : std::nullopt)
     return *Range;
+  SEXP Labels = labelsOf(Value, IsBared);
   Snapshot Seen{.Is = InputType::Array,
                 .Type = atomicTypeOf(Value),
-                .HasOthers = !labelsOf(Value),
-                .IsTable = isPlainTable(Frame, Value),
+                .HasOthers = !Labels,
+                .IsTable = !IsBared && Rf_isObject(Value),
                 .Length = Rf_xlength(Value),
-                .Object = Value};
-  SEXP Labels = labelsOf(Value, Seen.IsTable || !(Rf_isObject(Value) || Rf_isS4(Value)));
+                .Object = Value,
+                .IsBared = IsBared};
+  if (!Labels && !Rf_isS4(Value))
+    Labels = labelsOf(Value, true);
   SEXP Dimensions = hasAttributes(Value) ? Rf_getAttrib(Value, R_DimSymbol) : R_NilValue;
   Seen.Rank = Rf_length(Dimensions);
   if (!Labels || Seen.Rank > RCC_MOST_DIMENSIONS)
@@ -127,22 +131,6 @@ SEXP namesOf(SEXP List) {
   return Names == R_NilValue ? nullptr : Names;
 }
 
-/// A data frame, or another list with a class, for which `$` has no method.
-bool hasPlainFields(const CallFrame &Frame, SEXP List) {
-  constexpr int LongestName = 128;
-  SEXP Classes = Rf_getAttrib(List, R_ClassSymbol);
-  for (R_xlen_t I = 0; I <= Rf_xlength(Classes); ++I) {
-    const char *Class = I < Rf_xlength(Classes) ? CHAR(STRING_ELT(Classes, I)) : "default";
-    char Name[LongestName];
-    if (!llvm::isASCII(Class) || std::snprintf(Name, LongestName, "$.%s", Class) >= LongestName)
-      return false;
-    if (SEXP Method = Rf_install(Name);
-        standardFunction(Method, "base") || hasMethod(Frame.Environment, Method, "base"))
-      return false;
-  }
-  return !Rf_isS4(List);
-}
-
 /// The body of a closure over the frame, as the function's tree has it. They are two objects once
 /// the function has been saved, or if jit() has put regions in it.
 SEXP innerBodyOf(const CallFrame &Frame, SEXP Closure) {
@@ -164,9 +152,7 @@ rcc_type itemTypeOf(SEXP List) {
   return HasItem ? std::max(atomicTypeOf(VECTOR_ELT(List, 0)), RCC_NULL) : RCC_NULL;
 }
 
-Snapshot lookAtValue(const CallFrame &Frame, SEXP Value) {
-  if (atomicTypeOf(Value) != RCC_UNBOUND)
-    return lookAtArray(Frame, Value);
+Snapshot lookAtValue(const CallFrame &Frame, SEXP Value, bool IsBared = false) {
   if (Rf_isFunction(Value)) {
     bool IsInner = TYPEOF(Value) == CLOSXP && environmentOf(Value) == Frame.Environment;
     return {.Is = InputType::Function,
@@ -174,15 +160,26 @@ Snapshot lookAtValue(const CallFrame &Frame, SEXP Value) {
             .Body = IsInner ? innerBodyOf(Frame, Value) : nullptr,
             .Obstacle = why::InputIsFunction};
   }
-  if (TYPEOF(Value) == VECSXP && (!Rf_isObject(Value) || hasPlainFields(Frame, Value)))
-    return {.Is = Rf_isObject(Value) ? InputType::DataFrame : InputType::List,
+  if (!IsBared && !isPlain(Value)) {
+    if (isDeviceArray(Value))
+      return lookAtArray(withoutDevice(Value), false);
+    if (!isPlainTable(Frame, Value))
+      return hasOrdinaryClass(Value) ? Snapshot{.Is = InputType::Object,
+                                                .Object = Value,
+                                                .Obstacle = why::InputHasAttributes}
+                                     : opaque(why::InputOfOtherType);
+  }
+  if (atomicTypeOf(Value) != RCC_UNBOUND)
+    return lookAtArray(Value, IsBared);
+  if (TYPEOF(Value) == VECSXP)
+    return {.Is = InputType::List,
             .Type = itemTypeOf(Value),
             .Object = Value,
             .Labels = namesOf(Value),
+            .IsBared = IsBared,
             .Obstacle = why::InputIsList};
-  if (isDeviceArray(Value))
-    return lookAtArray(Frame, withoutDevice(Value));
-  return opaque(why::InputOfOtherType);
+  return isDeviceArray(Value) ? lookAtArray(withoutDevice(Value), false)
+                              : opaque(why::InputOfOtherType);
 }
 
 bool isOwnDefault(const CallFrame &Frame, const Place &Where, const Binding &Promise) {
@@ -216,8 +213,18 @@ SEXP itemNamed(SEXP List, llvm::StringRef Wanted) {
   return IsDoubtful ? nullptr : R_NilValue;
 }
 
-Snapshot lookAtShape(SEXP List) {
-  SEXP Names = ALTREP(List) || Rf_isArray(List) ? nullptr : labelsOf(List);
+SEXP attributeNamed(SEXP Value, std::string_view Wanted) {
+  SEXP Found = R_NilValue;
+  allAttributes(Value, [&](SEXP Name, SEXP Attribute) {
+    Found = Wanted == CHAR(PRINTNAME(Name)) ? Attribute : Found;
+    return true;
+  });
+  return Found;
+}
+
+/// `Names` may be null.
+Snapshot lookAtNames(SEXP Value, SEXP Names) {
+  Names = Names && TYPEOF(Names) == STRSXP && !ALTREP(Names) ? Names : nullptr;
   const R_xlen_t Count = Names ? Rf_xlength(Names) : 0;
   bool IsRecord = Count > 0 && Count <= MostFields && !hasAttributes(Names);
   for (R_xlen_t I = 0; IsRecord && I < Count; ++I) {
@@ -227,7 +234,7 @@ Snapshot lookAtShape(SEXP List) {
     for (R_xlen_t Earlier = 0; Earlier < I; ++Earlier)
       IsRecord &= STRING_ELT(Names, Earlier) != Name;
   }
-  return IsRecord ? Snapshot{.Is = InputType::Record, .Object = List, .Labels = Names}
+  return IsRecord ? Snapshot{.Is = InputType::Names, .Object = Value, .Labels = Names}
                   : Snapshot{.Is = InputType::Any};
 }
 
@@ -244,19 +251,35 @@ template <typename Predicate> bool allFieldNames(const Snapshot &Record, const P
                       [&](R_xlen_t I) { return Test(CHAR(STRING_ELT(Record.Labels, I))); });
 }
 
-Snapshot lookAtField(const CallFrame &Frame, SEXP Value, llvm::StringRef Path) {
-  for (; !Path.empty(); Path = Path.split(Place::Separator).second) {
-    const std::string_view Step = Path.split(Place::Separator).first;
-    if (TYPEOF(Value) != VECSXP)
+/// `Parent` gets the list that it is a field of, if that is `Value` itself.
+Snapshot lookAtField(const CallFrame &Frame, SEXP Value, llvm::ArrayRef<Step> Path,
+                     SEXP *Parent = nullptr) {
+  SEXP Whole = Value, Holder = nullptr;
+  bool IsBared = false;
+  for (const Step &Next : Path) {
+    if (Next.Is == Step::Names) {
+      const bool MayBeRecord = !Rf_isArray(Value) && (TYPEOF(Value) != VECSXP || !ALTREP(Value));
+      return lookAtNames(Value, MayBeRecord ? labelsOf(Value, IsBared || TYPEOF(Value) != VECSXP)
+                                            : nullptr);
+    }
+    if (Next.Is == Step::Strings)
+      return lookAtNames(Value, Value);
+    IsBared = Next.Is == Step::Bare;
+    if (IsBared)
+      continue;
+    if (Next.Is == Step::Field && TYPEOF(Value) != VECSXP)
       return {};
-    if (Step == Place::ShapeOf)
-      return lookAtShape(Value);
-    Value = itemNamed(Value, Step);
+    Holder = Next.Is == Step::Field ? Value : nullptr;
+    Value = Holder ? itemNamed(Value, Next.Name) : attributeNamed(Value, Next.Name);
     if (!Value)
       return opaque(why::InputNamedInPart);
+    if (!Holder && Next.Name == "row.names") // It is stored in a form of its own.
+      return {.Is = InputType::Opaque, .Object = Value, .Obstacle = why::InputOfOtherType};
   }
-  Snapshot Seen = lookAtValue(Frame, Value);
+  Snapshot Seen = lookAtValue(Frame, Value, IsBared);
   Seen.Object = Seen.Object ? Seen.Object : Value;
+  if (Parent && Holder == Whole && Seen.Is == InputType::Array && Seen.Object == Value && !IsBared)
+    *Parent = Holder;
   return Seen;
 }
 
@@ -269,19 +292,17 @@ Snapshot promiseAt(const CallFrame &Frame, const Binding &Lazy, bool IsArgument 
           .IsQuiet = quietValue(Lazy, Frame.Code->Whole.sharedNames()) != nullptr};
 }
 
-Snapshot lookAtDots(const CallFrame &Frame, SEXP Home, const std::string &Field) {
-  if (Field.empty())
+Snapshot lookAtDots(const CallFrame &Frame, SEXP Home, llvm::ArrayRef<Step> Path) {
+  if (Path.empty())
     return allDotNames(Home, [](const char *Name) { return !std::strchr(Name, '\n'); })
                ? Snapshot{.Is = InputType::Dots, .Home = Home}
                : opaque(why::InputNameSpansLines);
-  int Position = 0;
-  if (llvm::StringRef(Field).getAsInteger(10, Position))
-    return {};
-  const Binding Item = Binding::ofDot(Home, Position);
+  const Binding Item = Binding::ofDot(Home, Path[0].Position);
   if (Item.Is == Binding::Unbound)
     return {};
-  return Item.Is == Binding::Lazy ? promiseAt(Frame, Item)
-                                  : lookAtValue(Frame, Item.Value ? Item.Value : R_MissingArg);
+  return Item.Is == Binding::Lazy
+             ? promiseAt(Frame, Item)
+             : lookAtField(Frame, Item.Value ? Item.Value : R_MissingArg, Path.drop_front());
 }
 
 Snapshot lookAtLoop(const CallFrame &Frame, const Place &Where) {
@@ -300,7 +321,7 @@ Snapshot lookAtLoop(const CallFrame &Frame, const Place &Where) {
             .IsNatural = State.By > 0,
             .Length = State.Length,
             .Number = static_cast<double>(State.From)};
-  return lookAtField(Frame, Frame.sequence(Where.Loop), Where.Field);
+  return lookAtField(Frame, Frame.sequence(Where.Loop), Where.Path);
 }
 
 } // namespace
@@ -308,7 +329,7 @@ Snapshot lookAtLoop(const CallFrame &Frame, const Place &Where) {
 bool hasUsualOption(const Place &Where, SEXP Symbol) {
   SEXP Value = Rf_GetOption1(Symbol);
   return Value == R_NilValue ||
-         (Rf_isVectorAtomic(Value) && XLENGTH(Value) == 1 && Where.Field == CHAR(Rf_asChar(Value)));
+         (Rf_isVectorAtomic(Value) && XLENGTH(Value) == 1 && Where.Usual == CHAR(Rf_asChar(Value)));
 }
 
 Snapshot look(const CallFrame &Frame, const Scopes &Around, const Place &Where, SEXP Symbol) {
@@ -316,7 +337,7 @@ Snapshot look(const CallFrame &Frame, const Scopes &Around, const Place &Where, 
     return hasUsualOption(Where, Symbol) ? Snapshot() : opaque(why::InputIsOption);
   if (Where.Scope == Place::Constant)
     return Where.Literal
-               ? lookAtField(Frame, static_cast<SEXP>(Where.Literal), Where.Field)
+               ? lookAtField(Frame, static_cast<SEXP>(Where.Literal), Where.Path)
                : Snapshot{
                      .Is = InputType::Array, .Type = RCC_STRING, .Length = 1, .Symbol = Symbol};
   if (Where.Scope < Place::Frame)
@@ -330,7 +351,7 @@ Snapshot look(const CallFrame &Frame, const Scopes &Around, const Place &Where, 
   if (Found.Is == Binding::Active)
     return {.Is = InputType::Active, .Obstacle = why::InputActive};
   if (Symbol == R_DotsSymbol)
-    return lookAtDots(Frame, Found.Home, Where.Field);
+    return lookAtDots(Frame, Found.Home, Where.Path);
   if (Found.Is == Binding::Missing)
     return {.Is = InputType::Missing, .Obstacle = why::InputMissing};
 
@@ -348,7 +369,8 @@ Snapshot look(const CallFrame &Frame, const Scopes &Around, const Place &Where, 
   if (IsLocal && Found.isPromise() && isDeviceArray(Value))
     Found.replaceValue(withoutDevice(Value)); // For R too.
 
-  Snapshot Seen = lookAtField(Frame, Value, Where.Field);
+  SEXP Parent = nullptr;
+  Snapshot Seen = lookAtField(Frame, Value, Where.Path, &Parent);
   // Each run that stores into it makes a copy, and without a clock nothing would put a stop to
   // that.
   if (Seen.Is == InputType::List && Seen.Object == Value && XLENGTH(Value) > RCC_CHEAP_TO_COPY &&
@@ -358,12 +380,10 @@ Snapshot look(const CallFrame &Frame, const Scopes &Around, const Place &Where, 
   Seen.Symbol = Symbol;
   Seen.IsArgument = IsArgument;
   Seen.IsLocked = (!IsLocal || Whole.isExposed()) && R_BindingIsLocked(Symbol, Found.Home);
-  const bool IsField = Seen.Is == InputType::Array && !Where.Field.empty() &&
-                       !llvm::is_contained(Where.Field, Place::Separator) &&
-                       Seen.Object == itemNamed(Value, Where.Field);
-  Seen.IsUnshared = Found.Is == Binding::Plain && (Seen.Object == Value || IsField) &&
-                    !MAYBE_SHARED(Value) && !MAYBE_SHARED(Seen.Object) && !ALTREP(Seen.Object);
-  Seen.Parent = IsField ? Value : nullptr;
+  Seen.IsUnshared = Found.Is == Binding::Plain && (Seen.Object == Value || Parent) &&
+                    !Seen.IsBared && !MAYBE_SHARED(Value) && !MAYBE_SHARED(Seen.Object) &&
+                    !ALTREP(Seen.Object);
+  Seen.Parent = Parent;
   return Seen;
 }
 
@@ -390,6 +410,8 @@ bool matches(const InputType &Expected, const Snapshot &Seen) {
   case InputType::List:
     return Expected.Labels == labellingOf(Seen) &&
            (Expected.Type == Seen.Type || std::min(Expected.Type, Seen.Type) == RCC_NULL);
+  case InputType::Object:
+    return Expected.IsLocked == Seen.IsLocked && hasShape(Seen.Object, *Expected.Shape);
   case InputType::Range:
     return Expected.Type == Seen.Type && Expected.IsNatural == Seen.IsNatural &&
            Expected.IsLocked == Seen.IsLocked;
@@ -399,7 +421,7 @@ bool matches(const InputType &Expected, const Snapshot &Seen) {
     return Expected.Code == Seen.Body;
   case InputType::Dots:
     return listsNames(Expected.Text, [&](auto Test) { return allDotNames(Seen.Home, Test); });
-  case InputType::Record:
+  case InputType::Names:
     return listsNames(Expected.Text, [&](auto Test) { return allFieldNames(Seen, Test); });
   default:
     return true;
@@ -463,7 +485,14 @@ Snapshot FrameObserver::snapshotAt(const Place &Where) const {
 
 std::shared_ptr<const HeapProfile> FrameObserver::survey(const Place &Where) {
   const Snapshot Seen = snapshotAt(Where);
-  return Seen.Is == InputType::List ? surveyList(Seen.Object) : nullptr;
+  return Seen.Object && Seen.Is != InputType::Array
+             ? rcc::survey(Seen.Object, Frame.Code->Owner, Around[0])
+             : nullptr;
+}
+
+std::shared_ptr<const HeapProfile> FrameObserver::survey(Handle Sample, const std::string &Name,
+                                                         bool Inherits) {
+  return surveyVariable(static_cast<SEXP>(Sample), Name, Inherits, Frame.Code->Owner, Around[0]);
 }
 
 InputType FrameObserver::observe(const Place &Where) {
@@ -480,17 +509,25 @@ InputType FrameObserver::observe(const Place &Where) {
   Now.Obstacle = Seen.Obstacle;
   Now.Hint = {static_cast<double>(Seen.Length), static_cast<double>(Seen.Rows),
               static_cast<double>(Seen.Columns), Seen.Number};
+  if (Seen.Is == InputType::Object) { // Its parts are inputs of their own, with their own details.
+    ObjectShape Shape = *shapeOf(Seen.Object, Frame.Code->Owner, Around[0]);
+    Shape.Bare.IsScalar = false;
+    Shape.Bare.HasLabels = Shape.Is == ObjectShape::Atomic;
+    for (TypeProfile &Form : llvm::make_second_range(Shape.Attributes))
+      Form = {RCC_LIST};
+    Now.Shape = intern(std::move(Shape));
+  }
   if (Seen.Body)
     Now.Code = Frame.Code->Owner.keep(Seen.Body);
   auto Append = [&](const char *Name) { return !Now.Text.append(Name).append("\n").empty(); };
   if (Seen.Is == InputType::Dots)
     callR([&] { allDotNames(Seen.Home, Append); });
   bool IsCoarse = Earlier.size() >= MostDetailedVersions;
-  if (Seen.Is == InputType::Record) {
+  if (Seen.Is == InputType::Names) {
     callR([&] { allFieldNames(Seen, Append); });
     Now.Is = IsCoarse || !isSteadyText(Where, Now.Text) ? InputType::Any : Now.Is;
   }
-  const Variation::Details Past = Where.Scope == Place::Frame && Where.Field.empty()
+  const Variation::Details Past = Where.Scope == Place::Frame && Where.Path.empty()
                                       ? InR.of(Seen.Symbol)
                                       : Variation::Details();
   if (Seen.IsPlainText && !IsCoarse && !Past.TextVaries && Where.Scope >= Place::Frame &&

@@ -20,6 +20,7 @@ struct Snapshot {
   SEXP Symbol = nullptr;
   SEXP Labels = nullptr;     ///< Names or dimnames, if it has any.
   SEXP Attributes = nullptr; ///< If `HasOthers`, a run gives them all to this empty vector.
+  bool IsBared = false;      ///< `Object` has attributes that are no part of this value.
   SEXP Parent = nullptr;     ///< The list that it is a field of, if it is unshared.
   SEXP Body = nullptr;       ///< Of a closure over the frame.
   bool IsUnshared = false;   ///< Nothing but that binding refers to it.
@@ -52,6 +53,8 @@ public:
 
   InputType observe(const Place &Where) override;
   std::shared_ptr<const HeapProfile> survey(const Place &Where) override;
+  std::shared_ptr<const HeapProfile> survey(Handle Sample, const std::string &Name,
+                                            bool Inherits) override;
   Handle constantOf(llvm::ArrayRef<std::string> Strings) override;
 
 private:

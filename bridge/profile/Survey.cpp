@@ -1,6 +1,7 @@
 // Survey.cpp: all the lists that are held under one name share a profile, so a tree has few.
 #include "bridge/profile/Survey.h"
 
+#include "bridge/profile/Shapes.h"
 #include "bridge/r/Reader.h"
 
 #include <climits>
@@ -8,29 +9,51 @@
 namespace rcc {
 namespace {
 
-constexpr int MostLists = 400;
+constexpr int MostLists = 400, MostFunctions = 48;
 /// Of a longer list, this many items are looked at, and no names.
 constexpr R_xlen_t MostItems = 32;
 
-bool isPlainList(SEXP Value) {
-  return TYPEOF(Value) == VECSXP && !ALTREP(Value) && !Rf_isObject(Value);
-}
+bool isList(SEXP Value) { return TYPEOF(Value) == VECSXP && !ALTREP(Value); }
 
 class Survey {
 public:
-  std::shared_ptr<const HeapProfile> run(SEXP Root) {
-    Waiting.emplace_back(Root, &Lists->emplace_back());
+  Survey(Session &Owner, SEXP Root) : Owner(Owner), Root(Root) {}
+
+  std::shared_ptr<const HeapProfile> of(SEXP Value) {
+    ListProfile *Own = nullptr;
+    partFor(Value, Own);
+    return Own ? finish() : nullptr;
+  }
+
+  std::shared_ptr<const HeapProfile> ofItems(llvm::ArrayRef<SEXP> Values, bool IsActive) {
+    ListProfile &Holder = Lists->emplace_back(), *Inside = nullptr;
+    for (SEXP Each : Values)
+      Holder.Items.absorb(partFor(Each, Inside));
+    if (Inside)
+      Inside->IsActive = IsActive;
+    return finish();
+  }
+
+private:
+  std::shared_ptr<const HeapProfile> finish() {
     for (std::size_t Next = 0; Next < Waiting.size() && Next < MostLists; ++Next)
       visit(Waiting[Next].first, *Waiting[Next].second);
     return Lists;
   }
 
-private:
-  /// `Inside` is made when the first list comes.
+  /// `Inside` is made when the first value comes that stays boxed.
   ListProfile::Part partFor(SEXP Item, ListProfile *&Inside) {
-    if (!isPlainList(Item))
+    const bool IsFunction = Rf_isFunction(Item);
+    if (!isList(Item) && isPlain(Item) && !IsFunction)
       return {typeProfileOf(Item)};
-    Waiting.emplace_back(Item, Inside ? Inside : Inside = &Lists->emplace_back());
+    Inside = Inside ? Inside : &Lists->emplace_back();
+    if (isList(Item))
+      Waiting.emplace_back(Item, Inside);
+    if (!Inside->Sample && (TYPEOF(Item) == ENVSXP || TYPEOF(Item) == CLOSXP))
+      Inside->Sample = IsFunction ? environmentOf(Item) : Item;
+    auto Fits = [&](const ObjectShape *Each) { return Each->isObject() && hasShape(Item, *Each); };
+    if (llvm::none_of(Inside->Shapes.Seen, Fits) && (!IsFunction || ++Functions <= MostFunctions))
+      Inside->Shapes.add(shapeOf(Item, Owner, Root));
     return {{RCC_LIST}, Inside};
   }
 
@@ -43,7 +66,7 @@ private:
     for (R_xlen_t I = 0; I < Rf_xlength(Names); ++I) {
       const std::string Name = CHAR(STRING_ELT(Names, I));
       Own.emplace(Name, partFor(VECTOR_ELT(List, I), ByName[Name]));
-      AreAlike &= isPlainList(VECTOR_ELT(List, I));
+      AreAlike &= isList(VECTOR_ELT(List, I)) || Rf_isEnvironment(VECTOR_ELT(List, I));
     }
     for (R_xlen_t I = 0; I < Count; ++I) {
       SEXP Item = VECTOR_ELT(List, Count > 1 ? I * (Length - 1) / (Count - 1) : 0);
@@ -60,6 +83,9 @@ private:
     }
   }
 
+  Session &Owner;
+  SEXP Root;
+  int Functions = 0;
   std::shared_ptr<HeapProfile> Lists = std::make_shared<HeapProfile>();
   std::vector<std::pair<SEXP, ListProfile *>> Waiting;
   std::map<std::string, ListProfile *> ByName;
@@ -84,6 +110,31 @@ TypeProfile typeProfileOf(SEXP Value) {
           .Length = IsMatrix ? 0 : TypeProfile::lengthIfFew(Type, XLENGTH(Value))};
 }
 
-std::shared_ptr<const HeapProfile> surveyList(SEXP List) { return Survey().run(List); }
+std::shared_ptr<const HeapProfile> survey(SEXP Value, Session &Owner, SEXP Root) {
+  return Survey(Owner, Root).of(Value);
+}
+
+std::shared_ptr<const HeapProfile> surveyVariable(SEXP Environment, const std::string &Name,
+                                                  bool Inherits, Session &Owner, SEXP Root) {
+  std::array<SEXP, 8> Values{};
+  std::size_t Count = 0;
+  bool IsActive = false;
+  auto Add = [&](SEXP Symbol) {
+    const Binding Bound =
+        Inherits ? Binding::from(Environment, Symbol) : Binding::in(Environment, Symbol);
+    IsActive = Bound.Is == Binding::Active && !Name.empty();
+    if (SEXP Value = IsActive ? R_ActiveBindingFunction(Symbol, Bound.Home) : Bound.Value)
+      Values[Count++] = Value;
+  };
+  callR([&] {
+    if (!Name.empty())
+      return Add(Rf_install(Name.c_str()));
+    SEXP Names = PROTECT(R_lsInternal3(Environment, TRUE, FALSE));
+    for (R_xlen_t I = 0; I < std::min<R_xlen_t>(XLENGTH(Names), Values.size()); ++I)
+      Add(Rf_installChar(STRING_ELT(Names, I)));
+    UNPROTECT(1);
+  });
+  return Survey(Owner, Root).ofItems(llvm::ArrayRef(Values).take_front(Count), IsActive);
+}
 
 } // namespace rcc

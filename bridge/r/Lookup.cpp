@@ -38,7 +38,8 @@ bool isHarmless(SEXP Code, SEXP Environment, int Depth) {
     return false;
   std::string_view Name = CHAR(PRINTNAME(CAR(Code)));
   const Builtin *Row = findBuiltin(Name);
-  bool IsPlain = Name == "(" || (Row && Row->hasFastVersion() && !Row->takesFunction());
+  bool IsPlain = Name == "(" || (Row && Row->hasFastVersion() && !Row->takesFunction() &&
+                                 !Row->has(trait::Internal));
   SEXP Standard = IsPlain ? standardFunction(CAR(Code), Row ? Row->package() : "base") : nullptr;
   if (!Standard || findFunction(Environment, CAR(Code), false) != Standard)
     return false;

@@ -19,9 +19,9 @@ SEXP methodName(std::string_view Generic, std::string_view Class) {
 
 // Where R looks after the caller's top environment and the registered methods depends on its
 // version.
-SEXP methodNamed(SEXP Name, SEXP Caller, SEXP Home) {
+SEXP methodNamed(SEXP Name, SEXP Caller, SEXP Home, bool IsFamiliar) {
   static SEXP TableName = Rf_install(".__S3MethodsTable__.");
-  SEXP Visible = findFunction(Caller, Name, false), Top = Rf_topenv(R_NilValue, Caller);
+  SEXP Visible = findFunction(Caller, Name, IsFamiliar), Top = Rf_topenv(R_NilValue, Caller);
   for (SEXP Each = Caller; Visible != R_UnboundValue && Each != R_EmptyEnv && Each != parentOf(Top);
        Each = parentOf(Each))
     if (!Visible || findFunctionIn(Each, Name))
@@ -29,7 +29,9 @@ SEXP methodNamed(SEXP Name, SEXP Caller, SEXP Home) {
   SEXP Table = quietValue(Binding::in(Rf_topenv(R_NilValue, Home), TableName));
   if (Table && Rf_isEnvironment(Table) && R_existsVarInFrame(Table, Name))
     return Rf_eval(Name, Table);
-  return Visible == R_UnboundValue || Visible == standardFunction(Name, "base") ? Visible : nullptr;
+  const bool IsSure = Visible == R_UnboundValue || Visible == standardFunction(Name, "base") ||
+                      Visible == findFunctionIn(R_GlobalEnv, Name);
+  return IsSure ? Visible : nullptr;
 }
 
 } // namespace rcc

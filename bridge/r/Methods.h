@@ -11,6 +11,6 @@ SEXP methodName(std::string_view Generic, std::string_view Class);
 
 /// The method that dispatch finds under `Name`, for a call in `Caller` of a generic that is defined
 /// in `Home`. As for findFunction(), R_UnboundValue means none, and null that only R can tell.
-SEXP methodNamed(SEXP Name, SEXP Caller, SEXP Home = R_BaseNamespace);
+SEXP methodNamed(SEXP Name, SEXP Caller, SEXP Home = R_BaseNamespace, bool IsFamiliar = false);
 
 } // namespace rcc

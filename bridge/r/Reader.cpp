@@ -150,8 +150,8 @@ SEXP labelsOf(SEXP Value, bool MayHaveOthers) {
   return !AreUnderstood || (IsArray && HasNames) ? nullptr : Labels;
 }
 
-bool hasPlainLabels(SEXP Value) {
-  SEXP Labels = labelsOf(Value);
+bool hasPlainLabels(SEXP Value, bool MayHaveOthers) {
+  SEXP Labels = labelsOf(Value, MayHaveOthers);
   if (!Labels || Labels == R_NilValue)
     return Labels != nullptr;
   if (XLENGTH(Value) == 0 || hasAttributes(Labels))

@@ -28,7 +28,7 @@ SEXPTYPE sexpTypeOf(rcc_index Type);
 SEXP labelsOf(SEXP Value, bool MayHaveOthers = false);
 /// Whether it has no attributes but its dimensions and, unless it is empty, plain names, or labels
 /// for its rows or its columns.
-bool hasPlainLabels(SEXP Value);
+bool hasPlainLabels(SEXP Value, bool MayHaveOthers = false);
 
 /// The first element of a logical, integer or double vector, with any NA as the double NA.
 double firstNumber(SEXP Vector);

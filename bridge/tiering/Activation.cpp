@@ -17,6 +17,8 @@
 #include "frontend/passes/Pipeline.h"
 #include "runtime/Cores.h"
 
+#include "llvm/ADT/ScopeExit.h"
+
 namespace rcc {
 namespace {
 
@@ -61,7 +63,7 @@ Seconds compilationTime(const Version &Code) {
 /// Such a plan often lasts only a few iterations, and most of its time is the host's anyway.
 bool hasGuesses(const Region &Plan) {
   return !(Plan.TypeBets.empty() && Plan.Operations.empty() && Plan.Boxes.empty() &&
-           Plan.Callbacks.empty());
+           Plan.Callbacks.empty() && Plan.ShapeBets.empty());
 }
 
 /// When a site with short steps was last busy with a plan that has guesses.
@@ -150,7 +152,9 @@ bool Activation::resolve() {
   if (!From.Owner.isEager() && From.Policy.state() != Tier::Compiled &&
       From.contains(&Tier::isSlower))
     return refuse(why::HasSlowerPart);
-  const Program::Kind Mode = isOfFunction() ? Program::Closed : Program::Open;
+  const Program::Kind Mode = !isOfFunction()       ? Program::Open
+                             : Native.TakesObjects ? Program::ClosedExposed
+                                                   : Program::Closed;
   Code = Native.find(Mode, Around, Frame.Environment);
   if (!Code) {
     if (!Native.mayResolveAgain())
@@ -169,14 +173,12 @@ bool Activation::resolve() {
   if (!From.Owner.mayBeRewritten() || !locate())
     return false;
   // A method might look at the frame, which a closed program does not keep up to date.
-  const bool MindsObjects =
-      From.Is == Site::Function && !Native.Options.IsStrict && !Code->function().Does.Declares;
-  const char *Object = nullptr;
+  const bool MindsObjects = From.Is == Site::Function && !Code->Whole.isExposed();
+  bool HasObject = false;
   if (!Outcome.HasProgressed)
-    callR([&] { Object = prepareArguments(*Code, Frame.Environment, MindsObjects); });
-  if (Object && MindsObjects)
-    return refuse({why::GivenObject, Object});
-  return true;
+    callR([&] { HasObject = prepareArguments(*Code, Frame.Environment, MindsObjects); });
+  Native.TakesObjects |= HasObject && MindsObjects;
+  return !(HasObject && MindsObjects) || resolve();
 }
 
 /// Finds the points at which the site starts and stops.
@@ -336,6 +338,7 @@ bool Activation::plan() {
                               .Stop = Stop,
                               .Results = expectedResults(*Code),
                               .Types = expectedTypes(*Code),
+                              .Shapes = Code->Shapes,
                               .ForDevice = Native.Options.Device && !isSerial(),
                               .IsBrief = !From.Owner.isEager() && !IsSpeculative &&
                                          From.Policy.meanRun() < tuning::LeastBudget,
@@ -343,6 +346,8 @@ bool Activation::plan() {
                               .LeastTime =
                                   IsSpeculative ? tuning::Wait * tuning::NativeCompilation : 0,
                               .FailurePeriod = testSwitch("RCC_FAIL_GUARDS")};
+  Code->Names.attach(Around, Frame.Environment);
+  const auto Detach = llvm::scope_exit([&] { Code->Names.detach(); });
   std::optional<Region> Plan = buildRegion(Code->Whole, *Start, Values, Options);
   if (!IsSpeculative)
     From.Policy.notePlan(Plan.has_value(), Expected);

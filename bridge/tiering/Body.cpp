@@ -136,8 +136,8 @@ void Body::noticeCall(SEXP Plain, SEXP Environment) {
 }
 
 /// R's compiler makes other code where a name of base R's means something else.
-void Body::noticeRedefinitions(SEXP Environment) {
-  LatestEnvironment = Environment;
+bool Body::noticeRedefinitions(SEXP Environment) {
+  const bool IsFirst = !std::exchange(LatestEnvironment, Environment);
   SEXP Top = Rf_topenv(R_NilValue, Environment);
   llvm::hash_code Now = llvm::hash_value(Top);
   HasOwnSyntax =
@@ -149,8 +149,10 @@ void Body::noticeRedefinitions(SEXP Environment) {
         Now = llvm::hash_combine(Now, Position);
         HasOwnSyntax |= Position < std::size(HookSyntax);
       }
-  if (std::exchange(Redefinitions, Now) != Now)
-    dropUnits();
+  if (std::exchange(Redefinitions, Now) == Now)
+    return false;
+  dropUnits();
+  return !IsFirst;
 }
 
 void Body::dropUnits() {

@@ -71,6 +71,8 @@ public:
   }
   /// Tells it of a call of a closure with the body `Plain`.
   void noticeCall(SEXP Plain, SEXP Environment);
+  /// Whether R's compiler would make other code for a closure of this environment than the latest.
+  bool noticeRedefinitions(SEXP Environment);
 
   /// What R is to run for a call in `Frame`. `Plain` is the closure's own body, perhaps byte code.
   SEXP wholeCode(SEXP Plain, SEXP Frame, bool MaySpeculate);
@@ -96,7 +98,6 @@ public:
 private:
   Unit &unit(const UnitKey &Key, SEXP Frame);
   Seconds byteCompilation() const;
-  void noticeRedefinitions(SEXP Environment);
   void dropUnits();
 
   const SEXP Roots;

@@ -254,12 +254,15 @@ SEXP Instrumenter::visitParts(const Node &N) {
   SEXP Copy = hold(Rf_shallow_duplicate(sourceOf(N))), Cell = CDR(Copy);
   bool HasChanged = Function != CAR(Copy);
   SETCAR(Copy, Function);
+  const bool IsOfLibrary =
+      N.Is == Form::Call && !hasOperand(N) && isLibraryFunction(CAR(sourceOf(N)), Frame);
   for (std::size_t Position = 0; Position < N.size(); ++Position, Cell = CDR(Cell)) {
     const Node &Part = N[Position];
     const bool MayBeApplied =
         Part.Is == Form::Symbol && !Part.isDots() && mayCallArgument(N) &&
         callLeadsToSite(findFunction(Frame, sourceOf(Part), false), Owner.Native.Options);
     SEXP New = N.isAssignment() && Position == 0 ? withOperands(Part)
+               : IsOfLibrary                     ? passedHook(Part)
                : MayBeApplied                    ? valueHook(Part)
                                                  : visit(Part);
     if (New != sourceOf(Part)) {
@@ -296,13 +299,58 @@ SEXP Instrumenter::valueHook(const Node &N) {
   return Exchange.IsWanted ? hook(Exchange, redirectValue, nullptr, asWritten(N)) : sourceOf(N);
 }
 
+bool Instrumenter::mayBeClosure(const Node &N) const {
+  if (N.Is == Form::Call && N.Package.empty() && !findBuiltin(N.Name))
+    return isUsersClosure(findFunction(Frame, CAR(sourceOf(N)), false));
+  if (N.Is != Form::Symbol || N.isDots())
+    return N.Is == Form::Literal;
+  return isUsersClosure(findFunction(Frame, sourceOf(N), false)) ||
+         anyNode(Tree.body(), [&](const Node &Each) {
+           return Each.Is == Form::Assign && Each[0].Is == Form::Symbol && Each[0].Name == N.Name &&
+                  Each[1].Is != Form::Symbol && mayBeClosure(Each[1]);
+         });
+}
+
+SEXP Instrumenter::passedHook(const Node &N) {
+  if (isLambdaFormula(sourceOf(N)))
+    return formulaHook(N);
+  Redirection *Exchange = mayBeClosure(N) ? &Owner.redirection(Redirection::Passed, N) : nullptr;
+  if (!Exchange || !Exchange->IsWanted)
+    return visit(N);
+  return N.Is == Form::Call ? hook(*Exchange, redirectResult, visit(N), asWritten(N))
+                            : hook(*Exchange, redirectValue, nullptr, asWritten(N));
+}
+
+SEXP Instrumenter::formulaHook(const Node &Formula) {
+  SEXP Finders = call(baseFunction("list"), {}), Last = Finders;
+  anyNode(Formula[0], [&](const Node &Call) {
+    SEXP Name = Call.Is == Form::Call ? CAR(sourceOf(Call)) : nullptr;
+    auto IsVariable = [&](const Node &N) { return N.Is == Form::Symbol && N.Name == Call.Name; };
+    if (SEXP Finder = Name && !anyNode(Formula, IsVariable) ? calleeHook(Call) : Name;
+        Finder != Name) {
+      Last = SETCDR(Last, Rf_cons(call("function", {R_NilValue, Finder}), R_NilValue));
+      SET_TAG(Last, Name);
+    }
+    return false;
+  });
+  return Last == Finders ? sourceOf(Formula)
+                         : hook(Owner.check(Formula), redirectFormula, Finders, asWritten(Formula));
+}
+
 /// What is to stand for the name of the function.
 SEXP Instrumenter::calleeHook(const Node &Call) {
   SEXP Name = CAR(sourceOf(Call));
   // What an argument holds differs from call to call.
   auto IsIt = [&](const Argument &Formal) { return Formal.Name == Call.Name; };
+  auto RecursByIt = [&](const Node &N) {
+    bool Recurs = false;
+    if (N.Is == Form::Assign && N[0].Name == Call.Name && N[1].Is == Form::Literal)
+      forEachNode(N[1], [&](const Node &Inner) { Recurs |= Inner.isCallOf(Call.Name); });
+    return Recurs;
+  };
   const bool MayLead = Rf_isSymbol(Name) &&
                        (llvm::any_of(Tree.literal().Arguments, IsIt) ||
+                        (Tree.locals().contains(Call.Name) && anyNode(Tree.body(), RecursByIt)) ||
                         callLeadsToSite(findFunction(Frame, Name, false), Owner.Native.Options));
   const bool Repeats = Rf_isSymbol(Name) && isCallWith(Call, trait::Repeats) &&
                        llvm::any_of(Call.Arguments, [&](const Argument &Part) {

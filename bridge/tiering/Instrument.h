@@ -45,6 +45,9 @@ private:
   SEXP withOperands(const Node &N);
   SEXP loopHook(const Node &Loop);
   SEXP valueHook(const Node &N);
+  bool mayBeClosure(const Node &N) const;
+  SEXP passedHook(const Node &N);
+  SEXP formulaHook(const Node &Formula);
   SEXP calleeHook(const Node &Call);
   SEXP methodHook(const Node &Call);
   bool isApplyStatement(const Node &N) const;

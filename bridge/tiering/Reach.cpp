@@ -13,12 +13,12 @@ constexpr std::string_view OwnPackages[] = {"base",      "stats",  "utils", "met
                                             "grDevices", "grid",   "tools", "parallel", "compiler",
                                             "splines",   "stats4", "rccjit"};
 
-bool isUsersClosure(SEXP Function) {
-  if (!Function || TYPEOF(Function) != CLOSXP || Rf_isS4(Function) || isJitted(Function))
-    return false;
-  SEXP Home = Rf_topenv(R_NilValue, environmentOf(Function));
-  return !R_IsNamespaceEnv(Home) || Home != environmentOf(Function) ||
-         !llvm::is_contained(OwnPackages, CHAR(STRING_ELT(R_NamespaceEnvSpec(Home), 0)));
+bool mentionsDot(SEXP Code) {
+  R_CheckStack();
+  if (TYPEOF(Code) == LANGSXP || TYPEOF(Code) == LISTSXP)
+    return mentionsDot(CAR(Code)) || mentionsDot(CDR(Code));
+  constexpr std::string_view Pronouns[] = {".", ".x", ".y", "..1"};
+  return Rf_isSymbol(Code) && llvm::is_contained(Pronouns, CHAR(PRINTNAME(Code)));
 }
 
 class Search {
@@ -44,7 +44,8 @@ public:
     if (TYPEOF(Code) != LANGSXP || --CallsLeft < 0)
       return false;
     R_CheckStack();
-    if (Rf_isSymbol(CAR(Code)) && calls(CAR(Code), Environment))
+    if ((Rf_isSymbol(CAR(Code)) && calls(CAR(Code), Environment)) ||
+        handsOverClosure(Code, Environment))
       return true;
     for (SEXP Rest = Code; Rest != R_NilValue; Rest = CDR(Rest))
       if (walk(CAR(Rest), Environment))
@@ -53,6 +54,23 @@ public:
   }
 
 private:
+  /// A variable of the function's own may hold one, if it makes any.
+  bool handsOverClosure(SEXP Call, SEXP Environment) {
+    MakesClosure |= CAR(Call) == R_FunctionSymbol;
+    if (!isLibraryFunction(CAR(Call), Environment))
+      return false;
+    for (SEXP Rest = CDR(Call); Rest != R_NilValue; Rest = CDR(Rest))
+      if (SEXP Given = CAR(Rest);
+          Rf_isSymbol(Given)
+              ? MakesClosure || (Given != R_MissingArg &&
+                                 isUsersClosure(findFunction(Environment, Given, false)))
+              : TYPEOF(Given) == LANGSXP &&
+                    (CAR(Given) == R_FunctionSymbol || isLambdaFormula(Given) ||
+                     walk(Given, Environment) || MakesClosure))
+        return true;
+    return false;
+  }
+
   bool calls(SEXP Symbol, SEXP Environment) {
     const std::string_view Name = CHAR(PRINTNAME(Symbol));
     if (isLoop(formOf(Name)) || hasTrait(Name, trait::Dispatches | trait::Recurs) ||
@@ -72,9 +90,42 @@ private:
   std::array<Visit, 32> Visits;
   std::size_t Count = 0;
   int CallsLeft = 2000;
+  bool MakesClosure = false;
 };
 
 } // namespace
+
+bool isUsersClosure(SEXP Function) {
+  if (!Function || TYPEOF(Function) != CLOSXP || Rf_isS4(Function) || isJitted(Function))
+    return false;
+  SEXP Home = Rf_topenv(R_NilValue, environmentOf(Function));
+  return !R_IsNamespaceEnv(Home) || Home != environmentOf(Function) ||
+         !llvm::is_contained(OwnPackages, CHAR(STRING_ELT(R_NamespaceEnvSpec(Home), 0)));
+}
+
+// One of base R's may well change a closure that it is given, as debug() does.
+bool isLibraryFunction(SEXP Head, SEXP Environment) {
+  const bool IsQualified = TYPEOF(Head) == LANGSXP && CAR(Head) == R_DoubleColonSymbol &&
+                           Rf_length(Head) == 3 && Rf_isSymbol(CADR(Head));
+  SEXP Name = IsQualified ? CADDR(Head) : Head;
+  if (!Rf_isSymbol(Name) || Name == R_MissingArg || findBuiltin(CHAR(PRINTNAME(Name))))
+    return false;
+  if (IsQualified)
+    return CADR(Head) != R_BaseSymbol && CADR(Head) != Rf_install("rccjit");
+  SEXP Function = findFunction(Environment, Name, false);
+  if (!Function || TYPEOF(Function) != CLOSXP)
+    return false;
+  SEXP Home = environmentOf(Function);
+  if (Home == R_BaseNamespace)
+    return TAG(formalsOf(Function)) == Rf_install("FUN");
+  return R_IsNamespaceEnv(Home) && Home != Rf_topenv(R_NilValue, Environment) &&
+         Home != environmentOf(packageFunction("jit"));
+}
+
+bool isLambdaFormula(SEXP Code) {
+  return TYPEOF(Code) == LANGSXP && CAR(Code) == Rf_install("~") && Rf_length(Code) == 2 &&
+         TYPEOF(CADR(Code)) == LANGSXP && mentionsDot(CADR(Code));
+}
 
 bool appliesFunction(std::string_view Name) {
   const Builtin *Row = findBuiltin(Name);

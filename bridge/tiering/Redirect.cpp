@@ -34,10 +34,13 @@ Redirection::Met meet(Redirection &Exchange, SEXP Closure) {
     return New;
   Body &Caller = Exchange.Owner;
   Caller.keep(Rf_cons(New.Formals, New.Source));
-  if (callLeadsToSite(Closure, Caller.Native.Options) && !isDebugged(Closure)) {
+  const bool IsPassed = Exchange.Is == Redirection::Passed;
+  if ((IsPassed ? isUsersClosure(Closure) : callLeadsToSite(Closure, Caller.Native.Options)) &&
+      !isDebugged(Closure)) {
     New.Stub = CAR(Caller.keep(makeStub(Closure, Caller.CalleeOptions)));
     Entry &Twins = *entryOf(New.Stub);
-    Twins.BypassCall = nullptr; // Their environments have to be looked at.
+    if (!IsPassed) // Their environments have to be looked at.
+      Twins.forbidBypass();
     New.Callee = &Twins.body();
   }
   if (Exchange.Known.size() < Redirection::MostMet)
@@ -50,16 +53,16 @@ SEXP twinOf(Redirection &Exchange, SEXP Value) {
   PROTECT(Value);
   const Redirection::Met Known =
       TYPEOF(Value) == CLOSXP ? meet(Exchange, Value) : Redirection::Met();
+  Exchange.HasMetOther |= TYPEOF(Value) != CLOSXP && Exchange.Is == Redirection::Passed;
+  if (Known.Stub && Exchange.Is == Redirection::Passed &&
+      Known.Callee->noticeRedefinitions(environmentOf(Value)))
+    entryOf(Known.Stub)->forbidBypass();
   if (Known.Stub && (Exchange.Is != Redirection::Call || Known.Callee->function().admitsCall()))
     Value = withBody(Value, Known.Stub);
   if (Exchange.isIdle())
     Exchange.Owner.waste(Exchange.cost());
   UNPROTECT(1);
   return Value;
-}
-
-SEXP makeTwin(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP /*Environment*/) {
-  return twinOf(Hook::in<Redirection>(Arguments), CADDR(Arguments));
 }
 
 SEXP takeOffer(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP /*Environment*/) {
@@ -97,13 +100,33 @@ SEXP redirectValue(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Enviro
   return withVisibility(twinOf(Exchange, Rf_eval(sourceOf(Exchange.At), Environment)), true);
 }
 
+SEXP redirectResult(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP /*Environment*/) {
+  return withVisibility(twinOf(Hook::in<Redirection>(Arguments), CADDR(Arguments)), true);
+}
+
+// The formula's calls are made from an environment of its own, whose bindings give the twins.
+SEXP redirectFormula(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+  static SEXP Name = Rf_install(".Environment");
+  SEXP Formula = PROTECT(Rf_eval(sourceOf(Hook::in<Hook>(Arguments).At), Environment));
+  if (TYPEOF(Formula) == LANGSXP && Rf_getAttrib(Formula, Name) == Environment) {
+    SEXP Inner = PROTECT(R_NewEnv(Environment, FALSE, 0)), Finders = CADDR(Arguments);
+    SEXP Names = Rf_getAttrib(Finders, R_NamesSymbol);
+    for (R_xlen_t I = 0; I < XLENGTH(Finders); ++I)
+      R_MakeActiveBinding(Rf_installChar(STRING_ELT(Names, I)), VECTOR_ELT(Finders, I), Inner);
+    Rf_setAttrib(Formula, Name, Inner);
+    UNPROTECT(1);
+  }
+  UNPROTECT(1);
+  return withVisibility(Formula, true);
+}
+
 SEXP redirectRepeater(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
   auto &Exchange = Hook::in<Redirection>(Arguments);
   SEXP Name = CAR(sourceOf(Exchange.At)), Found = Rf_findFun(Name, Environment);
   if (Found != standardFunction(Name, "base"))
     return Found;
   if (!Exchange.Repeater) {
-    SEXP Code = PROTECT(externalCall(makeTwin, {CADR(Arguments), Rf_install("made")}));
+    SEXP Code = PROTECT(externalCall(redirectResult, {CADR(Arguments), Rf_install("made")}));
     Exchange.Repeater = CAR(Exchange.Owner.keep(callPackage("with_twin", {Found, Code})));
     UNPROTECT(1);
   }

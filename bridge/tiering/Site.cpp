@@ -152,7 +152,7 @@ bool Redirection::isIdle() const {
     return (Calls.isIdle() || (Is == Method && !Calls.isNew())) &&
            cost() > tuning::CounterShare * Calls.rate() && !Each.Callee->hasNativeCode();
   };
-  return !Known.empty() && llvm::all_of(Known, IsIdle);
+  return (HasMetOther || !Known.empty()) && llvm::all_of(Known, IsIdle);
 }
 
 } // namespace rcc

@@ -103,7 +103,8 @@ private:
 struct Redirection final : Hook {
   enum Kind : std::uint8_t {
     Call,
-    Value, ///< A function literal, or the FUN of sapply().
+    Value,  ///< A function literal, or the FUN of sapply().
+    Passed, ///< An argument of a library's function, which needs no site but its own.
     Method,
   };
 
@@ -121,7 +122,8 @@ struct Redirection final : Hook {
   };
   static constexpr std::size_t MostMet = 16;
   llvm::SmallVector<Met, MostMet> Known;
-  SEXP Repeater = nullptr; ///< What stands for replicate().
+  bool HasMetOther = false; ///< A value that is no closure.
+  SEXP Repeater = nullptr;  ///< What stands for replicate().
 };
 
 } // namespace rcc

@@ -62,6 +62,11 @@ void Entry::bypass(SEXP Code, int Count) {
   }
 }
 
+void Entry::forbidBypass() {
+  Bypass.Left = 0;
+  BypassCall = nullptr;
+}
+
 void initializeStubs(SEXP Template, SEXP Fallback) {
   R_PreserveObject(CopyTemplate = Rf_lang2(baseFunction("unserialize"), Template));
   R_PreserveObject(FallBack = Fallback);

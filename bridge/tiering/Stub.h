@@ -20,6 +20,7 @@ struct Entry : Countdown {
 
   /// Has the next `Count` calls run `Code`, which has no hooks, without leaving R's byte code.
   void bypass(SEXP Code, int Count);
+  void forbidBypass();
   Countdown Bypass{0, true};
   SEXP BypassCall = nullptr;
 };

@@ -5,6 +5,7 @@
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Generic.h"
 #include "frontend/lower/Lists.h"
+#include "frontend/lower/Methods.h"
 #include "frontend/lower/Records.h"
 #include "frontend/lower/Strings.h"
 #include "frontend/lower/Targets.h"
@@ -78,7 +79,9 @@ Value lowerDoCall(Lowering &L, const Invocation &Call) {
   if (!What.Does.isMovable()) // R evaluates the list first.
     L.giveUp({why::ArgumentOrderMatters, Call.Row.Name});
   const Value List = completed(L, evaluate(L, Call.Call[1]));
-  const Value Callee = What.IsAppliedFunction ? findFunction(L, What) : evaluate(L, What);
+  Value Callee = What.IsAppliedFunction ? findFunction(L, What) : evaluate(L, What);
+  if (Callee.Is == Value::String)
+    Callee = functionNamed(L, Callee.Text);
   auto WithItems = [&](const Value &Known) { return callWithItems(L, Call.Call, Known, List); };
   return Callee.Is == Value::Boxed ? withTarget(L, What, Callee, WithItems) : WithItems(Callee);
 }

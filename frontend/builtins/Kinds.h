@@ -12,8 +12,6 @@ LowerFunction lowerComplexArithmetic, lowerComplexCompare, lowerComplexPart, low
 LowerFunction lowerAsRaw, lowerRawAsIntegers, lowerRawLogic;
 // Matrices.cpp, Inspect.cpp and Names.cpp
 LowerFunction lowerArray, lowerNames, lowerSetNames, lowerSetDimnames, lowerLabelledMatrix;
-// Attributes.cpp
-LowerFunction lowerAttribute, lowerSetAttribute, lowerStructure;
 
 /// A number that compares with `Bound` as `Number` does, and may cost less.
 Val againstBound(ir::Builder &B, Val Number, Val Bound);

@@ -23,8 +23,8 @@ LowerFunction lowerOrder, lowerMedian, lowerMatch, lowerFirstDuplicate, lowerInt
 // Sequences.cpp
 LowerFunction lowerColon, lowerSeqLen, lowerSeqAlong, lowerSeq, lowerRep, lowerRev;
 // Vectors.cpp
-LowerFunction lowerCombine, lowerList, lowerUnlist, lowerVector, lowerCoerce, lowerSubset,
-    lowerElement, lowerField;
+LowerFunction lowerCombine, lowerList, lowerAsList, lowerUnlist, lowerVector, lowerCoerce,
+    lowerSubset, lowerElement, lowerField;
 // Matrices.cpp
 LowerFunction lowerMatrix, lowerTranspose, lowerPermute, lowerDrop, lowerSpread, lowerIdentity,
     lowerRowTotals;
@@ -45,7 +45,7 @@ LowerFunction lowerAllEqual, lowerQuantile, lowerWhichCells;
 // Control.cpp
 LowerFunction lowerMatchArg, lowerDoCall, lowerCatching;
 // Missing.cpp
-LowerFunction lowerMissing;
+LowerFunction lowerMissing, lowerCountArguments;
 // Random.cpp
 LowerFunction lowerDraw, lowerWeighted;
 

@@ -1,4 +1,4 @@
-// Missing.cpp: missing(), in a function that is inlined.
+// Missing.cpp: missing() and nargs(), in a function that is inlined.
 //
 //   size <- function(x, k) if (missing(k)) dim(x) else dim(x)[k]
 //
@@ -6,7 +6,6 @@
 // to the caller's own argument, and an assignment makes it present. Those cases are left to R.
 #include "frontend/builtins/Lower.h"
 #include "frontend/lower/Variables.h"
-#include "frontend/syntax/Matching.h"
 
 namespace rcc {
 namespace {
@@ -36,28 +35,14 @@ bool mayBeAssignedBefore(const Node &Use, const std::string &Name) {
   });
 }
 
-/// Whether the call of `Callee` gives `Formal` something that R cannot find to be missing in turn.
-bool isSurelyGiven(Lowering &L, const Frame &Callee, const std::string &Formal) {
-  const Node &Call = *Callee.CallSite;
-  std::vector<std::string> Names;
-  for (const Argument &Given : Call.Arguments) {
-    if (Given.Value->isDots())
-      return false;
-    Names.push_back(Given.Name);
-  }
-  std::optional<std::vector<std::size_t>> Matched = matchArguments(*Callee.Code, Names);
-  if (Call.Row || Call.ComputesCallee || !Matched)
-    return false;
-  for (auto [Given, Position] : llvm::zip(Call.Arguments, *Matched)) {
-    const Node &Code = *Given.Value;
-    if (Callee.Code->formal(Position).Name != Formal || Code.Is != Form::Symbol)
-      continue;
-    for (const Argument &Own : llvm::drop_end(Code.Owner->Literal->Arguments))
-      if (Own.Name == Code.Name) // Without a default, it is present if it could be evaluated.
-        return Own.Value->Is == Form::Empty && Code.Owner == &L.Whole.root() &&
-               peekVariable(L, {L.Active, Formal}).Is != Value::Promise;
-  }
-  return true;
+/// A native call of a recursion does not tell.
+bool knowsCall(const Frame &Here) { return !Here.Code->IsRecursive || Here.Applied->IsInlined; }
+
+/// Whether the call gives `Formal` something that R cannot find to be missing in turn.
+bool isSurelyGiven(Lowering &L, const Application &Applied, const std::string &Formal) {
+  const Value Held = peekVariable(L, {L.Active, Formal});
+  return !Applied.Doubtful.contains(Formal) &&
+         (Held.Is != Value::Promise || (Held.Source && Held.Source->Is != Form::Symbol));
 }
 
 } // namespace
@@ -67,12 +52,20 @@ Value lowerMissing(Lowering &L, const Invocation &Call) {
   const std::string &Name = Call.Call[0].Name;
   const bool IsOmitted = Here.Omitted.contains(Name);
   bool IsKnown =
-      Here.Code->IsPrelude ||
-      (!Here.Code->IsRecursive && !L.Whole.sharedNames().contains(Name) &&
-       !mayBeAssignedBefore(Call.Call, Name) && (IsOmitted || isSurelyGiven(L, Here, Name)));
+      Here.Code->IsPrelude || (knowsCall(Here) && !L.Whole.sharedNames().contains(Name) &&
+                               !mayBeAssignedBefore(Call.Call, Name) &&
+                               (IsOmitted || isSurelyGiven(L, *Here.Applied, Name)));
   if (!IsKnown)
     L.giveUp(why::MissingUnknown);
   return scalar(L.B, L.B.boolean(IsOmitted), RCC_LOGICAL);
+}
+
+Value lowerCountArguments(Lowering &L, const Invocation &) {
+  const Frame &Here = L.Frames[L.Active];
+  if (!Here.Applied || !knowsCall(Here) ||
+      (Here.CallSite->Row && Here.CallSite->Row->has(trait::MakesFrame)))
+    L.giveUp(why::MissingUnknown);
+  return scalar(L.B, L.B.index(std::ssize(Here.Applied->Arguments)), RCC_INTEGER);
 }
 
 } // namespace rcc

@@ -1,28 +1,10 @@
 // Names.cpp: `names<-` and its kind, which only say where the names are to come from.
 #include "frontend/builtins/Kinds.h"
 #include "frontend/lower/Labels.h"
+#include "frontend/lower/Objects.h"
 
 namespace rcc {
 namespace {
-
-/// Absent unless each is written in the code.
-std::optional<std::vector<std::string>> textsOf(const Lowering &L, const Value &Strings) {
-  if (Strings.Is == Value::String)
-    return std::vector{Strings.Text};
-  if (!Strings.has(Elements::Registers))
-    return std::nullopt;
-  std::vector<std::string> Texts;
-  for (const Val Item : Strings.Data->Items) {
-    const ir::Op *Read = Item.Def->Symbol == rt::Ascii ? Item.Def->Operands[0] : nullptr;
-    if (!Read || !Read->is(ir::Opcode::Input))
-      return std::nullopt;
-    const Input &Source = L.Result.Inputs[Read->Slot.Number];
-    if (Source.Where.Scope != Place::Constant)
-      return std::nullopt;
-    Texts.push_back(Source.Where.Literal ? Source.Expected.Text : Source.Where.Name);
-  }
-  return Texts;
-}
 
 bool areStrings(const Value &Given) {
   return Given.Is == Value::String || (Given.Is == Value::Array && !Given.Size.Names &&

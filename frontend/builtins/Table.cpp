@@ -9,8 +9,10 @@
 //
 // The functions that break that promise have rows apart, which only hasTrait() reads.
 #include "frontend/builtins/Kinds.h"
+#include "frontend/builtins/Objects.h"
 #include "frontend/builtins/Strings.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace rcc {
@@ -18,7 +20,10 @@ namespace {
 
 using namespace trait;
 using enum Sides::Side;
+using enum InternalGeneric::Default;
 using Text = std::string_view;
+
+constexpr TraitSet AnyValue = AnyArray | Lists | Tables;
 
 constexpr Builtin primitive(Text Name, Text Formals, LowerFunction *Lower, rt::Symbol Symbol = {}) {
   return {Name, Formals, Lower, Primitive, Symbol};
@@ -105,6 +110,18 @@ constexpr Builtin question(Text Name) {
   return with(AnyArray | DropsLabels, primitive(Name, "x", lowerIs));
 }
 
+constexpr Builtin aboutClass(Text Name, Text Formals, LowerFunction *Lower) {
+  return with(AnyArray | Lists | SeesClass, primitive(Name, Formals, Lower));
+}
+
+constexpr Builtin method(Text Name, Text Formals, LowerFunction *Lower) {
+  return {Name, Formals, Lower, Internal | Passes | AnyArray | Lists | SeesClass};
+}
+
+constexpr Builtin inEnvironment(Text Name, Text Formals, LowerFunction *Lower) {
+  return {Name, Formals, Lower, Internal | InEnvironment | Passes | AnyValue | Holds};
+}
+
 constexpr Builtin catching(Text Name) {
   return {Name, "...", lowerCatching, Internal | Syntactic | Catches};
 }
@@ -121,6 +138,7 @@ constexpr Builtin Table[] = {
 #include "frontend/builtins/rows/Kinds.def"
 #include "frontend/builtins/rows/Matrices.def"
 #include "frontend/builtins/rows/Numbers.def"
+#include "frontend/builtins/rows/Objects.def"
 #include "frontend/builtins/rows/Strings.def"
 #include "frontend/builtins/rows/Summaries.def"
 #include "frontend/builtins/rows/Vectors.def"
@@ -128,6 +146,10 @@ constexpr Builtin Table[] = {
 
 constexpr Builtin Reflectives[] = {
 #include "frontend/builtins/rows/Frames.def"
+};
+
+constexpr std::pair<Text, InternalGeneric> InternalGenerics[] = {
+#include "frontend/builtins/rows/Generics.def"
 };
 
 using Index = llvm::StringMap<const Builtin *>;
@@ -145,6 +167,17 @@ llvm::ArrayRef<Builtin> builtins() { return Table; }
 
 const Builtin *findBuiltin(std::string_view Name) {
   static const Index ByName = indexOf(Table);
+  return ByName.lookup(Name);
+}
+
+const InternalGeneric *findInternalGeneric(std::string_view Name) {
+  static const auto ByName = [] {
+    llvm::StringMap<const InternalGeneric *> All;
+    for (const auto &[Names, Row] : InternalGenerics)
+      for (const llvm::StringRef Each : llvm::split(Names, ' '))
+        All[Each] = &Row;
+    return All;
+  }();
   return ByName.lookup(Name);
 }
 

@@ -4,6 +4,7 @@
 #include "frontend/lower/Dimensions.h"
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Items.h"
+#include "frontend/lower/Joining.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
 #include "frontend/lower/Records.h"
@@ -54,24 +55,6 @@ Value combined(Lowering &L, std::vector<Value> Parts) {
   return inMemory(B, Whole, Tag, {Length});
 }
 
-/// Of records and bare numbers or strings, if the result has names.
-std::optional<Value> combinedRecord(Lowering &L, llvm::ArrayRef<Actual> Parts) {
-  if (llvm::none_of(Parts, [](const Actual &Each) { return Each.Known.Is == Value::List; }))
-    return std::nullopt;
-  Value Whole{.Is = Value::List};
-  for (const auto &[Name, Code, Part] : Parts) {
-    const bool IsOne =
-        Part.Is == Value::String ||
-        (Part.isScalar() && !Part.isList() && !Part.Size.Names && Part.Tag.Bounds.Low > RCC_NULL);
-    if (!IsOne && (Part.Is != Value::List || !Name.empty()))
-      return std::nullopt;
-    llvm::append_range(Whole.Names, IsOne ? std::vector{Name} : Part.Names);
-    llvm::append_range(Whole.Items, IsOne ? std::vector{completed(L, Part)} : Part.Items);
-  }
-  return llvm::all_of(Whole.Names, std::mem_fn(&std::string::empty)) ? std::nullopt
-                                                                     : std::optional(Whole);
-}
-
 } // namespace
 
 Value lowerCombine(Lowering &L, const Invocation &Call) {
@@ -88,8 +71,6 @@ Value lowerCombine(Lowering &L, const Invocation &Call) {
     HasNames |= !Given.Name.empty();
     AreScalars &= Part.isScalar() && Part.Tag.Bounds.Low > RCC_NULL;
   }
-  if (const std::optional<Value> Record = combinedRecord(L, Call.Dots))
-    return *Record;
   Value Whole = combined(L, std::move(Parts));
   if (HasNames && !Whole.isVoid())
     Whole.Size.Names = AreScalars ? constantNames(L, Names) : Labels{Labels::Unknown};
@@ -105,6 +86,16 @@ Value lowerList(Lowering &L, const Invocation &Call) {
     List.Names.push_back(Item.Name);
   }
   return List;
+}
+
+Value lowerAsList(Lowering &L, const Invocation &Call) {
+  const Value X = Call["x"];
+  if (X.Is == Value::List || isOfItems(X))
+    return X;
+  const std::optional<Value> Record = spreadOut(L, X);
+  if (!Record || Record->Items.empty())
+    L.giveUp(why::NamesVary);
+  return *Record;
 }
 
 Value lowerUnlist(Lowering &L, const Invocation &Call) {
@@ -196,7 +187,12 @@ Value lowerField(Lowering &L, const Invocation &Call) {
   const Node &N = Call.Call;
   if (!N.isCallOf("$") || N.size() != 2 || (N[1].Is != Form::Symbol && N[1].Is != Form::String))
     L.giveUp({why::CallsInWayOfR, "$"});
-  return selectField(L, evaluate(L, N[0]), N[1].Name);
+  Value Whole;
+  {
+    Scoped Glanced(L.Lazy.Glanced, &N);
+    Whole = evaluate(L, N[0]);
+  }
+  return selectField(L, Whole, N[1].Name);
 }
 
 } // namespace rcc

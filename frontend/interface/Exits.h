@@ -25,6 +25,8 @@ struct Output {
     Itself,
     NamedVector, ///< Its items are a vector, names, and whether it has those.
     Attributed,  ///< Its first item has the others as attributes.
+    Bared,       ///< Its one item, with no attributes but its labels.
+    RowNames,    ///< Of the rows of a data frame: its items are all the names, and positions.
   };
 
   Kind Is = Registers;
@@ -47,7 +49,8 @@ struct Output {
       RCC_DOUBLE; ///< The type of the elements, which may be wider than the slot's `type`.
   const Node *Literal = nullptr;
   std::vector<Output> Items;
-  Handle Names = nullptr; ///< Of the items, if they have any.
+  Handle Names = nullptr;   ///< Of the items, if they have any.
+  Handle Classes = nullptr; ///< They stand for the attribute `class`.
 
   bool hasAttributes() const { return Rank > 0 || FirstName != NoNames || HasOthers; }
 };

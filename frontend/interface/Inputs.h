@@ -9,6 +9,24 @@
 
 namespace rcc {
 
+/// The way from a value to a part of it.
+struct Step {
+  enum Kind : std::uint8_t {
+    Field,
+    Dot, ///< An item of `...`.
+    Attribute,
+    Bare,    ///< An object without its class and other attributes, but with its labels.
+    Names,   ///< The texts of its names.
+    Strings, ///< Those of its elements.
+  };
+
+  Kind Is = Field;
+  std::string Name;
+  int Position = 0;
+
+  auto operator<=>(const Step &) const = default;
+};
+
 /// Where a value lives while no fast version is running.
 struct Place {
   /// `Scope` is one of these, or else the host's number for an enclosing environment.
@@ -20,22 +38,16 @@ struct Place {
     Option = -5
   };
 
-  /// A `Field` is a path of names.
-  static constexpr char Separator = '\r';
-  /// As the last step, it stands for the names of a record.
-  static constexpr std::string_view ShapeOf = "\f";
-
   int Scope = Frame;
   std::string Name;
-  /// For `name$field`; or the number of an item of `...`; or the usual value of an option, which
-  /// counts as unbound while it has that value.
-  std::string Field;
+  std::vector<Step> Path;
   int Loop = 0;             ///< The node of the loop.
   Handle Literal = nullptr; ///< A constant of the code. Without one, it is the string `Name`.
+  std::string Usual;        ///< The value with which an option counts as unbound.
 
-  Place below(std::string_view Step) const {
+  Place below(Step Next) const {
     Place Part = *this;
-    Part.Field += (Field.empty() ? "" : std::string(1, Separator)) + std::string(Step);
+    Part.Path.push_back(std::move(Next));
     return Part;
   }
 
@@ -55,9 +67,9 @@ struct InputType {
     Function, ///< `Code` is its body if it is a closure over the frame, and otherwise null.
     Dots,     ///< `Text` has the name of each, and a line break.
     List,
-    DataFrame,
-    Record, ///< A short list with distinct names. `Text` is as for `Dots`.
-    Any,    ///< It may be no record, or one whose names vary.
+    Object, ///< It has a class, or is an environment.
+    Names,  ///< A few distinct ones. `Text` is as for `Dots`.
+    Any,    ///< There may be no such names, or they vary.
     Active, ///< An active binding.
     Opaque,
   };
@@ -77,6 +89,7 @@ struct InputType {
   bool IsArgument = false;       ///< The binding is still the promise that the call made.
   bool IsQuiet = false; ///< A promise that only names a value, which the program cannot change.
   Handle Code = nullptr;
+  const ObjectShape *Shape = nullptr; ///< Of an object.
   std::string Text;
   ReasonRow<0> Obstacle; ///< What to say of it, should it be of no use.
   /// What its slot holds this time. That is no part of the key, and may only guide a choice.
@@ -88,8 +101,12 @@ struct InputType {
 class Observer {
 public:
   virtual InputType observe(const Place &Where) = 0;
-  /// Null unless a list is there. It is no part of the key.
+  /// Null unless a list, an object or a function is there. It is no part of the key.
   virtual std::shared_ptr<const HeapProfile> survey(const Place &Where) = 0;
+  /// The same for a list that would have for its items the variable `Name` of a sample environment,
+  /// or with no name, some of its variables.
+  virtual std::shared_ptr<const HeapProfile> survey(Handle Sample, const std::string &Name,
+                                                    bool Inherits) = 0;
   /// A character vector that lasts as long as the code, and is the same for the same `Strings`.
   virtual Handle constantOf(llvm::ArrayRef<std::string> Strings) = 0;
 

@@ -40,6 +40,7 @@ struct RegionOptions {
   std::string Prefix;
   std::map<const Node *, ResultProfile> Results;
   std::map<TypeSite, TypeProfile> Types;
+  std::map<TypeSite, ShapeProfile> Shapes;
   bool ForDevice = false; ///< Its kernels are to run on a device.
   bool IsBrief = false;   ///< It is run often, and so must not end in an exit.
   std::chrono::steady_clock::time_point Deadline = std::chrono::steady_clock::time_point::max();
@@ -87,6 +88,11 @@ struct Region {
   std::vector<Output> Boxes; ///< Values that become items of lists.
   std::vector<Operation> Operations;
   std::vector<TypeBet> TypeBets;
+  std::vector<const ObjectShape *> Shapes; ///< Those that it tests for.
+  std::vector<ShapeBet> ShapeBets;
+  bool Learns = false;                ///< Some path of it only finds out the shape of an object.
+  std::vector<const Node *> Literals; ///< Of the closures that it makes.
+  std::set<Place> Assigned;           ///< The variables of which R may have an old value.
   std::vector<std::vector<CallTarget>> Targets; ///< For each call of a boxed value.
   NameSet Callees; ///< The functions that are used after a callback, which must not redefine them.
   /// What `<<-` has assigned since the checkpoint, for the exits that an interrupt may take.

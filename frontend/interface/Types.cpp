@@ -1,5 +1,7 @@
 #include "frontend/interface/Types.h"
 
+#include <utility>
+
 namespace rcc {
 
 TypeProfile TypeProfile::commonTo(const TypeProfile &Other) const {
@@ -15,6 +17,26 @@ TypeProfile TypeProfile::commonTo(const TypeProfile &Other) const {
   Both.MayBeNarrower |= MayBeNarrower || Type != Other.Type;
   const bool IsMixed = IsMatrix != Other.IsMatrix || (Both.MayBeNarrower && !Both.isBareNumber());
   return IsMixed || Both.Type == RCC_LIST ? TypeProfile{RCC_LIST} : Both;
+}
+
+const ObjectShape *intern(ObjectShape Shape) {
+  static auto &All = *new std::set<ObjectShape>;
+  return &*All.insert(std::move(Shape)).first;
+}
+
+const ObjectShape *plainShape() {
+  static const ObjectShape *Plain = intern({});
+  return Plain;
+}
+
+bool ShapeProfile::add(const ObjectShape *Shape) {
+  constexpr std::size_t MostShapes = 12;
+  if (std::ranges::count(Seen, Shape) > 0)
+    return false;
+  if (!Shape || Seen.size() == MostShapes)
+    return !std::exchange(IsMegamorphic, true);
+  Seen.push_back(Shape);
+  return true;
 }
 
 } // namespace rcc

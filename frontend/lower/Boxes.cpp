@@ -9,6 +9,7 @@
 #include "frontend/lower/Boxes.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Closures.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
 #include "frontend/lower/Phi.h"
@@ -71,19 +72,18 @@ Val built(Lowering &L, const Value &V) {
                   {L.task(), B.index(std::ssize(L.Result.Boxes) - 1), B.name(rt::OutputSlots)});
 }
 
-Value unboxedNumber(Lowering &L, Val Object, const TypeProfile &Form,
+} // namespace
+
+Value unboxedNumber(Lowering &L, Val Tag, llvm::function_ref<Val()> Read, const TypeProfile &Form,
                     llvm::function_ref<void(Val)> Require) {
   Builder &B = L.B;
-  const Val Tag = B.call(rt::NumberType, Object, {-1, RCC_DOUBLE});
   const Range Numbers{Form.MayBeNarrower ? RCC_LOGICAL : Form.Type, Form.Type};
   Require(B.either(isWithin(B, Tag, Numbers),
                    B.both(B.boolean(Form.MayBeNull), B.equal(Tag, RCC_NULL))));
-  return registers(B, {represent(B, B.call(rt::NumberOf, Object), storedAs(Form.Type))},
+  return registers(B, {represent(B, Read(), storedAs(Form.Type))},
                    B.narrow(Tag, {Form.MayBeNull ? RCC_NULL : Numbers.Low, Numbers.High}),
                    {B.index(1)});
 }
-
-} // namespace
 
 bool isBoxable(const Value &V) {
   return V.hasFields() ? llvm::all_of(V.Items, isBoxable)
@@ -95,12 +95,13 @@ void requireRoom(Lowering &L) {
           why::TooManyObjects);
 }
 
-Val boxed(Lowering &L, const Value &Given) {
+Val boxed(Lowering &L, const Value &Any) {
+  const Value Given = withBoxedClosures(L, Any, -1);
   if (!isBoxable(Given))
     L.giveUp(why::ItemUnusable);
   requireKnownLabels(L, Given, why::ItemUnusable);
   const Value V = keepable(L, Given, 0);
-  if (V.Is == Value::Boxed || V.isVoid())
+  if ((V.Is == Value::Boxed && V.Means != Output::Bared) || V.isVoid())
     return V.isVoid() ? nullObject(L.B) : objectOf(L, V);
   noteFields(L, V);
   const Value Complete = completed(L, V);
@@ -123,7 +124,8 @@ Value asBoxed(Lowering &L, const Value &V) {
 }
 
 Val lengthIf(Lowering &L, Val Object, const TypeProfile &Form) {
-  int Allowed = (Form.IsMatrix ? RCC_AS_MATRIX : 0) + (Form.HasLabels ? RCC_WITH_LABELS : 0);
+  int Allowed = (Form.IsMatrix ? RCC_AS_MATRIX : 0) + (Form.HasLabels ? RCC_WITH_LABELS : 0) +
+                (Form.HasOthers ? RCC_WITH_OTHERS : 0);
   return L.B.call(rt::LengthIf, {Object, typeName(L.B, Form.Type), L.B.index(Allowed)},
                   {-1, ir::IntMax});
 }
@@ -132,7 +134,9 @@ Value unboxed(Lowering &L, Val Object, const TypeProfile &Form,
               llvm::function_ref<void(Val)> Require) {
   Builder &B = L.B;
   if (Form.isBareNumber())
-    return unboxedNumber(L, Object, Form, Require);
+    return unboxedNumber(
+        L, B.call(rt::NumberType, Object, {-1, RCC_DOUBLE}),
+        [&] { return B.call(rt::NumberOf, Object); }, Form, Require);
   const Val IsNull = Form.MayBeNull ? B.equal(Object, nullObject(B)) : B.boolean(false);
   const Val Length = lengthIf(L, Object, Form);
   const int Few = Form.IsScalar ? 1 : Form.Length;
@@ -156,26 +160,36 @@ Value unboxed(Lowering &L, Val Object, const TypeProfile &Form,
                  : inMemory(B, L.Memory.newStorage({.Data = Data, .IsLent = true}), Tag, Size);
 }
 
-Value specialised(Lowering &L, Val Object, int Role, const Guess &Likely) {
+TypeProfile expectedAt(const Lowering &L, int Role, const Guess &Likely) {
+  const auto Known = L.Options.Types.find({L.Walk.Current, Role});
+  return Known != L.Options.Types.end()            ? Known->second
+         : Likely.Type.isAtomic() || Likely.Inside ? Likely.Type
+                                                   : TypeProfile();
+}
+
+void requireForm(Lowering &L, int Role, const TypeProfile &Form, Val Holds,
+                 llvm::function_ref<Val()> Object) {
   Builder &B = L.B;
-  const TypeSite Site{L.Walk.Current, Role};
-  const auto Known = L.Options.Types.find(Site);
-  const TypeProfile Form = Known != L.Options.Types.end()            ? Known->second
-                           : Likely.Type.isAtomic() || Likely.Inside ? Likely.Type
-                                                                     : TypeProfile();
-  if (Form.Type == RCC_LIST)
-    return boxedValue(B, Object, Likely.Inside);
-  L.Result.TypeBets.push_back({Site, Form});
-  const Val Arguments[] = {L.task(), B.index(std::ssize(L.Result.TypeBets) - 1), Object};
-  if (Form.Type == RCC_UNBOUND) {
-    L.guard(B.effect(rt::Profile, Arguments), {});
-    return boxedValue(B, Object);
-  }
-  return unboxed(L, Object, Form, [&](Val Holds) {
-    if (!B.isKnown(Holds))
-      B.when(B.invert(Holds), [&] { B.effect(rt::Profile, Arguments); });
-    L.guard(Holds, why::ItemUnlike);
-  });
+  L.Result.TypeBets.push_back({{L.Walk.Current, Role}, Form});
+  const Val Bet = B.index(std::ssize(L.Result.TypeBets) - 1);
+  if (Form.Type == RCC_UNBOUND)
+    return L.guard(B.effect(rt::Profile, {L.task(), Bet, Object()}), {});
+  if (!B.isKnown(Holds))
+    B.when(B.invert(Holds), [&] { B.effect(rt::Profile, {L.task(), Bet, Object()}); });
+  L.guard(Holds, why::ItemUnlike);
+}
+
+Value specialisedAs(Lowering &L, Val Object, int Role, const TypeProfile &Form,
+                    const ListProfile *Like) {
+  auto Require = [&](Val Holds) { requireForm(L, Role, Form, Holds, [&] { return Object; }); };
+  if (Form.Type == RCC_UNBOUND)
+    Require({});
+  return Form.Type == RCC_LIST || Form.Type == RCC_UNBOUND ? boxedValue(L.B, Object, Like)
+                                                           : unboxed(L, Object, Form, Require);
+}
+
+Value specialised(Lowering &L, Val Object, int Role, const Guess &Likely) {
+  return specialisedAs(L, Object, Role, expectedAt(L, Role, Likely), Likely.Inside);
 }
 
 Value numberIfBoxed(Lowering &L, const Value &V) {

@@ -31,6 +31,15 @@ Value unboxed(Lowering &L, Val Object, const TypeProfile &Form,
 /// `Object` as the type profile of the current node has it; failing that, as `Likely` does. With
 /// neither it stays boxed, and the host is told what it is.
 Value specialised(Lowering &L, Val Object, int Role, const Guess &Likely = {});
+/// Its three steps. `Object` is only asked for where the guard fails.
+TypeProfile expectedAt(const Lowering &L, int Role, const Guess &Likely);
+Value specialisedAs(Lowering &L, Val Object, int Role, const TypeProfile &Form,
+                    const ListProfile *Like);
+void requireForm(Lowering &L, int Role, const TypeProfile &Form, Val Holds,
+                 llvm::function_ref<Val()> Object);
+/// A bare number of that form, whose type is `Tag`. `Read` gives it as a double.
+Value unboxedNumber(Lowering &L, Val Tag, llvm::function_ref<Val()> Read, const TypeProfile &Form,
+                    llvm::function_ref<void(Val)> Require);
 /// `V`, unless it is boxed. Then it is required to be one number.
 Value numberIfBoxed(Lowering &L, const Value &V);
 

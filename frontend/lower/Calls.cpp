@@ -7,11 +7,14 @@
 
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Callbacks.h"
+#include "frontend/lower/Closures.h"
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Generic.h"
 #include "frontend/lower/Join.h"
+#include "frontend/lower/Joining.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
+#include "frontend/lower/Methods.h"
 #include "frontend/lower/Overloads.h"
 #include "frontend/lower/Recursion.h"
 #include "frontend/lower/Targets.h"
@@ -89,9 +92,23 @@ Value passArgument(Lowering &L, const Node &Call, const Actual &Given, const Fun
 /// could be noticed. A native call takes none, and a loop is simpler without.
 void forceOnlyPromise(Lowering &L, const Function &Callee, Bindings &Arguments) {
   auto IsPromise = [](const auto &Binding) { return Binding.second.Is == Value::Promise; };
+  auto OnlyReads = [&](const auto &Binding) {
+    const Value &Held = Binding.second;
+    if (!IsPromise(Binding))
+      return true;
+    Effects Does = Held.Source ? Held.Source->Does : Effects{.Draws = true};
+    Does.ReadsShared = false;
+    return Does.isMovable() && Held.Frame == L.Active;
+  };
+  // What only reads has the same value until the callee writes.
+  if (llvm::all_of(Arguments, OnlyReads))
+    for (auto &[Name, Held] : Arguments)
+      if (Held.Is == Value::Promise && readsBeforeWriting(Callee.body(), Name.Name))
+        Held = evaluateEarly(L, *Held.Source, *Held.Source).value_or(Held);
   const auto Found = llvm::find_if(Arguments, IsPromise);
   if (llvm::count_if(Arguments, IsPromise) != 1 || L.Lazy.EagerCall || !Found->second.Source ||
-      Found->second.Source->Does.writes() || Found->second.Source->Does.Jumps)
+      Found->second.Frame != L.Active || Found->second.Source->Does.writes() ||
+      Found->second.Source->Does.Jumps)
     return;
   const bool IsQuiet = !Callee.Does.Draws && !Callee.Does.SuperAssigns && !Callee.Does.Declares;
   if (!readsFirst(Callee.body(), Found->first.Name) &&
@@ -116,7 +133,8 @@ void pushFrame(Lowering &L, const Node &Call, const Value &Callee, Join *Return)
                       .Parent = Callee.Frame,
                       .CallSite = &Call,
                       .Return = Return,
-                      .Omitted = std::move(Omitted)});
+                      .Omitted = std::move(Omitted),
+                      .Applied = Callee.Applied});
   for (const auto &[Name, Held] : L.Now.Variables)
     if (Name.Frame == Index && Held.Is == Value::Promise && !Held.Input)
       L.Frames.back().Promises.emplace(Name, Held);
@@ -134,19 +152,38 @@ void bindSteadyDefaults(Lowering &L, const Node &Call, const Value &Callee) {
       L.Now.Variables.erase({L.Active, Name});
 }
 
-Value callClosure(Lowering &L, const Node &Call, const Value &Callee,
-                  llvm::ArrayRef<Actual> Actuals) {
+Value callClosure(Lowering &L, const Node &Call, Value Callee, llvm::ArrayRef<Actual> Actuals) {
   const Function &Code = *Callee.Code;
+  if (Code.Points.empty())
+    leaveToR(L, {why::CalleeLeftToR, Code.Name});
+  const std::vector<std::size_t> Matched = match(L, Code, Actuals);
+  if (const auto Object = llvm::find(Matched, 0);
+      onlyDispatches(Code) && !Code.IsRecursive && Object != Matched.end())
+    return callMethodOf(L, Call, Code, Actuals, Object - Matched.begin());
   const int Frame = static_cast<int>(L.Frames.size());
   // An argument that assigns could change what another, evaluated early, has read.
   bool AllLazy = llvm::any_of(
       Actuals, [](const Actual &Each) { return Each.Expression && Each.Expression->Does.Assigns; });
+  Application Applied = Callee.Applied ? *Callee.Applied : Application();
+  Applied.Caller = L.Active;
   Bindings Arguments;
   if (Code.Formals.contains("..."))
     Arguments[{Frame, "..."}] = {.Is = Value::Dots};
-  for (auto [Given, Position] : llvm::zip(Actuals, match(L, Code, Actuals))) {
+  if (Code.Captured)
+    Arguments[{.Frame = Frame, .Is = Key::Enclosure}] = Callee.Items.at(0);
+  if (Applied.Via && Applied.IsInlined)
+    Arguments[{Frame, ".Generic"}] = {.Is = Value::String, .Text = Applied.Via->Generic};
+  for (auto [Given, Position] : llvm::zip(Actuals, Matched)) {
     const std::string &Formal = Code.formal(Position).Name;
-    if (Given.Expression && Given.Expression->Is == Form::Empty && Formal != "...")
+    Applied.Arguments.emplace_back(Given.Name, Formal);
+    if (Given.MayBeMissing)
+      Applied.Doubtful.insert(Formal);
+    if (Given.Expression && Given.Expression->Is != Form::Constant &&
+        Given.Expression->Is != Form::String)
+      Applied.Early.insert(Formal);
+    const bool IsEmpty =
+        Given.Expression ? Given.Expression->Is == Form::Empty : Given.Known.Is == Value::Missing;
+    if (IsEmpty && Formal != "...")
       continue;
     Value Passed = AllLazy && Given.Expression
                        ? Value{.Is = Value::Promise, .Source = Given.Expression, .Frame = L.Active}
@@ -160,6 +197,7 @@ Value callClosure(Lowering &L, const Node &Call, const Value &Callee,
     Arguments[{Frame, Formal}].Items.push_back(completed(L, Passed));
     Arguments[{Frame, Formal}].Names.push_back(Given.Name);
   }
+  Callee.Applied = std::make_shared<Application>(Applied);
   if ((Code.IsRecursive || Code.Does.Loops) && !AllLazy && !Code.IsPrelude)
     forceOnlyPromise(L, Code, Arguments);
   // The outermost call of a recursion is inlined if it has a promise, its own or a default.
@@ -177,9 +215,14 @@ Value callClosure(Lowering &L, const Node &Call, const Value &Callee,
                 (Code.CallsItself || llvm::count_if(L.Frames, [&](const rcc::Frame &Each) {
                                        return Each.Code == &Code;
                                      }) > 1);
-  if (!Recurs || IsPeeled)
+  if (!Recurs || IsPeeled || Applied.IsInlined)
     return inlineBody(L, Call, Callee);
-  bindSteadyDefaults(L, Call, Callee);
+  // A method is given the arguments of the call, which have to be alike for all of a recursion's.
+  auto IsNamed = [](const auto &Each) { return !Each.first.empty() && Each.second != "..."; };
+  if (Code.Dispatches && llvm::any_of(Applied.Arguments, IsNamed))
+    L.giveUp(why::RecursionArguments);
+  if (!Code.Dispatches)
+    bindSteadyDefaults(L, Call, Callee);
   return callRecursive(L, Call, Callee);
 }
 
@@ -208,6 +251,7 @@ void evaluateActuals(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actu
     checkOrder(L, Row, Actuals, Matched, IsLazy);
   for (auto [Index, Given] : llvm::enumerate(Actuals)) {
     const Node *N = std::exchange(Given.Expression, nullptr);
+    Scoped Glanced(L.Lazy.Glanced, Index == 0 ? L.Lazy.Glanced : nullptr);
     Scoped Force(L.Lazy.MayForce,
                  L.Lazy.MayForce && (Row.has(trait::Primitive) || Matched[Index] == 0));
     Scoped Sure(L.Lazy.IsSure, L.Lazy.IsSure && (!IsLazy || Matched[Index] == 0));
@@ -283,9 +327,10 @@ Value callNatively(Lowering &L, const Node &Call, const Builtin &Row, llvm::Arra
   else
     Result = callClosure(L, Call, {.Is = Value::Closure, .Code = &Definition}, Actuals);
   Stripped.relabel(Result);
-  Result.IsCopy |=
-      !Row.has(trait::Passes | trait::Catches | trait::Spreads) && mayBeAlias(Result, Actuals);
-  if (!Row.has(trait::Catches | trait::Spreads))
+  constexpr TraitSet Evaluating =
+      trait::Catches | trait::Spreads | trait::PassesFormals | trait::MakesFrame;
+  Result.IsCopy |= !Row.has(trait::Passes | Evaluating) && mayBeAlias(Result, Actuals);
+  if (!Row.has(Evaluating))
     L.Now.Visible = L.B.boolean(!Row.has(trait::Invisible));
   return Result;
 }
@@ -335,6 +380,25 @@ void evaluateHarmless(Lowering &L, const Node &Call, const Builtin &Row,
   }
 }
 
+Value callOnPlain(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Actual> Actuals,
+                  llvm::ArrayRef<std::size_t> Matched) {
+  takeOffAttributes(L, Row, Actuals);
+  specialiseOperands(L, Row, Actuals);
+  if (Row.applies())
+    return callApplying(L, Call, Row, std::move(Actuals), Matched);
+  auto Natively = [&] {
+    if (const std::optional<Value> Joined =
+            Row.has(trait::JoinsNames) ? joinNamed(L, Actuals) : std::nullopt) {
+      L.Now.Visible = L.B.boolean(true);
+      return *Joined;
+    }
+    return callNatively(L, Call, Row, Actuals, Matched);
+  };
+  const bool IsSure = Row.has(trait::Primitive) && Row.Lower && arePlainNumbers(Actuals) &&
+                      L.mayAssume(Assumption::Native);
+  return IsSure ? Natively() : nativeOrGeneric(L, Row, Actuals, Natively);
+}
+
 Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Actual> Actuals) {
   if (std::optional<Value> Result =
           Row.has(trait::Derived) ? callDerived(L, Call, Row, Actuals) : std::nullopt)
@@ -343,28 +407,36 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
     return Row.applies() ? callApplying(L, Call, Row, Actuals, matchRow(L, Row, Actuals))
                          : callNatively(L, Call, Row, Actuals, matchRow(L, Row, Actuals));
   std::vector<std::size_t> Matched;
+  std::optional<Unsupported> Problem;
   try {
     Matched = matchRow(L, Row, Actuals);
-  } catch (const Unsupported &Problem) {
-    if (!mayOperate(L, Row) || Row.applies())
+  } catch (const Unsupported &Thrown) {
+    // A method may take other arguments than the row does.
+    if ((!mayOperate(L, Row) && !findInternalGeneric(Row.Name)) || Row.applies())
       throw;
+    Problem = Thrown;
     if (Row.has(trait::Derived) && !findBuiltin(Row.Name))
       evaluateHarmless(L, Call, Row, Actuals);
     // Nothing is known of the order in which R would evaluate them.
-    std::vector<std::size_t> Positions(Actuals.size());
-    std::iota(Positions.begin(), Positions.end(), 0);
-    evaluateActuals(L, Row, Actuals, Positions, /*IsLazy=*/true);
-    return nativeOrGeneric(L, Row, Actuals, [&]() -> Value { throw Unsupported(Problem); });
+    Matched.resize(Actuals.size());
+    std::iota(Matched.begin(), Matched.end(), 0);
   }
-  evaluateActuals(L, Row, Actuals, Matched, Row.has(trait::Lazy));
-  takeOffAttributes(L, Row, Actuals);
-  specialiseOperands(L, Row, Actuals);
-  if (Row.applies())
-    return callApplying(L, Call, Row, std::move(Actuals), Matched);
-  auto Natively = [&] { return callNatively(L, Call, Row, Actuals, Matched); };
-  const bool IsSure = Row.has(trait::Primitive) && Row.Lower && arePlainNumbers(Actuals) &&
-                      L.mayAssume(Assumption::Native);
-  return IsSure ? Natively() : nativeOrGeneric(L, Row, Actuals, Natively);
+  const Storage *Borrowed = nullptr;
+  {
+    const bool Glances = Row.has(trait::Glances) && Call.Row == &Row && !Call.Does.writes();
+    Scoped Glanced(L.Lazy.Glanced, Glances ? &Call : nullptr);
+    evaluateActuals(L, Row, Actuals, Matched, Problem || Row.has(trait::Lazy));
+    if (Glances && !Actuals.empty() && Actuals[0].Known.has(Elements::Memory) &&
+        L.Lazy.Borrowed.contains(Actuals[0].Known.Data->Store))
+      Borrowed = Actuals[0].Known.Data->Store;
+  }
+  const Value Result =
+      callOnObjects(L, Call, Row, std::move(Actuals), [&](std::vector<Actual> Own) {
+        return Problem
+                   ? nativeOrGeneric(L, Row, Own, [&]() -> Value { throw Unsupported(*Problem); })
+                   : callOnPlain(L, Call, Row, std::move(Own), Matched);
+      });
+  return Borrowed && readsStorage(Result, Borrowed) ? snapshotOf(L, Result) : Result;
 }
 
 /// The part of a call, or of an apply call, that says most about the function.
@@ -386,6 +458,20 @@ Value dispatch(Lowering &L, const Node &Call, const Value &Callee, std::vector<A
     L.giveUp({why::CallsThroughVariable, Callee.Row->Name});
   return Callee.Row ? callRow(L, Call, *Callee.Row, std::move(Actuals))
                     : callClosure(L, Call, Callee, Actuals);
+}
+
+/// R's missing() looks through an argument that is a bare name to the caller's own.
+bool mayBeMissing(const Lowering &L, const Node &Given) {
+  const Frame &Here = L.Frames[L.Active];
+  if (Given.Is != Form::Symbol || !Here.Code->Formals.contains(Given.Name))
+    return false;
+  if (Here.Applied)
+    return Here.Code->IsRecursive || Here.Omitted.contains(Given.Name) ||
+           Here.Applied->Doubtful.contains(Given.Name);
+  // Without a default, it is present if it could be evaluated.
+  return llvm::any_of(Here.Code->Literal->Arguments, [&](const Argument &Formal) {
+    return Formal.Name == Given.Name && Formal.Value->Is != Form::Empty;
+  });
 }
 
 } // namespace
@@ -439,14 +525,14 @@ Value lowerCall(Lowering &L, const Node &Call) {
   Actuals.reserve(Call.size());
   for (const Argument &Given : llvm::drop_begin(Call.Arguments, Call.ComputesCallee ? 1 : 0)) {
     if (!Given.Value->isDots()) {
-      Actuals.push_back({Given.Name, Given.Value.get(), {}});
+      Actuals.push_back({Given.Name, Given.Value.get(), {}, mayBeMissing(L, *Given.Value)});
       continue;
     }
     Value Dots = readVariable(L, "...");
     if (Dots.Is != Value::Dots)
       L.giveUp(why::PassesAbsentDots);
     for (auto [Name, Item] : llvm::zip(Dots.Names, Dots.Items))
-      Actuals.push_back({Name, nullptr, Item});
+      Actuals.push_back({Name, nullptr, Item, true});
   }
   return dispatch(L, Call, Callee, std::move(Actuals));
 }
@@ -474,7 +560,9 @@ Value inlineBody(Lowering &L, const Node &Call, const Value &Callee) {
   pushFrame(L, Call, Callee, &Return);
   auto Pop = llvm::scope_exit([&] { L.Frames.pop_back(); });
   Scoped Active(L.Active, Index);
+  Scoped Glanced(L.Lazy.Glanced, nullptr);
   return Return.enclose([&] {
+    beginFrame(L);
     forceSteadyDefaults(L, Code.Points.front());
     evaluate(L, Code.body());
   });

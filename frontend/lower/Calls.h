@@ -10,6 +10,7 @@ struct Actual {
   std::string Name;
   const Node *Expression = nullptr;
   Value Known;
+  bool MayBeMissing = false; ///< It names an argument of the caller's that may be.
 };
 
 /// The evaluated arguments of a builtin, by the names of its row's formals.

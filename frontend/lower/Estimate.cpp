@@ -140,7 +140,8 @@ Prospect estimateProspect(const Region &Plan, ir::Block &Body, const Point &Star
                  .Most = Timer(Plan, Upper, Loop).timeOf(Body, false)};
   ir::walk(Body, [&](const ir::Op &Each) {
     if (!Each.is(Opcode::Guard) || !Each.Operands[0]->isFalse() ||
-        Plan.Guards[Each.GuardNumber].Then != Guard::Deoptimise)
+        Plan.Guards[Each.GuardNumber].Then != Guard::Deoptimise ||
+        Plan.Guards[Each.GuardNumber].Why.Id == ReasonId::ShapeUnlike)
       return;
     Found.HasGaps = true;
     // Only a branch, or a loop that can end by another way, lets control pass it by.

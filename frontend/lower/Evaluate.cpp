@@ -6,6 +6,7 @@
 #include "frontend/lower/Boxes.h"
 #include "frontend/lower/Callbacks.h"
 #include "frontend/lower/Calls.h"
+#include "frontend/lower/Closures.h"
 #include "frontend/lower/Filling.h"
 #include "frontend/lower/GrowingNames.h"
 #include "frontend/lower/Join.h"
@@ -39,23 +40,16 @@ Value visible(Lowering &L, Value V) {
   return V;
 }
 
-[[noreturn]] void returnValue(Lowering &L, const Value &Given) {
-  const Value V = keepable(L, Given, L.Active - 1);
-  if (L.isAtRoot())
-    requireKnownLabels(L, V, why::ReturnsNamed);
-  if (L.isAtRoot())
-    L.finish(V);
-  std::erase_if(L.Now.Variables,
-                [&](const auto &Binding) { return Binding.first.Frame >= L.Active; });
-  L.Frames[L.Active].Return->jump(V);
-}
-
 Value assign(Lowering &L, const Node &N) {
   if (N[0].Is != Form::Symbol)
     return lowerReplacement(L, N);
   if (lowerAppend(L, N))
     return voidValue(L.B, RCC_NULL);
   Value New = readyToBind(L, evaluate(L, N[1]), *N.Owner, N[0].Name);
+  if (const std::optional<Variable> Captured = capturedTarget(L, N)) {
+    writeTo(L, *Captured, New = completed(L, New));
+    return New;
+  }
   Key Target = targetOf(L, N);
   New = keepable(L, std::move(New), Target.Frame);
   assignVariable(L, Target, Target.Frame > 0 ? New : withAssignedLabels(L, New, N));
@@ -247,6 +241,18 @@ Value evaluateStatement(Lowering &L, const Node &N) {
 }
 
 } // namespace
+
+void returnValue(Lowering &L, const Value &Given) {
+  const Value V = keepable(L, Given, L.Active - 1);
+  if (L.isAtRoot()) {
+    requireKnownLabels(L, V, why::ReturnsNamed);
+    L.finish(V);
+  }
+  endFrame(L);
+  std::erase_if(L.Now.Variables,
+                [&](const auto &Binding) { return Binding.first.Frame >= L.Active; });
+  L.Frames[L.Active].Return->jump(V);
+}
 
 Value evaluate(Lowering &L, const Node &N) {
   if (++L.Walk.Steps > MostSteps ||

@@ -11,6 +11,9 @@ void lowerRegion(Lowering &L);
 /// Emits the code for `N` in the active frame. Throws Diverged or Unsupported if it gives no value.
 Value evaluate(Lowering &L, const Node &N);
 
+/// Ends the call of the active frame.
+[[noreturn]] void returnValue(Lowering &L, const Value &Given);
+
 /// Evaluates the nodes in order, and shields each value from the assignments of later ones.
 std::vector<Value> evaluateAll(Lowering &L, llvm::ArrayRef<const Node *> Nodes);
 

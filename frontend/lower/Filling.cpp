@@ -110,6 +110,7 @@ bool isFilled(Lowering &L, const Value &List) {
     return false;
   const Input &Given = L.Result.Inputs[List.Input.value()];
   return Given.Expected.Is == InputType::List && Given.Where.Scope == Place::Frame &&
+         (Given.Where.Path.empty() || Given.Where.Path[0].Is != Step::Bare) &&
          !L.Inputs.isRecord({.Name = Given.Where.Name}) &&
          fillingOf(L, Given.Where.Name) != Findings::Never;
 }

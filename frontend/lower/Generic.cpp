@@ -10,6 +10,7 @@
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Boxes.h"
 #include "frontend/lower/Labels.h"
+#include "frontend/lower/Objects.h"
 #include "frontend/lower/Slots.h"
 #include "frontend/lower/Variables.h"
 #include "frontend/syntax/Builtin.h"
@@ -19,7 +20,8 @@ namespace {
 
 bool isOperand(const Lowering &L, const Actual &Given) {
   const Value &V = Given.Known;
-  if (V.isBoxedInput() && L.Result.Inputs[V.Input.value()].Expected.Is != InputType::List)
+  const ObjectShape *Shape = knownShape(L, V);
+  if (Shape ? Shape->Is == ObjectShape::Environment : V.isBoxedInput())
     return false;
   return V.Is == Value::Missing || (isBoxable(V) && !V.Size.Names.MayBeTable);
 }

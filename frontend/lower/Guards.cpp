@@ -114,7 +114,7 @@ void Lowering::attribute(std::size_t First, Assumption Assumed) {
   for (Guard &Each : llvm::drop_begin(Result.Guards, First))
     if (Each.At == Walk.Current && Each.Then == Guard::Deoptimise && Each.Why &&
         Each.Why.Id != ReasonId::Interrupted && Each.Why.Id != ReasonId::ItemUnlike &&
-        Each.Why.Id != ReasonId::TooManyObjects &&
+        Each.Why.Id != ReasonId::TooManyObjects && Each.Why.Id != ReasonId::ShapeUnlike &&
         (!Each.Assumed.first || Options.Blacklist.contains(Each.Assumed) ||
          Each.Assumed.second == Assumption::Rare))
       Each.Assumed = {Walk.Current, Assumed};

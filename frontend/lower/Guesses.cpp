@@ -4,6 +4,8 @@
 // is made. Where neither tells of a field, any list in the frame that has the name may.
 #include "frontend/lower/Guesses.h"
 
+#include "frontend/lower/Objects.h"
+
 namespace rcc {
 namespace {
 
@@ -61,9 +63,15 @@ const ListProfile *contentsOf(Lowering &L, const Value &List) {
     const HeapProfile *Lists = L.Inputs.survey(L.Result.Inputs[List.Input.value()].Where);
     return Lists ? &Lists->front() : nullptr;
   }
+  if (List.Is == Value::Attributed) {
+    const ListProfile *Inside = contentsOf(L, List.Items[0]);
+    ListProfile &Object = L.Seen.Lists.emplace_back(Inside ? *Inside : ListProfile());
+    Object.Shapes = {{shapeOfAttributed(List)}};
+    return &Object;
+  }
   if (List.Is != Value::List)
     return List.Like;
-  ListProfile Record;
+  ListProfile Record{.Shapes = {{plainShape()}}};
   for (auto [Name, Item] : llvm::zip(List.Names, List.Items)) {
     const Guess Each = guessFrom(L, Item);
     Record.Items.absorb(Each);
@@ -74,7 +82,8 @@ const ListProfile *contentsOf(Lowering &L, const Value &List) {
 }
 
 const ListProfile *listOf(Lowering &L, const Guess &Item, const ListProfile *Others) {
-  ListProfile &List = L.Seen.Lists.emplace_back(Others ? *Others : ListProfile());
+  ListProfile &List =
+      L.Seen.Lists.emplace_back(Others ? *Others : ListProfile{.Shapes = {{plainShape()}}});
   List.Items.absorb(Item);
   return &List;
 }
@@ -92,6 +101,23 @@ Guess guessAtField(Lowering &L, const Value &List, const std::string &Name) {
   if (Likely.Type.Type <= RCC_NULL)
     Likely.absorb(fieldIn(fieldsInFrame(L), Name));
   // What has the name elsewhere may be another thing altogether.
+  Guess Both = Likely;
+  Both.absorb(fieldIn(L.Seen.Stored, Name));
+  return Both.Type.isAtomic() || !Likely.Type.isAtomic() ? Both : Likely;
+}
+
+Guess guessAtVariable(Lowering &L, const Value &Environment, const std::string &Name,
+                      bool Inherits) {
+  const ListProfile *Like = contentsOf(L, Environment);
+  const HeapProfile *Found =
+      Like && Like->Sample ? L.Inputs.survey(Like->Sample, Name, Inherits) : nullptr;
+  Guess Likely = Found ? Found->front().Items : Guess();
+  if (isTestedForNull(*L.Walk.Current->Owner, Name))
+    Likely.absorb({{RCC_NULL}});
+  if (Likely.Type.Type > RCC_NULL) // Another environment with this name may have no sample.
+    L.Seen.Sampled.try_emplace(Name, Likely);
+  else
+    Likely.absorb(fieldIn(L.Seen.Sampled, Name));
   Guess Both = Likely;
   Both.absorb(fieldIn(L.Seen.Stored, Name));
   return Both.Type.isAtomic() || !Likely.Type.isAtomic() ? Both : Likely;

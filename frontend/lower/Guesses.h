@@ -17,7 +17,10 @@ const ListProfile *listOf(Lowering &L, const Guess &Item, const ListProfile *Oth
 
 Guess guessAtItems(Lowering &L, const Value &List);
 Guess guessAtField(Lowering &L, const Value &List, const std::string &Name);
-/// Says that the region puts `V` into some list under this name.
+/// With no name, for any variable of it.
+Guess guessAtVariable(Lowering &L, const Value &Environment, const std::string &Name,
+                      bool Inherits);
+/// Says that the region puts `V` into some list or environment under this name.
 void noteField(Lowering &L, const std::string &Name, const Value &V);
 
 } // namespace rcc

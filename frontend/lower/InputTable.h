@@ -21,6 +21,9 @@ public:
   int at(const Place &Where) const { return Numbers.at(Where); }
   /// It lasts as long as the observer.
   const HeapProfile *survey(const Place &Where) { return Host.survey(Where).get(); }
+  const HeapProfile *survey(Handle Sample, const std::string &Name, bool Inherits) {
+    return Host.survey(Sample, Name, Inherits).get();
+  }
   Handle constantOf(llvm::ArrayRef<std::string> Strings) { return Host.constantOf(Strings); }
 
   /// `Read` emits the reads of its slot, the first time.

@@ -31,6 +31,8 @@ Value itemsOfBoxed(Lowering &L, const Value &List) {
 } // namespace
 
 bool mayBeItems(const Lowering &L, const Value &V) {
+  if (V.Means == Output::Bared)
+    return false;
   if (V.isBoxedInput()) {
     const InputType &Seen = L.Result.Inputs[V.Input.value()].Expected;
     return Seen.Is == InputType::List && Seen.Labels == 0 && L.mayAssume(Assumption::BareList);

@@ -82,7 +82,8 @@ void Join::chooseRepresentations() {
   for (auto &[Name, Form] : Phis) {
     auto HasList = [&](const Path &Way) {
       auto Found = Way.Brought.Variables.find(Name);
-      return Found != Way.Brought.Variables.end() && Found->second.isList();
+      return Found != Way.Brought.Variables.end() &&
+             (Found->second.isList() || Found->second.Is == Value::Attributed);
     };
     if (L.mayAssume(Assumption::Alike) && llvm::none_of(Paths, HasList))
       continue;

@@ -116,7 +116,7 @@ Labels withoutOthers(Builder &B, const Shape &Size) {
 void takeOffAttributes(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actual> Actuals) {
   for (Actual &Given : Actuals) {
     const Value Whole = Given.Known;
-    if (Whole.Is != Value::Attributed)
+    if (Whole.Is != Value::Attributed || Whole.Class || Row.has(trait::SeesClass))
       continue;
     const bool IsList = Whole.Items[0].isList();
     const bool AreDropped =
@@ -235,7 +235,7 @@ void Unlabelled::strip(Value &V, bool IsFirst) {
     L.giveUp({why::PassesTable, Row.Name});
   if (V.Size.Names.HasOthers && Row.has(trait::SeesOthers))
     L.giveUp({why::PassesAttributes, Row.Name});
-  if (Row.has(trait::Holds | trait::ReadsLabels))
+  if (Row.has(trait::Holds | trait::ReadsLabels | trait::SeesClass))
     return;
   // What sapply() passes on keeps its labels, and so does the prototype of vapply().
   auto IsX = [](const Actual &Each) { return Each.Name == "X"; };
@@ -413,8 +413,6 @@ void Unlabelled::relabel(Value &Result) const {
        (!IsFirstLabelled && Actuals[0].Name.empty() &&
         llvm::none_of(Actuals, [](const Actual &Each) { return Each.Name == "x"; })));
   if (!Labelled.empty() && !DrawsBare && !Row.has(trait::DropsLabels)) {
-    if (Result.Is == Value::List && Row.Name == "c") // Its fields would lack those names.
-      L.giveUp(why::CombinesNamed);
     Result.Size.Names = of(Result);
     for (Value &Item : Result.Items)
       noteLoss(Item.Size.Names = {.Is = Labels::Unknown, .HasOthers = Result.Size.Names.HasOthers});

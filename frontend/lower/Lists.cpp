@@ -10,6 +10,7 @@
 #include "frontend/lower/Generic.h"
 #include "frontend/lower/Items.h"
 #include "frontend/lower/Labels.h"
+#include "frontend/lower/Objects.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Strings.h"
 #include "frontend/lower/Subscripts.h"
@@ -25,16 +26,10 @@ using ir::Builder;
 
 namespace {
 
-Place placeOf(const Lowering &L, const Value &List) {
-  return L.Result.Inputs[List.Input.value()].Where;
-}
-
 void requirePlain(Lowering &L, const Value &List) {
   if (!List.isBoxedInput())
     return;
   const InputType &Seen = L.Result.Inputs[List.Input.value()].Expected;
-  if (Seen.Is == InputType::DataFrame)
-    L.giveUp({why::UsesDataFrame, placeOf(L, List).Name});
   if (Seen.Is != InputType::List)
     L.giveUp({why::ReadsInput, placeOf(L, List).Name, Seen.Obstacle});
 }
@@ -50,7 +45,7 @@ Val requireObject(Lowering &L, Val Object) {
 }
 
 Val lengthOfList(Lowering &L, const Value &List) {
-  const Val Length = {L.B.effect(rt::CountItems, objectOf(L, List)).Def, {-1, ir::IntMax}};
+  const Val Length = {L.B.effect(rt::CountElements, plainObjectOf(L, List)).Def, {-1, ir::IntMax}};
   requireAnswer(L, L.B.lessEqual(L.B.index(0), Length));
   return L.B.narrow(Length, Range::lengths());
 }
@@ -60,13 +55,14 @@ Val nameIn(Lowering &L, const Value &Subscript) {
 }
 
 Val objectNamed(Lowering &L, const Value &List, const Value &Name, bool Partly) {
-  const Val Object = L.B.call(rt::Field, {objectOf(L, List), nameIn(L, Name), L.B.boolean(Partly)});
+  const Val Object =
+      L.B.call(rt::Field, {plainObjectOf(L, List), nameIn(L, Name), L.B.boolean(Partly)});
   L.guard(L.B.convert(Object, ir::Type::Bool, {}), why::NameInexact, Assumption::Native);
   return Object;
 }
 
 Value itemAt(Lowering &L, const Value &List, Val Index) {
-  const Val Object = requireObject(L, L.B.call(rt::Item, {objectOf(L, List), Index}));
+  const Val Object = requireObject(L, L.B.call(rt::Item, {plainObjectOf(L, List), Index}));
   return specialised(L, Object, TypeSite::Item, guessAtItems(L, List));
 }
 
@@ -81,7 +77,7 @@ Value itemOf(Lowering &L, const Value &List, const Value &Subscript) {
 }
 
 bool holdsArguments(const Builtin &Row) {
-  return Row.has(trait::Holds) || (Row.takesFunction() && Row.Lower);
+  return Row.has(trait::Holds | trait::SeesClass) || (Row.takesFunction() && Row.Lower);
 }
 
 /// The answer of `is.list()` and its kind; absent for any other row.
@@ -93,12 +89,10 @@ std::optional<Val> testType(Lowering &L, const Builtin &Row, const Value &V) {
     return L.B.boolean(Types->contains(RCC_LIST));
   if (Types->contains(RCC_NULL))
     return V.isBoxedInput() ? L.B.boolean(false) : L.B.equal(objectOf(L, V), nullObject(L.B));
-  if (V.isBoxedInput() && Types->contains(RCC_LIST) &&
-      L.Result.Inputs[V.Input.value()].Expected.Is == InputType::DataFrame)
-    return L.B.boolean(true);
-  requirePlain(L, V);
-  const Val Type = L.B.call(rt::TypeOf, objectOf(L, V), {-1, RCC_LIST});
-  requireAnswer(L, L.B.less(L.B.index(-1), Type));
+  const Val Object = Row.has(trait::IgnoresClass) ? objectOf(L, V) : plainObjectOf(L, V);
+  const Val Type = L.B.call(rt::TypeOf, Object, {-1, RCC_LIST});
+  if (Types->contains(RCC_LIST)) // A pairlist is one too.
+    requireAnswer(L, L.B.less(L.B.index(-1), Type));
   return isWithin(L.B, Type, *Types);
 }
 
@@ -112,24 +106,34 @@ Val objectOf(Lowering &L, const Value &Boxed) {
                             : L.B.call(rt::InputList, Arguments);
 }
 
+Val plainObjectOf(Lowering &L, const Value &Boxed, Assumption Assumed) {
+  const Val Object = objectOf(L, Boxed);
+  const ObjectShape *Known = knownShape(L, Boxed);
+  L.guard(Known ? L.B.boolean(!Known->isObject()) : L.B.call(rt::IsPlain, Object),
+          why::NotPlainList, Assumed);
+  return Object;
+}
+
+Place placeOf(const Lowering &L, const Value &BoxedInput) {
+  return L.Result.Inputs[BoxedInput.Input.value()].Where;
+}
+
 Val indexOf(Lowering &L, const Value &List, const Value &Subscript, Assumption Assumed) {
   if (selectsOne(Subscript))
     return positionOf(L, Subscript);
-  const Val Index =
-      L.B.call(rt::FindItem, {objectOf(L, List), nameIn(L, Subscript), L.B.boolean(false)},
-               {-2, ir::IntMax - 1});
+  const Val Index = L.B.call(
+      rt::FindItem, {plainObjectOf(L, List, Assumed), nameIn(L, Subscript), L.B.boolean(false)},
+      {-2, ir::IntMax - 1});
   L.guard(L.B.less(L.B.index(-2), Index), why::NameInexact, Assumed);
   return Index;
 }
 
 Value fieldOf(Lowering &L, const Value &List, const std::string &Name) {
-  if (Name.empty() || Name.find_first_of("\n\r\t\f") != std::string::npos)
+  if (Name.empty() || Name.find('\n') != std::string::npos)
     L.giveUp(why::NameUnusual);
-  if (List.isBoxedInput() &&
-      L.Result.Inputs[List.Input.value()].Expected.Is != InputType::DataFrame)
-    requirePlain(L, List);
+  requirePlain(L, List);
   if (List.isBoxedInput() && !isFilled(L, List))
-    return requireInput(L, placeOf(L, List).below(Name));
+    return requireInput(L, placeOf(L, List).below({Step::Field, Name}));
   if (!llvm::isASCII(Name))
     L.giveUp(why::NameNotAscii);
   const Val Object = objectNamed(L, List, {.Is = Value::String, .Text = Name}, true);
@@ -141,8 +145,9 @@ void specialiseOperands(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<A
       L.Frames[L.Active].Code->IsPrelude)
     return;
   for (auto [Position, Given] : llvm::enumerate(Actuals))
-    if (Value &V = Given.Known;
-        V.Is == Value::Boxed && !V.isBoxedInput() && (Position > 0 || !Row.has(trait::ReadsBoxed)))
+    if (Value &V = Given.Known; V.Is == Value::Boxed && !V.isBoxedInput() &&
+                                V.Means != Output::Bared &&
+                                (Position > 0 || !Row.has(trait::ReadsBoxed)))
       if (const Value Typed =
               specialised(L, objectOf(L, V), TypeSite::FirstOperand + static_cast<int>(Position));
           Typed.Is != Value::Boxed)
@@ -161,9 +166,7 @@ std::optional<Value> callOnBoxed(Lowering &L, const Builtin &Row, llvm::ArrayRef
     return std::nullopt;
   requirePlain(L, List);
   if (Row.Name == "length" || Row.Name == "seq_along") {
-    const Val Count = L.B.effect(rt::CountElements, objectOf(L, List));
-    requireAnswer(L, L.B.lessEqual(L.B.index(0), {Count.Def, {-1, ir::IntMax}}));
-    Value Length = scalar(L.B, {Count.Def, Range::lengths()}, RCC_INTEGER);
+    Value Length = scalar(L.B, lengthOfList(L, List), RCC_INTEGER);
     return Row.Name == "length" ? Length : callBuiltin(L, "seq_len", Length);
   }
   if (Row.Name == "names" && !isFilled(L, List))
@@ -192,15 +195,20 @@ Value withItem(Lowering &L, const Value &List, const Value &Subscript, const Val
     noteField(L, Subscript.Text, New);
   const Val Index = indexOf(L, List, Subscript), Item = boxed(L, New);
   const Val Name = selectsOne(Subscript) ? noObject(B) : nameIn(L, Subscript);
-  const Val Old = boxed(L, List);
+  const bool IsBared = List.Means == Output::Bared;
+  if (!IsBared)
+    plainObjectOf(L, List);
+  const Val Old = IsBared ? objectOf(L, List) : boxed(L, List);
   requireRoom(L);
   const Val Copy = B.effect(rt::WithItem, {L.task(), Old, Index, Name, Item});
   L.guard(B.convert(Copy, ir::Type::Bool, {}), why::ListStoreInR, Assumption::Native);
-  return boxedValue(B, Copy, listOf(L, guessFrom(L, New), contentsOf(L, List)));
+  Value Changed = boxedValue(B, Copy, listOf(L, guessFrom(L, New), contentsOf(L, List)));
+  Changed.Means = List.Means;
+  return Changed;
 }
 
 Value requireSequence(Lowering &L, const Value &V) {
-  if (V.Is == Value::Attributed)
+  if (V.Is == Value::Attributed && !V.Class)
     return requireSequence(L, V.Items[0]);
   if (!V.isList())
     return asVector(L, V);
@@ -213,7 +221,11 @@ Value requireSequence(Lowering &L, const Value &V) {
 }
 
 Val lengthOfSequence(Lowering &L, const Value &Sequence) {
-  return Sequence.Is == Value::Boxed ? lengthOfList(L, Sequence) : Sequence.Size.Length;
+  if (Sequence.Is != Value::Boxed)
+    return Sequence.Size.Length;
+  const Val Type = L.B.call(rt::TypeOf, objectOf(L, Sequence), {-1, RCC_LIST});
+  requireAnswer(L, L.B.either(L.B.equal(Type, RCC_LIST), L.B.equal(Type, RCC_NULL)));
+  return lengthOfList(L, Sequence);
 }
 
 Value itemOfSequence(Lowering &L, const Value &Sequence, Val Index) {

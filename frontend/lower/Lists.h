@@ -8,6 +8,10 @@ namespace rcc {
 /// The reference of a boxed value.
 Val objectOf(Lowering &L, const Value &Boxed);
 
+/// The same for one that is required to have no class, unless that is to be ignored.
+Val plainObjectOf(Lowering &L, const Value &Boxed, Assumption Assumed = Assumption::Native);
+Place placeOf(const Lowering &L, const Value &BoxedInput);
+
 /// Unboxes the arguments that have been of one type here, unless the row takes them boxed.
 void specialiseOperands(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actual> Actuals);
 /// `$`, `[[`, `length` and the like, if one of the evaluated arguments is boxed. Gives up on what

@@ -18,6 +18,7 @@
 #include "frontend/lower/Filling.h"
 #include "frontend/lower/Join.h"
 #include "frontend/lower/Lists.h"
+#include "frontend/lower/Objects.h"
 #include "frontend/lower/Roots.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Variables.h"
@@ -394,13 +395,21 @@ void lowerWhile(Lowering &L, const Node &Loop) {
   });
 }
 
+/// `for` looks for no methods, but R's byte code has the labels of a factor.
+Value withoutClass(Lowering &L, const Value &Sequence) {
+  const ObjectShape *Shape = knownShape(L, Sequence);
+  if (Shape && Shape->inherits("factor"))
+    L.giveUp(why::LoopsOverOther);
+  return Shape ? bare(L, Sequence, *Shape) : Sequence;
+}
+
 } // namespace
 
 void lowerLoop(Lowering &L, const Node &Loop) {
   leaveToFill(L, Loop);
   if (Loop.Is != Form::For)
     return lowerWhile(L, Loop);
-  Value Sequence = asElements(L, evaluate(L, Loop[1]));
+  Value Sequence = asElements(L, withoutClass(L, evaluate(L, Loop[1])));
   if (Sequence.Is != Value::Array)
     Sequence = requireSequence(L, keepable(L, Sequence, L.Active));
   assignVariable(L, {L.Active, Loop[0].Name}, voidValue(L.B, RCC_NULL));
@@ -420,7 +429,7 @@ void resumeLoop(Lowering &L, const Node &Loop) {
   std::optional<Value> Done = inputAt(L, {.Scope = Place::LoopPosition, .Loop = Loop.Id});
   if (!Sequence || !Done)
     L.giveUp(why::LoopsOverOther);
-  lowerFor(L, Loop, requireSequence(L, *Sequence), requireCount(L, *Done));
+  lowerFor(L, Loop, requireSequence(L, withoutClass(L, *Sequence)), requireCount(L, *Done));
 }
 
 void lowerJump(Lowering &L, const Node &Jump) {

@@ -32,13 +32,15 @@ Value withoutTexts(Lowering &L, Value V) {
   if (V.hasFields())
     for (Value &Item : V.Items)
       Item = withoutTexts(L, Item);
+  if (V.Is == Value::Boxed)
+    V.Class = nullptr;
   return asElements(L, V);
 }
 
 bool isSameObject(const Value &A, const Value &B) {
-  return std::tie(A.Is, A.Text, A.Code, A.Row, A.Frame, A.HasGrowingNames, A.Names) ==
-             std::tie(B.Is, B.Text, B.Code, B.Row, B.Frame, B.HasGrowingNames, B.Names) &&
-         A.Items.size() == B.Items.size();
+  return std::tie(A.Is, A.Text, A.Code, A.Row, A.Frame, A.HasGrowingNames, A.Means, A.Names) ==
+             std::tie(B.Is, B.Text, B.Code, B.Row, B.Frame, B.HasGrowingNames, B.Means, B.Names) &&
+         (A.Is != Value::Attributed || A.Class == B.Class) && A.Items.size() == B.Items.size();
 }
 
 } // namespace
@@ -465,7 +467,8 @@ bool isSameValue(const Value &A, const Value &B) {
            llvm::equal(A.Size.Extents, B.Size.Extents,
                        [](Val X, Val Y) { return X.Def == Y.Def; }) &&
            A.Size.Names.isSame(B.Size.Names);
-  return isSameObject(A, B) && A.Source == B.Source && llvm::equal(A.Items, B.Items, isSameValue);
+  return isSameObject(A, B) && (A.Source == B.Source || A.Is == Value::Attributed) &&
+         llvm::equal(A.Items, B.Items, isSameValue);
 }
 
 } // namespace rcc

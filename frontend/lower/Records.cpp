@@ -10,6 +10,7 @@
 #include "frontend/lower/Join.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
+#include "frontend/lower/Methods.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Strings.h"
 #include "frontend/lower/Subscripts.h"
@@ -25,9 +26,10 @@ bool isUnnamed(const Value &Record) {
   return llvm::all_of(Record.Names, std::mem_fn(&std::string::empty));
 }
 
-/// `Arm` for the field that `Subscript` selects at run time, which is required to be there.
+} // namespace
+
 Value chooseField(Lowering &L, const Value &Record, const Value &Subscript,
-                  llvm::function_ref<Value(std::size_t)> Arm, std::size_t First = 0) {
+                  llvm::function_ref<Value(std::size_t)> Arm, std::size_t First) {
   const bool IsName = Subscript.Is == Value::Array && Subscript.widestType() == RCC_STRING;
   auto IsPlain = [](llvm::StringRef Name) { return !Name.empty() && llvm::isASCII(Name); };
   if (Record.Items.empty() || Record.Items.size() > RCC_SHORT_LENGTH ||
@@ -44,29 +46,23 @@ Value chooseField(Lowering &L, const Value &Record, const Value &Subscript,
   return Arm(First);
 }
 
-} // namespace
-
 std::optional<Value> asRecord(Lowering &L, const Value &V) {
   if (!V.isBoxedInput())
     return V.Is == Value::List ? std::optional(V) : std::nullopt;
-  const Place Where = L.Result.Inputs[V.Input.value()].Where;
-  const InputType Seen = observed(L, Where.below(Place::ShapeOf));
-  if (Seen.Is != InputType::Record)
+  const Place Where = placeOf(L, V);
+  const bool IsList = L.Result.Inputs[V.Input.value()].Expected.Is == InputType::List;
+  const std::optional<std::vector<std::string>> Names =
+      IsList ? namesAt(L, Where.below({Step::Names})) : std::nullopt;
+  if (!Names)
     return std::nullopt;
-  Value Record{.Is = Value::List};
-  for (llvm::StringRef Name : llvm::split(llvm::StringRef(Seen.Text).drop_back(), '\n')) {
-    const Place Part = Where.below(Name);
-    const std::optional<Value> Field = inputAt(L, Part);
-    const int Slot = L.Inputs.at(Part);
-    Record.Names.push_back(Name.str());
-    Record.Items.push_back(
-        Field.value_or(Value{.Is = Value::Boxed, .Text = std::to_string(Slot), .Input = Slot}));
-  }
+  Value Record{.Is = Value::List, .Names = *Names};
+  for (const std::string &Name : *Names)
+    Record.Items.push_back(inputOrBoxed(L, Where.below({Step::Field, Name})));
   return Record;
 }
 
-bool storesFields(const Lowering &L, const Place &Where) {
-  if (!Where.Field.empty() || Where.Scope < Place::Frame)
+bool storesFields(const Lowering &L, const Place &Where, bool IsDataFrame) {
+  if (!Where.Path.empty() || Where.Scope < Place::Frame)
     return false;
   if (L.Whole.sharedNames().contains(Where.Name))
     return true;
@@ -76,8 +72,8 @@ bool storesFields(const Lowering &L, const Place &Where) {
         N->Is == Form::Assign && Where.Scope == Place::Frame ? N->firstAccess() : nullptr;
     if (!Access || N->assignedVariable().Name != Where.Name)
       continue;
-    const bool IsByName =
-        Access->Name == "$" || (Access->Name == "[[" && Access->last().Is == Form::String);
+    const bool IsByName = IsDataFrame || Access->Name == "$" ||
+                          (Access->Name == "[[" && Access->last().Is == Form::String);
     ByName |= IsByName;
     ByOther |= !IsByName;
   }
@@ -109,20 +105,26 @@ Value readField(Lowering &L, const Value &Record, const Value &Subscript, bool P
   return voidValue(L.B, RCC_NULL);
 }
 
-Value selectField(Lowering &L, const Value &V, const std::string &Name) {
-  const Value Subscript{.Is = Value::String, .Text = Name};
-  if (V.Is == Value::Attributed)
-    return selectField(L, V.Items[0], Name);
-  auto Natively = [&] {
-    if (V.Is == Value::Boxed)
-      return fieldOf(L, V, Name);
-    if (V.Is != Value::List && !V.isVoid())
-      L.giveUp(why::ItemNotKnown);
-    return V.isVoid() ? V : readField(L, V, Subscript, true);
+Value selectField(Lowering &L, const Value &Whole, const std::string &Name) {
+  const Builtin &Row = *findBuiltin("$");
+  auto Plain = [&](const std::vector<Actual> &Operands) {
+    const Value &V = Operands[0].Known;
+    auto Natively = [&] {
+      if (V.Is == Value::Boxed)
+        return fieldOf(L, V, Name);
+      if (V.Is != Value::List && !V.isVoid())
+        L.giveUp(why::ItemNotKnown);
+      return V.isVoid() ? V : readField(L, V, Operands[1].Known, true);
+    };
+    return V.isBoxedInput() && !isFilled(L, V) ? Natively()
+                                               : nativeOrGeneric(L, Row, Operands, Natively);
   };
-  if (!llvm::isASCII(Name) || (V.isBoxedInput() && !isFilled(L, V)))
-    return Natively();
-  return nativeOrGeneric(L, *findBuiltin("$"), {{.Known = V}, {.Known = Subscript}}, Natively);
+  if (!llvm::isASCII(Name) && Whole.Is == Value::List)
+    return readField(L, Whole, {.Is = Value::String, .Text = Name}, true);
+  if (!llvm::isASCII(Name))
+    L.giveUp(why::NameNotAscii);
+  return callOnObjects(L, *L.Walk.Current, Row,
+                       {{.Known = Whole}, {.Known = {.Is = Value::String, .Text = Name}}}, Plain);
 }
 
 Value withField(Lowering &L, Value Record, const Value &Subscript, const Value &New) {
@@ -161,9 +163,11 @@ Value namesOfRecord(Lowering &L, const Value &Record) {
 Value withFieldApart(Lowering &L, const Key &Name, Value Record, std::size_t Field,
                      llvm::function_ref<void(const Key &, const Value &)> Work) {
   Bindings &Variables = L.Now.Variables;
-  const std::string &Step = Record.Names[Field];
-  const Key Own{Name.Frame, Name.Name, Key::Field, 0,
-                Name.place().below(Step.empty() ? std::to_string(Field) : Step).Field};
+  const std::string &Label = Record.Names[Field];
+  const Step Way = Record.Is == Value::List
+                       ? Step{Step::Field, Label, Label.empty() ? static_cast<int>(Field) : 0}
+                       : Step{Field == 0 ? Step::Bare : Step::Attribute, Label};
+  const Key Own{Name.Frame, Name.Name, Key::Field, 0, Name.place().below(Way).Path};
   const Key Others{Name.Frame, Name.Name, Key::OtherFields, 0, Name.Path};
   const Value Item = std::exchange(Record.Items[Field], voidValue(L.B, RCC_NULL));
   Bindings::node_type Whole = Variables.extract(Name);

@@ -7,11 +7,15 @@ namespace rcc {
 
 /// `V` field by field, if it is such a list already, or an input that is a record.
 std::optional<Value> asRecord(Lowering &L, const Value &V);
-/// Whether the region assigns to fields of the variable at `Where`, by name alone.
-bool storesFields(const Lowering &L, const Place &Where);
+/// Whether the region assigns to fields of the variable at `Where`, by name alone unless it is
+/// a data frame.
+bool storesFields(const Lowering &L, const Place &Where, bool IsDataFrame = false);
 
 /// The field that `Subscript` is known to select.
 std::optional<std::size_t> fieldAt(Lowering &L, const Value &Record, const Value &Subscript);
+/// `Arm` for the field that `Subscript` selects at run time, which is required to be there.
+Value chooseField(Lowering &L, const Value &Record, const Value &Subscript,
+                  llvm::function_ref<Value(std::size_t)> Arm, std::size_t First = 0);
 /// `Record[[Subscript]]`, or with `Partly`, `Record$Subscript`.
 Value readField(Lowering &L, const Value &Record, const Value &Subscript, bool Partly);
 /// `V$Name`, for a value of any kind.

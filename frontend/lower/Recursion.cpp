@@ -58,7 +58,7 @@ Bindings takeArguments(Lowering &L, int Frame, int NewFrame) {
     if (Name.Frame == Frame) {
       if (Held.Is == Value::Promise)
         L.giveUp(why::RecursionLazy);
-      Arguments[{NewFrame, Name.Name}] = Held;
+      Arguments[{NewFrame, Name.Name, Name.Is}] = Held;
     }
   std::erase_if(L.Now.Variables, [&](const auto &Binding) { return Binding.first.Frame == Frame; });
   return Arguments;
@@ -111,7 +111,7 @@ struct Recursion {
     if (!Callee.Code->Does.SuperAssigns)
       return;
     for (const std::string &Name : L.Whole.sharedNames()) {
-      if (!Callee.Code->Free.contains(Name))
+      if (!Callee.Code->Free.contains(Name) || Callee.Code->outermost().Captured)
         continue;
       auto [Home, Held] = findVariable(L, Name, Callee.Frame, Callee.Code->Scope);
       if (Held.isScalar()) {
@@ -176,8 +176,8 @@ struct Recursion {
     auto IsBoxedArgument = [&](const auto &Binding) {
       return Binding.first.Frame == Next && Binding.second.isList();
     };
-    const bool IsSmall = Callee.Code->Nodes.size() <= SmallBody &&
-                         llvm::none_of(Callee.Code->Nodes, MakesList) &&
+    const bool IsSmall = Callee.Code->Nodes.size() <= SmallBody && !Callee.Code->Dispatches &&
+                         !Callee.Code->KeepsFrame && llvm::none_of(Callee.Code->Nodes, MakesList) &&
                          llvm::none_of(L.Now.Variables, IsBoxedArgument);
     if (IsSmall && Level <= InlinedLevels)
       return inlineBody(L, Inner, Callee);
@@ -194,7 +194,7 @@ struct Recursion {
         !llvm::all_of(llvm::make_second_range(Arguments), std::mem_fn(&Value::isScalar)))
       return invoke(Arguments, false);
     for (const auto &[Name, Held] : Arguments)
-      L.Now.Variables[{Next, Name.Name}] = Held;
+      L.Now.Variables[{Next, Name.Name, Name.Is}] = Held;
     Scoped Probing(Probe, {Next, Arguments});
     return inlineBody(L, Inner, Callee);
   }

@@ -19,10 +19,7 @@ using ir::Type;
 bool makesRoot(const ir::Op &Each) { return Each.has(ir::flag::MakesRoot); }
 
 /// An object from before the loop may then have no other root than one that the loop has made.
-bool replacesItem(const ir::Op &Each) {
-  return llvm::is_contained({rt::PutItem, rt::PutList, rt::StoreNumber, rt::StoreNumbers},
-                            Each.Symbol);
-}
+bool replacesItem(const ir::Op &Each) { return Each.has(ir::flag::ReplacesItem); }
 
 bool storesReference(const ir::Op &Each) {
   return Each.is(Opcode::Store) && Each.Operands[0]->Ty == Type::ReferencePointer;

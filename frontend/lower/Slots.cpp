@@ -2,7 +2,10 @@
 
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Labels.h"
+#include "frontend/lower/Lists.h"
+#include "frontend/lower/Phi.h"
 #include "frontend/lower/Scalars.h"
+#include "frontend/lower/Variables.h"
 
 namespace rcc {
 
@@ -13,6 +16,15 @@ using ir::Type;
 Output SlotWriter::write(const Value &V) {
   if (V.Is == Value::Array)
     return writeArray(V);
+  if (V.Means == Output::Bared) {
+    Value Whole = V;
+    Whole.Means = Output::Itself;
+    return {.Is = Output::List, .Means = V.Means, .Items = {write(Whole)}};
+  }
+  if (V.Is == Value::Attributed && V.Input)
+    if (const std::optional<Value> Given = inputAt(L, placeOf(L, V));
+        Given && isSameValue(V, *Given))
+      return {.Is = Output::Input, .Slot = *V.Input};
   if (V.Is == Value::Boxed && !V.isBoxedInput())
     return {.Is = Output::Item, .Slot = writeValues(newSlot(), V.Items[0].Data->Items)};
   if (V.Is == Value::String && !V.Input && !V.Source)
@@ -22,10 +34,12 @@ Output SlotWriter::write(const Value &V) {
                    : Output{.Is = Output::Source, .Literal = V.Source};
   Output List{.Is = Output::List,
               .Means = V.HasGrowingNames     ? Output::NamedVector
-                       : V.Is == Value::List ? Output::Itself
+                       : V.Is == Value::List ? V.Means
                                              : Output::Attributed};
   if (!llvm::all_of(V.Names, std::mem_fn(&std::string::empty)))
     List.Names = L.Inputs.constantOf(V.Names);
+  if (V.Class)
+    List.Classes = L.Inputs.constantOf(V.Class->Classes);
   for (const Value &Item : V.Items)
     List.Items.push_back(write(Item));
   return List;

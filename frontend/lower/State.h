@@ -11,13 +11,22 @@ class Join;
 
 /// Names a variable. Frames from 0 up are calls; `-1 - scope` is an enclosing environment.
 struct Key {
-  enum Role : std::uint8_t { Variable, Sequence, Result, Visibility, Field, OtherFields };
+  enum Role : std::uint8_t {
+    Variable,
+    Sequence,
+    Result,
+    Visibility,
+    Field,
+    OtherFields,
+    Enclosure, ///< The environment of the closure, if that is only known at run time.
+    OwnFrame,  ///< The frame itself, if it is kept.
+  };
 
   int Frame = 0;
   std::string Name;
   Role Is = Variable;
-  int Loop = 0;     ///< The node whose sequence it holds.
-  std::string Path; ///< For a part of the variable, as in Place.
+  int Loop = 0;           ///< The node whose sequence it holds.
+  std::vector<Step> Path; ///< For a part of the variable.
 
   bool isOuter() const { return Frame < 0; }
   Place place() const { return {isOuter() ? -1 - Frame : Place::Frame, Name, Path}; }
@@ -52,6 +61,26 @@ struct LoopTargets {
   Join *Break, *Next;
 };
 
+/// A search for an S3 method, which NextMethod() can take up again.
+struct Dispatch {
+  std::string Generic;
+  std::vector<std::string> Classes;  ///< Those that are yet to be tried.
+  const Builtin *Row = nullptr;      ///< Of an internal generic.
+  const Function *Closure = nullptr; ///< Any other generic.
+  int Caller = 0;                    ///< The frame that it was called from.
+};
+
+/// What a callee can find out about its call.
+struct Application {
+  /// The name that the call gives each argument, and its formal.
+  std::vector<std::pair<std::string, std::string>> Arguments;
+  NameSet Doubtful; ///< Formals that `missing()` might look through.
+  NameSet Early;    ///< Formals that may have been evaluated although R would not have.
+  std::optional<Dispatch> Via;
+  int Caller = 0;
+  bool IsInlined = false; ///< It is never a native call, though it may be part of a recursion.
+};
+
 struct Frame {
   const Function *Code = nullptr;
   int Parent = -1; ///< The frame that an inner function was defined in.
@@ -60,6 +89,7 @@ struct Frame {
   NameSet Omitted;   ///< Formals that the call gave no argument for.
   Bindings Promises; ///< As the call made them. Where paths meet, one that is unforced is unbound.
   std::vector<LoopTargets> Loops;
+  std::shared_ptr<const Application> Applied; ///< Null for the root.
 };
 
 /// Where the walk is. `Current` and `Expression` stay in the user's code while a prelude runs.
@@ -93,7 +123,10 @@ struct Laziness {
   const Node *EagerCall = nullptr; ///< Set while an argument is evaluated ahead of its time.
   bool MayForce = true;            ///< R would force a promise that is read here, and only once.
   bool IsSure = true;              ///< R would force it, if perhaps at another time.
-  bool HasCalledOutside = false;   ///< A closure that a promise could redefine.
+  const Node *Glanced =
+      nullptr; ///< A call that is done with its operand before anything changes it.
+  std::set<const Storage *> Borrowed; ///< The memory of such operands, which a store may change.
+  bool HasCalledOutside = false;      ///< A closure that a promise could redefine.
 
   std::vector<std::shared_ptr<const Elements>> Summed;
   /// The results of t(), each with the matrix in memory that it reads.

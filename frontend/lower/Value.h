@@ -2,7 +2,7 @@
 // for the rest.
 #pragma once
 
-#include "frontend/interface/Types.h"
+#include "frontend/interface/Exits.h"
 #include "frontend/ir/Builder.h"
 #include "frontend/syntax/Syntax.h"
 
@@ -12,6 +12,8 @@ namespace rcc {
 
 using ir::Range;
 using ir::Val;
+
+struct Application;
 
 /// Memory that holds the elements of a vector. Two storages never overlap, unless one is among the
 /// other's lenders.
@@ -124,7 +126,10 @@ struct Value {
     Missing,
     Dots,
     Boxed,
-    Attributed, ///< Its first item, with the others as attributes. `Source` has set the last.
+    /// Its first item, with the others as attributes. `Source` has set the last. The item for
+    /// "class" says whether that has moved to the end, and one for "names" only marks the place of
+    /// labels that do not come first.
+    Attributed,
   };
 
   Kind Is = Array;
@@ -138,8 +143,12 @@ struct Value {
   bool IsNegation = false;      ///< Made by unary minus, so as a subscript it probably excludes.
   bool IsCopy = false;          ///< R would have made a new vector, though this may read another's.
   bool HasGrowingNames = false; ///< A list that stands for a vector; see GrowingNames.h.
+  Output::Meaning Means = Output::Itself; ///< Of a list, or of a boxed one whose class is ignored.
+  /// Has the classes of an attributed value. For a boxed one, it is the shape if that is known.
+  const ObjectShape *Class = nullptr;
 
   /// Of a list, or of `...`. A boxed value has its reference as one, unless it is `Input` itself.
+  /// A closure has its environment as one, if that is only known at run time.
   std::vector<Value> Items;
   std::vector<std::string> Names;
 
@@ -151,6 +160,7 @@ struct Value {
   const Function *Code = nullptr;
   const Builtin *Row = nullptr; ///< A closure has this or `Code`.
   int Frame = -1;               ///< The environment of a promise or of an inner function.
+  std::shared_ptr<const Application> Applied; ///< Of a closure that is being called.
 
   rcc_type widestType() const { return static_cast<rcc_type>(Tag.Bounds.High); }
   bool isVoid() const { return Is == Array && widestType() <= RCC_NULL; }

@@ -3,17 +3,19 @@
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Boxes.h"
 #include "frontend/lower/Callbacks.h"
+#include "frontend/lower/Closures.h"
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Filling.h"
 #include "frontend/lower/GrowingNames.h"
 #include "frontend/lower/Join.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Lists.h"
+#include "frontend/lower/Objects.h"
 #include "frontend/lower/Records.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Targets.h"
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace rcc {
 
@@ -219,27 +221,33 @@ Value force(Lowering &L, const Key &Name, Value Held) {
 Value readDots(Lowering &L, int Scope, const InputType &Seen) {
   Value Dots{.Is = Value::Dots};
   for (llvm::StringRef Rest = Seen.Text; !Rest.empty(); Rest = Rest.split('\n').second) {
-    Place Item{.Scope = Scope, .Name = "...", .Field = std::to_string(Dots.Items.size())};
+    const int Position = static_cast<int>(Dots.Items.size());
+    const Place Item{Scope, "...", {{Step::Dot, "", Position}}};
     Dots.Names.push_back(Rest.split('\n').first.str());
-    Dots.Items.push_back(inputAt(L, Item).value_or(
-        Value{.Is = Value::Promise, .Text = Item.Field, .Input = L.Inputs.numberOf(Item)}));
+    Dots.Items.push_back(inputAt(L, Item).value_or(Value{
+        .Is = Value::Promise, .Text = std::to_string(Position), .Input = L.Inputs.numberOf(Item)}));
   }
   return Dots;
 }
 
+Value boxedInput(int Slot) {
+  return {.Is = Value::Boxed, .Text = std::to_string(Slot), .Input = Slot};
+}
+
 /// A list that `<<-` may replace cannot have its fields read later, as inputs, so it is an object.
 std::optional<Value> listAt(Lowering &L, const Place &Where, int Slot) {
-  if (Where.Name == "...")
-    return std::nullopt;
-  Value List{.Is = Value::Boxed, .Text = std::to_string(Slot), .Input = Slot};
-  if (std::optional<Value> Record = storesFields(L, Where) ? asRecord(L, List) : std::nullopt) {
-    L.Inputs.noteRecord(Where);
-    return Record;
-  }
-  if (!Where.Field.empty() || !L.Whole.sharedNames().contains(Where.Name))
+  const Value List = boxedInput(Slot);
+  const ObjectShape &Shape = *knownShape(L, List);
+  if (Shape.Is == ObjectShape::Atomic && inputAt(L, Where.below({Step::Bare})))
+    return opened(L, List, Shape);
+  if (Shape.Is <= ObjectShape::List && Shape.Is != ObjectShape::Atomic &&
+      storesFields(L, Where, Shape.inherits("data.frame")))
+    if (const std::optional<Value> Record = asRecord(L, bare(L, List, Shape))) {
+      L.Inputs.noteRecord(Where);
+      return Shape.isObject() ? opened(L, List, Shape) : *Record;
+    }
+  if (!Where.Path.empty() || !L.Whole.sharedNames().contains(Where.Name))
     return List;
-  if (L.Result.Inputs[Slot].Expected.Is != InputType::List)
-    return std::nullopt;
   return L.Inputs.valueOf(Slot, [&] {
     Builder::Inside Prologue(L.B, L.B.Code.Prologue, true);
     return boxedValue(L.B, L.B.call(rt::InputList, {L.task(), L.B.index(Slot)}),
@@ -275,23 +283,36 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where) {
         .Is = Value::Promise, .Source = &defaultOf(L.Whole.root(), Where.Name), .Frame = 0};
   case InputType::Function:
     for (const auto &[Name, Inner] : L.Whole.root().InnerFunctions)
-      if (Inner->body().Source == Seen.Code && Name == Where.Name && Where.Field.empty())
+      if (Inner->body().Source == Seen.Code && Name == Where.Name && Where.Path.empty())
         return Value{.Is = Value::Closure, .Input = Slot, .Code = Inner, .Frame = 0};
     if (const Node *Use =
             L.Whole.functionIn(Where.Scope == Place::Frame ? FrameScope : Where.Scope, Where.Name);
-        Use && !Seen.Code && Where.Field.empty())
+        Use && !Seen.Code && Where.Path.empty())
       return Value{.Is = Value::Closure, .Input = Slot, .Code = Use->Callee, .Row = Use->Row};
     if (Where.Name == "..." || L.Whole.sharedNames().contains(Where.Name))
       return std::nullopt;
-    return Value{.Is = Value::Boxed, .Text = std::to_string(Slot), .Input = Slot};
+    return boxedInput(Slot);
   case InputType::List:
-  case InputType::DataFrame:
+  case InputType::Object:
     return listAt(L, Where, Slot);
   case InputType::Dots:
     return readDots(L, Where.Scope, Seen);
   default:
     return std::nullopt;
   }
+}
+
+Value inputOrBoxed(Lowering &L, const Place &Where) {
+  const std::optional<Value> Known = inputAt(L, Where);
+  return Known ? *Known : boxedInput(L.Inputs.at(Where));
+}
+
+std::optional<std::vector<std::string>> namesAt(Lowering &L, const Place &Where) {
+  const InputType &Seen = observed(L, Where);
+  if (Seen.Is != InputType::Names)
+    return std::nullopt;
+  const auto Each = llvm::split(llvm::StringRef(Seen.Text).drop_back(), '\n');
+  return std::vector<std::string>(Each.begin(), Each.end());
 }
 
 Val stringAt(Lowering &L, const Place &Where) {
@@ -305,7 +326,7 @@ const InputType &observed(Lowering &L, const Place &Where) {
 }
 
 void requireUsualOption(Lowering &L, const std::string &Name, const std::string &Usual) {
-  if (observed(L, {Place::Option, Name, Usual}).Is != InputType::Unbound)
+  if (observed(L, {.Scope = Place::Option, .Name = Name, .Usual = Usual}).Is != InputType::Unbound)
     L.giveUp({why::OptionSet, Name});
 }
 
@@ -327,8 +348,8 @@ Value forceInput(Lowering &L, const Value &Promise) {
 
 Value keepable(Lowering &L, Value V, int Frame) {
   // At an exit, R can make a closure over the root's frame, but over no other.
-  if (V.Is == Value::Closure && V.Frame > std::max(Frame, 0))
-    L.giveUp(why::KeepsFunction);
+  if (V.Is == Value::Closure)
+    return withBoxedClosures(L, std::move(V), std::max(Frame, 0));
   for (Value &Item : V.Items)
     Item = keepable(L, std::move(Item), Frame);
   return Frame <= 0 && isFilled(L, V) ? sharedList(L, V) : V;
@@ -348,6 +369,8 @@ std::pair<Key, Value> findVariable(Lowering &L, const std::string &Name, int Fra
 }
 
 Value readVariable(Lowering &L, const std::string &Name) {
+  if (const std::optional<Variable> Captured = capturedVariable(L, Name, L.Active, L.Active))
+    return readFrom(L, *Captured, WhenAbsent::Error);
   return findVariable(L, Name, L.Active, L.Frames[L.Active].Code->Scope).second;
 }
 
@@ -383,6 +406,9 @@ Value findFunction(Lowering &L, const Node &Use) {
     if (L.Frames[Frame].Code->Formals.contains(Use.Name))
       requireBound(L, Forced, Use.Name); // Unbound here means a promise that may hold a function.
   }
+  if (const std::optional<Variable> Captured = capturedVariable(L, Use.Name, -1, L.Active);
+      Captured && !Use.Row && !Use.Callee)
+    return functionIn(L, *Captured);
   // match.fun() takes the nearest variable of that name if it is a string, and not the function.
   if (Use.IsAppliedFunction && Use.Is == Form::Symbol && Use.Owner->Scope >= 0)
     if (const InputType &Nearest = observed(L, {Use.Owner->Scope, Use.Name});
@@ -435,6 +461,8 @@ void assignVariable(Lowering &L, const Key &Name, Value New) {
       Item->Hint = {Name.Name};
   if (New.has(Elements::Memory) && New.Data->Store->Data.Def->Hint.Name == "buffer")
     New.Data->Store->Data.Def->Hint = {Name.Name};
+  if (Name.Frame <= 0 && !Name.Name.empty())
+    L.Result.Assigned.insert(Key{Name.Frame, Name.Name}.place());
   L.Now.Variables[Name] = std::move(New);
 }
 

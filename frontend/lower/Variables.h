@@ -10,6 +10,10 @@ std::optional<Value> inputAt(Lowering &L, const Place &Where);
 
 /// The same, or gives up.
 Value requireInput(Lowering &L, const Place &Where);
+/// The same, or else a boxed value.
+Value inputOrBoxed(Lowering &L, const Place &Where);
+/// For a place that stands for names. Absent if they are many, unusual, or vary.
+std::optional<std::vector<std::string>> namesAt(Lowering &L, const Place &Where);
 /// The one string that is at `Where`.
 Val stringAt(Lowering &L, const Place &Where);
 /// What is at `Where`, which becomes part of the version's key.
@@ -23,7 +27,7 @@ Value readVariable(Lowering &L, const std::string &Name);
 std::pair<Key, Value> findVariable(Lowering &L, const std::string &Name, int Frame, int Scope);
 /// The value of a promise that is an item of the root's `...`.
 Value forceInput(Lowering &L, const Value &Promise);
-/// `V` as a variable of `Frame` can hold it. Gives up if none can.
+/// `V` as a variable of `Frame` can hold it.
 Value keepable(Lowering &L, Value V, int Frame);
 /// What `Name` holds at this point, unbound if that takes more than a look.
 Value peekVariable(Lowering &L, const Key &Name);

@@ -54,7 +54,7 @@ bool dependsOnLoad(const ir::Op &Value, const ir::Block &Body);
 std::optional<std::int64_t> strideOf(const ir::Op &Index, const ir::Op &Loop);
 /// Whether it makes an entry in the undo journal.
 inline bool remembers(const ir::Op &Each) {
-  return Each.has(ir::flag::Journaled) && !Each.has(ir::flag::Draws);
+  return Each.has(ir::flag::Journaled) && !Each.has(ir::flag::Draws | ir::flag::MakesRoot);
 }
 inline bool marksIndependence(const ir::Op *Each) { return Each->Symbol == rt::Independent; }
 /// Whether it is a call that no SIMD instruction or vector routine can stand in for.

@@ -40,6 +40,13 @@ enum : TraitSet {
 
   NullIsEmpty = 1U << 19U, ///< It takes NULL among its `...` for `logical(0)`.
 
+  // What becomes of an argument with a class. With none of these, R would look for methods.
+  SeesClass = 1U << 20U,    ///< Its fast version is told the shape of each.
+  IgnoresClass = 1U << 21U, ///< It is the same without.
+  Converts = 1U << 22U,     ///< It stands for a store's method, and gives the bare value to store.
+
+  Glances = 1U << 23U, ///< It reads only a part of its first argument, and keeps no hold on that.
+
   // Of the rows that Library.h works out.
   Derived = 1U << 16U,       ///< R's own body for it is worth inlining.
   DotInternal = 1U << 17U,   ///< It is called through `.Internal()`.
@@ -67,6 +74,7 @@ enum : TraitSet {
   ReadsLabels = 1ULL << 37U,   ///< It reads them itself.
   PicksNames = 1ULL << 38U,    ///< Those of the elements that it draws. Other draws have none.
   NamesRows = 1ULL << 39U,     ///< The names of its function's first result label the rows.
+  JoinsNames = 1ULL << 47U,    ///< It composes them of its arguments' own, and their tags.
 
   // Attributes other than labels and dimensions. With neither, those of the result are unknown.
   DropsOthers = 1ULL << 58U, ///< It keeps none.
@@ -93,6 +101,9 @@ enum : TraitSet {
   SeesCaller = 1ULL << 55U,    ///< It can get at the frame of a call in progress.
   Spreads = 1ULL << 57U,       ///< It calls a function with the items of a list.
   Catches = 1ULL << 56U,       ///< It evaluates its first argument with handlers in place.
+  PassesFormals = 1ULL << 60U, ///< It calls a method with its caller's arguments.
+  InEnvironment = 1ULL << 61U, ///< It works in its caller's frame, unless it is given another.
+  MakesFrame = 1ULL << 62U, ///< It evaluates its last argument in a new frame inside its caller's.
 };
 } // namespace trait
 
@@ -162,6 +173,19 @@ struct Builtin {
     return has(trait::Stats) ? "stats" : has(trait::Utils) ? "utils" : "base";
   }
 };
+
+/// A function that R dispatches on by itself, without UseMethod().
+struct InternalGeneric {
+  /// What the default method does with attributes other than labels.
+  enum Default : std::uint8_t { Drops, Keeps, Stores, Unknown };
+
+  std::string_view Group;
+  Default Others;
+  std::string_view Name; ///< That of its methods, if it is not its own.
+};
+
+/// Null unless the function of this name is one.
+const InternalGeneric *findInternalGeneric(std::string_view Name);
 
 llvm::ArrayRef<Builtin> builtins();
 

@@ -29,9 +29,13 @@ void collectReads(const Node &N, NameSet &Names) {
     llvm::for_each(N.Callee->Free, Read);
     return;
   }
+  if (N.Row && N.Row->has(trait::PassesFormals))
+    llvm::for_each(N.Owner->Formals, Read);
   // Looking for a function reads a variable of the same name, to see whether it is one.
   if (N.Is == Form::Symbol || N.Is == Form::Call || N.IsAppliedFunction)
     Read(N.Name);
+  if (N.CallsSetterVariable)
+    Read(N.Name + "<-");
   bool OnlyWritesFirst = N.Is == Form::For || (N.Is == Form::Assign && N[0].Is == Form::Symbol);
   for (const Argument &Child : llvm::drop_begin(N.Arguments, OnlyWritesFirst ? 1 : 0))
     collectReads(*Child.Value, Names);
@@ -216,6 +220,13 @@ NameSet namesRead(const Node &Expression) {
   NameSet Names;
   collectReads(Expression, Names);
   return Names;
+}
+
+void keepAllLive(Function &Code) {
+  for (Point &Each : Code.Points) {
+    addAll(Each.Live, Code.Formals);
+    addAll(Each.Live, Code.Assigned);
+  }
 }
 
 void findPoints(Function &Code) { FlowFinder(Code, false).run(false); }

@@ -11,6 +11,9 @@ void findPoints(Function &Code);
 /// variable live.
 void findPointsOfRoot(Function &Code, bool IsExposed);
 
+/// Makes every variable live at each point that has been found.
+void keepAllLive(Function &Code);
+
 /// The names that evaluating `Expression` may read, directly or through a default argument.
 NameSet namesRead(const Node &Expression);
 

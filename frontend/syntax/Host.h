@@ -36,6 +36,8 @@ enum class TermOrder : std::uint8_t {
   Other,
 };
 
+/// The code of R's own packages, which sees only their namespaces and the global environment.
+constexpr int StandardScope = -1;
 /// The frame of the function being compiled. A function that is found further out does not count.
 constexpr int FrameScope = -2;
 
@@ -48,6 +50,16 @@ public:
 
   /// What `Package::Name` means, without loading the package.
   virtual FoundFunction findExport(const std::string &Package, const std::string &Name) = 0;
+
+  /// The S3 method of this name, for a call from `Scope`. The generic is defined in `Home`, or if
+  /// that is the standard scope, in `Package`. Where only R can tell, it is standard and of no
+  /// package.
+  virtual FoundFunction findMethod(int Scope, const std::string &Name, int Home,
+                                   std::string_view Package) = 0;
+
+  /// The scope of an environment that is always the same, as a namespace is; -1 if there are too
+  /// many.
+  virtual int scopeOf(Handle Environment) = 0;
 
   /// The functions that a variable holds, itself or in short lists, with the names of those items.
   virtual std::vector<std::pair<std::string, FoundFunction>>
@@ -88,6 +100,9 @@ public:
 
   /// Of a call that was read as foreign: what stands for its function, and then its arguments.
   virtual std::vector<Argument> readParts(const Node &Call) = 0;
+
+  /// A function without formals, whose body is `Expression` as it was written.
+  virtual std::unique_ptr<Node> readAsBody(const Node &Expression) = 0;
 
   /// Parses the text of one function literal.
   virtual std::unique_ptr<Node> parse(std::string_view Text) = 0;

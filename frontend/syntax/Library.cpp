@@ -136,6 +136,14 @@ const Builtin *rowWithin(Host &R, const std::string &Package, const Node &Call) 
   return rowFor(R, Home, Call.Name);
 }
 
+bool isPureGeneric(Host &R, const std::string &Package, const std::string &Name) {
+  static auto &Verdicts = *new std::map<std::pair<std::string, std::string>, bool>;
+  const auto [Known, IsNew] = Verdicts.try_emplace({Package, Name});
+  if (const std::unique_ptr<Node> Literal = IsNew ? R.readStandard(Package, Name) : nullptr)
+    Known->second = soleExpression(Literal->last()).isCallOf("UseMethod");
+  return Known->second && !findBuiltin(Name);
+}
+
 const Builtin &rowOfInternal(const std::string &Name) {
   static auto &Rows = *new llvm::StringMap<Builtin>;
   auto &Entry = *Rows.try_emplace(Name).first;

@@ -13,6 +13,9 @@ const Builtin *rowFor(Host &R, const std::string &Package, const std::string &Na
 /// The same for a call in the body of one of R's closures, which is in `Package`.
 const Builtin *rowWithin(Host &R, const std::string &Package, const Node &Call);
 
+/// Whether it is a closure of R's that does nothing but call UseMethod().
+bool isPureGeneric(Host &R, const std::string &Package, const std::string &Name);
+
 /// The row of `.Internal(Name(...))`, in a closure that only computes from its arguments.
 const Builtin &rowOfInternal(const std::string &Name);
 

@@ -35,7 +35,8 @@ std::vector<const Function *> innerFunctionsNamed(const Node &Use, const std::st
   return Found;
 }
 
-Program::Program(Host &R, Handle Code, Kind Mode) : R(R), Mode(Mode) {
+Program::Program(Host &R, Handle Code, Kind Mode)
+    : R(R), Mode(Mode), IsExposed(Mode == ClosedExposed) {
   Function &Root = add(R.read(Code), "", 0);
   if (Mode != Open)
     Closures[{Code, 0}] = &Root;
@@ -50,7 +51,9 @@ Program::Program(Host &R, Handle Code, Kind Mode) : R(R), Mode(Mode) {
     if (FirstComputed && Targets.empty() && !isOpen())
       throw Refusal(*FirstComputed);
     findPointsOfRoot(Root, IsExposed);
+    findRecursions();
     findEffects();
+    IsResolved = true;
   } catch (Refusal &Why) {
     Refused = std::move(Why);
   }
@@ -68,7 +71,7 @@ void Program::resolvePassed() {
     } catch (const Refusal &) {
       // It may be a number that shares its name with a function of R's, as `data` does. But a
       // closure that was refused half way cannot be left in the program.
-      if (!isOpen() && Functions.size() != Before)
+      if (!isOpen() && !IsResolved && Functions.size() != Before)
         throw;
     }
   }
@@ -88,30 +91,52 @@ Function &Program::add(std::unique_ptr<Node> Tree, std::string Name, int Scope) 
   return Added;
 }
 
+Function &Program::addDefinition(std::unique_ptr<Node> Tree, const std::string &Name,
+                                 const std::string &Package) {
+  const std::size_t First = Functions.size();
+  Function &Definition = add(std::move(Tree), Name, StandardScope);
+  for (Function &Each : llvm::drop_begin(Functions, First))
+    Each.Package = Package;
+  if (!Package.empty())
+    FromR[{Package, Name}] = &Definition;
+  Resolver(*this, Definition, nullptr, 0).resolve();
+  for (const Argument &Part : Definition.Literal->Arguments)
+    updateEffects(*Part.Value);
+  return Definition;
+}
+
 const Function &Program::definitionOf(const Builtin &Row) {
   const Function *&Known = Definitions[&Row];
   if (!Known) {
-    const std::string Name(Row.Name), Package(Row.has(trait::Derived) ? Row.package() : "");
-    const std::string Body(Row.Prelude.empty() ? "NULL" : Row.Prelude);
-    Function &Definition =
-        add(Package.empty() ? R.parse("function(" + std::string(Row.Formals) + ") " + Body)
-                            : R.readStandard(Package, Name),
-            Name, -1);
-    Definition.Package = Package;
-    Known = &Definition;
-    Resolver(*this, Definition, nullptr, 0).resolve();
-    for (const Argument &Part : Definition.Literal->Arguments)
-      updateEffects(*Part.Value);
+    const std::string Name(Row.Name), Body(Row.Prelude.empty() ? "NULL" : Row.Prelude);
+    Known = Row.has(trait::Derived)
+                ? definitionFromR(std::string(Row.package()), Name)
+                : &addDefinition(R.parse("function(" + std::string(Row.Formals) + ") " + Body),
+                                 Name, "");
   }
   return *Known;
 }
 
+const Function *Program::definitionFromR(const std::string &Package, const std::string &Name) {
+  constexpr std::size_t MostNodes = 400;
+  if (const auto [Known, IsNew] = FromR.try_emplace({Package, Name}); !IsNew)
+    return Known->second;
+  std::unique_ptr<Node> Tree = R.readStandard(Package, Name);
+  return Tree && sizeOf(*Tree) <= MostNodes ? &addDefinition(std::move(Tree), Name, Package)
+                                            : nullptr;
+}
+
 std::vector<const Function *> Program::calleesOf(const Node &N, bool ThroughVariables) const {
   if (N.Is != Form::Call && !N.IsAppliedFunction)
-    return {};
+    return N.Reaches;
   std::vector<const Function *> Callees = functionsNamedBy(N);
+  llvm::append_range(Callees, N.Reaches);
+  if (N.Row && N.Row->has(trait::MakesFrame))
+    Callees.push_back(N.last().Callee);
   if (N.Setter)
     Callees.push_back(N.Setter);
+  if (N.CallsSetterVariable)
+    llvm::append_range(Callees, innerFunctionsNamed(N, N.Name + "<-"));
   if (N.CallsVariable && ThroughVariables)
     for (const Node *Value : Values)
       llvm::append_range(Callees, functionsNamedBy(*Value));
@@ -122,8 +147,9 @@ std::vector<const Function *> Program::calleesOf(const Node &N, bool ThroughVari
 void Program::updateEffects(Node &N) const {
   Effects &Does = N.Does;
   Does.Assigns = N.Is == Form::Assign || N.Is == Form::For;
-  Does.SuperAssigns = N.Is == Form::SuperAssign;
-  Does.ReadsShared = N.Is == Form::Symbol && !N.Owner->IsPrelude && Shared.contains(N.Name);
+  Does.SuperAssigns = N.Is == Form::SuperAssign || N.WritesHeap;
+  Does.ReadsShared =
+      N.ReadsHeap || (N.Is == Form::Symbol && !N.Owner->IsPrelude && Shared.contains(N.Name));
   auto Draws = [](const Node *Use) { return Use->Row && Use->Row->has(trait::Draws); };
   Does.Draws = Draws(&N) || (N.CallsVariable && llvm::any_of(Values, Draws));
   Does.Loops = N.isLoop() || (N.Row && N.Row->takesFunction());
@@ -155,13 +181,18 @@ bool Program::isRecursive(const Function &Start, bool ThroughVariables) const {
   return Seen.contains(&Start);
 }
 
-void Program::findEffects() {
-  for (Function &F : Functions) {
+void Program::findRecursions(std::size_t First) {
+  for (Function &F : llvm::drop_begin(Functions, First)) {
     F.IsRecursive = isRecursive(F, true);
-    F.Does.Loops = F.Does.Unbounded = F.CallsItself = F.IsRecursive && isRecursive(F, false);
+    F.CallsItself = F.IsRecursive && isRecursive(F, false);
+    F.Does.Loops |= F.CallsItself;
+    F.Does.Unbounded |= F.CallsItself;
   }
+}
+
+void Program::findEffects(std::size_t First) {
   for (bool Changed = true; std::exchange(Changed, false);)
-    for (Function &F : Functions) {
+    for (Function &F : llvm::drop_begin(Functions, First)) {
       Effects Before = F.Does;
       for (const Argument &Part : F.Literal->Arguments) {
         updateEffects(*Part.Value);

@@ -19,6 +19,8 @@ public:
   enum Kind : std::uint8_t {
     /// All of it is compiled, or it is refused.
     Closed,
+    /// The same with an exposed frame, since the methods of an argument might look at that.
+    ClosedExposed,
     /// R runs the root's body, and its loops are regions. What is not understood is a callback.
     Open,
   };
@@ -60,8 +62,31 @@ public:
   /// A row's formals, with its prelude body if it has one; or R's own code for a derived row.
   const Function &definitionOf(const Builtin &Row);
 
+  /// R's own code for one of its closures; null if it has none, or if that is too large to inline.
+  const Function *definitionFromR(const std::string &Package, const std::string &Name);
+
+  // ---- What only lowering finds out. Growth.cpp has these.
+
+  /// The function that the host has found, as part of the program; null if it is not understood.
+  const Function *admit(const FoundFunction &Found, const std::string &Name);
+  /// The same for closures of any environment that leads to `Top`, or if that is null to scope 0,
+  /// and that has the functions `Captured` on the way.
+  const Function *admit(Handle Code, Handle Top, const NameSet &Captured);
+  /// Says that evaluating `N` may call `Callee`.
+  void noteCall(const Node &N, const Function &Callee);
+  void noteRead(const Node &N);
+  void noteWrite(const Node &N);
+  /// Says that the frame of a call of `Code` is needed as an environment.
+  void keepFrame(const Function &Code);
+  /// Brings the effects up to date. True if what has been lowered since the last time may be wrong.
+  bool settle();
+
 private:
   class Resolver;
+
+  const Function *admit(Handle Code, const std::string &Name, int Scope, const NameSet *Captured);
+  Function &addDefinition(std::unique_ptr<Node> Tree, const std::string &Name,
+                          const std::string &Package);
 
   Function &add(std::unique_ptr<Node> Tree, std::string Name, int Scope);
   void resolvePassed();
@@ -70,7 +95,9 @@ private:
   std::vector<const Function *> calleesOf(const Node &N, bool ThroughVariables) const;
   bool isRecursive(const Function &Start, bool ThroughVariables) const;
   void updateEffects(Node &N) const;
-  void findEffects();
+  /// For the functions from the `First` on.
+  void findRecursions(std::size_t First = 0);
+  void findEffects(std::size_t First = 0);
 
   /// A variable that is an argument of a closure, or that is assigned to another.
   struct PassedSymbol {
@@ -84,7 +111,9 @@ private:
   std::vector<std::unique_ptr<Node>> Trees;
   std::deque<Function> Functions;
   std::map<std::pair<Handle, int>, const Function *> Closures;
+  std::map<std::tuple<Handle, Handle, NameSet>, const Function *> Detached;
   std::map<const Builtin *, const Function *> Definitions;
+  std::map<std::pair<std::string, std::string>, const Function *> FromR;
   std::map<std::pair<int, std::string>, const Node *> Named;
   std::deque<PassedSymbol> Passed;
   std::vector<const Node *> Values; ///< The functions that a call of a variable may reach.
@@ -92,6 +121,8 @@ private:
   std::set<std::pair<int, std::string>> Searched; ///< The variables looked into for those.
   NameSet Shared, Watched;
   bool WritesOutside = false, CallsVariables = false, IsExposed = false;
+  bool IsResolved = false; ///< What is added now cannot be refused, only left to R.
+  bool HasGrown = false;
   std::optional<Refusal> Refused;
   std::optional<Refusal> FirstComputed; ///< It stands if a closed program has no targets.
 };

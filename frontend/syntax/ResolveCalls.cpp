@@ -42,6 +42,14 @@ bool assigns(const Node &Root, const std::string &Name) {
 
 // ---- Functions
 
+/// For one of R's closures that does nothing but dispatch.
+bool Program::Resolver::resolveGeneric(Node &Call, const std::string &Package,
+                                       const std::string &Name) {
+  Call.Callee =
+      isPureGeneric(Whole.R, Package, Name) ? Whole.definitionFromR(Package, Name) : nullptr;
+  return Call.Callee;
+}
+
 void Program::Resolver::adopt(Node &N, const FoundFunction &Found) {
   if (Found.Is == FoundFunction::Closure) {
     N.Callee = resolveClosure(N, Found);
@@ -50,6 +58,10 @@ void Program::Resolver::adopt(Node &N, const FoundFunction &Found) {
   if (Found.Is != FoundFunction::Standard)
     refuse(N, {why::FunctionNotFound, N.Name});
   const Builtin *Row = rowFor(Whole.R, Found.Package, Found.Name);
+  if (!Row && isOpen() && N.Is == Form::Call && resolveGeneric(N, Found.Package, Found.Name)) {
+    Whole.IsExposed = true;
+    return;
+  }
   if (!Row)
     refuse(N, whyOnlyRCanCall(N.Name));
   if (Row->has(trait::Deparses) && mayDeparseCode(N))
@@ -80,10 +92,14 @@ bool Program::Resolver::resolveInFrame(Node &N) {
 
 void Program::Resolver::resolveFunction(Node &N) {
   if (Code.IsPrelude) {
+    if (!innerFunctionsNamed(N, N.Name).empty() && isFromR())
+      return;
     N.Row = isFromR() ? rowWithin(Whole.R, Code.Package, N) : findBuiltin(N.Name);
     // No probe would notice a method.
     if (isFromR() && N.Row && (N.Row->has(trait::Generic) || N.Row->takesFunction()))
       refuse(N, whyOnlyRCanCall(N.Name));
+    if (isFromR() && !N.Row)
+      resolveGeneric(N, Whole.R.defines(Code.Package, N.Name) ? Code.Package : "base", N.Name);
     return;
   }
   if (!N.Package.empty())
@@ -94,6 +110,8 @@ void Program::Resolver::resolveFunction(Node &N) {
   // Before a region, R may have chosen another function than any that is defined here.
   if (Owner && (!IsInner || isOpen()) && resolveInFrame(N))
     return;
+  if (const NameSet *Captured = Code.outermost().Captured; Captured && Captured->contains(N.Name))
+    N.CallsVariable = IsInner = true;
   if (IsInner) {
     Whole.CallsVariables |= N.CallsVariable;
     return;

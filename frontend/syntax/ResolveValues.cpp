@@ -16,6 +16,7 @@ namespace rcc {
 namespace {
 
 constexpr std::size_t MostTargets = 12;
+constexpr int MostTwins = 3;
 
 bool selectsItem(const Node &N) { return (N.isCallOf("$") || N.isCallOf("[[")) && N.size() == 2; }
 
@@ -46,7 +47,8 @@ bool Program::Resolver::resolveComputed(Node &Call) {
   if (Code.IsPrelude || Call.WhyCallback.Id != ReasonId::CallsNameless)
     return false;
   std::vector<Argument> Parts = Whole.R.readParts(Call);
-  bool IsPlain = selectsItem(*Parts[0].Value) && baseOf(*Parts[0].Value).Is == Form::Symbol;
+  bool IsPlain = (isOpen() && Parts[0].Value->Is >= Form::Foreign) ||
+                 (selectsItem(*Parts[0].Value) && baseOf(*Parts[0].Value).Is == Form::Symbol);
   for (const Argument &Part : Parts)
     forEachNode(*Part.Value, [&](const Node &N) {
       const Form Written = N.needsCode() ? formOf(N.Name) : N.Is;
@@ -154,6 +156,14 @@ std::vector<CallTarget> Program::targetsOf(const Node &Callee) const {
   std::set<std::pair<const Function *, const Builtin *>> Seen;
   llvm::erase_if(Some,
                  [&](const CallTarget &Each) { return !Seen.emplace(Each.Code, Each.Row).second; });
+  // Many closures of one body are better off with their environment as a value.
+  auto HasTwins = [All = Some](const CallTarget &Each) {
+    return Each.Code && llvm::count_if(All, [&](const CallTarget &Other) {
+                          return Other.Code &&
+                                 Other.Code->body().Source == Each.Code->body().Source;
+                        }) > MostTwins;
+  };
+  llvm::erase_if(Some, HasTwins);
   Some.resize(std::min(Some.size(), MostTargets));
   return Some;
 }

@@ -86,11 +86,12 @@ void Program::Resolver::resolveTarget(Node &Target, bool IsOutermost) {
   const FoundFunction Found = Code.IsPrelude || IsSubscript || ownerOf(Setter)
                                   ? FoundFunction()
                                   : Whole.R.findFunction(Code.Scope, Setter);
+  Target.CallsSetterVariable = !IsSubscript && !innerFunctionsNamed(Target, Setter).empty();
   if (Found.Is == FoundFunction::Closure)
     Target.Setter = resolveClosure(Target, Found);
-  else if (findBuiltin(Setter))
+  else if (findBuiltin(Setter) && !Target.CallsSetterVariable)
     requireBase(Target, Setter);
-  else
+  else if (!Target.CallsSetterVariable)
     refuse(Target, {why::SetterNotCompiled, Setter});
   if (!IsOutermost)
     IsSubscript ? requireBase(Target, Target.Name) : resolveFunction(Target);

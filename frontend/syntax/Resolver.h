@@ -32,7 +32,7 @@ private:
   static bool isDots(const std::string &Name) { return Name.starts_with(".."); }
 
   [[noreturn]] void refuse(const Node &At, Reason Why) const;
-  bool isOpen() const { return Whole.isOpen() && !Code.IsPrelude; }
+  bool isOpen() const { return (Whole.isOpen() || Whole.IsResolved) && !Code.IsPrelude; }
   bool isFromR() const { return !Code.Package.empty(); }
   bool meansBase(const Node &Call) const;
   void declareNode(Node &N);
@@ -50,6 +50,10 @@ private:
   bool resolveAboutFormal(Node &Call, const Builtin &Row);
   bool resolveMatchArg(Node &Call);
   bool resolveCatching(Node &Call);
+  bool resolveDispatch(Node &Call);
+  bool resolveInEnvironment(Node &Call, const Builtin &Row);
+  bool resolveNewFrame(Node &Call);
+  bool resolveGeneric(Node &Call, const std::string &Package, const std::string &Name);
   bool resolveDoCall(Node &Call);
   bool resolveComputed(Node &Call);
   void resolveAppliedItem(Node &Call, Node &Item);

@@ -38,6 +38,37 @@ bool surelyReads(const Node &N, const std::string &Name) {
   }
 }
 
+bool readsBeforeWriting(const Node &N, const std::string &Name) {
+  if (!N.Does.SuperAssigns || !namesRead(N).contains(Name))
+    return true;
+  auto Settles = [&](const Node &First) {
+    return !First.Does.SuperAssigns && surelyReads(First, Name);
+  };
+  auto Holds = [&](const Argument &Part) { return readsBeforeWriting(*Part.Value, Name); };
+  if (N.Is == Form::If)
+    return !N[0].Does.SuperAssigns &&
+           (Settles(N[0]) || llvm::all_of(llvm::drop_begin(N.Arguments), Holds));
+  if (N.isAssignment() || N.Is == Form::For)
+    return Settles(N[1]) ||
+           (N.Is == Form::Assign && N[0].Is == Form::Symbol && Holds(N.Arguments[1]));
+  if (N.Is != Form::Block)
+    return N.Is == Form::Return ? Holds(N.Arguments[0]) : N.Is == Form::While && Settles(N[0]);
+  bool HasWritten = false;
+  for (const Argument &Part : N.Arguments) {
+    const Node &Step = *Part.Value;
+    if (namesRead(Step).contains(Name) && (HasWritten || !Holds(Part)))
+      return false;
+    if (!HasWritten && surelyReads(Step, Name))
+      return true;
+    const bool Leaves =
+        Step.Is == Form::If && Step.size() == 2 && !Step[0].Does.SuperAssigns &&
+        (Step[1].Is == Form::Block && Step[1].size() > 0 ? Step[1].last() : Step[1]).Is ==
+            Form::Return;
+    HasWritten |= Step.Does.SuperAssigns && !Leaves;
+  }
+  return true;
+}
+
 bool readsFirst(const Node &N, const std::string &Name) {
   if (N.Is == Form::Symbol)
     return N.Name == Name;

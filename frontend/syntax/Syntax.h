@@ -119,6 +119,7 @@ struct Node {
   const Function *Setter = nullptr; ///< In the target of an assignment, unless that is a row.
   bool IsAppliedFunction = false;   ///< It is the FUN of sapply() or the like.
   bool CallsVariable = false;       ///< What it calls is only known from a value.
+  bool CallsSetterVariable = false; ///< In a target, whose setter is an inner function.
   bool ComputesCallee = false;      ///< Its first argument stands for the function, as `m$f` does.
   bool IsFunctionValue = false;     ///< An inner function that is neither called nor applied here.
   Reason WhyCallback;
@@ -127,9 +128,12 @@ struct Node {
   Handle Inner = nullptr;     ///< For call_r(), the expression that it may be replaced with.
   Routine Direct;             ///< For a callback that needs no interpreter.
   Effects Does;
-  const Point *Before = nullptr; ///< Set on statements.
-  const Point *Head = nullptr;   ///< Set on loops that are statements.
-  const Point *Alone = nullptr;  ///< Set on the root's apply calls that are not.
+  // What lowering has found out about it, for the values that it has met.
+  std::vector<const Function *> Reaches;      ///< Methods, and closures that are values.
+  bool ReadsHeap = false, WritesHeap = false; ///< The variables of an environment that is a value.
+  const Point *Before = nullptr;              ///< Set on statements.
+  const Point *Head = nullptr;                ///< Set on loops that are statements.
+  const Point *Alone = nullptr;               ///< Set on the root's apply calls that are not.
 
   const Node &operator[](std::size_t Position) const { return *Arguments[Position].Value; }
   std::size_t size() const { return Arguments.size(); }
@@ -167,6 +171,11 @@ struct Function {
   std::string Package;      ///< Set for a prelude that is R's own closure.
   bool IsRecursive = false; ///< It may be, if a variable that is called holds a function that is.
   bool CallsItself = false; ///< By name, perhaps through others.
+  bool Dispatches = false;  ///< It calls UseMethod() or NextMethod().
+  bool KeepsFrame = false;  ///< Its frame may outlive its call, and so is a real environment.
+  /// Set if its environment is only known at run time, and `Scope` is one around that: the
+  /// functions that are bound in between.
+  const NameSet *Captured = nullptr;
 
   std::vector<const Node *> Nodes; ///< Those that it owns, which leaves out inner functions'.
   NameSet Formals;
@@ -181,6 +190,7 @@ struct Function {
   const Node &body() const { return Literal->last(); }
   std::size_t arity() const { return Literal->size() - 1; }
   const Argument &formal(std::size_t Position) const { return Literal->Arguments[Position]; }
+  const Function &outermost() const { return Parent ? Parent->outermost() : *this; }
   bool hasLocal(const std::string &Variable) const {
     return Formals.contains(Variable) || Assigned.contains(Variable);
   }
@@ -198,6 +208,17 @@ template <typename Visitor> void forEachNode(const Node &Root, const Visitor &Vi
   Visit(Root);
   for (const Argument &Child : Root.Arguments)
     forEachNode(*Child.Value, Visit);
+}
+
+inline std::size_t sizeOf(const Node &Root) {
+  std::size_t Size = 0;
+  forEachNode(Root, [&](const Node &) { ++Size; });
+  return Size;
+}
+
+/// The one expression of a body, without its braces; otherwise the body.
+inline const Node &soleExpression(const Node &Body) {
+  return Body.needsCode() && Body.Name == "{" && Body.size() == 1 ? soleExpression(Body[0]) : Body;
 }
 
 } // namespace rcc

@@ -1,7 +1,7 @@
 // Reason.h: why code is left to R, or is no faster than it is.
 //
-//   REASON(UsesDataFrame, "uses the data frame `%0` other than with `$`", TakeColumns)
-//   L.giveUp({why::UsesDataFrame, Name});
+//   REASON(ForcesLate, "evaluates the argument `%0` late", Force)
+//   L.giveUp({why::ForcesLate, Name});
 //
 // A reason names a row of Reasons.def, and is only put into words for the user. An argument is
 // never searched for placeholders, so it may be any text. Giving too few or too many does not

@@ -38,7 +38,6 @@ mistakes <- list(
 
   # ---- Values
   InputHasAttributes = mistake(y[i] <- z[i], z = ts(1:200)),
-  UsesDataFrame = mistake(y[i] <- z[i, "u"], z = data.frame(u = 1:200)),
   ReplacesInWayOfR = mistake(z$u[i] <- 0, z = data.frame(u = 1:200)),
   BindKeepsName = mistake(s <- s + sum(cbind(m, i))),
   ResultLengthsDiffer = mistake(s <- sapply(1:2, function(k) x[x > k]), calls = 3L),

@@ -1,0 +1,46 @@
+#include "frontend/lower/DataFrames.h"
+
+#include "frontend/lower/Arrays.h"
+#include "frontend/lower/Lists.h"
+#include "frontend/lower/Objects.h"
+#include "frontend/lower/Strings.h"
+
+namespace rcc {
+
+Val countRows(Lowering &L, const Value &Frame) {
+  ir::Builder &B = L.B;
+  const Value *Names = attributeOf(Frame, "row.names");
+  if (Names && Names->Means == Output::RowNames)
+    return Names->Items[1].Size.Length;
+  if (Frame.Is == Value::Attributed && (!Names || Names->Is != Value::Boxed))
+    L.giveUp(why::FrameSubscripts);
+  const Value &Holder = Names ? *Names : Frame;
+  // That of an input is found in front of all loops, which it would keep off lanes and threads.
+  const ir::Builder::Inside Place(B, Holder.isBoxedInput() ? B.Code.Prologue : B.current(),
+                                  Holder.isBoxedInput());
+  const Val Object = objectOf(L, Holder);
+  return B.call(rt::CountRows,
+                Names ? Object
+                      : B.call(rt::Attribute, {Object, referenceTo(L, {.Text = "row.names"})}),
+                Range::lengths());
+}
+
+Value requireColumn(Lowering &L, const Value &Column, Val Rows) {
+  const Value Inside = requireAtomic(L, Column.Is == Value::Attributed ? Column.Items[0] : Column);
+  if (Inside.Size.rank() > 0 || Inside.Size.Names)
+    L.giveUp(why::FrameSubscripts);
+  L.guard(L.B.equal(Inside.Size.Length, Rows), why::ColumnLength);
+  return Inside;
+}
+
+Value asColumn(Lowering &L, const Value &New, Val Rows) {
+  if (New.Is != Value::String && (!New.isScalar() || New.isList() || New.Size.Names)) {
+    requireColumn(L, New, Rows);
+    return completed(L, New);
+  }
+  const Value One = requireAtomic(L, New);
+  L.guard(L.B.less(L.B.index(0), Rows), why::ColumnLength);
+  return filled(L, requireElement(L, One), One.Tag, {Rows});
+}
+
+} // namespace rcc
