@@ -1,20 +1,6 @@
 #include "bridge/code/Dependencies.h"
 
-#include "frontend/syntax/Builtin.h"
-
-#include "llvm/ADT/StringExtras.h"
-
 namespace rcc {
-namespace {
-
-/// R's own byte code does not look these up again either, once a loop is running.
-bool isOperator(const std::string &Name) {
-  return Name[0] == '%' ? hasTrait(Name, trait::Primitive)
-                        : Name[0] != '.' && llvm::all_of(Name, llvm::isPunct);
-}
-
-} // namespace
-
 Dependencies::Dependencies(const Region &Plan, const Resolution &Names) {
   std::map<std::pair<int, std::string>, std::size_t> Numbers;
   auto NumberOf = [&](const Place &Where) {

@@ -8,6 +8,7 @@
 #include "bridge/r/Reader.h"
 #include "bridge/r/Saved.h"
 #include "frontend/syntax/Builtin.h"
+#include "frontend/syntax/Keywords.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -64,6 +65,11 @@ SEXP functionIn(llvm::ArrayRef<SEXP> Around, SEXP Frame, int Scope, SEXP Symbol,
 
 } // namespace
 
+bool isOperator(const std::string &Name) {
+  return Name[0] == '%' ? hasTrait(Name, trait::Primitive)
+                        : Name[0] != '.' && llvm::all_of(Name, llvm::isPunct);
+}
+
 const Builtin *rowOf(SEXP Function) {
   if (TYPEOF(Function) == CLOSXP && !R_IsNamespaceEnv(environmentOf(Function)))
     return nullptr;
@@ -116,14 +122,14 @@ FoundFunction Resolution::findMethod(int Scope, const std::string &Name, int Hom
 }
 
 SEXP Resolution::lookUp(const Probe &Asked, const Scopes &Around, SEXP Frame) {
-  const bool IsFamiliar = Asked.Function != nullptr;
   if (!Asked.Generic)
-    return functionIn(Around, Frame, Asked.Scope, Asked.Symbol, Asked.Item, IsFamiliar);
+    return functionIn(Around, Frame, Asked.Scope, Asked.Symbol, Asked.Item,
+                      /*IsFamiliar=*/Asked.Function != nullptr);
   auto At = [&](int Scope, std::string_view Package) {
     return Scope == StandardScope ? namespaceOf(Package) : Around[Scope];
   };
-  SEXP Found = methodNamed(Asked.Symbol, At(Asked.Scope, "base"), At(*Asked.Generic, Asked.Package),
-                           IsFamiliar);
+  SEXP Found =
+      methodNamed(Asked.Symbol, At(Asked.Scope, "base"), At(*Asked.Generic, Asked.Package));
   return seesFrame(Found, Frame) ? nullptr : Found;
 }
 
@@ -215,6 +221,9 @@ FoundFunction Resolution::resolve(const std::string &Name, Probe Asked) {
     Asked.Expects = Probe::Exactly;
     Asked.IsNewHome = false;
     Asked.IsStandard = Package != nullptr;
+    Asked.IsSyntax = Package &&
+                     ((isOperator(Name) && Name[0] != '%') || formOf(Name) != Form::Call) &&
+                     TYPEOF(Found) != CLOSXP && Name != "switch";
     Probes.push_back(Asked);
     const bool IsFunction =
         Asked.Scope == ExportScope || (Found != R_UnboundValue && (Found || Asked.Generic));
@@ -350,9 +359,11 @@ bool Resolution::holds(const Probe &Asked, const Scopes &Around, SEXP Frame, SEX
          isSameCode(sourceBodyOf(Now), CDR(Asked.Function));
 }
 
-bool Resolution::stillHolds(Scopes &Found, SEXP Frame) const {
+bool Resolution::stillHolds(Scopes &Found, SEXP Frame, bool TrustsSyntax) const {
   return llvm::all_of(Probes, [&](const Probe &Each) {
     SEXP Home = nullptr;
+    if (TrustsSyntax && Each.IsSyntax && Each.Scope == 0)
+      return true;
     if (!holds(Each, Found, Frame, Home))
       return false;
     if (Each.IsNewHome)

@@ -19,6 +19,9 @@ struct DirectCall;
 constexpr std::size_t MostScopes = 64;
 using Scopes = std::array<SEXP, MostScopes>;
 
+/// R's own byte code does not look these up again, once a loop is running.
+bool isOperator(const std::string &Name);
+
 /// The row for one of R's own functions, whatever name it goes by; or null. For use inside callR().
 const Builtin *rowOf(SEXP Function);
 
@@ -54,8 +57,9 @@ public:
   std::unique_ptr<Node> readAsBody(const Node &Expression) override;
   std::unique_ptr<Node> parse(std::string_view Text) override;
 
-  /// Given `Found[0]`, fills in the other scopes. For use inside callR().
-  bool stillHolds(Scopes &Found, SEXP Frame) const;
+  /// Given `Found[0]`, fills in the other scopes. With `TrustsSyntax`, operators and keywords
+  /// are taken to mean what they did there, as in R's byte code. For use inside callR().
+  bool stillHolds(Scopes &Found, SEXP Frame, bool TrustsSyntax) const;
 
   /// The probes about the functions that pass `Test`, which is told whether one is R's own.
   std::vector<std::size_t>
@@ -77,7 +81,7 @@ private:
     int Home = 0;            ///< The closure's scope.
     bool IsNewHome = false;
     std::string_view Package; ///< Of a method's generic.
-    bool IsStandard = false;
+    bool IsStandard = false, IsSyntax = false;
     std::optional<ItemPath> Item; ///< Set if it is about the variable's value, or a part of that.
     std::optional<int> Generic;   ///< Set if it is about a method: the scope of its generic.
   };

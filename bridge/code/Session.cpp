@@ -88,12 +88,13 @@ SEXP Session::codeOf(SEXP TheirFormals, SEXP TheirBody) {
   return Codes[{TheirFormals, TheirBody}] = keep(Code);
 }
 
-CompiledFunction *Session::find(Program::Kind Mode, Scopes &Found, SEXP Frame) {
+CompiledFunction *Session::find(Program::Kind Mode, Scopes &Found, SEXP Frame, bool TrustsSyntax) {
   CompiledFunction *Match = nullptr;
   callR([&] {
     for (std::size_t Next = Functions.size(); Next > 0 && !Match; --Next)
       if (CompiledFunction &Each = *Functions[Next - 1];
-          Each.Whole.kind() == Mode && Each.Names.stillHolds(Found, Frame))
+          Each.Whole.kind() == Mode &&
+          Each.Names.stillHolds(Found, Frame, TrustsSyntax && Next == Functions.size()))
         Match = &Each;
   });
   return Match;

@@ -80,6 +80,7 @@ public:
   std::set<Speculation> Blacklist;
   std::vector<std::optional<ResultProfile>> Results; ///< For each node that is a callback.
   std::map<TypeSite, TypeProfile> Types;
+  std::map<TypeSite, TypeProfile> Guessed; ///< By the latest plan that had a guess.
   std::map<TypeSite, ShapeProfile> Shapes;
 };
 
@@ -109,7 +110,7 @@ public:
   SEXP codeOf(SEXP TheirFormals, SEXP TheirBody);
 
   /// The form that fits the environment `Found[0]`, or null. Fills in the other scopes.
-  CompiledFunction *find(Program::Kind Mode, Scopes &Found, SEXP Frame);
+  CompiledFunction *find(Program::Kind Mode, Scopes &Found, SEXP Frame, bool TrustsSyntax);
   /// Makes that form.
   CompiledFunction &resolve(Program::Kind Mode, Scopes &Found, SEXP Frame);
   /// False once so many forms have been made that one call must be making them without end.

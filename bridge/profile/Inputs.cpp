@@ -5,6 +5,7 @@
 #include "bridge/profile/Survey.h"
 #include "bridge/r/Altrep.h"
 #include "bridge/r/Lookup.h"
+#include "bridge/r/Methods.h"
 #include "bridge/r/Reader.h"
 #include "bridge/r/Saved.h"
 #include "frontend/syntax/Builtin.h"

@@ -99,17 +99,6 @@ SEXP findFunctionIn(SEXP Frame, SEXP Symbol) {
   return Value && Rf_isFunction(Value) ? Value : nullptr;
 }
 
-bool hasMethod(SEXP Environment, SEXP Symbol, std::string_view Package) {
-  static SEXP Table = Rf_install(".__S3MethodsTable__.");
-  SEXP Own = standardFunction(Symbol, Package);
-  SEXP Found = findFunction(Environment, Symbol, true);
-  if (Found != R_UnboundValue)
-    return !Own || Found != Own;
-  const Binding Registered =
-      Binding::in(Rf_eval(Table, namespaceOf(Package)), Symbol, /*MayBeActive=*/false);
-  return Registered.Is != Binding::Unbound && (!Own || Registered.force() != Own);
-}
-
 bool isSameCode(SEXP First, SEXP Second) {
   constexpr int BitForBit = 1 | 2 | 16 | 32;
   auto IsCode = [](SEXP Part) {

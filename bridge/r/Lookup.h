@@ -22,9 +22,6 @@ SEXP findFunction(SEXP Environment, SEXP Symbol, bool IsFamiliar);
 /// The function that `Frame` itself binds to `Symbol`, or null.
 SEXP findFunctionIn(SEXP Frame, SEXP Symbol);
 
-/// Whether a method is defined for a generic of `Package`, other than the package's own.
-bool hasMethod(SEXP Environment, SEXP Symbol, std::string_view Package);
-
 /// Whether two expressions are the same, but for the source references of their braces.
 bool isSameCode(SEXP First, SEXP Second);
 

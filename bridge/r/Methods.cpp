@@ -3,8 +3,26 @@
 #include "bridge/r/Lookup.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace rcc {
+namespace {
+
+/// As findFunction(), in one environment.
+SEXP ownFunction(SEXP Environment, SEXP Name) {
+  const Binding Bound = Binding::in(Environment, Name);
+  SEXP Value = Bound.Is == Binding::Unbound ? R_NilValue : quietValue(Bound);
+  return !Value ? nullptr : Rf_isFunction(Value) ? Bound.force() : R_UnboundValue;
+}
+
+SEXP registeredMethod(SEXP Home, SEXP Name) {
+  static SEXP TableName = Rf_install(".__S3MethodsTable__.");
+  SEXP Table = quietValue(Binding::in(Rf_topenv(R_NilValue, Home), TableName));
+  return Table && Rf_isEnvironment(Table) && R_existsVarInFrame(Table, Name) ? Rf_eval(Name, Table)
+                                                                             : R_UnboundValue;
+}
+
+} // namespace
 
 SEXP methodName(std::string_view Generic, std::string_view Class) {
   const void *Mark = vmaxget();
@@ -17,21 +35,29 @@ SEXP methodName(std::string_view Generic, std::string_view Class) {
   return Name;
 }
 
-// Where R looks after the caller's top environment and the registered methods depends on its
-// version.
-SEXP methodNamed(SEXP Name, SEXP Caller, SEXP Home, bool IsFamiliar) {
-  static SEXP TableName = Rf_install(".__S3MethodsTable__.");
-  SEXP Visible = findFunction(Caller, Name, IsFamiliar), Top = Rf_topenv(R_NilValue, Caller);
-  for (SEXP Each = Caller; Visible != R_UnboundValue && Each != R_EmptyEnv && Each != parentOf(Top);
-       Each = parentOf(Each))
-    if (!Visible || findFunctionIn(Each, Name))
-      return Visible;
-  SEXP Table = quietValue(Binding::in(Rf_topenv(R_NilValue, Home), TableName));
-  if (Table && Rf_isEnvironment(Table) && R_existsVarInFrame(Table, Name))
-    return Rf_eval(Name, Table);
-  const bool IsSure = Visible == R_UnboundValue || Visible == standardFunction(Name, "base") ||
-                      Visible == findFunctionIn(R_GlobalEnv, Name);
-  return IsSure ? Visible : nullptr;
+// R asks the registered methods after the caller's top environment, and passes attached packages
+// by. Some versions can be told not to.
+SEXP methodNamed(SEXP Name, SEXP Caller, SEXP Home) {
+  static const bool MaySeeAttached = std::getenv("_R_S3_METHOD_LOOKUP_BASEENV_AFTER_GLOBALENV_");
+  SEXP Top = Rf_topenv(R_NilValue, Caller);
+  bool IsAttached = false;
+  for (SEXP Each = Caller; Each != R_EmptyEnv;
+       Each = Each == R_GlobalEnv && !MaySeeAttached ? R_BaseEnv : parentOf(Each)) {
+    SEXP Found = ownFunction(Each, Name);
+    if (Found == R_UnboundValue && Each == Top)
+      Found = registeredMethod(Home, Name);
+    if (Found != R_UnboundValue)
+      return IsAttached && Each != R_BaseEnv ? nullptr : Found;
+    if (Each == R_BaseEnv)
+      return Found;
+    IsAttached |= Each == R_GlobalEnv;
+  }
+  return nullptr;
+}
+
+bool hasMethod(SEXP Environment, SEXP Symbol, std::string_view Package) {
+  SEXP Found = methodNamed(Symbol, Environment, namespaceOf(Package));
+  return Found != R_UnboundValue && (!Found || Found != standardFunction(Symbol, Package));
 }
 
 } // namespace rcc

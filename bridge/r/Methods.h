@@ -11,6 +11,9 @@ SEXP methodName(std::string_view Generic, std::string_view Class);
 
 /// The method that dispatch finds under `Name`, for a call in `Caller` of a generic that is defined
 /// in `Home`. As for findFunction(), R_UnboundValue means none, and null that only R can tell.
-SEXP methodNamed(SEXP Name, SEXP Caller, SEXP Home = R_BaseNamespace, bool IsFamiliar = false);
+SEXP methodNamed(SEXP Name, SEXP Caller, SEXP Home = R_BaseNamespace);
+
+/// Whether a method is defined for a generic of `Package`, other than the package's own.
+bool hasMethod(SEXP Environment, SEXP Symbol, std::string_view Package);
 
 } // namespace rcc

@@ -155,7 +155,8 @@ bool Activation::resolve() {
   const Program::Kind Mode = !isOfFunction()       ? Program::Open
                              : Native.TakesObjects ? Program::ClosedExposed
                                                    : Program::Closed;
-  Code = Native.find(Mode, Around, Frame.Environment);
+  const bool IsSameHome = std::exchange(From.LatestHome, Around[0]) == Around[0];
+  Code = Native.find(Mode, Around, Frame.Environment, IsSameHome && From.isInStride());
   if (!Code) {
     if (!Native.mayResolveAgain())
       return refuse(why::KeepsBeingRedefined);
@@ -281,8 +282,11 @@ void Activation::adopt(Region Plan, std::set<Speculation> Blacklist) {
   Chosen = std::make_shared<Version>(std::move(Plan), Code->Names);
   Code->Versions[Start->Number].push_back(Chosen);
   Chosen->Chaos.Period = testSwitch("RCC_FAIL_GUARDS");
-  for (const TypeBet &Bet : Chosen->Plan.TypeBets)
+  for (const TypeBet &Bet : Chosen->Plan.TypeBets) {
     Chosen->Types.push_back(&Code->Types[Bet.Site]);
+    if (Bet.Expected.isAtomic())
+      Code->Guessed[Bet.Site] = Bet.Expected;
+  }
   Chosen->IsSerial = isSerial();
   Chosen->Blacklist = std::move(Blacklist);
   if (Chosen->Plan.Is == Region::Compiled)
@@ -338,6 +342,7 @@ bool Activation::plan() {
                               .Stop = Stop,
                               .Results = expectedResults(*Code),
                               .Types = expectedTypes(*Code),
+                              .Guessed = Code->Guessed,
                               .Shapes = Code->Shapes,
                               .ForDevice = Native.Options.Device && !isSerial(),
                               .IsBrief = !From.Owner.isEager() && !IsSpeculative &&
@@ -472,7 +477,7 @@ bool Activation::runVersion() {
   const bool IsCounted = From.At.Is == Form::For && From.Is == Site::Loop;
   const std::int64_t Begun = IsCounted ? Frame.loop(From.At.Id).Position : 0;
   NativeRun::Outcome Ending{Plan.OnlyGuard, nullptr};
-  const bool IsTimed = !From.Owner.isEager();
+  const bool IsTimed = !From.Owner.isEager() && !From.isInStride();
   Began = IsTimed ? runningTime() : 0;
   const Seconds NativeBefore = NativeTime;
   if (Chosen->IsBaseline && !Chosen->TrialEnds)
@@ -495,7 +500,7 @@ bool Activation::runVersion() {
   From.Stalls = Chosen->Run ? 0 : From.Stalls;
   const Seconds Taken = IsTimed ? runningTime() - Began : 0;
   // What R does in a callback is no work of native code's.
-  NativeTime = Plan.Callbacks.empty() ? NativeBefore + Taken : NativeTime;
+  NativeTime = Plan.Callbacks.empty() ? NativeBefore + From.Stride * Taken : NativeTime;
   const double WorkBefore = From.Work;
   noteWork(Way, Begun, Ending.Iterations, Taken);
   if (From.Is == Site::Loop)
@@ -515,7 +520,8 @@ bool Activation::runVersion() {
   const bool TriesAgain = IsBack && !Outcome.IsDeoptimised && Way.Then != Guard::Proceed;
   Outcome.HasRun = !TriesAgain;
   if (!IsSpeculative && !TriesAgain)
-    From.Policy.noteEntry(Outcome.HasProgressed, IsTimed && (HasLearnt || Chosen->isProvisional()));
+    From.Policy.noteEntry(Outcome.HasProgressed,
+                          !From.Owner.isEager() && (HasLearnt || Chosen->isProvisional()));
   if (HasLearnt || Chosen->IsStale)
     retire();
   else if (!IsSpeculative && isOutdated(*Chosen, *Code))

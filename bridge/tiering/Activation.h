@@ -69,7 +69,7 @@ private:
   CompiledFunction *Code = nullptr;
   const Point *Start = nullptr, *Stop = nullptr;
   std::shared_ptr<Version> Chosen;
-  llvm::SmallVector<Snapshot, 8> Snapshots;
+  llvm::SmallVector<Snapshot, 40> Snapshots;
   Seconds Began = 0; ///< The run of the version.
   Seconds Granted = 0;
   Attempt Outcome;

@@ -45,8 +45,8 @@ public:
         Frame{.Environment = Environment, .Loops = PROTECT(Rf_cons(R_NilValue, R_NilValue))} {}
 
   /// Null if native code has not begun.
-  SEXP tryFunction(Site &Function, Seconds Expected, bool IsSpeculative) {
-    const Attempt Run = attempt(Function, Expected, IsSpeculative);
+  SEXP tryFunction(Site &Function, Seconds Expected, bool IsSpeculative, bool IsTurnedOn = false) {
+    const Attempt Run = attempt(Function, Expected, IsSpeculative, IsTurnedOn);
     if (Run.Result)
       return withVisibility(Run.Result, Frame.IsVisible);
     return Run.HasRun && (Run.HasProgressed || Code.isEager()) ? finishFunction(Run) : nullptr;
@@ -80,9 +80,10 @@ private:
     SEXP Sequence;  ///< Until the frame has it.
   };
 
-  Attempt attempt(Site &From, Seconds Expected, bool IsSpeculative = false) {
+  Attempt attempt(Site &From, Seconds Expected, bool IsSpeculative = false,
+                  bool IsTurnedOn = false) {
     Attempt Run;
-    if (!isTurnedOff())
+    if (IsTurnedOn || !isTurnedOff())
       fromR([&] {
         Run = Activation(From, Frame, Expected, IsSpeculative).run();
         return R_NilValue;
@@ -300,7 +301,8 @@ SEXP runFunction(Entry &Function, SEXP Frame) {
   const bool IsOutermost = Whole.occupy(Frame);
   if (IsOutermost)
     Code.Native.beginCall();
-  if (IsOutermost && (Whole.IsTimed || Code.isEager()) && isTurnedOff()) {
+  const bool Asks = IsOutermost && (Whole.IsTimed || Code.isEager());
+  if (Asks && isTurnedOff()) {
     Code.Native.IsTurnedOff = true;
     Whole.vacate(Frame);
     return evaluate(R_BytecodeExpr(Function.Plain), Frame);
@@ -320,7 +322,7 @@ SEXP runFunction(Entry &Function, SEXP Frame) {
     if (!IsOutermost && Whole.Policy.state() != Tier::Compiled) // That time was byte code's.
       Whole.lap();
     Value = Dispatcher(Code, Frame)
-                .tryFunction(Whole, IsOutermost ? Whole.Policy.meanRun() : 0, !IsHot);
+                .tryFunction(Whole, IsOutermost ? Whole.Policy.meanRun() : 0, !IsHot, Asks);
     UNPROTECT(1);
     if (!IsOutermost)
       Whole.lap();
@@ -328,7 +330,7 @@ SEXP runFunction(Entry &Function, SEXP Frame) {
   if (!Value) {
     Whole.RanInR = Code.Native.Call;
     SEXP Unit = Code.wholeCode(Function.Plain, Frame, HasAllowance);
-    if (IsOutermost && Whole.Untimed > 0 && Code.isPlain(Unit))
+    if (IsOutermost && Whole.Untimed > 0 && !IsHot && Code.isPlain(Unit))
       Function.bypass(Unit, std::exchange(Whole.Untimed, 0));
     Value = evaluate(Unit, Frame);
   }

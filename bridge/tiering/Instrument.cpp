@@ -322,19 +322,21 @@ SEXP Instrumenter::passedHook(const Node &N) {
 }
 
 SEXP Instrumenter::formulaHook(const Node &Formula) {
-  SEXP Finders = call(baseFunction("list"), {}), Last = Finders;
+  SEXP Finders = hold(Rf_cons(R_NilValue, R_NilValue)), Last = Finders;
   anyNode(Formula[0], [&](const Node &Call) {
     SEXP Name = Call.Is == Form::Call ? CAR(sourceOf(Call)) : nullptr;
     auto IsVariable = [&](const Node &N) { return N.Is == Form::Symbol && N.Name == Call.Name; };
     if (SEXP Finder = Name && !anyNode(Formula, IsVariable) ? calleeHook(Call) : Name;
         Finder != Name) {
-      Last = SETCDR(Last, Rf_cons(call("function", {R_NilValue, Finder}), R_NilValue));
+      replaceConstants(Finder, StandIns);
+      Last = SETCDR(Last, Rf_cons(Finder, R_NilValue));
       SET_TAG(Last, Name);
     }
     return false;
   });
   return Last == Finders ? sourceOf(Formula)
-                         : hook(Owner.check(Formula), redirectFormula, Finders, asWritten(Formula));
+                         : hook(Owner.check(Formula), redirectFormula, standIn(CDR(Finders)),
+                                asWritten(Formula));
 }
 
 /// What is to stand for the name of the function.

@@ -109,10 +109,12 @@ SEXP redirectFormula(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Envi
   static SEXP Name = Rf_install(".Environment");
   SEXP Formula = PROTECT(Rf_eval(sourceOf(Hook::in<Hook>(Arguments).At), Environment));
   if (TYPEOF(Formula) == LANGSXP && Rf_getAttrib(Formula, Name) == Environment) {
-    SEXP Inner = PROTECT(R_NewEnv(Environment, FALSE, 0)), Finders = CADDR(Arguments);
-    SEXP Names = Rf_getAttrib(Finders, R_NamesSymbol);
-    for (R_xlen_t I = 0; I < XLENGTH(Finders); ++I)
-      R_MakeActiveBinding(Rf_installChar(STRING_ELT(Names, I)), VECTOR_ELT(Finders, I), Inner);
+    SEXP Inner = PROTECT(R_NewEnv(Environment, FALSE, 0)), Rest = CADDR(Arguments);
+    for (; Rest != R_NilValue; Rest = CDR(Rest)) {
+      R_MakeActiveBinding(TAG(Rest), PROTECT(makeClosure(R_NilValue, CAR(Rest), Environment)),
+                          Inner);
+      UNPROTECT(1);
+    }
     Rf_setAttrib(Formula, Name, Inner);
     UNPROTECT(1);
   }

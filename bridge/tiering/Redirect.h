@@ -11,8 +11,8 @@ SEXP redirectCall(SEXP Call, SEXP Operator, SEXP Arguments, SEXP Environment);
 SEXP redirectValue(SEXP Call, SEXP Operator, SEXP Arguments, SEXP Environment);
 /// The same for the value that it is given.
 SEXP redirectResult(SEXP Call, SEXP Operator, SEXP Arguments, SEXP Environment);
-/// Gives a formula that stands for a function. It is given a named list of closures, each of which
-/// finds the function of that name.
+/// Gives a formula that stands for a function. It is given a pairlist with the code that finds each
+/// function that the formula calls.
 SEXP redirectFormula(SEXP Call, SEXP Operator, SEXP Arguments, SEXP Environment);
 /// Gives the function for a call of replicate(), which makes a twin of its expression.
 SEXP redirectRepeater(SEXP Call, SEXP Operator, SEXP Arguments, SEXP Environment);

@@ -108,7 +108,11 @@ void Site::vacate(SEXP Frame) {
     return;
   lap();
   if (IsTimed && Is == Function) {
-    Stride = Policy.isTooShort() && Policy.state() != Tier::Compiled ? tuning::LongestStride : 1;
+    const bool IsShort = Policy.state() != Tier::Compiled
+                             ? Policy.isTooShort()
+                             : Policy.hasWon() && !IsRecursive && !IsLearning &&
+                                   tuning::SiteEntry > tuning::CounterShare * Policy.meanRun();
+    Stride = IsShort ? tuning::LongestStride : 1;
     Untimed = Stride - 1;
   }
   Occupant = nullptr;

@@ -57,6 +57,8 @@ struct Site final : Hook {
   /// Does nothing unless `Frame` is the occupant.
   void vacate(SEXP Frame);
 
+  /// Whether the occupant is one of many short calls between two that are timed.
+  bool isInStride() const { return Occupant && !IsTimed && Stride > 1; }
   bool isIdle() const override;
   /// Whether `Test` holds of code that it would take in, of its own function or of a callee.
   bool contains(bool (Tier::*Test)() const) const;
@@ -75,6 +77,7 @@ struct Site final : Hook {
   int Stride = 1;                       ///< How many runs the occupant stands for.
   int Untimed = 0;                      ///< How many more calls go by before the clock is read.
   unsigned RanInR = 0, RanNatively = 0; ///< In which call, as the session numbers them.
+  SEXP LatestHome = nullptr; ///< The environment of the closure that last tried native code.
   /// The largest extent of an input that has been looked into; see Extent.h.
   double LargestExtent = 0;
 

@@ -40,6 +40,7 @@ struct RegionOptions {
   std::string Prefix;
   std::map<const Node *, ResultProfile> Results;
   std::map<TypeSite, TypeProfile> Types;
+  std::map<TypeSite, TypeProfile> Guessed; ///< By earlier plans, whose inputs may have told more.
   std::map<TypeSite, ShapeProfile> Shapes;
   bool ForDevice = false; ///< Its kernels are to run on a device.
   bool IsBrief = false;   ///< It is run often, and so must not end in an exit.

@@ -162,8 +162,10 @@ Value unboxed(Lowering &L, Val Object, const TypeProfile &Form,
 
 TypeProfile expectedAt(const Lowering &L, int Role, const Guess &Likely) {
   const auto Known = L.Options.Types.find({L.Walk.Current, Role});
+  const auto Earlier = L.Options.Guessed.find({L.Walk.Current, Role});
   return Known != L.Options.Types.end()            ? Known->second
          : Likely.Type.isAtomic() || Likely.Inside ? Likely.Type
+         : Earlier != L.Options.Guessed.end()      ? Earlier->second
                                                    : TypeProfile();
 }
 
