@@ -1,0 +1,158 @@
+// Construction.cpp: data frames that are put together from columns.
+#include "bridge/classes/FastFunctions.h"
+#include "bridge/classes/Frames.h"
+#include "bridge/classes/Levels.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace rcc::classes {
+namespace {
+
+struct Options {
+  bool ChecksNames = true, MakesFactors = false, TakesRowNames = true;
+};
+
+/// Whether `make.names()` would certainly leave it alone.
+bool isSyntactic(SEXP Name) {
+  static constexpr std::string_view Reserved[] = {
+      "if",    "else",        "repeat",   "while",         "function",   "for",  "next",
+      "break", "in",          "NA",       "TRUE",          "FALSE",      "NULL", "Inf",
+      "NaN",   "NA_integer_", "NA_real_", "NA_character_", "NA_complex_"};
+  const std::string_view Text = viewOf(Name);
+  auto IsPart = [](char Each) { return llvm::isAlnum(Each) || Each == '.' || Each == '_'; };
+  return !Text.empty() && llvm::isAlpha(Text[0]) && llvm::all_of(Text, IsPart) &&
+         !llvm::is_contained(Reserved, Text);
+}
+
+/// The row names that an argument offers: R_NilValue for none, and null if R is to judge them.
+SEXP rowNamesFrom(SEXP Value) {
+  if (const Frame Part = Frame::of(Value))
+    return Part.IsAutomatic ? R_NilValue : explicitRows(Part);
+  SEXP Names = Column::of(Value, /*MayHaveNames=*/true).Names;
+  if (!Names)
+    return R_NilValue;
+  return areFitForRows(Names) ? Names : nullptr;
+}
+
+/// What `data.frame()` makes of one vector.
+SEXP columnFrom(const Column &Given, int Height, bool MakesFactor) {
+  if (!Given.isAtomic() || (Given.Names && Given.hasClass()))
+    return nullptr;
+  SEXP Plain = Given.Names ? bare(Given) : Given.Data;
+  if (MakesFactor && Given.isText()) {
+    Plain = factorOf(Column::of(PROTECT(Plain)));
+    if (!Plain)
+      return nullptr;
+  }
+  if (Given.Length == Height)
+    return Plain;
+  const bool Recycles = Given.Length > 0 && Height % Given.Length == 0 && Given.Is != Column::Span;
+  return Recycles ? recycled(Column::of(PROTECT(Plain)), Height) : nullptr;
+}
+
+SEXP sideBySide(llvm::ArrayRef<Operand> Parts, const Options &How) {
+  int Height = 0, Width = 0;
+  SEXP RowNames = R_NilValue;
+  for (const Operand &Each : Parts) {
+    const Frame Inner = Frame::of(Each.Value);
+    const Column Vector = Inner ? Column() : Column::of(Each.Value, /*MayHaveNames=*/true);
+    const std::string_view Name = Each.Name.empty() ? Each.Variable : Each.Name;
+    if (Inner ? !Each.Name.empty() || Inner.Width == 0
+              : !Vector.isAtomic() || Name.empty() || !llvm::isASCII(Name))
+      return nullptr;
+    Height = std::max(Height, Inner ? Inner.Height : Vector.Length);
+    Width += Inner ? Inner.Width : 1;
+    if (How.TakesRowNames && RowNames == R_NilValue && (Inner || Vector.Names)) {
+      RowNames = rowNamesFrom(Each.Value);
+      if (!RowNames)
+        return nullptr;
+      if (RowNames != R_NilValue)
+        PROTECT(RowNames);
+    }
+  }
+  if (RowNames != R_NilValue && XLENGTH(RowNames) != Height)
+    return nullptr;
+  SEXP List = PROTECT(Rf_allocVector(VECSXP, Width));
+  SEXP Names = PROTECT(Rf_allocVector(STRSXP, Width));
+  int Next = 0;
+  auto Add = [&](SEXP Name, const Column &Given, bool MakesFactor) {
+    SET_STRING_ELT(Names, Next, Name);
+    SEXP New = tidily([&] { return columnFrom(Given, Height, MakesFactor); });
+    return New && SET_VECTOR_ELT(List, Next++, New) && Name != R_BlankString && Name != NA_STRING &&
+           (!How.ChecksNames || isSyntactic(Name));
+  };
+  for (const Operand &Each : Parts) {
+    const Frame Inner = Frame::of(Each.Value);
+    for (int I = 0; I < Inner.Width; ++I)
+      if (!Add(STRING_ELT(Inner.Names, I), Inner.column(I), false))
+        return nullptr;
+    if (!Inner && !Add(stringOf(Each.Name.empty() ? Each.Variable : Each.Name),
+                       Column::of(Each.Value, /*MayHaveNames=*/true), How.MakesFactors))
+      return nullptr;
+  }
+  if (How.ChecksNames && !areDistinct(Names))
+    return nullptr;
+  return framed(List, Names, RowNames == R_NilValue ? automaticRows(Height) : RowNames,
+                Parts.empty() ? Order::ClassLast : Order::ClassFirst);
+}
+
+/// `data.frame()` of these arguments, among which may be options.
+SEXP withOptions(llvm::ArrayRef<Operand> Given, Options How) {
+  static constexpr std::string_view Formals[] = {"stringsAsFactors", "check.names",
+                                                 "row.names",        "check.rows",
+                                                 "fix.empty.names",  "deparse.level"};
+  const auto Parts = scratch<Operand>(Given.size());
+  std::size_t Count = 0;
+  std::array<SEXP, std::size(Formals)> Values{};
+  for (const Operand &Each : Given)
+    if (const std::size_t Formal = llvm::find(Formals, Each.Name) - Formals;
+        Formal == Values.size())
+      Parts[Count++] = Each;
+    else if (std::exchange(Values[Formal], Each.Value))
+      return nullptr;
+  const auto [Factors, Checks, RowNames, ChecksRows, Fixes, Level] = Values;
+  const std::optional<bool> MakesFactors = flagOf(Factors, false);
+  const std::optional<bool> ChecksNames = flagOf(Checks, How.ChecksNames);
+  if (!MakesFactors || !ChecksNames || (Checks && !How.ChecksNames) || ChecksRows || Fixes ||
+      Level || (RowNames && (RowNames != R_NilValue || Count == 0)))
+    return nullptr;
+  return sideBySide(Parts.take_front(Count), {*ChecksNames, *MakesFactors, !RowNames});
+}
+
+SEXP fromList(const Column &List, bool MakesFactors) {
+  if (!List.Names || List.Length == 0)
+    return nullptr;
+  const auto Parts = scratch<Operand>(List.Length);
+  for (auto [Position, Name] : llvm::enumerate(stringsOf(List.Names))) {
+    // It might be taken for an option.
+    if (Name == NA_STRING || viewOf(Name).find('.') != std::string_view::npos ||
+        viewOf(Name) == "stringsAsFactors")
+      return nullptr;
+    Parts[Position] = {VECTOR_ELT(List.Data, Position), viewOf(Name)};
+  }
+  return llvm::any_of(Parts, [](const Operand &Each) { return Each.Name.empty(); })
+             ? nullptr
+             : sideBySide(Parts, {.MakesFactors = MakesFactors});
+}
+
+} // namespace
+
+SEXP dataFrame(const Call &C) { return withOptions(C.Given, {}); }
+
+SEXP bindColumns(const Call &C) {
+  auto IsFrame = [](const Operand &Each) { return static_cast<bool>(Frame::of(Each.Value)); };
+  return llvm::any_of(C.Given, IsFrame) ? withOptions(C.Given, {.ChecksNames = false}) : nullptr;
+}
+
+SEXP asDataFrame(const Call &C) {
+  const auto Given = C.match({"x", "stringsAsFactors"}, 1);
+  const std::optional<bool> MakesFactors = Given ? flagOf((*Given)[1], false) : std::nullopt;
+  if (!MakesFactors)
+    return nullptr;
+  if (Frame::of(C[0]))
+    return C[0];
+  const Column List = Column::of(C[0], /*MayHaveNames=*/true);
+  return List.Is == Column::List ? fromList(List, *MakesFactors) : nullptr;
+}
+
+} // namespace rcc::classes
