@@ -1,5 +1,6 @@
 // Entry.cpp: the routines that the package's R code calls.
 #include "bridge/algebra/MatrixProduct.h"
+#include "bridge/classes/FastPaths.h"
 #include "bridge/devices/Devices.h"
 #include "bridge/entry/AheadOfTime.h"
 #include "bridge/entry/Upgrade.h"
@@ -162,6 +163,8 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
                              {"set_threads", routine(setThreads), 1},
                              {"routine_types", routine(routineTypes), 3},
                              {"builtins", routine(listBuiltins), 0},
+                             {"try_fast_path", routine(classes::tryFastPath), 3},
+                             {"count_fast_results", routine(classes::countFastResults), 0},
                              {"reasons", routine(listReasons), 0},
                              {}});
   std::vector<R_ExternalMethodDef> Externals = moduleExternals();

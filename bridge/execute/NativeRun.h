@@ -1,6 +1,7 @@
 // NativeRun.h: one run of a fast version.
 #pragma once
 
+#include "bridge/classes/Overrides.h"
 #include "bridge/execute/Generator.h"
 #include "bridge/execute/Outputs.h"
 #include "bridge/execute/Strings.h"
@@ -68,6 +69,7 @@ public:
   Version *Running = nullptr;
   Callbacks *Calls = nullptr;
   Shield Cover;
+  std::int64_t Epoch = 0; ///< It changes whenever a callback has run.
   std::optional<std::size_t> Progress; ///< Which of the region's the exit has written.
   Generator Random;
   /// The first lasts until the region is left, and the second until a loop releases it. The third
@@ -76,6 +78,7 @@ public:
   bool HasLostSurvivor = false;
   std::map<std::pair<std::uint64_t, rcc_index>, rcc_reference> Constants; ///< By bits and type.
   Strings Texts;
+  classes::Overrides Methods;
   llvm::MutableArrayRef<Snapshot> Inputs;
 
 private:
