@@ -1,4 +1,5 @@
 // Operations.cpp: generic operations, and the type profiles of what they and lists give.
+#include "bridge/classes/FastPaths.h"
 #include "bridge/execute/NativeRun.h"
 #include "bridge/execute/Symbols.h"
 #include "bridge/profile/Survey.h"
@@ -9,29 +10,12 @@
 #include <climits>
 
 using namespace rcc;
+using namespace rcc::classes;
 
 namespace {
 
 /// A version that lacks a type goes on for this many objects, so that the next one lacks fewer.
 constexpr int ProfiledBeforeLeaving = 256;
-
-/// Whether R would neither dispatch on it nor change it by reference.
-bool isPlainData(SEXP Value, int Depth) {
-  if (Rf_isObject(Value) || (Value != R_NilValue && !Rf_isVector(Value)))
-    return false;
-  R_CheckStack();
-  for (R_xlen_t I = 0; Depth > 0 && TYPEOF(Value) == VECSXP && I < XLENGTH(Value); ++I)
-    if (!isPlainData(VECTOR_ELT(Value, I), Depth - 1))
-      return false;
-  return true;
-}
-
-/// How many levels of lists R's function may look at.
-int depthSeen(const Operation &Planned, SEXP Function) {
-  if (Planned.Row->applies())
-    return Planned.Row->has(trait::GivesList) ? 0 : 1;
-  return Planned.Spreads || !Rf_isPrimitive(Function) ? INT_MAX : 0;
-}
 
 /// Makes the items of the call's one argument its arguments.
 void spread(SEXP Call) {
@@ -46,35 +30,155 @@ void spread(SEXP Call) {
   UNPROTECT(2);
 }
 
-/// Null if an operand is not plain, or is long and would be copied where R changes it in place.
-SEXP evaluate(const Operation &Planned, SEXP Function, const OutputReader &Reader) {
-  SEXP Home = Reader.Around[Planned.Scope];
-  Home = PROTECT(Planned.Row->has(trait::Deparses) ? R_NewEnv(Home, FALSE, 0) : Home);
-  SEXP Call = PROTECT(Rf_lang1(Function)), Last = Call;
-  bool MayCall = true;
-  for (const auto &[Name, Variable, Given, IsReplayed] : Planned.Operands) {
-    Last = SETCDR(Last, Rf_cons(Given ? Reader.build(*Given) : R_MissingArg, R_NilValue));
-    MayCall &= !Given || isPlainData(CAR(Last), depthSeen(Planned, Function));
-    if (IsReplayed)
-      SETCAR(Last, callPackage("replaying", {CAR(Last)}));
-    if (!Name.empty())
-      SET_TAG(Last, Rf_install(Name.c_str()));
-    if (!Variable.empty()) {
-      Rf_defineVar(Rf_install(Variable.c_str()), CAR(Last), Home);
-      SETCAR(Last, Rf_install(Variable.c_str()));
-    }
+bool mayHaveClass(const Operation::Operand &Each) {
+  return Each.Given && (Each.Given->Is > Output::Sequence || Each.Given->HasOthers);
+}
+
+/// One call. Its functions are for use inside callR(), and leave what they make protected.
+class Evaluation {
+public:
+  Evaluation(NativeRun &Run, rcc_index Number, const OutputReader &Reader)
+      : Run(Run), Number(Number), Planned(Run.Running->Plan.Operations[Number]), Row(*Planned.Row),
+        Reader(Reader), Function(Run.Running->FunctionOfRow.lookup(&Row)),
+        Path(fastPathFor(Row.has(trait::DotInternal) ? "" : Row.Name)) {}
+
+  /// Whether it is worth trying without a handler for errors, which costs as much as a fast path.
+  bool mayBeQuick() const {
+    std::int64_t Copied = 0;
+    for (const Operation::Operand &Each : Planned.Operands)
+      Copied += Each.Given ? Reader.countElements(*Each.Given) : 0;
+    return Path.Function && !Path.has(FastPath::MayFail) && Copied < MayNotFit &&
+           (Path.Makes != 0 || llvm::any_of(Planned.Operands, mayHaveClass));
   }
-  MayCall &= !Planned.Spreads || TYPEOF(CADR(Call)) == VECSXP;
-  if (MayCall && Planned.Spreads)
-    spread(Call);
-  MayCall &= !Planned.Row->has(trait::StoresInPlace) || Rf_xlength(CADR(Call)) <= RCC_CHEAP_TO_COPY;
-  static SEXP Internal = baseFunction(".Internal");
-  SEXP Whole = PROTECT(Rf_isSymbol(Function) ? Rf_lang2(Internal, Call) : Call);
-  SEXP Value = MayCall ? Rf_eval(Whole, Home) : nullptr;
-  for (SEXP Rest = CDR(Call); Rest != R_NilValue; Rest = CDR(Rest))
-    SETCAR(Rest, R_NilValue); // So that R no longer counts the reference.
-  UNPROTECT(3);
-  return Value;
+
+  /// Null if there is more to do.
+  SEXP quickly() {
+    prepare();
+    return Seen.Elements < MayNotFit ? byFastPath() : nullptr;
+  }
+
+  /// Null if the call is refused.
+  SEXP fully() {
+    if (!IsPrepared)
+      prepare();
+    SEXP Value = byFastPath();
+    return Value || IsRefused ? Value : byR();
+  }
+
+  bool isRefused() const { return IsRefused; }
+
+private:
+  /// From here on, R may well lack the memory for a copy.
+  static constexpr std::int64_t MayNotFit = 1 << 17;
+  static constexpr std::size_t Few = 8;
+
+  void prepare() {
+    const std::size_t Count = Planned.Operands.size();
+    Given = Count <= Few ? llvm::MutableArrayRef(Inline, Count) : scratch<Operand>(Count);
+    for (auto [Built, Each] : llvm::zip(Given, Planned.Operands))
+      Built = {Each.Given ? PROTECT(Reader.build(*Each.Given)) : R_MissingArg, Each.Name,
+               Each.Variable};
+    const int Depth = depthSeen();
+    for (const Operand &Each : Given)
+      if (Each.Value != R_MissingArg)
+        Seen.add(Each.Value, Depth);
+    IsPrepared = true;
+    MayBeFast = Seen.Classes != 0 || Path.Makes != 0;
+    IsRefused =
+        (Seen.Classes & own::Foreign) != 0 || wouldBeMisread() || (MayBeFast && mayReachMethod());
+  }
+
+  /// How many levels of plain lists R's function may look at.
+  int depthSeen() const {
+    if (Row.applies())
+      return Row.has(trait::GivesList) ? 0 : 1;
+    // A primitive dispatches on its first argument, and an operator on either.
+    const bool Dispatches =
+        llvm::any_of(Given.take_front(Given.size() == 2 ? 2 : 1),
+                     [](const Operand &Each) { return Rf_isObject(Each.Value); });
+    const bool IsShallow = Rf_isPrimitive(Function) || Path.has(FastPath::Shallow);
+    return IsShallow && !Dispatches && !Planned.Spreads ? 0 : INT_MAX;
+  }
+
+  /// Whether R would do otherwise with the operands as they were written than with their values.
+  bool wouldBeMisread() const {
+    if (Planned.Spreads)
+      return TYPEOF(Given[0].Value) != VECSXP;
+    if (Row.has(trait::Deparses))
+      return wouldDeparse({Row.Name, Function, Given});
+    // R's methods for stores copy too, but it would change any other long vector in place.
+    return Row.has(trait::StoresInPlace) && Rf_xlength(Given[0].Value) > RCC_CHEAP_TO_COPY &&
+           (classesOf(Given[0].Value) &
+            (own::DataFrame | own::Factor | own::Date | own::Compact)) == 0;
+  }
+
+  bool mayReachMethod() const {
+    return Run.Methods.mayBeReached(Seen.Classes | Path.Makes,
+                                    {Run.Epoch,
+                                     static_cast<std::size_t>(Number),
+                                     Reader.Frame.Environment,
+                                     Reader.Around[Planned.Scope],
+                                     {Planned.Code->Owner, Planned.Anchor->Owner}});
+  }
+
+  SEXP byFastPath() {
+    if (IsRefused || !std::exchange(MayBeFast, false))
+      return nullptr;
+    return Path.run({Row.Name, Function, Planned.Spreads ? itemsOf(Given[0].Value) : Given});
+  }
+
+  SEXP byR() const {
+    SEXP Home = Reader.Around[Planned.Scope];
+    Home = PROTECT(Row.has(trait::Deparses) ? R_NewEnv(Home, FALSE, 0) : Home);
+    SEXP Call = PROTECT(Rf_lang1(Function)), Last = Call;
+    for (auto [Built, Each] : llvm::zip(Given, Planned.Operands)) {
+      Last = SETCDR(Last, Rf_cons(Built.Value, R_NilValue));
+      if (Each.IsReplayed)
+        SETCAR(Last, callPackage("replaying", {Built.Value}));
+      if (!Each.Name.empty())
+        SET_TAG(Last, Rf_install(Each.Name.c_str()));
+      if (!Each.Variable.empty()) {
+        Rf_defineVar(Rf_install(Each.Variable.c_str()), CAR(Last), Home);
+        SETCAR(Last, Rf_install(Each.Variable.c_str()));
+      }
+    }
+    if (Planned.Spreads)
+      spread(Call);
+    static SEXP Internal = baseFunction(".Internal");
+    SEXP Value = Rf_eval(PROTECT(Rf_isSymbol(Function) ? Rf_lang2(Internal, Call) : Call), Home);
+    for (SEXP Rest = CDR(Call); Rest != R_NilValue; Rest = CDR(Rest))
+      SETCAR(Rest, R_NilValue); // So that R no longer counts the reference.
+    return Value;
+  }
+
+  NativeRun &Run;
+  const rcc_index Number;
+  const Operation &Planned;
+  const Builtin &Row;
+  const OutputReader &Reader;
+  const SEXP Function;
+  const FastPath &Path;
+
+  Operand Inline[Few];
+  llvm::MutableArrayRef<Operand> Given;
+  Contents Seen;
+  bool IsPrepared = false, IsRefused = false, MayBeFast = false;
+};
+
+/// It is kept; null if the call is refused, or fails.
+SEXP evaluate(NativeRun &Run, rcc_index Number, const OutputReader &Reader) {
+  Evaluation Call(Run, Number, Reader);
+  SEXP Value = nullptr;
+  auto Keep = [&](SEXP Given) {
+    return Value = Given ? Run.Made.keep(Given, bytesIn(Given)) : nullptr;
+  };
+  return tidily([&] {
+    const bool IsOver = Call.mayBeQuick() &&
+                        (!Run.attempt([&] { Keep(Call.quickly()); }) || Value || Call.isRefused());
+    if (!IsOver)
+      Run.attemptQuietly([&] { tidily([&] { return Keep(Call.fully()); }); });
+    return Value;
+  });
 }
 
 } // namespace
@@ -84,11 +188,7 @@ rcc_reference rcc_operate(rcc_task *Task, rcc_index Number, const rcc_slot *Slot
   const Operation &Planned = Run.Running->Plan.Operations[Number];
   OutputReader Reader = Run.readerOf(Slots);
   Reader.Memory = nullptr;
-  SEXP Value = nullptr;
-  Run.attemptQuietly([&] {
-    SEXP Given = evaluate(Planned, Run.Running->FunctionOfRow.lookup(Planned.Row), Reader);
-    Value = Given ? Run.Made.keep(Given, bytesIn(Given)) : nullptr;
-  });
+  SEXP Value = evaluate(Run, Number, Reader);
   if (!Value || Run.Cover.HasWarned)
     return 0;
   Run.Running->Operated[Number] = 1;
