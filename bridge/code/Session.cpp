@@ -38,8 +38,12 @@ Version::Version(Region Made, const Resolution &Names)
       Function = Row.has(trait::DotInternal) ? Symbol : standardFunction(Symbol, Row.package());
     });
   };
-  for (const Operation &Each : Plan.Operations)
+  for (const Operation &Each : Plan.Operations) {
     Find(*Each.Row);
+    for (const Operation::Operand &Given : Each.Operands)
+      if (Given.Function)
+        Find(*Given.Function);
+  }
   for (const std::vector<CallTarget> &OfCall : Plan.Targets)
     for (const CallTarget &Each : OfCall)
       if (Each.Row)

@@ -87,9 +87,10 @@ struct Callback {
 struct Operation {
   struct Operand {
     std::string Name;
-    std::string Variable;        ///< Set if the function is to see a variable of this name.
-    std::optional<Output> Given; ///< Absent for an empty argument.
-    bool IsReplayed = false;     ///< It stands for a function that gives its items in turn.
+    std::string Variable;              ///< Set if the function is to see a variable of this name.
+    std::optional<Output> Given;       ///< Absent for an empty argument, and for a function.
+    const Builtin *Function = nullptr; ///< One of R's, which the row applies.
+    bool IsReplayed = false;           ///< It stands for a function that gives its items in turn.
   };
 
   const Node *Code = nullptr, *Anchor = nullptr;

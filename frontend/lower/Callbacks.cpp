@@ -211,7 +211,8 @@ Value callBackOr(Lowering &L, const Node &N, llvm::function_ref<Value()> InPlace
   if (!N.needsCode() || isTransparent(N) || !mayCallBack(L, N) || !isCommon(L, N))
     return InPlace();
   const Node *Cause = alwaysNeedsR(N);
-  const bool MayBeGeneric = Cause && Cause->Is == Form::Call && Cause->Row->isPure() &&
+  const bool MayBeGeneric = Cause && Cause->Is == Form::Call &&
+                            (Cause->Row->isPure() || Cause->Row->takesFunction()) &&
                             !L.Options.Blacklist.contains({&N, Assumption::Rare});
   const std::optional<Value> Result = MayBeGeneric ? tentatively(L, InPlace) : std::nullopt;
   return Result ? *Result : callBack(L, N);

@@ -186,6 +186,11 @@ Value callClosure(Lowering &L, const Node &Call, const Value &Callee,
 /// R's closures force their arguments in an order of their own, so that order must not matter.
 void checkOrder(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Actuals,
                 llvm::ArrayRef<std::size_t> Matched, bool IsLazy) {
+  // The row of one such as data.frame() lists its options, and what goes to `...` is forced in
+  // turn.
+  std::vector<std::size_t> ByFormals;
+  if (!Row.hasFastVersion() && Row.Formals.starts_with("..., "))
+    Matched = ByFormals = match(L, L.Whole.definitionOf(Row), Actuals);
   int Acting = 0, Variable = 0;
   bool Writes = false;
   for (auto [Given, Position] : llvm::zip(Actuals, Matched)) {

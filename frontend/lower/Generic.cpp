@@ -30,9 +30,24 @@ bool mayBeRare(const Lowering &L) {
          L.Result.Boxes.empty() && L.mayAssume(Assumption::Typed);
 }
 
+/// Whether the call is like `tapply(x, g, mean)`: R's function applies one that only computes.
+bool appliesPure(const Node &Call, const Builtin &Row) {
+  return Call.Row == &Row && Row.takesFunction() && !Row.hasFastVersion() &&
+         llvm::all_of(Call.Arguments, [](const Argument &Part) {
+           return !Part.Value->IsAppliedFunction || (Part.Value->Row && Part.Value->Row->isPure());
+         });
+}
+
+/// The function of R's that such a call is given in this operand; null for any other operand.
+const Builtin *appliedBy(const Builtin &Row, const Value &V) {
+  return Row.takesFunction() && V.Is == Value::Closure && V.Row && V.Row->isPure() ? V.Row
+                                                                                   : nullptr;
+}
+
 bool mayCall(const Lowering &L, const Builtin &Row) {
   const Function &Here = *L.Frames[L.Active].Code;
-  return (Row.applies() || (Row.mayBeOperation() && L.isRepeated())) &&
+  const bool Computes = Row.mayBeOperation() || appliesPure(*L.Walk.Current, Row);
+  return (Row.applies() || (Computes && L.isRepeated())) &&
          (!Here.IsPrelude || !Here.Package.empty()) && !L.Options.ForDevice &&
          L.mayAssume(Assumption::Quiet);
 }
@@ -56,9 +71,11 @@ Value operate(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Operands, 
   Operation Planned{&Call, L.anchorOf(Call), &Row, Call.Owner->Scope, {}, Why};
   SlotWriter Slots(L);
   for (auto [Position, Given, Held] : llvm::enumerate(Operands, Complete))
-    Planned.Operands.push_back(
-        {Given.Name, variableIn(Call, Row, Position),
-         Held.Is == Value::Missing ? std::nullopt : std::optional(Slots.write(Held))});
+    Planned.Operands.push_back({Given.Name, variableIn(Call, Row, Position),
+                                Held.Is == Value::Missing || appliedBy(Row, Held)
+                                    ? std::nullopt
+                                    : std::optional(Slots.write(Held)),
+                                appliedBy(Row, Held)});
   L.Result.Operations.push_back(std::move(Planned));
   L.Result.MayWarn = true;
   L.Result.OutputSlots = std::max(L.Result.OutputSlots, 1);
@@ -93,8 +110,9 @@ bool arePlainNumbers(llvm::ArrayRef<Actual> Operands) {
 
 Value nativeOrGeneric(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Operands,
                       llvm::function_ref<Value()> Natively) {
-  if (!mayOperate(L, Row) ||
-      !llvm::all_of(Operands, [&](const Actual &Each) { return isOperand(L, Each); }))
+  if (!mayOperate(L, Row) || !llvm::all_of(Operands, [&](const Actual &Each) {
+        return isOperand(L, Each) || appliedBy(Row, Each.Known);
+      }))
     return Natively();
   const std::size_t First = L.Result.Guards.size();
   const Value Result =
