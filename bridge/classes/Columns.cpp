@@ -257,6 +257,10 @@ bool areDistinct(SEXP Strings) {
   return Seen.size() == std::ssize(All);
 }
 
+bool areNames(SEXP Strings) {
+  return areDistinct(Strings) && !llvm::is_contained(stringsOf(Strings), R_BlankString);
+}
+
 bool areSameStrings(SEXP First, SEXP Second) {
   return First == Second || stringsOf(First) == stringsOf(Second);
 }

@@ -69,6 +69,8 @@ inline bool isComparable(SEXP String) {
 bool areComparable(SEXP Strings);
 /// Whether they are comparable and distinct, and none is NA.
 bool areDistinct(SEXP Strings);
+/// The same, and none is empty.
+bool areNames(SEXP Strings);
 bool areSameStrings(SEXP First, SEXP Second);
 
 inline llvm::ArrayRef<SEXP> stringsOf(SEXP Strings) {

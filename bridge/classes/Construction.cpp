@@ -5,6 +5,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <charconv>
+
 namespace rcc::classes {
 namespace {
 
@@ -29,9 +31,9 @@ SEXP rowNamesFrom(SEXP Value) {
   if (const Frame Part = Frame::of(Value))
     return Part.IsAutomatic ? R_NilValue : explicitRows(Part);
   SEXP Names = Column::of(Value, /*MayHaveNames=*/true).Names;
-  if (!Names)
+  if (!Names || XLENGTH(Names) == 0)
     return R_NilValue;
-  return areFitForRows(Names) ? Names : nullptr;
+  return areNames(Names) ? Names : nullptr;
 }
 
 /// What `data.frame()` makes of one vector.
@@ -135,6 +137,34 @@ SEXP fromList(const Column &List, bool MakesFactors) {
              : sideBySide(Parts, {.MakesFactors = MakesFactors});
 }
 
+/// For a matrix of numbers without row names.
+SEXP fromMatrix(SEXP Matrix) {
+  SEXP Labels = R_NilValue;
+  const bool IsPlain = allAttributes(Matrix, [&](SEXP Name, SEXP Attribute) {
+    Labels = Name == R_DimNamesSymbol ? Attribute : Labels;
+    return Name == R_DimSymbol || Name == R_DimNamesSymbol;
+  });
+  const int Height = Rf_nrows(Matrix), Width = Rf_ncols(Matrix);
+  SEXP Names = Labels == R_NilValue ? nullptr : VECTOR_ELT(Labels, 1);
+  if (!IsPlain || !Rf_isNumeric(Matrix) || Height == 0 || Width == 0 ||
+      XLENGTH(Matrix) >= INT_MAX ||
+      (Names &&
+       (VECTOR_ELT(Labels, 0) != R_NilValue || !Column::of(Names).isText() || !areNames(Names))))
+    return nullptr;
+  SEXP List = PROTECT(Rf_allocVector(VECSXP, Width));
+  for (int I = 0; I < Width; ++I)
+    SET_VECTOR_ELT(List, I, gathered(Matrix, consecutive(I * Height, Height)));
+  if (!Names) {
+    Names = PROTECT(Rf_allocVector(STRSXP, Width));
+    for (int I = 0; I < Width; ++I) {
+      char Text[16] = "V";
+      SET_STRING_ELT(Names, I,
+                     stringOf({Text, std::to_chars(Text + 1, std::end(Text), I + 1).ptr}));
+    }
+  }
+  return framed(List, Names, automaticRows(Height), Order::ClassFirst);
+}
+
 } // namespace
 
 SEXP dataFrame(const Call &C) { return withOptions(C.Given, {}); }
@@ -151,6 +181,8 @@ SEXP asDataFrame(const Call &C) {
     return nullptr;
   if (Frame::of(C[0]))
     return C[0];
+  if (Rf_isMatrix(C[0]))
+    return fromMatrix(C[0]);
   const Column List = Column::of(C[0], /*MayHaveNames=*/true);
   return List.Is == Column::List ? fromList(List, *MakesFactors) : nullptr;
 }

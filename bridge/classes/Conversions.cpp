@@ -102,8 +102,7 @@ SEXP unlist(const Call &C) {
   const auto Given = C.match({"x", "use.names"}, 1);
   const std::optional<bool> HasNames = Given ? flagOf((*Given)[1], true) : std::nullopt;
   const Frame From = HasNames ? numericFrame(C[0]) : Frame();
-  if (!From || (*HasNames && (From.Height > 1 || !areDistinct(From.Names) ||
-                              llvm::is_contained(stringsOf(From.Names), R_BlankString))))
+  if (!From || (*HasNames && (From.Height > 1 || !areNames(From.Names))))
     return nullptr;
   SEXP All = PROTECT(flattened(From.Data, From.Height));
   if (*HasNames)
@@ -145,8 +144,7 @@ SEXP operateOnFrames(const Call &C, bool Compares) {
                                   : Shape && Vector.isNumbers() && Vector.Length > 0 &&
                                         (Vector.Length > 1 || !Vector.Names) &&
                                         R_xlen_t{Shape.Width} * Shape.Height % Vector.Length == 0;
-  if (!Fits || !areDistinct(Shape.Names) ||
-      llvm::is_contained(stringsOf(Shape.Names), R_BlankString))
+  if (!Fits || !areNames(Shape.Names))
     return nullptr;
   SEXP List = PROTECT(Rf_allocVector(VECSXP, Shape.Width));
   SEXP Each = PROTECT(Rf_lang3(C.Function, R_NilValue, R_NilValue));

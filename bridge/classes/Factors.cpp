@@ -2,6 +2,7 @@
 #include "bridge/classes/FastFunctions.h"
 #include "bridge/classes/Levels.h"
 #include "bridge/classes/Memo.h"
+#include "bridge/classes/Numerals.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,8 +17,7 @@ Column soundFactor(SEXP Value) {
 
 /// `as.character()` of a plain vector without NA, if no two are then alike. It is protected.
 SEXP asLevels(SEXP Value) {
-  SEXP Texts =
-      Column::of(Value).Is == Column::Plain ? PROTECT(Rf_coerceVector(Value, STRSXP)) : nullptr;
+  SEXP Texts = Column::of(Value).Is == Column::Plain ? PROTECT(asText(Value)) : nullptr;
   return Texts && areDistinct(Texts) ? Texts : nullptr;
 }
 

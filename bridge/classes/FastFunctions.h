@@ -9,7 +9,10 @@ namespace rcc::classes {
 FastFunction subscript, item, headOrTail, reversed;
 
 // Stores.cpp
-FastFunction store, storeItem;
+FastFunction store, storeItem, storeNames;
+
+// Inspect.cpp
+FastFunction lengthOf, namesOf, classOf, field, isNa, asInteger;
 
 // Construction.cpp and Rbind.cpp
 FastFunction dataFrame, bindColumns, asDataFrame, bindRows;
@@ -24,7 +27,10 @@ SEXP operateOnFrames(const Call &C, bool Compares);
 FastFunction factor, asFactor, dropLevels, levels, labelsOfFactor, compareFactors, matchLabels, cut;
 
 // Groups.cpp
-FastFunction table, split, unsplit, order, sort, unique;
+FastFunction table, split, unsplit, tapply, ave;
+
+// Ordering.cpp
+FastFunction order, sort, unique;
 
 // Times.cpp
 FastFunction compareTimes, operateOnTimes, difftime, numbersOfTimes, differences, summariseTimes,

@@ -1,37 +1,12 @@
 #include "bridge/classes/Frames.h"
 
+#include "bridge/classes/Numerals.h"
 #include "bridge/classes/OwnClasses.h"
 
 #include <algorithm>
-#include <charconv>
 
 namespace rcc::classes {
 namespace {
-
-/// "7" for the first use of a row, and then "7.1", "7.2" and so on.
-SEXP spellRow(int Row, int Earlier) {
-  char Text[32];
-  char *End = std::to_chars(Text, Text + 12, Row).ptr;
-  if (Earlier > 0) {
-    *End++ = '.';
-    End = std::to_chars(End, End + 12, Earlier).ptr;
-  }
-  return stringOf({Text, End});
-}
-
-/// Resampling asks for the same names again and again, and making a string takes R long.
-SEXP labelOfRow(int Row, int Earlier) {
-  constexpr int MostRows = 4096, MostUses = 4;
-  static SEXP Known = nullptr;
-  if (Row < 0 || Row >= MostRows || Earlier >= MostUses)
-    return spellRow(Row, Earlier);
-  if (!Known)
-    R_PreserveObject(Known = Rf_allocVector(STRSXP, R_xlen_t{MostRows} * MostUses));
-  const int Position = Row * MostUses + Earlier;
-  if (STRING_ELT(Known, Position) == R_BlankString)
-    SET_STRING_ELT(Known, Position, spellRow(Row, Earlier));
-  return STRING_ELT(Known, Position);
-}
 
 /// The names for rows that had these numbers, which are protected.
 SEXP labelsOfNumbers(SEXP Numbers) {
@@ -52,7 +27,7 @@ SEXP labelsOfNumbers(SEXP Numbers) {
     return Numbers;
   SEXP Labels = PROTECT(Rf_allocVector(STRSXP, std::ssize(Rows)));
   for (auto [Position, Row, Count] : llvm::enumerate(Rows, Earlier))
-    SET_STRING_ELT(Labels, Position, labelOfRow(Row, Count));
+    SET_STRING_ELT(Labels, Position, numeral(Row, Count));
   UNPROTECT(1);
   return Labels;
 }
@@ -111,15 +86,10 @@ bool Frame::isNumbered() const {
                        llvm::all_of(integersOf(Stored), [&](int Row) { return Row == Next++; }));
 }
 
-bool areFitForRows(SEXP Strings) {
-  return areDistinct(Strings) &&
-         llvm::any_of(stringsOf(Strings), [](SEXP Each) { return Each != R_BlankString; });
-}
-
 SEXP explicitRows(const Frame &From) {
   SEXP Rows = PROTECT(From.rowNames());
-  const bool AreFit = TYPEOF(Rows) == STRSXP ? areFitForRows(Rows)
-                                             : From.IsCompact || labelsOfNumbers(Rows) == Rows;
+  const bool AreFit =
+      TYPEOF(Rows) == STRSXP ? areNames(Rows) : From.IsCompact || labelsOfNumbers(Rows) == Rows;
   UNPROTECT(1);
   return AreFit ? Rows : nullptr;
 }
@@ -186,7 +156,7 @@ SEXP madeUnique(SEXP Labels, std::string_view Separator) {
   static SEXP MakeUnique = baseFunction("make.unique");
   if (TYPEOF(Labels) == STRSXP ? areDistinct(Labels) : Rf_any_duplicated(Labels, FALSE) == 0)
     return Labels;
-  SEXP Texts = PROTECT(Rf_coerceVector(Labels, STRSXP));
+  SEXP Texts = PROTECT(asText(Labels));
   SEXP Between = PROTECT(Rf_ScalarString(stringOf(Separator)));
   const bool ArePlain =
       llvm::all_of(stringsOf(Texts), [](SEXP Each) { return Each != NA_STRING && isAscii(Each); });

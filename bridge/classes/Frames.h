@@ -33,9 +33,6 @@ struct Frame {
   bool IsAutomatic = false; ///< R does not count them for names.
 };
 
-/// Whether R would take these strings for row names as they are.
-bool areFitForRows(SEXP Strings);
-
 // What these give is not protected.
 
 SEXP automaticRows(int Count);

@@ -1,4 +1,4 @@
-// Groups.cpp: counting, splitting and ordering by factors and dates.
+// Groups.cpp: counting, splitting and applying by factors.
 #include "bridge/classes/FastFunctions.h"
 #include "bridge/classes/Frames.h"
 #include "bridge/classes/Levels.h"
@@ -6,193 +6,226 @@
 #include "llvm/ADT/StringExtras.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 namespace rcc::classes {
 namespace {
 
-/// The positions of each level of a factor.
-class Members {
-public:
-  explicit Members(const Column &Factor)
-      : Starts(scratch<int>(LENGTH(Factor.Detail) + 2)), All(scratch<int>(Factor.Length)) {
-    const llvm::ArrayRef<int> Codes = integersOf(Factor.Data);
-    std::ranges::fill(Starts, 0);
-    for (const int Code : Codes)
-      if (Code != NA_INTEGER)
-        ++Starts[Code + 1];
-    std::partial_sum(Starts.begin(), Starts.end(), Starts.begin());
-    for (int I = 0; I < Factor.Length; ++I)
-      if (Codes[I] != NA_INTEGER)
-        All[Starts[Codes[I]]++] = I;
-  }
+/// The cells that some factors divide their elements among.
+struct Grid {
+  /// False if R is to do it. Its objects are protected.
+  static Grid of(llvm::ArrayRef<Operand> Factors);
 
-  Picks of(int Level) const { return All.slice(Starts[Level], Starts[Level + 1] - Starts[Level]); }
+  explicit operator bool() const { return Labels != nullptr; }
+  /// Makes an array of a vector with an element for each cell.
+  SEXP shaped(SEXP Vector) const;
 
-private:
-  llvm::MutableArrayRef<int> Starts, All;
+  Picks Cells; ///< That of each element, or -1.
+  int Size = 0;
+  SEXP Extents = nullptr, Labels = nullptr;
 };
 
-/// R's radix sort wins from here on.
-constexpr int MostSorted = 400;
-
-/// The positions in the order of these keys, with NA last.
-std::optional<Picks> orderOf(llvm::ArrayRef<Operand> Keys, bool Descends) {
-  const int Length = Keys.empty() ? INT_MAX : Rf_length(Keys[0].Value);
-  if (Length > MostSorted)
-    return std::nullopt;
-  const auto Numbers = scratch<const double *>(Keys.size());
-  for (auto [Key, Elements] : llvm::zip(Keys, Numbers)) {
-    const Column Each = Column::of(Key.Value);
-    if (!(Each.isNumbers() || Each.hasClass()) || Each.Length != Length || !Key.Name.empty())
-      return std::nullopt;
-    const llvm::ArrayRef<double> All = doublesOf(Key.Value);
-    if (llvm::any_of(All, [](double Number) { return std::isnan(Number) && !R_IsNA(Number); }))
-      return std::nullopt;
-    Elements = All.data();
-  }
-  const auto At = scratch<int>(Length);
-  std::iota(At.begin(), At.end(), 0);
-  std::ranges::sort(At, [&](int First, int Second) {
-    for (const double *Key : Numbers) {
-      const double A = Key[First], B = Key[Second];
-      if (std::isnan(A) != std::isnan(B))
-        return std::isnan(B);
-      if (A < B || A > B)
-        return (A < B) != Descends;
-    }
-    return First < Second;
-  });
-  return At;
-}
-
-} // namespace
-
-SEXP table(const Call &C) {
-  constexpr std::int64_t MostCells = 1 << 16;
-  static SEXP Class = constantStrings({"table"});
-  const int Rank = static_cast<int>(C.size());
-  if (Rank == 0)
-    return nullptr;
-  SEXP Extents = PROTECT(Rf_allocVector(INTSXP, Rank));
-  SEXP Labels = PROTECT(Rf_allocVector(VECSXP, Rank)),
-       Names = PROTECT(Rf_allocVector(STRSXP, Rank));
-  SEXP NotANumber = PROTECT(stringOf("NaN")); // R leaves that string out.
-  const int Length = Column::of(C[0]).Length;
-  const auto Cells = scratch<int>(Length);
+Grid Grid::of(llvm::ArrayRef<Operand> Factors) {
+  constexpr std::int64_t MostCells = 1 << 20;
+  if (Factors.empty())
+    return {};
+  SEXP Extents = PROTECT(Rf_allocVector(INTSXP, std::ssize(Factors)));
+  SEXP Labels = PROTECT(Rf_allocVector(VECSXP, std::ssize(Factors)));
+  const auto Cells = scratch<int>(Column::of(Factors[0].Value, /*MayHaveNames=*/true).Length);
   std::ranges::fill(Cells, 0);
-  std::int64_t Size = 1;
-  for (auto [Dimension, Each] : llvm::enumerate(C.Given)) {
-    const std::string_view Name = Each.Name.empty() ? Each.Variable : Each.Name;
+  int Size = 1;
+  for (auto [Dimension, Each] : llvm::enumerate(Factors)) {
     const Column Groups = groupsOf(Each.Value);
     const int Count = Groups ? LENGTH(Groups.Detail) : 0;
-    if (Count == 0 || Groups.Length != Length || Size * Count > MostCells || !llvm::isASCII(Name) ||
-        llvm::is_contained({"exclude", "useNA", "dnn", "deparse.level"}, Each.Name) ||
-        llvm::is_contained(stringsOf(Groups.Detail), NotANumber))
-      return nullptr;
+    if (Count == 0 || Groups.Length != std::ssize(Cells) || std::int64_t{Size} * Count > MostCells)
+      return {};
     for (auto [Cell, Code] : llvm::zip(Cells, integersOf(Groups.Data)))
       Cell = Cell < 0 || Code == NA_INTEGER ? -1 : Cell + (Code - 1) * Size;
     Size *= Count;
     INTEGER(Extents)[Dimension] = Count;
     SET_VECTOR_ELT(Labels, Dimension, Groups.Detail);
+  }
+  return {Cells, Size, Extents, Labels};
+}
+
+SEXP Grid::shaped(SEXP Vector) const {
+  Rf_setAttrib(PROTECT(Vector), R_DimSymbol, Extents);
+  Rf_setAttrib(Vector, R_DimNamesSymbol, Labels);
+  return Vector;
+}
+
+/// The positions of the elements in each cell.
+class Members {
+public:
+  explicit Members(const Grid &Groups)
+      : Starts(scratch<int>(Groups.Size + 2)), All(scratch<int>(Groups.Cells.size())) {
+    std::ranges::fill(Starts, 0);
+    for (const int Cell : Groups.Cells)
+      if (Cell >= 0)
+        ++Starts[Cell + 2];
+    std::partial_sum(Starts.begin(), Starts.end(), Starts.begin());
+    for (auto [Position, Cell] : llvm::enumerate(Groups.Cells))
+      if (Cell >= 0)
+        All[Starts[Cell + 1]++] = static_cast<int>(Position);
+  }
+
+  Picks of(int Cell) const { return All.slice(Starts[Cell], Starts[Cell + 1] - Starts[Cell]); }
+
+private:
+  llvm::MutableArrayRef<int> Starts, All;
+};
+
+/// For each element, its place once all the cells are laid end to end.
+Picks placesIn(const Grid &Groups, const Members &Rows) {
+  const auto At = scratch<int>(Groups.Cells.size());
+  std::ranges::fill(At, -1);
+  for (int Cell = 0, Next = 0; Cell < Groups.Size; ++Cell)
+    for (const int Row : Rows.of(Cell))
+      At[Row] = Next++;
+  return At;
+}
+
+/// `Function(From[cell], ...)` for each cell that has elements, in a list. It is protected.
+SEXP appliedToCells(SEXP Function, const Column &From, const Grid &Groups, const Members &Rows,
+                    llvm::ArrayRef<Operand> Others) {
+  SEXP Results = PROTECT(Rf_allocVector(VECSXP, Groups.Size));
+  const auto Given = scratch<Operand>(Others.size() + 1);
+  llvm::copy(Others, Given.begin() + 1);
+  for (int Cell = 0; Cell < Groups.Size; ++Cell)
+    if (!Rows.of(Cell).empty()) {
+      Given[0] = {PROTECT(picked(From, Rows.of(Cell)))};
+      SET_VECTOR_ELT(Results, Cell, askR(Function, Given));
+      UNPROTECT(1);
+    }
+  return Results;
+}
+
+} // namespace
+
+SEXP table(const Call &C) {
+  static SEXP Class = constantStrings({"table"});
+  const Grid Groups = Grid::of(C.Given);
+  if (!Groups)
+    return nullptr;
+  SEXP Names = PROTECT(Rf_allocVector(STRSXP, std::ssize(C.Given)));
+  SEXP NotANumber = PROTECT(stringOf("NaN")); // R leaves that string out.
+  for (auto [Dimension, Each] : llvm::enumerate(C.Given)) {
+    const std::string_view Name = Each.Name.empty() ? Each.Variable : Each.Name;
+    if (!llvm::isASCII(Name) ||
+        llvm::is_contained({"exclude", "useNA", "dnn", "deparse.level"}, Each.Name) ||
+        llvm::is_contained(stringsOf(VECTOR_ELT(Groups.Labels, Dimension)), NotANumber))
+      return nullptr;
     SET_STRING_ELT(Names, Dimension, stringOf(Name));
   }
-  SEXP Counts = PROTECT(Rf_allocVector(INTSXP, Size));
+  Rf_setAttrib(Groups.Labels, R_NamesSymbol, Names);
+  SEXP Counts = Groups.shaped(Rf_allocVector(INTSXP, Groups.Size));
   int *Each = INTEGER(Counts);
-  std::fill_n(Each, Size, 0);
-  for (const int Cell : Cells)
+  std::fill_n(Each, Groups.Size, 0);
+  for (const int Cell : Groups.Cells)
     if (Cell >= 0)
       ++Each[Cell];
-  Rf_setAttrib(Labels, R_NamesSymbol, Names);
-  Rf_setAttrib(Counts, R_DimSymbol, Extents);
-  Rf_setAttrib(Counts, R_DimNamesSymbol, Labels);
   Rf_setAttrib(Counts, R_ClassSymbol, Class);
   return Counts;
 }
 
 SEXP split(const Call &C) {
   const auto Given = C.match({"x", "f"});
-  if (!Given || !(*Given)[1])
+  if (!Given)
     return nullptr;
   const Frame Whole = Frame::of(C[0], /*MayHaveOthers=*/true);
-  const Column Vector = Column::of(C[0]);
+  const Column Vector = Column::of(C[0], /*MayHaveNames=*/!Rf_isObject(C[0]));
   const bool KeepsType = Vector && (Vector.Is != Column::Time || Vector.Type == REALSXP);
-  const Column Groups = Whole || KeepsType ? groupsOf((*Given)[1]) : Column();
-  if (!Groups || Groups.Length == 0 || Groups.Length != (Whole ? Whole.Height : Vector.Length))
+  const Grid Groups = Whole || KeepsType ? Grid::of(Operand{(*Given)[1]}) : Grid();
+  if (Groups.Cells.empty() || std::ssize(Groups.Cells) != (Whole ? Whole.Height : Vector.Length))
     return nullptr;
   const Members Rows(Groups);
-  SEXP Parts = PROTECT(Rf_allocVector(VECSXP, XLENGTH(Groups.Detail)));
-  for (int Level = 0; Level < LENGTH(Parts); ++Level) {
-    SEXP Part = Whole ? tidily([&] { return rowsOf(Whole, Rows.of(Level)); })
-                      : picked(Vector, Rows.of(Level));
+  SEXP Parts = PROTECT(Rf_allocVector(VECSXP, Groups.Size));
+  for (int Cell = 0; Cell < Groups.Size; ++Cell) {
+    SEXP Part = Whole ? tidily([&] { return rowsOf(Whole, Rows.of(Cell)); })
+                      : picked(Vector, Rows.of(Cell));
     if (!Part)
       return nullptr;
-    SET_VECTOR_ELT(Parts, Level, Part);
+    SET_VECTOR_ELT(Parts, Cell, Part);
+    if (Vector.Names)
+      Rf_setAttrib(Part, R_NamesSymbol, gathered(Vector.Names, Rows.of(Cell)));
   }
-  Rf_setAttrib(Parts, R_NamesSymbol, Groups.Detail);
+  Rf_setAttrib(Parts, R_NamesSymbol, VECTOR_ELT(Groups.Labels, 0));
   return Parts;
 }
 
 SEXP unsplit(const Call &C) {
   const auto Given = C.match({"value", "f"});
   const Column Parts = Given ? Column::of(C[0], /*MayHaveNames=*/true) : Column();
-  const Column Groups = Parts.Is == Column::List ? groupsOf((*Given)[1]) : Column();
-  if (!Groups || Parts.Length == 0 || Parts.Length != LENGTH(Groups.Detail))
+  const Grid Groups = Parts.Is == Column::List ? Grid::of(Operand{(*Given)[1]}) : Grid();
+  if (!Groups || Parts.Length != Groups.Size)
     return nullptr;
   const Members Rows(Groups);
   const int Type = TYPEOF(VECTOR_ELT(Parts.Data, 0));
-  const auto At = scratch<int>(Groups.Length);
-  std::ranges::fill(At, -1);
-  for (int Level = 0, Next = 0; Level < Parts.Length; ++Level) {
-    const Column Part = Column::of(VECTOR_ELT(Parts.Data, Level));
-    if (Part.Is != Column::Plain || Part.Type != Type || Part.Length != std::ssize(Rows.of(Level)))
+  for (int Cell = 0; Cell < Groups.Size; ++Cell)
+    if (const Column Part = Column::of(VECTOR_ELT(Parts.Data, Cell));
+        Part.Is != Column::Plain || Part.Type != Type || Part.Length != std::ssize(Rows.of(Cell)))
       return nullptr;
-    for (const int Row : Rows.of(Level))
-      At[Row] = Next++;
+  SEXP All = PROTECT(Rf_allocVector(Type, std::ssize(Groups.Cells)));
+  for (int Cell = 0, Next = 0; Cell < Groups.Size; Next += std::ssize(Rows.of(Cell++)))
+    copyInto(All, Next, VECTOR_ELT(Parts.Data, Cell));
+  return gathered(All, placesIn(Groups, Rows));
+}
+
+// The function that is applied only computes, so R may call it again if this declines.
+SEXP tapply(const Call &C) {
+  const bool HasOption = C.size() == 4 && C.Given[3].Name == "na.rm";
+  const auto Given = Call{.Given = C.Given.drop_back(HasOption)}.match({"X", "INDEX", "FUN"});
+  if (!Given || !(*Given)[1] || !(*Given)[2] || !Rf_isFunction((*Given)[2]))
+    return nullptr;
+  const auto [X, Index, Function] = *Given;
+  const Column From = Column::of(X), Several = Column::of(Index, /*MayHaveNames=*/true);
+  const bool AreSeveral = Several.Is == Column::List;
+  const Grid Groups = AreSeveral ? Grid::of(itemsOf(Index)) : Grid::of(Operand{Index});
+  if (From.Is != Column::Plain || !Groups || std::ssize(Groups.Cells) != From.Length)
+    return nullptr;
+  const Members Rows(Groups);
+  SEXP Results = appliedToCells(Function, From, Groups, Rows, C.Given.take_back(HasOption));
+  const auto At = scratch<int>(Groups.Size);
+  SEXP All = nullptr;
+  for (int Cell = 0; Cell < Groups.Size; ++Cell) {
+    const Column Each = Column::of(VECTOR_ELT(Results, Cell));
+    At[Cell] = Each ? Cell : -1;
+    if (Rows.of(Cell).empty())
+      continue;
+    if (Each.Is != Column::Plain || Each.Length != 1 || (All && TYPEOF(All) != Each.Type))
+      return nullptr;
+    All = All ? All : PROTECT(Rf_allocVector(Each.Type, Groups.Size));
+    copyInto(All, Cell, Each.Data);
   }
-  SEXP All = PROTECT(Rf_allocVector(Type, Groups.Length));
-  for (int Level = 0, Next = 0; Level < Parts.Length; Next += Rows.of(Level++).size())
-    copyInto(All, Next, VECTOR_ELT(Parts.Data, Level));
-  return gathered(All, At);
+  if (AreSeveral && Several.Names)
+    Rf_setAttrib(Groups.Labels, R_NamesSymbol, Several.Names);
+  return All ? Groups.shaped(gathered(All, At)) : nullptr;
 }
 
-SEXP order(const Call &C) {
-  const bool HasOption = C.size() > 1 && C.Given.back().Name == "decreasing";
-  const std::optional<bool> Descends = flagOf(HasOption ? C.Given.back().Value : nullptr, false);
-  const auto At = Descends ? orderOf(C.Given.drop_back(HasOption), *Descends) : std::nullopt;
-  if (!At || At->empty())
+SEXP ave(const Call &C) {
+  static SEXP Mean = baseFunction("mean");
+  const bool HasFunction = C.size() == 3 && C.Given[2].Name == "FUN" && Rf_isFunction(C[2]);
+  const llvm::ArrayRef<Operand> Vectors = C.Given.drop_back(HasFunction);
+  const Column From = Vectors.size() == 2 ? Column::of(C[0]) : Column();
+  const Grid Groups =
+      From.isNumbers() && !Call{.Given = Vectors}.hasNames() ? Grid::of(Vectors[1]) : Grid();
+  if (!Groups || std::ssize(Groups.Cells) != From.Length || llvm::is_contained(Groups.Cells, -1))
     return nullptr;
-  SEXP Positions = Rf_allocVector(INTSXP, std::ssize(*At));
-  llvm::transform(*At, INTEGER(Positions), [](int Each) { return Each + 1; });
-  return Positions;
-}
-
-SEXP sort(const Call &C) {
-  const auto Given = C.match({"x", "decreasing"});
-  const std::optional<bool> Descends = Given ? flagOf((*Given)[1], false) : std::nullopt;
-  const Column From = Descends ? Column::of(C[0]) : Column();
-  const auto At = From.hasClass() ? orderOf(Operand{C[0]}, *Descends) : std::nullopt;
-  if (!At)
-    return nullptr;
-  const llvm::ArrayRef<double> All = doublesOf(From.Data);
-  return picked(From, At->take_while([&](int Each) { return !std::isnan(All[Each]); }));
-}
-
-SEXP unique(const Call &C) {
-  const Column From = Column::of(C.only());
-  if (!From.hasClass() || From.Is == Column::Span ||
-      (From.Is == Column::Factor && !groupsOf(From.Data)))
-    return nullptr;
-  SEXP Repeats = PROTECT(Rf_duplicated(PROTECT(bare(From)), FALSE));
-  if (C.Name == "duplicated")
-    return Repeats;
-  const auto At = scratch<int>(From.Length);
-  int Count = 0;
-  for (auto [Position, IsRepeat] : llvm::enumerate(integersOf(Repeats)))
-    if (!IsRepeat)
-      At[Count++] = static_cast<int>(Position);
-  return picked(From, At.take_front(Count));
+  const Members Rows(Groups);
+  SEXP Results = appliedToCells(HasFunction ? C[2] : Mean, From, Groups, Rows, {});
+  int Type = From.Type;
+  for (int Cell = 0; Cell < Groups.Size; ++Cell) {
+    const Column Each = Column::of(VECTOR_ELT(Results, Cell));
+    if (!Each.isNumbers() || (Each.Length != 1 && Each.Length != std::ssize(Rows.of(Cell))))
+      return nullptr;
+    Type = std::max(Type, Each.Type);
+  }
+  SEXP All = PROTECT(Rf_allocVector(Type, From.Length));
+  for (int Cell = 0, Next = 0; Cell < Groups.Size; ++Cell)
+    for (const int End = Next + std::ssize(Rows.of(Cell)); Next < End;
+         Next += LENGTH(VECTOR_ELT(Results, Cell)))
+      copyInto(All, Next, VECTOR_ELT(Results, Cell));
+  return gathered(All, placesIn(Groups, Rows));
 }
 
 } // namespace rcc::classes

@@ -1,8 +1,10 @@
 #include "bridge/classes/Levels.h"
+#include "bridge/classes/Numerals.h"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 namespace rcc::classes {
 namespace {
@@ -38,7 +40,7 @@ Distinct distinctIn(const Column &From) {
 /// `as.character()` of distinct values of `From`. It is protected.
 SEXP spelled(SEXP Values, const Column &From) {
   if (From.Is != Column::Factor)
-    return PROTECT(Rf_coerceVector(Values, STRSXP));
+    return PROTECT(asText(Values));
   const auto At = scratch<int>(XLENGTH(Values));
   llvm::transform(integersOf(Values), At.begin(), [](int Code) { return Code - 1; });
   return PROTECT(gathered(From.Detail, At));
@@ -75,7 +77,13 @@ SEXP factorOf(const Column &From) {
           : llvm::any_of(doublesOf(Parts.Values), [](double Each) { return std::isnan(Each); }))
     return nullptr;
   const auto Sorted = scratch<int>(Count), Ranks = scratch<int>(Count);
-  R_orderVector1(Sorted.data(), Count, Parts.Values, TRUE, FALSE); // By R's collation, if text.
+  if (From.Type == STRSXP) {
+    R_orderVector1(Sorted.data(), Count, Parts.Values, TRUE, FALSE); // By R's collation.
+  } else {
+    std::iota(Sorted.begin(), Sorted.end(), 0);
+    std::ranges::sort(Sorted, {},
+                      [Numbers = doublesOf(Parts.Values)](int Each) { return Numbers[Each]; });
+  }
   for (int I = 0; I < Count; ++I)
     Ranks[Sorted[I]] = I + 1;
   SEXP Levels = spelled(PROTECT(gathered(Parts.Values, Sorted)), From);
@@ -85,7 +93,7 @@ SEXP factorOf(const Column &From) {
 }
 
 Column groupsOf(SEXP From) {
-  const Column Given = Column::of(From);
+  const Column Given = Column::of(From, /*MayHaveNames=*/true);
   if (Given.Is == Column::Factor)
     return isSound(Given) && areDistinct(Given.Detail) ? Given : Column();
   SEXP Made = factorOf(Given);

@@ -9,7 +9,7 @@ namespace rcc::classes {
 /// Whether each code of the factor is NA or has a level.
 bool isSound(const Column &Factor);
 
-/// `factor(From)`
+/// `factor(From)`, without names.
 SEXP factorOf(const Column &From);
 /// `as.factor(From)`, which is protected; of `Other` kind unless it is sound, with distinct levels.
 Column groupsOf(SEXP From);

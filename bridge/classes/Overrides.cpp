@@ -10,6 +10,7 @@
 #include "bridge/classes/Overrides.h"
 
 #include "bridge/r/Lookup.h"
+#include "frontend/syntax/Builtin.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -18,8 +19,11 @@ namespace {
 
 constexpr std::string_view Groups[] = {"Ops", "Math", "Summary", "Complex", "matrixOps"};
 /// No function that only computes a value calls one of these.
-constexpr std::string_view Displays[] = {"print",  "plot",   "str",    "edit",
-                                         "prompt", "pretty", "summary"};
+constexpr std::string_view Displays[] = {"print", "plot", "str", "pretty", "summary"};
+
+/// Only a call that has or makes dates reaches one of these.
+constexpr std::string_view ForDates[] = {"as.Date",  "as.POSIXct", "as.POSIXlt", "months",
+                                         "weekdays", "quarters",   "julian"};
 
 SEXP symbolFor(std::string_view Name) {
   SEXP Symbol = Rf_installChar(PROTECT(Rf_mkCharLen(Name.data(), static_cast<int>(Name.size()))));
@@ -45,10 +49,8 @@ bool isGeneric(std::string_view Name) {
     return true;
   if (llvm::is_contained(Displays, Name))
     return false;
-  SEXP Symbol = symbolFor(Name);
-  return llvm::any_of(StandardPackages, [&](const char *Package) {
-    return R_existsVarInFrame(namespaceOf(Package), Symbol);
-  });
+  // The other generics of stats and utils are for models, series and the like.
+  return findBuiltin(Name) || R_existsVarInFrame(R_BaseEnv, symbolFor(Name));
 }
 
 /// The class for which a function of this name would be a method; 0 if there is none.
@@ -59,7 +61,8 @@ ClassSet classServedBy(std::string_view Name) {
     if (Name.size() > Class.size() + 1 && Name.ends_with(Class))
       if (const std::size_t Dot = Name.size() - Class.size() - 1;
           Name[Dot] == '.' && isGeneric(Name.substr(0, Dot)))
-        return Bit;
+        return Bit == own::Implicit && llvm::is_contained(ForDates, Name.substr(0, Dot)) ? own::Date
+                                                                                         : Bit;
   return 0;
 }
 

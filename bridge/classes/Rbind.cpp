@@ -2,6 +2,7 @@
 #include "bridge/classes/FastFunctions.h"
 #include "bridge/classes/Frames.h"
 #include "bridge/classes/Levels.h"
+#include "bridge/classes/Numerals.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -21,13 +22,21 @@ SEXP joinedFactors(llvm::ArrayRef<Column> Parts, int Height) {
   Column Joined = Parts[0];
   std::size_t Most = 0;
   for (const Column &Each : Parts)
-    Most += Each.Is != Column::Factor ? Each.Length : XLENGTH(Each.Detail);
+    Most += Each.Is == Column::Factor ? XLENGTH(Each.Detail) : 0;
   const auto Levels = scratch<SEXP>(Most);
   Numbering Known(Most);
   SEXP Latest = nullptr;
   llvm::MutableArrayRef<int> Renumbered;
   int *Next = INTEGER(Codes);
   for (const Column &Each : Parts) {
+    if (Each.isText() && !Joined.isOrdered() && areComparable(Each.Data)) {
+      for (SEXP Label : stringsOf(Each.Data)) {
+        if (Label == NA_STRING || Known.find(Label) < 0)
+          return nullptr;
+        *Next++ = Known.find(Label) + 1;
+      }
+      continue;
+    }
     if (Each.Is != Column::Factor || Each.isOrdered() != Joined.isOrdered() || !isSound(Each))
       return nullptr;
     if (!Latest || !areSameStrings(Latest, Each.Detail)) {
@@ -66,8 +75,9 @@ SEXP joined(llvm::ArrayRef<Column> Parts, int Height) {
   return All;
 }
 
-/// The column of `From` that goes below the one at `Position` in `First`.
-Column columnBelow(const Piece &From, const Piece &First, int Position) {
+/// The column of `From` that goes below the one at `Wanted` in `First`.
+Column columnBelow(const Piece &From, const Piece &First, int Wanted) {
+  int Position = Wanted;
   if (From.Names && STRING_ELT(From.Names, Position) != STRING_ELT(First.Names, Position)) {
     const llvm::ArrayRef<SEXP> Names = stringsOf(From.Names);
     Position = llvm::find(Names, STRING_ELT(First.Names, Position)) - Names.begin();
@@ -75,7 +85,10 @@ Column columnBelow(const Piece &From, const Piece &First, int Position) {
       return {};
   }
   const Column Found = Column::of(VECTOR_ELT(From.Data, Position));
-  return Found.Length == From.Height ? Found : Column();
+  // R takes no new levels from a list.
+  const bool Fits =
+      From.Whole || Found.Is != Column::Factor || Found.isLike(First.Whole.column(Wanted));
+  return Found.Length == From.Height && Fits ? Found : Column();
 }
 
 SEXP withPrefix(std::string_view Prefix, SEXP Label) {
@@ -110,7 +123,7 @@ SEXP joinedRowNames(llvm::ArrayRef<Piece> Pieces, int Height) {
         PROTECT(&Each < Labelled ? Rf_allocVector(INTSXP, Each.Height) : Each.Whole.rowNames());
     if (&Each < Labelled)
       llvm::copy(consecutive(Offset + 1, Each.Height), INTEGER(Own));
-    Own = PROTECT(Rf_coerceVector(Own, TYPEOF(All)));
+    Own = PROTECT(AreText ? asText(Own) : Own);
     copyInto(All, Offset, Own);
     for (int I = 0; I < Each.Height && !Each.Name.empty(); ++I) {
       if (SEXP Label = STRING_ELT(Own, I); Label == NA_STRING || !isAscii(Label))
@@ -160,8 +173,7 @@ SEXP bindRows(const Call &C) {
       return nullptr;
   }
   Pieces = Pieces.take_front(Count);
-  if (Pieces.empty() || Height >= INT_MAX || !areDistinct(Pieces[0].Names) ||
-      llvm::is_contained(stringsOf(Pieces[0].Names), R_BlankString))
+  if (Pieces.empty() || Height >= INT_MAX || !areNames(Pieces[0].Names))
     return nullptr;
   SEXP List = PROTECT(Rf_allocVector(VECSXP, Pieces[0].Whole.Width));
   const auto Parts = scratch<Column>(Count);

@@ -50,6 +50,8 @@ SEXP stored(const Column &Target, Picks At, const Column &Value, int Length) {
     return nullptr;
   PROTECT(New);
   const int Type = commonType(Target.Type, TYPEOF(New));
+  if (At.empty() && Type != Target.Type) // R does not always widen it for nothing.
+    return nullptr;
   SEXP Copy = PROTECT(widened(Target, Type, Length));
   auto Scatter = [&](auto Elements, auto Set) {
     for (auto [Position, Each] : llvm::enumerate(At))
@@ -90,8 +92,14 @@ SEXP withCells(const Frame &Into, SEXP RowSubscript, SEXP ColumnSubscript, SEXP 
   auto IsPartial = [](SEXP Subscript, int Extent) {
     return TYPEOF(Subscript) == LGLSXP && XLENGTH(Subscript) != Extent;
   };
-  if (!Rows || !Columns || Columns->empty() || Height == 0 ||
-      IsPartial(RowSubscript, Into.Height) || IsPartial(ColumnSubscript, Into.Width) ||
+  // R has rules of its own for a subscript that is empty, or has a 0 in it.
+  auto HasZero = [](SEXP Subscript) {
+    return Rf_isNumeric(Subscript) && !Rf_isLogical(Subscript) &&
+           llvm::any_of(doublesOf(Subscript), [](double Each) { return Each >= 0 && Each < 1; });
+  };
+  if (!Rows || !Columns || Columns->empty() || Rf_xlength(RowSubscript) == 0 ||
+      HasZero(ColumnSubscript) || Height == 0 || IsPartial(RowSubscript, Into.Height) ||
+      IsPartial(ColumnSubscript, Into.Width) ||
       (Grows && !(Into.isNumbered() && Into.allColumns(&Column::isAtomic))))
     return nullptr;
   SEXP List = PROTECT(Rf_allocVector(VECSXP, Into.Width));
@@ -181,6 +189,24 @@ SEXP storeItem(const Call &C) {
   return Into && (C.Name == "[[<-" || textOf(C[1]))
              ? withColumn(Into, C[1], C[2], /*IsByBracket=*/false)
              : nullptr;
+}
+
+SEXP storeNames(const Call &C) {
+  const auto Given = C.match({"x", "value"});
+  const Frame Into = Given ? Frame::of(C[0]) : Frame();
+  if (!Into || !(*Given)[1])
+    return nullptr;
+  const bool AreOfRows = C.Name.starts_with("row");
+  const Column New = Column::of((*Given)[1]);
+  const bool AreText = New.isText() && New.Length == (AreOfRows ? Into.Height : Into.Width) &&
+                       New.Length > 0 && areNames(New.Data);
+  if (!AreText && !(AreOfRows && (*Given)[1] == R_NilValue))
+    return nullptr;
+  SEXP List = PROTECT(gathered(Into.Data, consecutive(0, Into.Width)));
+  SHALLOW_DUPLICATE_ATTRIB(List, Into.Data);
+  Rf_setAttrib(List, AreOfRows ? R_RowNamesSymbol : R_NamesSymbol,
+               PROTECT(AreText ? New.Data : automaticRows(Into.Height)));
+  return List;
 }
 
 } // namespace rcc::classes

@@ -72,16 +72,21 @@ private:
   static constexpr std::int64_t MayNotFit = 1 << 17;
   static constexpr std::size_t Few = 8;
 
+  SEXP valueOf(const Operation::Operand &Each) const {
+    if (Each.Function)
+      return Run.Running->FunctionOfRow.lookup(Each.Function);
+    return Each.Given ? PROTECT(Reader.build(*Each.Given)) : R_MissingArg;
+  }
+
   void prepare() {
     const std::size_t Count = Planned.Operands.size();
     Given = Count <= Few ? llvm::MutableArrayRef(Inline, Count) : scratch<Operand>(Count);
     for (auto [Built, Each] : llvm::zip(Given, Planned.Operands))
-      Built = {Each.Given ? PROTECT(Reader.build(*Each.Given)) : R_MissingArg, Each.Name,
-               Each.Variable};
+      Built = {valueOf(Each), Each.Name, Each.Variable};
     const int Depth = depthSeen();
-    for (const Operand &Each : Given)
-      if (Each.Value != R_MissingArg)
-        Seen.add(Each.Value, Depth);
+    for (auto [Built, Each] : llvm::zip(Given, Planned.Operands))
+      if (Each.Given)
+        Seen.add(Built.Value, Depth);
     IsPrepared = true;
     MayBeFast = Seen.Classes != 0 || Path.Makes != 0;
     IsRefused =

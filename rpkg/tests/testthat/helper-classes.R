@@ -76,10 +76,10 @@ values_like <- function(x, n) {
   seldom(one_of(any_vector(n), NA, any_words(n)), if (NROW(x) > 0L) some_of(x, n) else x, 0.3)
 }
 frame_like <- function(d, n = any_length()) {
-  if (nrow(d) == 0L || anyNA(names(d))) return(d)
+  if (min(dim(d)) == 0L || anyNA(names(d))) return(d)
   rows <- d[some_of(seq_len(nrow(d)), n), , drop = FALSE]
-  if (length(d) > 0L && is.factor(d[[1L]])) rows[[1L]] <- one_of(rows[[1L]], any_factor(n))
-  if (length(d) > 0L && !is.object(d[[1L]])) rows[[1L]] <- values_like(rows[[1L]], n)[seq_len(n)]
+  if (is.factor(rows[[1L]])) rows[[1L]] <- one_of(rows[[1L]], any_factor(n), any_words(n))
+  if (!is.object(d[[1L]])) rows[[1L]] <- values_like(rows[[1L]], n)[seq_len(n)]
   seldom(rows, `row.names<-`(rows, NULL), 0.3)
 }
 any_format <- function() {
@@ -143,7 +143,9 @@ argument_makers <- list(
                                check.names = FALSE), NULL, 0.5))
   },
   "as.data.frame" = function() {
-    optionally(list(one_of(any_frame(), as.list(any_frame()), list(a = 1:2, b = any_vector(1L)))),
+    labels <- one_of(NULL, list(NULL, any_words(3L)), list(c("a", "b"), NULL))
+    optionally(list(one_of(any_frame(), as.list(any_frame()), list(a = 1:2, b = any_vector(1L)),
+                           matrix(any_numbers(6L), 2L, dimnames = labels))),
                stringsAsFactors = TRUE)
   },
   "rbind" = function(d = any_frame()) {
@@ -155,6 +157,11 @@ argument_makers <- list(
     seldom(stats::setNames(given, some_of(c("", letters), length(given))), given, 0.25)
   },
   "dim nrow ncol NROW NCOL rownames row.names colnames as.list" = function() list(any_frame()),
+  "length names class is.na as.integer" = function() list(one_of(any_frame, any_classed)(2L)),
+  "$" = function(d = any_frame()) list(d, one_of("x", "y", "z")),
+  "rownames<- row.names<- colnames<- names<-" = function(n = one_of(1L, 2L, 3L)) {
+    list(any_frame(n), value = one_of(NULL, sample(letters, n), any_words(n), seq_len(n)))
+  },
   "as.matrix" = function() list(seldom(any_frame(), any_numeric_frame())),
   "rowSums rowMeans colSums colMeans prod" = function() optionally(list(any_numeric_frame()), na.rm = TRUE),
   "unlist" = function() optionally(list(any_numeric_frame(one_of(1L, 2L))), use.names = FALSE),
@@ -171,7 +178,7 @@ argument_makers <- list(
     optionally(list(x), levels = one_of(unique(as.vector(x)), c("c", "a"), 0:3, c(1, 1e5, 2)),
                labels = one_of(c("p", "q"), 4:1), ordered = one_of(TRUE, FALSE))
   },
-  "as.factor droplevels levels nlevels as.character rev unique duplicated diff" = function() {
+  "as.factor droplevels levels nlevels as.character rev diff" = function() {
     list(one_of(any_vector, any_classed, any_classed)(any_length()))
   },
   "cut" = function() {
@@ -189,6 +196,16 @@ argument_makers <- list(
   "unsplit" = function(f = one_of(any_factor, any_words)(6L)) {
     list(split(one_of(any_vector, any_numbers, any_frame)(6L), f), f)
   },
+  "tapply" = function(n = any_length()) {
+    by <- one_of(any_vector(n), any_factor(n), list(any_words(n), b = any_factor(n)))
+    optionally(list(seldom(any_vector, any_numbers)(n), by,
+                    one_of(sum, mean, max, length, stats::median, range)), na.rm = TRUE)
+  },
+  "ave" = function(n = any_length()) {
+    optionally(list(any_numbers(n), one_of(any_vector, any_words)(n)),
+               FUN = one_of(sum, cumsum, length, range))
+  },
+  "unique duplicated" = function() list(one_of(any_frame, any_classed)(any_length())),
   "order" = function(n = any_length()) {
     optionally(list(any_classed(n)), any_vector(n), decreasing = TRUE)
   },
