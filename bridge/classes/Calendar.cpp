@@ -62,7 +62,7 @@ private:
         return false;
       if (Pattern[I] != '%')
         *End++ = Pattern[I];
-      else if (++I == Pattern.size() || !writeField(Pattern[I], Day, Second))
+      else if (++I; I == Pattern.size() || !writeField(Pattern[I], Day, Second))
         return false;
     }
     return true;

@@ -100,14 +100,11 @@ SEXP sideBySide(llvm::ArrayRef<Operand> Parts, const Options &How) {
 
 /// `data.frame()` of these arguments, among which may be options.
 SEXP withOptions(llvm::ArrayRef<Operand> Given, Options How) {
-  static constexpr std::string_view Formals[] = {"stringsAsFactors", "check.names",
-                                                 "row.names",        "check.rows",
-                                                 "fix.empty.names",  "deparse.level"};
   const auto Parts = scratch<Operand>(Given.size());
   std::size_t Count = 0;
-  std::array<SEXP, std::size(Formals)> Values{};
+  std::array<SEXP, std::size(FrameOptions)> Values{};
   for (const Operand &Each : Given)
-    if (const std::size_t Formal = llvm::find(Formals, Each.Name) - Formals;
+    if (const std::size_t Formal = llvm::find(FrameOptions, Each.Name) - FrameOptions;
         Formal == Values.size())
       Parts[Count++] = Each;
     else if (std::exchange(Values[Formal], Each.Value))
@@ -119,22 +116,6 @@ SEXP withOptions(llvm::ArrayRef<Operand> Given, Options How) {
       Level || (RowNames && (RowNames != R_NilValue || Count == 0)))
     return nullptr;
   return sideBySide(Parts.take_front(Count), {*ChecksNames, *MakesFactors, !RowNames});
-}
-
-SEXP fromList(const Column &List, bool MakesFactors) {
-  if (!List.Names || List.Length == 0)
-    return nullptr;
-  const auto Parts = scratch<Operand>(List.Length);
-  for (auto [Position, Name] : llvm::enumerate(stringsOf(List.Names))) {
-    // It might be taken for an option.
-    if (Name == NA_STRING || viewOf(Name).find('.') != std::string_view::npos ||
-        viewOf(Name) == "stringsAsFactors")
-      return nullptr;
-    Parts[Position] = {VECTOR_ELT(List.Data, Position), viewOf(Name)};
-  }
-  return llvm::any_of(Parts, [](const Operand &Each) { return Each.Name.empty(); })
-             ? nullptr
-             : sideBySide(Parts, {.MakesFactors = MakesFactors});
 }
 
 /// For a matrix of numbers without row names.
@@ -184,7 +165,9 @@ SEXP asDataFrame(const Call &C) {
   if (Rf_isMatrix(C[0]))
     return fromMatrix(C[0]);
   const Column List = Column::of(C[0], /*MayHaveNames=*/true);
-  return List.Is == Column::List ? fromList(List, *MakesFactors) : nullptr;
+  if (List.Is != Column::List || List.Length == 0 || !List.Names || !areArgumentNames(List.Names))
+    return nullptr;
+  return sideBySide(itemsOf(List.Data), {.MakesFactors = *MakesFactors});
 }
 
 } // namespace rcc::classes

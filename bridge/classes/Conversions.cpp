@@ -144,7 +144,7 @@ SEXP operateOnFrames(const Call &C, bool Compares) {
                                   : Shape && Vector.isNumbers() && Vector.Length > 0 &&
                                         (Vector.Length > 1 || !Vector.Names) &&
                                         R_xlen_t{Shape.Width} * Shape.Height % Vector.Length == 0;
-  if (!Fits || !areNames(Shape.Names))
+  if (!Fits || !areArgumentNames(Shape.Names))
     return nullptr;
   SEXP List = PROTECT(Rf_allocVector(VECSXP, Shape.Width));
   SEXP Each = PROTECT(Rf_lang3(C.Function, R_NilValue, R_NilValue));

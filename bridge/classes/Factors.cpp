@@ -39,18 +39,18 @@ bool holds(std::string_view Operator, int Left, int Right) {
   return Left == Right ? OrEqual : Operator[0] == '!' || Operator[0] == (Left < Right ? '<' : '>');
 }
 
-/// `match(Wanted, Table)`, with 0 for no match, where one or both are factors. It is protected.
+/// `match(Wanted, Table)`, with 0 for no match, for factors and strings. It is protected.
 SEXP matchesOf(SEXP Wanted, SEXP Table) {
   const Column Keys = Column::of(Wanted), All = Column::of(Table);
-  if ((Keys.Is != Column::Factor && All.Is != Column::Factor) || !All ||
-      !(Keys.isText() || Keys.Is == Column::Factor) || !(All.isText() || All.Is == Column::Factor))
+  auto HasLabels = [](const Column &Each) { return Each.isText() || Each.Is == Column::Factor; };
+  if (!HasLabels(Keys) || !HasLabels(All))
     return nullptr;
   auto Labels = [](const Column &Each) {
     return Each.isText() ? Each.Data : labelsOfFactor({.Given = Operand{Each.Data}});
   };
   SEXP Known = Labels(All);
-  SEXP Sought = Known ? (PROTECT(Known), Labels(Keys)) : nullptr;
-  if (!Sought || !areComparable(PROTECT(Sought)) || !areComparable(Known))
+  SEXP Sought = Known && areComparable(PROTECT(Known)) ? Labels(Keys) : nullptr;
+  if (!Sought || !areComparable(PROTECT(Sought)))
     return nullptr;
   Numbering Numbers(All.Length);
   const auto Firsts = scratch<int>(All.Length);

@@ -160,11 +160,11 @@ constexpr FastPath Table[] = {
 
 /// Whether `data.frame()` has names for all the columns that it makes of this.
 bool namesItsColumns(SEXP Value) {
-  if (Rf_isMatrix(Value))
-    return Rf_ncols(Value) > 1;
-  if (Value == R_NilValue || Rf_inherits(Value, "table"))
+  if (Value == R_NilValue || classesOf(Value) == own::Table)
     return true;
-  return TYPEOF(Value) == VECSXP && (!Rf_isObject(Value) || Rf_inherits(Value, "data.frame")) &&
+  if (Rf_isMatrix(Value))
+    return Rf_ncols(Value) > 1 && !Rf_isObject(Value);
+  return TYPEOF(Value) == VECSXP && (classesOf(Value) & ~own::DataFrame) == 0 &&
          !Rf_isArray(Value) && Rf_getAttrib(Value, R_NamesSymbol) != R_NilValue;
 }
 

@@ -86,6 +86,12 @@ bool Frame::isNumbered() const {
                        llvm::all_of(integersOf(Stored), [&](int Row) { return Row == Next++; }));
 }
 
+bool areArgumentNames(SEXP Strings) {
+  return areNames(Strings) && llvm::all_of(stringsOf(Strings), [](SEXP Each) {
+           return isAscii(Each) && !llvm::is_contained(FrameOptions, viewOf(Each));
+         });
+}
+
 SEXP explicitRows(const Frame &From) {
   SEXP Rows = PROTECT(From.rowNames());
   const bool AreFit =

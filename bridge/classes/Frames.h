@@ -33,6 +33,13 @@ struct Frame {
   bool IsAutomatic = false; ///< R does not count them for names.
 };
 
+/// The options of `data.frame()`, and of `cbind()` on its way there.
+constexpr std::string_view FrameOptions[] = {"stringsAsFactors", "check.names",
+                                             "row.names",        "check.rows",
+                                             "fix.empty.names",  "deparse.level"};
+/// Whether R could pass columns with these names to `data.frame()` as its arguments.
+bool areArgumentNames(SEXP Strings);
+
 // What these give is not protected.
 
 SEXP automaticRows(int Count);

@@ -2,6 +2,7 @@
 #include "bridge/classes/FastFunctions.h"
 #include "bridge/classes/Frames.h"
 #include "bridge/classes/Levels.h"
+#include "bridge/classes/Numerals.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -85,6 +86,27 @@ Picks placesIn(const Grid &Groups, const Members &Rows) {
   return At;
 }
 
+/// Puts each cell's vector back in its place. They must be alike.
+SEXP interleaved(const Grid &Groups, const Members &Rows, Picks Places,
+                 llvm::function_ref<SEXP(int Cell)> PartOf) {
+  const Column First = Column::of(PROTECT(PartOf(0)));
+  if (!First.isAtomic())
+    return nullptr;
+  SEXP All = PROTECT(Rf_allocVector(First.Type, std::ssize(Places)));
+  for (int Cell = 0, Next = 0; Cell < Groups.Size; Next += std::ssize(Rows.of(Cell++))) {
+    const Column Part = Column::of(PROTECT(PartOf(Cell)));
+    if (!Part.isLike(First) || Part.Type != First.Type ||
+        Part.Length != std::ssize(Rows.of(Cell)) ||
+        (Part.Is == Column::Factor && !groupsOf(Part.Data)))
+      return nullptr;
+    copyInto(All, Next, Part.Data);
+    UNPROTECT(1);
+  }
+  Column Whole = First;
+  Whole.Data = All;
+  return picked(Whole, Places);
+}
+
 /// `Function(From[cell], ...)` for each cell that has elements, in a list. It is protected.
 SEXP appliedToCells(SEXP Function, const Column &From, const Grid &Groups, const Members &Rows,
                     llvm::ArrayRef<Operand> Others) {
@@ -160,15 +182,31 @@ SEXP unsplit(const Call &C) {
   if (!Groups || Parts.Length != Groups.Size)
     return nullptr;
   const Members Rows(Groups);
-  const int Type = TYPEOF(VECTOR_ELT(Parts.Data, 0));
-  for (int Cell = 0; Cell < Groups.Size; ++Cell)
-    if (const Column Part = Column::of(VECTOR_ELT(Parts.Data, Cell));
-        Part.Is != Column::Plain || Part.Type != Type || Part.Length != std::ssize(Rows.of(Cell)))
+  const Picks Places = placesIn(Groups, Rows);
+  auto Merged = [&](auto PartOf) {
+    return tidily([&] { return interleaved(Groups, Rows, Places, PartOf); });
+  };
+  const Frame First = Frame::of(VECTOR_ELT(Parts.Data, 0));
+  if (!First)
+    return Merged([&](int Cell) { return VECTOR_ELT(Parts.Data, Cell); });
+  const auto Frames = scratch<Frame>(Groups.Size);
+  for (auto [Cell, Each] : llvm::enumerate(Frames))
+    if (Each = Frame::of(VECTOR_ELT(Parts.Data, Cell)); Each.Width != First.Width)
       return nullptr;
-  SEXP All = PROTECT(Rf_allocVector(Type, std::ssize(Groups.Cells)));
-  for (int Cell = 0, Next = 0; Cell < Groups.Size; Next += std::ssize(Rows.of(Cell++)))
-    copyInto(All, Next, VECTOR_ELT(Parts.Data, Cell));
-  return gathered(All, placesIn(Groups, Rows));
+  if (First.Width == 0 || First.Height == 0 || llvm::is_contained(Groups.Cells, -1))
+    return nullptr;
+  SEXP List = PROTECT(Rf_allocVector(VECSXP, First.Width));
+  for (int I = 0; I < First.Width; ++I) {
+    SEXP New = Merged([&](int Cell) { return VECTOR_ELT(Frames[Cell].Data, I); });
+    if (!New)
+      return nullptr;
+    SET_VECTOR_ELT(List, I, New);
+  }
+  SEXP Labels = Merged([&](int Cell) { return Frames[Cell].rowNames(); });
+  Labels = Labels ? PROTECT(asText(PROTECT(Labels))) : nullptr;
+  return Labels && areDistinct(Labels)
+             ? withAttributesOf(List, First, First.Names, Labels, /*MovesRowNames=*/true)
+             : nullptr;
 }
 
 // The function that is applied only computes, so R may call it again if this declines.

@@ -1,7 +1,8 @@
-// Ordering.cpp: sorting factors and dates, and finding what is repeated in them.
+// Ordering.cpp: sorting factors, dates and tables, and finding what is repeated in them.
 #include "bridge/classes/FastFunctions.h"
 #include "bridge/classes/Frames.h"
 #include "bridge/classes/Levels.h"
+#include "bridge/classes/OwnClasses.h"
 
 #include <algorithm>
 #include <bit>
@@ -73,6 +74,27 @@ std::optional<llvm::ArrayRef<int>> repeatsIn(const Frame &From) {
   return Kinds;
 }
 
+/// For a table of one dimension, which stays one unless it has a single cell.
+SEXP sortedTable(SEXP Table, bool Descends) {
+  const bool IsPlain = allAttributes(Table, [](SEXP Name, SEXP) {
+    return Name == R_DimSymbol || Name == R_DimNamesSymbol || Name == R_ClassSymbol;
+  });
+  SEXP Labels = Rf_getAttrib(Table, R_DimNamesSymbol), Extents = Rf_getAttrib(Table, R_DimSymbol);
+  if (!IsPlain || TYPEOF(Table) != INTSXP || XLENGTH(Table) < 2 || XLENGTH(Table) > MostSorted ||
+      Rf_length(Labels) != 1 || hasAttributes(Extents) ||
+      !Column::of(VECTOR_ELT(Labels, 0)).isText())
+    return nullptr;
+  const auto At =
+      orderOf(Operand{PROTECT(gathered(Table, consecutive(0, LENGTH(Table))))}, Descends);
+  SEXP Sorted = PROTECT(gathered(Table, *At));
+  Labels = PROTECT(Rf_shallow_duplicate(Labels));
+  SET_VECTOR_ELT(Labels, 0, gathered(VECTOR_ELT(Labels, 0), *At));
+  Rf_setAttrib(Sorted, R_DimSymbol, Extents);
+  Rf_setAttrib(Sorted, R_DimNamesSymbol, Labels);
+  Rf_setAttrib(Sorted, R_ClassSymbol, Rf_getAttrib(Table, R_ClassSymbol));
+  return Sorted;
+}
+
 } // namespace
 
 SEXP order(const Call &C) {
@@ -89,6 +111,8 @@ SEXP order(const Call &C) {
 SEXP sort(const Call &C) {
   const auto Given = C.match({"x", "decreasing"});
   const std::optional<bool> Descends = Given ? flagOf((*Given)[1], false) : std::nullopt;
+  if (Descends && classesOf(C[0]) == own::Table)
+    return sortedTable(C[0], *Descends);
   const Column From = Descends ? Column::of(C[0]) : Column();
   const auto At = From.hasClass() ? orderOf(Operand{C[0]}, *Descends) : std::nullopt;
   if (!At)

@@ -3,7 +3,7 @@
 
 #include "bridge/classes/OwnClasses.h"
 
-#include <bitset>
+#include <array>
 
 namespace rcc {
 struct Function;
@@ -18,6 +18,8 @@ public:
   struct Caller {
     std::int64_t Epoch;        ///< It changes whenever the user's code has run.
     std::size_t Place;         ///< A number for the call.
+    std::string_view Name;     ///< Of the function.
+    bool IsOfBase;             ///< It is in base, and runs no function from elsewhere.
     SEXP Frame, Scope;         ///< Of the function that is running, and around the call.
     const Function *Owners[2]; ///< Whose variables the call sees, although no environment has them.
   };
@@ -28,9 +30,9 @@ public:
 private:
   std::int64_t Epoch = -1;
   ClassSet Found = 0;
-  ClassSet Verified = 0; ///< Their registered methods have been looked at.
+  ClassSet Verified = 0; ///< All the methods that are registered for them have been looked at.
   SEXP LatestScope = nullptr;
-  std::bitset<256> Places; ///< Those whose variables have been looked at.
+  std::array<ClassSet, 64> Places{}; ///< For each call, the classes that it has been cleared for.
 };
 
 } // namespace rcc::classes

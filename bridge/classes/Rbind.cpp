@@ -149,6 +149,9 @@ bool isOptionOfRbind(std::string_view Name) {
 } // namespace
 
 SEXP bindRows(const Call &C) {
+  if (llvm::none_of(C.Given, [](const Operand &Each) { return Rf_isObject(Each.Value); }))
+    return nullptr;
+  SEXP Held = PROTECT(Rf_allocVector(VECSXP, std::ssize(C.Given)));
   auto Pieces = scratch<Piece>(C.size());
   std::size_t Count = 0;
   std::int64_t Height = 0;
@@ -163,11 +166,16 @@ SEXP bindRows(const Call &C) {
         continue;
       return nullptr;
     }
-    const Column Row = Whole ? Column() : Column::of(Each.Value, /*MayHaveNames=*/true);
+    Column Row = Whole ? Column() : Column::of(Each.Value, /*MayHaveNames=*/true);
+    if (Row.Is == Column::Plain) { // Its names do not count.
+      SEXP Elements = SET_VECTOR_ELT(Held, Count, bare(Row));
+      Row = Column::of(SET_VECTOR_ELT(Held, Count, Rf_coerceVector(Elements, VECSXP)));
+    }
     if (!Whole && (Row.Is != Column::List || Count == 0))
       return nullptr;
-    const Piece &New = Pieces[Count++] = {Each.Value, Whole ? Whole.Names : Row.Names, Whole,
-                                          Each.Name, Whole ? Whole.Height : 1};
+    const Piece &New =
+        Pieces[Count++] = {Whole ? Whole.Data : Row.Data, Whole ? Whole.Names : Row.Names, Whole,
+                           Each.Name, Whole ? Whole.Height : 1};
     Height += New.Height;
     if (XLENGTH(New.Data) != XLENGTH(Pieces[0].Data))
       return nullptr;

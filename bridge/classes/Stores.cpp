@@ -200,7 +200,7 @@ SEXP storeNames(const Call &C) {
   const Column New = Column::of((*Given)[1]);
   const bool AreText = New.isText() && New.Length == (AreOfRows ? Into.Height : Into.Width) &&
                        New.Length > 0 && areNames(New.Data);
-  if (!AreText && !(AreOfRows && (*Given)[1] == R_NilValue))
+  if (const bool Resets = AreOfRows && (*Given)[1] == R_NilValue; !AreText && !Resets)
     return nullptr;
   SEXP List = PROTECT(gathered(Into.Data, consecutive(0, Into.Width)));
   SHALLOW_DUPLICATE_ATTRIB(List, Into.Data);

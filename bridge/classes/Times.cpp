@@ -155,7 +155,10 @@ SEXP operateOnTimes(const Call &C) {
                ? dressed(onBare(C.Function, C.Given), Timed, Order::ClassLast)
                : nullptr;
   }
-  if (!Timed.isTemporal() || !Another.isNumbers() || !Shifts || !(Adds || IsFirst) ||
+  const bool IsDays = Timed.Is == Column::Date && Another.Is == Column::Span &&
+                      Another.Type == REALSXP && unitNamed(Another.Detail) == Days &&
+                      areWhole(Another);
+  if (!Timed.isTemporal() || (!Another.isNumbers() && !IsDays) || !Shifts || !(Adds || IsFirst) ||
       (Timed.Is == Column::Time && Timed.Length < Another.Length))
     return nullptr;
   return dressed(onBare(C.Function, C.Given), Adds ? withNamedZone(Timed) : Timed,

@@ -121,6 +121,8 @@ private:
     return Run.Methods.mayBeReached(Seen.Classes | Path.Makes,
                                     {Run.Epoch,
                                      static_cast<std::size_t>(Number),
+                                     Row.Name,
+                                     Row.package() == "base" && !Row.takesFunction(),
                                      Reader.Frame.Environment,
                                      Reader.Around[Planned.Scope],
                                      {Planned.Code->Owner, Planned.Anchor->Owner}});

@@ -48,9 +48,10 @@ any_column <- function(n) {
                 as.complex(seq_len(n))), any_vector(n), 0.04)
 }
 
-any_frame <- function(n = any_length(), column = any_column, width = seldom(0L, one_of(1L, 2L, 3L))) {
+any_frame <- function(n = any_length(), column = any_column,
+                      width = seldom(0L, one_of(1L, 2L, 3L))) {
   d <- lapply(seq_len(width), function(k) column(n))
-  names(d) <- seldom(some_of(c("x", "", "a b", NA, "\u00e9", "if"), width),
+  names(d) <- seldom(some_of(c("x", "", "a b", NA, "\u00e9", "if", "row.names"), width),
                      c("x", "y", "zz")[seq_len(width)], 0.06)
   rows <- one_of(.set_row_names(n), .set_row_names(n), .set_row_names(n), seq_len(n),
                  sample.int(20L, n), sample(c(letters, "1", "a.1", "NA"), n))
@@ -103,6 +104,7 @@ operands <- function() {
     two(any_classed, values_like),
     two(any_temporal, function(x, n) seldom(one_of("2019-04-18", any_temporal(n)), any_numbers(n))),
     two(any_factor, function(x, n) with_na(any_words(n))),
+    two(any_dates, function(x, n) any_spans(n)),
     two(any_numeric_frame, function(d, n) {
       one_of(any_numbers(n), any_numbers(length(d)), any_numeric_frame(nrow(d), width = length(d)))
     })
@@ -126,7 +128,7 @@ argument_makers <- list(
     one_of(list(d, i, 1L, value = values_like(if (length(d) > 0L) d[[1L]], n)),
            list(d, i, any_columns(d), value = any_vector(one_of(1L, 1L, 2L, 4L))),
            list(d, i, empty(), value = one_of(identity, as.list)(frame_like(d, n))),
-           list(any_numeric_frame(3L, width = 2L), 1:2, empty(), value = any_numbers(one_of(2L, 4L))),
+           list(any_numeric_frame(3L, width = 2L), 1:2, empty(), value = any_numbers(2L * n)),
            c(list(d), if (n == 1L) list(empty()), list(any_name(d), value = any_vector(nrow(d)))),
            list(d, empty(), any_name(d), value = any_vector(n)),
            list(x, any_positions(length(x)), value = values_like(x, n)))
@@ -134,9 +136,13 @@ argument_makers <- list(
   "[[<- $<-" = function(d = any_frame()) {
     list(d, any_name(d), value = seldom(NULL, any_column(one_of(1L, 2L, nrow(d), nrow(d)))))
   },
-  "head tail" = function() optionally(list(one_of(any_frame(), any_classed(4L))), n = one_of(1, 0, -1, 3L, 99)),
+  "head tail" = function() {
+    optionally(list(one_of(any_frame(), any_classed(4L))), n = one_of(1, 0, -1, 3L, 99))
+  },
   "data.frame cbind" = function(n = any_length()) {
-    given <- lapply(seq_len(one_of(0L, 1L, 2L, 3L)), function(k) any_column(one_of(n, n, 1L, seldom(2L, n))))
+    given <- lapply(seq_len(one_of(0L, 1L, 2L, 3L)), function(k) {
+      any_column(one_of(n, n, 1L, seldom(2L, n)))
+    })
     names(given) <- some_of(seldom(c("a b", "if", ".1", "x", "row"), letters), length(given))
     given <- append(given, seldom(list(any_frame(seldom(1L, n))), NULL, 0.5), one_of(0L, 3L))
     c(given, seldom(optionally(NULL, stringsAsFactors = one_of(TRUE, FALSE), row.names = NULL,
@@ -151,7 +157,7 @@ argument_makers <- list(
   "rbind" = function(d = any_frame()) {
     given <- c(list(d), lapply(seq_len(one_of(0L, 1L, 1L, 3L)), function(k) {
       seldom(one_of(NULL, data.frame(), as.list(frame_like(d, 1L)), unname(c(frame_like(d, 1L))),
-                    rev(frame_like(d)), any_frame(), 1), frame_like(d), 0.3)
+                    rev(frame_like(d)), any_frame(), any_vector(length(d))), frame_like(d), 0.3)
     }))
     given <- seldom(c(one_of(list(NULL), list(data.frame())), given), given)
     seldom(stats::setNames(given, some_of(c("", letters), length(given))), given, 0.25)
@@ -163,7 +169,9 @@ argument_makers <- list(
     list(any_frame(n), value = one_of(NULL, sample(letters, n), any_words(n), seq_len(n)))
   },
   "as.matrix" = function() list(seldom(any_frame(), any_numeric_frame())),
-  "rowSums rowMeans colSums colMeans prod" = function() optionally(list(any_numeric_frame()), na.rm = TRUE),
+  "rowSums rowMeans colSums colMeans prod" = function() {
+    optionally(list(any_numeric_frame()), na.rm = TRUE)
+  },
   "unlist" = function() optionally(list(any_numeric_frame(one_of(1L, 2L))), use.names = FALSE),
   "as.numeric as.double" = function() {
     one_of(list(any_numeric_frame(1L)), list(any_classed(2L)),
@@ -194,7 +202,7 @@ argument_makers <- list(
     list(one_of(any_frame, any_column)(n), one_of(any_vector, any_factor)(seldom(2L, n)))
   },
   "unsplit" = function(f = one_of(any_factor, any_words)(6L)) {
-    list(split(one_of(any_vector, any_numbers, any_frame)(6L), f), f)
+    list(split(one_of(any_vector, any_frame)(6L), seldom(rev(f), f)), f)
   },
   "tapply" = function(n = any_length()) {
     by <- one_of(any_vector(n), any_factor(n), list(any_words(n), b = any_factor(n)))
@@ -209,7 +217,9 @@ argument_makers <- list(
   "order" = function(n = any_length()) {
     optionally(list(any_classed(n)), any_vector(n), decreasing = TRUE)
   },
-  "sort" = function() optionally(list(any_classed(any_length())), decreasing = TRUE),
+  "sort" = function(x = any_classed(any_length())) {
+    optionally(list(one_of(x, table(x), table(any_words(9L)))), decreasing = TRUE)
+  },
   "mean" = function() optionally(list(any_temporal(any_length())), na.rm = TRUE),
   "c" = function() two(any_temporal, values_like),
   "rep" = function() optionally(list(any_classed(any_length())), 2, each = 2L, length.out = 3),

@@ -5,7 +5,7 @@ objects <- function() {
     d = data.frame(id = 1:6, x = wave(6L), g = factor(c("a", "b", "a", "c", "b", "a")),
                    day = as.Date("2020-02-27") + 0:5),
     day = as.Date("2020-02-27") + 0:5, g = factor(c("a", "b", "a", "c", "b", "a")),
-    at = as.POSIXct("2020-01-01", tz = "UTC") + 4000 * 0:5
+    at = as.POSIXct("2020-01-01", tz = "UTC") + 4000 * 0:5, kept = I(diag(2L))
   )
 }
 
@@ -64,6 +64,7 @@ test_that("compiled code reaches the fast paths", {
     l[[1L]][v, ], rbind(l[[1L]], l[[1L]][i, ]), data.frame(v, day = l[[2L]][i], text = "a"),
     do.call(rbind, split(l[[1L]], l[[3L]])), table(v), format(l[[4L]][i], "%d %H"),
     tapply(c(v, v), l[[3L]], mean), stats::ave(v, v, FUN = cumsum), cbind(l[[1L]], v),
+    rbind(data.frame(a = i, b = 1, c = 2), v), sort(table(v), decreasing = TRUE),
     data.frame(i, x = stats::runif(2L), y = stats::rnorm(2L), stringsAsFactors = FALSE)
   )) {
     g <- settled(collecting(code))
@@ -81,7 +82,8 @@ test_that("R's own methods run where there is no fast path", {
 test_that("a column that is named after its code keeps that name", {
   for (code in alist(data.frame(v * 2), data.frame(l[[3L]], x = v), cbind(l[[1L]], v + 1),
                      as.data.frame(v + 1), as.data.frame(v), as.data.frame(l[[2L]]), table(v + 1),
-                     table(v + 1, deparse.level = 2), data.frame(matrix(v)))) {
+                     table(v + 1, deparse.level = 2), data.frame(matrix(v)),
+                     data.frame(l[[5L]]))) {
     settled(collecting(code))
   }
 })
@@ -135,6 +137,25 @@ test_that("a method that is defined, registered or replaced later is honoured", 
   expect_honoured(function(home, frame) local_function("format.Date", mine, frame))
   expect_honoured(function(home, frame) local_registered("format", "Date", mine, frame))
   expect_honoured(function(home, frame) local_registered("length", "Date", function(x) 6L, frame))
+})
+
+test_that("so is one for a group of generics", {
+  l <- unname(objects())
+  f <- collecting(quote(l[[2L]] > 0))
+  g <- settled(f)
+  expect_identical(fast_results(g(l)), 3)
+  local_registered("Ops", "Date", function(e1, e2) "mine")
+  expect_identical(g(l), rep(list("mine"), 3L))
+})
+
+test_that("so is one that a function of utils would reach", {
+  l <- unname(objects())
+  f <- collecting(quote(utils::head(l[[2L]], 2L)))
+  g <- settled(f)
+  expect_identical(fast_results(g(l)), 3)
+  local_registered("[", "Date", function(x, ...) "mine")
+  expect_identical(g(l), f(l))
+  expect_identical(g(l)[[1L]], "mine")
 })
 
 test_that("so is one that the function itself defines", {
