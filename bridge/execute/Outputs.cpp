@@ -1,5 +1,6 @@
 #include "bridge/execute/Outputs.h"
 
+#include "bridge/classes/Views.h"
 #include "bridge/execute/SpareRoom.h"
 #include "bridge/r/Reader.h"
 #include "rt_headers/rcc_scalar.h"
@@ -215,7 +216,10 @@ SEXP OutputReader::earlierVector(const Buffer &Source, const Output &Layout) con
 }
 
 SEXP OutputReader::copyOf(const Output &Layout, bool MayGrow) const {
-  SEXP Copy = copyOut(Layout, Slots, MayGrow);
+  const rcc_slot &Slot = Slots[Layout.Slot];
+  const bool MayView = MakesViews && isVerbatim(Layout, Slot) && Slot.length > RCC_SHORT_LENGTH;
+  SEXP View = MayView ? classes::makeView(sexpTypeOf(Slot.type), Slot.data, Slot.length) : nullptr;
+  SEXP Copy = View ? View : copyOut(Layout, Slots, MayGrow);
   dress(Copy, Layout);
   return Copy;
 }

@@ -17,6 +17,7 @@ struct OutputReader {
   /// as long as it builds more. If this is null, each is a copy.
   Task *Memory;
   bool MayHandOver = true; ///< Compiled code is done with the buffers, so R may have their vectors.
+  bool MakesViews = false; ///< In the place of long copies.
 
   /// Assigns the exit's variables. Returns its result, or null if the function goes on.
   SEXP take(const Exit &Way) const;
