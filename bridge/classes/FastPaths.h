@@ -12,6 +12,9 @@ struct FastPath {
     MayFail = 1U << 0U,
     /// R's function never looks into the items of a plain list.
     Shallow = 1U << 1U,
+    /// It may read little of a long operand, and keeps no part of one where holdsView() would not
+    /// see it.
+    Peeks = 1U << 2U,
   };
 
   bool has(Trait Wanted) const { return (Traits & Wanted) != 0; }

@@ -1,5 +1,6 @@
 // Operations.cpp: generic operations, and the type profiles of what they and lists give.
 #include "bridge/classes/FastPaths.h"
+#include "bridge/classes/Views.h"
 #include "bridge/execute/NativeRun.h"
 #include "bridge/execute/Symbols.h"
 #include "bridge/profile/Survey.h"
@@ -40,15 +41,28 @@ public:
   Evaluation(NativeRun &Run, rcc_index Number, const OutputReader &Reader)
       : Run(Run), Number(Number), Planned(Run.Running->Plan.Operations[Number]), Row(*Planned.Row),
         Reader(Reader), Function(Run.Running->FunctionOfRow.lookup(&Row)),
-        Path(fastPathFor(Row.has(trait::DotInternal) ? "" : Row.Name)) {}
+        Path(fastPathFor(Row.has(trait::DotInternal) ? "" : Row.Name)) {
+    for (const Operation::Operand &Each : Planned.Operands)
+      Copied += Each.Given ? Reader.countElements(*Each.Given) : 0;
+  }
 
   /// Whether it is worth trying without a handler for errors, which costs as much as a fast path.
   bool mayBeQuick() const {
-    std::int64_t Copied = 0;
-    for (const Operation::Operand &Each : Planned.Operands)
-      Copied += Each.Given ? Reader.countElements(*Each.Given) : 0;
     return Path.Function && !Path.has(FastPath::MayFail) && Copied < MayNotFit &&
            (Path.Makes != 0 || llvm::any_of(Planned.Operands, mayHaveClass));
+  }
+
+  /// Whether a fast path might read a few elements of operands that would take long to copy.
+  bool mayPeek() const {
+    return Path.has(FastPath::Peeks) && Copied > RCC_CHEAP_TO_COPY && !Planned.Operands.empty() &&
+           mayHaveClass(Planned.Operands[0]);
+  }
+
+  /// For a reader that makes views. Null if there is more to do.
+  SEXP byPeeking() {
+    prepare();
+    SEXP Value = byFastPath();
+    return Value && !holdsView(PROTECT(Value)) ? Value : nullptr;
   }
 
   /// Null if there is more to do.
@@ -169,43 +183,55 @@ private:
   Operand Inline[Few];
   llvm::MutableArrayRef<Operand> Given;
   Contents Seen;
+  std::int64_t Copied = 0; ///< The elements that it may take to build the operands.
   bool IsPrepared = false, IsRefused = false, MayBeFast = false;
 };
 
-/// It is kept; null if the call is refused, or fails.
-SEXP evaluate(NativeRun &Run, rcc_index Number, const OutputReader &Reader) {
-  Evaluation Call(Run, Number, Reader);
-  SEXP Value = nullptr;
-  auto Keep = [&](SEXP Given) {
-    return Value = Given ? Run.Made.keep(Given, bytesIn(Given)) : nullptr;
-  };
-  return tidily([&] {
-    const bool IsOver = Call.mayBeQuick() &&
-                        (!Run.attempt([&] { Keep(Call.quickly()); }) || Value || Call.isRefused());
-    if (!IsOver)
-      Run.attemptQuietly([&] { tidily([&] { return Keep(Call.fully()); }); });
-    return Value;
-  });
-}
-
-} // namespace
-
-rcc_reference rcc_operate(rcc_task *Task, rcc_index Number, const rcc_slot *Slots) {
-  NativeRun &Run = NativeRun::of(*Task);
-  const Operation &Planned = Run.Running->Plan.Operations[Number];
-  OutputReader Reader = Run.readerOf(Slots);
-  Reader.Memory = nullptr;
-  SEXP Value = evaluate(Run, Number, Reader);
-  if (!Value || Run.Cover.HasWarned)
-    return 0;
-  Run.Running->Operated[Number] = 1;
-  // A function that gives little, as class() does, may not have read much either.
+/// A function that gives little, as class() does, may not have read much either.
+void noteCopies(NativeRun &Run, const Operation &Planned, const OutputReader &Reader, SEXP Value) {
   for (const Operation::Operand &Each : Planned.Operands)
     if (const std::int64_t Count = Each.Given ? Reader.countElements(*Each.Given) : 0;
         Count > RCC_CHEAP_TO_COPY && Rf_xlength(Value) <= RCC_SHORT_LENGTH) {
       Run.noteCopy(Count);
       Run.weighCopies();
     }
+}
+
+/// Tries the ways from the cheapest on. The value is kept; null if the call is refused, or fails.
+SEXP evaluate(NativeRun &Run, rcc_index Number, const OutputReader &Reader) {
+  SEXP Value = nullptr;
+  auto Keep = [&](SEXP Given) {
+    return Value = Given ? Run.Made.keep(Given, bytesIn(Given)) : nullptr;
+  };
+  auto Quietly = [&](auto Way) {
+    return Run.attemptQuietly([&] { tidily([&] { return Keep(Way()); }); });
+  };
+  Evaluation Call(Run, Number, Reader);
+  if (Call.mayPeek()) {
+    OutputReader Viewer = Reader;
+    Viewer.MakesViews = true;
+    if (!Quietly([&] { return Evaluation(Run, Number, Viewer).byPeeking(); }) || Value)
+      return Value;
+  }
+  const bool IsOver = Call.mayBeQuick() &&
+                      (!Run.attempt([&] { Keep(Call.quickly()); }) || Value || Call.isRefused());
+  if (!IsOver)
+    Quietly([&] { return Call.fully(); });
+  if (Value)
+    noteCopies(Run, Run.Running->Plan.Operations[Number], Reader, Value);
+  return Value;
+}
+
+} // namespace
+
+rcc_reference rcc_operate(rcc_task *Task, rcc_index Number, const rcc_slot *Slots) {
+  NativeRun &Run = NativeRun::of(*Task);
+  OutputReader Reader = Run.readerOf(Slots);
+  Reader.Memory = nullptr;
+  SEXP Value = tidily([&] { return evaluate(Run, Number, Reader); });
+  if (!Value || Run.Cover.HasWarned)
+    return 0;
+  Run.Running->Operated[Number] = 1;
   return referenceTo(Value);
 }
 
