@@ -74,7 +74,6 @@ public:
   Version *Running = nullptr;
   Callbacks *Calls = nullptr;
   Shield Cover;
-  std::int64_t Epoch = 0; ///< It changes whenever a callback has run.
   std::optional<std::size_t> Progress; ///< Which of the region's the exit has written.
   Generator Random;
   /// The first lasts until the region is left, and the second until a loop releases it. The third
