@@ -1,6 +1,7 @@
 // NativeRun.h: one run of a fast version.
 #pragma once
 
+#include "bridge/classes/Overrides.h"
 #include "bridge/execute/Generator.h"
 #include "bridge/execute/Outputs.h"
 #include "bridge/execute/Strings.h"
@@ -81,6 +82,7 @@ public:
   bool HasLostSurvivor = false;
   std::map<std::pair<std::uint64_t, rcc_index>, rcc_reference> Constants; ///< By bits and type.
   Strings Texts;
+  classes::Overrides Methods;
   llvm::MutableArrayRef<Snapshot> Inputs;
   std::int64_t Epoch = 0; ///< Counts the times that the user's R code has run.
   std::unique_ptr<Cells> Variables;
