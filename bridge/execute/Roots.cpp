@@ -60,6 +60,7 @@ rcc_index rcc_release_roots(rcc_task *Public, rcc_index Mark, rcc_index Bytes) {
     return 2 * (Run.Made.bytes() - Bytes) / BytesPerSurvivor;
   }
   Run.Made.dropTo(Mark, Bytes);
+  Run.Texts.forgetAddresses();
   const bool AreMoved = Run.attempt(
       [&] { Run.Survivors.findSince(0, [&](SEXP Each) { return !Run.Made.keepAlive(Each); }); });
   if (AreMoved) // Otherwise they stay where they are, and the region is about to be left.

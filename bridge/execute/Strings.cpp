@@ -1,12 +1,12 @@
 // Strings.cpp: the host's side of rt_headers/rcc_string.h.
 //
 // Only text that is ASCII or valid UTF-8 is looked into. R's collector cannot see compiled code's
-// registers and buffers, so each string that is made, or is overwritten in an R vector, is kept.
+// registers and buffers, so each string that is made, or is overwritten in an R vector, gets a
+// root. Collation.cpp, Formats.cpp, Labels.cpp and Patterns.cpp have the rest of the routines.
 #include "bridge/execute/Strings.h"
 
 #include "bridge/execute/NativeRun.h"
 #include "bridge/execute/Symbols.h"
-#include "rt_headers/rcc_list.h"
 #include "rt_headers/rcc_scalar.h"
 #include "rt_headers/rcc_string.h"
 
@@ -15,19 +15,13 @@
 #include "llvm/Support/DJB.h"
 
 #include <bit>
-#include <cmath>
 #include <cstring>
+#include <cwctype>
 #include <langinfo.h>
 
 using namespace rcc;
 
-namespace {
-
-llvm::StringRef textOf(SEXP String) { return {CHAR(String), static_cast<size_t>(LENGTH(String))}; }
-
-bool isUnique(SEXP String) { return String == NA_STRING || isAscii(String); }
-
-bool isUtf8(SEXP String) {
+bool rcc::isUtf8(SEXP String) {
   cetype_t Encoding = Rf_getCharCE(String);
   const auto *Begin = textOf(String).bytes_begin();
   return (Encoding == CE_UTF8 ||
@@ -35,18 +29,19 @@ bool isUtf8(SEXP String) {
          llvm::isLegalUTF8String(&Begin, textOf(String).bytes_end());
 }
 
-/// Runs `Work`, which allocates with `new`. False if there was no memory.
-bool fits(llvm::function_ref<void()> Work) try {
+bool rcc::hasPlainCases() { return std::towupper(L'i') == L'I' && std::towlower(L'I') == L'i'; }
+
+bool rcc::fits(llvm::function_ref<void()> Work) try {
   Work();
   return true;
 } catch (const std::bad_alloc &) {
   return false;
 }
 
-rcc_reference makeString(NativeRun &Run, llvm::StringRef Text, cetype_t Encoding) {
+rcc_reference rcc::makeString(NativeRun &Run, llvm::StringRef Text, cetype_t Encoding) {
   static std::array<SEXP, 128> Letters; // Symbols are never freed, and neither are their names.
   bool IsLetter = Text.size() == 1 && Text.bytes_begin()[0] < Letters.size();
-  SEXP Made = IsLetter ? Letters[Text.bytes_begin()[0]] : nullptr;
+  SEXP Made = IsLetter ? Letters[Text.bytes_begin()[0]] : Text.empty() ? R_BlankString : nullptr;
   if (Made || Run.keepsMany() || Text.size() > INT_MAX)
     return referenceTo(Made);
   SEXP *Recent = Run.Texts.recentLike(Text);
@@ -54,7 +49,7 @@ rcc_reference makeString(NativeRun &Run, llvm::StringRef Text, cetype_t Encoding
     return referenceTo(*Recent);
   Run.attempt([&] {
     SEXP New = Rf_mkCharLenCE(Text.data(), static_cast<int>(Text.size()), Encoding);
-    Made = Run.Kept.keep(New, Text.size());
+    Made = Run.Made.keep(New, Text.size());
     if (IsLetter)
       Letters[Text.bytes_begin()[0]] = PRINTNAME(Rf_installChar(Made));
   });
@@ -62,6 +57,8 @@ rcc_reference makeString(NativeRun &Run, llvm::StringRef Text, cetype_t Encoding
     *Recent = Made;
   return referenceTo(Made);
 }
+
+namespace {
 
 /// Null unless `Text` is valid UTF-8.
 Strings::Cursor *cursorIn(NativeRun &Run, SEXP Text) {
@@ -81,22 +78,29 @@ std::int64_t offsetOf(Strings::Cursor &Place, std::int64_t Character) {
   return Place.Byte;
 }
 
-/// R writes a double in full unless it is shorter with an exponent, as 100000 is, by more than the
-/// option `scipen`. That takes five zeros at its end.
-bool isSpeltAsInteger(double Number) {
-  constexpr int FiveZeros = 100000;
-  static SEXP Option = Rf_install("scipen");
-  if (!rcc_fits_integer(Number) || std::trunc(Number) != Number ||
-      (Number != 0 && static_cast<int>(Number) % FiveZeros == 0))
-    return false;
-  SEXP Penalty = Rf_GetOption1(Option);
-  return (TYPEOF(Penalty) == INTSXP || TYPEOF(Penalty) == REALSXP) && !ALTREP(Penalty) &&
-         XLENGTH(Penalty) == 1 && Rf_asReal(Penalty) >= 0 && Rf_asReal(Penalty) <= FiveZeros;
+bool isPlainText(SEXP String) { return String != NA_STRING && isAscii(String); }
+
+/// The string that `Edit` makes of a copy of the text.
+rcc_reference edited(rcc_task *Task, SEXP Old, llvm::function_ref<void(std::string &)> Edit) {
+  NativeRun &Run = NativeRun::of(*Task);
+  std::string &Text = Run.Texts.Next.Text;
+  if (!isAscii(Old) || !fits([&] { Edit(Text = textOf(Old)); }))
+    return 0;
+  return Text == textOf(Old) ? referenceTo(Old) : makeString(Run, Text, CE_NATIVE);
 }
 
-void append(rcc_task *Task, llvm::StringRef Text) {
-  Strings::Draft &Next = NativeRun::of(*Task).Texts.Next;
-  Next.NeedsR |= !fits([&] { Next.Text += Text; });
+/// The characters that an argument of chartr() lists, with its ranges spelt out. False if one of
+/// those runs backwards.
+bool listCharacters(llvm::StringRef Given, llvm::SmallVectorImpl<char> &All) {
+  while (!Given.empty()) {
+    const bool IsRange = Given.size() > 2 && Given[1] == '-';
+    if (IsRange && Given[2] < Given[0])
+      return false;
+    for (int Each = Given.bytes_begin()[0]; Each <= Given[IsRange ? 2 : 0]; ++Each)
+      All.push_back(static_cast<char>(Each));
+    Given = Given.drop_front(IsRange ? 3 : 1);
+  }
+  return true;
 }
 
 } // namespace
@@ -111,6 +115,12 @@ SEXP *Strings::recentLike(llvm::StringRef Text) {
   return &Recent[llvm::djbHash(Text) % Places];
 }
 
+void Strings::forgetAddresses() {
+  llvm::fill(Recent, nullptr);
+  llvm::fill(Verdicts, Verdict());
+  Latest = {};
+}
+
 rcc_bool rcc_prepare_store(rcc_task *Public, rcc_index Number, rcc_index Index,
                            rcc_reference Text) {
   auto *Vector = static_cast<SEXP>(static_cast<Task *>(Public)->Buffers[Number].Object);
@@ -118,7 +128,8 @@ rcc_bool rcc_prepare_store(rcc_task *Public, rcc_index Number, rcc_index Index,
     return true;
   NativeRun &Run = NativeRun::of(*Public);
   SEXP Old = STRING_ELT(Vector, Index);
-  if (!Run.Kept.hasKeptOnce(Old) && !Run.attempt([&] { Run.Kept.keepOnce(Old); }))
+  if (Old != R_BlankString && Old != NA_STRING && Old != objectOf(Text) &&
+      !Run.attempt([&] { Run.Made.keep(Old); }))
     return false;
   SET_STRING_ELT(Vector, Index, objectOf(Text));
   return true;
@@ -145,42 +156,34 @@ rcc_index rcc_same_text(rcc_reference A, rcc_reference B) {
   return isUtf8(X) && isUtf8(Y) ? textOf(X) == textOf(Y) : -1;
 }
 
-rcc_index rcc_precedes(rcc_task *Task, rcc_reference A, rcc_reference B) {
-  rcc_index Answer = -1;
-  SEXP X = objectOf(A), Y = objectOf(B);
-  if (isUnique(X) && isUnique(Y))
-    NativeRun::of(*Task).attempt([&] {
-      static SEXP Less = baseFunction("<");
-      SEXP Call = PROTECT(Rf_lang3(Less, R_NilValue, R_NilValue));
-      SETCADR(Call, Rf_ScalarString(X));
-      SETCADDR(Call, Rf_ScalarString(Y));
-      Answer = LOGICAL_ELT(Rf_eval(Call, R_BaseEnv), 0) == TRUE;
-      UNPROTECT(1);
-    });
-  return Answer;
+rcc_index rcc_has_affix(rcc_reference Text, rcc_reference Affix, rcc_bool AtEnd) {
+  SEXP Whole = objectOf(Text), Part = objectOf(Affix);
+  if (!(isUnique(Whole) || isUtf8(Whole)) || !(isUnique(Part) || isUtf8(Part)))
+    return -1;
+  return AtEnd ? textOf(Whole).ends_with(textOf(Part)) : textOf(Whole).starts_with(textOf(Part));
 }
 
-void StringIndex::build(llvm::ArrayRef<SEXP> Strings) {
-  ByAddress.reserve(Strings.size() / 2); // Growing costs more than the room that duplicates waste.
-  int Position = 0;
-  for (SEXP Each : Strings)
-    if (++Position; isUnique(Each))
-      ByAddress.try_emplace(Each, Position);
+void StringIndex::extend(llvm::ArrayRef<SEXP> Strings) {
+  if (Indexed == 0) // Growing costs more than the room that duplicates waste.
+    ByAddress.reserve(Strings.size() / 2);
+  for (; Indexed < Strings.size(); ++Indexed)
+    if (SEXP Each = Strings[Indexed]; isUnique(Each))
+      ByAddress.try_emplace(Each, Indexed + 1);
     else if (isUtf8(Each))
-      ByText.try_emplace(textOf(Each), Position);
+      ByText.try_emplace(textOf(Each), Indexed + 1);
     else
       HasForeign = true;
-  IsBuilt = true;
 }
 
 std::int64_t StringIndex::find(llvm::ArrayRef<SEXP> Strings, SEXP Wanted) {
   constexpr int FewSearches = 16;
   constexpr std::size_t FewStrings = 16;
-  if (!IsBuilt && isUnique(Wanted) && (Strings.size() <= FewStrings || ++Searches <= FewSearches)) {
+  if (Indexed == 0 && isUnique(Wanted) &&
+      (Strings.size() <= FewStrings || ++Searches <= FewSearches)) {
     const SEXP *Found = llvm::find(Strings, Wanted);
     return Found == Strings.end() ? 0 : Found - Strings.begin() + 1;
   }
-  if (!IsBuilt && !fits([&] { build(Strings); }))
+  if (Indexed < Strings.size() && !fits([&] { extend(Strings); }))
     return -1;
   if (const int Position = ByAddress.lookup(Wanted); Position != 0 || isUnique(Wanted))
     return Position;
@@ -243,40 +246,87 @@ rcc_reference rcc_substring(rcc_task *Task, rcc_reference Text, rcc_index First,
                     Rf_getCharCE(Whole));
 }
 
+// ---- Changing
+
+rcc_reference rcc_change_case(rcc_task *Task, rcc_reference Text, rcc_bool ToUpper) {
+  if (objectOf(Text) == NA_STRING)
+    return Text;
+  if (!hasPlainCases())
+    return 0;
+  return edited(Task, objectOf(Text), [&](std::string &Letters) {
+    for (char &Each : Letters)
+      Each = ToUpper ? llvm::toUpper(Each) : llvm::toLower(Each);
+  });
+}
+
+rcc_reference rcc_translate(rcc_task *Task, rcc_reference Text, rcc_reference From,
+                            rcc_reference To) {
+  llvm::SmallVector<char, 128> Old, New;
+  bool AreValid = isPlainText(objectOf(From)) && isPlainText(objectOf(To));
+  if (!AreValid || !fits([&] {
+        AreValid = listCharacters(textOf(objectOf(From)), Old) &&
+                   listCharacters(textOf(objectOf(To)), New) && Old.size() <= New.size();
+      }) ||
+      !AreValid)
+    return 0;
+  std::array<char, 128> Table{};
+  for (auto [Before, After] : llvm::zip(Old, New))
+    Table[Before] = After;
+  if (objectOf(Text) == NA_STRING)
+    return Text;
+  return edited(Task, objectOf(Text), [&](std::string &Letters) {
+    for (char &Each : Letters)
+      Each = Table[Each] ? Table[Each] : Each;
+  });
+}
+
+rcc_reference rcc_repeat_text(rcc_task *Task, rcc_reference Text, rcc_index Times) {
+  constexpr rcc_index Longest = 1 << 24;
+  SEXP Part = objectOf(Text);
+  if (Part == NA_STRING || Times == RCC_NA_INT)
+    return referenceTo(NA_STRING);
+  if (Times < 0 || Times * LENGTH(Part) > Longest)
+    return 0;
+  NativeRun &Run = NativeRun::of(*Task);
+  std::string &Whole = Run.Texts.Next.Text;
+  const std::size_t Size = Times * LENGTH(Part);
+  const bool IsMade = fits([&] {
+    Whole.reserve(Size);
+    Whole = textOf(Part).take_front(Size);
+    while (Whole.size() < Size)
+      Whole.append(Whole, 0, Size - Whole.size());
+  });
+  return IsMade ? makeString(Run, Whole, Rf_getCharCE(Part)) : 0;
+}
+
+rcc_reference rcc_overwrite(rcc_task *Task, rcc_reference Text, rcc_index First, rcc_index Last,
+                            rcc_reference Part) {
+  if (objectOf(Text) == NA_STRING || !isPlainText(objectOf(Part)) || First < 1 || Last < 0)
+    return 0;
+  return edited(Task, objectOf(Text), [&](std::string &Letters) {
+    const rcc_index Count = std::min<rcc_index>(Last, std::ssize(Letters)) - First + 1;
+    if (Count > 0)
+      llvm::copy(textOf(objectOf(Part)).take_front(Count), Letters.begin() + First - 1);
+  });
+}
+
 // ---- Putting together
 
 void rcc_begin_text(rcc_task *Task) {
   Strings::Draft &Next = NativeRun::of(*Task).Texts.Next;
   Next.Text.clear();
-  Next.HasUtf8 = Next.HasNative = Next.NeedsR = false;
+  Next.HasUtf8 = Next.NeedsR = false;
 }
 
 void rcc_append_string(rcc_task *Task, rcc_reference Text, rcc_bool IsWanted) {
   Strings::Draft &Next = NativeRun::of(*Task).Texts.Next;
   SEXP Piece = objectOf(Text);
   if (!isUnique(Piece)) {
-    (Rf_getCharCE(Piece) == CE_UTF8 ? Next.HasUtf8 : Next.HasNative) = true;
+    Next.HasUtf8 |= Rf_getCharCE(Piece) == CE_UTF8;
     Next.NeedsR |= !isUtf8(Piece);
   }
   if (IsWanted)
-    append(Task, textOf(Piece));
-}
-
-void rcc_append_number(rcc_task *Task, double Number, rcc_index Type) {
-  if (rcc_is_na_real(Number) || Type == RCC_LOGICAL)
-    return append(Task, rcc_is_nan(Number) ? "NA" : Number != 0 ? "TRUE" : "FALSE");
-  if (Type == RCC_INTEGER || isSpeltAsInteger(Number))
-    return append(Task, std::to_string(static_cast<int>(Number)));
-  NativeRun &Run = NativeRun::of(*Task);
-  SEXP Spelt = nullptr; // It depends on options.
-  Run.attempt([&] {
-    SEXP Vector = PROTECT(Rf_coerceVector(PROTECT(Rf_ScalarReal(Number)), STRSXP));
-    Spelt = STRING_ELT(Vector, 0);
-    UNPROTECT(2);
-  });
-  if (Spelt)
-    rcc_append_string(Task, referenceTo(Spelt), true);
-  Run.Texts.Next.NeedsR |= !Spelt;
+    Next.append(textOf(Piece));
 }
 
 void rcc_append_code_point(rcc_task *Task, int Point) {
@@ -285,62 +335,20 @@ void rcc_append_code_point(rcc_task *Task, int Point) {
   char *End = Bytes.data();
   Next.HasUtf8 = true;
   Next.NeedsR |= Point <= 0 || !llvm::ConvertCodePointToUTF8(Point, End);
-  append(Task, {Bytes.data(), static_cast<size_t>(End - Bytes.data())});
+  Next.append({Bytes.data(), static_cast<size_t>(End - Bytes.data())});
+}
+
+void rcc_append_byte(rcc_task *Task, int Byte) {
+  Strings::Draft &Next = NativeRun::of(*Task).Texts.Next;
+  const char Character = static_cast<char>(Byte);
+  Next.NeedsR |= Byte == 0;
+  Next.append({&Character, 1});
 }
 
 rcc_reference rcc_finish_text(rcc_task *Task) {
   NativeRun &Run = NativeRun::of(*Task);
   const Strings::Draft &Next = Run.Texts.Next;
   return Next.NeedsR ? 0 : makeString(Run, Next.Text, Next.HasUtf8 ? CE_UTF8 : CE_NATIVE);
-}
-
-// ---- Labels
-
-SEXP Strings::labelsFrom(llvm::ArrayRef<Snapshot> Inputs, rcc_index Source) const {
-  if (Source >= RCC_FIRST_MET_SOURCE)
-    return Met[Source - RCC_FIRST_MET_SOURCE];
-  const auto [Number, Dimension] = std::div(static_cast<int>(Source) - 1, RCC_OWN_STRINGS + 1);
-  const Snapshot &Input = Inputs[Number];
-  return Dimension == RCC_OWN_STRINGS ? Input.Object
-         : Input.Rank == 0            ? Input.Labels
-                                      : VECTOR_ELT(Input.Labels, Dimension);
-}
-
-rcc_index Strings::sourceOf(SEXP Names) {
-  rcc_index Source = -1;
-  fits([&] {
-    const rcc_index Next = RCC_FIRST_MET_SOURCE + std::ssize(Met);
-    if (Next < RCC_LABEL_SOURCES && !MetSources.contains(Names)) {
-      Met.push_back(Names);
-      MetSources[Names] = Next;
-    }
-    Source = MetSources.lookup_or(Names, -1);
-  });
-  return Source;
-}
-
-rcc_reference *rcc_labels(rcc_task *Task, rcc_index First) {
-  if (First == 0)
-    return reinterpret_cast<rcc_reference *>(&R_NaString);
-  NativeRun &Run = NativeRun::of(*Task);
-  SEXP Names = Run.Texts.labelsFrom(Run.Inputs, First % RCC_LABEL_SOURCES);
-  auto *All = static_cast<rcc_reference *>(rcc_elements_of(Task, referenceTo(Names)));
-  return All ? All + First / RCC_LABEL_SOURCES : nullptr;
-}
-
-rcc_index rcc_find_label(rcc_task *Task, rcc_index Source, rcc_reference Name) {
-  if (Source == 0 || Source >= RCC_LABEL_SOURCES)
-    return 0;
-  NativeRun &Run = NativeRun::of(*Task);
-  const auto *Names = reinterpret_cast<const SEXP *>(rcc_labels(Task, Source));
-  SEXP Wanted = objectOf(Name);
-  rcc_index Found = 0;
-  if (Names && Wanted != NA_STRING && Wanted != R_BlankString)
-    fits([&] {
-      auto Count = static_cast<size_t>(XLENGTH(Run.Texts.labelsFrom(Run.Inputs, Source)));
-      Found = Run.Texts.Labels[Source].find({Names, Count}, Wanted);
-    });
-  return std::max<rcc_index>(Found, 0);
 }
 
 std::vector<HostSymbol> rcc::stringSymbols() {
@@ -361,5 +369,26 @@ std::vector<HostSymbol> rcc::stringSymbols() {
           RCC_HOST_SYMBOL(rcc_finish_text),
           RCC_HOST_SYMBOL(rcc_prepare_store),
           RCC_HOST_SYMBOL(rcc_labels),
-          RCC_HOST_SYMBOL(rcc_find_label)};
+          RCC_HOST_SYMBOL(rcc_find_label),
+          RCC_HOST_SYMBOL(rcc_order_strings),
+          RCC_HOST_SYMBOL(rcc_has_affix),
+          RCC_HOST_SYMBOL(rcc_parse_number),
+          RCC_HOST_SYMBOL(rcc_parse_integer),
+          RCC_HOST_SYMBOL(rcc_change_case),
+          RCC_HOST_SYMBOL(rcc_translate),
+          RCC_HOST_SYMBOL(rcc_repeat_text),
+          RCC_HOST_SYMBOL(rcc_overwrite),
+          RCC_HOST_SYMBOL(rcc_has_match),
+          RCC_HOST_SYMBOL(rcc_locate_matches),
+          RCC_HOST_SYMBOL(rcc_take_matches),
+          RCC_HOST_SYMBOL(rcc_substitute),
+          RCC_HOST_SYMBOL(rcc_split),
+          RCC_HOST_SYMBOL(rcc_take_pieces),
+          RCC_HOST_SYMBOL(rcc_append_byte),
+          RCC_HOST_SYMBOL(rcc_begin_format),
+          RCC_HOST_SYMBOL(rcc_format_string),
+          RCC_HOST_SYMBOL(rcc_format_number),
+          RCC_HOST_SYMBOL(rcc_finish_format),
+          RCC_HOST_SYMBOL(rcc_add_label),
+          RCC_HOST_SYMBOL(rcc_missing_label)};
 }

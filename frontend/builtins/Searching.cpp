@@ -1,6 +1,6 @@
 // Searching.cpp: the calls that sort and search, most of them by a routine of rcc_routines.h.
 #include "frontend/builtins/Fold.h"
-#include "frontend/builtins/Lower.h"
+#include "frontend/builtins/Strings.h"
 #include "frontend/lower/Subscripts.h"
 
 namespace rcc {
@@ -40,6 +40,13 @@ Val scan(Lowering &L, const Value &Table, Val Wanted) {
                   Range::lengths());
 }
 
+Value orderOfNumbers(Lowering &L, const Value &Key, Val Decreasing) {
+  const bool IsWhole = Key.widestType() < RCC_DOUBLE && !L.Options.ForDevice;
+  const Val Data = IsWhole ? dataOf(L.B, materialized(L, Key, RCC_INTEGER)) : doublesOf(L, Key);
+  return resultOfRoutine(L, IsWhole ? rt::OrderOfIntegers : rt::OrderOf, RCC_INTEGER,
+                         {Key.Size.Length}, {Data, Key.Size.Length, Decreasing}, why::OutOfMemory);
+}
+
 } // namespace
 
 // The sort is stable, so several keys are sorted by one after the other, from the last.
@@ -50,16 +57,14 @@ Value lowerOrder(Lowering &L, const Invocation &Call) {
   std::optional<Value> Order;
   std::vector<Value> Keys = Call.unnamedDots();
   for (const Value &Given : llvm::reverse(Keys)) {
-    Value Key = requireNumbers(L, Given);
+    Value Key = requireAtomic(L, Given);
     Val Length = Key.Size.Length;
     if (Order) {
       L.guard(B.equal(Length, Order->Size.Length), why::OrderLengthsDiffer);
       Key = subsetVector(L, Key, *Order);
     }
-    const bool IsWhole = Key.widestType() < RCC_DOUBLE && !L.Options.ForDevice;
-    Val Data = IsWhole ? dataOf(B, materialized(L, Key, RCC_INTEGER)) : doublesOf(L, Key);
-    Value Step = resultOfRoutine(L, IsWhole ? rt::OrderOfIntegers : rt::OrderOf, RCC_INTEGER,
-                                 {Length}, {Data, Length, Decreasing}, why::OutOfMemory);
+    const Value Step = Key.widestType() == RCC_STRING ? orderOfStrings(L, Key, Decreasing, false)
+                                                      : orderOfNumbers(L, Key, Decreasing);
     Order = Order ? completed(L, subsetVector(L, *Order, Step)) : Step;
   }
   if (!Order)

@@ -3,14 +3,13 @@
 // Those that make strings are never lazy: making one is an effect, and costs too much to repeat.
 #include "frontend/builtins/Strings.h"
 
+#include "frontend/lower/Dictionaries.h"
 #include "frontend/lower/Strings.h"
 #include "frontend/lower/Subscripts.h"
 
 namespace rcc {
 
 using ir::Builder;
-
-namespace {
 
 Value stringsOf(const Invocation &Call, std::string_view Formal) {
   return requireKind(Call.L, Call[Formal], RCC_STRING);
@@ -23,25 +22,54 @@ Val requireText(Lowering &L, const Value &V) {
 }
 
 Val recycled(Builder &B, const Value &V, Val Index, Val Count) {
-  Val Own = V.Size.Length;
-  return elementAt(B, V, linear(Own.Def == Count.Def ? Index : wholeDivision(B, true, Index, Own)));
+  const Val Own = V.Size.Length;
+  if (Own.Def == Count.Def)
+    return elementAt(B, V, linear(Index));
+  return elementAt(B, V, linear(wholeDivision(B, true, Index, B.max(Own, B.index(1)))));
 }
 
 void requireSome(Lowering &L, const Value &V) {
   L.guard(L.B.less(L.B.index(0), V.Size.Length), why::RecyclesEmpty);
 }
 
+Val addressOfStrings(Lowering &L, const Value &V) {
+  return dataOf(L.B, materialized(L, V, RCC_STRING));
+}
+
+Value changeEach(Lowering &L, const Value &X, rt::Symbol Routine, llvm::ArrayRef<Val> Others) {
+  const Value Changed = computed(L, RCC_STRING, X.Size, [&](Position Where) {
+    llvm::SmallVector<Val> Arguments = {L.task(), elementAt(L.B, X, Where)};
+    llvm::append_range(Arguments, Others);
+    return makeString(L, Routine, Arguments);
+  });
+  markComputed(L, X);
+  return Changed;
+}
+
+Value orderOfStrings(Lowering &L, const Value &X, Val Decreasing, bool IsStrict) {
+  if (!L.isRepeated())
+    L.giveUp(why::TextFasterInR);
+  const Val Count = X.Size.Length;
+  return resultOfRoutine(
+      L, rt::OrderStrings, RCC_INTEGER, {Count},
+      {L.task(), addressOfStrings(L, X), Count, Decreasing, L.B.boolean(IsStrict)},
+      why::TextFasterInR);
+}
+
+namespace {
+
+Val precedes(Lowering &L, Val First, Val Second) {
+  return L.B.equal(askOfStrings(L, rt::Precedes, {L.task(), First, Second}, 1), 1);
+}
+
 Val compareStrings(Lowering &L, std::string_view Operator, Val X, Val Y) {
   Builder &B = L.B;
-  auto Precedes = [&](Val First, Val Second) {
-    return B.equal(askOfStrings(L, rt::Precedes, {L.task(), First, Second}, 1), 1);
-  };
   if (Operator.starts_with('>'))
     std::swap(X, Y);
   Val Truth = Operator == "=="          ? isSameString(L, X, Y)
               : Operator == "!="        ? B.invert(isSameString(L, X, Y))
-              : Operator.ends_with('=') ? B.invert(Precedes(Y, X))
-                                        : Precedes(X, Y);
+              : Operator.ends_with('=') ? B.invert(precedes(L, Y, X))
+                                        : precedes(L, X, Y);
   return makeLogical(B, Truth, B.either(isMissing(B, X), isMissing(B, Y)));
 }
 
@@ -61,17 +89,26 @@ Value defaultLast(Lowering &L) {
   return scalar(L.B, L.B.index(ReadsAll ? ir::IntMax : Million), RCC_INTEGER);
 }
 
-/// The arguments of paste(), of which only a sole one may be empty.
+/// A subscript of substr() or its kind, as integers.
+Value boundOf(Lowering &L, const Value &Given) {
+  const Value End = completed(L, callBuiltin(L, "as.integer", Given));
+  requireSome(L, End);
+  return End;
+}
+
+/// The arguments of paste(). One that is NULL is an empty vector.
 std::vector<Value> piecesOf(Lowering &L, const Invocation &Call) {
   Call.forbid({"recycle0"});
   std::vector<Value> Pieces;
   for (const Actual &Given : Call.Dots) {
-    Value Piece = asVector(L, Given.Known);
-    Pieces.push_back(
-        completed(L, Piece.widestType() == RCC_STRING ? Piece : requireNumbers(L, Piece)));
-    if (Call.Dots.size() > 1)
-      requireSome(L, Piece);
+    Value Piece = asElements(L, Given.Known);
+    if (Piece.Is != Value::Array ||
+        (Piece.widestType() > RCC_DOUBLE && Piece.widestType() != RCC_STRING))
+      Piece = requireNumbers(L, Piece);
+    Piece = completed(L, Piece);
+    Piece.Size = {lengthOf(L.B, Piece)};
     leaveManyToR(L, Piece.Size.Length, L.B.invert(L.B.equal(Piece.Tag, RCC_DOUBLE)));
+    Pieces.push_back(Piece);
   }
   if (Pieces.empty())
     L.giveUp(why::PastesNothing);
@@ -101,6 +138,12 @@ Value lowerStringCompare(Lowering &L, const Invocation &Call) {
 Value lowerStringMatch(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Value X = asVector(L, stringsOf(Call, "x")), Table = asVector(L, stringsOf(Call, "table"));
+  // The host indexes labels once in a run.
+  if (const Val First = L.isRepeated() ? asLabels(L, Table) : Val())
+    return mapElements(L, {X}, B.index(RCC_INTEGER),
+                       [&L, First, Count = Table.Size.Length](llvm::ArrayRef<Val> Items) {
+                         return findLabel(L, First, Count, Items[0], /*IsSubscript=*/false);
+                       });
   if (Table.has(Elements::Registers) && Table.Size.Length.constant())
     return mapElements(L, {X}, B.index(RCC_INTEGER), [&L, &B, Table](llvm::ArrayRef<Val> Items) {
       Val Found = B.index(0);
@@ -108,11 +151,55 @@ Value lowerStringMatch(Lowering &L, const Invocation &Call) {
         Found = B.select(isSameString(L, Items[0], Table.Data->Items[At - 1]), B.index(At), Found);
       return Found;
     });
-  auto Address = [&](const Value &V) { return dataOf(B, materialized(L, V, RCC_STRING)); };
-  Value Found = resultOfRoutine(L, rt::MatchStrings, RCC_INTEGER, X.Size,
-                                {Address(X), X.Size.Length, Address(Table), Table.Size.Length},
-                                why::MatchesInvalidText);
+  Value Found = resultOfRoutine(
+      L, rt::MatchStrings, RCC_INTEGER, X.Size,
+      {addressOfStrings(L, X), X.Size.Length, addressOfStrings(L, Table), Table.Size.Length},
+      why::MatchesInvalidText);
   return reshape(L, Found, X.Size);
+}
+
+// R keeps the first of those that collate alike. It is quicker than this for more than a few.
+Value lowerStringExtreme(Lowering &L, const Invocation &Call) {
+  constexpr std::int64_t Few = 4;
+  Builder &B = L.B;
+  requireFlag(L, Call["na.rm"]);
+  std::vector<Val> Items;
+  for (const Value &Given : Call.unnamedDots()) {
+    const Value X = requireKind(L, Given, RCC_STRING);
+    if (std::ssize(Items) + X.Size.Length.constant().value_or(ir::IntMax) > Few)
+      L.giveUp(why::TextFasterInR);
+    forEachIndex(L, X.Size.Length,
+                 [&](Val Index) { Items.push_back(elementAt(B, X, linear(Index))); });
+  }
+  if (Items.empty())
+    L.giveUp(why::ExtremeOfNothing);
+  Val Best = Items[0];
+  for (const Val Item : Items)
+    L.guard(B.invert(isMissing(B, Item)), why::StringIsNA);
+  for (const Val Item : llvm::drop_begin(Items))
+    Best = B.select(Call.Row.Name == "min" ? precedes(L, Item, Best) : precedes(L, Best, Item),
+                    Item, Best);
+  return scalar(B, Best, RCC_STRING);
+}
+
+// R's sort() is not stable, so it alone can tell where strings go that collate alike.
+Value lowerCollate(Lowering &L, const Invocation &Call) {
+  return orderOfStrings(L, stringsOf(Call, "x"), requireFlag(L, Call["decreasing"]), true);
+}
+
+// startsWith() and endsWith().
+Value lowerHasAffix(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  const bool AtEnd = Call.Row.Name == "endsWith";
+  return mapElements(L,
+                     {asVector(L, stringsOf(Call, "x")),
+                      asVector(L, stringsOf(Call, AtEnd ? "suffix" : "prefix"))},
+                     B.index(RCC_LOGICAL), [&L, &B, AtEnd](llvm::ArrayRef<Val> Items) {
+                       const Val Answer =
+                           askOfStrings(L, rt::HasAffix, {Items[0], Items[1], B.boolean(AtEnd)}, 1);
+                       return makeLogical(B, B.equal(Answer, 1),
+                                          B.either(isMissing(B, Items[0]), isMissing(B, Items[1])));
+                     });
 }
 
 // With an NA in the test, or no element, the result might not be of strings.
@@ -173,8 +260,7 @@ Value lowerSubstring(Lowering &L, const Invocation &Call) {
   if (!IsSubstr)
     requireSome(L, X);
   for (Value &End : Ends) {
-    End = completed(L, callBuiltin(L, "as.integer", End));
-    requireSome(L, End);
+    End = boundOf(L, End);
     Size.Length = IsSubstr ? Size.Length : B.max(Size.Length, End.Size.Length);
   }
   return computed(L, RCC_STRING, Size, [&](Position Where) {
@@ -185,19 +271,57 @@ Value lowerSubstring(Lowering &L, const Invocation &Call) {
   });
 }
 
+Value lowerOverwrite(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  const Value X = completed(L, stringsOf(Call, "x")), New = completed(L, stringsOf(Call, "value"));
+  const Value Start = boundOf(L, Call.numbers("start")), Stop = boundOf(L, Call.numbers("stop"));
+  requireSome(L, New);
+  requireSome(L, X);
+  return computed(L, RCC_STRING, X.Size, [&](Position Where) {
+    auto At = [&](const Value &V) { return recycled(B, V, Where.Linear, X.Size.Length); };
+    return makeString(L, rt::Overwrite,
+                      {L.task(), At(X), truncate(B, At(Start)), truncate(B, At(Stop)), At(New)});
+  });
+}
+
+Value lowerChangeCase(Lowering &L, const Invocation &Call) {
+  return changeEach(L, stringsOf(Call, "x"), rt::ChangeCase,
+                    L.B.boolean(Call.Row.Name == "toupper"));
+}
+
+Value lowerTranslate(Lowering &L, const Invocation &Call) {
+  const Value X = stringsOf(Call, "x");
+  requireSome(L, X);
+  return changeEach(L, X, rt::Translate,
+                    {requireText(L, Call["old"]), requireText(L, Call["new"])});
+}
+
+Value lowerRepeatText(Lowering &L, const Invocation &Call) {
+  Builder &B = L.B;
+  const Value X = completed(L, asVector(L, stringsOf(Call, "x")));
+  const Value Times = boundOf(L, Call.numbers("times"));
+  requireSome(L, X);
+  const Val Count = Times.isScalar() ? X.Size.Length : B.max(X.Size.Length, Times.Size.Length);
+  return computed(L, RCC_STRING, {Count}, [&](Position Where) {
+    return makeString(L, rt::RepeatText,
+                      {L.task(), recycled(B, X, Where.Linear, Count),
+                       truncate(B, recycled(B, Times, Where.Linear, Count))});
+  });
+}
+
 Value lowerPaste(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   std::vector<Value> Pieces = piecesOf(L, Call);
   Val Separator = Call.Row.Name == "paste" ? requireText(L, Call["sep"]) : Val();
   Val Count = Pieces[0].Size.Length;
   for (const Value &Piece : Pieces)
-    if (!Piece.isScalar())
-      Count = Count.is(1) ? Piece.Size.Length : B.max(Count, Piece.Size.Length);
+    Count = Count.Def == Piece.Size.Length.Def ? Count : B.max(Count, Piece.Size.Length);
   auto AppendRow = [&](Val Index) {
     for (const Value &Piece : Pieces) {
       if (Separator && Pieces.size() > 1) // One that is not used has no say in the encoding.
         appendSeparator(L, Separator, B.boolean(&Piece != Pieces.data()));
-      appendItem(L, recycled(B, Piece, Index, Count), Piece.Tag);
+      B.when(B.less(B.index(0), Piece.Size.Length),
+             [&] { appendItem(L, recycled(B, Piece, Index, Count), Piece.Tag); });
     }
   };
   if (Call["collapse"].isVoid())
@@ -222,16 +346,26 @@ Value lowerUnitsOfText(Lowering &L, const Invocation &Call) {
   return resultOfRoutine(L, Call.Row.Symbol, InBytes ? RCC_RAW : RCC_INTEGER, {Count}, Text);
 }
 
-Value lowerFromCodePoints(Lowering &L, const Invocation &Call) {
+// intToUtf8() and rawToChar().
+Value lowerFromUnits(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
-  Value Points = callBuiltin(L, "as.integer", Call.numbers("x"));
-  Val Text = buildString(L, [&] {
-    forEachIndex(L, Points.Size.Length, [&](Val Index) {
-      B.effect(rt::AppendCodePoint, {L.task(), asInt(B, elementAt(B, Points, linear(Index)))});
-    });
-  });
-  markComputed(L, Points);
-  return scalar(B, Text, RCC_STRING);
+  const bool InBytes = Call.Row.Name == "rawToChar";
+  const Value Units = callBuiltin(L, "as.integer",
+                                  InBytes ? requireKind(L, Call["x"], RCC_RAW) : Call.numbers("x"));
+  const Val IsEach = requireFlag(L, Call["multiple"]);
+  if (!IsEach.constant())
+    L.giveUp({why::ArgumentsForR, Call.Row.Name});
+  auto Append = [&](Val Index) {
+    B.effect(Call.Row.Symbol, {L.task(), asInt(B, elementAt(B, Units, linear(Index)))});
+  };
+  const Value Texts =
+      IsEach.is(1)
+          ? computed(L, RCC_STRING, Units.Size,
+                     [&](Position Where) { return buildString(L, [&] { Append(Where.Linear); }); })
+          : scalar(B, buildString(L, [&] { forEachIndex(L, Units.Size.Length, Append); }),
+                   RCC_STRING);
+  markComputed(L, Units);
+  return Texts;
 }
 
 } // namespace rcc

@@ -28,8 +28,24 @@ bool storesReference(const ir::Op &Each) {
   return Each.is(Opcode::Store) && Each.Operands[0]->Ty == Type::ReferencePointer;
 }
 
-/// The elements of a vector that was unboxed before the loop are as safe as they were then, unless
-/// `MayBeNew`.
+bool replacesString(const ir::Op &Each) { return Each.Symbol == rt::PrepareStore; }
+
+/// Whether its elements are strings that may have no other root than one of the loop's.
+bool hasLooseStrings(const Value &V) {
+  return V.Is == Value::Array && V.widestType() == RCC_STRING &&
+         !(V.has(Elements::Memory) && V.Data->Store->Input);
+}
+
+/// How many strings sparing it would go over.
+Val countStrings(ir::Builder &B, const Value &V) {
+  Val Count = hasLooseStrings(V) ? lengthOf(B, V) : B.index(0);
+  for (const Value &Item : V.Items)
+    Count = B.add(Count, countStrings(B, Item));
+  return Count;
+}
+
+/// The strings of a value from before the loop, and the elements of a vector that was unboxed then,
+/// are as safe as they were, unless `MayBeNew`.
 void spare(Lowering &L, Val Mark, const Value &V, bool MayBeNew) {
   ir::Builder &B = L.B;
   if (V.Is != Value::Array) {
@@ -40,7 +56,7 @@ void spare(Lowering &L, Val Mark, const Value &V, bool MayBeNew) {
   if (V.isList() && V.has(Elements::Registers))
     for (const Val Item : V.Data->Items)
       B.effect(rt::Spare, {L.task(), Item});
-  else if (V.isList())
+  else if (V.isList() || (MayBeNew && hasLooseStrings(V)))
     forEachIndex(
         L, lengthOf(B, V),
         [&](Val Index) { B.effect(rt::Spare, {L.task(), elementAt(B, V, linear(Index))}); }, false);
@@ -58,13 +74,11 @@ void releaseRoots(Lowering &L, const Node &Loop, const std::map<Key, Phi> &Carri
     Iteration = Iteration->Parent;
   if (!ir::any(*Iteration, makesRoot))
     return;
-  const bool Replaces = ir::any(*Iteration, replacesItem);
-  // A string is kept alive by the vector that it was read from. The results of an apply function
-  // are in no variable.
-  auto IsLive = [&](const ir::Op *Read) { return Replaces || Iteration->contains(*Read); };
+  const bool Replaces = ir::any(*Iteration, replacesItem) || ir::any(*Iteration, replacesString);
+  auto MayBeNew = [&](const Key &Name) { return Replaces || Carried.contains(Name); };
+  // The results of an apply function are in no variable.
   auto IsLazy = [](const Value &V) { return V.has(Elements::Lazy); };
-  if (llvm::any_of(L.Seen.UnboxedStrings, IsLive) ||
-      llvm::any_of(llvm::make_second_range(L.Now.Variables), IsLazy) ||
+  if (llvm::any_of(llvm::make_second_range(L.Now.Variables), IsLazy) ||
       (!Loop.isLoop() && ir::any(*Iteration, storesReference)))
     return;
   Val Mark, Bytes;
@@ -75,9 +89,13 @@ void releaseRoots(Lowering &L, const Node &Loop, const std::map<Key, Phi> &Carri
     Bytes = B.effect(rt::WeighRoots, L.task());
     B.write(Survivors = B.variable(Type::Index, "survivors"), B.index(0));
   }
-  B.when(B.effect(rt::HasGarbage, {L.task(), Bytes, B.read(Survivors, Range::lengths())}), [&] {
+  Val Work = B.read(Survivors, Range::lengths());
+  for (const auto &[Name, Held] : L.Now.Variables)
+    if (MayBeNew(Name))
+      Work = B.add(Work, countStrings(B, Held));
+  B.when(B.effect(rt::HasGarbage, {L.task(), Bytes, Work}), [&] {
     for (const auto &[Name, Held] : L.Now.Variables)
-      spare(L, Mark, Held, Replaces || Carried.contains(Name));
+      spare(L, Mark, Held, MayBeNew(Name));
     B.write(Survivors, B.effect(rt::ReleaseRoots, {L.task(), Mark, Bytes}));
   });
 }

@@ -8,6 +8,7 @@
 
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Boxes.h"
+#include "frontend/lower/Dictionaries.h"
 #include "frontend/lower/Dimensions.h"
 #include "frontend/lower/Estimate.h"
 #include "frontend/lower/Evaluate.h"
@@ -77,6 +78,21 @@ public:
     if (MayGrow)
       growTo(B.max(Length, B.add(Index, 1)));
     B.when(B.invert(IsZero), [&] { put(Index, Item, IsAppended); });
+    bind();
+  }
+
+  /// `x[key] <- one value`, where the key may be new.
+  void entry(const Value &Key, const Value &New) {
+    requireSilentGrowth(L);
+    const Shape Old{.Length = Length, .Names = Target.Size.Names};
+    const Val Name = requireElement(L, Key), Item = requireElement(L, New);
+    const Val Found = positionOf(L, positionsOfKeys(L, Old, scalar(B, Name, RCC_STRING)));
+    const Val Index = L.check(Found, B.index(ir::IntMax), why::StoreNotPositive);
+    const Labels Names = labelsWithKey(L, Old, Index, Name);
+    prepare(New, {}, true);
+    growTo(B.max(Length, B.add(Index, 1)));
+    put(Index, Item, B.lessEqual(Old.Length, Index));
+    Target.Size.Names = Names;
     bind();
   }
 
@@ -374,6 +390,12 @@ Value storeInArray(Lowering &L, const Destination &Into, const Node &Target, con
       (Whole.widestType() != RCC_STRING && !canShareForm(Whole.widestType(), Given)))
     L.giveUp({why::StoresOtherKind, describe(Given)});
   unifyKinds(L, Operands);
+  if (Subscripts.size() == 1 && isDictionary(L, Whole.Size, Subscripts[0]) &&
+      (Subscripts[0].Is == Value::String || Subscripts[0].isScalar()) &&
+      (Target.Name == "[" || (Target.Name == "[[" && requireAtomic(L, Whole).Tag))) {
+    Store(L, Into, Whole).entry(Subscripts[0], Part);
+    return Part.widestType() == Given ? Part : New;
+  }
   resolveNames(L, Whole.Size, Subscripts);
   if (Target.Name != "[" && !(Target.Name == "[[" && llvm::all_of(Subscripts, selectsOne) &&
                               Part.Size.Length.is(1) && requireAtomic(L, Whole).Tag))

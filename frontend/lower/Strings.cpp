@@ -20,6 +20,8 @@ bool isAscii(Val Text) { return Text.Def->Symbol == rt::Ascii; }
 } // namespace
 
 Val referenceTo(Lowering &L, const Value &Known) {
+  if (!Known.Input && !Known.Source && Known.Text.empty()) // No symbol has that name.
+    return L.B.call(rt::Ascii, emptyString(L.B));
   Place Where = Known.Input    ? L.Result.Inputs[*Known.Input].Where
                 : Known.Source ? Place{.Scope = Place::Constant, .Literal = Known.Source->Source}
                                : Place{.Scope = Place::Constant, .Name = Known.Text};
@@ -71,6 +73,8 @@ Value asStrings(Lowering &L, const Value &V) {
   leaveManyToR(L, Numbers.Size.Length, B.less(Numbers.Tag, B.index(RCC_DOUBLE)));
   Value Strings = computed(L, RCC_STRING, Numbers.Size, [&](Position Where) {
     Val Item = elementAt(B, Numbers, Where), IsNA = isMissing(B, Item);
+    if (Item.constant() && Numbers.Tag.is(RCC_INTEGER))
+      return referenceTo(L, {.Text = std::to_string(*Item.constant())});
     if (Item.type() == Type::Double && !IsNA.is(0))
       IsNA = B.call(rt::IsNAReal, Item);
     return B.choose(

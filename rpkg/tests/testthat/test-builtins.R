@@ -156,6 +156,16 @@ groups <- list(
     `colnames<-`(`rownames<-`(`dimnames<-`(matrix(n), list("a", NULL)), "b"), "c"),
     list(names(x), dimnames(m), rownames(m), colnames(m), x + 1)
   )),
+  text = list(rounds = 2L, blends = FALSE, cases = alist(
+    c(sprintf("%d|%6.2f", n, x), toString(x), strrep("ab", k), rawToChar(as.raw(k + 65L))),
+    chartr("0-9", "a-j", toupper(tolower(trimws(paste(" ", k))))), strtoi(paste0(k), 10L),
+    c(startsWith(paste(k), "1"), endsWith(paste(k), "1"), grepl("[1-3]", k), grep("1", paste(k))),
+    `substr<-`(sub("^.", "<", gsub("[0-4]", "ab", paste0(k, "."))), j, n, "xyz"),
+    strsplit(paste(x, collapse = " "), " ")[[1L]],
+    vapply(paste(k, n), function(s) {
+      length(c(regmatches(s, gregexpr("[1-3]", s))[[1L]], regexpr("2", s)))
+    }, 0L, USE.NAMES = FALSE)
+  )),
   questions = list(rounds = 6L, blends = FALSE, cases = c(
     calls_of(c("is.na", "is.nan", "is.finite", "is.infinite"), x),
     alist(

@@ -45,3 +45,45 @@ test_that("what variables still refer to survives collections", {
     expect_same(each, list(1500L, list(list(wave(30L)), 2, 3)), strict = FALSE)
   }
 })
+
+test_that("a loop holds on to few of the strings that it has done with", {
+  g <- jit_anew(function(n) {
+    total <- 0
+    for (i in seq_len(n)) total <- total + nchar(paste0("string number ", i))
+    total
+  })
+  count <- 2e6L
+  expect_lt(cells_after(g, count), count / 2)
+  expect_length(slow_parts(g), 0L)
+})
+
+test_that("the strings that variables still refer to survive collections", {
+  f <- function(n, slots) {
+    first <- slots[1L]
+    kept <- character()
+    longest <- function(i) {
+      best <- ""
+      for (k in 1:40) {
+        word <- paste0(strrep("ab", (i + k * 7L) %% 90L), i)
+        if (nchar(word) > nchar(best)) best <- word
+      }
+      best
+    }
+    for (i in seq_len(n)) {
+      pair <- list(own = paste0("pair", i), parts = strsplit(paste("x", i, "y", -i), " ")[[1L]])
+      if (i %% 97L == 0L) old <- pair
+      if (i %% 50L == 0L) kept <- c(kept, sQuote(paste0(i, longest(i)), FALSE))
+      slots[i %% 20L + 1L] <- paste(first, longest(i))
+    }
+    list(first, kept, old, slots)
+  }
+  g <- jit_anew(f, strict = TRUE)
+  expected <- f(600L, paste0("slot", 1:20))
+  g(600L, paste0("slot", 1:20))
+  expect_same(f, list(600L, paste0("slot", 1:20)), times = 3L)
+  expected <- serialize(expected, NULL) # So that it keeps none of the strings alive.
+  gctorture2(1500L)
+  actual <- tryCatch(g(600L, paste0("slot", 1:20)), finally = gctorture(FALSE))
+  expect_identical(actual, unserialize(expected))
+  expect_compiled(g)
+})

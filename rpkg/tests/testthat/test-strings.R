@@ -122,6 +122,43 @@ test_that("names are subscripts", {
               list(list(m, "b")), list(list(m, "q"), list(unname(m), "b")))
 })
 
+test_that("a named vector is a dictionary", {
+  keys <- c(words, accented, as.character(1:40), accented, "7")
+  starts <- list(list(integer(), keys), list(1:20, keys), list(c(fig = 1L, z = NA), keys))
+  others <- list(list(integer(), encodings), list(c(a = 1), c("a", NA, "b", NA)), list(NULL, keys),
+                 list(structure(1:2, names = c("a", "q"), unit = "m"), keys),
+                 list(table(c("a", "q")), keys), list(list(a = 1L), keys))
+  counters <- list(
+    function(counts, keys) {
+      for (key in keys) if (is.na(counts[key])) counts[key] <- 1L else counts[[key]] <- 2L
+      counts
+    },
+    function(counts, keys) {
+      add <- function(key) counts[key] <<- match(key, names(counts), 0L) + 0.5
+      for (key in keys) add(key)
+      counts
+    },
+    function(counts, keys) {
+      for (key in keys) {
+        before <- counts
+        found <- counts[key]
+        before[paste0(key, "'")] <- 0L
+        counts[key] <- length(names(before))
+      }
+      list(before, found, counts, counts["absent"], unname(counts[c("absent", "a")]))
+    }
+  )
+  for (f in counters) {
+    on_each(expect_adapts, f, starts)
+    on_each(expect_same, f, others, times = 2L, strict = FALSE)
+  }
+  expect_fast(function(keys) {
+    upper <- NULL
+    for (key in keys) if (!key %in% names(upper)) upper[key] <- paste0(key, "!")
+    upper
+  }, list(keys), list(character()))
+})
+
 test_that("sapply() names its result after strings", {
   expect_uses(alist(sapply(x, nchar), vapply(x, function(s) paste0(s, "!"), "", USE.NAMES = FALSE)),
               list(list(words)), list(list("a"), list(c(p = "a", q = "b")), list(character())))
