@@ -48,9 +48,14 @@ Value lowerDim(Lowering &L, const Invocation &Call) {
 // names(), dimnames(), rownames() and colnames().
 Value lowerNames(Lowering &L, const Invocation &Call) {
   std::string_view Name = Call.Row.Name;
-  if (const Value X = Call["x"]; X.Is == Value::List && Name == "names")
+  const Value X = Call["x"];
+  if (X.Is == Value::List && Name == "names")
     return namesOfRecord(L, X);
-  Shape Size = Call.atomic("x").Size;
+  const bool IsNamed = X.Size.Names.Is == Labels::OfVector;
+  Shape Size = X.isVoid() || IsNamed ? X.Size : Call.atomic("x").Size;
+  if (IsNamed) // It may be NULL, as a dictionary often is at first.
+    Size.Names.First =
+        L.B.select(L.B.less(L.B.index(RCC_NULL), X.Tag), Size.Names.First, L.B.index(0));
   if (!Size.Names || (Name == "names" ? Size.rank() > 1 : Size.rank() == 0))
     return voidValue(L.B, RCC_NULL);
   if (Name == "dimnames" || (Name == "colnames" && Size.rank() == 1))

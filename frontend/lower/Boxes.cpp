@@ -146,8 +146,6 @@ Value unboxed(Lowering &L, Val Object, const TypeProfile &Form,
     Size.Names = labelsOfObject(L, Object, Form.IsMatrix);
   const Val Data = B.effect(rt::ElementsOf, {L.task(), Object}, pointerTo(Form.Type));
   requireAllocated(L, Data);
-  if (Form.Type == RCC_STRING)
-    L.Seen.UnboxedStrings.push_back(Data.Def);
   const Val Tag = B.select(IsNull, B.index(RCC_NULL), B.index(Form.Type));
   std::vector<Val> Items(Few);
   for (auto [Position, Item] : llvm::enumerate(Items))

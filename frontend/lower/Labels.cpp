@@ -12,6 +12,7 @@
 
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Boxes.h"
+#include "frontend/lower/Dictionaries.h"
 #include "frontend/lower/Dimnames.h"
 #include "frontend/lower/Generic.h"
 #include "frontend/lower/Scalars.h"
@@ -77,8 +78,9 @@ Value positionsOfNames(Lowering &L, const Labels &Names, Val Extent, const Value
   if (Names.Is != Labels::OfVector)
     L.giveUp(why::NamesUnknown);
   return mapElements(L, {Keys}, B.index(RCC_INTEGER), [=, &L, &B](llvm::ArrayRef<Val> Items) {
-    Val Found = B.call(rt::FindLabel, {L.task(), Names.First, Items[0]}, Range::lengths());
-    return B.add(L.check(B.add(Found, -1), Extent, why::NameSelectsNothing), 1);
+    Val Found = findLabel(L, Names.First, Extent, Items[0], /*IsSubscript=*/true);
+    return B.add(L.check(B.add(Found, -1), Extent, why::NameSelectsNothing, Assumption::InBounds),
+                 1);
   });
 }
 
@@ -218,6 +220,10 @@ Unlabelled::Unlabelled(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Ac
   for (Actual &Each : Actuals)
     if (ignoresOthers(Row, Actuals, Each))
       Each.Known.Size.Names = withoutOthers(L.B, Each.Known.Size);
+  if (Row.Name == "[" && Actuals.size() == 2 && Actuals[1].Name.empty() &&
+      Actuals[0].Known.Is == Value::Array && !Actuals[0].Known.isList() &&
+      isDictionary(L, Actuals[0].Known.Size, Actuals[1].Known))
+    Actuals[1].Known = positionsOfKeys(L, Actuals[0].Known.Size, Actuals[1].Known);
   if (Row.Name.starts_with('[') && !Actuals.empty() && Actuals[0].Known.Is == Value::Array) {
     auto Count = llvm::count_if(Actuals, [](const Actual &Each) { return Each.Name.empty(); }) - 1;
     for (auto [Dimension, Each] : llvm::enumerate(Actuals.drop_front()))
@@ -263,6 +269,9 @@ Labels Unlabelled::ofElements(const Shape &Result) const {
     return Whole.Names;
   if (Whole.rank() > 1)
     return {};
+  if (Subscript.MayBePastEnd)
+    return Subscript.isScalar() ? vectorLabels(labelOrMissing(L, Whole, positionOf(L, Subscript)))
+                                : Labels{Labels::Unknown};
   if (!L.mayAssume(Assumption::InBounds) || Result.rank() > 0 ||
       !L.B.isKnown(L.B.equal(Result.Length, Subscript.Size.Length))) // A zero selects nothing.
     return {Labels::Unknown};

@@ -51,9 +51,8 @@ struct Findings {
   /// What the region has put under each name, and what the lists in its frame have there.
   std::map<std::string, ListProfile::Part> Stored;
   std::optional<std::map<std::string, ListProfile::Part>> Found;
-  std::map<Key, const Node *> NamedAppends;   ///< The `c()` by which a variable's names grow.
-  HeapProfile Lists;                          ///< Of those that it makes.
-  std::vector<const ir::Op *> UnboxedStrings; ///< Each reads the elements of a character vector.
+  std::map<Key, const Node *> NamedAppends; ///< The `c()` by which a variable's names grow.
+  HeapProfile Lists;                        ///< Of those that it makes.
   std::map<std::vector<const Node *>, std::map<Key, Phi>> LoopForms;
 };
 

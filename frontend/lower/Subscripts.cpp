@@ -249,8 +249,8 @@ Value subsetVector(Lowering &L, const Value &X, const Value &Given) {
   Value Subscript = asLinear(L, X, requireNumbers(L, Given));
   bool IsRun = Subscript.has(Elements::Sequence) || Subscript.Size.Length.is(1);
   Value Source = IsRun ? X : completed(L, X);
-  if (!L.mayAssume(Assumption::InBounds) && Subscript.widestType() > RCC_LOGICAL &&
-      !excludes(Subscript)) {
+  if ((Given.MayBePastEnd || !L.mayAssume(Assumption::InBounds)) &&
+      Subscript.widestType() > RCC_LOGICAL && !excludes(Subscript)) {
     Value Numbers = asVector(L, requireNumeric(L, Subscript));
     return lazy(L, X.Tag, Numbers.Size, {Numbers, Source},
                 [&L, Numbers, Source](Position Where) {

@@ -136,6 +136,7 @@ struct Value {
   std::shared_ptr<const Elements> Data;
   const ListProfile *Like = nullptr; ///< A guess at an array of RCC_LIST, or at a boxed list.
   bool IsNegation = false;      ///< Made by unary minus, so as a subscript it probably excludes.
+  bool MayBePastEnd = false;    ///< As a subscript; see Dictionaries.h.
   bool IsCopy = false;          ///< R would have made a new vector, though this may read another's.
   bool HasGrowingNames = false; ///< A list that stands for a vector; see GrowingNames.h.
 

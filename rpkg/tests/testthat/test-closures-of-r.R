@@ -10,7 +10,7 @@ test_that("a small one is inlined from the running R, and needs no row", {
 
 test_that("what is left of one is its .Internal()", {
   f <- function(words) {
-    for (i in seq_along(words)) words[i] <- sprintf("%s-%d", toupper(words[i]), i)
+    for (i in seq_along(words)) words[i] <- words[pmatch(words[i], words) + charmatch("?", "!", 0L)]
     words
   }
   expect_same(f, list(letters), list(c("a", NA)), list(1:3), list(factor(letters)), strict = FALSE)
