@@ -3,8 +3,7 @@
 // A string that a region makes has a root, which a loop may release like that of any object. R
 // keeps one copy of each ASCII text, so those are equal only if their references are. The functions
 // are for R's thread, and raise no R condition: they yield a null string, false or -1 where they
-// leave the case to R. That is so for text that is invalid or is not in UTF-8, and once much memory
-// is being kept alive.
+// leave the case to R. That is so for text that is invalid or is not in UTF-8.
 #pragma once
 
 #include "rcc_region.h"

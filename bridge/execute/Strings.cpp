@@ -42,7 +42,7 @@ rcc_reference rcc::makeString(NativeRun &Run, llvm::StringRef Text, cetype_t Enc
   static std::array<SEXP, 128> Letters; // Symbols are never freed, and neither are their names.
   bool IsLetter = Text.size() == 1 && Text.bytes_begin()[0] < Letters.size();
   SEXP Made = IsLetter ? Letters[Text.bytes_begin()[0]] : Text.empty() ? R_BlankString : nullptr;
-  if (Made || Run.keepsMany() || Text.size() > INT_MAX)
+  if (Made || Text.size() > INT_MAX)
     return referenceTo(Made);
   SEXP *Recent = Run.Texts.recentLike(Text);
   if (Recent && *Recent && textOf(*Recent) == Text)

@@ -36,6 +36,7 @@ Value lowerFormat(Lowering &L, const Invocation &Call) {
       leaveManyToR(L, X.Size.Length, B.invert(B.equal(X.Tag, RCC_DOUBLE)));
     Count = Count.is(1) ? X.Size.Length : X.isScalar() ? Count : B.max(Count, X.Size.Length);
   }
+  leaveLongToR(L, Count);
   for (const Value &X : Fields)
     L.guard(B.either(B.equal(X.Size.Length, 1), B.equal(X.Size.Length, Count)), why::Recycles);
   return computed(L, RCC_STRING, {Count}, [&](Position Where) {

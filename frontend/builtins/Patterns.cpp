@@ -1,5 +1,6 @@
 // Patterns.cpp: the calls that search text. support/Pattern.h says which patterns are not for R.
 #include "frontend/builtins/Strings.h"
+#include "frontend/lower/Boxes.h"
 #include "frontend/lower/Strings.h"
 #include "frontend/lower/Subscripts.h"
 #include "rt_headers/rcc_string.h"
@@ -63,6 +64,7 @@ Val usesBytes(const Invocation &Call, Val Options) {
 Val countFound(Lowering &L, rt::Symbol Routine, const Value &X, const Search &For) {
   Builder &B = L.B;
   requireSome(L, X);
+  requireRoom(L);
   Val Count =
       B.effect(Routine, {L.task(), addressOfStrings(L, X), X.Size.Length, For.Source, For.Options});
   Count.Bounds = {-1, ir::IntMax};
@@ -92,7 +94,8 @@ Value lowerLocateMatches(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   const bool TakesAll = Call.Row.Name == "gregexpr";
   const Value X = asVector(L, searched(Call, "text"));
-  if (!L.isRepeated() || (TakesAll && !X.isScalar()))
+  leaveLongToR(L, X.Size.Length);
+  if (TakesAll && !X.isScalar())
     L.giveUp({why::ArgumentsForR, Call.Row.Name});
   const Search For = searchFor(Call, Call["pattern"], X);
   const Val UsesBytes = usesBytes(Call, For.Options);

@@ -32,11 +32,17 @@ void requireSome(Lowering &L, const Value &V) {
   L.guard(L.B.less(L.B.index(0), V.Size.Length), why::RecyclesEmpty);
 }
 
+void leaveLongToR(Lowering &L, Val Count) {
+  if (!L.isRepeated() && !Count.constant())
+    L.giveUp(why::TextOfLongVector);
+}
+
 Val addressOfStrings(Lowering &L, const Value &V) {
   return dataOf(L.B, materialized(L, V, RCC_STRING));
 }
 
 Value changeEach(Lowering &L, const Value &X, rt::Symbol Routine, llvm::ArrayRef<Val> Others) {
+  leaveLongToR(L, X.Size.Length);
   const Value Changed = computed(L, RCC_STRING, X.Size, [&](Position Where) {
     llvm::SmallVector<Val> Arguments = {L.task(), elementAt(L.B, X, Where)};
     llvm::append_range(Arguments, Others);
@@ -47,9 +53,8 @@ Value changeEach(Lowering &L, const Value &X, rt::Symbol Routine, llvm::ArrayRef
 }
 
 Value orderOfStrings(Lowering &L, const Value &X, Val Decreasing, bool IsStrict) {
-  if (!L.isRepeated())
-    L.giveUp(why::TextFasterInR);
   const Val Count = X.Size.Length;
+  leaveLongToR(L, Count);
   return resultOfRoutine(
       L, rt::OrderStrings, RCC_INTEGER, {Count},
       {L.task(), addressOfStrings(L, X), Count, Decreasing, L.B.boolean(IsStrict)},
@@ -191,6 +196,7 @@ Value lowerCollate(Lowering &L, const Invocation &Call) {
 Value lowerHasAffix(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   const bool AtEnd = Call.Row.Name == "endsWith";
+  leaveLongToR(L, stringsOf(Call, "x").Size.Length);
   return mapElements(L,
                      {asVector(L, stringsOf(Call, "x")),
                       asVector(L, stringsOf(Call, AtEnd ? "suffix" : "prefix"))},
@@ -275,6 +281,7 @@ Value lowerOverwrite(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   const Value X = completed(L, stringsOf(Call, "x")), New = completed(L, stringsOf(Call, "value"));
   const Value Start = boundOf(L, Call.numbers("start")), Stop = boundOf(L, Call.numbers("stop"));
+  leaveLongToR(L, X.Size.Length);
   requireSome(L, New);
   requireSome(L, X);
   return computed(L, RCC_STRING, X.Size, [&](Position Where) {
@@ -302,6 +309,7 @@ Value lowerRepeatText(Lowering &L, const Invocation &Call) {
   const Value Times = boundOf(L, Call.numbers("times"));
   requireSome(L, X);
   const Val Count = Times.isScalar() ? X.Size.Length : B.max(X.Size.Length, Times.Size.Length);
+  leaveLongToR(L, Count);
   return computed(L, RCC_STRING, {Count}, [&](Position Where) {
     return makeString(L, rt::RepeatText,
                       {L.task(), recycled(B, X, Where.Linear, Count),

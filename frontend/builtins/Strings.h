@@ -23,6 +23,8 @@ Val requireText(Lowering &L, const Value &V);
 void requireSome(Lowering &L, const Value &V);
 /// What `V`, which is not empty, gives the element at `Index` of a result that has `Count`.
 Val recycled(ir::Builder &B, const Value &V, Val Index, Val Count);
+/// For work on each of `Count` strings. Outside a loop, one call of R's own function is as quick.
+void leaveLongToR(Lowering &L, Val Count);
 Val addressOfStrings(Lowering &L, const Value &V);
 
 /// What `Routine` makes of each string and of `Others`, in the same shape.

@@ -24,8 +24,12 @@ bool replacesItem(const ir::Op &Each) {
                             Each.Symbol);
 }
 
-bool storesReference(const ir::Op &Each) {
-  return Each.is(Opcode::Store) && Each.Operands[0]->Ty == Type::ReferencePointer;
+/// Whether it stores references into memory from before the loop, as an apply function collects.
+bool collectsReferences(ir::Block &Iteration) {
+  return ir::any(Iteration, [&](const ir::Op &Each) {
+    return Each.is(Opcode::Store) && Each.Operands[0]->Ty == Type::ReferencePointer &&
+           !Iteration.contains(*Each.Operands[0]);
+  });
 }
 
 bool replacesString(const ir::Op &Each) { return Each.Symbol == rt::PrepareStore; }
@@ -79,7 +83,7 @@ void releaseRoots(Lowering &L, const Node &Loop, const std::map<Key, Phi> &Carri
   // The results of an apply function are in no variable.
   auto IsLazy = [](const Value &V) { return V.has(Elements::Lazy); };
   if (llvm::any_of(llvm::make_second_range(L.Now.Variables), IsLazy) ||
-      (!Loop.isLoop() && ir::any(*Iteration, storesReference)))
+      (!Loop.isLoop() && collectsReferences(*Iteration)))
     return;
   Val Mark, Bytes;
   ir::Op *Survivors = nullptr;

@@ -5,6 +5,7 @@
 #include "frontend/lower/Strings.h"
 
 #include "frontend/lower/Arrays.h"
+#include "frontend/lower/Boxes.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Variables.h"
 
@@ -43,6 +44,7 @@ Val askOfStrings(Lowering &L, rt::Symbol Routine, llvm::ArrayRef<Val> Arguments,
 }
 
 Val makeString(Lowering &L, rt::Symbol Routine, llvm::ArrayRef<Val> Arguments) {
+  requireRoom(L);
   Val Text = L.B.effect(Routine, Arguments);
   L.guard(L.B.convert(Text, Type::Bool, {}), why::TextNeedsR);
   return Text;

@@ -161,7 +161,7 @@ groups <- list(
     chartr("0-9", "a-j", toupper(tolower(trimws(paste(" ", k))))), strtoi(paste0(k), 10L),
     c(startsWith(paste(k), "1"), endsWith(paste(k), "1"), grepl("[1-3]", k), grep("1", paste(k))),
     `substr<-`(sub("^.", "<", gsub("[0-4]", "ab", paste0(k, "."))), j, n, "xyz"),
-    strsplit(paste(x, collapse = " "), " ")[[1L]],
+    strsplit(paste(x, collapse = " "), " ")[[1L]], `substring<-`(paste(k, n), j, value = "xy"),
     vapply(paste(k, n), function(s) {
       length(c(regmatches(s, gregexpr("[1-3]", s))[[1L]], regexpr("2", s)))
     }, 0L, USE.NAMES = FALSE)

@@ -57,6 +57,18 @@ test_that("a loop holds on to few of the strings that it has done with", {
   expect_length(slow_parts(g), 0L)
 })
 
+test_that("an apply function that collects numbers releases the strings of each call", {
+  f <- function(n) {
+    vapply(seq_len(n), function(i) {
+      sum(nchar(rev(strsplit(paste0("first", i, " second", i), " ")[[1L]])))
+    }, 0L)
+  }
+  g <- jit_anew(f)
+  count <- 6e5L
+  expect_lt(cells_after(g, count), 1.5 * count)
+  expect_fast(f, list(20000L))
+})
+
 test_that("the strings that variables still refer to survive collections", {
   f <- function(n, slots) {
     first <- slots[1L]
@@ -79,8 +91,8 @@ test_that("the strings that variables still refer to survive collections", {
   }
   g <- jit_anew(f, strict = TRUE)
   expected <- f(600L, paste0("slot", 1:20))
-  g(600L, paste0("slot", 1:20))
   expect_same(f, list(600L, paste0("slot", 1:20)), times = 3L)
+  g(600L, paste0("slot", 1:20))
   expected <- serialize(expected, NULL) # So that it keeps none of the strings alive.
   gctorture2(1500L)
   actual <- tryCatch(g(600L, paste0("slot", 1:20)), finally = gctorture(FALSE))

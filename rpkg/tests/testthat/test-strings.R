@@ -152,6 +152,13 @@ test_that("a named vector is a dictionary", {
     on_each(expect_adapts, f, starts)
     on_each(expect_same, f, others, times = 2L, strict = FALSE)
   }
+  expect_same(function(counts, keys) {
+    for (key in keys) {
+      counts[key] <- nchar(key)
+      cat(names(counts), counts[key], "\n")
+    }
+    counts
+  }, starts[[1L]], starts[[3L]], times = 3L, strict = FALSE)
   expect_fast(function(keys) {
     upper <- NULL
     for (key in keys) if (!key %in% names(upper)) upper[key] <- paste0(key, "!")

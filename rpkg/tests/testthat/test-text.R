@@ -49,6 +49,7 @@ test_that("text is changed", {
   ), list(list(long, "a")), awkward_text)
   expect_text(alist({
     substr(x, 2L, 4L) <- y
+    substring(x, 3L) <- "..."
     x
   }), list(list(c(p = "", q = "ab", r = "abcdef"), "XY"), list(c(p = "a", q = "b", r = "c"), "")),
   awkward_text)
