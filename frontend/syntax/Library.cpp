@@ -1,6 +1,6 @@
 // Library.cpp: reads R's own closures, to learn what the table of builtins does not say.
 //
-//   toupper <- function(x) { ...; .Internal(toupper(x)) }    # inlined, down to the .Internal()
+//   pmatch <- function(x, ...) .Internal(pmatch(x, ...))    # inlined, down to the .Internal()
 //   is.element <- function(el, table) match(el, table, 0L) > 0L    # the same, and it needs no row
 //   Sys.time <- function() .POSIXct(.Internal(Sys.time()))    # R runs it, but it sees no variable
 #include "frontend/syntax/Library.h"
