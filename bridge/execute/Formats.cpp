@@ -192,7 +192,7 @@ double rcc_parse_number(rcc_reference Text, rcc_bool IsLenient) {
   if (std::uint32_t Small = 0; llvm::isDigit(Whole[0]) && !Whole.getAsInteger(10, Small))
     return Small;
   char *End = nullptr;
-  const double Number = R_strtod(Whole.data(), &End);
+  const double Number = R_strtod(CHAR(String), &End);
   if (End != Whole.end())
     return IsLenient ? RCC_NA_REAL : RCC_NAN;
   return rcc_is_nan(Number) && !(IsLenient && rcc_is_na_real(Number)) ? RCC_NAN : Number;
@@ -207,7 +207,7 @@ double rcc_parse_integer(rcc_reference Text, rcc_index Base) {
       (Base <= 2 && Whole.contains_insensitive('b')))
     return RCC_NAN;
   char *End = nullptr;
-  const auto Number = static_cast<double>(std::strtoll(Whole.data(), &End, static_cast<int>(Base)));
+  const auto Number = static_cast<double>(std::strtoll(CHAR(String), &End, static_cast<int>(Base)));
   return String != NA_STRING && End == Whole.end() && std::abs(Number) <= INT_MAX ? Number
                                                                                   : RCC_NA_REAL;
 }

@@ -122,9 +122,10 @@ test_that("names are subscripts", {
               list(list(m, "b")), list(list(m, "q"), list(unname(m), "b")))
 })
 
+keys <- c(words, accented, as.character(1:40), accented, "7")
+starts <- list(list(integer(), keys), list(1:20, keys), list(c(fig = 1L, z = NA), keys))
+
 test_that("a named vector is a dictionary", {
-  keys <- c(words, accented, as.character(1:40), accented, "7")
-  starts <- list(list(integer(), keys), list(1:20, keys), list(c(fig = 1L, z = NA), keys))
   others <- list(list(integer(), encodings), list(c(a = 1), c("a", NA, "b", NA)), list(NULL, keys),
                  list(structure(1:2, names = c("a", "q"), unit = "m"), keys),
                  list(table(c("a", "q")), keys), list(list(a = 1L), keys))
@@ -152,6 +153,9 @@ test_that("a named vector is a dictionary", {
     on_each(expect_adapts, f, starts)
     on_each(expect_same, f, others, times = 2L, strict = FALSE)
   }
+})
+
+test_that("a dictionary is shown to callbacks, and may start as NULL", {
   expect_same(function(counts, keys) {
     for (key in keys) {
       counts[key] <- nchar(key)

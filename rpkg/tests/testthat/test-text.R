@@ -71,10 +71,9 @@ test_that("text is searched and split", {
 
 test_that("numbers are read from text", {
   numbers <- c("12", " -3.5e2 ", "0x1A", "", NA, "Inf", "007", "0.1", "-0", "123456789012345678")
+  doubtful <- c("1x", "NA", "NaN", "2147483647.5", "-2147483648", "1e", "1 2", "1L", accented)
   expect_text(alist(list(as.numeric(x), as.integer(x[-c(6L, 10L)]), strtoi(x[-4L], 16L))),
-              list(list(numbers)),
-              lapply(c("1x", "NA", "NaN", "2147483647.5", "-2147483648", "1e", "1 2", "1L", accented),
-                     function(text) list(c(text, numbers[-1L]))))
+              list(list(numbers)), lapply(doubtful, function(text) list(c(text, numbers[-1L]))))
   expect_text(alist(suppressWarnings(as.numeric(x))), list(list(c("1", "+", "NA", "1x", "2.5"))))
 })
 
