@@ -53,9 +53,8 @@ struct Findings {
   std::optional<std::map<std::string, ListProfile::Part>> Found;
   std::map<std::string, ListProfile::Part> Sampled; ///< The same for the variables of environments.
   std::map<const ir::Op *, int> Made; ///< Each new environment, with the checkpoint before it.
-  std::map<Key, const Node *> NamedAppends;   ///< The `c()` by which a variable's names grow.
-  HeapProfile Lists;                          ///< Of those that it makes.
-  std::vector<const ir::Op *> UnboxedStrings; ///< Each reads the elements of a character vector.
+  std::map<Key, const Node *> NamedAppends; ///< The `c()` by which a variable's names grow.
+  HeapProfile Lists;                        ///< Of those that it makes.
   std::map<std::vector<const Node *>, std::map<Key, Phi>> LoopForms;
 };
 
