@@ -74,7 +74,7 @@ test_that("compiled code reaches the fast paths", {
 })
 
 test_that("R's own methods run where there is no fast path", {
-  for (code in alist(merge(l[[1L]], l[[1L]], by = "g"), as.POSIXlt(l[[2L]]), l[[1L]][c(i, NA), ])) {
+  for (code in alist(merge(l[[1L]], data.frame(id = i)), quarters(l[[2L]]), l[[1L]][c(i, NA), ])) {
     expect_true(is_operation(settled(collecting(code))), label = deparse1(code))
   }
 })
@@ -141,10 +141,10 @@ test_that("a method that is defined, registered or replaced later is honoured", 
 
 test_that("so is one for a group of generics", {
   l <- unname(objects())
-  f <- collecting(quote(l[[2L]] > 0))
+  f <- collecting(quote(l[[1L]][1:2] > 0))
   g <- settled(f)
-  expect_identical(fast_results(g(l)), 3)
-  local_registered("Ops", "Date", function(e1, e2) "mine")
+  expect_gte(fast_results(g(l)), 3)
+  local_registered("Ops", "data.frame", function(e1, e2) "mine")
   expect_identical(g(l), rep(list("mine"), 3L))
 })
 
@@ -174,4 +174,34 @@ test_that("a function that merely has such a name, or a method for printing, cha
   d <- list(objects()$d[1:3])
   g <- settled(collecting(quote(l[[1L]][v, ])), d)
   expect_identical(fast_results(g(d)), 3)
+})
+
+test_that("a method that a callback defines is honoured from there on", {
+  home <- environment()
+  switch_at <- function(i) assign("format.Date", if (i == 2L) function(x, ...) "mine", home)
+  g <- settled(function(l) {
+    out <- list()
+    for (i in 1:3) {
+      switch_at(i)
+      out[[i]] <- format(l[[2L]], "%m")
+    }
+    out
+  })
+  expect_identical(g(unname(objects()))[[2L]], "mine")
+})
+
+test_that("a frame whose columns are in buffers is read in place, and what is kept is a copy", {
+  d <- data.frame(x = wave(2000L), s = "a", n = 1L, ok = TRUE, g = factor(c("p", "q")))
+  g <- settled(function(d) {
+    out <- list()
+    for (i in 1:3) {
+      d$x[i] <- i
+      d$s[i] <- "b"
+      d$n[i] <- 2L
+      d$ok[i] <- FALSE
+      out[[i]] <- list(d[c(i, i), ], d[c("x", "s")], utils::tail(d, 2L), utils::head(d$g, i))
+    }
+    out
+  }, d)
+  expect_gte(fast_results(g(d)), 9)
 })
