@@ -13,6 +13,8 @@ RCC_EXTERN rcc_bool rcc_is_plain(rcc_reference item);
 RCC_EXTERN rcc_bool rcc_has_shape(rcc_task *task, rcc_index number, rcc_reference item);
 /// Adds `item` to the shape profile of the region's bet `number`.
 RCC_EXTERN void rcc_note_shape(rcc_task *task, rcc_index number, rcc_reference item);
+/// Whether no attribute comes after its class.
+RCC_EXTERN rcc_bool rcc_is_class_last(rcc_reference item);
 /// Of a data frame with these row names, as R stores them.
 RCC_EXTERN rcc_index rcc_count_rows(rcc_reference row_names);
 

@@ -9,6 +9,7 @@
 
 #include "bridge/classes/FastFunctions.h"
 #include "bridge/classes/Frames.h"
+#include "bridge/classes/Overrides.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -200,6 +201,18 @@ bool wouldDeparse(const Call &C) {
   return (C.Name == "data.frame" || (C.Name == "cbind" && llvm::any_of(C.Given, IsFrame))) &&
          llvm::any_of(C.Given,
                       [&](const Operand &Each) { return Each.Name.empty() && IsNameless(Each); });
+}
+
+SEXP bindFrames(SEXP List, SEXP Frame) {
+  if (TYPEOF(List) != VECSXP || Rf_isObject(List))
+    return nullptr;
+  Contents Seen;
+  Seen.add(List, INT_MAX);
+  if ((Seen.Classes & (own::DataFrame | own::Foreign)) != own::DataFrame ||
+      Overrides().mayBeReached(Seen.Classes, {0, 0, "rbind", true, Frame, Frame, {}}))
+    return nullptr;
+  return tidily(
+      [&] { return fastPathFor("rbind").run({"rbind", baseFunction("rbind"), itemsOf(List)}); });
 }
 
 SEXP tryFastPath(SEXP Name, SEXP Function, SEXP Arguments) {

@@ -35,6 +35,10 @@ const FastPath &fastPathFor(std::string_view Name);
 /// has only the value.
 bool wouldDeparse(const Call &C);
 
+/// What `do.call(rbind, List)` gives in `Frame`, if those are data frames; otherwise null. It is
+/// not protected. For use inside callR().
+SEXP bindFrames(SEXP List, SEXP Frame);
+
 // For the tests.
 
 /// What the fast path for `Function` gives, in a list; NULL if it declines.

@@ -235,7 +235,13 @@ FoundFunction Resolution::resolve(const std::string &Name, Probe Asked) {
   Asked.Expects = Probe::Closure;
   Asked.Function = Owner.codeOf(formalsOf(Found), sourceBodyOf(Found));
   Probes.push_back(Asked);
-  return {FoundFunction::Closure, "", "", Asked.Function, Asked.Home};
+  SEXP Home = environmentOf(Found);
+  return {FoundFunction::Closure,
+          "",
+          "",
+          Asked.Function,
+          Asked.Home,
+          R_IsNamespaceEnv(Home) && Home != Rf_topenv(R_NilValue, Around[0])};
 }
 
 std::string Resolution::methodFor(int Scope, const Builtin &Row) {

@@ -67,6 +67,8 @@ void rcc_note_shape(rcc_task *Task, rcc_index Number, rcc_reference Item) {
   Run.attempt([&] { Run.Stranger = Run.Kept.keep(objectOf(Item)); });
 }
 
+rcc_bool rcc_is_class_last(rcc_reference Item) { return isClassLast(objectOf(Item)); }
+
 rcc_index rcc_count_rows(rcc_reference RowNames) {
   SEXP Names = objectOf(RowNames);
   const R_xlen_t Length = Names ? Rf_xlength(Names) : 0;
@@ -124,10 +126,11 @@ rcc_reference rcc_make_closure(rcc_task *Task, rcc_index Number, rcc_reference F
 }
 
 std::vector<HostSymbol> rcc::objectSymbols() {
-  return {RCC_HOST_SYMBOL(rcc_is_plain),        RCC_HOST_SYMBOL(rcc_has_shape),
-          RCC_HOST_SYMBOL(rcc_note_shape),      RCC_HOST_SYMBOL(rcc_count_rows),
-          RCC_HOST_SYMBOL(rcc_scope),           RCC_HOST_SYMBOL(rcc_environment_of),
-          RCC_HOST_SYMBOL(rcc_new_environment), RCC_HOST_SYMBOL(rcc_classify),
-          RCC_HOST_SYMBOL(rcc_begin_frame),     RCC_HOST_SYMBOL(rcc_define),
-          RCC_HOST_SYMBOL(rcc_end_frame),       RCC_HOST_SYMBOL(rcc_make_closure)};
+  return {RCC_HOST_SYMBOL(rcc_is_plain),       RCC_HOST_SYMBOL(rcc_has_shape),
+          RCC_HOST_SYMBOL(rcc_note_shape),     RCC_HOST_SYMBOL(rcc_count_rows),
+          RCC_HOST_SYMBOL(rcc_is_class_last),  RCC_HOST_SYMBOL(rcc_scope),
+          RCC_HOST_SYMBOL(rcc_environment_of), RCC_HOST_SYMBOL(rcc_new_environment),
+          RCC_HOST_SYMBOL(rcc_classify),       RCC_HOST_SYMBOL(rcc_begin_frame),
+          RCC_HOST_SYMBOL(rcc_define),         RCC_HOST_SYMBOL(rcc_end_frame),
+          RCC_HOST_SYMBOL(rcc_make_closure)};
 }

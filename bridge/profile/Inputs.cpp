@@ -265,6 +265,8 @@ Snapshot lookAtField(const CallFrame &Frame, SEXP Value, llvm::ArrayRef<Step> Pa
     }
     if (Next.Is == Step::Strings)
       return lookAtNames(Value, Value);
+    if (Next.Is == Step::ClassIsLast)
+      return lookAtArray(Rf_ScalarLogical(isClassLast(Value)), false); // One of R's constants.
     IsBared = Next.Is == Step::Bare;
     if (IsBared)
       continue;

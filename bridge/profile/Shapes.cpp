@@ -8,6 +8,8 @@
 namespace rcc {
 namespace {
 
+constexpr std::size_t MostAttributes = 24;
+
 std::string_view textOf(SEXP String) {
   return {CHAR(String), static_cast<std::size_t>(LENGTH(String))};
 }
@@ -39,13 +41,22 @@ TypeProfile formOfAttribute(SEXP Name, SEXP Attribute) {
              : formOf(Attribute, false);
 }
 
-/// As allAttributes(), for those that a shape lists. Labels that follow another are one `names`.
+/// As allAttributes(), in the way that a shape lists them. False if there are very many.
 template <typename Visitor> bool allListed(SEXP Value, const Visitor &Test) {
+  std::array<std::pair<SEXP, SEXP>, MostAttributes> Listed;
+  std::size_t Count = 0;
   bool FollowsLabel = true;
-  return allAttributes(Value, [&](SEXP Name, SEXP Attribute) {
-    return (std::exchange(FollowsLabel, isLabel(Name)) && FollowsLabel) ||
-           Test(FollowsLabel ? R_NamesSymbol : Name, Attribute);
+  allAttributes(Value, [&](SEXP Name, SEXP Attribute) {
+    if (!(std::exchange(FollowsLabel, isLabel(Name)) && FollowsLabel))
+      Listed[Count++] = {FollowsLabel ? R_NamesSymbol : Name, Attribute};
+    return Count < Listed.size();
   });
+  if (Count == 2 && Listed[1].first == R_ClassSymbol)
+    std::swap(Listed[0], Listed[1]);
+  return Count < Listed.size() &&
+         std::all_of(
+             Listed.begin(), Listed.begin() + Count,
+             [&](const auto &Each) { return Test(Each.first, Each.second); });
 }
 
 bool admits(const TypeProfile &Wanted, const TypeProfile &Seen) {
@@ -100,7 +111,7 @@ bool hasOrdinaryClass(SEXP Value) {
       !(TYPEOF(Value) == ENVSXP || TYPEOF(Value) == VECSXP || Rf_isVectorAtomic(Value)) ||
       Rf_inherits(Value, "UserDefinedDatabase"))
     return false;
-  return allAttributes(Value, [](SEXP Name, SEXP Attribute) {
+  return allListed(Value, [](SEXP Name, SEXP Attribute) {
     bool IsPlain = isAscii(PRINTNAME(Name));
     if (Name != R_ClassSymbol)
       return IsPlain;
@@ -114,6 +125,12 @@ bool hasOrdinaryClass(SEXP Value) {
     }
     return IsPlain;
   });
+}
+
+bool isClassLast(SEXP Value) {
+  SEXP Last = nullptr;
+  allAttributes(Value, [&](SEXP Name, SEXP) { return (Last = Name) != nullptr; });
+  return Last == R_ClassSymbol;
 }
 
 bool hasShape(SEXP Value, const ObjectShape &Shape) {

@@ -22,4 +22,6 @@ bool forEachEnclosure(SEXP Closure, SEXP Top, llvm::function_ref<void(SEXP)> Vis
 /// Visits the names that may be bound to a function. For use inside callR().
 void forEachFunctionName(SEXP Environment, llvm::function_ref<void(SEXP)> Visit);
 
+bool isClassLast(SEXP Value);
+
 } // namespace rcc

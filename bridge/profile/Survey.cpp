@@ -30,7 +30,7 @@ public:
     for (SEXP Each : Values)
       Holder.Items.absorb(partFor(Each, Inside));
     if (Inside)
-      Inside->IsActive = IsActive;
+      std::tie(Inside->IsVariable, Inside->IsActive) = std::pair(true, IsActive);
     return finish();
   }
 
@@ -65,7 +65,10 @@ private:
     bool AreAlike = true;
     for (R_xlen_t I = 0; I < Rf_xlength(Names); ++I) {
       const std::string Name = CHAR(STRING_ELT(Names, I));
-      Own.emplace(Name, partFor(VECTOR_ELT(List, I), ByName[Name]));
+      TypeProfile &Form =
+          Own.emplace(Name, partFor(VECTOR_ELT(List, I), ByName[Name])).first->second.Type;
+      if (Rf_inherits(List, "data.frame")) // The next is likely to have other rows.
+        std::tie(Form.IsScalar, Form.Length) = std::pair(false, 0);
       AreAlike &= isList(VECTOR_ELT(List, I)) || Rf_isEnvironment(VECTOR_ELT(List, I));
     }
     for (R_xlen_t I = 0; I < Count; ++I) {

@@ -335,22 +335,24 @@ bool Activation::plan() {
   if (!From.Owner.isEager())
     learnFromCallees(*Code, From.Owner);
   FrameObserver Values(Frame, Around, Code->Versions[Start->Number], From.Values);
-  const RegionOptions Options{.Math = Native.Options.Math,
-                              .MakesKernels = !isSerial(),
-                              .Blacklist = Code->Blacklist,
-                              .StackLimit = Task(nullptr).stack_limit,
-                              .Stop = Stop,
-                              .Results = expectedResults(*Code),
-                              .Types = expectedTypes(*Code),
-                              .Guessed = Code->Guessed,
-                              .Shapes = Code->Shapes,
-                              .ForDevice = Native.Options.Device && !isSerial(),
-                              .IsBrief = !From.Owner.isEager() && !IsSpeculative &&
-                                         From.Policy.meanRun() < tuning::LeastBudget,
-                              .Deadline = deadlineAfter(Budget),
-                              .LeastTime =
-                                  IsSpeculative ? tuning::Wait * tuning::NativeCompilation : 0,
-                              .FailurePeriod = testSwitch("RCC_FAIL_GUARDS")};
+  const RegionOptions Options{
+      .Math = Native.Options.Math,
+      .MakesKernels = !isSerial(),
+      .Blacklist = Code->Blacklist,
+      .StackLimit = Task(nullptr).stack_limit,
+      .Stop = Stop,
+      .Results = expectedResults(*Code),
+      .Types = expectedTypes(*Code),
+      .Guessed = Code->Guessed,
+      .Shapes = Code->Shapes,
+      .ForDevice = Native.Options.Device && !isSerial(),
+      .IsBrief =
+          !From.Owner.isEager() && !IsSpeculative && From.Policy.meanRun() < tuning::LeastBudget,
+      .IsFrequent = !From.Owner.isEager() && !IsSpeculative && !From.Policy.isNew() &&
+                    From.Policy.meanRun() < tuning::Window,
+      .Deadline = deadlineAfter(Budget),
+      .LeastTime = IsSpeculative ? tuning::Wait * tuning::NativeCompilation : 0,
+      .FailurePeriod = testSwitch("RCC_FAIL_GUARDS")};
   Code->Names.attach(Around, Frame.Environment);
   const auto Detach = llvm::scope_exit([&] { Code->Names.detach(); });
   std::optional<Region> Plan = buildRegion(Code->Whole, *Start, Values, Options);

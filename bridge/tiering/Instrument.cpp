@@ -358,7 +358,10 @@ SEXP Instrumenter::calleeHook(const Node &Call) {
                        llvm::any_of(Call.Arguments, [&](const Argument &Part) {
                          return leadsToSite(sourceOf(*Part.Value), Frame, Owner.Native.Options);
                        });
-  if (!MayLead && !Repeats)
+  const bool BindsRows = Rf_isSymbol(Name) && isCallWith(Call, trait::Spreads) &&
+                         Call.size() == 2 && Call[0].Name == "rbind" && !Call[1].isDots() &&
+                         (Call.Arguments[1].Name.empty() || Call.Arguments[1].Name == "args");
+  if (!MayLead && !Repeats && !BindsRows)
     return Name;
   Redirection &Exchange = Owner.redirection(MayLead ? Redirection::Call : Redirection::Value, Call);
   if (!Exchange.IsWanted)
@@ -366,7 +369,7 @@ SEXP Instrumenter::calleeHook(const Node &Call) {
   SEXP Search = call(baseFunction("get"),
                      {hold(Rf_ScalarString(PRINTNAME(Name))), hold(Rf_mkString("function"))});
   SET_TAG(CDDR(Search), R_ModeSymbol);
-  return hook(Exchange, MayLead ? redirectCall : redirectRepeater, nullptr,
+  return hook(Exchange, MayLead ? redirectCall : redirectStandard, nullptr,
               call(baseFunction("{"), {standIn(Search)}));
 }
 

@@ -10,11 +10,13 @@
 // the offer and that lookup, so none can see the binding.
 #include "bridge/tiering/Redirect.h"
 
+#include "bridge/classes/FastPaths.h"
 #include "bridge/r/Lookup.h"
 #include "bridge/r/Methods.h"
 #include "bridge/r/Reader.h"
 #include "bridge/tiering/Reach.h"
 #include "bridge/tiering/Stub.h"
+#include "frontend/syntax/Keywords.h"
 
 namespace rcc {
 namespace {
@@ -63,6 +65,17 @@ SEXP twinOf(Redirection &Exchange, SEXP Value) {
     Exchange.Owner.waste(Exchange.cost());
   UNPROTECT(1);
   return Value;
+}
+
+/// Of the arguments of do.call(). NULL unless a fast path has its result.
+SEXP bindQuickly(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP /*Environment*/) {
+  static SEXP Name = Rf_install("rbind");
+  SEXP What = CADDR(Arguments), Frame = CADDDR(Arguments);
+  if (const char *Text = plainText(What))
+    What = findFunction(Frame, Rf_install(Text), false);
+  SEXP Bound = What == standardFunction(Name, "base") ? classes::bindFrames(CADR(Arguments), Frame)
+                                                      : nullptr;
+  return withVisibility(Bound ? Bound : R_NilValue, true);
 }
 
 SEXP takeOffer(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP /*Environment*/) {
@@ -122,17 +135,22 @@ SEXP redirectFormula(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Envi
   return withVisibility(Formula, true);
 }
 
-SEXP redirectRepeater(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
+SEXP redirectStandard(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
   auto &Exchange = Hook::in<Redirection>(Arguments);
   SEXP Name = CAR(sourceOf(Exchange.At)), Found = Rf_findFun(Name, Environment);
   if (Found != standardFunction(Name, "base"))
     return Found;
-  if (!Exchange.Repeater) {
-    SEXP Code = PROTECT(externalCall(redirectResult, {CADR(Arguments), Rf_install("made")}));
-    Exchange.Repeater = CAR(Exchange.Owner.keep(callPackage("with_twin", {Found, Code})));
+  if (!Exchange.Substitute) {
+    const bool Repeats = isCallWith(Exchange.At, trait::Repeats);
+    SEXP Code =
+        PROTECT(Repeats ? externalCall(redirectResult, {CADR(Arguments), Rf_install("made")})
+                        : externalCall(bindQuickly, {Rf_install("args"), Rf_install("what"),
+                                                     Rf_install("envir")}));
+    Exchange.Substitute = CAR(
+        Exchange.Owner.keep(callPackage(Repeats ? "with_twin" : "with_shortcut", {Found, Code})));
     UNPROTECT(1);
   }
-  return Exchange.Repeater;
+  return Exchange.Substitute;
 }
 
 SEXP offerMethod(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {

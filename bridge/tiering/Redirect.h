@@ -14,8 +14,9 @@ SEXP redirectResult(SEXP Call, SEXP Operator, SEXP Arguments, SEXP Environment);
 /// Gives a formula that stands for a function. It is given a pairlist with the code that finds each
 /// function that the formula calls.
 SEXP redirectFormula(SEXP Call, SEXP Operator, SEXP Arguments, SEXP Environment);
-/// Gives the function for a call of replicate(), which makes a twin of its expression.
-SEXP redirectRepeater(SEXP Call, SEXP Operator, SEXP Arguments, SEXP Environment);
+/// Gives the function for a call of replicate(), which makes a twin of its expression; or for one
+/// of do.call(), which tries the fast path for data frames.
+SEXP redirectStandard(SEXP Call, SEXP Operator, SEXP Arguments, SEXP Environment);
 /// Comes just before UseMethod().
 SEXP offerMethod(SEXP Call, SEXP Operator, SEXP Arguments, SEXP Environment);
 

@@ -125,8 +125,8 @@ struct Redirection final : Hook {
   };
   static constexpr std::size_t MostMet = 16;
   llvm::SmallVector<Met, MostMet> Known;
-  bool HasMetOther = false; ///< A value that is no closure.
-  SEXP Repeater = nullptr;  ///< What stands for replicate().
+  bool HasMetOther = false;  ///< A value that is no closure.
+  SEXP Substitute = nullptr; ///< What stands for replicate() or do.call().
 };
 
 } // namespace rcc

@@ -111,14 +111,16 @@ std::vector<std::size_t> marginsOf(Lowering &L, const Value &Given, std::size_t 
 NameSet ownVariables(Lowering &L, const Node &Expression) {
   NameSet Own;
   std::set<const Node *> Inside;
-  bool IsPlain = !Expression.Does.SuperAssigns;
+  bool IsPlain = true;
   forEachNode(Expression, [&](const Node &N) {
     Inside.insert(&N);
     if (N.Is == Form::Assign || N.Is == Form::For)
       Own.insert(N.assignedVariable().Name);
     bool IsUnknown =
         N.Is == Form::Call && !N.Row && !N.Callee && !N.isCallOf("[") && !N.isCallOf("[[");
-    IsPlain &= !N.Name.starts_with("..") && (!IsUnknown || !innerFunctionsNamed(N, N.Name).empty());
+    IsPlain &= !N.Name.starts_with("..") && N.Is != Form::SuperAssign &&
+               !(N.Row && N.Row->has(trait::InEnvironment)) &&
+               (!IsUnknown || N.CallsVariable || !innerFunctionsNamed(N, N.Name).empty());
   });
   const Function &Caller = *Expression.Owner;
   forEachNode(*Caller.Literal,

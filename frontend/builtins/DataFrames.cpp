@@ -69,10 +69,12 @@ Value someRows(const Invocation &Call, const Value &Rows, const Value &Which, bo
   ir::Builder &B = L.B;
   Value Frame = opened(L, Call["x"], shapeOf(Call, Call["x"]));
   Value &Columns = Frame.Items[0];
-  if (Columns.Is == Value::List && Which.Is != Value::Missing)
+  const bool IsTrue = Which.has(Elements::Registers) && Which.isScalar() &&
+                      Which.Tag.is(RCC_LOGICAL) && Which.Data->Items[0].is(1);
+  if (Columns.Is == Value::List && Which.Is != Value::Missing && !IsTrue)
     Columns = someColumns(L, Columns, Which);
   if (Columns.Is != Value::List || Columns.Items.size() < (Drops ? 2U : 1U) ||
-      Frame.Items.size() != 3 || Rows.Is != Value::Array || Rows.Size.rank() > 0)
+      Rows.Is != Value::Array || Rows.Size.rank() > 0)
     L.giveUp(why::FrameSubscripts);
   const Val Count = countRows(L, Frame);
   Value Chosen = Rows;
@@ -88,7 +90,12 @@ Value someRows(const Invocation &Call, const Value &Rows, const Value &Which, bo
               .Means = Output::RowNames,
               .Items = {*attributeOf(Frame, "row.names"), Numbers},
               .Names = {"", ""}};
-  return withClasses(L, withAttribute(L, Columns, "row.names", Names), Frame.Class->Classes);
+  // Other attributes are lost with a choice of columns.
+  const Value Rest =
+      Which.Is != Value::Missing
+          ? Columns
+          : withAttribute(L, withClasses(L, Frame, {}), "row.names", voidValue(B, RCC_NULL));
+  return withClasses(L, withAttribute(L, Rest, "row.names", Names), Frame.Class->Classes);
 }
 
 } // namespace

@@ -41,7 +41,7 @@ void bindFields(Lowering &L, const Value &List, const Function &Code, int Frame)
   ir::Builder &B = L.B;
   const ListProfile *Like = contentsOf(L, List);
   const Val Object = plainObjectOf(L, List);
-  int Role = TypeSite::FirstOperand;
+  int Role = TypeSite::Target;
   Bindings Fields;
   for (const std::string &Name : Code.Free) {
     if (!llvm::isASCII(Name))
@@ -77,6 +77,18 @@ void bindData(Lowering &L, const Value &Data, const Function &Code, int Frame) {
   for (auto [Name, Item] : llvm::zip(Data.Names, Data.Items))
     if (Code.Free.contains(Name))
       L.Now.Variables.try_emplace({Frame, Name}, Item);
+}
+
+Value rowsWhere(const Invocation &Call, const Value &Frame, const Value &Condition) {
+  Lowering &L = Call.L;
+  auto Flag = [&](bool Truth) { return scalar(L.B, L.B.boolean(Truth), RCC_LOGICAL); };
+  const Value Tests = completed(L, requireNumbers(L, Condition));
+  L.guard(L.B.equal(Tests.Tag, RCC_LOGICAL), why::FrameSubscripts, Assumption::Native);
+  const Value Mask =
+      callBuiltin(L, "&", {Tests, callBuiltin(L, "!", callBuiltin(L, "is.na", Tests))});
+  return callFunction(
+      L, Call.Call, {.Is = Value::Closure, .Row = findBuiltin("[")},
+      {{.Known = Frame}, {.Known = Mask}, {.Known = Flag(true)}, {"drop", nullptr, Flag(false)}});
 }
 
 } // namespace
@@ -132,7 +144,7 @@ Value lowerFixedEnvironment(Lowering &L, const Invocation &Call) {
 
 Value lowerOwnFrame(Lowering &L, const Invocation &) { return environmentOfFrame(L, L.Active); }
 
-// with() and local().
+// with(), subset() and local().
 Value lowerWith(Lowering &L, const Invocation &Call) {
   const Node &Written = Call.Call;
   const Function &Code = *Written.last().Callee;
@@ -147,10 +159,13 @@ Value lowerWith(Lowering &L, const Invocation &Call) {
   const Value Data = completed(L, evaluate(L, Written[0]));
   return forEachShape(L, Data, TypeSite::FirstOperand, ownOutcome,
                       [&](const Value &Known, const ObjectShape &Shape) {
-                        if (!takesDefault(L, "with", Shape))
+                        const bool Selects = Call.Row.Name == "subset";
+                        if (!takesOwnMethod(L, std::string(Call.Row.Name), Shape,
+                                            Selects ? "data.frame" : "default"))
                           leaveToR(L, {why::PassesObject, Call.Row.Name});
                         bindData(L, bare(L, Known, Shape), Code, static_cast<int>(L.Frames.size()));
-                        return inlineBody(L, Written, Callee);
+                        const Value Result = inlineBody(L, Written, Callee);
+                        return Selects ? rowsWhere(Call, Known, Result) : Result;
                       });
 }
 

@@ -15,9 +15,10 @@ struct Step {
     Field,
     Dot, ///< An item of `...`.
     Attribute,
-    Bare,    ///< An object without its class and other attributes, but with its labels.
-    Names,   ///< The texts of its names.
-    Strings, ///< Those of its elements.
+    Bare,        ///< An object without its class and other attributes, but with its labels.
+    Names,       ///< The texts of its names.
+    Strings,     ///< Those of its elements.
+    ClassIsLast, ///< TRUE if no attribute comes after its class.
   };
 
   Kind Is = Field;

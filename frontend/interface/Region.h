@@ -42,8 +42,9 @@ struct RegionOptions {
   std::map<TypeSite, TypeProfile> Types;
   std::map<TypeSite, TypeProfile> Guessed; ///< By earlier plans, whose inputs may have told more.
   std::map<TypeSite, ShapeProfile> Shapes;
-  bool ForDevice = false; ///< Its kernels are to run on a device.
-  bool IsBrief = false;   ///< It is run often, and so must not end in an exit.
+  bool ForDevice = false;  ///< Its kernels are to run on a device.
+  bool IsBrief = false;    ///< It is run often, and so must not end in an exit.
+  bool IsFrequent = false; ///< So often that even an exit at its start would cost too much.
   std::chrono::steady_clock::time_point Deadline = std::chrono::steady_clock::time_point::max();
   /// If set, a region with loops is over the budget unless R is sure to take this many seconds for
   /// it, and then the passes have no deadline.

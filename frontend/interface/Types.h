@@ -45,7 +45,8 @@ struct ObjectShape {
   Kind Is = Plain;
   std::vector<std::string> Classes;
   TypeProfile Bare; ///< Of an atomic vector.
-  /// In their order, without labels and dimensions. The profile of the class means nothing.
+  /// In their order, but that a class comes before a single other. Labels and dimensions are only
+  /// listed, as one "names", if they do not come first. The profiles of these two mean nothing.
   std::vector<std::pair<std::string, TypeProfile>> Attributes;
 
   // Of a function. One of R's own has a row, and `Code` is that function. A closure may have any
@@ -88,7 +89,8 @@ struct ListProfile {
   ShapeProfile Shapes;
   /// An environment, or that of a closure. It may be looked into until the region has been planned.
   Handle Sample = nullptr;
-  bool IsActive = false; ///< It is the function of an active binding.
+  bool IsVariable = false; ///< It was found in an environment.
+  bool IsActive = false;   ///< It is the function of an active binding.
 };
 
 /// A list, and then those that it leads to.

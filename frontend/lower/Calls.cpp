@@ -192,8 +192,10 @@ Value callClosure(Lowering &L, const Node &Call, Value Callee, llvm::ArrayRef<Ac
       Arguments[{Frame, Formal}] = Passed;
       continue;
     }
-    if (Passed.Is == Value::Promise && !Passed.Input)
-      L.giveUp(why::LazyInDots);
+    if (Passed.Is == Value::Promise && Passed.Source) { // Its value is kept apart.
+      const Key Own{Frame, Formal, Key::Variable, static_cast<int>(Applied.Arguments.size())};
+      Arguments[Own] = std::exchange(Passed, forwarding(Own));
+    }
     Arguments[{Frame, Formal}].Items.push_back(completed(L, Passed));
     Arguments[{Frame, Formal}].Names.push_back(Given.Name);
   }
@@ -254,14 +256,25 @@ void evaluateActuals(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<Actu
                      llvm::ArrayRef<std::size_t> Matched, bool IsLazy) {
   if (!Row.has(trait::Primitive))
     checkOrder(L, Row, Actuals, Matched, IsLazy);
+  const bool HasOneVariable =
+      !IsLazy && llvm::count_if(Actuals, [](const Actual &Each) {
+                   return !Each.Expression || (Each.Expression->Is != Form::Constant &&
+                                               Each.Expression->Is != Form::String);
+                 }) == 1;
   for (auto [Index, Given] : llvm::enumerate(Actuals)) {
     const Node *N = std::exchange(Given.Expression, nullptr);
     Scoped Glanced(L.Lazy.Glanced, Index == 0 ? L.Lazy.Glanced : nullptr);
     Scoped Force(L.Lazy.MayForce,
-                 L.Lazy.MayForce && (Row.has(trait::Primitive) || Matched[Index] == 0));
+                 L.Lazy.MayForce && (Row.has(trait::Primitive) || Matched[Index] == 0 ||
+                                     (HasOneVariable && Row.has(trait::Strings))));
     Scoped Sure(L.Lazy.IsSure, L.Lazy.IsSure && (!IsLazy || Matched[Index] == 0));
-    if (!N && Given.Known.Is == Value::Promise)
-      Given.Known = forceInput(L, Given.Known);
+    if (!N && Given.Known.Is == Value::Promise) {
+      if (!Given.Known.Input && (IsLazy || Row.applies()))
+        L.giveUp(why::LazyInDots);
+      for (Actual &Earlier : Actuals.take_front(Given.Known.Input ? 0 : Index))
+        Earlier.Known = snapshotOf(L, Earlier.Known);
+      Given.Known = forced(L, Given.Known);
+    }
     if (!N)
       continue;
     if (N->Does.writes())
@@ -417,7 +430,9 @@ Value callRow(Lowering &L, const Node &Call, const Builtin &Row, std::vector<Act
     Matched = matchRow(L, Row, Actuals);
   } catch (const Unsupported &Thrown) {
     // A method may take other arguments than the row does.
-    if ((!mayOperate(L, Row) && !findInternalGeneric(Row.Name)) || Row.applies())
+    const bool MayHaveMethod =
+        findInternalGeneric(Row.Name) || (Row.isPure() && !Row.has(trait::Deparses));
+    if ((!mayOperate(L, Row) && !MayHaveMethod) || Row.applies())
       throw;
     Problem = Thrown;
     if (Row.has(trait::Derived) && !findBuiltin(Row.Name))

@@ -61,6 +61,36 @@ std::string variableIn(const Node &Call, const Builtin &Row, std::size_t Positio
   return Sees ? Call[Position].Name : "";
 }
 
+/// An object's class and columns are likely to outlast these, which spares a version to learn so.
+Guess guessAtResult(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Operands) {
+  constexpr std::string_view Keeping[] = {"[<-",  "[[<-", "$<-",    "rbind", "head", "tail", "rev",
+                                          "sort", "c",    "unique", "min",   "max",  "+",    "["};
+  const bool Makes = Row.Name == "data.frame";
+  ListProfile Like;
+  if (Makes) {
+    Like.Shapes.add(intern({ObjectShape::List,
+                            {"data.frame"},
+                            {},
+                            {{"class", {RCC_LIST}}, {"row.names", {RCC_LIST}}}}));
+  } else if (llvm::is_contained(Keeping, Row.Name)) {
+    for (const Actual &Given : Operands.take_front(Row.Name == "rbind" ? Operands.size() : 1))
+      if (const ListProfile *Own = contentsOf(L, Given.Known);
+          Own && Own->Fields.size() >= Like.Fields.size())
+        Like = *Own;
+  }
+  const bool MayDrop = Row.Name == "[" && Operands.size() == 3 &&
+                       (Operands[2].Known.Is == Value::String || Operands[2].Known.isScalar());
+  if (MayDrop || llvm::none_of(Like.Shapes.Seen, std::mem_fn(&ObjectShape::isObject)))
+    return {};
+  for (const Actual &Given : Makes ? Operands : llvm::ArrayRef<Actual>())
+    Like.Fields[Given.Name] = guessFrom(L, Given.Known);
+  if (Row.Name == "$<-")
+    Like.Fields[Operands[1].Known.Text] = guessFrom(L, Operands.back().Known);
+  for (Guess &Column : llvm::make_second_range(Like.Fields))
+    Column.Type = {.Type = Column.Type.Type, .IsMatrix = Column.Type.IsMatrix};
+  return {{}, &L.Seen.Lists.emplace_back(std::move(Like))};
+}
+
 Value operate(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Operands, const Reason &Why) {
   ir::Builder &B = L.B;
   const Node &Call = *L.Walk.Current;
@@ -88,7 +118,7 @@ Value operate(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Operands, 
   L.guard(B.convert(Object, ir::Type::Bool, {}), Why, Assumption::Quiet);
   ++L.Loop.Emitted; // It may have been long.
   L.Now.Visible = B.boolean(true);
-  return specialised(L, Object, TypeSite::Result);
+  return specialised(L, Object, TypeSite::Result, guessAtResult(L, Row, Operands));
 }
 
 } // namespace

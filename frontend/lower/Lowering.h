@@ -98,8 +98,8 @@ public:
   bool isAtRoot() const { return Frames.size() == 1; }
   /// Whether an exit would cost more than the statement in hand.
   bool isRepeated() const {
-    return Loop.Depth > 0 || !isAtRoot() || Whole.root().CallsItself ||
-           (Options.IsBrief && (Loop.Emitted > 0 || !Whole.root().Does.Loops));
+    return Loop.Depth > 0 || !isAtRoot() || Whole.root().CallsItself || Options.IsFrequent ||
+           (Options.IsBrief && Loop.Emitted > 0);
   }
   void checkpoint(const Point &At);
   /// Its two last steps: empties the journals, and notes the variables, of which none may be lazy.

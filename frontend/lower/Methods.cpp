@@ -165,24 +165,34 @@ Value callForObject(Lowering &L, const Node &Call, const Node &Edge, const Dispa
       L.giveUp({why::NoMethod, From.Generic});
     return callMethod(L, Call, Edge, Found, std::move(Own));
   };
-  return forEachShape(L, Actuals[Object].Known, TypeSite::Dispatch, OutcomeOf, Use);
+  const Value &Given = Actuals[Object].Known;
+  return forEachShape(L, Given.Is == Value::Promise ? forced(L, Given) : Given, TypeSite::Dispatch,
+                      OutcomeOf, Use);
+}
+
+/// Whether a promise has been forced on every path to here.
+bool isSettled(const Value &Held) {
+  return Held.Is == Value::Array   ? Held.Tag.Bounds.Low >= RCC_NULL
+         : Held.Is == Value::Boxed ? Held.Class || Held.isBoxedInput()
+                                   : Held.Is != Value::Promise;
 }
 
 /// The active frame's arguments as the call named them, with the values that they have now.
-std::vector<Actual> argumentsOfFrame(Lowering &L, bool MayBeLazy) {
+std::vector<Actual> argumentsOfFrame(Lowering &L) {
   const Application &Applied = *L.Frames[L.Active].Applied;
   std::vector<Actual> Actuals;
   std::size_t Dot = 0;
   for (const auto &[Name, Formal] : Applied.Arguments) {
     const Value Held = peekVariable(L, {L.Active, Formal});
-    const bool IsLazy = Held.Is == Value::Promise || Held.Is == Value::Missing;
-    if (Held.Is == Value::Promise && !MayBeLazy && !L.Frames[L.Active].Omitted.contains(Formal))
-      L.giveUp(why::PassesPromise);
+    const bool IsLazy =
+        L.Frames[L.Active].Promises.contains({L.Active, Formal}) && !isSettled(Held);
     Actuals.push_back({Name, nullptr,
                        Formal == "..."                               ? Held.Items.at(Dot++)
                        : L.Frames[L.Active].Omitted.contains(Formal) ? Value{.Is = Value::Missing}
-                       : IsLazy                                      ? Held
-                                                                     : readVariable(L, Formal),
+                       : IsLazy ? forwarding({L.Active, Formal})
+                       : Held.Is == Value::Promise || Held.Is == Value::Missing
+                           ? Held
+                           : readVariable(L, Formal),
                        Formal == "..." || Applied.Doubtful.contains(Formal)});
   }
   return Actuals;
@@ -347,11 +357,12 @@ Method findMethod(Lowering &L, std::string_view Generic, const ObjectShape &Shap
   return Shape.Classes.empty() ? Method() : findMethod(L, internalSearch(L, Generic, Shape));
 }
 
-bool takesDefault(Lowering &L, const std::string &Generic, const ObjectShape &Shape) {
+bool takesOwnMethod(Lowering &L, const std::string &Generic, const ObjectShape &Shape,
+                    std::string_view Class) {
   const Dispatch From{Generic, {}, nullptr, L.Whole.definitionFromR("base", Generic), L.Active};
   const Method Found = findMethod(
       L, searchFor(From, Shape.Classes.empty() ? std::vector<std::string>{"list"} : Shape.Classes));
-  return Found.Is == Method::Standard && Found.Class == "default" &&
+  return Found.Is == Method::Standard && Found.Class == Class &&
          Shape.Is != ObjectShape::Environment;
 }
 
@@ -384,9 +395,9 @@ Value callMethodOf(Lowering &L, const Node &Call, const Function &Generic,
   Actual &Given = Actuals[Object];
   if (const Node *Code = std::exchange(Given.Expression, nullptr))
     Given.Known = evaluate(L, *Code);
-  if (Given.Known.Is == Value::Promise && Given.Known.Input)
-    Given.Known = forceInput(L, Given.Known);
-  if (Given.Known.Is == Value::Promise || Given.Known.Is == Value::Missing)
+  if (Given.Known.Is == Value::Promise)
+    Given.Known = forced(L, Given.Known);
+  if (Given.Known.Is == Value::Missing)
     L.giveUp(why::PassesPromise);
   const Node &Use = soleExpression(Generic.body());
   return callForObject(L, Call, Generic.IsPrelude ? *L.Walk.Current : Use,
@@ -405,7 +416,7 @@ void useMethod(Lowering &L, const Node &Call) {
   readVariable(L, First);
   const Value Result = callForObject(L, *Here.CallSite, *L.Walk.Current,
                                      {Call[0].Name, {}, nullptr, Here.Code, Here.Applied->Caller},
-                                     argumentsOfFrame(L, true), Object - Arguments.begin());
+                                     argumentsOfFrame(L), Object - Arguments.begin());
   returnValue(L, Result);
 }
 
@@ -414,12 +425,14 @@ Value nextMethod(Lowering &L, const Node &Call) {
   if (!Here.Applied || !Here.Applied->Via || !Here.Applied->IsInlined)
     leaveToR(L, {why::NotDispatched, Call.Name});
   const Dispatch From = *Here.Applied->Via;
-  std::vector<Actual> Actuals = argumentsOfFrame(L, false);
+  std::vector<Actual> Actuals = argumentsOfFrame(L);
   const Method Found = findMethod(L, From);
   if (Found.Is != Method::None)
     return callMethod(L, Call, *L.Walk.Current, Found, std::move(Actuals));
   if (!From.Row)
     L.giveUp({why::NoMethod, From.Generic});
+  for (Actual &Given : Actuals)
+    Given.Known = Given.Known.Is == Value::Promise ? forced(L, Given.Known) : Given.Known;
   std::vector<const ObjectShape *> Shapes;
   std::function<Value()> Rest = [&]() -> Value {
     const std::size_t Next = Shapes.size();

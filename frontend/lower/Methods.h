@@ -18,8 +18,10 @@ struct Method {
 /// That of an internal generic, called from the active frame.
 Method findMethod(Lowering &L, std::string_view Generic, const ObjectShape &Shape);
 
-/// Whether one of base R's generic closures has only its default method for a list of this shape.
-bool takesDefault(Lowering &L, const std::string &Generic, const ObjectShape &Shape);
+/// Whether one of base R's generic closures finds R's own method for `Class`, given a list of this
+/// shape.
+bool takesOwnMethod(Lowering &L, const std::string &Generic, const ObjectShape &Shape,
+                    std::string_view Class);
 
 /// A call of `Row` with evaluated arguments, whatever their classes. `Plain` is for those with
 /// none.

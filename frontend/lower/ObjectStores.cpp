@@ -28,6 +28,25 @@ bool isOneNumber(const Access &Step) {
          selectsOne(Step.subscript());
 }
 
+/// Their numbers, for a store that R's method would make as it is made into a vector.
+Value rowsToStore(Lowering &L, Value Subscript, Val Rows, const Value &New) {
+  ir::Builder &B = L.B;
+  const Value Given = requireAtomic(L, New);
+  if (Subscript.Is != Value::Array || Subscript.Size.rank() > 0 || Given.Size.rank() > 0)
+    L.giveUp(why::FrameSubscripts);
+  Subscript.Size.Names = {};
+  if (Subscript.widestType() == RCC_LOGICAL)
+    L.guard(B.both(B.equal(Subscript.Size.Length, Rows),
+                   B.invert(requireFlag(L, callBuiltin(L, "anyNA", Subscript)))),
+            why::FrameSubscripts);
+  const Value Positions = completed(L, selectPositions(L, Subscript, Rows));
+  const Val Count = Positions.Size.Length;
+  L.guard(B.both(B.less(B.index(0), Count),
+                 B.either(B.equal(Given.Size.Length, 1), B.equal(Given.Size.Length, Count))),
+          why::FrameSubscripts);
+  return completed(L, callBuiltin(L, "+", {Positions, scalar(B, B.index(1), RCC_INTEGER)}));
+}
+
 bool isOfFrames(const Method &Found) {
   return Found.Is == Method::Standard && Found.Class == "data.frame";
 }
@@ -103,16 +122,16 @@ Value Replacement::storeInFrame(const Destination &Into, const Value &Frame, Pat
   const Access &Step = Steps.front();
   const bool IsCell = Step.name() == "[" && Steps.size() == 1 && Step.Arguments.size() == 2 &&
                       Step.Arguments[1].Name.empty();
-  const Access Row{Step.Code, {Step.Arguments.begin(), Step.Arguments.begin() + IsCell}};
+  Access Row{Step.Code, {Step.Arguments.begin(), Step.Arguments.begin() + IsCell}};
   const Value &Element = New.Is == Value::Attributed ? New.Items[0] : New;
   if (Frame.Items[0].Is != Value::List ||
-      !(IsCell ? isOneNumber(Row) && !New.isList() &&
-                     (Element.Is == Value::String || Element.isScalar())
-               : Step.selectsItem()))
+      !(IsCell ? Row.Arguments[0].Name.empty() && !New.isList() : Step.selectsItem()))
     L.giveUp(why::FrameSubscripts);
   const Path Rest = IsCell ? Path(Row) : Steps.drop_front();
   const Value &Which = Step.Arguments.back().Known;
   const Val Rows = countRows(L, Frame);
+  if (IsCell && !(isOneNumber(Row) && (Element.Is == Value::String || Element.isScalar())))
+    Row.Arguments[0].Known = rowsToStore(L, Row.subscript(), Rows, Element);
   const std::optional<std::size_t> Field = fieldAt(L, Frame.Items[0], Which);
   if (Rest.empty() && !Field && Which.Is != Value::String)
     L.giveUp(why::FrameSubscripts);

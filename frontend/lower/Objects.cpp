@@ -41,8 +41,19 @@ Shapes expectedShapes(Lowering &L, const Value &V, int Role) {
   };
   if (const auto Own = L.Options.Shapes.find({L.Walk.Current, Role}); Own != L.Options.Shapes.end())
     Add(Own->second.Seen);
-  if (const ListProfile *Like = contentsOf(L, V))
-    Add(Like->Shapes.Seen);
+  // A recursion is likely to go on to the objects inside this one.
+  llvm::SetVector<const ListProfile *> Likes;
+  Likes.insert(contentsOf(L, V));
+  const bool Descends = Role == TypeSite::Dispatch && L.Frames[L.Active].Code->IsRecursive;
+  for (std::size_t Next = 0; Next < Likes.size(); ++Next)
+    if (const ListProfile *Like = Likes[Next]) {
+      Add(Like->Shapes.Seen);
+      if (!Descends && (Role != TypeSite::Dispatch || L.Recursions.empty()))
+        break;
+      Likes.insert(Like->Items.Inside);
+      for (const Guess &Field : llvm::make_second_range(Like->Fields))
+        Likes.insert(Field.Inside);
+    }
   if (!All.empty() || Role == TypeSite::Callee)
     return All.getArrayRef().vec();
   Add(plainShape());
@@ -119,6 +130,21 @@ Value attributeIn(Lowering &L, const Value &Boxed, const std::string &Name,
 }
 
 Value flag(Lowering &L, bool Truth) { return scalar(L.B, L.B.boolean(Truth), RCC_LOGICAL); }
+
+Value isClassLast(Lowering &L, const Value &Boxed) {
+  return Boxed.isBoxedInput()
+             ? requireInput(L, placeOf(L, Boxed).below({Step::ClassIsLast}))
+             : scalar(L.B, L.B.call(rt::IsClassLast, objectOf(L, Boxed)), RCC_LOGICAL);
+}
+
+/// Moves the item for the class to that place among those of `V`.
+void moveClass(Lowering &L, Value &V, std::size_t To, bool IsLast) {
+  const std::ptrdiff_t From = llvm::find(V.Names, "class") - V.Names.begin();
+  V.Names.erase(V.Names.begin() + From);
+  V.Items.erase(V.Items.begin() + From);
+  V.Names.insert(V.Names.begin() + static_cast<std::ptrdiff_t>(To), "class");
+  V.Items.insert(V.Items.begin() + static_cast<std::ptrdiff_t>(To), flag(L, IsLast));
+}
 
 /// Without the details that a shape does not keep.
 TypeProfile formOf(const Value &V) {
@@ -240,8 +266,10 @@ Value opened(Lowering &L, const Value &V, const ObjectShape &Shape) {
               .Input = V.isBoxedInput() ? V.Input : std::nullopt};
   for (const auto &[Name, Form] : Shape.Attributes) {
     Whole.Names.push_back(Name);
-    Whole.Items.push_back(Name == "class" || Name == "names" ? flag(L, false)
-                                                             : attributeIn(L, V, Name, Form));
+    const bool MayBeLast = Name == "class" && Shape.Attributes.size() == 2;
+    Whole.Items.push_back(MayBeLast                            ? isClassLast(L, V)
+                          : Name == "class" || Name == "names" ? flag(L, false)
+                                                               : attributeIn(L, V, Name, Form));
   }
   return Whole;
 }
@@ -261,18 +289,29 @@ Value withAttribute(Lowering &L, Value V, const std::string &Name, const Value &
     const Value Inside = V.Is == Value::String ? asElements(L, V) : requireNotNull(L, V);
     V = {.Is = Value::Attributed, .Class = Class, .Items = {completed(L, Inside)}, .Names = {""}};
   }
-  const std::ptrdiff_t Place = llvm::find(V.Names, Name) - V.Names.begin();
-  if (const Value *IsLast = attributeOf(V, "class");
-      IsLast && Place == std::ssize(V.Names) && !Removes && !IsLast->Data->Items[0].is(0))
+  const Value *Old = attributeOf(V, Name), *IsLast = attributeOf(V, "class");
+  if (Old && Old->Is == Value::Array && !Removes) // It would have another place if it were absent.
+    L.guard(L.B.either(L.B.less(L.B.index(RCC_NULL), Old->Tag),
+                       New.Is == Value::Array ? L.B.equal(New.Tag, RCC_NULL) : L.B.boolean(false)),
+            {why::PassesAttributes, "attr<-"}, Assumption::Native);
+  if (const Val Moved = IsLast && !Old && !Removes ? IsLast->Data->Items[0] : L.B.boolean(false);
+      Moved.is(1))
+    moveClass(L, V, V.Names.size() - 1, false);
+  else if (!Moved.is(0))
     L.giveUp({why::PassesAttributes, "attr<-"});
+  const std::ptrdiff_t Place = llvm::find(V.Names, Name) - V.Names.begin();
   V.Names.resize(std::max<std::size_t>(V.Names.size(), Place + 1), Name);
   V.Items.resize(V.Names.size());
-  V.Items[Place] = New.isVoid() ? New : completed(L, requireNotNull(L, New));
+  V.Items[Place] = Removes || (New.isScalar() && New.widestType() == RCC_STRING)
+                       ? New
+                       : completed(L, requireNotNull(L, New));
   V.Source = L.Walk.Current;
   if (Removes) {
     V.Names.erase(V.Names.begin() + Place);
     V.Items.erase(V.Items.begin() + Place);
   }
+  if (V.Names.back() == "class" && V.Names.size() <= 3) // As a shape has them.
+    moveClass(L, V, 1, V.Names.size() == 3);
   return V.Items.size() > 1 ? V : V.Items[0];
 }
 
@@ -306,9 +345,12 @@ bool hasLabelsOrDimensions(const Value &V) {
 Value withAttributesOf(Lowering &L, Value V, const Value &Source) {
   if (Source.Is != Value::Attributed)
     return V;
+  const bool IsFirst = V.Is != Value::Attributed;
   for (auto [Name, Item] : llvm::drop_begin(llvm::zip(Source.Names, Source.Items)))
-    V = withAttribute(L, Name == "class" ? withClasses(L, V, Source.Class->Classes) : V, Name,
-                      Item);
+    V = Name == "class" ? withClasses(L, V, Source.Class->Classes)
+                        : withAttribute(L, V, Name, Item);
+  if (const Value *IsLast = attributeOf(Source, "class"); IsLast && IsFirst)
+    V = withAttribute(L, V, "class", *IsLast);
   return V;
 }
 

@@ -37,6 +37,13 @@ Value withoutTexts(Lowering &L, Value V) {
   return asElements(L, V);
 }
 
+bool isSameFlag(const Value &A, const Value &B) {
+  auto IsFlag = [](const Value &V) {
+    return V.has(Elements::Registers) && V.isScalar() && V.Tag.is(RCC_LOGICAL);
+  };
+  return IsFlag(A) && IsFlag(B) && A.Data->Items[0].Def == B.Data->Items[0].Def;
+}
+
 bool isSameObject(const Value &A, const Value &B) {
   return std::tie(A.Is, A.Text, A.Code, A.Row, A.Frame, A.HasGrowingNames, A.Means, A.Names) ==
              std::tie(B.Is, B.Text, B.Code, B.Row, B.Frame, B.HasGrowingNames, B.Means, B.Names) &&
@@ -461,9 +468,9 @@ bool isSameValue(const Value &A, const Value &B) {
   if (A.Is != B.Is)
     return false;
   if (A.Is == Value::Array)
-    return A.Data == B.Data && isUnmadeCopy(A) == isUnmadeCopy(B) && A.Tag.Def == B.Tag.Def &&
-           A.Size.Length.Def == B.Size.Length.Def && A.Size.Rows.Def == B.Size.Rows.Def &&
-           A.Size.Columns.Def == B.Size.Columns.Def &&
+    return (A.Data == B.Data || isSameFlag(A, B)) && isUnmadeCopy(A) == isUnmadeCopy(B) &&
+           A.Tag.Def == B.Tag.Def && A.Size.Length.Def == B.Size.Length.Def &&
+           A.Size.Rows.Def == B.Size.Rows.Def && A.Size.Columns.Def == B.Size.Columns.Def &&
            llvm::equal(A.Size.Extents, B.Size.Extents,
                        [](Val X, Val Y) { return X.Def == Y.Def; }) &&
            A.Size.Names.isSame(B.Size.Names);

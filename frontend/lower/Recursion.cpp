@@ -56,7 +56,9 @@ Bindings takeArguments(Lowering &L, int Frame, int NewFrame) {
   Bindings Arguments;
   for (const auto &[Name, Held] : L.Now.Variables)
     if (Name.Frame == Frame) {
-      if (Held.Is == Value::Promise)
+      if (Held.Is == Value::Promise || llvm::any_of(Held.Items, [](const Value &Item) {
+            return Item.Is == Value::Promise && !Item.Input;
+          }))
         L.giveUp(why::RecursionLazy);
       Arguments[{NewFrame, Name.Name, Name.Is}] = Held;
     }

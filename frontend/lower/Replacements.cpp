@@ -77,7 +77,7 @@ void evaluateArguments(Lowering &L, Access &Step) {
     for (std::size_t Dot = 0; Given.Is == Value::Dots && Dot < Given.Items.size(); ++Dot) {
       const Value &Item = Given.Items[Dot];
       Step.Arguments.push_back(
-          {Given.Names[Dot], nullptr, Item.Is == Value::Promise ? forceInput(L, Item) : Item});
+          {Given.Names[Dot], nullptr, Item.Is == Value::Promise ? forced(L, Item) : Item});
     }
   }
 }

@@ -60,7 +60,8 @@ bool stopsSearch(Lowering &L, const Node &Use, const Value &Held) {
 Value withTarget(Lowering &L, const Node &Written, const Value &Callee,
                  llvm::function_ref<Value(const Value &)> Call) {
   // Only variables and lists are searched for targets.
-  const bool IsInEnvironment = objectOf(L, Callee).Def->Symbol == rt::CellObject;
+  const bool IsInEnvironment =
+      objectOf(L, Callee).Def->Symbol == rt::CellObject || (Callee.Like && Callee.Like->IsVariable);
   const std::vector<CallTarget> Targets =
       IsInEnvironment ? std::vector<CallTarget>() : L.Whole.targetsOf(Written);
   if (Targets.empty())

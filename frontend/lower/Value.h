@@ -161,6 +161,7 @@ struct Value {
   const Function *Code = nullptr;
   const Builtin *Row = nullptr; ///< A closure has this or `Code`.
   int Frame = -1;               ///< The environment of a promise or of an inner function.
+  int Position = 0; ///< In `...`, of a promise that stands for the variable `Text` of `Frame`.
   std::shared_ptr<const Application> Applied; ///< Of a closure that is being called.
 
   rcc_type widestType() const { return static_cast<rcc_type>(Tag.Bounds.High); }

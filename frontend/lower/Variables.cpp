@@ -206,8 +206,8 @@ Value force(Lowering &L, const Key &Name, Value Held) {
   if (Held.Is == Value::Promise) {
     if (L.Lazy.EagerCall)
       L.giveUp(why::PassesPromise);
-    if (Held.Input)
-      return forceInput(L, Held);
+    if (!Held.Source)
+      return forced(L, Held);
     L.Now.Variables[Name] = {.Is = Value::Missing}; // A default that refers to itself is an error.
     Scoped Frame(L.Active, Held.Frame);
     Held = evaluate(L, *Held.Source);
@@ -342,8 +342,18 @@ Value requireInput(Lowering &L, const Place &Where) {
   L.giveUp({why::ReadsInput, Where.Name, Seen.Obstacle});
 }
 
-Value forceInput(Lowering &L, const Value &Promise) {
-  return requireInput(L, Place(L.Result.Inputs[Promise.Input.value()].Where));
+Value forwarding(const Key &Name) {
+  return {.Is = Value::Promise, .Text = Name.Name, .Frame = Name.Frame, .Position = Name.Loop};
+}
+
+Value forced(Lowering &L, const Value &Promise) {
+  if (Promise.Input)
+    return requireInput(L, Place(L.Result.Inputs[*Promise.Input].Where));
+  const Key Name{Promise.Frame, Promise.Text, Key::Variable, Promise.Position};
+  const auto Held = L.Now.Variables.find(Name);
+  if (Promise.Source || Held == L.Now.Variables.end() || L.Lazy.EagerCall)
+    L.giveUp(why::PassesPromise);
+  return requireBound(L, force(L, Name, Held->second), Name.Name);
 }
 
 Value keepable(Lowering &L, Value V, int Frame) {

@@ -25,8 +25,10 @@ void requireUsualOption(Lowering &L, const std::string &Name, const std::string 
 Value readVariable(Lowering &L, const std::string &Name);
 /// The same, for a search that starts at `Frame`; also says where it was found.
 std::pair<Key, Value> findVariable(Lowering &L, const std::string &Name, int Frame, int Scope);
-/// The value of a promise that is an item of the root's `...`.
-Value forceInput(Lowering &L, const Value &Promise);
+/// A promise that stands for a variable of a call in progress, which may hold a promise itself.
+Value forwarding(const Key &Name);
+/// The value of such a promise, or of one that is an item of the root's `...`.
+Value forced(Lowering &L, const Value &Promise);
 /// `V` as a variable of `Frame` can hold it.
 Value keepable(Lowering &L, Value V, int Frame);
 /// What `Name` holds at this point, unbound if that takes more than a look.

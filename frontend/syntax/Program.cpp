@@ -50,6 +50,11 @@ Program::Program(Host &R, Handle Code, Kind Mode)
     }
     if (FirstComputed && Targets.empty() && !isOpen())
       throw Refusal(*FirstComputed);
+    // Dispatch may find a method that nothing else reads.
+    IsExposed |=
+        llvm::any_of(llvm::make_first_range(Root.InnerFunctions), [](const std::string &Name) {
+          return Name.find('.', 1) != std::string::npos;
+        });
     findPointsOfRoot(Root, IsExposed);
     findRecursions();
     findEffects();

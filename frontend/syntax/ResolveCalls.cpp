@@ -18,6 +18,8 @@ namespace {
 constexpr std::size_t MostFunctions = 200;
 /// Open code could lead through a whole package, and every name on the way is checked on entry.
 constexpr int DeepestOpenCall = 5;
+/// A larger function of a package would have R load much that it may never run.
+constexpr std::size_t LargestOfLibrary = 150;
 
 /// From level 2, cbind() and its kind turn arguments that are more than a name into labels.
 bool mayDeparseCode(const Node &Call) {
@@ -151,7 +153,10 @@ const Function *Program::Resolver::resolveClosure(const Node &Use, const FoundFu
   bool IsBetweenRegions = &Code == &Whole.root() && Loops == 0 && Use.Is == Form::Call;
   if (isOpen() && (Depth >= DeepestOpenCall || (IsBetweenRegions && Whole.IsExposed)))
     refuse(Use, {why::CalleeLeftToR, Use.Name});
-  Function &Callee = Whole.add(Whole.R.read(Found.Code), Use.Name, Found.Scope);
+  std::unique_ptr<Node> Tree = Whole.R.read(Found.Code);
+  if (isOpen() && Found.IsOfLibrary && sizeOf(*Tree) > LargestOfLibrary)
+    refuse(Use, {why::CalleeLeftToR, Use.Name});
+  Function &Callee = Whole.add(std::move(Tree), Use.Name, Found.Scope);
   Whole.Closures[{Found.Code, Found.Scope}] = &Callee;
   Resolver(Whole, Callee, Caller ? Caller : &Use, Depth + 1).resolve();
   return &Callee;

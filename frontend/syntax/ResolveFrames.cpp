@@ -88,7 +88,7 @@ bool Program::Resolver::resolveInEnvironment(Node &Call, const Builtin &Row) {
     const std::string &Formal = Definition.formal(Position).Name;
     if (Formal == "...")
       return false;
-    IsTold |= Formal == "envir" || Formal == "pos" || Formal == "where";
+    IsTold |= Formal == "envir" || Formal == "pos" || Formal == "where" || Formal == "name";
   }
   if (!IsTold)
     return false;
@@ -98,14 +98,14 @@ bool Program::Resolver::resolveInEnvironment(Node &Call, const Builtin &Row) {
   return true;
 }
 
-/// For with() and local(), whose code becomes an inner function. Its nodes are numbered after all
-/// others. A loop in the root function's is better off as a region of its own.
+/// For with(), subset() and local(), whose code becomes an inner function. Its nodes are numbered
+/// after all others. A loop in the root function's is better off as a region of its own.
 bool Program::Resolver::resolveNewFrame(Node &Call) {
   const bool IsInRoot = &Code == &Whole.root();
   auto IsPlain = [](const Argument &Part) {
     return Part.Name.empty() && !Part.Value->isDots() && Part.Value->Is != Form::Empty;
   };
-  if (Code.IsPrelude || Call.size() != (Call.Name == "with" ? 2 : 1) ||
+  if (Code.IsPrelude || Call.size() != (Call.Name == "local" ? 1 : 2) ||
       !llvm::all_of(Call.Arguments, IsPlain) ||
       (IsInRoot && isOpen() && (Loops == 0 || hasOwnLoop(Call))))
     return false;

@@ -61,3 +61,9 @@ with_twin <- function(repeater, twin) {
   environment(repeater) <- list2env(list(eval.parent = making), parent = environment(repeater))
   repeater
 }
+
+# R's do.call(), but that it gives the value of `shortcut` unless that is NULL.
+with_shortcut <- function(caller, shortcut) {
+  body(caller) <- bquote(if (is.null(quick <- .(shortcut))) .(body(caller)) else quick)
+  caller
+}

@@ -37,8 +37,7 @@ mistakes <- list(
   IterationForces = mistake(y[i] <- if (x[i] < 0) z else 1, z = quote(Sys.getpid())),
 
   # ---- Values
-  InputHasAttributes = mistake(y[i] <- z[i], z = ts(1:200)),
-  ReplacesInWayOfR = mistake(z$u[i] <- 0, z = data.frame(u = 1:200)),
+  InputHasAttributes = mistake(y[i] <- z[i], z = structure(1:200, srcref = list())),
   BindKeepsName = mistake(s <- s + sum(cbind(m, i))),
   ResultLengthsDiffer = mistake(s <- sapply(1:2, function(k) x[x > k]), calls = 3L),
   Overflows = mistake(y[i] <- i * 20000000L),
@@ -145,10 +144,10 @@ test_that("a name is never taken for a placeholder", {
 
 test_that("a loop that keeps leaving compiled code points to where it does", {
   rows <- explained(
-    "function(x) {", "d <- data.frame(x)", "for (i in seq_along(x)) {", "d$x[i] <- 0", "}", "d", "}"
+    "function(x) {", "d <- asS4(list(x = x))", "for (i in seq_along(x)) {", "d$x[i] <- 0", "}", "d", "}"
   )
   expect_match(rows$reason[rows$line == 3L], "line 4")
-  expect_match(rows$reason[rows$line == 4L], "try: take the columns", fixed = TRUE)
+  expect_match(rows$reason[rows$line == 4L], "R itself runs", fixed = TRUE)
 })
 
 test_that("what does no harm gets no advice", {
