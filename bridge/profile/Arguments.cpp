@@ -9,11 +9,13 @@ namespace {
 
 /// Visits the bindings of the formals, and the items of `...`, that are not missing.
 template <typename Visitor>
-void forEachArgument(const CompiledFunction &Code, SEXP Frame, const Visitor &Visit) {
+void forEachArgument(const CompiledFunction &Code, const CallFrame &Call, const Visitor &Visit) {
+  SEXP Frame = Call.Environment;
   for (SEXP Formals = Code.Owner.Formals; Formals != R_NilValue; Formals = CDR(Formals)) {
     if (TAG(Formals) == R_DotsSymbol)
       forEachDot(Frame, Visit);
-    else if (const Binding Bound = Binding::in(Frame, TAG(Formals), Code.Whole.isExposed());
+    else if (const Binding Bound =
+                 Binding::in(Frame, TAG(Formals), Code.Whole.isExposed() && !Call.IsFresh);
              Bound.Is >= Binding::Lazy)
       Visit(Bound);
   }
@@ -26,7 +28,8 @@ bool isConstant(const Binding &Promise) {
 
 } // namespace
 
-bool prepareArguments(const CompiledFunction &Code, SEXP Frame, bool StopsAtObject) {
+bool prepareArguments(const CompiledFunction &Code, const CallFrame &Call, bool StopsAtObject) {
+  SEXP Frame = Call.Environment;
   static const NameSet Nothing;
   const Program &Whole = Code.Whole;
   const NameSet &Changing = Whole.writesOutside() ? Whole.sharedNames() : Nothing;
@@ -34,7 +37,7 @@ bool prepareArguments(const CompiledFunction &Code, SEXP Frame, bool StopsAtObje
 
   bool HasObject = false, HasUnforced = false, AllAreQuiet = true,
        NothingAssigns = !Whole.runsUnknownCode();
-  forEachArgument(Code, Frame, [&](const Binding &Bound) {
+  forEachArgument(Code, Call, [&](const Binding &Bound) {
     HasUnforced |= Bound.Is == Binding::Lazy;
     if (Bound.Is == Binding::Lazy && IsDefault(Bound))
       return;
@@ -44,7 +47,7 @@ bool prepareArguments(const CompiledFunction &Code, SEXP Frame, bool StopsAtObje
     HasObject |= Value && Rf_isObject(Value) && !Rf_isFunction(Value) && !isDeviceArray(Value);
   });
   if (HasUnforced && !(HasObject && StopsAtObject))
-    forEachArgument(Code, Frame, [&](const Binding &Bound) {
+    forEachArgument(Code, Call, [&](const Binding &Bound) {
       if (Bound.Is != Binding::Lazy)
         return;
       // The fast version of a closed program evaluates defaults itself.

@@ -33,6 +33,7 @@ struct CallFrame {
   /// begun.
   SEXP Loops;
   bool IsVisible = true;
+  bool IsFresh = false;       ///< No R code has run since the call began, so no binding is active.
   bool AvoidsKernels = false; ///< One has been abandoned.
   Interpreter *InR = nullptr;
 

@@ -347,8 +347,9 @@ Snapshot look(const CallFrame &Frame, const Scopes &Around, const Place &Where, 
     return lookAtLoop(Frame, Where);
   bool IsLocal = Where.Scope == Place::Frame;
   const Program &Whole = Frame.Code->Whole;
-  const Binding Found = IsLocal ? Binding::in(Frame.Environment, Symbol, Whole.isExposed())
-                                : Binding::from(Around[Where.Scope], Symbol);
+  const Binding Found =
+      IsLocal ? Binding::in(Frame.Environment, Symbol, Whole.isExposed() && !Frame.IsFresh)
+              : Binding::from(Around[Where.Scope], Symbol);
   if (Found.Is == Binding::Unbound)
     return {};
   if (Found.Is == Binding::Active)
@@ -366,7 +367,7 @@ Snapshot look(const CallFrame &Frame, const Scopes &Around, const Place &Where, 
       return {.Is = InputType::Default};
     return {.Is = InputType::Opaque, .IsArgument = IsArgument, .Obstacle = why::InputLazyDefault};
   }
-  if (Found.Is == Binding::Lazy && !isLazyLoaded(Found))
+  if (Found.Is == Binding::Lazy && !isLazyLoaded(Found) && !Rf_isVectorAtomic(Found.code()))
     return opaque(why::InputLazy);
   SEXP Value = Found.force();
   if (IsLocal && Found.isPromise() && isDeviceArray(Value))

@@ -44,16 +44,24 @@ private:
   /// `Inside` is made when the first value comes that stays boxed.
   ListProfile::Part partFor(SEXP Item, ListProfile *&Inside) {
     const bool IsFunction = Rf_isFunction(Item);
-    if (!isList(Item) && isPlain(Item) && !IsFunction)
+    if (!isList(Item) && isPlain(Item) && !IsFunction) {
+      if (Inside && Item != R_NilValue)
+        Inside->Shapes.add(plainShape());
       return {typeProfileOf(Item)};
+    }
     Inside = Inside ? Inside : &Lists->emplace_back();
     if (isList(Item))
       Waiting.emplace_back(Item, Inside);
-    if (!Inside->Sample && (TYPEOF(Item) == ENVSXP || TYPEOF(Item) == CLOSXP))
-      Inside->Sample = IsFunction ? environmentOf(Item) : Item;
+    SEXP Sample = TYPEOF(Item) == CLOSXP   ? environmentOf(Item)
+                  : TYPEOF(Item) == ENVSXP ? Item
+                                           : nullptr;
+    Inside->Sample = Inside->Sample ? Inside->Sample : Sample;
     auto Fits = [&](const ObjectShape *Each) { return Each->isObject() && hasShape(Item, *Each); };
-    if (llvm::none_of(Inside->Shapes.Seen, Fits) && (!IsFunction || ++Functions <= MostFunctions))
-      Inside->Shapes.add(shapeOf(Item, Owner, Root));
+    if (llvm::none_of(Inside->Shapes.Seen, Fits) && (!IsFunction || ++Functions <= MostFunctions)) {
+      const ObjectShape *Shape = shapeOf(Item, Owner, Root);
+      if (Inside->Shapes.add(Shape) && Sample)
+        Inside->Samples.emplace(Shape, Sample);
+    }
     return {{RCC_LIST}, Inside};
   }
 

@@ -3,10 +3,10 @@
 namespace rcc {
 
 Binding Binding::from(SEXP Environment, SEXP Symbol) {
-  for (; Environment != R_EmptyEnv; Environment = parentOf(Environment))
-    if (Binding Found = in(Environment, Symbol); Found.Is != Unbound)
-      return Found;
-  return {.Symbol = Symbol};
+  Binding Found = in(Environment, Symbol);
+  while (Found.Is == Unbound && Found.Home != R_EmptyEnv)
+    Found = in(parentOf(Found.Home), Symbol);
+  return Found;
 }
 
 #if RCC_R_HIDES_INTERNALS
@@ -122,20 +122,17 @@ SEXP innermost(SEXP Promise) {
   return Promise;
 }
 
-Binding withObject(Binding Found, SEXP Object) {
-  Found.Object = Object;
-  if (Object == R_UnboundValue || Object == R_MissingArg) {
-    Found.Is = Object == R_MissingArg ? Binding::Missing : Binding::Unbound;
-  } else if (TYPEOF(Object) != PROMSXP) {
-    Found.Is = Binding::Plain;
-    Found.Value = Object;
-  } else {
-    SEXP Value = PRVALUE(Object);
-    Value = Value != R_UnboundValue ? Value : PRVALUE(innermost(Object));
-    Found.Is = Value == R_UnboundValue ? Binding::Lazy : Binding::Forced;
-    Found.Value = Value == R_UnboundValue ? nullptr : Value;
-  }
-  return Found;
+Binding withObject(SEXP Object, SEXP Home, SEXP Symbol, int Position = -1) {
+  auto As = [&](Binding::Kind Is, SEXP Value = nullptr) {
+    return Binding{Is, Position, Home, Symbol, Value, Object};
+  };
+  if (Object == R_UnboundValue || Object == R_MissingArg)
+    return As(Object == R_MissingArg ? Binding::Missing : Binding::Unbound);
+  if (TYPEOF(Object) != PROMSXP)
+    return As(Binding::Plain, Object);
+  SEXP Value = PRVALUE(Object);
+  Value = Value != R_UnboundValue ? Value : PRVALUE(innermost(Object));
+  return Value == R_UnboundValue ? As(Binding::Lazy) : As(Binding::Forced, Value);
 }
 
 SEXP dotsOf(SEXP Frame) {
@@ -146,18 +143,17 @@ SEXP dotsOf(SEXP Frame) {
 } // namespace
 
 Binding Binding::in(SEXP Environment, SEXP Symbol, bool MayBeActive) {
-  const Binding Found{.Home = Environment, .Symbol = Symbol};
   if (MayBeActive && !R_existsVarInFrame(Environment, Symbol))
-    return withObject(Found, R_UnboundValue);
+    return withObject(R_UnboundValue, Environment, Symbol);
   if (MayBeActive && R_BindingIsActive(Symbol, Environment))
     return {.Is = Active, .Home = Environment, .Symbol = Symbol};
-  return withObject(Found, Rf_findVarInFrame3(Environment, Symbol, TRUE));
+  return withObject(Rf_findVarInFrame3(Environment, Symbol, TRUE), Environment, Symbol);
 }
 
 Binding Binding::ofDot(SEXP Frame, int Position) {
   SEXP Dots = dotsOf(Frame);
-  return withObject({.Position = Position, .Home = Frame, .Symbol = R_DotsSymbol},
-                    Position < Rf_length(Dots) ? CAR(Rf_nthcdr(Dots, Position)) : R_UnboundValue);
+  return withObject(Position < Rf_length(Dots) ? CAR(Rf_nthcdr(Dots, Position)) : R_UnboundValue,
+                    Frame, R_DotsSymbol, Position);
 }
 
 SEXP Binding::code() const { return R_PromiseExpr(innermost(Object)); }
@@ -188,13 +184,13 @@ bool Binding::stillHolds(SEXP Environment, bool Searches) const {
 
 SEXP globalValue(SEXP Symbol) {
   SEXP Found = Rf_findVar(Symbol, R_GlobalEnv);
-  return Found == R_UnboundValue ? Found : withObject({}, Found).Value;
+  return Found == R_UnboundValue ? Found : withObject(Found, R_GlobalEnv, Symbol).Value;
 }
 
 void forEachDot(SEXP Frame, llvm::function_ref<void(const Binding &)> Visit) {
   int Position = 0;
   for (SEXP Rest = dotsOf(Frame); Rest != R_NilValue; Rest = CDR(Rest))
-    Visit(withObject({.Position = Position++, .Home = Frame, .Symbol = R_DotsSymbol}, CAR(Rest)));
+    Visit(withObject(CAR(Rest), Frame, R_DotsSymbol, Position++));
 }
 
 bool allDotNames(SEXP Frame, llvm::function_ref<bool(const char *)> Test) {

@@ -10,14 +10,19 @@ namespace {
 
 /// As findFunction(), in one environment.
 SEXP ownFunction(SEXP Environment, SEXP Name) {
+  if (!R_existsVarInFrame(Environment, Name))
+    return R_UnboundValue;
   const Binding Bound = Binding::in(Environment, Name);
-  SEXP Value = Bound.Is == Binding::Unbound ? R_NilValue : quietValue(Bound);
+  SEXP Value = quietValue(Bound);
   return !Value ? nullptr : Rf_isFunction(Value) ? Bound.force() : R_UnboundValue;
 }
 
 SEXP registeredMethod(SEXP Home, SEXP Name) {
   static SEXP TableName = Rf_install(".__S3MethodsTable__.");
-  SEXP Table = quietValue(Binding::in(Rf_topenv(R_NilValue, Home), TableName));
+  static SEXP OfBase = Rf_eval(TableName, R_BaseEnv);
+  SEXP Table = Home == R_BaseNamespace
+                   ? OfBase
+                   : quietValue(Binding::in(Rf_topenv(R_NilValue, Home), TableName));
   return Table && Rf_isEnvironment(Table) && R_existsVarInFrame(Table, Name) ? Rf_eval(Name, Table)
                                                                              : R_UnboundValue;
 }

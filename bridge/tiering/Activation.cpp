@@ -100,6 +100,7 @@ Activation::Activation(Site &From, CallFrame &Frame, Seconds Expected, bool IsSp
       IsSpeculative(IsSpeculative) {
   Around[0] = parentOf(Frame.Environment);
   Frame.InR = this;
+  Frame.IsFresh = From.Is == Site::Function;
 }
 
 Attempt Activation::run() {
@@ -177,7 +178,7 @@ bool Activation::resolve() {
   const bool MindsObjects = From.Is == Site::Function && !Code->Whole.isExposed();
   bool HasObject = false;
   if (!Outcome.HasProgressed)
-    callR([&] { HasObject = prepareArguments(*Code, Frame.Environment, MindsObjects); });
+    callR([&] { HasObject = prepareArguments(*Code, Frame, MindsObjects); });
   Native.TakesObjects |= HasObject && MindsObjects;
   return !(HasObject && MindsObjects) || resolve();
 }
@@ -393,7 +394,7 @@ bool Activation::hasProspects(Seconds Step) {
       std::erase(Code->Versions[Start->Number], Chosen);
       return wait();
     }
-    if (From.Is == Site::Loop && (From.Stalls++ == 0 || From.Policy.hasWon()))
+    if ((From.Is == Site::Loop && From.Stalls++ == 0) || From.Policy.hasWon())
       return wait();
     return refuse({Way.At, Way.Statement->At, Way.Why});
   }
@@ -486,6 +487,7 @@ bool Activation::runVersion() {
     Chosen->TrialEnds = Began + tuning::Trial;
   if (Chosen->Run)
     Ending = NativeRun(Frame, Around).run(*Chosen, Snapshots);
+  Frame.IsFresh = false;
   const Guard &Way = Plan.Guards[Ending.Guard];
   if (Way.Then == Guard::Abandon)
     throw std::runtime_error("a loop that was updating a vector in place could not finish, and "

@@ -89,8 +89,9 @@ struct ListProfile {
   ShapeProfile Shapes;
   /// An environment, or that of a closure. It may be looked into until the region has been planned.
   Handle Sample = nullptr;
-  bool IsVariable = false; ///< It was found in an environment.
-  bool IsActive = false;   ///< It is the function of an active binding.
+  std::map<const ObjectShape *, Handle> Samples; ///< One for each shape.
+  bool IsVariable = false;                       ///< It was found in an environment.
+  bool IsActive = false;                         ///< It is the function of an active binding.
 };
 
 /// A list, and then those that it leads to.

@@ -10,6 +10,7 @@
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Boxes.h"
 #include "frontend/lower/Lists.h"
+#include "frontend/lower/Objects.h"
 #include "frontend/lower/Scalars.h"
 #include "frontend/lower/Variables.h"
 #include "rt_headers/rcc_list.h"
@@ -202,7 +203,8 @@ void leaveToFill(Lowering &L, const Node &Loop) {
                          ? L.Now.Variables.find({0, N.assignedVariable().Name})
                          : L.Now.Variables.end();
     IsBetterInFrame |= Own != L.Now.Variables.end() && Own->second.isList() &&
-                       Own->second.Is != Value::List && fillsVector(N, Own->first.Name);
+                       Own->second.Is != Value::List && fillsVector(N, Own->first.Name) &&
+                       !mayBeObject(L, Own->second);
   });
   if (!IsBetterInFrame)
     return;

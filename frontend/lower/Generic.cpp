@@ -34,9 +34,11 @@ bool mayBeRare(const Lowering &L) {
 
 /// Whether the call is like `tapply(x, g, mean)`: R's function applies one that only computes.
 bool appliesPure(const Node &Call, const Builtin &Row) {
-  return Call.Row == &Row && Row.takesFunction() && !Row.hasFastVersion() &&
-         llvm::all_of(Call.Arguments, [](const Argument &Part) {
-           return !Part.Value->IsAppliedFunction || (Part.Value->Row && Part.Value->Row->isPure());
+  return Call.Row == &Row && Row.takesFunction() && !Row.Lower &&
+         llvm::all_of(Call.Arguments, [&](const Argument &Part) {
+           const Node &Given = *Part.Value; // outer() tells "*" from the function.
+           return !Given.IsAppliedFunction || (Given.Row && Given.Row->isPure() &&
+                                               (Given.Is != Form::String || Row.Prelude.empty()));
          });
 }
 

@@ -105,10 +105,12 @@ void requireExpected(Lowering &L, Val Holds, Val Object, int Role, Shapes Expect
 Value withShape(Lowering &L, Value V, const ObjectShape &Shape) {
   V.Class = &Shape;
   const ListProfile *Like = contentsOf(L, V);
-  if (Like && llvm::is_contained(Like->Shapes.Seen, &Shape))
+  if (Like && Like->Shapes.Seen == Shapes{&Shape})
     return V;
   ListProfile &Better = L.Seen.Lists.emplace_back(Like ? *Like : ListProfile());
   Better.Shapes.add(&Shape);
+  if (const auto Own = Better.Samples.find(&Shape); Own != Better.Samples.end())
+    Better.Sample = Own->second;
   V.Like = &Better;
   return V;
 }
@@ -205,10 +207,12 @@ Value forEachShape(Lowering &L, const Value &V, int Role, Outcome Of,
     Shapes &Group = Groups[Of(*Each)];
     Group.insert(Each->isObject() ? Group.begin() : Group.end(), Each);
   }
+  const bool IsInBranch = L.Loop.IsInBranch;
   std::function<Value(std::size_t)> From = [&](std::size_t Next) -> Value {
     const Shapes Group = Groups.empty() ? Shapes() : Groups.begin()[static_cast<int>(Next)].second;
     const Val Holds = hasAny(L, Object, Group);
     auto Arm = [&] {
+      const Scoped InBranch(L.Loop.IsInBranch, IsInBranch); // No shape is taken to be rare.
       const bool IsKnown = Group.size() == 1 && Group[0] != plainShape() && !V.isBoxedInput();
       return Use(IsKnown ? withShape(L, V, *Group[0]) : V, *Group[0]);
     };

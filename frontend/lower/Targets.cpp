@@ -16,7 +16,7 @@ Value callByShape(Lowering &L, const Value &Callee, llvm::function_ref<Value(con
   if (!L.Options.Prefix.empty())
     leaveToR(L, why::CallsOtherFunction);
   return forEachShape(
-      L, Callee, TypeSite::Callee, ownOutcome, [&](const Value &, const ObjectShape &Shape) {
+      L, Callee, TypeSite::Callee, ownOutcome, [&](const Value &Like, const ObjectShape &Shape) {
         const Function *Code =
             Shape.Row ? nullptr : L.Whole.admit(Shape.Code, Shape.Top, Shape.Functions);
         if (Shape.Row ? Shape.Row->has(trait::Generic | trait::Draws | trait::Internal) : !Code)
@@ -25,7 +25,7 @@ Value callByShape(Lowering &L, const Value &Callee, llvm::function_ref<Value(con
         if (Code) {
           L.Whole.noteCall(*L.Walk.Current, *Code);
           Known.Items = {boxedValue(L.B, L.B.call(rt::EnvironmentOf, objectOf(L, Callee)),
-                                    contentsOf(L, Callee))};
+                                    contentsOf(L, Like))};
         }
         return Call(Known);
       });

@@ -80,7 +80,7 @@ bool Program::Resolver::resolveInEnvironment(Node &Call, const Builtin &Row) {
     Names.push_back(Given->isDots() ? "..." : Name);
   const std::optional<std::vector<std::size_t>> Matched = matchArguments(Definition, Names);
   if (!Matched || Code.IsPrelude || llvm::is_contained(Names, "...") ||
-      (&Code == &Whole.root() && (!isOpen() || Loops == 0)))
+      (&Code == &Whole.root() && (isOpen() ? Loops == 0 : Row.has(trait::SeesCaller))))
     return false;
   bool IsTold = !Definition.Formals.contains("envir") ||
                 (Call.size() > 0 && Call[0].Is == Form::Symbol && Call[0].Name == ".Generic");

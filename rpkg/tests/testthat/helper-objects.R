@@ -6,7 +6,7 @@ left_to_r <- function(g) {
   rows <- jit_explain(g)
   is_loop <- grepl("^(for|while|repeat)", rows$code)
   is_slow <- rows$mode != "compiled" & (is_loop | rows$mode != "interpreted")
-  is_slow <- is_slow & !grepl("^(data.frame|attributes)", rows$code)
+  is_slow <- is_slow & !grepl("^(data.frame|ordered|attributes)", rows$code)
   c(
     if (!"compiled" %in% rows$mode) "nothing ran",
     sprintf("`%s` is %s: %s", rows$code, rows$mode, rows$reason)[is_slow]

@@ -119,10 +119,11 @@ test_that("a method that a running loop defines is honoured", {
 test_that("methods recurse over a tree", {
   node <- function(op, ...) structure(list(...), class = op)
   value <- function(x) UseMethod("value")
-  value.leaf <- function(x) x[[1L]]
+  value.leaf <- function(x) x$at
   value.plus <- function(x) value(x[[1L]]) + value(x[[2L]])
   value.twice <- function(x) 2 * value(x[[1L]])
-  tree <- node("plus", node("twice", node("leaf", 1.5)), node("plus", node("leaf", 2), node("leaf", 4)))
+  tree <- node("plus", node("twice", node("leaf", at = 1.5)),
+               node("plus", node("leaf", at = 2), node("leaf", at = 4)))
   expect_native(function(tree) {
     total <- 0
     for (i in 1:5) total <- total + value(tree)
