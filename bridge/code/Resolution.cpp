@@ -229,19 +229,19 @@ FoundFunction Resolution::resolve(const std::string &Name, Probe Asked) {
         Asked.Scope == ExportScope || (Found != R_UnboundValue && (Found || Asked.Generic));
     if (Renamed)
       return {FoundFunction::Standard, std::string(Renamed->package()), std::string(Renamed->Name)};
-    return {IsFunction ? FoundFunction::Standard : FoundFunction::Nothing, Package ? Package : "",
-            Name};
+    return {.Is = IsFunction ? FoundFunction::Standard : FoundFunction::Nothing,
+            .Package = Package ? Package : "",
+            .Name = Name,
+            .IsVariable = !Found && Asked.Scope > 0};
   }
   Asked.Expects = Probe::Closure;
   Asked.Function = Owner.codeOf(formalsOf(Found), sourceBodyOf(Found));
   Probes.push_back(Asked);
   SEXP Home = environmentOf(Found);
-  return {FoundFunction::Closure,
-          "",
-          "",
-          Asked.Function,
-          Asked.Home,
-          R_IsNamespaceEnv(Home) && Home != Rf_topenv(R_NilValue, Around[0])};
+  return {.Is = FoundFunction::Closure,
+          .Code = Asked.Function,
+          .Scope = Asked.Home,
+          .IsOfLibrary = R_IsNamespaceEnv(Home) && Home != Rf_topenv(R_NilValue, Around[0])};
 }
 
 std::string Resolution::methodFor(int Scope, const Builtin &Row) {

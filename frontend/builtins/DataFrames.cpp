@@ -44,37 +44,18 @@ Value rowsOf(const Invocation &Call, const Value &Column, const Value &Rows) {
   return subscripted(Call, "[", requireNotNull(L, Column), Rows);
 }
 
-/// The columns that known names or numbers select, each once.
-Value someColumns(Lowering &L, const Value &Columns, const Value &Which) {
-  std::vector<Value> Keys;
-  if (const std::optional<std::vector<std::string>> Names = textsOf(L, Which))
-    for (const std::string &Name : *Names)
-      Keys.push_back({.Is = Value::String, .Text = Name});
-  else if (Which.has(Elements::Registers) && Which.Size.rank() == 0)
-    for (const Val Item : Which.Data->Items)
-      Keys.push_back(registers(L.B, {Item}, Which.Tag, {L.B.index(1)}));
-  Value Some{.Is = Value::List};
-  for (const Value &Each : Keys) {
-    const std::optional<std::size_t> Field = fieldAt(L, Columns, Each);
-    if (!Field || llvm::is_contained(Some.Names, Columns.Names[*Field]))
-      L.giveUp(why::FrameSubscripts);
-    Some.Names.push_back(Columns.Names[*Field]);
-    Some.Items.push_back(Columns.Items[*Field]);
-  }
-  return Some;
-}
-
 Value someRows(const Invocation &Call, const Value &Rows, const Value &Which, bool Drops) {
   Lowering &L = Call.L;
   ir::Builder &B = L.B;
   Value Frame = opened(L, Call["x"], shapeOf(Call, Call["x"]));
   Value &Columns = Frame.Items[0];
-  const bool IsTrue = Which.has(Elements::Registers) && Which.isScalar() &&
-                      Which.Tag.is(RCC_LOGICAL) && Which.Data->Items[0].is(1);
-  if (Columns.Is == Value::List && Which.Is != Value::Missing && !IsTrue)
-    Columns = someColumns(L, Columns, Which);
-  if (Columns.Is != Value::List || Columns.Items.size() < (Drops ? 2U : 1U) ||
-      Rows.Is != Value::Array || Rows.Size.rank() > 0)
+  Value Some{.Is = Value::List};
+  for (const std::size_t Each : columnsAt(L, Columns, Which)) {
+    Some.Names.push_back(Columns.Names[Each]);
+    Some.Items.push_back(Columns.Items[Each]);
+  }
+  Columns = Some;
+  if (Columns.Items.size() < (Drops ? 2U : 1U) || Rows.Is != Value::Array || Rows.Size.rank() > 0)
     L.giveUp(why::FrameSubscripts);
   const Val Count = countRows(L, Frame);
   Value Chosen = Rows;

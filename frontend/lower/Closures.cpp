@@ -9,6 +9,7 @@
 
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Boxes.h"
+#include "frontend/lower/Join.h"
 #include "frontend/lower/Lists.h"
 #include "frontend/lower/Strings.h"
 #include "frontend/syntax/Builtin.h"
@@ -50,50 +51,26 @@ void requireForced(Lowering &L, const Frame &Here, const Argument &Formal, const
     L.giveUp({why::KeepsPromise, Formal.Name});
 }
 
-} // namespace
-
-Value boxedEnvironment(Lowering &L, Val Object) {
-  L.Seen.Made[Object.Def] = L.Now.Latest->Id;
-  ListProfile &Like = L.Seen.Lists.emplace_back();
-  Like.Shapes.add(intern({ObjectShape::Environment}));
-  return boxedValue(L.B, Object, &Like);
+/// Any other function needs its frame only from where it asks for it, as new.env() does.
+bool makesClosures(const Function &Code) {
+  return llvm::any_of(Code.Nodes, [](const Node *N) { return N->Is == Form::Literal; });
 }
 
-Value environmentOfFrame(Lowering &L, int Frame) {
-  const rcc::Frame &Kept = L.Frames[Frame];
-  const Builtin *Row = Kept.CallSite ? Kept.CallSite->Row : nullptr;
-  if (Kept.Code->IsPrelude || !L.Options.Prefix.empty() ||
-      (Row && Row->has(trait::MakesFrame) && Kept.CallSite->size() > 1) ||
-      (Kept.Applied && Kept.Applied->Via))
-    L.giveUp(why::KeepsFunction);
-  L.Whole.keepFrame(*Kept.Code);
-  const auto Own = L.Now.Variables.find({.Frame = Frame, .Is = Key::OwnFrame});
-  // A callee that has none yet is about to be lowered again.
-  return Own != L.Now.Variables.end() ? Own->second
-                                      : boxedEnvironment(L, scopeOf(L, RCC_OWN_FRAME));
-}
-
-void beginFrame(Lowering &L) {
-  const Frame &Here = L.Frames[L.Active];
-  if (!Here.Code->KeepsFrame)
-    return;
-  const auto Enclosure = L.Now.Variables.find({.Frame = L.Active, .Is = Key::Enclosure});
-  const Val Parent = Here.Parent >= 0 ? objectOf(L, environmentOfFrame(L, Here.Parent))
+Value makeFrame(Lowering &L, int Frame) {
+  const int Outer = L.Frames[Frame].Parent;
+  const auto Enclosure = L.Now.Variables.find({.Frame = Frame, .Is = Key::Enclosure});
+  const Val Parent = Outer >= 0 ? objectOf(L, environmentOfFrame(L, Outer))
                      : Enclosure != L.Now.Variables.end() ? objectOf(L, Enclosure->second)
-                                                          : scopeOf(L, Here.Code->Scope);
+                                                          : scopeOf(L, L.Frames[Frame].Code->Scope);
   requireRoom(L);
   const Val Object = L.B.effect(rt::BeginFrame, {L.task(), Parent});
   requireAllocated(L, Object);
-  L.Now.Variables[{.Frame = L.Active, .Is = Key::OwnFrame}] = boxedEnvironment(L, Object);
+  return L.Now.Variables[{.Frame = Frame, .Is = Key::OwnFrame}] = boxedEnvironment(L, Object);
 }
 
 // R lists a frame from its latest variable back, and then the formals.
-void endFrame(Lowering &L) {
-  const Frame &Here = L.Frames[L.Active];
-  const auto Own = L.Now.Variables.find({.Frame = L.Active, .Is = Key::OwnFrame});
-  if (Own == L.Now.Variables.end())
-    return;
-  const Val Environment = objectOf(L, Own->second);
+void fillFrame(Lowering &L, Val Environment) {
+  const Frame Here = L.Frames[L.Active];
   llvm::SetVector<llvm::StringRef> Names;
   for (const Argument &Formal : llvm::reverse(llvm::drop_end(Here.Code->Literal->Arguments))) {
     requireForced(L, Here, Formal, L.Now.Variables.at({L.Active, Formal.Name}));
@@ -112,6 +89,60 @@ void endFrame(Lowering &L) {
               why::OutOfMemory);
     }
   L.B.effect(rt::EndFrame, {L.task(), Environment});
+}
+
+} // namespace
+
+Value boxedEnvironment(Lowering &L, Val Object) {
+  L.Seen.Made[Object.Def] = L.Now.Latest->Id;
+  ListProfile &Like = L.Seen.Lists.emplace_back();
+  Like.Shapes.add(intern({ObjectShape::Environment}));
+  return boxedValue(L.B, Object, &Like);
+}
+
+Value environmentOfFrame(Lowering &L, int Frame) {
+  const rcc::Frame &Kept = L.Frames[Frame];
+  const Builtin *Row = Kept.CallSite ? Kept.CallSite->Row : nullptr;
+  if (Kept.Code->IsPrelude || !L.Options.Prefix.empty() ||
+      (Row && Row->has(trait::MakesFrame) && Kept.CallSite->size() > 1) ||
+      (Kept.Applied && Kept.Applied->Via))
+    L.giveUp(why::KeepsFunction);
+  L.Whole.keepFrame(*Kept.Code);
+  const Key Name{.Frame = Frame, .Is = Key::OwnFrame};
+  const auto Own = L.Now.Variables.find(Name);
+  if (Frame == 0 || makesClosures(*Kept.Code)) // A callee that has none is to be lowered again.
+    return Own != L.Now.Variables.end() ? Own->second
+                                        : boxedEnvironment(L, scopeOf(L, RCC_OWN_FRAME));
+  if (Own == L.Now.Variables.end())
+    return makeFrame(L, Frame);
+  const Value Earlier = Own->second;
+  if (objectOf(L, Earlier).Def->Symbol == rt::BeginFrame)
+    return Earlier;
+  return branch(
+      L, L.B.convert(objectOf(L, Earlier), ir::Type::Bool, {}), [&] { return Earlier; },
+      [&] { return makeFrame(L, Frame); });
+}
+
+void beginFrame(Lowering &L) {
+  if (const Function &Code = *L.Frames[L.Active].Code; Code.KeepsFrame && makesClosures(Code))
+    makeFrame(L, L.Active);
+}
+
+void endFrame(Lowering &L, Value &Result) {
+  const auto Own = L.Now.Variables.find({.Frame = L.Active, .Is = Key::OwnFrame});
+  if (Own == L.Now.Variables.end())
+    return;
+  const Val Environment = objectOf(L, Own->second);
+  Result = completed(L, Result);
+  auto Nothing = [&] { return voidValue(L.B, RCC_NULL); };
+  const Scoped Visible(L.Now.Visible, L.Now.Visible);
+  branch(
+      L, L.B.convert(Environment, ir::Type::Bool, {}),
+      [&] {
+        fillFrame(L, Environment);
+        return Nothing();
+      },
+      Nothing);
 }
 
 Value withBoxedClosures(Lowering &L, Value V, int Frame) {

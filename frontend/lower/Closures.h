@@ -11,7 +11,7 @@ Value environmentOfFrame(Lowering &L, int Frame);
 Value boxedEnvironment(Lowering &L, Val Object);
 /// For the active frame, if it is kept: the first before its body, and the second at each return.
 void beginFrame(Lowering &L);
-void endFrame(Lowering &L);
+void endFrame(Lowering &L, Value &Result);
 
 /// `V`, with its closures over frames past `Frame` as boxed values. With -1, that is all closures.
 Value withBoxedClosures(Lowering &L, Value V, int Frame);

@@ -3,7 +3,10 @@
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Lists.h"
 #include "frontend/lower/Objects.h"
+#include "frontend/lower/Records.h"
 #include "frontend/lower/Strings.h"
+
+#include "llvm/ADT/Sequence.h"
 
 namespace rcc {
 
@@ -23,6 +26,30 @@ Val countRows(Lowering &L, const Value &Frame) {
                 Names ? Object
                       : B.call(rt::Attribute, {Object, referenceTo(L, {.Text = "row.names"})}),
                 Range::lengths());
+}
+
+llvm::SmallVector<std::size_t> columnsAt(Lowering &L, const Value &Columns, const Value &Which) {
+  llvm::SmallVector<std::size_t> Chosen;
+  if (Columns.Is != Value::List || Which.Size.rank() > 0)
+    L.giveUp(why::FrameSubscripts);
+  if (Which.Is == Value::Missing || (Which.has(Elements::Registers) && Which.isScalar() &&
+                                     Which.Tag.is(RCC_LOGICAL) && Which.Data->Items[0].is(1)))
+    return llvm::to_vector_of<std::size_t>(llvm::seq(Columns.Items.size()));
+  auto Add = [&](const Value &Key) {
+    const std::optional<std::size_t> Field = fieldAt(L, Columns, Key);
+    if (!Field || llvm::is_contained(Chosen, *Field))
+      L.giveUp(why::FrameSubscripts);
+    Chosen.push_back(*Field);
+  };
+  if (const std::optional<std::vector<std::string>> Names = textsOf(L, Which))
+    for (const std::string &Name : *Names)
+      Add({.Is = Value::String, .Text = Name});
+  else if (Which.has(Elements::Registers))
+    for (const Val Item : Which.Data->Items)
+      Add(registers(L.B, {Item}, Which.Tag, {L.B.index(1)}));
+  if (Chosen.empty())
+    L.giveUp(why::FrameSubscripts);
+  return Chosen;
 }
 
 Value requireColumn(Lowering &L, const Value &Column, Val Rows) {

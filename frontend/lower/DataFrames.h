@@ -11,5 +11,7 @@ Val countRows(Lowering &L, const Value &Frame);
 Value requireColumn(Lowering &L, const Value &Column, Val Rows);
 /// What `Frame[[name]] <- New` puts into a data frame.
 Value asColumn(Lowering &L, const Value &New, Val Rows);
+/// The fields of a record that known names or numbers select, each once; or all of them.
+llvm::SmallVector<std::size_t> columnsAt(Lowering &L, const Value &Columns, const Value &Which);
 
 } // namespace rcc

@@ -243,12 +243,12 @@ Value evaluateStatement(Lowering &L, const Node &N) {
 } // namespace
 
 void returnValue(Lowering &L, const Value &Given) {
-  const Value V = keepable(L, Given, L.Active - 1);
+  Value V = keepable(L, Given, L.Active - 1);
   if (L.isAtRoot()) {
     requireKnownLabels(L, V, why::ReturnsNamed);
     L.finish(V);
   }
-  endFrame(L);
+  endFrame(L, V);
   std::erase_if(L.Now.Variables,
                 [&](const auto &Binding) { return Binding.first.Frame >= L.Active; });
   L.Frames[L.Active].Return->jump(V);

@@ -124,6 +124,9 @@ Value Replacement::storeInFrame(const Destination &Into, const Value &Frame, Pat
                       Step.Arguments[1].Name.empty();
   Access Row{Step.Code, {Step.Arguments.begin(), Step.Arguments.begin() + IsCell}};
   const Value &Element = New.Is == Value::Attributed ? New.Items[0] : New;
+  if (const Value &Which = Step.Arguments.empty() ? New : Step.Arguments.back().Known;
+      IsCell && isOneNumber(Row) && Which.Is != Value::String && !Which.isScalar())
+    return storeInRow(Into, Frame, Row, Which, New);
   if (Frame.Items[0].Is != Value::List ||
       !(IsCell ? Row.Arguments[0].Name.empty() && !New.isList() : Step.selectsItem()))
     L.giveUp(why::FrameSubscripts);
@@ -159,6 +162,38 @@ Value Replacement::storeInFrame(const Destination &Into, const Value &Frame, Pat
     });
     return New;
   });
+}
+
+Value Replacement::storeInRow(const Destination &Into, const Value &Frame, const Access &Row,
+                              const Value &Which, const Value &New) {
+  const llvm::SmallVector<std::size_t> Chosen = columnsAt(L, Frame.Items[0], Which);
+  const Value Given = completed(L, New);
+  const bool IsFrame =
+      Given.Class && Given.Class->Classes == std::vector<std::string>{"data.frame"};
+  std::vector<Value> Cells = (IsFrame ? Given.Items[0] : Given).Items;
+  if (Given.has(Elements::Registers) && !Given.isList() && Given.Size.rank() == 0)
+    for (const Val Item : requireNotNull(L, Given).Data->Items)
+      Cells.push_back(registers(L.B, {Item}, requireNotNull(L, Given).Tag, {L.B.index(1)}));
+  else if ((IsFrame ? Given.Items[0] : Given).Is != Value::List)
+    L.giveUp(why::FrameSubscripts);
+  if (Cells.size() != Chosen.size() && Cells.size() != 1)
+    L.giveUp(why::FrameSubscripts);
+  const Val Rows = countRows(L, Frame);
+  Value Whole = Frame;
+  for (auto [Next, Column] : llvm::enumerate(Chosen)) {
+    const Value &Cell = Cells[Next % Cells.size()];
+    if (const Value &Bare = Cell.Is == Value::Attributed ? Cell.Items[0] : Cell;
+        Bare.Is != Value::String && (!Bare.isScalar() || Bare.isList()))
+      L.giveUp(why::FrameSubscripts);
+    inField({Into.Name}, Whole, 0,
+            [&, Column = Column](const Destination &Own, const Value &Columns) {
+              return inField(Own, Columns, Column, [&](const Destination &Place, const Value &Old) {
+                return storeInColumn(Place, Old, Rows, Row, Cell);
+              });
+            });
+    Whole = L.Now.Variables.at(Into.Name);
+  }
+  return Given;
 }
 
 Value Replacement::storeInColumn(const Destination &Into, const Value &Column, Val Rows, Path Steps,

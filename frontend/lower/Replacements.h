@@ -72,6 +72,8 @@ private:
   Value storeInObject(const Destination &Into, const Value &Old, const ObjectShape &Shape,
                       Path Steps, const Value &New);
   Value storeInFrame(const Destination &Into, const Value &Frame, Path Steps, const Value &New);
+  Value storeInRow(const Destination &Into, const Value &Frame, const Access &Row,
+                   const Value &Which, const Value &New);
   Value storeInColumn(const Destination &Into, const Value &Column, Val Rows, Path Steps,
                       const Value &New);
   Value storeInCell(const Variable &Where, Path Steps, const Value &New);

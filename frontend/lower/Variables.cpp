@@ -425,6 +425,10 @@ Value findFunction(Lowering &L, const Node &Use) {
         Nearest.Is != InputType::Function &&
         (Nearest.Is != InputType::Array || Nearest.Type > RCC_DOUBLE))
       L.giveUp(why::AppliesNameInVariable);
+  if (const Place Outer{Use.Owner->Scope, Use.Name}; !Use.Row && !Use.Callee && Use.CallsVariable &&
+                                                     Outer.Scope > 0 &&
+                                                     observed(L, Outer).Is == InputType::Function)
+    return requireInput(L, Outer);
   if (!Use.Row && !Use.Callee)
     L.giveUp({why::CallsUndefined, Use.Name});
   return {.Is = Value::Closure,

@@ -19,7 +19,8 @@ struct FoundFunction {
   std::string Package, Name; ///< For one of R's own functions, whatever name it was found by.
   Handle Code = nullptr;     ///< For a closure: equal for closures of the same formals and body.
   int Scope = 0;             ///< The closure's environment.
-  bool IsOfLibrary = false;  ///< That is the namespace of another package than the root's.
+  bool IsVariable = false;  ///< Of nothing: there is a closure, which only its value can stand for.
+  bool IsOfLibrary = false; ///< That is the namespace of another package than the root's.
 };
 
 /// A product of `Rows` x `Columns` elements, each of `Inner` terms. An absent extent may be any.

@@ -128,7 +128,9 @@ void Program::Resolver::resolveFunction(Node &N) {
     Whole.CallsVariables = true;
     Whole.IsExposed |= Owner == &Whole.root();
   }
-  if (!IsOnlyVariable)
+  if (Found.IsVariable && isOpen() && N.Is == Form::Call)
+    N.CallsVariable = Whole.CallsVariables = Whole.IsExposed = true;
+  else if (!IsOnlyVariable)
     adopt(N, Found);
 }
 

@@ -1,12 +1,12 @@
 # For functions that make objects in R, and then work on them in a loop.
 
-# What R ran of the loops in the latest call of `g`. Here a test makes its frames, and looks at
-# attributes, only outside them.
+# What R ran of the loops in the latest call of `g`. Here a test makes its frames, and lists
+# attributes or variables, only outside them.
 left_to_r <- function(g) {
   rows <- jit_explain(g)
   is_loop <- grepl("^(for|while|repeat)", rows$code)
   is_slow <- rows$mode != "compiled" & (is_loop | rows$mode != "interpreted")
-  is_slow <- is_slow & !grepl("^(data.frame|ordered|attributes)", rows$code)
+  is_slow <- is_slow & !grepl("^(data.frame|ordered|attributes|as.list\\(e)", rows$code)
   c(
     if (!"compiled" %in% rows$mode) "nothing ran",
     sprintf("`%s` is %s: %s", rows$code, rows$mode, rows$reason)[is_slow]

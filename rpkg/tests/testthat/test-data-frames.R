@@ -29,11 +29,18 @@ test_that("stores are made in place, and leave the caller's frame as it was", {
   expect_native(repeating(people, alist(d$age <- d$age + 1, d$id <- i, d[d$age > 0, "age"] <- 0), quote(d)))
 })
 
+test_that("a row is stored from a list, a vector or another row", {
+  expect_native(repeating(people, alist(
+    d[i, c("age", "name")] <- list(i / 2, "z"), d[i, 1:2] <- c(i, 3L), d[13L - i, ] <- d[i, ]
+  ), quote(list(d, attributes(d)))))
+})
+
 test_that("stores that change a frame's form are R's", {
   for (statement in alist(
     d$id[i] <- i / 2, d[i + 6L, "age"] <- 1, d$age[i + 6L] <- 1, d[i, "sex"] <- "x", d$name <- NULL,
     d[i, ] <- d[1L, ], d[i, "new"] <- i, d$age <- 1:5, d[i, "born"] <- "2001-02-03",
-    d[d$id > i, "age"] <- 0, d <- d[-1L, ], d <- rbind(d, d[i, ]), d[i, "age"] <- "text"
+    d[d$id > i, "age"] <- 0, d <- d[-1L, ], d <- rbind(d, d[i, ]), d[i, "age"] <- "text",
+    d[i, ] <- NA, d[i, 1:2] <- list(1:2, 3), d[i, 1:3] <- 1:2, d[i, 1:2] <- list(NULL, 1)
   )) {
     expect_like_r(repeating(people, list(statement), quote(list(d, attributes(d)))), times = 4L)
   }

@@ -132,6 +132,39 @@ test_that("nested environments are made natively", {
   })
 })
 
+test_that("a frame is made only on the paths that need it", {
+  insert <- function(node, key) {
+    if (is.null(node)) {
+      node <- new.env()
+      node$key <- key
+    } else if (key < node$key) {
+      node$left <- insert(node$left, key)
+    } else {
+      node$right <- insert(node$right, key)
+    }
+    node
+  }
+  keys <- function(node) {
+    if (!is.null(node)) list(keys(node$left), node$key, parent.env(node)$key, keys(node$right))
+  }
+  expect_like_r(repeating(quote(root <- NULL), alist(root <- insert(root, sin(i))), quote(keys(root))))
+})
+
+test_that("a closure that wraps one of the function's own is inlined with it", {
+  remembering <- function(f) {
+    known <- new.env()
+    function(n) {
+      key <- as.character(n)
+      if (is.null(known[[key]])) known[[key]] <- f(n)
+      known[[key]]
+    }
+  }
+  expect_like_r(looping(quote({
+    by <- 2
+    scaled <- remembering(function(n) n * by)
+  }), alist(scaled(i %% 5L), if (i == 2L) by <- 3)))
+})
+
 test_that("R6 objects are environments", {
   make_class <- getExportedValue("R6", "R6Class")
   account <- make_class(

@@ -147,7 +147,7 @@ test_that("a loop that keeps leaving compiled code points to where it does", {
     "function(x) {", "d <- structure(list(x = x), class = '\\u00e9')", "for (i in seq_along(x)) {", "d$x[i] <- 0", "}", "d", "}"
   )
   expect_match(rows$reason[rows$line == 3L], "line 4")
-  expect_match(rows$reason[rows$line == 4L], "R itself runs", fixed = TRUE)
+  expect_match(rows$reason[rows$line == 4L], "it reads `d`", fixed = TRUE)
 })
 
 test_that("what does no harm gets no advice", {
