@@ -47,6 +47,7 @@ struct Version {
   std::vector<TypeProfile *> Types; ///< For each of its bets.
   std::int64_t Profiled = 0;        ///< Objects whose type it lacks, and could have had.
   bool IsBaseline = false;          ///< Its code was made quickly, to try out its guesses.
+  const Node *Surprise = nullptr;   ///< Where it last met a type or a shape that made it stale.
   bool HasNews = false;             ///< Its latest run has found out what no other had.
   /// On the running clock. Until then it is not replaced, so that it may learn more.
   std::optional<double> TrialEnds;

@@ -356,6 +356,7 @@ void NativeRun::learnShape() {
                        (Shape->Is == ObjectShape::Function) == (Lost.Site.Is == TypeSite::Callee);
   Running->HasNews |= Frame.Code->Shapes[Lost.Site].add(IsOfUse ? Shape : nullptr);
   Running->IsStale = true;
+  Running->Surprise = Lost.Site.At;
 }
 
 std::vector<HostSymbol> runSymbols() {

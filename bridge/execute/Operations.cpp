@@ -258,6 +258,7 @@ rcc_bool rcc_profile(rcc_task *Task, rcc_index Number, rcc_reference Item) {
   }
   const bool Matters = Known.isAtomic() || Expected.Type != RCC_UNBOUND;
   Code.IsStale |= Matters;
+  Code.Surprise = Matters ? Code.Plan.TypeBets[Number].Site.At : Code.Surprise;
   Code.HasNews |= Matters && Known != Before;
   return !Known.isAtomic() || ++Code.Profiled != ProfiledBeforeLeaving;
 }

@@ -264,6 +264,8 @@ void Activation::promote() {
 void Activation::retire() {
   std::vector<std::shared_ptr<Version>> &Known = Code->Versions[Start->Number];
   Chosen->IsStale = true;
+  if (const Node *At = std::exchange(Chosen->Surprise, nullptr))
+    trace(*At, "another type or shape");
   if (std::exchange(Chosen->HasNews, false))
     std::erase_if(Known, [](const std::shared_ptr<Version> &Each) {
       return Each->Pending && Each->Pending->MayYield;
@@ -561,6 +563,12 @@ bool Activation::noteFailure(int Number, double Work) {
   // Such an exit costs less than a generic operation in every iteration would.
   if (Way.Assumed.second == Assumption::Native && !From.Owner.isEager() &&
       Work >= tuning::RareAmong)
+    return false;
+  // It may only have lacked a type that is known by now.
+  if (Way.Assumed.second == Assumption::Native &&
+      llvm::any_of(llvm::zip(Chosen->Plan.TypeBets, Chosen->Types), [](const auto &Each) {
+        return std::get<0>(Each).Expected.Type == RCC_UNBOUND && std::get<1>(Each)->isAtomic();
+      }))
     return false;
   const bool IsKernel = Way.Assumed.second == Assumption::Kernel;
   Frame.AvoidsKernels |= IsKernel;

@@ -37,6 +37,9 @@ void learnFromCallees(CompiledFunction &Code, const Body &Caller) {
         if (const Node *N = Own.lookup(Site.At->Source); N && Seen.Type > RCC_NULL)
           if (TypeProfile &Known = Code.Types[{N, Site.Is}]; Known.Type <= RCC_NULL)
             Known = Known.commonTo(Seen);
+      for (const auto &[Site, Guess] : Other->Guessed)
+        if (const Node *N = Own.lookup(Site.At->Source))
+          Code.Guessed.try_emplace({N, Site.Is}, Guess);
       for (const auto &[Site, Profile] : Other->Shapes)
         for (const ObjectShape *Each : Profile.Seen) // A function's is about its own program.
           if (const Node *N = Own.lookup(Site.At->Source); N && Each->Is != ObjectShape::Function)

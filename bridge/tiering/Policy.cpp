@@ -114,7 +114,7 @@ void Tier::notePlan(bool IsFinished, Seconds Expected) {
   if (IsFinished)
     return;
   Is = Cold;
-  NextTry = BackOff * std::max(Heat + Expected, LeastBudget / FrontEndShare);
+  NextTry = 2 * std::max(Heat + Expected, LeastBudget / FrontEndShare); // With twice the budget.
 }
 
 void Tier::noteRefusal() { giveUp(BackOff * std::max(Heat, HotAfter)); }

@@ -389,13 +389,13 @@ Labels Unlabelled::of(const Value &Result) const {
     if (const std::optional<Labels> Names = labelsOfAlgebra(L.B, Row, Given, Result.Size))
       return *Names;
   const Shape &First = Labelled[0];
-  bool IsOnlyFirst =
-      IsFirstLabelled && Labelled.size() == 1 &&
-      llvm::none_of(Actuals,
-                    [](const Actual &Each) {
-                      return Each.Name == "x" || Each.Name == "X" || Each.Name.starts_with("U");
-                    }) &&
-      Actuals[0].Name.empty();
+  bool IsOnlyFirst = IsFirstLabelled && Labelled.size() == 1 &&
+                     llvm::none_of(Actuals,
+                                   [](const Actual &Each) {
+                                     return llvm::is_contained({"x", "X", "p", "q"}, Each.Name) ||
+                                            Each.Name.starts_with("U");
+                                   }) &&
+                     Actuals[0].Name.empty();
   bool KeepsThem = Row.has(trait::KeepsLabels) ||
                    (Row.has(trait::KeepsNames) && First.rank() == 0 && !Result.Size.Names);
   if (IsOnlyFirst && KeepsThem && hasSameExtents(L.B, First, Result.Size))

@@ -26,6 +26,15 @@ namespace {
 
 using Shapes = std::vector<const ObjectShape *>;
 
+/// The name of the variable whose shape is tested there, if it is one.
+std::string_view variableAt(const TypeSite &Site) {
+  const Node *Access = Site.At->isAssignment() ? Site.At->firstAccess() : Site.At;
+  const bool IsOfFirst = Access && Access->Is == Form::Call && Access->size() > 0 &&
+                         (Site.Is == TypeSite::FirstOperand || Site.Is == TypeSite::Dispatch ||
+                          Site.Is == TypeSite::Target + Access->Id);
+  return IsOfFirst && (*Access)[0].Is == Form::Symbol ? std::string_view((*Access)[0].Name) : "";
+}
+
 /// Where nothing tells of a value, it may be like any other that the function has met.
 Shapes expectedShapes(Lowering &L, const Value &V, int Role) {
   llvm::SetVector<const ObjectShape *> All;
@@ -41,6 +50,11 @@ Shapes expectedShapes(Lowering &L, const Value &V, int Role) {
   };
   if (const auto Own = L.Options.Shapes.find({L.Walk.Current, Role}); Own != L.Options.Shapes.end())
     Add(Own->second.Seen);
+  // What a variable has held at one place, it is likely to hold at the others.
+  if (const std::string_view Name = variableAt({L.Walk.Current, Role}); !Name.empty())
+    for (const auto &[Site, Profile] : L.Options.Shapes)
+      if (Site.At->Owner == L.Walk.Current->Owner && variableAt(Site) == Name)
+        Add(Profile.Seen);
   // A recursion is likely to go on to the objects inside this one.
   llvm::SetVector<const ListProfile *> Likes;
   Likes.insert(contentsOf(L, V));
