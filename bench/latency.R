@@ -67,11 +67,11 @@ jit_overhead <- function(count = 2000) {
   c(time_of(rep(list(make(0)), count)), time_of(lapply(seq_len(count), make)))
 }
 
-call_overhead <- function(calls = 20000) {
+call_overhead <- function(when, calls = 20000) {
   Sys.setenv(RCC_CACHE_MB = 0)
   f <- function(x) x + 1
   repeated <- compiler::cmpfun(function(h) for (i in seq_len(calls)) h(0.5))
-  pair <- c(compiler::cmpfun(f), rccjit::jit(f))
+  pair <- c(compiler::cmpfun(f), rccjit::jit(f, when = when))
   times <- replicate(30, vapply(pair, function(h) milliseconds(repeated(h)), 0))
   1000 * diff(apply(times, 1L, min)) / calls
 }
@@ -83,6 +83,7 @@ if (identical(arguments[1], "--child")) {
   files <- Sys.glob(file.path(folder, "*", "workload.R"))
   times <- t(vapply(stats::setNames(files, basename(dirname(files))), first_calls, numeric(4)))
   print(round(rbind(times, median = apply(times, 2, stats::median)), 1))
-  cat(sprintf("A call of function(x) x + 1: %.2f us more than interpreted\n", call_overhead()))
+  cat(sprintf("A call of function(x) x + 1, %s: %.2f us more than interpreted\n",
+              c("left to R", "compiled"), vapply(c("hot", "now"), call_overhead, 0)), sep = "")
   cat(sprintf("jit() of a %s body: %.0f us\n", c("known", "new"), jit_overhead()), sep = "")
 }

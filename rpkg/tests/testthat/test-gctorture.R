@@ -71,3 +71,33 @@ test_that("records, trees and the values of generic operations are protected", {
     }
   }
 })
+
+test_that("the variables of environments, and the frames of closures, are protected", {
+  maker <- function(first) {
+    seen <- list(first)
+    function(x) (seen[[length(seen) + 1L]] <<- c(x, seen[[1L]]))
+  }
+  expect_survives(function(x) {
+    e <- new.env()
+    e$v <- x
+    for (i in 1:4) {
+      note <- maker(e$v * 2)
+      e[[paste0("k", i)]] <- structure(list(note(i), e$v), class = "kept")
+      e$v[length(e$v) + 1L] <- i
+      e$s <- c(e$s, as.character(i))
+    }
+    as.list(e, sorted = TRUE)
+  }, wave(20L))
+})
+
+test_that("the columns of a data frame are protected", {
+  expect_survives(function(d) {
+    rows <- list()
+    for (i in 1:3) {
+      d$name[i] <- paste0(d$name[i], i)
+      d[i, "x"] <- d$x[i + 1L]
+      rows[[i]] <- d[c(i, 1L), ]
+    }
+    list(d, rows)
+  }, data.frame(x = wave(20L), name = letters[1:20], day = as.Date("2020-01-01") + 1:20))
+})
