@@ -23,7 +23,8 @@ void usePreamble(CompilerInvocation &Invocation,
                                             new IgnoringDiagConsumer),
         Files, std::make_shared<PCHContainerOperations>(), /*StoreInMemory=*/true, "", Callbacks);
   }());
-  Preamble->AddImplicitPreamble(Invocation, Files, &Source);
+  if (Preamble) // Otherwise the headers are read as usual, and any error in them is reported.
+    Preamble->AddImplicitPreamble(Invocation, Files, &Source);
 }
 
 } // namespace rcc

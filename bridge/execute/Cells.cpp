@@ -255,7 +255,9 @@ bool Cells::set(rcc_task &Task, Cell &Target, rcc_index Type, double Number, SEX
     Target.Saved = Interval;
   }
   auto IsFunction = [](SEXP Each) { return Each && Rf_isFunction(Each); };
-  if ((IsFunction(Old) || IsFunction(Object)) && Run.Frame.Code->Names.isAbout(Target.Symbol))
+  // The program, or a generic operation, may have looked for a function of this name.
+  if ((IsFunction(Old) || IsFunction(Object)) &&
+      (Target.Home->Environment == R_GlobalEnv || Run.Frame.Code->Names.isAbout(Target.Symbol)))
     return false;
   // The region, or the journal, may still refer to the old one.
   if ((Old || Object) && !Run.attempt([&] {

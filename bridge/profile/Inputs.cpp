@@ -512,7 +512,7 @@ InputType FrameObserver::observe(const Place &Where) {
   Now.Text = Seen.Text;
   Now.Obstacle = Seen.Obstacle;
   Now.Hint = {static_cast<double>(Seen.Length), static_cast<double>(Seen.Rows),
-              static_cast<double>(Seen.Columns), Seen.Number};
+              static_cast<double>(Seen.Columns), Seen.Number, Seen.Home};
   if (Seen.Is == InputType::Object) { // Its parts are inputs of their own, with their own details.
     ObjectShape Shape = *shapeOf(Seen.Object, Frame.Code->Owner, Around[0]);
     Shape.Bare.IsScalar = false;

@@ -211,7 +211,9 @@ bool Activation::fits(const Version &Candidate) {
       Fits = matches(Inputs[I].Expected, Snapshots[I]);
     }
   });
-  return Fits;
+  return Fits && llvm::none_of(Candidate.Plan.Distinct, [&](const std::pair<int, int> &Pair) {
+           return Snapshots[Pair.first].Home == Snapshots[Pair.second].Home;
+         });
 }
 
 bool Activation::choose() {

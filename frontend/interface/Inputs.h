@@ -96,6 +96,7 @@ struct InputType {
   /// What its slot holds this time. That is no part of the key, and may only guide a choice.
   struct {
     double Length = 0, Rows = 0, Columns = 0, Number = 0;
+    Handle Home = nullptr; ///< The environment that binds it.
   } Hint;
 };
 

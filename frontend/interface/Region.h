@@ -94,7 +94,8 @@ struct Region {
   std::vector<ShapeBet> ShapeBets;
   bool Learns = false;                ///< Some path of it only finds out the shape of an object.
   std::vector<const Node *> Literals; ///< Of the closures that it makes.
-  std::set<Place> Assigned;           ///< The variables of which R may have an old value.
+  std::set<std::pair<int, int>> Distinct;       ///< Inputs of one name that must be two variables.
+  std::set<Place> Assigned;                     ///< The variables of which R may have an old value.
   std::vector<std::vector<CallTarget>> Targets; ///< For each call of a boxed value.
   NameSet Callees; ///< The functions that are used after a callback, which must not redefine them.
   /// What `<<-` has assigned since the checkpoint, for the exits that an interrupt may take.

@@ -62,7 +62,8 @@ int Lowering::exitOf(Checkpoint &Saved) {
 }
 
 int Lowering::writeExit(const Checkpoint &Saved, const Value *Returned, const Bindings &Progress) {
-  ir::Builder::Inside Block(B, B.Code.Exits.emplace_back(&B.Code.Blocks.emplace_back()), true);
+  ir::Block *Own = &B.Code.Blocks.emplace_back();
+  ir::Builder::Inside Block(B, Own, true);
   SlotWriter Writer(*this);
   Exit Way{
       .Resume = Saved.At, .Variables = Writer.write(Saved.Variables), .Answered = Saved.Answered};
@@ -87,6 +88,7 @@ int Lowering::writeExit(const Checkpoint &Saved, const Value *Returned, const Bi
     B.effect(rt::NoteProgress, {task(), B.index(std::ssize(Result.Progress))});
     Result.Progress.push_back(Writer.write(Progress));
   }
+  B.Code.Exits.push_back(Own);
   Result.Exits.push_back(std::move(Way));
   return static_cast<int>(Result.Exits.size()) - 1;
 }

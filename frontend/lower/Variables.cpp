@@ -167,6 +167,19 @@ std::optional<Value> lookIn(Lowering &L, const Key &Name) {
   return requireInput(L, Name.place());
 }
 
+/// The same name seen from two environments may be one variable, or two.
+void requireDistinct(Lowering &L, const Place &Where) {
+  const int Own = L.Inputs.numberOf(Where);
+  for (auto [Number, Other] : llvm::enumerate(L.Result.Inputs)) {
+    if (Other.Where.Name != Where.Name || Other.Where.Scope < 0 ||
+        Other.Where.Scope == Where.Scope || !Other.Where.Path.empty())
+      continue;
+    if (Other.Expected.Hint.Home == L.Result.Inputs[Own].Expected.Hint.Home)
+      L.giveUp({why::SharedVariable, Where.Name});
+    L.Result.Distinct.insert(std::minmax<int>({Own, static_cast<int>(Number)}));
+  }
+}
+
 Val isUnbound(Lowering &L, const Value &Held) {
   if (Held.Is == Value::Array)
     return L.B.less(Held.Tag, L.B.index(RCC_NULL));
@@ -259,12 +272,6 @@ std::optional<Value> listAt(Lowering &L, const Place &Where, int Slot) {
 
 std::optional<Value> inputAt(Lowering &L, const Place &Where) {
   int Slot = L.Inputs.numberOf(Where);
-  // The same name seen from two environments may be one variable, or two.
-  if (Where.Scope >= 0 && L.Whole.sharedNames().contains(Where.Name))
-    for (const Input &Other : L.Result.Inputs)
-      if (Other.Where.Name == Where.Name && Other.Where.Scope >= 0 &&
-          Other.Where.Scope != Where.Scope)
-        L.giveUp({why::SharedVariable, Where.Name});
   const InputType Seen = L.Result.Inputs[Slot].Expected;
   if (Seen.Is == InputType::String)
     return Value{.Is = Value::String, .Text = Seen.Text, .Input = Slot};
@@ -375,6 +382,8 @@ std::pair<Key, Value> findVariable(Lowering &L, const std::string &Name, int Fra
   if (Name == ".Random.seed") // The generator's state is only put there when compiled code is left.
     leaveToR(L, why::UsesSeed);
   Key Outer{-1 - Scope, Name};
+  if (L.Whole.sharedNames().contains(Name))
+    requireDistinct(L, Outer.place());
   return {Outer, requireBound(L, lookIn(L, Outer).value(), Name)};
 }
 

@@ -101,6 +101,22 @@ test_that("closures keep state, wherever they were made", {
   }))))
 })
 
+test_that("two closures of one factory have a variable each, unless they are one", {
+  tally <- function() {
+    n <- 0
+    function(by) n <<- n + by
+  }
+  f <- function(twice) {
+    a <- tally()
+    b <- if (twice) tally() else a
+    total <- 0
+    for (i in 1:9) total <- total + a(i) * b(0.5)
+    total
+  }
+  expect_native(f, TRUE)
+  expect_same(f, list(TRUE), list(FALSE), list(TRUE), strict = FALSE)
+})
+
 test_that("a closure that is made in a loop sees its arguments as late as R does", {
   adder <- function(by) function(x) x + by
   expect_like_r(function() {

@@ -182,7 +182,7 @@ test_that("input that compiled code cannot take goes to the interpreter", {
     unique(jit_explain(g)$mode)
   }
   with_unit <- structure(1:2000, unit = "m")
-  expect_identical(modes_after(asS4(structure(1:2, class = "pair")))[[1L]], "interpreted")
+  expect_false("compiled" %in% modes_after(asS4(structure(1:2, class = "pair"))))
   expect_identical(modes_after(with_unit), "compiled")
   expect_true("interpreted" %in% modes_after(structure(1:2000, srcref = list())))
   expect_identical(modes_after(1:2000), "compiled")
