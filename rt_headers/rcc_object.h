@@ -45,8 +45,9 @@ RCC_EXTERN rcc_reference rcc_make_closure(rcc_task *task, rcc_index number, rcc_
 // A cell stands for one variable of one environment while a region runs. R is given what has
 // changed when R code is to run, and an exit takes back what has changed since its checkpoint.
 
-/// In place of a type: the cell has the function of an active binding.
-enum { RCC_ACTIVE = RCC_LIST + 1 };
+/// In place of a type: the cell has the function of an active binding, or stands for a promise that
+/// R has yet to evaluate. Neither can be written.
+enum { RCC_ACTIVE = RCC_LIST + 1, RCC_PROMISED };
 
 typedef struct rcc_contents {
   rcc_index type; // RCC_LIST for all but NULL and one real number without attributes.

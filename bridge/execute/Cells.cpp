@@ -120,15 +120,16 @@ bool Cells::load(Cell &Target) {
     Target.Object = IsActive     ? R_ActiveBindingFunction(Symbol, Environment)
                     : IsConstant ? Bound.force()
                                  : Bound.Value;
-    if (IsBound && !Target.Object)
+    if (Bound.Is == Binding::Missing)
       return;
-    static_cast<rcc_contents &>(Target) = IsActive  ? rcc_contents{RCC_ACTIVE, 0}
-                                          : IsBound ? contentsOf(Target.Object)
-                                                    : Absent;
+    static_cast<rcc_contents &>(Target) = IsActive        ? rcc_contents{RCC_ACTIVE, 0}
+                                          : !IsBound      ? Absent
+                                          : Target.Object ? contentsOf(Target.Object)
+                                                          : rcc_contents{RCC_PROMISED, 0};
     Target.Home->IsLocked = R_EnvironmentIsLocked(Environment);
-    Target.IsWritable = !IsActive && !(IsBound && R_BindingIsLocked(Symbol, Environment)) &&
-                        Environment != R_BaseEnv && Environment != R_BaseNamespace &&
-                        !isRelied(Target);
+    Target.IsWritable =
+        Target.type <= RCC_LIST && !(IsBound && R_BindingIsLocked(Symbol, Environment)) &&
+        Environment != R_BaseEnv && Environment != R_BaseNamespace && !isRelied(Target);
     // A promise has its value too.
     Target.IsHandedOut |= Bound.isPromise();
     Target.IsLoaded = true;
@@ -201,7 +202,7 @@ void Cells::hold(Cell &Target, SEXP Object) {
 }
 
 SEXP Cells::objectIn(Cell &Of, bool IsBorrowed) {
-  if (Of.type <= RCC_NULL)
+  if (Of.type <= RCC_NULL || Of.type == RCC_PROMISED)
     return R_NilValue;
   if (!Of.Object && !Run.attempt([&] {
         Of.Object = Run.Made.keep(boxedNumber(Of));
@@ -309,7 +310,7 @@ bool Cells::own(rcc_task &Task, Cell &Target, bool NeedsRoom) {
 }
 
 bool Cells::setElement(rcc_task &Task, Cell &Target, rcc_index Index, double Bits, rcc_index Type) {
-  if (Target.type <= RCC_NULL || Target.type == RCC_ACTIVE || !beginChange(Task, Target))
+  if (Target.type <= RCC_NULL || Target.type > RCC_LIST || !beginChange(Task, Target))
     return false;
   const bool IsNumber = isNumber(Target.type);
   const rcc_index Held = IsNumber ? Target.type : rcc_type_of(referenceTo(Target.Object));

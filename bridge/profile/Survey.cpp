@@ -2,6 +2,7 @@
 #include "bridge/profile/Survey.h"
 
 #include "bridge/profile/Shapes.h"
+#include "bridge/r/Lookup.h"
 #include "bridge/r/Reader.h"
 
 #include <climits>
@@ -134,7 +135,7 @@ std::shared_ptr<const HeapProfile> surveyVariable(SEXP Environment, const std::s
     const Binding Bound =
         Inherits ? Binding::from(Environment, Symbol) : Binding::in(Environment, Symbol);
     IsActive = Bound.Is == Binding::Active && !Name.empty();
-    if (SEXP Value = IsActive ? R_ActiveBindingFunction(Symbol, Bound.Home) : Bound.Value)
+    if (SEXP Value = IsActive ? R_ActiveBindingFunction(Symbol, Bound.Home) : quietValue(Bound))
       Values[Count++] = Value;
   };
   callR([&] {

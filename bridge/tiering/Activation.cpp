@@ -151,7 +151,7 @@ bool Activation::refuse(Reason Why) { return refuse({&From.At, &From.At, std::mo
 
 bool Activation::resolve() {
   if (!From.Owner.isEager() && From.Policy.state() != Tier::Compiled &&
-      From.contains(&Tier::isSlower))
+      From.contains(&Site::isSlower))
     return refuse(why::HasSlowerPart);
   const Program::Kind Mode = !isOfFunction()       ? Program::Open
                              : Native.TakesObjects ? Program::ClosedExposed
@@ -331,7 +331,7 @@ bool Activation::plan() {
     return wait();
   From.Missed = 0;
   // It would fare no better than its part, until it has run for much longer.
-  if (!IsSpeculative && !From.Policy.isOverBudget() && From.contains(&Tier::isOverBudget)) {
+  if (!IsSpeculative && !From.Policy.isOverBudget() && From.contains(&Site::isOverBudget)) {
     From.Policy.notePlan(false, Expected);
     return false;
   }
@@ -398,6 +398,11 @@ bool Activation::hasProspects(Seconds Step) {
       std::erase(Code->Versions[Start->Number], Chosen);
       return wait();
     }
+    // The way out may only be for want of a type, which it has to run to learn.
+    if (Way.Why.Id == ReasonId::ComputesWithNonVector &&
+        llvm::any_of(Plan.TypeBets,
+                     [](const TypeBet &Bet) { return Bet.Expected.Type == RCC_UNBOUND; }))
+      return true;
     if ((From.Is == Site::Loop && From.Stalls++ == 0) || From.Policy.hasWon())
       return wait();
     return refuse({Way.At, Way.Statement->At, Way.Why});

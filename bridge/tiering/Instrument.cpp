@@ -353,7 +353,8 @@ SEXP Instrumenter::calleeHook(const Node &Call) {
   const bool MayLead = Rf_isSymbol(Name) &&
                        (llvm::any_of(Tree.literal().Arguments, IsIt) ||
                         (Tree.locals().contains(Call.Name) && anyNode(Tree.body(), RecursByIt)) ||
-                        callLeadsToSite(findFunction(Frame, Name, false), Owner.Native.Options));
+                        callLeadsToSite(findFunction(Frame, Name, false), Owner.Native.Options,
+                                        isLibraryFunction(Name, Frame)));
   const bool Repeats = Rf_isSymbol(Name) && isCallWith(Call, trait::Repeats) &&
                        llvm::any_of(Call.Arguments, [&](const Argument &Part) {
                          return leadsToSite(sourceOf(*Part.Value), Frame, Owner.Native.Options);

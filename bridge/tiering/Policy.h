@@ -24,7 +24,7 @@ constexpr Seconds NativeCompilation = 0.07, NativeCompilationOfByte = 6e-6; ///<
 constexpr double BaselineShare = 0.2; ///< Of that, without optimisation.
 constexpr Seconds ByteCompilationOfNode = 60e-6;
 constexpr Seconds NativeEntry = 2e-6;
-constexpr Seconds SiteEntry = 200e-9, Tick = 12e-9, MethodOffer = 1.5e-6;
+constexpr Seconds SiteEntry = 200e-9, TimedCall = 600e-9, Tick = 12e-9, MethodOffer = 1.5e-6;
 
 // When to compile.
 constexpr Seconds HotAfter = 30e-3; ///< And as long again as byte-compiling its function takes.
@@ -64,7 +64,7 @@ constexpr double Shrinkage = 8;       ///< Inputs this much smaller have the byt
 constexpr double CounterShare = 0.02; ///< Of a site's time, which an idle counter may take.
 constexpr int LongestStride = 32;     ///< Of short calls, one in this many is timed.
 constexpr double LongestChunk = 8192; ///< Iterations in one lap.
-constexpr int SureAfterLaps = 3, ShortRunsToTell = 16;
+constexpr int FewIterations = 16, SureAfterLaps = 3, ShortRunsToTell = 16;
 constexpr int Burst = 64;                ///< Recursive calls that are counted in one window.
 constexpr Seconds RecursiveCall = 20e-9; ///< Native code does not count these.
 

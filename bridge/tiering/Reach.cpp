@@ -4,6 +4,8 @@
 #include "bridge/r/Saved.h"
 #include "frontend/syntax/Keywords.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 #include <R_ext/Utils.h>
 
 namespace rcc {
@@ -25,9 +27,10 @@ class Search {
 public:
   explicit Search(const Settings &Options) : Options(Options) {}
 
-  bool enter(SEXP Function) {
+  bool enter(SEXP Function, bool IsOfLibrary) {
     if (!isUsersClosure(Function))
       return false;
+    const llvm::SaveAndRestore Inside(IsInLibrary, IsInLibrary || IsOfLibrary);
     SEXP Code = R_ClosureExpr(Function);
     for (const Visit &Earlier : llvm::ArrayRef(Visits.data(), Count))
       if (Earlier.Code == Code)
@@ -57,7 +60,7 @@ private:
   /// A variable of the function's own may hold one, if it makes any.
   bool handsOverClosure(SEXP Call, SEXP Environment) {
     MakesClosure |= CAR(Call) == R_FunctionSymbol;
-    if (!isLibraryFunction(CAR(Call), Environment))
+    if (IsInLibrary || !isLibraryFunction(CAR(Call), Environment))
       return false;
     for (SEXP Rest = CDR(Call); Rest != R_NilValue; Rest = CDR(Rest))
       if (SEXP Given = CAR(Rest);
@@ -77,7 +80,7 @@ private:
         appliesFunction(Name) || Options.declaration(Name))
       return true;
     return !findBuiltin(Name) && !R_existsVarInFrame(R_BaseEnv, Symbol) &&
-           enter(findFunction(Environment, Symbol, false));
+           enter(findFunction(Environment, Symbol, false), isLibraryFunction(Symbol, Environment));
   }
 
   struct Visit {
@@ -91,6 +94,7 @@ private:
   std::size_t Count = 0;
   int CallsLeft = 2000;
   bool MakesClosure = false;
+  bool IsInLibrary = false; ///< The closures that it passes around have been given twins already.
 };
 
 } // namespace
@@ -136,8 +140,8 @@ bool leadsToSite(SEXP Code, SEXP Environment, const Settings &Options) {
   return Search(Options).walk(Code, Environment);
 }
 
-bool callLeadsToSite(SEXP Function, const Settings &Options) {
-  return Search(Options).enter(Function);
+bool callLeadsToSite(SEXP Function, const Settings &Options, bool IsOfLibrary) {
+  return Search(Options).enter(Function, IsOfLibrary);
 }
 
 } // namespace rcc

@@ -24,6 +24,6 @@ bool isLambdaFormula(SEXP Code);
 bool leadsToSite(SEXP Code, SEXP Environment, const Settings &Options);
 
 /// The same for calling `Function`, which may be any object. One from jit() has its sites already.
-bool callLeadsToSite(SEXP Function, const Settings &Options);
+bool callLeadsToSite(SEXP Function, const Settings &Options, bool IsOfLibrary = false);
 
 } // namespace rcc

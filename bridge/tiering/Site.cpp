@@ -108,10 +108,10 @@ void Site::vacate(SEXP Frame) {
     return;
   lap();
   if (IsTimed && Is == Function) {
-    const bool IsShort = Policy.state() != Tier::Compiled
-                             ? Policy.isTooShort()
-                             : Policy.hasWon() && !IsRecursive && !IsLearning &&
-                                   tuning::SiteEntry > tuning::CounterShare * Policy.meanRun();
+    const bool IsSettled =
+        Policy.state() == Tier::GivenUp || (Policy.hasWon() && !IsRecursive && !IsLearning);
+    const bool IsShort = (Policy.state() != Tier::Compiled && Policy.isTooShort()) ||
+                         (IsSettled && tuning::TimedCall > tuning::CounterShare * Policy.meanRun());
     Stride = IsShort ? tuning::LongestStride : 1;
     Untimed = Stride - 1;
   }
@@ -126,14 +126,14 @@ bool Site::isIdle() const {
          tuning::Tick > tuning::CounterShare * Policy.rate();
 }
 
-bool Site::contains(bool (Tier::*Test)() const) const {
+bool Site::contains(bool (Site::*Test)() const) const {
   auto IsInside = [&](const Hook &Other) {
     const Node *Around = &Other.At;
     while (Around && Around != &At)
       Around = Owner.Code.parentOf(*Around);
     return Around != nullptr;
   };
-  auto Holds = [&](const Site &Other) { return &Other != this && (Other.Policy.*Test)(); };
+  auto Holds = [&](const Site &Other) { return &Other != this && (Other.*Test)(); };
   auto HoldsInCallee = [&](const Redirection::Met &Each) {
     return Each.Callee && llvm::any_of(llvm::make_second_range(Each.Callee->Sites), Holds);
   };

@@ -61,7 +61,13 @@ struct Site final : Hook {
   bool isInStride() const { return Occupant && !IsTimed && Stride > 1; }
   bool isIdle() const override;
   /// Whether `Test` holds of code that it would take in, of its own function or of a callee.
-  bool contains(bool (Tier::*Test)() const) const;
+  bool contains(bool (Site::*Test)() const) const;
+  /// A loop of few iterations may have lost by what it takes to enter and leave it.
+  bool isSlower() const {
+    return Policy.isSlower() &&
+           (Is != Loop || Policy.meanRun() >= tuning::FewIterations * Policy.rate());
+  }
+  bool isOverBudget() const { return Policy.isOverBudget(); }
 
   const Kind Is;
   Tier Policy;

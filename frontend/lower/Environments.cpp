@@ -47,7 +47,14 @@ Val cellOf(Lowering &L, const Variable &Where) {
 }
 
 Val typeIn(Builder &B, Val Cell) {
-  return {B.effect(rt::CellType, Cell).Def, {RCC_UNBOUND, RCC_ACTIVE}};
+  return {B.effect(rt::CellType, Cell).Def, {RCC_UNBOUND, RCC_PROMISED}};
+}
+
+/// R evaluates a promise only once, so that exit is no reason to do without cells.
+Val typeOfValue(Lowering &L, Val Cell) {
+  const Val Type = typeIn(L.B, Cell);
+  L.guard(L.B.less(Type, L.B.index(RCC_PROMISED)), why::ReadsPromise);
+  return Type;
 }
 
 Val objectIn(Lowering &L, Val Cell, bool IsBorrowed) {
@@ -78,7 +85,7 @@ Value read(Lowering &L, const Variable &Where, WhenAbsent Absent, Hold How) {
   Guess Likely = guessAt(L, Where);
   if (Absent == WhenAbsent::Null && knownName(Where).empty())
     Likely.absorb({{RCC_NULL}});
-  const Val Cell = cellOf(L, Where), Type = typeIn(B, Cell);
+  const Val Cell = cellOf(L, Where), Type = typeOfValue(L, Cell);
   require(L, isWithin(B, Type, {Absent == WhenAbsent::Null ? RCC_UNBOUND : RCC_NULL, RCC_LIST}));
   TypeProfile Form = expectedAt(L, TypeSite::Item, Likely);
   if (How != Hold::Kept) { // Its length is of no account, and likely to change.
@@ -134,7 +141,7 @@ Value borrowFrom(Lowering &L, const Variable &Where) {
 
 Value functionIn(Lowering &L, const Variable &Where) {
   const Val Cell = cellOf(L, Where);
-  require(L, L.B.equal(typeIn(L.B, Cell), RCC_LIST));
+  require(L, L.B.equal(typeOfValue(L, Cell), RCC_LIST));
   return boxedValue(L.B, objectIn(L, Cell, false), guessAt(L, Where).Inside);
 }
 

@@ -63,10 +63,12 @@ std::string variableIn(const Node &Call, const Builtin &Row, std::size_t Positio
   return Sees ? Call[Position].Name : "";
 }
 
-/// An object's class and columns are likely to outlast these, which spares a version to learn so.
+/// It spares a version to learn so. An object's class and columns are likely to outlast `Keeping`.
 Guess guessAtResult(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Operands) {
   constexpr std::string_view Keeping[] = {"[<-",  "[[<-", "$<-",    "rbind", "head", "tail", "rev",
                                           "sort", "c",    "unique", "min",   "max",  "+",    "["};
+  if (llvm::is_contained({"names", "levels", "rownames", "colnames"}, Row.Name))
+    return {{RCC_STRING}};
   const bool Makes = Row.Name == "data.frame";
   ListProfile Like;
   if (Makes) {

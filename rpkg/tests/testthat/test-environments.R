@@ -117,6 +117,19 @@ test_that("two closures of one factory have a variable each, unless they are one
   expect_same(f, list(TRUE), list(FALSE), list(TRUE), strict = FALSE)
 })
 
+test_that("an argument that a factory has left unevaluated is R's only once", {
+  scaler <- function(by) function(x) x * by
+  g <- jit_anew(function(all) {
+    total <- 0
+    for (i in 1:40) total <- total + all[[i %% 8L + 1L]](i)
+    total
+  })
+  fresh <- function() Map(function(k) scaler(k + 0.5), 1:8)
+  all <- fresh()
+  for (given in list(fresh(), fresh(), all, all)) expect_identical(g(given), 4140)
+  expect_identical(left_to_r(g), character())
+})
+
 test_that("a closure that is made in a loop sees its arguments as late as R does", {
   adder <- function(by) function(x) x + by
   expect_like_r(function() {
