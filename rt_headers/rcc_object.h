@@ -66,6 +66,8 @@ RCC_INLINE double rcc_cell_number(rcc_reference cell) {
   return ((const rcc_contents *)cell)->number;
 }
 #endif
+/// Evaluates its promise, if that merely names a variable which R has up to date.
+RCC_EXTERN void rcc_force_cell(rcc_task *task, rcc_reference cell);
 /// R's NULL if it is unbound. An object that `is_borrowed` is not used after the next store.
 RCC_EXTERN rcc_reference rcc_cell_object(rcc_task *task, rcc_reference cell, rcc_bool is_borrowed);
 

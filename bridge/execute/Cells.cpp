@@ -193,6 +193,23 @@ Cells::Cell *Cells::find(SEXP Environment, SEXP Name, bool Inherits) {
 
 // ---- Reading
 
+// That cannot be taken back, but R would find the same value if it went through the code again.
+void Cells::force(Cell &Promised) {
+  Binding Bound;
+  SEXP Code = nullptr, Scope = nullptr;
+  Run.attempt([&] {
+    Bound = Binding::in(Promised.Home->Environment, Promised.Symbol);
+    if (Bound.Is == Binding::Lazy)
+      std::tie(Code, Scope) = std::pair(Bound.code(), Bound.scope());
+  });
+  const Cell *Named = Code && Rf_isSymbol(Code) ? find(Scope, PRINTNAME(Code), true) : nullptr;
+  if (Named && Named->type >= RCC_NULL && Named->type <= RCC_LIST && Named->Saved != Interval &&
+      !Named->IsDirty && !Named->IsOwned && Run.attempt([&] { Bound.force(); })) {
+    Promised.IsLoaded = false;
+    load(Promised);
+  }
+}
+
 /// For use inside callR().
 void Cells::hold(Cell &Target, SEXP Object) {
   if (Target.Holder)
@@ -426,6 +443,13 @@ rcc_reference rcc_cell_of(rcc_task *Task, rcc_reference Environment, rcc_referen
   }));
 }
 
+void rcc_force_cell(rcc_task *Task, rcc_reference Cell) {
+  withCells(Task, [&](Cells &All) {
+    All.force(cellAt(Cell));
+    return true;
+  });
+}
+
 rcc_reference rcc_cell_object(rcc_task *Task, rcc_reference Cell, rcc_bool IsBorrowed) {
   return referenceTo(
       withCells(Task, [&](Cells &All) { return All.objectIn(cellAt(Cell), IsBorrowed); }));
@@ -468,8 +492,8 @@ rcc_index rcc_count_variables(rcc_task *Task, rcc_reference Environment) {
 }
 
 std::vector<HostSymbol> rcc::cellSymbols() {
-  return {RCC_HOST_SYMBOL(rcc_cell_of),        RCC_HOST_SYMBOL(rcc_cell_object),
-          RCC_HOST_SYMBOL(rcc_set_number),     RCC_HOST_SYMBOL(rcc_set_object),
-          RCC_HOST_SYMBOL(rcc_set_element),    RCC_HOST_SYMBOL(rcc_list_variables),
-          RCC_HOST_SYMBOL(rcc_count_variables)};
+  return {RCC_HOST_SYMBOL(rcc_cell_of),        RCC_HOST_SYMBOL(rcc_force_cell),
+          RCC_HOST_SYMBOL(rcc_cell_object),    RCC_HOST_SYMBOL(rcc_set_number),
+          RCC_HOST_SYMBOL(rcc_set_object),     RCC_HOST_SYMBOL(rcc_set_element),
+          RCC_HOST_SYMBOL(rcc_list_variables), RCC_HOST_SYMBOL(rcc_count_variables)};
 }

@@ -34,6 +34,7 @@ public:
 
   /// Null if R must decide.
   Cell *find(SEXP Environment, SEXP Name, bool Inherits);
+  void force(Cell &Promised);
   SEXP objectIn(Cell &Of, bool IsBorrowed);
   /// `Object` is null for a number, and if `Type` is RCC_UNBOUND.
   bool set(rcc_task &Task, Cell &Target, rcc_index Type, double Number, SEXP Object);

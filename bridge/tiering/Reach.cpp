@@ -30,7 +30,10 @@ public:
   bool enter(SEXP Function, bool IsOfLibrary) {
     if (!isUsersClosure(Function))
       return false;
-    const llvm::SaveAndRestore Inside(IsInLibrary, IsInLibrary || IsOfLibrary);
+    const llvm::SaveAndRestore Inside(LibraryDepth,
+                                      LibraryDepth + (LibraryDepth > 0 || IsOfLibrary));
+    if (LibraryDepth > DeepestInLibrary)
+      return false;
     SEXP Code = R_ClosureExpr(Function);
     for (const Visit &Earlier : llvm::ArrayRef(Visits.data(), Count))
       if (Earlier.Code == Code)
@@ -60,7 +63,7 @@ private:
   /// A variable of the function's own may hold one, if it makes any.
   bool handsOverClosure(SEXP Call, SEXP Environment) {
     MakesClosure |= CAR(Call) == R_FunctionSymbol;
-    if (IsInLibrary || !isLibraryFunction(CAR(Call), Environment))
+    if (LibraryDepth > 0 || !isLibraryFunction(CAR(Call), Environment))
       return false;
     for (SEXP Rest = CDR(Call); Rest != R_NilValue; Rest = CDR(Rest))
       if (SEXP Given = CAR(Rest);
@@ -76,8 +79,9 @@ private:
 
   bool calls(SEXP Symbol, SEXP Environment) {
     const std::string_view Name = CHAR(PRINTNAME(Symbol));
-    if (isLoop(formOf(Name)) || hasTrait(Name, trait::Dispatches | trait::Recurs) ||
-        appliesFunction(Name) || Options.declaration(Name))
+    if (isLoop(formOf(Name)) || hasTrait(Name, trait::Recurs) ||
+        (LibraryDepth <= 1 && hasTrait(Name, trait::Dispatches)) || appliesFunction(Name) ||
+        Options.declaration(Name))
       return true;
     return !findBuiltin(Name) && !R_existsVarInFrame(R_BaseEnv, Symbol) &&
            enter(findFunction(Environment, Symbol, false), isLibraryFunction(Symbol, Environment));
@@ -94,7 +98,10 @@ private:
   std::size_t Count = 0;
   int CallsLeft = 2000;
   bool MakesClosure = false;
-  bool IsInLibrary = false; ///< The closures that it passes around have been given twins already.
+  /// Deep in a package, a loop is most likely one that checks arguments. The closures that it
+  /// passes around have been given twins already.
+  static constexpr int DeepestInLibrary = 2;
+  int LibraryDepth = 0;
 };
 
 } // namespace

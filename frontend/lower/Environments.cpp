@@ -52,6 +52,9 @@ Val typeIn(Builder &B, Val Cell) {
 
 /// R evaluates a promise only once, so that exit is no reason to do without cells.
 Val typeOfValue(Lowering &L, Val Cell) {
+  if (!L.Lazy.EagerCall) // Otherwise R might not read it yet.
+    L.B.when(L.B.equal(typeIn(L.B, Cell), RCC_PROMISED),
+             [&] { L.B.effect(rt::ForceCell, {L.task(), Cell}); });
   const Val Type = typeIn(L.B, Cell);
   L.guard(L.B.less(Type, L.B.index(RCC_PROMISED)), why::ReadsPromise);
   return Type;

@@ -126,8 +126,22 @@ test_that("an argument that a factory has left unevaluated is R's only once", {
   })
   fresh <- function() Map(function(k) scaler(k + 0.5), 1:8)
   all <- fresh()
-  for (given in list(fresh(), fresh(), all, all)) expect_identical(g(given), 4140)
+  for (given in list(fresh(), fresh(), all, all, all, all)) expect_identical(g(given), 4170)
   expect_identical(left_to_r(g), character())
+})
+
+test_that("one that names a variable has the value which that has when it is first read", {
+  scaler <- function(by) function(x) x * by
+  expect_native(looping(quote({
+    k <- 2
+    times <- list(scaler(k), scaler(k), scaler(k), scaler(k), scaler(k))
+    k <- 3
+  }), alist(times[[i %% 5L + 1L]](i))))
+  ignore <- function(x) 0
+  expect_like_r(looping(quote({
+    e <- list2env(list(k = 1))
+    delayedAssign("late", k, e, holder <- new.env())
+  }), alist(ignore(holder$late), e$k <- e$k + 1, if (i > 6L) holder$late)))
 })
 
 test_that("a closure that is made in a loop sees its arguments as late as R does", {
