@@ -56,7 +56,8 @@ if (identical(arguments[1L], "--child")) {
 } else {
   files <- Sys.glob(file.path(dirname(script), "cases", "*.R"))
   names(files) <- sub("\\.R$", "", basename(files))
-  gains <- t(vapply(if (length(arguments) > 0L) files[arguments] else files, in_fresh_process, c(0, 0)))
+  if (length(arguments) > 0L) files <- files[arguments]
+  gains <- t(vapply(files, in_fresh_process, c(0, 0)))
   print(round(rbind(
     gains, `geometric mean` = exp(colMeans(log(gains))), median = apply(gains, 2L, stats::median)
   ), 2L))

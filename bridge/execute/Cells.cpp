@@ -227,7 +227,7 @@ SEXP Cells::objectIn(Cell &Of, bool IsBorrowed) {
       }))
     return nullptr;
   // A callback could change it in place, or free it.
-  if (IsBorrowed && !Rf_isObject(Of.Object) && !(Run.Calls && !Rf_isVectorAtomic(Of.Object)))
+  if (IsBorrowed && !Rf_isObject(Of.Object) && (!Run.Calls || Rf_isVectorAtomic(Of.Object)))
     return Of.Object;
   Of.IsOwned = false;
   Of.IsHandedOut = true;

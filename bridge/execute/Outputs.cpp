@@ -1,5 +1,6 @@
 #include "bridge/execute/Outputs.h"
 
+#include "bridge/classes/Frames.h"
 #include "bridge/classes/Views.h"
 #include "bridge/execute/SpareRoom.h"
 #include "bridge/r/Reader.h"
@@ -98,15 +99,16 @@ SEXP withLabelsAlone(SEXP List) {
 
 /// `Parts` has the row names of a data frame as R stores them, and positions among them.
 SEXP selectRowNames(SEXP Parts) {
-  PROTECT(Parts);
-  SEXP All = VECTOR_ELT(Parts, 0), Positions = VECTOR_ELT(Parts, 1);
-  const bool IsCompact =
-      TYPEOF(All) == INTSXP && XLENGTH(All) == 2 && INTEGER_ELT(All, 0) == NA_INTEGER;
-  SEXP Some = IsCompact && XLENGTH(Positions) == 1 && INTEGER_ELT(Positions, 0) > 1
-                  ? Positions
-                  : callPackage("selected_row_names", {All, Positions});
-  UNPROTECT(1);
-  return Some;
+  using namespace classes;
+  return tidily([&] {
+    SEXP All = VECTOR_ELT(PROTECT(Parts), 0), Positions = VECTOR_ELT(Parts, 1);
+    SEXP NoNames = PROTECT(Rf_allocVector(STRSXP, 0));
+    const Frame From =
+        Frame::of(PROTECT(framed(Rf_allocVector(VECSXP, 0), NoNames, All, Order::ClassLast)));
+    const std::optional<Picks> Rows = From ? positionsOf(Positions, From.Height) : std::nullopt;
+    const Frame Some = Frame::of(Rows ? rowsOf(From, *Rows) : nullptr);
+    return Some ? Some.Stored : callPackage("selected_row_names", {All, Positions});
+  });
 }
 
 /// So that these attributes come after the others.

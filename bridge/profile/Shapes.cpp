@@ -108,7 +108,7 @@ const ObjectShape *shapeOfFunction(SEXP Function, Session &Owner, SEXP Root) {
 
 bool hasOrdinaryClass(SEXP Value) {
   if (Rf_isS4(Value) ||
-      !(TYPEOF(Value) == ENVSXP || TYPEOF(Value) == VECSXP || Rf_isVectorAtomic(Value)) ||
+      (TYPEOF(Value) != ENVSXP && TYPEOF(Value) != VECSXP && !Rf_isVectorAtomic(Value)) ||
       Rf_inherits(Value, "UserDefinedDatabase"))
     return false;
   return allListed(Value, [](SEXP Name, SEXP Attribute) {
@@ -139,19 +139,18 @@ bool hasShape(SEXP Value, const ObjectShape &Shape) {
     return false;
   const bool HasParts = Shape.Is == ObjectShape::List || Shape.Is == ObjectShape::Atomic;
   std::size_t Next = 0;
-  return allListed(Value,
-                   [&](SEXP Name, SEXP Attribute) {
-                     if (Name == R_ClassSymbol &&
-                         (!areClasses(Attribute, Shape.Classes) || hasAttributes(Attribute)))
-                       return false;
-                     if (!HasParts || Next == Shape.Attributes.size())
-                       return !HasParts;
-                     const auto &[Wanted, Form] = Shape.Attributes[Next++];
-                     return textOf(PRINTNAME(Name)) == Wanted &&
-                            (Form.Type == RCC_LIST ||
-                             admits(Form, formOfAttribute(Name, Attribute)));
-                   }) &&
-         !Rf_isS4(Value) && (!HasParts || Next == Shape.Attributes.size()) &&
+  auto IsNext = [&](SEXP Name, SEXP Attribute) {
+    if (Name == R_ClassSymbol &&
+        (!areClasses(Attribute, Shape.Classes) || hasAttributes(Attribute)))
+      return false;
+    if (!HasParts || Next == Shape.Attributes.size())
+      return !HasParts;
+    const auto &[Wanted, Form] = Shape.Attributes[Next++];
+    return textOf(PRINTNAME(Name)) == Wanted &&
+           (Form.Type == RCC_LIST || admits(Form, formOfAttribute(Name, Attribute)));
+  };
+  return allListed(Value, IsNext) && !Rf_isS4(Value) &&
+         (!HasParts || Next == Shape.Attributes.size()) &&
          (Shape.Is == ObjectShape::Atomic ? admits(Shape.Bare, formOf(Value, true))
                                           : IsEnvironment || kindOf(Value) == Shape.Is);
 }

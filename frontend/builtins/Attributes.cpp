@@ -92,7 +92,7 @@ Value withOne(const Invocation &Call, const Value &Given, const std::string &Nam
   std::vector<std::string> Classes = classesIn(Call, New);
   const Value &Inside = X.Is == Value::Attributed ? X.Items[0] : X;
   if (llvm::is_contained(Classes, "factor") &&
-      !(Inside.Is == Value::Array && Inside.Tag.is(RCC_INTEGER)))
+      (Inside.Is != Value::Array || !Inside.Tag.is(RCC_INTEGER)))
     decline(Call);
   return withClasses(L, X, std::move(Classes));
 }

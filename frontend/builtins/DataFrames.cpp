@@ -89,7 +89,7 @@ Value lowerFrameSubset(Lowering &L, const Invocation &Call) {
   const Value &Rows = Subscripts[0], &Which = Subscripts[1];
   if (Drops.is(0) || (!selectsOne(Which) && !isOneName(Which)))
     return someRows(Call, Rows, Which, Drops.is(1));
-  const Value Column = requireNotNull(L, columnOf(Call, Which));
+  Value Column = requireNotNull(L, columnOf(Call, Which));
   if (Rows.Is == Value::Missing)
     return Column;
   return forEachShape(

@@ -89,7 +89,7 @@ Value lowerList(Lowering &L, const Invocation &Call) {
 }
 
 Value lowerAsList(Lowering &L, const Invocation &Call) {
-  const Value X = Call["x"];
+  Value X = Call["x"];
   if (X.Is == Value::List || isOfItems(X))
     return X;
   const std::optional<Value> Record = spreadOut(L, X);

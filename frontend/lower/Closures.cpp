@@ -115,7 +115,7 @@ Value environmentOfFrame(Lowering &L, int Frame) {
                                         : boxedEnvironment(L, scopeOf(L, RCC_OWN_FRAME));
   if (Own == L.Now.Variables.end())
     return makeFrame(L, Frame);
-  const Value Earlier = Own->second;
+  Value Earlier = Own->second;
   if (objectOf(L, Earlier).Def->Symbol == rt::BeginFrame)
     return Earlier;
   return branch(

@@ -66,7 +66,7 @@ Method findMethod(Lowering &L, Dispatch From) {
     From.Classes.erase(From.Classes.begin());
     Method Found = methodNamed(L, From, From.Generic + "." + Class);
     if (Found.Is == Method::None && !Group.empty() && Class != "default")
-      Found = methodNamed(L, From, Group + "." + Class);
+      Found = methodNamed(L, From, llvm::join_items(".", Group, Class));
     if (Found.Is == Method::None ||
         (Found.Is == Method::Standard && From.Row && Class == "default"))
       continue;

@@ -133,7 +133,7 @@ Value Replacement::storeInFrame(const Destination &Into, const Value &Frame, Pat
   const Path Rest = IsCell ? Path(Row) : Steps.drop_front();
   const Value &Which = Step.Arguments.back().Known;
   const Val Rows = countRows(L, Frame);
-  if (IsCell && !(isOneNumber(Row) && (Element.Is == Value::String || Element.isScalar())))
+  if (IsCell && (!isOneNumber(Row) || (Element.Is != Value::String && !Element.isScalar())))
     Row.Arguments[0].Known = rowsToStore(L, Row.subscript(), Rows, Element);
   const std::optional<std::size_t> Field = fieldAt(L, Frame.Items[0], Which);
   if (Rest.empty() && !Field && Which.Is != Value::String)

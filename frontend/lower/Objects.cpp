@@ -243,7 +243,7 @@ Value requireShapes(Lowering &L, const Value &V, llvm::function_ref<bool(const O
   const ObjectShape *Known = knownShape(L, V);
   Shapes Some = Known ? Shapes{Known} : expectedShapes(L, V, TypeSite::FirstOperand);
   auto Fails = [&](const ObjectShape *Each) {
-    return Each->isObject() && !(Each->Is == ObjectShape::List && Test(*Each));
+    return Each->isObject() && (Each->Is != ObjectShape::List || !Test(*Each));
   };
   if (llvm::any_of(Some, Fails))
     L.giveUp(why::ListStoreUnusual);

@@ -249,7 +249,7 @@ Value boxedInput(int Slot) {
 
 /// A list that `<<-` may replace cannot have its fields read later, as inputs, so it is an object.
 std::optional<Value> listAt(Lowering &L, const Place &Where, int Slot) {
-  const Value List = boxedInput(Slot);
+  Value List = boxedInput(Slot);
   const ObjectShape &Shape = *knownShape(L, List);
   if (Shape.Is == ObjectShape::Atomic && inputAt(L, Where.below({Step::Bare})))
     return opened(L, List, Shape);

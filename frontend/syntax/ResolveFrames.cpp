@@ -76,6 +76,7 @@ bool Program::Resolver::resolveDispatch(Node &Call) {
 bool Program::Resolver::resolveInEnvironment(Node &Call, const Builtin &Row) {
   const Function &Definition = Whole.definitionOf(Row);
   std::vector<std::string> Names;
+  Names.reserve(Call.size());
   for (const auto &[Name, Given] : Call.Arguments)
     Names.push_back(Given->isDots() ? "..." : Name);
   const std::optional<std::vector<std::size_t>> Matched = matchArguments(Definition, Names);

@@ -218,7 +218,10 @@ inline std::size_t sizeOf(const Node &Root) {
 
 /// The one expression of a body, without its braces; otherwise the body.
 inline const Node &soleExpression(const Node &Body) {
-  return Body.needsCode() && Body.Name == "{" && Body.size() == 1 ? soleExpression(Body[0]) : Body;
+  const Node *Inner = &Body;
+  while (Inner->needsCode() && Inner->Name == "{" && Inner->size() == 1)
+    Inner = &(*Inner)[0];
+  return *Inner;
 }
 
 } // namespace rcc

@@ -23,7 +23,7 @@ expect_like_r <- function(f, ..., is_native = FALSE, times = 6L) {
 
 expect_native <- function(f, ...) expect_like_r(f, ..., is_native = TRUE)
 
-# `function() { setup; for (i in 1:12) out[[i]] <- list(each case); list(out, result) }`
+# A function that runs `setup`, and collects the cases for each `i` up to 12, and then `result`.
 looping <- function(setup, cases, result = NULL, home = parent.frame()) {
   as.function(list(bquote({
     .(setup)

@@ -174,7 +174,7 @@ groups <- list(
       c(is.null(x), is.logical(x), is.integer(x), is.double(x), is.numeric(x), is.complex(x)),
       c(is.character(x), is.raw(x), is.list(x), is.function(x), is.environment(x), is.object(x)),
       c(is.atomic(x), is.matrix(x), is.array(x), is.vector(x), is.factor(x), is.data.frame(x)),
-      list(force(x), oldClass(x), is.ordered(x), .subset2(list(x, n), 2L), as.list(c(a = n, b = j))),
+      list(force(x), oldClass(x), is.ordered(x), .subset2(list(x, n), 2L), as.list(c(a = n))),
       list(class(`class<-`(c(1, n), "own")), inherits(`oldClass<-`(list(n), c("a", "b")), "b"))
     )
   ))

@@ -26,7 +26,9 @@ test_that("stores are made in place, and leave the caller's frame as it was", {
   ), quote(list(d, attributes(d), attributes(d$sex))))
   formals(f) <- formals(function(d) NULL)
   expect_native(f, eval(people))
-  expect_native(repeating(people, alist(d$age <- d$age + 1, d$id <- i, d[d$age > 0, "age"] <- 0), quote(d)))
+  expect_native(repeating(people, alist(
+    d$age <- d$age + 1, d$id <- i, d[d$age > 0, "age"] <- 0
+  ), quote(d)))
 })
 
 test_that("a row is stored from a list, a vector or another row", {
@@ -72,7 +74,7 @@ test_that("factors, dates and times are compared and added natively", {
     ))
   }
   expect_like_r(looping(people, alist(
-    d$seen[i] - d$seen[1L], d$sex[i] < "m", d$born[i] > "2000-06-01", d$sex[i] == NA,
+    d$seen[i] - d$seen[1L], d$sex[i] < "m", d$born[i] > "2000-06-01", d$sex[i] == i,
     max(d$born[i], d$born[5L]), d$born[i] + (d$born[2L] - d$born[1L]), format(d$born[i], "%m"),
     as.numeric(d$seen[i] - d$seen[1L], units = "hours"), d$sex[i, drop = TRUE], c(d$born[i], NA)
   )))

@@ -62,7 +62,8 @@ test_that("what a failed statement has changed is changed once", {
     if (i > 2L) rm(list = letters[i - 2L], envir = e)
     sqrt(9 - i)
   }
-  expect_like_r(looping(quote(e <- list2env(list(n = 0, v = 0))), alist(step(e, i)), quote(contents(e))))
+  setup <- quote(e <- list2env(list(n = 0, v = 0)))
+  expect_like_r(looping(setup, alist(step(e, i)), quote(contents(e))))
 })
 
 test_that("the frame of the function itself may be reached as an environment", {
@@ -190,7 +191,7 @@ test_that("a frame is made only on the paths that need it", {
   keys <- function(node) {
     if (!is.null(node)) list(keys(node$left), node$key, parent.env(node)$key, keys(node$right))
   }
-  expect_like_r(repeating(quote(root <- NULL), alist(root <- insert(root, sin(i))), quote(keys(root))))
+  expect_like_r(repeating(quote(top <- NULL), alist(top <- insert(top, sin(i))), quote(keys(top))))
 })
 
 test_that("a closure that wraps one of the function's own is inlined with it", {
@@ -218,10 +219,10 @@ test_that("R6 objects are environments", {
     }),
     private = list(sum = 0), active = list(total = function() private$sum)
   )
-  taxed <- make_class("Taxed", inherit = account, public = list(add = function(x) super$add(x * 0.9)))
+  taxed <- make_class("Taxed", inherit = account, public = list(add = function(x) super$add(x / 2)))
   setup <- quote(all <- list(account$new(), taxed$new(), account$new()))
   expect_native(looping(setup, alist(all[[i %% 3L + 1L]]$add(i)$add(1)$total)))
-  expect_like_r(looping(setup, alist(if (i == 9L) all[[1L]]$other <- 1 else all[[1L]]$add(1)$total)))
+  expect_like_r(looping(setup, alist(if (i == 9L) all[[1L]]$new <- 1 else all[[1L]]$add(1)$total)))
   expect_like_r(looping(setup, alist(if (i == 9L) all[[2L]]$add <- 1 else all[[2L]]$total)))
 })
 

@@ -144,7 +144,8 @@ test_that("a name is never taken for a placeholder", {
 
 test_that("a loop that keeps leaving compiled code points to where it does", {
   rows <- explained(
-    "function(x) {", "d <- structure(list(x = x), class = '\\u00e9')", "for (i in seq_along(x)) {", "d$x[i] <- 0", "}", "d", "}"
+    "function(x) {", "d <- structure(list(x = x), class = '\\u00e9')", "for (i in seq_along(x)) {",
+    "d$x[i] <- 0", "}", "d", "}"
   )
   expect_match(rows$reason[rows$line == 3L], "line 4")
   expect_match(rows$reason[rows$line == 4L], "it reads `d`", fixed = TRUE)

@@ -135,7 +135,9 @@ test_that("an argument that draws is evaluated once, when a method asks for it",
   pay <- function(x, hours) UseMethod("pay")
   pay.staff <- function(x, hours) if (x$r > 3) runif(1L) + hours * hours else 0
   pay.chief <- function(x, hours) NextMethod() + if (x$r %% 2 == 0) hours else 0
-  expect_native(looping(NULL, alist(pay(shape(c("chief", "staff"), r = i, s = rnorm(1L)), rexp(1L)))))
+  expect_native(looping(NULL, alist(
+    pay(shape(c("chief", "staff"), r = i, s = rnorm(1L)), rexp(1L))
+  )))
   second <- function(...) if (runif(1L) < 0.5) list(...)[[2L]] else 0
   passing <- function(...) c(second(...), sum(...))
   expect_native(looping(NULL, alist(passing(runif(1L), rnorm(1L)))))
