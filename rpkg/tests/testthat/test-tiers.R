@@ -273,7 +273,7 @@ test_that("a helper gets its sites inside replicate(), and when a solver calls i
 
 test_that("a loop that R's own functions take all the time of is left to R", {
   f <- function(n) {
-    for (i in seq_len(n)) frame <- expand.grid(a = i, KEEP.OUT.ATTRS = FALSE)
+    for (i in seq_len(n)) frame <- transform(data.frame(a = 0L), a = i)
     frame
   }
   g <- jit_anew(f, when = "hot")
@@ -282,7 +282,7 @@ test_that("a loop that R's own functions take all the time of is left to R", {
     if (!any(grepl("long enough|still being", jit_explain(g)$reason))) break
   }
   expect_identical(modes_of_loops(g), "interpreted")
-  expect_match(jit_explain(g)$reason, "expand.grid|R's functions", all = FALSE)
+  expect_match(jit_explain(g)$reason, "transform|R's functions", all = FALSE)
 })
 
 test_that("`when` is checked, and follows its option", {
