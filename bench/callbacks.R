@@ -3,7 +3,7 @@
 library(rccjit)
 
 h <- compiler::cmpfun(function(v) v)
-opaque <- compiler::cmpfun(function(v) if (nargs() > 0L) v)
+opaque <- compiler::cmpfun(function(v) if (sys.nframe() > 0L) v)
 
 loops <- list(
   "sum, declared" = function(x) {
@@ -42,8 +42,9 @@ seconds <- function(f) {
 rows <- lapply(names(loops), function(name) {
   byte_code <- compiler::cmpfun(loops[[name]])
   compiled <- jit(loops[[name]], callbacks = list(h = double(1)), when = "now")
-  stopifnot(identical(compiled(x), byte_code(x)), "compiled" %in% jit_explain(compiled)$mode,
-            any(c("callback", "generic") %in% jit_explain(compiled)$mode))
+  mode <- if (grepl("generic", name)) "generic" else "callback"
+  stopifnot(identical(compiled(x), byte_code(x)),
+            c("compiled", mode) %in% jit_explain(compiled)$mode)
   times <- apply(replicate(40L, c(seconds(byte_code), seconds(compiled))), 1L, min) / length(x)
   data.frame(
     loop = name, byte_code_ns = 1e9 * times[[1L]], jit_ns = 1e9 * times[[2L]],

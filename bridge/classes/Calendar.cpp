@@ -126,9 +126,9 @@ private:
     SEXP &All = Names[std::string_view("aAbB").find(Field)];
     All = All ? All : namesFor(Field);
     SEXP Name = STRING_ELT(All, Position);
-    if (!isAscii(Name) || viewOf(Name).size() > LongestField)
+    if (!isAscii(Name) || textOf(Name).size() > LongestField)
       return false;
-    End = llvm::copy(viewOf(Name), End);
+    End = llvm::copy(textOf(Name), End);
     return true;
   }
 
@@ -175,7 +175,7 @@ std::optional<int> parsed(std::string_view Text) {
 
 /// The day of one usual date, or of its text.
 std::optional<int> oneDay(SEXP Value) {
-  if (const std::optional<std::string_view> Text = textOf(Value))
+  if (const std::optional<std::string_view> Text = asciiTextOf(Value))
     return parsed(*Text);
   const Column Date = Column::of(Value);
   const double Day = Date.Is == Column::Date && Date.Length == 1 ? Rf_asReal(Value) : NAN;
@@ -203,7 +203,7 @@ SEXP format(const Call &C) {
   const Column From = Given ? Column::of(C[0]) : Column();
   if (From.Is != Column::Date && (C.Name == "strftime" || !From || !(*Given)[1]))
     return nullptr;
-  return formatted(From, (*Given)[1] ? textOf((*Given)[1]).value_or("") : Iso);
+  return formatted(From, (*Given)[1] ? asciiTextOf((*Given)[1]).value_or("") : Iso);
 }
 
 SEXP textOfDates(const Call &C) {
@@ -230,9 +230,9 @@ SEXP asDate(const Call &C) {
     return Second ? nullptr : From.Data;
   SEXP Result = PROTECT(Rf_allocVector(REALSXP, From.Length));
   const llvm::MutableArrayRef<double> Days(REAL(Result), From.Length);
-  if (From.isText() && (!Second || textOf(Second) == Iso)) {
+  if (From.isText() && (!Second || asciiTextOf(Second) == Iso)) {
     for (auto [Day, Text] : llvm::zip(Days, stringsOf(From.Data))) {
-      const std::optional<int> Read = parsed(viewOf(Text));
+      const std::optional<int> Read = parsed(textOf(Text));
       if (!Read && Text != NA_STRING)
         return nullptr;
       Day = Read ? *Read : NA_REAL;
@@ -260,7 +260,7 @@ SEXP sequenceOfMonths(const Call &C) {
   if (!Given || TYPEOF(C[0]) != REALSXP)
     return nullptr;
   const auto [From, By, Length] = *Given;
-  const std::optional<int> First = oneDay(From), Step = monthsIn(textOf(By).value_or(""));
+  const std::optional<int> First = oneDay(From), Step = monthsIn(asciiTextOf(By).value_or(""));
   const int Count = wholeOf(Length).value_or(0);
   if (!First || !Step || Count < 1 || Count > Longest || std::abs(*Step) * Count > 12 * LastYear)
     return nullptr;

@@ -47,7 +47,7 @@ llvm::MutableArrayRef<Operand> itemsOf(SEXP List) {
   const auto Items = scratch<Operand>(XLENGTH(List));
   for (auto [Position, Each] : llvm::enumerate(Items))
     Each = {VECTOR_ELT(List, Position),
-            Names == R_NilValue ? "" : viewOf(STRING_ELT(Names, Position))};
+            Names == R_NilValue ? "" : textOf(STRING_ELT(Names, Position))};
   UNPROTECT(1);
   return Items;
 }
@@ -91,11 +91,11 @@ std::optional<int> wholeOf(SEXP Value) {
   return static_cast<int>(Number);
 }
 
-std::optional<std::string_view> textOf(SEXP Value) {
+std::optional<std::string_view> asciiTextOf(SEXP Value) {
   SEXP String = isScalar(Value, STRSXP) ? STRING_ELT(Value, 0) : NA_STRING;
   if (String == NA_STRING || !isAscii(String))
     return std::nullopt;
-  return viewOf(String);
+  return textOf(String);
 }
 
 SEXP constantStrings(std::initializer_list<std::string_view> Texts) {

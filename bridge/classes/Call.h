@@ -4,7 +4,7 @@
 // runs inside callR(). It need not undo its PROTECT() and R_alloc(): whoever calls it does that.
 #pragma once
 
-#include "bridge/r/RApi.h"
+#include "bridge/r/Reader.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
@@ -80,11 +80,8 @@ SEXP askR(SEXP Function, llvm::ArrayRef<Operand> Given);
 std::optional<bool> flagOf(SEXP Value, bool Default);
 std::optional<int> wholeOf(SEXP Value);
 /// Only ASCII.
-std::optional<std::string_view> textOf(SEXP Value);
+std::optional<std::string_view> asciiTextOf(SEXP Value);
 
-inline std::string_view viewOf(SEXP String) {
-  return {CHAR(String), static_cast<std::size_t>(LENGTH(String))};
-}
 inline SEXP stringOf(std::string_view Text) {
   return Rf_mkCharLen(Text.empty() ? "" : Text.data(), static_cast<int>(Text.size()));
 }

@@ -22,7 +22,7 @@ Column::Kind kindOf(SEXP Class) {
   const ClassSet All = classesNamed(Class);
   if ((All & own::Foreign) != 0 || std::popcount(All) != XLENGTH(Class))
     return Column::Other;
-  auto StartsWith = [&](std::string_view Name) { return viewOf(STRING_ELT(Class, 0)) == Name; };
+  auto StartsWith = [&](llvm::StringRef Name) { return textOf(STRING_ELT(Class, 0)) == Name; };
   if (All == own::Factor || (All == (own::Ordered | own::Factor) && StartsWith("ordered")))
     return Column::Factor;
   if (All == (own::Compact | own::Time) && StartsWith("POSIXct"))

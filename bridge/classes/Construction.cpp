@@ -20,7 +20,7 @@ bool isSyntactic(SEXP Name) {
       "if",    "else",        "repeat",   "while",         "function",   "for",  "next",
       "break", "in",          "NA",       "TRUE",          "FALSE",      "NULL", "Inf",
       "NaN",   "NA_integer_", "NA_real_", "NA_character_", "NA_complex_"};
-  const std::string_view Text = viewOf(Name);
+  const std::string_view Text = textOf(Name);
   auto IsPart = [](char Each) { return llvm::isAlnum(Each) || Each == '.' || Each == '_'; };
   return !Text.empty() && llvm::isAlpha(Text[0]) && llvm::all_of(Text, IsPart) &&
          !llvm::is_contained(Reserved, Text);

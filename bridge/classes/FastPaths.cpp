@@ -218,7 +218,7 @@ SEXP bindFrames(SEXP List, SEXP Frame) {
 SEXP tryFastPath(SEXP Name, SEXP Function, SEXP Arguments) {
   return tidily([&] {
     SEXP Wrapped = PROTECT(Rf_allocVector(VECSXP, 1));
-    const Call C{viewOf(STRING_ELT(Name, 0)), Function, itemsOf(Arguments)};
+    const Call C{textOf(STRING_ELT(Name, 0)), Function, itemsOf(Arguments)};
     SEXP Result = fastPathFor(C.Name).run(C);
     return Result && SET_VECTOR_ELT(Wrapped, 0, Result) ? Wrapped : R_NilValue;
   });

@@ -88,7 +88,8 @@ bool Frame::isNumbered() const {
 
 bool areArgumentNames(SEXP Strings) {
   return areNames(Strings) && llvm::all_of(stringsOf(Strings), [](SEXP Each) {
-           return isAscii(Each) && !llvm::is_contained(FrameOptions, viewOf(Each));
+           return isAscii(Each) &&
+                  !llvm::is_contained(FrameOptions, std::string_view(textOf(Each)));
          });
 }
 

@@ -92,7 +92,7 @@ Column columnBelow(const Piece &From, const Piece &First, int Wanted) {
 }
 
 SEXP withPrefix(std::string_view Prefix, SEXP Label) {
-  const std::string_view Rest = viewOf(Label);
+  const std::string_view Rest = textOf(Label);
   const auto Text = scratch<char>(Prefix.size() + 1 + Rest.size());
   char *Dot = llvm::copy(Prefix, Text.begin());
   *Dot = '.';

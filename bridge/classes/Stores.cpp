@@ -134,7 +134,7 @@ SEXP wholeColumn(SEXP Value, int Height) {
 
 /// `Into[[Subscript]] <- Value`. `[<-` differs in the order of the attributes.
 SEXP withColumn(const Frame &Into, SEXP Subscript, SEXP Value, bool IsByBracket) {
-  const std::optional<std::string_view> Name = textOf(Subscript);
+  const std::optional<std::string_view> Name = asciiTextOf(Subscript);
   const llvm::ArrayRef<SEXP> Old = stringsOf(Into.Names);
   const int Position = Name ? llvm::find(Old, STRING_ELT(Subscript, 0)) - Old.begin()
                             : wholeOf(Subscript).value_or(0) - 1;
@@ -186,7 +186,7 @@ SEXP store(const Call &C) {
 
 SEXP storeItem(const Call &C) {
   const Frame Into = isStore(C) && C.size() == 3 ? Frame::of(C[0]) : Frame();
-  return Into && (C.Name == "[[<-" || textOf(C[1]))
+  return Into && (C.Name == "[[<-" || asciiTextOf(C[1]))
              ? withColumn(Into, C[1], C[2], /*IsByBracket=*/false)
              : nullptr;
 }

@@ -22,7 +22,7 @@ constexpr Unit Units[] = {{"secs", 1},
 constexpr const Unit *Days = &Units[3];
 
 const Unit *unitNamed(SEXP Name) {
-  const std::optional<std::string_view> Text = textOf(Name);
+  const std::optional<std::string_view> Text = asciiTextOf(Name);
   const Unit *Found = llvm::find_if(Units, [&](const Unit &Each) { return Each.Name == Text; });
   return Found == std::end(Units) ? nullptr : Found;
 }
@@ -115,7 +115,7 @@ SEXP asDates(SEXP Numbers) {
 }
 
 bool isUniversal(const Column &Time) {
-  const auto Zone = Time.Is == Column::Time ? textOf(Time.Detail) : std::nullopt;
+  const auto Zone = Time.Is == Column::Time ? asciiTextOf(Time.Detail) : std::nullopt;
   return Zone == "UTC" || Zone == "GMT";
 }
 

@@ -114,12 +114,10 @@ bool Cells::load(Cell &Target) {
   Loaded.reserve(std::bit_ceil(Loaded.size() + 1));
   Run.attempt([&] {
     const Binding Bound = Binding::in(Environment, Symbol);
-    const bool IsConstant =
-        Bound.Is == Binding::Lazy && (Rf_isVectorAtomic(Bound.code()) || isLazyLoaded(Bound));
     const bool IsActive = Bound.Is == Binding::Active, IsBound = Bound.Is != Binding::Unbound;
-    Target.Object = IsActive     ? R_ActiveBindingFunction(Symbol, Environment)
-                    : IsConstant ? Bound.force()
-                                 : Bound.Value;
+    Target.Object = IsActive           ? R_ActiveBindingFunction(Symbol, Environment)
+                    : isSettled(Bound) ? Bound.force()
+                                       : Bound.Value;
     if (Bound.Is == Binding::Missing)
       return;
     static_cast<rcc_contents &>(Target) = IsActive        ? rcc_contents{RCC_ACTIVE, 0}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bridge/profile/Inputs.h"
+#include "bridge/r/Reader.h"
 #include "rt_headers/rcc_region.h"
 #include "runtime/Loader.h"
 #include "support/Pattern.h"
@@ -18,10 +19,6 @@ inline SEXP objectOf(rcc_reference Reference) { return std::bit_cast<SEXP>(Refer
 inline rcc_reference referenceTo(SEXP Object) { return std::bit_cast<rcc_reference>(Object); }
 
 class NativeRun;
-
-inline llvm::StringRef textOf(SEXP String) {
-  return {CHAR(String), static_cast<size_t>(LENGTH(String))};
-}
 
 /// Whether R has no other object for the same text.
 inline bool isUnique(SEXP String) { return String == NA_STRING || isAscii(String); }

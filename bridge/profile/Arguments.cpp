@@ -21,11 +21,6 @@ void forEachArgument(const CompiledFunction &Code, const CallFrame &Call, const 
   }
 }
 
-bool isConstant(const Binding &Promise) {
-  SEXP Code = Promise.code();
-  return Rf_isVectorAtomic(Code) || Code == R_NilValue;
-}
-
 } // namespace
 
 bool prepareArguments(const CompiledFunction &Code, const CallFrame &Call, bool StopsAtObject) {
@@ -51,8 +46,8 @@ bool prepareArguments(const CompiledFunction &Code, const CallFrame &Call, bool 
       if (Bound.Is != Binding::Lazy)
         return;
       // The fast version of a closed program evaluates defaults itself.
-      if (IsDefault(Bound) ? Whole.runsUnknownCode() && isConstant(Bound)
-                           : isConstant(Bound) ||
+      if (IsDefault(Bound) ? Whole.runsUnknownCode() && isSettled(Bound)
+                           : isSettled(Bound) ||
                                  (NothingAssigns && (AllAreQuiet || quietValue(Bound, Changing))))
         Bound.force();
     });

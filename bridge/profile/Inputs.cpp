@@ -367,7 +367,7 @@ Snapshot look(const CallFrame &Frame, const Scopes &Around, const Place &Where, 
       return {.Is = InputType::Default};
     return {.Is = InputType::Opaque, .IsArgument = IsArgument, .Obstacle = why::InputLazyDefault};
   }
-  if (Found.Is == Binding::Lazy && !isLazyLoaded(Found) && !Rf_isVectorAtomic(Found.code()))
+  if (Found.Is == Binding::Lazy && !isSettled(Found))
     return opaque(why::InputLazy);
   SEXP Value = Found.force();
   if (IsLocal && Found.isPromise() && isDeviceArray(Value))

@@ -10,10 +10,6 @@ namespace {
 
 constexpr std::size_t MostAttributes = 24;
 
-std::string_view textOf(SEXP String) {
-  return {CHAR(String), static_cast<std::size_t>(LENGTH(String))};
-}
-
 bool isLabel(SEXP Name) {
   return Name == R_NamesSymbol || Name == R_DimSymbol || Name == R_DimNamesSymbol;
 }

@@ -60,6 +60,13 @@ bool isLazyLoaded(const Binding &Bound) {
   return Bound.Is == Binding::Lazy && fetchesLazily(Bound.code());
 }
 
+bool isSettled(const Binding &Bound) {
+  if (Bound.Is != Binding::Lazy)
+    return false;
+  SEXP Code = Bound.code();
+  return Rf_isVectorAtomic(Code) || Code == R_NilValue || fetchesLazily(Code);
+}
+
 SEXP quietValue(const Binding &Bound, const NameSet &Changing) {
   Binding Link = Bound;
   for (int Step = 0; Link.Is == Binding::Lazy && Step < LongestChain; ++Step) {
@@ -77,19 +84,20 @@ SEXP quietValue(const Binding &Bound, const NameSet &Changing) {
 
 SEXP quietValue(const Binding &Bound) { return quietValue(Bound, NothingChanges); }
 
+SEXP ownFunction(SEXP Environment, SEXP Symbol, bool IsFamiliar) {
+  const Binding Bound = Binding::in(Environment, Symbol, /*MayBeActive=*/!IsFamiliar);
+  SEXP Value = Bound.Is == Binding::Unbound ? R_NilValue : quietValue(Bound);
+  // Forcing settles it, as calling the function would.
+  return !Value ? nullptr : Rf_isFunction(Value) ? Bound.force() : R_UnboundValue;
+}
+
 SEXP findFunction(SEXP Environment, SEXP Symbol, bool IsFamiliar) {
   for (; Environment != R_EmptyEnv; Environment = parentOf(Environment)) {
     if (SEXP Cached = IsFamiliar && Environment == R_GlobalEnv ? globalValue(Symbol) : nullptr;
         Cached && (Rf_isFunction(Cached) || Cached == R_UnboundValue))
       return Cached;
-    const Binding Bound = Binding::in(Environment, Symbol, /*MayBeActive=*/!IsFamiliar);
-    if (Bound.Is == Binding::Unbound)
-      continue;
-    SEXP Value = quietValue(Bound);
-    if (!Value)
-      return nullptr;
-    if (Rf_isFunction(Value))
-      return Bound.force(); // Settles it, as calling the function would.
+    if (SEXP Own = ownFunction(Environment, Symbol, IsFamiliar); Own != R_UnboundValue)
+      return Own;
   }
   return R_UnboundValue;
 }

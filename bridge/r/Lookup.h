@@ -8,6 +8,8 @@ namespace rcc {
 
 /// Whether it is a lazy promise that only fetches an object from an installed package.
 bool isLazyLoaded(const Binding &Bound);
+/// Whether it is a promise whose value is the same whenever it is forced: a constant, or that.
+bool isSettled(const Binding &Bound);
 
 /// The value of a binding, if it has one or getting it cannot be noticed; else null. Names in
 /// `Changing` are taken to be about to change.
@@ -18,6 +20,8 @@ SEXP quietValue(const Binding &Bound);
 /// only running R code would tell. `IsFamiliar` promises that this has succeeded before, which
 /// allows R's faster search.
 SEXP findFunction(SEXP Environment, SEXP Symbol, bool IsFamiliar);
+/// The same in `Environment` alone.
+SEXP ownFunction(SEXP Environment, SEXP Symbol, bool IsFamiliar);
 
 /// The function that `Frame` itself binds to `Symbol`, or null.
 SEXP findFunctionIn(SEXP Frame, SEXP Symbol);

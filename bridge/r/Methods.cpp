@@ -8,15 +8,6 @@
 namespace rcc {
 namespace {
 
-/// As findFunction(), in one environment.
-SEXP ownFunction(SEXP Environment, SEXP Name) {
-  if (!R_existsVarInFrame(Environment, Name))
-    return R_UnboundValue;
-  const Binding Bound = Binding::in(Environment, Name);
-  SEXP Value = quietValue(Bound);
-  return !Value ? nullptr : Rf_isFunction(Value) ? Bound.force() : R_UnboundValue;
-}
-
 SEXP registeredMethod(SEXP Home, SEXP Name) {
   static SEXP TableName = Rf_install(".__S3MethodsTable__.");
   static SEXP OfBase = Rf_eval(TableName, R_BaseEnv);
@@ -48,7 +39,7 @@ SEXP methodNamed(SEXP Name, SEXP Caller, SEXP Home) {
   bool IsAttached = false;
   for (SEXP Each = Caller; Each != R_EmptyEnv;
        Each = Each == R_GlobalEnv && !MaySeeAttached ? R_BaseEnv : parentOf(Each)) {
-    SEXP Found = ownFunction(Each, Name);
+    SEXP Found = ownFunction(Each, Name, false);
     if (Found == R_UnboundValue && Each == Top)
       Found = registeredMethod(Home, Name);
     if (Found != R_UnboundValue)

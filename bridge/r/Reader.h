@@ -4,6 +4,8 @@
 #include "bridge/r/RApi.h"
 #include "frontend/syntax/Syntax.h"
 
+#include "llvm/ADT/StringRef.h"
+
 namespace rcc {
 
 /// The limit on a function's size that `Body` is past, if any. No part of such a body is compiled.
@@ -15,6 +17,10 @@ std::vector<Argument> readArgumentsOf(SEXP Call);
 /// The same, after what stands for the function.
 std::vector<Argument> readPartsOf(SEXP Call);
 
+/// The bytes of one of R's strings.
+inline llvm::StringRef textOf(SEXP String) {
+  return {CHAR(String), static_cast<std::size_t>(LENGTH(String))};
+}
 /// The text of a string vector that is one ASCII string and has no attributes; else null.
 const char *plainText(SEXP Value);
 

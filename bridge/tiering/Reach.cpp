@@ -50,19 +50,18 @@ public:
     if (TYPEOF(Code) != LANGSXP || --CallsLeft < 0)
       return false;
     R_CheckStack();
-    if ((Rf_isSymbol(CAR(Code)) && calls(CAR(Code), Environment)) ||
-        handsOverClosure(Code, Environment))
+    if (Rf_isSymbol(CAR(Code)) && calls(CAR(Code), Environment))
       return true;
+    MakesClosure |= CAR(Code) == R_FunctionSymbol;
     for (SEXP Rest = Code; Rest != R_NilValue; Rest = CDR(Rest))
       if (walk(CAR(Rest), Environment))
         return true;
-    return false;
+    return handsOverClosure(Code, Environment);
   }
 
 private:
   /// A variable of the function's own may hold one, if it makes any.
-  bool handsOverClosure(SEXP Call, SEXP Environment) {
-    MakesClosure |= CAR(Call) == R_FunctionSymbol;
+  bool handsOverClosure(SEXP Call, SEXP Environment) const {
     if (LibraryDepth > 0 || !isLibraryFunction(CAR(Call), Environment))
       return false;
     for (SEXP Rest = CDR(Call); Rest != R_NilValue; Rest = CDR(Rest))
@@ -70,9 +69,7 @@ private:
           Rf_isSymbol(Given)
               ? MakesClosure || (Given != R_MissingArg &&
                                  isUsersClosure(findFunction(Environment, Given, false)))
-              : TYPEOF(Given) == LANGSXP &&
-                    (CAR(Given) == R_FunctionSymbol || isLambdaFormula(Given) ||
-                     walk(Given, Environment) || MakesClosure))
+              : TYPEOF(Given) == LANGSXP && (MakesClosure || isLambdaFormula(Given)))
         return true;
     return false;
   }

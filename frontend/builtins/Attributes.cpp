@@ -90,7 +90,7 @@ Value withOne(const Invocation &Call, const Value &Given, const std::string &Nam
   if (Name != "class")
     return withAttribute(L, X, Name, New.Is == Value::Closure ? asBoxed(L, New) : New);
   std::vector<std::string> Classes = classesIn(Call, New);
-  const Value &Inside = X.Is == Value::Attributed ? X.Items[0] : X;
+  const Value &Inside = X.inside();
   if (llvm::is_contained(Classes, "factor") &&
       (Inside.Is != Value::Array || !Inside.Tag.is(RCC_INTEGER)))
     decline(Call);

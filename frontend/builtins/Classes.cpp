@@ -11,8 +11,6 @@
 namespace rcc {
 namespace {
 
-Value flag(Lowering &L, bool Truth) { return scalar(L.B, L.B.boolean(Truth), RCC_LOGICAL); }
-
 /// Whether a value without a class could be said to have this one.
 bool mayBeImplicit(const std::string &Class) {
   constexpr std::string_view Implicit[] = {
@@ -51,7 +49,7 @@ Value lowerInherits(Lowering &L, const Invocation &Call) {
                                   : std::vector{std::string(Call.Row.Name.substr(std::size("is")))};
   if (!Wanted || (Shape.Classes.empty() && llvm::any_of(*Wanted, mayBeImplicit)))
     leaveToR(L, why::ClassUnknown);
-  return flag(L,
+  return flag(L.B,
               llvm::any_of(*Wanted, [&](const std::string &Each) { return Shape.inherits(Each); }));
 }
 
@@ -61,8 +59,8 @@ Value lowerIsObject(Lowering &L, const Invocation &Call) {
   if (Call.Row.Name == "is.environment" && Shape.Is == ObjectShape::Opaque &&
       Call["x"].Is == Value::Boxed)
     leaveToR(L, {why::PassesObject, Call.Row.Name});
-  return flag(L, Call.Row.Name == "is.object" ? !Shape.Classes.empty()
-                                              : Shape.Is == ObjectShape::Environment);
+  return flag(L.B, Call.Row.Name == "is.object" ? !Shape.Classes.empty()
+                                                : Shape.Is == ObjectShape::Environment);
 }
 
 // .subset2()

@@ -37,7 +37,7 @@ Value columnOf(const Invocation &Call, const Value &Which) {
 
 Value rowsOf(const Invocation &Call, const Value &Column, const Value &Rows) {
   Lowering &L = Call.L;
-  const Value &Inside = Column.Is == Value::Attributed ? Column.Items[0] : Column;
+  const Value &Inside = Column.inside();
   if (Rows.Is != Value::Array || Rows.widestType() > RCC_DOUBLE || Rows.Size.rank() > 0 ||
       (Inside.Is != Value::Array && Inside.Is != Value::String) || Inside.Size.rank() > 0)
     L.giveUp(why::FrameSubscripts);

@@ -81,14 +81,15 @@ void bindData(Lowering &L, const Value &Data, const Function &Code, int Frame) {
 
 Value rowsWhere(const Invocation &Call, const Value &Frame, const Value &Condition) {
   Lowering &L = Call.L;
-  auto Flag = [&](bool Truth) { return scalar(L.B, L.B.boolean(Truth), RCC_LOGICAL); };
   const Value Tests = completed(L, requireNumbers(L, Condition));
   L.guard(L.B.equal(Tests.Tag, RCC_LOGICAL), why::FrameSubscripts, Assumption::Native);
   const Value Mask =
       callBuiltin(L, "&", {Tests, callBuiltin(L, "!", callBuiltin(L, "is.na", Tests))});
-  return callFunction(
-      L, Call.Call, {.Is = Value::Closure, .Row = findBuiltin("[")},
-      {{.Known = Frame}, {.Known = Mask}, {.Known = Flag(true)}, {"drop", nullptr, Flag(false)}});
+  return callFunction(L, Call.Call, {.Is = Value::Closure, .Row = findBuiltin("[")},
+                      {{.Known = Frame},
+                       {.Known = Mask},
+                       {.Known = flag(L.B, true)},
+                       {"drop", nullptr, flag(L.B, false)}});
 }
 
 } // namespace

@@ -98,7 +98,7 @@ Value lowerIsTrue(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   const Value X = completed(L, present(L, Call["x"]));
   if (X.Is != Value::Array || X.isVoid() || X.widestType() > RCC_DOUBLE)
-    return scalar(B, B.boolean(false), RCC_LOGICAL);
+    return flag(B, false);
   auto Matches = [&] {
     const Val Item = elementAt(B, X, linear(B.index(0)));
     return B.both(B.invert(isMissing(B, Item)),
@@ -115,7 +115,7 @@ Value lowerIsTrue(Lowering &L, const Invocation &Call) {
 // Whether it is known now to fit in registers, where inline code beats a routine.
 Value lowerIsShort(Lowering &L, const Invocation &Call) {
   std::int64_t Length = Call.numbers("x").Size.Length.constant().value_or(ir::IntMax);
-  return scalar(L.B, L.B.boolean(Length <= RCC_SHORT_LENGTH), RCC_LOGICAL);
+  return flag(L.B, Length <= RCC_SHORT_LENGTH);
 }
 
 // Of two vectors of one type and length.
@@ -140,15 +140,13 @@ Value lowerIsNamed(Lowering &L, const Invocation &Call) {
                 RCC_LOGICAL);
 }
 
-Value lowerOnDevice(Lowering &L, const Invocation &) {
-  return scalar(L.B, L.B.boolean(L.Options.ForDevice), RCC_LOGICAL);
-}
+Value lowerOnDevice(Lowering &L, const Invocation &) { return flag(L.B, L.Options.ForDevice); }
 
 // A constant: TRUE behind a guard of the condition, until that has failed too often.
 Value lowerBet(Lowering &L, const Invocation &Call) {
   const bool Holds =
       L.speculate(requireFlag(L, Call["condition"]), why::UnusualLength, Assumption::SameLength);
-  return scalar(L.B, L.B.boolean(Holds), RCC_LOGICAL);
+  return flag(L.B, Holds);
 }
 
 Value lowerInvisible(Lowering &L, const Invocation &Call) { return present(L, Call["x"]); }

@@ -57,7 +57,7 @@ Value lowerMissing(Lowering &L, const Invocation &Call) {
                                (IsOmitted || isSurelyGiven(L, *Here.Applied, Name)));
   if (!IsKnown)
     L.giveUp(why::MissingUnknown);
-  return scalar(L.B, L.B.boolean(IsOmitted), RCC_LOGICAL);
+  return flag(L.B, IsOmitted);
 }
 
 Value lowerCountArguments(Lowering &L, const Invocation &) {

@@ -182,7 +182,7 @@ Value lowerCrossProduct(Lowering &L, const Invocation &Call) {
 // A constant: whether each element of outer(x, y) may be computed as `x * y + 0`.
 Value lowerOuterIsPlain(Lowering &L, const Invocation &) {
   const bool IsPlain = termOrderOf(L, {.Form = RCC_A_BT, .Inner = 1}) == TermOrder::Plain;
-  return scalar(L.B, L.B.boolean(IsPlain), RCC_LOGICAL);
+  return flag(L.B, IsPlain);
 }
 
 } // namespace rcc

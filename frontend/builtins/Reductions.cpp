@@ -162,7 +162,7 @@ Value anyOrAll(Lowering &L, bool IsAny, const Value &X, Val Removes) {
   L.guard(B.less(X.Tag, B.index(RCC_DOUBLE)), why::AnyOfDoubles);
   if (X.has(Elements::Lazy) && X.Data->Sample.is(!IsAny) &&
       !X.Data->IsGuarded) // As in anyNA() of a range.
-    return scalar(B, B.boolean(!IsAny), RCC_LOGICAL);
+    return flag(B, !IsAny);
   auto Tests = [&](Val Item) {
     Val Missing = isMissing(B, Item);
     return Tuple{B.both(B.invert(Missing), IsAny ? isTrue(B, Item) : B.invert(isTrue(B, Item))),

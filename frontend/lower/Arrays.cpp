@@ -46,6 +46,8 @@ Value scalar(Builder &B, Val Item, rcc_type Type) {
   return registers(B, {Item}, B.index(Type), {B.index(1)});
 }
 
+Value flag(Builder &B, bool Truth) { return scalar(B, B.boolean(Truth), RCC_LOGICAL); }
+
 Value registers(Builder &B, std::vector<Val> Items, Val Tag, Shape Size) {
   auto Widest = static_cast<rcc_type>(Tag.Bounds.High);
   Val Sample = promote(B, B.boolean(false), Widest);

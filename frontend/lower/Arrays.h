@@ -9,6 +9,7 @@ namespace rcc {
 
 Value voidValue(ir::Builder &B, rcc_type Type);
 Value scalar(ir::Builder &B, Val Item, rcc_type Type);
+Value flag(ir::Builder &B, bool Truth);
 Value registers(ir::Builder &B, std::vector<Val> Items, Val Tag, Shape Size);
 Value inMemory(ir::Builder &B, Storage *Store, Val Tag, Shape Size, Val Offset = {});
 /// `From + i * By`; `Bounds` holds all of them if they are whole.

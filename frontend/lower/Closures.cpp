@@ -44,10 +44,9 @@ void requireForced(Lowering &L, const Frame &Here, const Argument &Formal, const
   const bool MayBeEarly =
       IsOmitted ? Formal.Value->Is != Form::Constant && Formal.Value->Is != Form::String
                 : Here.Code->IsRecursive || Here.Applied->Early.contains(Formal.Name);
+  const bool WasLazy = Here.Promises.contains({L.Active, Formal.Name}) && !IsOmitted;
   if (Held.Is == Value::Promise || Held.Is == Value::Missing || Held.Is == Value::Dots ||
-      (MayBeEarly && !surelyReads(Here.Code->body(), Formal.Name)) ||
-      (Here.Promises.contains({L.Active, Formal.Name}) && !IsOmitted &&
-       !surelyReads(Here.Code->body(), Formal.Name)))
+      ((MayBeEarly || WasLazy) && !surelyReads(Here.Code->body(), Formal.Name)))
     L.giveUp({why::KeepsPromise, Formal.Name});
 }
 

@@ -53,7 +53,7 @@ llvm::SmallVector<std::size_t> columnsAt(Lowering &L, const Value &Columns, cons
 }
 
 Value requireColumn(Lowering &L, const Value &Column, Val Rows) {
-  const Value Inside = requireAtomic(L, Column.Is == Value::Attributed ? Column.Items[0] : Column);
+  const Value Inside = requireAtomic(L, Column.inside());
   if (Inside.Size.rank() > 0 || Inside.Size.Names)
     L.giveUp(why::FrameSubscripts);
   L.guard(L.B.equal(Inside.Size.Length, Rows), why::ColumnLength);

@@ -78,7 +78,7 @@ Value callDefault(Lowering &L, const Node &Call, const Builtin &Row, llvm::Array
       (Row.Name == "[" && llvm::none_of(Actuals.drop_front(), Selects)))
     leaveToR(L, {why::PassesObject, Row.Name});
   if (IsFactor && Row.Name == "is.numeric")
-    return scalar(L.B, L.B.boolean(false), RCC_LOGICAL);
+    return flag(L.B, false);
 
   const bool Stores = Generic.Others == InternalGeneric::Stores;
   const std::size_t Sources = Generic.Others == InternalGeneric::Drops ? IsFactor && Row.Name == "["

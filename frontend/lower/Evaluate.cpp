@@ -71,7 +71,7 @@ Value shortCircuit(Lowering &L, const Node &N) {
   Val Decides =
       B.both(B.invert(isMissing(B, Left)), IsAnd ? B.invert(isTrue(B, Left)) : isTrue(B, Left));
   return branch(
-      L, Decides, [&] { return scalar(B, B.boolean(!IsAnd), RCC_LOGICAL); },
+      L, Decides, [&] { return flag(B, !IsAnd); },
       [&] {
         Val Right = requireScalar(L, numberIfBoxed(L, evaluate(L, N[1])));
         Val Undecided = makeLogical(B, B.boolean(IsAnd), isMissing(B, Left));

@@ -79,7 +79,7 @@ Method findMethod(Lowering &L, Dispatch From) {
 /// What R dispatches on where there is no class.
 std::vector<std::string> implicitClasses(Lowering &L, const Value &Given,
                                          const ObjectShape &Shape) {
-  const Value &V = Given.Is == Value::Attributed ? Given.Items[0] : Given;
+  const Value &V = Given.inside();
   if (Shape.Is == ObjectShape::Environment)
     return {"environment"};
   if (V.Size.Names.MayBeTable || (V.Is == Value::Closure && V.Input) || V.isBoxedInput())
@@ -300,7 +300,7 @@ private:
       requireNoOtherEffects(L, Call, Row);
     if (Generic->Group == "Summary" &&
         llvm::none_of(Actuals, [](const Actual &Each) { return Each.Name == "na.rm"; }))
-      Actuals.push_back({"na.rm", nullptr, scalar(L.B, L.B.boolean(false), RCC_LOGICAL)});
+      Actuals.push_back({"na.rm", nullptr, flag(L.B, false)});
     return callMethod(L, Call, *L.Walk.Current, Found, std::move(Actuals));
   }
 

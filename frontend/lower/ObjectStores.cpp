@@ -123,7 +123,7 @@ Value Replacement::storeInFrame(const Destination &Into, const Value &Frame, Pat
   const bool IsCell = Step.name() == "[" && Steps.size() == 1 && Step.Arguments.size() == 2 &&
                       Step.Arguments[1].Name.empty();
   Access Row{Step.Code, {Step.Arguments.begin(), Step.Arguments.begin() + IsCell}};
-  const Value &Element = New.Is == Value::Attributed ? New.Items[0] : New;
+  const Value &Element = New.inside();
   if (const Value &Which = Step.Arguments.empty() ? New : Step.Arguments.back().Known;
       IsCell && isOneNumber(Row) && Which.Is != Value::String && !Which.isScalar())
     return storeInRow(Into, Frame, Row, Which, New);
@@ -182,7 +182,7 @@ Value Replacement::storeInRow(const Destination &Into, const Value &Frame, const
   Value Whole = Frame;
   for (auto [Next, Column] : llvm::enumerate(Chosen)) {
     const Value &Cell = Cells[Next % Cells.size()];
-    if (const Value &Bare = Cell.Is == Value::Attributed ? Cell.Items[0] : Cell;
+    if (const Value &Bare = Cell.inside();
         Bare.Is != Value::String && (!Bare.isScalar() || Bare.isList()))
       L.giveUp(why::FrameSubscripts);
     inField({Into.Name}, Whole, 0,
@@ -209,7 +209,7 @@ Value Replacement::storeInColumn(const Destination &Into, const Value &Column, V
     L.check(positionOf(L, Subscript), Length, why::ColumnLength);
   Value Stored = store(Into, Column, Steps, New);
   Value &Changed = L.Now.Variables.at(Into.Name);
-  Value &Inside = Changed.Is == Value::Attributed ? Changed.Items[0] : Changed;
+  Value &Inside = Changed.inside();
   if (Inside.Is != Value::Array || Inside.isList())
     L.giveUp(why::FrameSubscripts);
   if (!isOneNumber(Step))

@@ -58,11 +58,12 @@ Shapes expectedShapes(Lowering &L, const Value &V, int Role) {
   // A recursion is likely to go on to the objects inside this one.
   llvm::SetVector<const ListProfile *> Likes;
   Likes.insert(contentsOf(L, V));
-  const bool Descends = Role == TypeSite::Dispatch && L.Frames[L.Active].Code->IsRecursive;
+  const bool Descends =
+      Role == TypeSite::Dispatch && (L.Frames[L.Active].Code->IsRecursive || !L.Recursions.empty());
   for (std::size_t Next = 0; Next < Likes.size(); ++Next)
     if (const ListProfile *Like = Likes[Next]) {
       Add(Like->Shapes.Seen);
-      if (!Descends && (Role != TypeSite::Dispatch || L.Recursions.empty()))
+      if (!Descends)
         break;
       Likes.insert(Like->Items.Inside);
       for (const Guess &Field : llvm::make_second_range(Like->Fields))
@@ -145,8 +146,6 @@ Value attributeIn(Lowering &L, const Value &Boxed, const std::string &Name,
              : boxedValue(L.B, Object);
 }
 
-Value flag(Lowering &L, bool Truth) { return scalar(L.B, L.B.boolean(Truth), RCC_LOGICAL); }
-
 Value isClassLast(Lowering &L, const Value &Boxed) {
   return Boxed.isBoxedInput()
              ? requireInput(L, placeOf(L, Boxed).below({Step::ClassIsLast}))
@@ -159,7 +158,7 @@ void moveClass(Lowering &L, Value &V, std::size_t To, bool IsLast) {
   V.Names.erase(V.Names.begin() + From);
   V.Items.erase(V.Items.begin() + From);
   V.Names.insert(V.Names.begin() + static_cast<std::ptrdiff_t>(To), "class");
-  V.Items.insert(V.Items.begin() + static_cast<std::ptrdiff_t>(To), flag(L, IsLast));
+  V.Items.insert(V.Items.begin() + static_cast<std::ptrdiff_t>(To), flag(L.B, IsLast));
 }
 
 /// Without the details that a shape does not keep.
@@ -254,7 +253,7 @@ Value requireShapes(Lowering &L, const Value &V, llvm::function_ref<bool(const O
 
 Value bare(Lowering &L, const Value &V, const ObjectShape &Shape) {
   if (V.Is != Value::Boxed)
-    return V.Is == Value::Attributed ? V.Items[0] : V;
+    return V.inside();
   if (Shape.Is == ObjectShape::Plain)
     return V;
   if (Shape.Is != ObjectShape::List && Shape.Is != ObjectShape::Atomic)
@@ -286,7 +285,7 @@ Value opened(Lowering &L, const Value &V, const ObjectShape &Shape) {
     Whole.Names.push_back(Name);
     const bool MayBeLast = Name == "class" && Shape.Attributes.size() == 2;
     Whole.Items.push_back(MayBeLast                            ? isClassLast(L, V)
-                          : Name == "class" || Name == "names" ? flag(L, false)
+                          : Name == "class" || Name == "names" ? flag(L.B, false)
                                                                : attributeIn(L, V, Name, Form));
   }
   return Whole;
@@ -339,12 +338,12 @@ Value withClasses(Lowering &L, Value V, std::vector<std::string> Classes) {
   return withAttribute(L, V, "class",
                        !V.Class ? voidValue(L.B, RCC_NULL)
                        : Old    ? *Old
-                                : flag(L, false));
+                                : flag(L.B, false));
 }
 
 Value withClassLast(Lowering &L, const Value &V) {
   return V.Class && V.Is == Value::Attributed && V.Names.back() != "class"
-             ? withAttribute(L, V, "class", flag(L, true))
+             ? withAttribute(L, V, "class", flag(L.B, true))
              : V;
 }
 
@@ -352,7 +351,7 @@ Value withLabelsLast(Lowering &L, const Value &V) {
   if (V.Is != Value::Attributed || !hasLabelsOrDimensions(V.Items[0]))
     return V;
   return withAttribute(L, withAttribute(L, V, "names", voidValue(L.B, RCC_NULL)), "names",
-                       flag(L, false));
+                       flag(L.B, false));
 }
 
 bool hasLabelsOrDimensions(const Value &V) {

@@ -171,6 +171,9 @@ struct Value {
     return Is == List || Is == Boxed || (Is == Array && widestType() == RCC_LIST);
   }
   bool hasFields() const { return Is == List || Is == Attributed; }
+  /// Less the attributes that compiled code holds apart.
+  Value &inside() { return Is == Attributed ? Items[0] : *this; }
+  const Value &inside() const { return Is == Attributed ? Items[0] : *this; }
   bool isBoxedInput() const { return Is == Boxed && Items.empty(); }
   bool isScalar() const { return Is == Array && Size.Length.is(1) && Size.rank() == 0; }
 };
