@@ -47,6 +47,7 @@ struct ProgramHasGrown {};
 void withIR(Program &Whole, const Point &Start, Observer &Values, RegionOptions Options,
             const PassSwitches &Switches, Region &Result,
             llvm::function_ref<void(RegionIR &)> Finish) {
+  const auto Began = std::chrono::steady_clock::now();
   ir::Unit Code;
   Code.Prologue = &Code.Blocks.emplace_back();
   Code.Body = &Code.Blocks.emplace_back(ir::Block{.Parent = Code.Prologue});
@@ -62,8 +63,11 @@ void withIR(Program &Whole, const Point &Start, Observer &Values, RegionOptions 
   auto IsLoop = [](const ir::Op &Each) { return Each.is(ir::Opcode::Loop) || Each.Callee; };
   if (Result.Outlook.Least < Options.LeastTime && ir::any(*Code.Body, IsLoop))
     throw RegionOptions::OverBudget();
-  if (Options.LeastTime > 0)
+  // Most of the work is done. The passes are stopped only if they take far longer than is usual.
+  if (const auto Now = std::chrono::steady_clock::now(); Options.LeastTime > 0)
     Options.Deadline = RegionOptions().Deadline;
+  else
+    Options.Deadline = std::max(Options.Deadline, Now + 2 * (Now - Began));
   runPasses(IR, pipeline(), Switches);
   Finish(IR);
 }

@@ -16,6 +16,10 @@ RCC_EXTERN rcc_index rcc_call_back(rcc_task *task, rcc_index number, rcc_slot *s
 /// `result`, which a routine of R's has just given; NaN if any has tried to warn.
 RCC_EXTERN double rcc_unless_warned(rcc_task *task, double result);
 
+/// Marks the start and the end of code for which R would have handlers in place. Polls in between
+/// leave R's events pending, and fail once the code has run for long.
+RCC_EXTERN void rcc_catch(rcc_task *task, rcc_bool begins);
+
 /// In an exit: says which of the region's accounts of its progress the outputs hold.
 RCC_EXTERN void rcc_note_progress(rcc_task *task, rcc_index number);
 

@@ -78,6 +78,7 @@ public:
   Resolution Names;
   Program Whole;
   std::vector<std::vector<std::shared_ptr<Version>>> Versions; ///< For each point.
+  NameSet Changing; ///< As the latest plan has found them.
   std::set<Speculation> Blacklist;
   std::vector<std::optional<ResultProfile>> Results; ///< For each node that is a callback.
   std::map<TypeSite, TypeProfile> Types;

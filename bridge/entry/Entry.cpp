@@ -16,6 +16,7 @@
 #include "bridge/r/Saved.h"
 #include "bridge/r/Shield.h"
 #include "bridge/tiering/Stub.h"
+#include "frontend/syntax/Builtin.h"
 #include "runtime/Threads.h"
 
 namespace rcc {
@@ -60,6 +61,21 @@ bool hasCallOf(SEXP Code, SEXP Name, int LevelsLeft) {
 SEXP mentions(SEXP Closure, SEXP Name) {
   constexpr int Levels = 400;
   return Rf_ScalarLogical(hasCallOf(R_ClosureExpr(Closure), Name, Levels));
+}
+
+/// Tests each of `Names` for a property of R's function that is called so.
+template <bool (*Test)(std::string_view)> SEXP askTable(SEXP Names) {
+  SEXP Answers = Rf_allocVector(LGLSXP, XLENGTH(Names));
+  for (R_xlen_t I = 0; I < XLENGTH(Names); ++I)
+    LOGICAL(Answers)[I] = Test(textOf(STRING_ELT(Names, I)));
+  return Answers;
+}
+
+bool dispatches(std::string_view Name) { return hasTrait(Name, trait::Dispatches); }
+
+bool isPure(std::string_view Name) {
+  const Builtin *Row = findBuiltin(Name);
+  return Row && Row->isPure() && Row->package() == "base" && !Row->has(trait::Syntactic);
 }
 
 /// What call_r() does. It takes the code of `expr`, and the prototype.
@@ -154,6 +170,8 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
                              {"link", routine(linkSaved), 2},
                              {"state_of", routine(stateOrNull), 1},
                              {"mentions", routine(mentions), 2},
+                             {"dispatches", routine(askTable<dispatches>), 1},
+                             {"is_pure", routine(askTable<isPure>), 1},
                              {"explain", routine(explainLatest), 1},
                              {"transfers", routine(latestTransfers), 1},
                              {"inspect", routine(inspectLatest), 2},

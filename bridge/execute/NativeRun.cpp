@@ -78,6 +78,9 @@ bool NativeRun::poll() {
   weighCopies();
   if (IsInterrupted || IsCalledOff)
     return false;
+  constexpr int MostPutOff = 3;
+  if (Handlers > 0)
+    return ++PollsPutOff <= MostPutOff;
   if (!attempt([&] { Cover.poll(); })) {
     if (!Cover.Error)
       return false;
@@ -86,6 +89,12 @@ bool NativeRun::poll() {
   }
   IsInterrupted = Cover.Error || Cover.hasInterrupt();
   return !IsInterrupted;
+}
+
+void NativeRun::noteHandlers(bool Begins) {
+  Handlers += Begins ? 1 : -1;
+  if (Handlers == 0 && std::exchange(PollsPutOff, 0) > 0)
+    rcc_attention = 1;
 }
 
 /// Whether the input's vector is in a buffer that compiled code could have taken, and has not.
@@ -361,7 +370,7 @@ void NativeRun::learnShape() {
 
 std::vector<HostSymbol> runSymbols() {
   return {RCC_HOST_SYMBOL(rcc_unless_warned), RCC_HOST_SYMBOL(rcc_note_progress),
-          RCC_HOST_SYMBOL(rcc_fails_at_random)};
+          RCC_HOST_SYMBOL(rcc_fails_at_random), RCC_HOST_SYMBOL(rcc_catch)};
 }
 
 } // namespace rcc
@@ -377,3 +386,5 @@ void rcc_note_progress(rcc_task *Task, rcc_index Number) {
 rcc_bool rcc_fails_at_random(rcc_task *Task, rcc_index Guard, rcc_index Period) {
   return rcc::NativeRun::of(*Task).Running->Chaos.strikes(Guard, Period);
 }
+
+void rcc_catch(rcc_task *Task, rcc_bool Begins) { rcc::NativeRun::of(*Task).noteHandlers(Begins); }

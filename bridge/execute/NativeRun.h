@@ -55,6 +55,9 @@ public:
   /// If so, the region should be left, which lets R free the objects that are no longer needed.
   bool keepsMany(std::int64_t Patience = 1) const;
 
+  /// See rcc_catch().
+  void noteHandlers(bool Begins);
+
   /// Of a copy that R would not have made.
   void noteCopy(std::int64_t Elements);
   /// The elements copied so, less those of a few first copies.
@@ -112,6 +115,7 @@ private:
   SEXP Allocated = nullptr; ///< A protected cell, followed by the vectors that buffers hold.
   PostponedJump Jump;
   std::int64_t Copied = 0, LongestCopy = 0;
+  int Handlers = 0, PollsPutOff = 0;
   bool IsInterrupted = false, IsCalledOff = false;
 };
 

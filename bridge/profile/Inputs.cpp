@@ -295,6 +295,19 @@ Snapshot promiseAt(const CallFrame &Frame, const Binding &Lazy, bool IsArgument 
           .IsQuiet = quietValue(Lazy, Frame.Code->Whole.sharedNames()) != nullptr};
 }
 
+/// It may read the frame, of which an exit shows only what was there at the checkpoint.
+Snapshot lookAtOuterPromise(const CallFrame &Frame, const Binding &Lazy) {
+  const NameSet &Changing = Frame.Code->Changing;
+  const bool IsQuiet = quietValue(Lazy, Changing) != nullptr;
+  if (!IsQuiet && !isHarmless(Lazy, Changing))
+    return opaque(why::InputLazy);
+  return {.Is = InputType::Promise,
+          .Home = Lazy.Home,
+          .Symbol = Lazy.Symbol,
+          .IsQuiet = IsQuiet,
+          .Obstacle = why::InputLazy};
+}
+
 Snapshot lookAtDots(const CallFrame &Frame, SEXP Home, llvm::ArrayRef<Step> Path) {
   if (Path.empty())
     return allDotNames(Home, [](const char *Name) { return !std::strchr(Name, '\n'); })
@@ -368,7 +381,7 @@ Snapshot look(const CallFrame &Frame, const Scopes &Around, const Place &Where, 
     return {.Is = InputType::Opaque, .IsArgument = IsArgument, .Obstacle = why::InputLazyDefault};
   }
   if (Found.Is == Binding::Lazy && !isSettled(Found))
-    return opaque(why::InputLazy);
+    return lookAtOuterPromise(Frame, Found);
   SEXP Value = Found.force();
   if (IsLocal && Found.isPromise() && isDeviceArray(Value))
     Found.replaceValue(withoutDevice(Value)); // For R too.

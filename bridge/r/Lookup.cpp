@@ -27,9 +27,12 @@ bool makesFunction(SEXP Code, SEXP Environment) {
          Binding::from(Environment, R_FunctionSymbol).Value == baseFunction("function");
 }
 
-bool isHarmless(SEXP Code, SEXP Environment, int Depth) {
+bool isHarmless(SEXP Code, SEXP Environment, const NameSet &Changing, int Depth) {
   if (TYPEOF(Code) == SYMSXP) {
-    SEXP Value = Code == R_MissingArg ? R_NilValue : quietValue(Binding::from(Environment, Code));
+    SEXP Value = Code == R_MissingArg ? R_NilValue
+                 : isChanging(Code, Changing)
+                     ? nullptr
+                     : quietValue(Binding::from(Environment, Code), Changing);
     return Value && !Rf_isObject(Value) && (Rf_isVectorAtomic(Value) || Value == R_NilValue);
   }
   if (TYPEOF(Code) != LANGSXP)
@@ -44,7 +47,7 @@ bool isHarmless(SEXP Code, SEXP Environment, int Depth) {
   if (!Standard || findFunction(Environment, CAR(Code), false) != Standard)
     return false;
   for (SEXP Rest = CDR(Code); Rest != R_NilValue; Rest = CDR(Rest))
-    if (!isHarmless(CAR(Rest), Environment, Depth + 1))
+    if (!isHarmless(CAR(Rest), Environment, Changing, Depth + 1))
       return false;
   return true;
 }
@@ -64,7 +67,8 @@ bool isSettled(const Binding &Bound) {
   if (Bound.Is != Binding::Lazy)
     return false;
   SEXP Code = Bound.code();
-  return Rf_isVectorAtomic(Code) || Code == R_NilValue || fetchesLazily(Code);
+  return Rf_isVectorAtomic(Code) || Code == R_NilValue || fetchesLazily(Code) ||
+         makesFunction(Code, Bound.scope());
 }
 
 SEXP quietValue(const Binding &Bound, const NameSet &Changing) {
@@ -124,8 +128,10 @@ bool isSameCode(SEXP First, SEXP Second) {
   return true;
 }
 
-bool isHarmless(const Binding &Bound) {
-  return Bound.Is != Binding::Lazy || isHarmless(Bound.code(), Bound.scope(), 0);
+bool isHarmless(const Binding &Bound, const NameSet &Changing) {
+  return Bound.Is != Binding::Lazy || isHarmless(Bound.code(), Bound.scope(), Changing, 0);
 }
+
+bool isHarmless(const Binding &Bound) { return isHarmless(Bound, NothingChanges); }
 
 } // namespace rcc

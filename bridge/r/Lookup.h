@@ -8,7 +8,8 @@ namespace rcc {
 
 /// Whether it is a lazy promise that only fetches an object from an installed package.
 bool isLazyLoaded(const Binding &Bound);
-/// Whether it is a promise whose value is the same whenever it is forced: a constant, or that.
+/// Whether it is a promise whose value is the same whenever it is forced: a constant, a function
+/// literal, or that.
 bool isSettled(const Binding &Bound);
 
 /// The value of a binding, if it has one or getting it cannot be noticed; else null. Names in
@@ -29,7 +30,8 @@ SEXP findFunctionIn(SEXP Frame, SEXP Symbol);
 /// Whether two expressions are the same, but for the source references of their braces.
 bool isSameCode(SEXP First, SEXP Second);
 
-/// Whether forcing `Bound` certainly assigns no variable.
+/// Whether forcing `Bound` certainly assigns no variable, and reads none of `Changing`.
+bool isHarmless(const Binding &Bound, const NameSet &Changing);
 bool isHarmless(const Binding &Bound);
 
 } // namespace rcc

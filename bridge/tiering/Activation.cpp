@@ -66,19 +66,26 @@ bool hasGuesses(const Region &Plan) {
            Plan.Callbacks.empty() && Plan.ShapeBets.empty());
 }
 
-/// When a site with short steps was last busy with a plan that has guesses.
-Seconds LatestLesson = -INFINITY;
-
-/// The site with short steps that has last waited for a version. It has those with shorter ones
-/// inside it, and its version will take their place.
-struct {
+/// When a site was last seen at something that others are not to disturb, and its step.
+struct Sighting {
   const Site *Who = nullptr;
   Seconds When = -INFINITY, Step = 0;
+};
 
-  bool precedes(const Site &Other, Seconds ItsStep) const {
-    return &Other != Who && ItsStep < Step && runningTime() - When < Step + tuning::Window;
-  }
-} Waiter;
+/// Busy with a plan that has guesses. A site with longer steps will take over what it learns.
+Sighting Learner;
+/// Waiting for a version, which will take the place of the sites inside it, with shorter steps.
+Sighting Waiter;
+
+bool givesWayToLearner(const Site &Other, Seconds Step) {
+  return &Other != Learner.Who && Step >= std::max(tuning::Trial, Learner.Step) &&
+         runningTime() - Learner.When < Step;
+}
+
+bool givesWayToWaiter(const Site &Other, Seconds Step) {
+  return &Other != Waiter.Who && Step < Waiter.Step &&
+         runningTime() - Waiter.When < 2 * Waiter.Step + tuning::Window;
+}
 
 bool isOnTrial(const Version &Code) { return !Code.TrialEnds || runningTime() < *Code.TrialEnds; }
 
@@ -108,12 +115,14 @@ Attempt Activation::run() {
   }
   if (Chosen && !From.Owner.isEager())
     From.IsLearning = Chosen->isProvisional() || (Chosen->Pending && Chosen->Pending->MayYield);
-  if (From.IsLearning && step() < tuning::Trial && From.Policy.state() != Tier::GivenUp)
-    LatestLesson = runningTime();
+  if (From.IsLearning && step() < tuning::HotAfter && From.Policy.state() != Tier::GivenUp &&
+      !givesWayToLearner(From, step()))
+    Learner = {&From, runningTime(), step()};
   if (!IsWaiting || IsSpeculative)
     return Outcome;
   From.Policy.noteWaiting();
-  if (step() < tuning::Trial && !From.Policy.hasLost() && !Waiter.precedes(From, step()))
+  if (step() < (Chosen && Chosen->Pending ? tuning::HotAfter : tuning::Trial) &&
+      !From.Policy.hasLost() && !From.isOverBudget() && !givesWayToWaiter(From, step()))
     Waiter = {&From, runningTime(), step()};
   return Outcome;
 }
@@ -308,10 +317,8 @@ Seconds Activation::step() const {
 bool Activation::isPlanPremature() {
   if (From.Owner.isEager() || IsSpeculative)
     return false;
-  // A site inside it tries a version in far less time, and what that learns is passed on.
-  if (step() >= tuning::Trial && runningTime() - LatestLesson < step())
-    return true;
-  if (Waiter.precedes(From, step()))
+  if (givesWayToLearner(From, step()) || givesWayToWaiter(From, step()) ||
+      (From.isOverBudget() && From.contains(&Site::isWaiting)))
     return true;
   if (step() > tuning::NativeCompilation)
     return false;
@@ -339,6 +346,7 @@ bool Activation::plan() {
   const Chore Timed(From.At, "planned", account());
   if (!From.Owner.isEager())
     learnFromCallees(*Code, From.Owner);
+  Code->Changing = Code->Whole.changingNames();
   FrameObserver Values(Frame, Around, Code->Versions[Start->Number], From.Values);
   const RegionOptions Options{
       .Math = Native.Options.Math,

@@ -45,8 +45,8 @@ public:
         Frame{.Environment = Environment, .Loops = PROTECT(Rf_cons(R_NilValue, R_NilValue))} {}
 
   /// Null if native code has not begun.
-  SEXP tryFunction(Site &Function, Seconds Expected, bool IsSpeculative, bool IsTurnedOn = false) {
-    const Attempt Run = attempt(Function, Expected, IsSpeculative, IsTurnedOn);
+  SEXP tryFunction(Site &Function, Seconds Expected, bool IsSpeculative) {
+    const Attempt Run = attempt(Function, Expected, IsSpeculative);
     if (Run.Result)
       return withVisibility(Run.Result, Frame.IsVisible);
     return Run.HasRun && (Run.HasProgressed || Code.isEager()) ? finishFunction(Run) : nullptr;
@@ -80,10 +80,10 @@ private:
     SEXP Sequence;  ///< Until the frame has it.
   };
 
-  Attempt attempt(Site &From, Seconds Expected, bool IsSpeculative = false,
-                  bool IsTurnedOn = false) {
+  /// Looking the option up takes as long as a call, so runFunction() does that only now and then.
+  Attempt attempt(Site &From, Seconds Expected, bool IsSpeculative = false) {
     Attempt Run;
-    if (IsTurnedOn || !isTurnedOff())
+    if (From.Is == Site::Function || !isTurnedOff())
       fromR([&] {
         Run = Activation(From, Frame, Expected, IsSpeculative).run();
         return R_NilValue;
@@ -299,10 +299,10 @@ SEXP runFunction(Entry &Function, SEXP Frame) {
       return R_NilValue;
     });
   const bool IsOutermost = Whole.occupy(Frame);
+  const bool WasTurnedOff = Code.Native.IsTurnedOff;
   if (IsOutermost)
     Code.Native.beginCall();
-  const bool Asks = IsOutermost && (Whole.IsTimed || Code.isEager());
-  if (Asks && isTurnedOff()) {
+  if ((Whole.IsTimed || Code.isEager()) && IsOutermost ? isTurnedOff() : WasTurnedOff) {
     Code.Native.IsTurnedOff = true;
     Whole.vacate(Frame);
     return evaluate(R_BytecodeExpr(Function.Plain), Frame);
@@ -322,7 +322,7 @@ SEXP runFunction(Entry &Function, SEXP Frame) {
     if (!IsOutermost && Whole.Policy.state() != Tier::Compiled) // That time was byte code's.
       Whole.lap();
     Value = Dispatcher(Code, Frame)
-                .tryFunction(Whole, IsOutermost ? Whole.Policy.meanRun() : 0, !IsHot, Asks);
+                .tryFunction(Whole, IsOutermost ? Whole.Policy.meanRun() : 0, !IsHot);
     UNPROTECT(1);
     if (!IsOutermost)
       Whole.lap();

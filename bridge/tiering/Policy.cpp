@@ -104,7 +104,7 @@ void Tier::noteLearning() {
   if (IsEager)
     return;
   HasProgressed = false;
-  ProvenRate = 0;
+  ProvenRate = Credit = 0;
   noteWaiting();
   NextTry = Heat;
 }
@@ -162,7 +162,7 @@ void Tier::note(Seconds Time, double Work, double Runs, bool IsBeside) {
 }
 
 bool Tier::isLosing(Seconds Time, double Work) const {
-  return Time >= Window && InR.Count > 0 && Time > Margin * rate() * (Work + 1);
+  return Time >= Window && InR.Count > 0 && Time > Margin * rate() * (Work + 1) + Credit;
 }
 
 void Tier::judge() {
@@ -170,6 +170,10 @@ void Tier::judge() {
   const bool Wins = Native.Count > 0 && Rate <= Margin * rate();
   if (IsProvisional && !(Wins && HasProgressed))
     return noteLearning();
+  const Seconds Saved = Margin * rate() * Native.Count - Native.Time;
+  if (Is == Compiled && HasProgressed && !Wins && Credit + Saved > 0)
+    return;
+  Credit = IsEager ? 0 : std::clamp(Credit + Saved, 0.0, MostCredit);
   const bool Loses = !HasProgressed || ((Is == Doubted || IsEager) && !Wins);
   // One window may have been preempted.
   IsSlower = Loses && hasLost() && HasProgressed && meanRun() >= Patience * NativeEntry;

@@ -54,13 +54,14 @@ constexpr double RareAmong = 256; ///< Iterations, in which one exit is better t
 constexpr int CompilerPause = 50; ///< Times as long as it took a compiler to give no reply.
 
 // What to keep.
-constexpr Seconds Lap = 0.5e-3;       ///< Between two looks at the clock in a running loop.
-constexpr Seconds Window = 2e-3;      ///< The least time that a verdict rests on.
-constexpr Seconds Trial = 4e-3;       ///< For a version to learn in, before the next is made.
-constexpr double Margin = 0.95;       ///< Of the byte code's time, which native code must be under.
-constexpr double Patience = 30;       ///< How many times as long as it was tried a loser rests.
-constexpr double BackOff = 4;         ///< And how that grows.
-constexpr double Shrinkage = 8;       ///< Inputs this much smaller have the byte code timed again.
+constexpr Seconds Lap = 0.5e-3;     ///< Between two looks at the clock in a running loop.
+constexpr Seconds Window = 2e-3;    ///< The least time that a verdict rests on.
+constexpr Seconds Trial = 4e-3;     ///< For a version to learn in, before the next is made.
+constexpr Seconds MostCredit = 0.1; ///< Of the time that a site has saved, which it may lose again.
+constexpr double Margin = 0.95;     ///< Of the byte code's time, which native code must be under.
+constexpr double Patience = 30;     ///< How many times as long as it was tried a loser rests.
+constexpr double BackOff = 4;       ///< And how that grows.
+constexpr double Shrinkage = 8;     ///< Inputs this much smaller have the byte code timed again.
 constexpr double CounterShare = 0.02; ///< Of a site's time, which an idle counter may take.
 constexpr int LongestStride = 32;     ///< Of short calls, one in this many is timed.
 constexpr double LongestChunk = 8192; ///< Iterations in one lap.
@@ -188,6 +189,7 @@ private:
   Seconds Heat = 0, NextTry;
   Sample InR, Native, Recent, InParts;
   Seconds ProvenRate = 0; ///< Of native code, when it was last compared with fresh times.
+  Seconds Credit = 0; ///< Steps differ, and R collects garbage in some, so a winner may lose some.
   double Losses = 1;
   Seconds LatestRate = 0;
   int Laps = 0, ShortRuns = 0;

@@ -68,6 +68,7 @@ struct Site final : Hook {
            (Is != Loop || Policy.meanRun() >= tuning::FewIterations * Policy.rate());
   }
   bool isOverBudget() const { return Policy.isOverBudget(); }
+  bool isWaiting() const { return Policy.state() == Tier::Compiling && !isOverBudget(); }
 
   const Kind Is;
   Tier Policy;

@@ -105,9 +105,14 @@ Value lowerAttribute(Lowering &L, const Invocation &Call) {
   const ObjectShape *Shape = knownShape(L, X);
   if (Name == "class" && Shape && Shape->isObject())
     return lowerClass(L, Call);
-  if (X.Is == Value::Boxed && Shape && Shape->isObject() &&
-      llvm::is_contained(llvm::make_first_range(Shape->Attributes), Name))
-    X = opened(L, X, *Shape);
+  if (X.Is == Value::Boxed && Shape && Shape->isObject()) {
+    const auto Names = llvm::make_first_range(Shape->Attributes);
+    if (llvm::is_contained(Names, Name))
+      X = opened(L, X, *Shape);
+    else if (Shape->Is <= ObjectShape::List &&
+             llvm::none_of(Names, [&](llvm::StringRef Each) { return Each.starts_with(Name); }))
+      return voidValue(L.B, RCC_NULL);
+  }
   if (X.Is == Value::Attributed) {
     if (const Value *Own = attributeOf(X, Name))
       return *Own;

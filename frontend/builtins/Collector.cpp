@@ -155,6 +155,8 @@ private:
                    elementAt(B, Result, linear(Row)));
     });
     markComputed(L, Result);
+    if (Tag.Bounds.High >= RCC_STRING)
+      L.Loop.Collected = inMemory(B, Results, Tag, {B.multiply(B.add(Index, 1), Each)});
   }
 
   /// Gives the whole one more dimension than each result has.

@@ -1,6 +1,7 @@
 // Control.cpp: R's closures that look at their call or their context, where inlining tells enough.
 // The resolver only gives a call one of these rows if it is written in a way that they take.
 #include "frontend/builtins/Lower.h"
+#include "frontend/lower/Arrays.h"
 #include "frontend/lower/Callbacks.h"
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Generic.h"
@@ -87,15 +88,27 @@ Value lowerDoCall(Lowering &L, const Invocation &Call) {
 }
 
 // Compiled code signals nothing: it leaves first, and R repeats the call with its handlers in
-// place. But an argument must not be forced outside the call, nor a long loop be interrupted there.
+// place. But an argument must not be forced outside the call. And a handler may be waiting for an
+// interrupt or a time limit, so a loop meets neither: it leaves if it goes on for long.
 Value lowerCatching(Lowering &L, const Invocation &Call) {
   const Node &Guarded = Call.Call[0];
-  if (Guarded.Does.Loops || Guarded.Does.Unbounded)
+  const bool MayBeLong = Call.Call.Does.Loops || Call.Call.Does.Unbounded;
+  if (MayBeLong && (L.Options.ForDevice || !L.Options.Prefix.empty()))
     leaveToR(L, {why::CatchesAroundLoop, Call.Row.Name});
   Scoped Force(L.Lazy.MayForce, false);
   const std::size_t First = L.Result.Guards.size();
-  const Value Result = completed(L, evaluate(L, Guarded));
+  if (MayBeLong)
+    L.B.effect(rt::Catch, {L.task(), L.B.boolean(true)});
+  Value Result = completed(L, evaluate(L, Guarded));
   runPendingGuards(L);
+  if (const Argument *Last = finallyOf(Call.Call)) {
+    const Scoped Visible(L.Now.Visible, L.Now.Visible);
+    Result = Last->Value->Does.writes() ? snapshotOf(L, Result) : Result;
+    evaluate(L, *Last->Value);
+    runPendingGuards(L);
+  }
+  if (MayBeLong)
+    L.B.effect(rt::Catch, {L.task(), L.B.boolean(false)});
   const Speculation IsRare = betAgainstCallback(L);
   for (Guard &Each : llvm::drop_begin(L.Result.Guards, First))
     if (Each.Then == Guard::Deoptimise && !Each.Assumed.first)

@@ -11,6 +11,7 @@
 #include "frontend/builtins/Kinds.h"
 #include "frontend/builtins/Objects.h"
 #include "frontend/builtins/Strings.h"
+#include "frontend/lower/Lists.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -77,6 +78,11 @@ constexpr Builtin onBytes(LowerFunction *Lower, Builtin Row) {
 constexpr Builtin onStrings(LowerFunction *Lower, Builtin Row) {
   Row.OnStrings = Lower;
   return with(Strings, Row);
+}
+
+constexpr Builtin onBoxed(decltype(Builtin::OnBoxed) Lower, Builtin Row) {
+  Row.OnBoxed = Lower;
+  return Row;
 }
 
 constexpr Builtin dimnames(std::size_t Arguments, Sides From, Builtin Row) {

@@ -50,7 +50,7 @@ std::optional<std::int64_t> gapBetween(Val A, Val B) {
 // ---- Constants and placement
 
 Val Builder::constant(Type Ty, std::int64_t Number) {
-  Op *&Known = Constants[{Opcode::Constant, Ty, {}, Number, {}}];
+  Op *&Known = Constants[{Opcode::Constant, Ty, Number}];
   if (!Known) {
     Known = create(Opcode::Constant, Ty);
     Known->Integer = Number;
@@ -64,7 +64,7 @@ Val Builder::real(double Number, Type Ty) {
 }
 
 Val Builder::name(rt::Symbol Constant) {
-  Op *&Known = Constants[{Opcode::Name, Type::Void, {}, 0, Constant}];
+  Op *&Known = Constants[{Opcode::Name, Type::Void, Constant}];
   if (!Known) {
     Known = create(Opcode::Name, infoOf(Constant).Result);
     Known->Symbol = Constant;
@@ -73,7 +73,7 @@ Val Builder::name(rt::Symbol Constant) {
 }
 
 Val Builder::lengthOfInput(int Slot) {
-  Op *&Known = Constants[{Opcode::Input, Type::Index, {}, Slot, {}}];
+  Op *&Known = Constants[{Opcode::Input, Type::Index, Slot}];
   if (!Known) {
     Known = create(Opcode::Input, Type::Index);
     Known->Slot = {Slot, SlotField::Length};
@@ -124,9 +124,7 @@ void Builder::splice(Block &Inner) {
       Moved->Callee->Body->Parent = Current;
   }
   Inner.Ops.clear();
-  Scopes[Current].Numbered.merge(Scopes[&Inner].Numbered);
-  Scopes[Current].Remembered.merge(Scopes[&Inner].Remembered);
-  Scopes[Current].Facts.merge(Scopes[&Inner].Facts);
+  Spliced[&Inner] = Current;
 }
 
 Builder::Inside::Inside(Builder &B, Block *Target, bool Reopened)
@@ -140,11 +138,36 @@ Builder::Inside::~Inside() {
   B.Horizon = PreviousHorizon;
 }
 
-llvm::SmallVector<Block *> Builder::visibleBlocks() const {
-  llvm::SmallVector<Block *> Blocks = {Current};
-  while (Blocks.back() != Horizon && Blocks.back()->Parent)
-    Blocks.push_back(Blocks.back()->Parent);
-  return Blocks;
+// Its top bits are clear, as DenseMap wants.
+std::size_t Builder::Key::hash() const {
+  return llvm::hash_combine(Kind, Ty, Generation, Routine, llvm::hash_combine_range(Operands)) >>
+         2U;
+}
+
+void Builder::record(Key Identity, Op *Def, const Block *Scope) {
+  const Entry *&Head = Newest[Identity.hash()];
+  Head = &Entries.emplace_back(Entry{std::move(Identity), Def, Scope, Head});
+}
+
+Op *Builder::lookUp(const Key &Identity, bool InIteration) const {
+  const Entry *Head = Newest.lookup(Identity.hash());
+  if (!Head)
+    return nullptr;
+  llvm::SmallDenseMap<const Block *, Op *, 8> InScope;
+  for (const Entry *Each = Head; Each; Each = Each->Older) {
+    const Block *Scope = Each->Scope;
+    while (const Block *Outer = Spliced.lookup(Scope))
+      Scope = Outer;
+    if (Each->Identity == Identity)
+      InScope[Scope] = Each->Def;
+  }
+  for (const Block *Around = Current; Around; Around = Around->Parent) {
+    if (Op *Found = InScope.lookup(Around))
+      return Found;
+    if (Around == Horizon || (InIteration && Around->Repeats))
+      break;
+  }
+  return nullptr;
 }
 
 Block *Builder::homeOf(llvm::ArrayRef<Val> Operands) const {
@@ -167,22 +190,16 @@ Val Builder::pure(Opcode Kind, Type Ty, llvm::ArrayRef<Val> Operands, Range Boun
     return constant(Ty, Bounds.Low);
   Key Identity{Kind, Ty, {}, Generation, Routine};
   for (Val Operand : Operands)
-    std::get<2>(Identity).push_back(Operand.Def);
-  for (Block *Around : visibleBlocks()) {
-    const std::map<Key, Op *> &Numbered = Scopes[Around].Numbered;
-    if (auto Found = Numbered.find(Identity); Found != Numbered.end())
-      return {Found->second, Bounds};
-    // It cannot be further out than an operand is.
-    if (llvm::any_of(Operands, [&](Val Operand) { return Operand.Def->Parent == Around; }))
-      break;
-  }
+    Identity.Operands.push_back(Operand.Def);
+  if (Op *Found = lookUp(Identity))
+    return {Found, Bounds};
 
   Op *New = create(Kind, Ty, Operands);
   New->Symbol = Routine;
   bool MayMove = New->isPure() && !New->has(flag::Pinned) && !New->isWide();
   New->Parent = MayMove ? homeOf(Operands) : Current;
   New->Parent->Ops.push_back(New);
-  Scopes[New->Parent].Numbered.emplace(std::move(Identity), New);
+  record(std::move(Identity), New, New->Parent);
   return {New, Bounds};
 }
 
@@ -385,25 +402,20 @@ Val Builder::load(Val Pointer, Val Position) {
 void Builder::store(Val Pointer, Val Position, Val Element) {
   emit(Opcode::Store, Type::Void, {Pointer, Position, Element});
   LatestStores[Pointer.Def] = ++Clock;
-  Scopes[Current].Numbered[{Opcode::Load, Element.type(), {Pointer.Def, Position.Def}, Clock, {}}] =
-      Element.Def;
+  record({Opcode::Load, Element.type(), {Pointer.Def, Position.Def}, Clock}, Element.Def, Current);
 }
 
 Val Builder::remember(const std::string &What, Val Pointer, llvm::ArrayRef<Val> Operands,
                       llvm::function_ref<Val()> Compute) {
-  std::pair Identity{Key{Opcode::Effect, Type::Void, {Pointer.Def}, LatestStores[Pointer.Def], {}},
-                     What};
+  Key Identity{Opcode::Effect, Type::Void, {Pointer.Def}, LatestStores[Pointer.Def],
+               rt::None,       What};
   for (Val Operand : Operands)
-    std::get<2>(Identity.first).push_back(Operand.Def);
-  for (Block *Around : visibleBlocks()) {
-    const auto &Known = Scopes[Around].Remembered;
-    if (auto Found = Known.find(Identity); Found != Known.end())
-      return {Found->second, {}};
-    if (Around->Repeats) // A store that comes later in the loop has not been seen yet.
-      break;
-  }
+    Identity.Operands.push_back(Operand.Def);
+  // A store that comes later in the loop has not been seen yet.
+  if (Op *Found = lookUp(Identity, /*InIteration=*/true))
+    return {Found, {}};
   Val Result = Compute();
-  Scopes[Current].Remembered[Identity] = Result.Def;
+  record(std::move(Identity), Result.Def, Current);
   return Result;
 }
 
@@ -466,17 +478,14 @@ void Builder::when(Val Condition, llvm::function_ref<void()> Then) {
 }
 
 void Builder::assume(Val Condition) {
-  Scopes[Current].Facts.insert(Condition.Def);
+  record({Opcode::Guard, Type::Void, {Condition.Def}, 0}, Condition.Def, Current);
   if (Condition.Def->is(Opcode::And))
     for (Op *Part : Condition.Def->Operands)
       assume({Part, {}});
 }
 
 bool Builder::isKnown(Val Condition) const {
-  return Condition.is(1) || llvm::any_of(visibleBlocks(), [&](const Block *Around) {
-           auto Found = Scopes.find(Around);
-           return Found != Scopes.end() && Found->second.Facts.contains(Condition.Def);
-         });
+  return Condition.is(1) || lookUp({Opcode::Guard, Type::Void, {Condition.Def}, 0});
 }
 
 } // namespace rcc::ir

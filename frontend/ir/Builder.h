@@ -8,10 +8,11 @@
 
 #include "frontend/ir/IR.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 #include <limits>
 #include <set>
 #include <tuple>
-#include <unordered_map>
 
 namespace rcc::ir {
 
@@ -142,13 +143,31 @@ public:
   Unit &Code;
 
 private:
-  using Key = std::tuple<Opcode, Type, llvm::SmallVector<Op *, 3>, std::int64_t, rt::Symbol>;
+  /// What makes two ops the same.
+  struct Key {
+    Opcode Kind;
+    Type Ty;
+    llvm::SmallVector<Op *, 3> Operands;
+    std::int64_t Generation;
+    rt::Symbol Routine = rt::None;
+    std::string What; ///< For remember().
 
-  struct Scope {
-    std::map<Key, Op *> Numbered;
-    std::map<std::pair<Key, std::string>, Op *> Remembered;
-    std::set<const Op *> Facts;
+    bool operator==(const Key &) const = default;
+    std::size_t hash() const;
   };
+
+  /// Something that holds from here to the end of a block: an op's number, or a fact.
+  struct Entry {
+    Key Identity;
+    Op *Def;
+    const Block *Scope;
+    const Entry *Older; ///< With the same hash.
+  };
+
+  void record(Key Identity, Op *Def, const Block *Scope);
+  /// The op that has been recorded under `Identity`, if it is certain to have run. With
+  /// `InIteration`, that must have been inside the innermost loop.
+  Op *lookUp(const Key &Identity, bool InIteration = false) const;
 
   Val pure(Opcode Kind, Type Ty, llvm::ArrayRef<Val> Operands, Range Bounds = {},
            rt::Symbol Routine = rt::None, std::int64_t Generation = 0);
@@ -156,16 +175,16 @@ private:
   void forgetMemory() { Forgotten = ++Clock; }
   std::int64_t generationOf(Val Pointer);
   Block *homeOf(llvm::ArrayRef<Val> Operands) const;
-  /// The current block, then those around it whose ops are certain to have run.
-  llvm::SmallVector<Block *> visibleBlocks() const;
 
   Block *Current = nullptr;
   Block *Horizon = nullptr;
-  std::unordered_map<const Block *, Scope> Scopes;
-  std::map<Key, Op *> Constants;
+  std::deque<Entry> Entries;
+  llvm::DenseMap<std::size_t, const Entry *> Newest;    ///< By hash.
+  llvm::DenseMap<const Block *, const Block *> Spliced; ///< Into which block each has been.
+  llvm::DenseMap<std::tuple<Opcode, Type, std::int64_t>, Op *> Constants;
   std::deque<std::vector<Val>> Lists;
   std::int64_t Clock = 0, Forgotten = 0;
-  std::map<const Op *, std::int64_t> LatestStores;
+  llvm::DenseMap<const Op *, std::int64_t> LatestStores;
 };
 
 } // namespace rcc::ir

@@ -159,9 +159,18 @@ Value unboxed(Lowering &L, Val Object, const TypeProfile &Form,
 }
 
 TypeProfile expectedAt(const Lowering &L, int Role, const Guess &Likely) {
-  const auto Known = L.Options.Types.find({L.Walk.Current, Role});
-  const auto Earlier = L.Options.Guessed.find({L.Walk.Current, Role});
-  return Known != L.Options.Types.end()            ? Known->second
+  const Node &Here = *L.Walk.Current;
+  // What a variable has held at one place, it is likely to hold at the others.
+  std::optional<TypeProfile> Known;
+  if (const auto Own = L.Options.Types.find({&Here, Role}); Own != L.Options.Types.end())
+    Known = Own->second;
+  if (Here.Is == Form::Symbol)
+    for (const auto &[Site, Seen] : L.Options.Types)
+      if (Site.Is == Role && Site.At->Is == Form::Symbol && Site.At->Name == Here.Name &&
+          Site.At->Owner == Here.Owner)
+        Known = Known.value_or(Seen).commonTo(Seen);
+  const auto Earlier = L.Options.Guessed.find({&Here, Role});
+  return Known                                     ? *Known
          : Likely.Type.isAtomic() || Likely.Inside ? Likely.Type
          : Earlier != L.Options.Guessed.end()      ? Earlier->second
                                                    : TypeProfile();

@@ -63,11 +63,9 @@ std::string variableIn(const Node &Call, const Builtin &Row, std::size_t Positio
   return Sees ? Call[Position].Name : "";
 }
 
-/// It spares a version to learn so. An object's class and columns are likely to outlast `Keeping`.
+/// It spares a version to learn so.
 Guess guessAtResult(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Operands) {
-  constexpr std::string_view Keeping[] = {"[<-",  "[[<-", "$<-",    "rbind", "head", "tail", "rev",
-                                          "sort", "c",    "unique", "min",   "max",  "+",    "["};
-  if (llvm::is_contained({"names", "levels", "rownames", "colnames"}, Row.Name))
+  if (Row.has(trait::GivesStrings))
     return {{RCC_STRING}};
   const bool Makes = Row.Name == "data.frame";
   ListProfile Like;
@@ -76,8 +74,8 @@ Guess guessAtResult(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Oper
                             {"data.frame"},
                             {},
                             {{"class", {RCC_LIST}}, {"row.names", {RCC_LIST}}}}));
-  } else if (llvm::is_contained(Keeping, Row.Name)) {
-    for (const Actual &Given : Operands.take_front(Row.Name == "rbind" ? Operands.size() : 1))
+  } else if (Row.has(trait::KeepsClass)) {
+    for (const Actual &Given : Operands.take_front(Row.has(trait::Deparses) ? Operands.size() : 1))
       if (const ListProfile *Own = contentsOf(L, Given.Known);
           Own && Own->Fields.size() >= Like.Fields.size())
         Like = *Own;
@@ -210,7 +208,7 @@ std::optional<Value> inlinedFromR(Lowering &L, llvm::function_ref<Value()> Inlin
 
 std::optional<Value> tentatively(Lowering &L, llvm::function_ref<Value()> Work,
                                  llvm::function_ref<bool()> Accept) {
-  const auto Before = std::tuple(L.Now, L.Lazy.Pending, L.Storing.MustCheckpoint);
+  auto Before = std::tuple(L.Now, L.Lazy.Pending, L.Storing.MustCheckpoint);
   ir::Block *Trial = L.B.newBlock();
   std::optional<Value> Result;
   {
@@ -221,7 +219,7 @@ std::optional<Value> tentatively(Lowering &L, llvm::function_ref<Value()> Work,
     L.B.splice(*Trial);
     return Result;
   }
-  std::tie(L.Now, L.Lazy.Pending, L.Storing.MustCheckpoint) = Before;
+  std::tie(L.Now, L.Lazy.Pending, L.Storing.MustCheckpoint) = std::move(Before);
   return std::nullopt;
 }
 

@@ -60,7 +60,7 @@ void Join::arrive(std::optional<Value> Result) {
   if (Result)
     bindResult(L, std::move(*Result));
   // Guards stay pending in case this is the only path, and its lazy values can still be fused.
-  Paths.push_back({L.B.current(), L.Now, std::exchange(L.Lazy.Pending, {})});
+  Paths.push_back({L.B.current(), std::move(L.Now), std::exchange(L.Lazy.Pending, {})});
 }
 
 void Join::jump(std::optional<Value> Result) {
@@ -149,8 +149,8 @@ Value Join::merge(llvm::function_ref<void()> Place) {
   if (Paths.empty())
     throw Diverged();
 
-  L.Now = Paths[0].Brought;
-  L.Lazy.Pending = Paths[0].Pending;
+  L.Now = std::move(Paths[0].Brought);
+  L.Lazy.Pending = std::move(Paths[0].Pending);
   auto Variable = Variables.begin();
   unpackAll(L, Phis, [&](Type, Range Bounds, const ir::NameHint &Hint) {
     (*Variable)->Hint = Hint;
@@ -190,7 +190,7 @@ Value branch(Lowering &L, Val Condition, llvm::function_ref<Value()> Then,
     return B.isKnown(Condition) ? Then() : Else();
   runPendingGuards(L);
 
-  const State Before = L.Now;
+  State Before = L.Now;
   const Val Tests[] = {Condition, B.invert(Condition)};
   const llvm::function_ref<Value()> Arms[] = {Then, Else};
   bool Reached[2] = {};
@@ -200,7 +200,8 @@ Value branch(Lowering &L, Val Condition, llvm::function_ref<Value()> Then,
     Builder::Inside Body(B, Fork->Bodies.emplace_back(B.newBlock()));
     Scoped Operands(L.Walk.Operands, L.Walk.Operands);
     Scoped InBranch(L.Loop.IsInBranch, L.Loop.Depth > 0);
-    L.Now = Before;
+    if (Arm == 1)
+      std::swap(L.Now, Before);
     B.assume(Tests[Arm]);
     Reached[Arm] = L.reaches([&] {
       Value Result = Arms[Arm]();

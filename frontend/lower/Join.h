@@ -10,7 +10,8 @@ public:
   /// `After` is the point that follows, if the paths meet between statements.
   Join(Lowering &L, const Point *After) : L(L), After(After) {}
 
-  /// The current block ends here, with `Result` if the construct has a value.
+  /// The current block ends here, with `Result` if the construct has a value. It takes the
+  /// variables with it.
   void arrive(std::optional<Value> Result = {});
   [[noreturn]] void jump(std::optional<Value> Result = {});
 

@@ -154,6 +154,35 @@ void specialiseOperands(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<A
         V = Typed;
 }
 
+std::optional<Value> lengthOfBoxed(Lowering &L, const Value &List, const Value *) {
+  return scalar(L.B, lengthOfList(L, List), RCC_INTEGER);
+}
+
+std::optional<Value> positionsOfBoxed(Lowering &L, const Value &List, const Value *) {
+  return callBuiltin(L, "seq_len", scalar(L.B, lengthOfList(L, List), RCC_INTEGER));
+}
+
+std::optional<Value> namesOfBoxed(Lowering &L, const Value &List, const Value *) {
+  if (isFilled(L, List))
+    return std::nullopt;
+  return labelsAlong(L,
+                     {.Length = lengthOfList(L, List),
+                      .Names = List.isBoxedInput() ? namesOfList(L, List)
+                                                   : labelsOfObject(L, objectOf(L, List), false)},
+                     0);
+}
+
+std::optional<Value> subsetOfBoxed(Lowering &L, const Value &List, const Value *Subscript) {
+  if (!Subscript || Subscript->Is != Value::Array || !mayBeItems(L, List) ||
+      (!contentsOf(L, List) && mayOperate(L, *findBuiltin("["))))
+    return std::nullopt;
+  return callBuiltin(L, "[", {asItems(L, List), *Subscript});
+}
+
+std::optional<Value> itemOfBoxed(Lowering &L, const Value &List, const Value *Subscript) {
+  return Subscript ? std::optional(itemOf(L, List, *Subscript)) : std::nullopt;
+}
+
 std::optional<Value> callOnBoxed(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Actuals) {
   const Actual *Found =
       llvm::find_if(Actuals, [](const Actual &Each) { return Each.Known.Is == Value::Boxed; });
@@ -165,22 +194,11 @@ std::optional<Value> callOnBoxed(Lowering &L, const Builtin &Row, llvm::ArrayRef
   if (holdsArguments(Row))
     return std::nullopt;
   requirePlain(L, List);
-  if (Row.Name == "length" || Row.Name == "seq_along") {
-    Value Length = scalar(L.B, lengthOfList(L, List), RCC_INTEGER);
-    return Row.Name == "length" ? Length : callBuiltin(L, "seq_len", Length);
-  }
-  if (Row.Name == "names" && !isFilled(L, List))
-    return labelsAlong(L,
-                       {.Length = lengthOfList(L, List),
-                        .Names = List.isBoxedInput() ? namesOfList(L, List)
-                                                     : labelsOfObject(L, objectOf(L, List), false)},
-                       0);
-  if (Row.Name == "[" && Actuals.size() == 2 && Found == Actuals.data() &&
-      Actuals[1].Name.empty() && Actuals[1].Known.Is == Value::Array && mayBeItems(L, List) &&
-      (contentsOf(L, List) || !mayOperate(L, Row)))
-    return callBuiltin(L, "[", {asItems(L, List), Actuals[1].Known});
-  if (Row.Name == "[[" && Actuals.size() == 2 && Found == Actuals.data() && Actuals[1].Name.empty())
-    return itemOf(L, List, Actuals[1].Known);
+  const bool HasSubscript = Actuals.size() == 2 && Actuals[1].Name.empty();
+  if (Row.OnBoxed && Found == Actuals.data() && (HasSubscript || Actuals.size() == 1))
+    if (std::optional<Value> Result =
+            Row.OnBoxed(L, List, HasSubscript ? &Actuals[1].Known : nullptr))
+      return Result;
   if (List.isBoxedInput())
     L.giveUp({why::PassesList, placeOf(L, List).Name, Row.Name});
   L.giveUp({why::PassesBoxed, Row.Name});

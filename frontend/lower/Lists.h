@@ -17,6 +17,9 @@ void specialiseOperands(Lowering &L, const Builtin &Row, llvm::MutableArrayRef<A
 /// `$`, `[[`, `length` and the like, if one of the evaluated arguments is boxed. Gives up on what
 /// would need the whole of it.
 std::optional<Value> callOnBoxed(Lowering &L, const Builtin &Row, llvm::ArrayRef<Actual> Actuals);
+/// The rows' own ways with one.
+using BoxedOverload = std::optional<Value>(Lowering &L, const Value &List, const Value *Subscript);
+BoxedOverload lengthOfBoxed, positionsOfBoxed, namesOfBoxed, subsetOfBoxed, itemOfBoxed;
 
 /// `List$Name`.
 Value fieldOf(Lowering &L, const Value &List, const std::string &Name);

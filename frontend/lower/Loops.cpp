@@ -293,7 +293,7 @@ private:
     for (auto [Variable, Part] : llvm::zip(Variables, packAll(L, Phis)))
       if (!Part.Def->is(Opcode::Read) || Part.Def->Operands[0] != Variable)
         B.write(Variable, Part);
-    releaseRoots(L, At, Phis);
+    releaseRoots(L, At, Phis, L.Loop.Collected);
   }
 
   void iterate(ir::LoopFacts &Facts, Join &Break, llvm::function_ref<void(Val)> Body) {
@@ -308,6 +308,7 @@ private:
     checkpointHead(Counter);
     const Bindings Head = L.Now.Variables;
     Scoped Start(L.Loop.Head, &Head);
+    Scoped Results(L.Loop.Collected, std::nullopt);
     L.poll();
     if (Count)
       notePosition(B.add(Counter, 1));

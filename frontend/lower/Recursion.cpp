@@ -15,6 +15,7 @@
 #include "frontend/lower/Calls.h"
 #include "frontend/lower/Join.h"
 #include "frontend/lower/Ownership.h"
+#include "frontend/lower/Roots.h"
 #include "frontend/lower/Variables.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -162,6 +163,8 @@ struct Recursion {
       Routine.Results.clear();
       for (Val Part : packAll(L, Results))
         Routine.Results.push_back(Part.Def);
+      if (!Callee.Code->Does.SuperAssigns && B.current() == Routine.Body)
+        releaseRoots(L, *Routine.Body);
       Returns = true;
     });
     Changed |= L.Result.Buffers != BuffersBefore && !std::exchange(UsesBuffers, true);

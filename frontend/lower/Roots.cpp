@@ -68,7 +68,8 @@ void spare(Lowering &L, Val Mark, const Value &V, bool MayBeNew) {
 
 } // namespace
 
-void releaseRoots(Lowering &L, const Node &Loop, const std::map<Key, Phi> &Carried) {
+void releaseRoots(Lowering &L, const Node &Loop, const std::map<Key, Phi> &Carried,
+                  const std::optional<Value> &Collected) {
   ir::Builder &B = L.B;
   ir::Block *Iteration = B.current();
   while (!Iteration->Repeats)
@@ -77,10 +78,9 @@ void releaseRoots(Lowering &L, const Node &Loop, const std::map<Key, Phi> &Carri
     return;
   const bool Replaces = ir::any(*Iteration, replacesItem) || ir::any(*Iteration, replacesString);
   auto MayBeNew = [&](const Key &Name) { return Replaces || Carried.contains(Name); };
-  // The results of an apply function are in no variable.
   auto IsLazy = [](const Value &V) { return V.has(Elements::Lazy); };
   if (llvm::any_of(llvm::make_second_range(L.Now.Variables), IsLazy) ||
-      (!Loop.isLoop() && collectsReferences(*Iteration)))
+      (!Loop.isLoop() && !Collected && collectsReferences(*Iteration)))
     return;
   Val Mark, Bytes;
   ir::Op *Survivors = nullptr;
@@ -94,10 +94,30 @@ void releaseRoots(Lowering &L, const Node &Loop, const std::map<Key, Phi> &Carri
   for (const auto &[Name, Held] : L.Now.Variables)
     if (MayBeNew(Name))
       Work = B.add(Work, countStrings(B, Held));
+  if (Collected)
+    Work = B.add(Work, countStrings(B, *Collected));
   B.when(B.effect(rt::HasGarbage, {L.task(), Bytes, Work}), [&] {
     for (const auto &[Name, Held] : L.Now.Variables)
       spare(L, Mark, Held, MayBeNew(Name));
+    if (Collected)
+      spare(L, Mark, *Collected, true);
     B.write(Survivors, B.effect(rt::ReleaseRoots, {L.task(), Mark, Bytes}));
+  });
+}
+
+// A caller's variables are out of sight, so nothing older may have lost its root.
+void releaseRoots(Lowering &L, ir::Block &Call) {
+  ir::Builder &B = L.B;
+  auto IsLazy = [](const Value &V) { return V.has(Elements::Lazy); };
+  if (!ir::any(Call, makesRoot) || ir::any(Call, replacesItem) || ir::any(Call, replacesString) ||
+      llvm::any_of(llvm::make_second_range(L.Now.Variables), IsLazy))
+    return;
+  const Val Mark = B.effect(rt::CountRoots, L.task()), Bytes = B.effect(rt::WeighRoots, L.task());
+  std::rotate(Call.Ops.begin(), Call.Ops.end() - 2, Call.Ops.end());
+  const Value &Result = L.Now.Variables.at({.Is = Key::Result});
+  B.when(B.effect(rt::HasGarbage, {L.task(), Bytes, countStrings(B, Result)}), [&] {
+    spare(L, Mark, Result, true);
+    B.effect(rt::ReleaseRoots, {L.task(), Mark, Bytes});
   });
 }
 

@@ -1,4 +1,4 @@
-// Roots.h: a loop gives up the GC roots of the objects that its iterations have done with.
+// Roots.h: a loop or a recursion gives up the GC roots of the objects that it has done with.
 #pragma once
 
 #include "frontend/lower/Phi.h"
@@ -6,6 +6,11 @@
 namespace rcc {
 
 /// For the end of an iteration of `Loop`, whose variables have been conformed to `Carried`.
-void releaseRoots(Lowering &L, const Node &Loop, const std::map<Key, Phi> &Carried);
+/// `Collected` has the results that an apply function has so far, which are in no variable.
+void releaseRoots(Lowering &L, const Node &Loop, const std::map<Key, Phi> &Carried,
+                  const std::optional<Value> &Collected);
+
+/// For the end of `Call`, the body of a recursion without `<<-`, whose result has been bound.
+void releaseRoots(Lowering &L, ir::Block &Call);
 
 } // namespace rcc

@@ -113,6 +113,7 @@ struct LoopContext {
   bool HasCheckpoints = true;     ///< It takes one at its head.
   bool IsSerial = false;          ///< It is unlikely to become a kernel.
   bool IsInBranch = false;
+  std::optional<Value> Collected; ///< The references that it has stored, if it is an apply call.
 
   int Emitted = 0; ///< In the whole region so far.
 };

@@ -342,7 +342,8 @@ Value requireInput(Lowering &L, const Place &Where) {
     return *Known;
   int Slot = L.Inputs.numberOf(Where);
   const InputType &Seen = L.Result.Inputs[Slot].Expected;
-  if (Seen.Is == InputType::Promise && Where.Scope == Place::Frame)
+  if (Seen.Is == InputType::Promise &&
+      (Where.Scope == Place::Frame || (Where.Name != "..." && L.Options.Prefix.empty())))
     leaveToForce(L, Slot);
   if (Where.Literal)
     L.giveUp({why::HasConstant, Seen.Obstacle});

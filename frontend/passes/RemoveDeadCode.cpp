@@ -5,6 +5,8 @@
 // read; an exit block, if a live guard outside any kernel leads to it.
 #include "frontend/passes/Passes.h"
 
+#include "llvm/ADT/BitVector.h"
+
 namespace rcc {
 
 using ir::Op;
@@ -14,7 +16,9 @@ namespace {
 
 class Marker {
 public:
-  Marker(RegionIR &IR, bool KeepsEntries) : IR(IR), KeepsEntries(KeepsEntries) {}
+  Marker(RegionIR &IR, bool KeepsEntries)
+      : Live(IR.Code.Ops.size() + 1), IR(IR), KeepsEntries(KeepsEntries), Enclosed(Live),
+        MarkedExits(IR.Code.Exits.size()) {}
 
   void run() {
     survey(*IR.Code.Body, nullptr, false);
@@ -25,12 +29,14 @@ public:
     }
   }
 
-  std::set<const Op *> Live;
+  llvm::BitVector Live; ///< By the numbers of the ops.
 
 private:
   void mark(Op *Each) {
-    if (Each && Live.insert(Each).second)
-      Pending.push_back(Each);
+    if (!Each || Live[Each->Id])
+      return;
+    Live.set(Each->Id);
+    Pending.push_back(Each);
   }
 
   static bool hasEffect(const Op &Each) {
@@ -41,7 +47,7 @@ private:
     Owners[&Body] = Owner;
     for (Op *Each : Body.Ops) {
       if (InKernel)
-        Enclosed.insert(Each);
+        Enclosed.set(Each->Id);
       if (hasEffect(*Each))
         mark(Each);
       if (Each->is(Opcode::Write))
@@ -62,22 +68,26 @@ private:
 
   void propagate(Op &Each) {
     markAll(Each.Operands);
-    markAll(Followers[&Each]);
-    mark(Owners[Each.Parent]);
+    markAll(Followers.lookup(&Each));
+    mark(Owners.lookup(Each.Parent));
     if (Each.Facts)
       mark(Each.Facts->Counter);
     if (Each.Facts && Each.Facts->Reduces) // Its kernel will have them all.
       markAll(Each.Facts->Reduces->Variables);
     if (Each.Callee)
       markAll(Each.Callee->Results);
-    if (Each.canFail() && !Enclosed.contains(&Each))
+    if (Each.canFail() && !Enclosed[Each.Id])
       markExit(Each.GuardNumber);
     if (Each.is(Opcode::Loop) && KeepsEntries) // A later pass may put a guard in front of it.
       markExit(Each.Facts->EntryGuard);
   }
 
   void markExit(int GuardNumber) {
-    for (Op *Each : IR.Code.Exits[IR.Result.Guards[GuardNumber].Exit]->Ops)
+    const int Number = IR.Result.Guards[GuardNumber].Exit;
+    if (MarkedExits[Number])
+      return;
+    MarkedExits.set(Number);
+    for (Op *Each : IR.Code.Exits[Number]->Ops)
       if (Each->does(ir::effect::Kept))
         mark(Each);
   }
@@ -85,15 +95,15 @@ private:
   RegionIR &IR;
   const bool KeepsEntries;
   std::vector<Op *> Pending;
-  std::map<const ir::Block *, Op *> Owners;
-  std::map<const Op *, std::vector<Op *>> Followers;
-  std::set<const Op *> Enclosed;
+  llvm::DenseMap<const ir::Block *, Op *> Owners;
+  llvm::DenseMap<const Op *, llvm::SmallVector<Op *, 4>> Followers;
+  llvm::BitVector Enclosed, MarkedExits;
 };
 
 void sweep(RegionIR &IR, bool KeepsEntries) {
   Marker Marks(IR, KeepsEntries);
   Marks.run();
-  auto IsDead = [&](const Op &Each) { return !Marks.Live.contains(&Each); };
+  auto IsDead = [&](const Op &Each) { return !Marks.Live[Each.Id]; };
   ir::eraseIf(*IR.Code.Prologue, IsDead);
   ir::eraseIf(*IR.Code.Body, IsDead);
   for (ir::Block *Exit : IR.Code.Exits)

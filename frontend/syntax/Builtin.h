@@ -47,6 +47,10 @@ enum : TraitSet {
 
   Glances = 1U << 23U, ///< It reads only a part of its first argument, and keeps no hold on that.
 
+  // A first guess at the result of a generic operation.
+  KeepsClass = 1ULL << 31U, ///< It is like the first argument, or like the widest that it binds.
+  GivesStrings = 1ULL << 63U,
+
   // Of the rows that Library.h works out.
   Derived = 1U << 16U,       ///< R's own body for it is worth inlining.
   DotInternal = 1U << 17U,   ///< It is called through `.Internal()`.
@@ -132,6 +136,8 @@ struct Builtin {
   std::string_view Generics;
   /// What stands in for `Lower` or `Prelude`, given an argument of that kind.
   LowerFunction *OnComplexes = nullptr, *OnBytes = nullptr, *OnStrings = nullptr;
+  /// The same for a first argument that is a boxed list. Absent if that will not do.
+  std::optional<Value> (*OnBoxed)(Lowering &L, const Value &List, const Value *Subscript) = nullptr;
   /// For matrix algebra: the labels of the result, given one argument or two.
   std::array<std::optional<Sides>, 2> Dimnames;
 

@@ -68,4 +68,9 @@ const Node *choicesOf(const Node &Call) {
              : nullptr;
 }
 
+const Argument *finallyOf(const Node &Call) {
+  const auto Found = std::ranges::find(Call.Arguments, "finally", &Argument::Name);
+  return Found == Call.Arguments.end() ? nullptr : &*Found;
+}
+
 } // namespace rcc

@@ -18,5 +18,7 @@ std::optional<std::vector<std::size_t>> matchArguments(const Function &Callee,
 
 /// The `c("a", "b")` that a call of match.arg() chooses from; null unless that is written so.
 const Node *choicesOf(const Node &Call);
+/// The `finally` of a call of tryCatch(); null if it has none.
+const Argument *finallyOf(const Node &Call);
 
 } // namespace rcc

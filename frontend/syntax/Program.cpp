@@ -35,6 +35,15 @@ std::vector<const Function *> innerFunctionsNamed(const Node &Use, const std::st
   return Found;
 }
 
+NameSet Program::changingNames() const {
+  NameSet Names = Shared;
+  for (const Node *N : root().Nodes)
+    if (N->Is == Form::For ||
+        (N->Is == Form::Assign && (!isOpen() || !N->Before || N->Before->Loop)))
+      Names.insert(N->assignedVariable().Name);
+  return Names;
+}
+
 Program::Program(Host &R, Handle Code, Kind Mode)
     : R(R), Mode(Mode), IsExposed(Mode == ClosedExposed) {
   Function &Root = add(R.read(Code), "", 0);

@@ -56,6 +56,9 @@ public:
   /// The names that some `<<-` assigns.
   const NameSet &sharedNames() const { return Shared; }
 
+  /// Those, and the variables of the root that a region may assign before it ends.
+  NameSet changingNames() const;
+
   /// Whether some `<<-` may assign outside the root function.
   bool writesOutside() const { return WritesOutside; }
 

@@ -128,7 +128,8 @@ void Program::Resolver::resolveFunction(Node &N) {
     Whole.CallsVariables = true;
     Whole.IsExposed |= Owner == &Whole.root();
   }
-  if (Found.IsVariable && isOpen() && N.Is == Form::Call)
+  const bool MayBeField = Code.HasData && !Owner && Found.Is == FoundFunction::Nothing;
+  if (((Found.IsVariable && isOpen()) || MayBeField) && N.Is == Form::Call)
     N.CallsVariable = Whole.CallsVariables = Whole.IsExposed = true;
   else if (!IsOnlyVariable)
     adopt(N, Found);

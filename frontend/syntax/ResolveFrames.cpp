@@ -26,17 +26,18 @@ bool Program::Resolver::resolveMatchArg(Node &Call) {
   return true;
 }
 
-/// A loop inside it is better off as a region of its own.
+/// A loop of the root function inside it is better off as a region of its own.
 bool Program::Resolver::resolveCatching(Node &Call) {
-  auto IsSettled = [](const Argument &Part) {
+  auto IsSettled = [&](const Argument &Part) {
     const Form Is = Part.Value->Is;
+    if (Part.Name == "finally")
+      return Call.Name == "tryCatch" && Is != Form::Empty && &Part == finallyOf(Call);
     return (Is == Form::Literal || Is == Form::Constant || Is == Form::String) &&
-           Part.Name != "finally" &&
            (Part.Name.empty() || !std::string_view("expr").starts_with(Part.Name));
   };
   if (Call.size() == 0 || (!Call.Arguments[0].Name.empty() && Call.Arguments[0].Name != "expr") ||
       !llvm::all_of(llvm::drop_begin(Call.Arguments), IsSettled) || Call[0].isDots() ||
-      Call[0].Is == Form::Empty || hasOwnLoop(Call))
+      Call[0].Is == Form::Empty || (&Code == &Whole.root() && hasOwnLoop(Call)))
     return false;
   resolveArguments(Call, 0);
   return true;
@@ -115,6 +116,7 @@ bool Program::Resolver::resolveNewFrame(Node &Call) {
   std::unique_ptr<Node> &Last = Call.Arguments.back().Value;
   Whole.Trees.push_back(std::exchange(Last, Whole.R.readAsBody(*Last)));
   declareNode(*Last);
+  const_cast<Function *>(Last->Callee)->HasData = Call.size() == 2;
   resolveLiteral(*Last);
   Whole.IsExposed |= IsInRoot;
   return true;

@@ -172,6 +172,7 @@ struct Function {
   bool IsRecursive = false; ///< It may be, if a variable that is called holds a function that is.
   bool CallsItself = false; ///< By name, perhaps through others.
   bool Dispatches = false;  ///< It calls UseMethod() or NextMethod().
+  bool HasData = false;     ///< It is the code of with(), whose frame has the fields of a list too.
   bool KeepsFrame = false;  ///< Its frame may outlive its call, and so is a real environment.
   /// Set if its environment is only known at run time, and `Scope` is one around that: the
   /// functions that are bound in between.

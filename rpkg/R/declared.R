@@ -105,7 +105,7 @@ read_exports <- function(lines) {
 is_constant <- function(code, home) {
   if (is.name(code)) return(exists(as.character(code), home, inherits = FALSE) || code == "pi")
   if (!is.call(code)) return(TRUE)
-  is_call_of(code, c("(", "+", "-", "*", "/", "^", ":", "c", "matrix", "sqrt", "exp", "log")) &&
+  is.name(code[[1L]]) && (code[[1L]] == "(" || .Call(C_is_pure, as.character(code[[1L]]))) &&
     all(vapply(as.list(code)[-1L], is_constant, NA, home))
 }
 

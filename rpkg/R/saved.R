@@ -22,8 +22,8 @@ upgrade <- function(state) {
   given <- intersect(c("strict", "math", "parallel", "callbacks", "device"), names(state))
   options[given] <- mget(given, state)
   # These would notice the routine that the old code calls.
-  dispatching <- c("UseMethod", "standardGeneric", ".Internal")
-  state$dispatches <- any(dispatching %in% all.names(body(state$original)))
+  called <- all.names(body(state$original))
+  state$dispatches <- any(.Call(C_dispatches, called), called == ".Internal")
   state$upgraded <- do.call(jit, c(list(state$original), options))
 }
 

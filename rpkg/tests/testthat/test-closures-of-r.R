@@ -109,6 +109,44 @@ test_that("handlers cost nothing until there is a condition", {
   expect_same(function(x) suppressMessages(x + 1), list(1))
 })
 
+test_that("handlers may be around a loop of a callee, and have a `finally`", {
+  drain <- function(level) {
+    steps <- 0L
+    while (level > 1) {
+      if (level > 60) stop("overflow")
+      level <- level / 2
+      steps <- steps + 1L
+    }
+    steps
+  }
+  f <- function(x) {
+    tried <- 0L
+    for (i in seq_along(x)) {
+      x[i] <- tryCatch(drain(x[i]) + tried, error = function(e) -1, finally = tried <- tried + 1L)
+    }
+    list(x, tried)
+  }
+  expect_fast(f, list(wave(40L)))
+  expect_same(f, list(wave(80L) * 8), list(c(5, NA, 7)))
+  expect_fast(function(x) tryCatch(invisible(x), finally = x[2L] <- 0), list(wave(40L)))
+})
+
+test_that("a time limit in a long loop reaches the handler around it", {
+  spin <- function(n) {
+    while (n > 0) n <- n + 1e-9
+    n
+  }
+  g <- jit_anew(function(x) {
+    for (i in seq_along(x)) x[i] <- tryCatch(spin(x[i]), error = function(e) 7)
+    x
+  })
+  expect_identical(g(c(-1, -2)), c(-1, -2))
+  expect_length(slow_parts(g), 0L)
+  on.exit(setTimeLimit())
+  setTimeLimit(elapsed = 2, transient = TRUE)
+  expect_identical(g(c(-1, 1, -2)), c(-1, 7, -2))
+})
+
 test_that("an argument is forced inside the handlers", {
   g <- jit_anew(function(x, n) {
     for (i in seq_len(n)) n <- n + tryCatch(x, error = function(e) 0)

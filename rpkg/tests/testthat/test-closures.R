@@ -284,3 +284,25 @@ test_that("a recursion may begin with a default that draws or stops", {
   }
   expect_adapts(f, list(5L))
 })
+
+test_that("an argument that a factory has left unevaluated is forced where R would force it", {
+  scaled <- function(by, unused) function(v) if (v > 0) v * by else unused
+  f <- function(x, by) {
+    times <- scaled(by + 1, stop("never"))
+    c(sum(vapply(x, times, 0)), times(1))
+  }
+  expect_like_r(f, abs(wave(40L)), 3)
+  g <- jit_anew(f)
+  g(abs(wave(40L)), 3)
+  expect_false(any(grepl("not been evaluated", jit_explain(g)$reason)))
+  expect_compiled(g)
+  expect_like_r(function(x) {
+    by <- 1
+    times <- scaled(by, 0)
+    for (i in seq_along(x)) {
+      by <- i
+      x[i] <- times(x[i] - 5)
+    }
+    x
+  }, wave(40L))
+})

@@ -112,3 +112,10 @@ test_that("a class with methods of its own gets its own behaviour", {
   Ops.Date <- function(e1, e2) .Generic
   expect_like_r(looping(people, alist(nrow(d), d$born[i] > d$born[1L])))
 })
+
+test_that("a factor is subscripted natively in a frame that the loop changes", {
+  expect_native(function(d) {
+    for (i in 2:nrow(d)) if (d$kind[i] != d$kind[i - 1L]) d$run[i] <- d$run[i - 1L] + 1
+    d
+  }, data.frame(kind = factor(c("a", "a", "b", "a", "c", "c")), run = 0))
+})

@@ -239,3 +239,11 @@ test_that("with() binds the names of a list, a frame or joined vectors", {
   )))
 })
 # nolint end
+
+test_that("with() calls a function that is a field of its list", {
+  expect_native(function(p) {
+    total <- 0
+    for (i in 1:12) total <- total + with(p, rate * season(i))
+    total
+  }, list(rate = 2, season = function(t) cos(t)))
+})

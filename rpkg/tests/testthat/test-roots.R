@@ -99,3 +99,28 @@ test_that("the strings that variables still refer to survive collections", {
   expect_identical(actual, unserialize(expected))
   expect_compiled(g)
 })
+
+test_that("an apply call that collects lists holds on to little else, and nor does a recursion", {
+  peaks <- in_new_process(lapply(list(
+    function(n) length(lapply(seq_len(2^n), function(v) if (length(rle(v)) > 2L) list(v))),
+    function(n) {
+      walk <- function(k) if (k == 0L) rle(k) else if (length(walk(k - 1L)) < 3L) walk(k - 1L)
+      walk(n)
+    }
+  ), function(f) {
+    g <- rccjit::jit(f)
+    g(2L)
+    invisible(gc(reset = TRUE))
+    g(18L)
+    cells <- gc()["Ncells", ]
+    list(cells[["max used"]] - cells[["used"]], rccjit::jit_explain(g)$mode)
+  }))
+  for (each in peaks) {
+    expect_lt(each[[1L]], 1.6e6)
+    expect_false("interpreted" %in% each[[2L]])
+  }
+  expect_same(function(n) {
+    list(lapply(seq_len(n), function(v) list(rle(rep(v, 200L)), paste(v))),
+         sapply(seq_len(n), function(v) strtrim(paste(v, rle(rep(v, 200L))$lengths), 9L)))
+  }, list(3000L), strict = FALSE, times = 3L)
+})

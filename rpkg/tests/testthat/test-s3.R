@@ -26,6 +26,11 @@ track <- function(at) structure(list(at = at), unit = "m", class = "track")
 `[<-.track` <- function(x, i, value) track(`[<-`(unclass(x)$at, i, -value))
 length.track <- function(x) length(unclass(x)$at)
 
+test_that("logarithms to a fixed base are of the Math group", {
+  expect_native(looping(quote(m <- money(8)), alist(log2(m), log10(m), log10(shapes[[4L]]))))
+  expect_like_r(looping(quote(m <- structure(8, class = "plain")), alist(log2(m * i), log10(m))))
+})
+
 test_that("a generic finds the method of each object, and the next one", {
   expect_native(function(all) {
     total <- 0
