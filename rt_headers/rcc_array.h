@@ -26,10 +26,6 @@ RCC_EXTERN void rcc_sort_integers(rcc_index n, int *values);
 /// Promises that no element is reached through both pointers.
 #define RCC_APART(a, b) __builtin_assume_separate_storage(a, b)
 
-/// Asks for the element of `x` with the R subscript `i`, which need not be valid.
-#define RCC_PREFETCH(x, i)                                                                         \
-  __builtin_prefetch((void *)((__UINTPTR_TYPE__)(x) + ((rcc_index)(i) - 1) * sizeof *(x)))
-
 /// `x`, of which the optimiser then knows nothing.
 RCC_INLINE rcc_index rcc_opaque(rcc_index x) {
   __asm__("" : "+r"(x));

@@ -37,6 +37,12 @@ RCC_EXTERN rcc_bool rcc_draw_doubles(double *out, rcc_task *task, rcc_distributi
 RCC_EXTERN rcc_bool rcc_draw_integers(int *out, rcc_task *task, rcc_distribution from, double a,
                                       double b, rcc_index n);
 
+/// Whether a standard normal draw is rcc_normals_of() two standard uniform ones.
+RCC_EXTERN rcc_bool rcc_inverts_normals(rcc_task *task);
+
+/// Makes `n` of them from pairs that start `stride` apart. Any thread may call it.
+RCC_EXTERN void rcc_normals_of(double *out, const double *uniforms, rcc_index stride, rcc_index n);
+
 /// What sample() picks in `n` draws. It overwrites `weights`, and needs room for `n` numbers in
 /// `points`. False if the weights will not do, or if a draw fails.
 RCC_EXTERN rcc_bool rcc_draw_by_weight(int *picks, rcc_task *task, double *points, rcc_index n,

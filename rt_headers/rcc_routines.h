@@ -29,6 +29,11 @@ RCC_EXTERN rcc_index rcc_first_duplicate_integer(const int *x, rcc_index n);
 RCC_EXTERN rcc_bool rcc_count_breaks(int *counts, const double *x, rcc_index n,
                                      const double *breaks, rcc_index size, rcc_bool strictly);
 
+/// Writes `first + i` for each flag `i` that is not 0, and yields how many those are. It needs room
+/// for `n`.
+RCC_EXTERN rcc_index rcc_select_positions(int *positions, const int *flags, rcc_index n,
+                                          rcc_index first);
+
 /// `total` plus each of the terms in turn.
 RCC_EXTERN long double rcc_add_terms(long double total, const double *terms, rcc_index n);
 
@@ -64,7 +69,8 @@ RCC_INLINE rcc_bool rcc_turns_second(rcc_index form) {
 RCC_EXTERN void rcc_blas_product(double *product, const double *a, const double *b, rcc_index rows,
                                  rcc_index inner, rcc_index columns, rcc_index form);
 
-// The rest call the LAPACK that R calls, so they give R's bits. Each `a` is n x n.
+// The rest give the bits of the LAPACK that R calls. Each `a` is n x n. On a worker thread, they
+// fail wherever they would have to call it.
 
 RCC_EXTERN rcc_bool rcc_solve(double *x, const double *a, rcc_index n, const double *b,
                               rcc_index columns);
@@ -79,3 +85,11 @@ RCC_EXTERN double rcc_determinant(const double *a, rcc_index n);
 /// `kind` is LAPACK's letter for the norm.
 RCC_EXTERN double rcc_matrix_norm(const double *x, rcc_index rows, rcc_index columns,
                                   rcc_index kind);
+
+/// `x` has these extents, and `out` gets them the other way round.
+RCC_EXTERN void rcc_transpose_doubles(double *out, const double *x, rcc_index rows,
+                                      rcc_index columns);
+RCC_EXTERN void rcc_transpose_integers(int *out, const int *x, rcc_index rows, rcc_index columns);
+
+/// The position of the first, or the last, of the least of some numbers. None is NaN.
+RCC_EXTERN rcc_index rcc_find_least(const double *x, rcc_index length, rcc_bool takes_last);

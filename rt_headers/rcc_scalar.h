@@ -209,7 +209,10 @@ RCC_INLINE double rcc_pmax(double a, double b) { return rcc_is_nan(b) || b > a ?
 
 /// R reports a total beyond the range of doubles as infinite, even where it would round back.
 RCC_INLINE double rcc_narrow(long double total) {
-  return total > __DBL_MAX__ ? RCC_INF : total < -__DBL_MAX__ ? -RCC_INF : (double)total;
+  double rounded = (double)total;
+  if (RCC_UNLIKELY(__builtin_fabs(rounded) == __DBL_MAX__))
+    return total > __DBL_MAX__ ? RCC_INF : total < -__DBL_MAX__ ? -RCC_INF : rounded;
+  return rounded;
 }
 
 RCC_INLINE double rcc_extended_sqrt(long double x) { return (double)__builtin_sqrtl(x); }

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -46,6 +47,43 @@ void preferHugePages(const Buffer &Fresh) {
           MADV_HUGEPAGE);
 }
 
+/// Large blocks that the calling thread's earlier tasks have left. malloc() would give them back to
+/// the system, and every call would then fault its temporaries in again.
+class Spares {
+public:
+  Spares() = default;
+  Spares(const Spares &) = delete;
+  Spares &operator=(const Spares &) = delete;
+  ~Spares() {
+    for (const Buffer &Each : Blocks)
+      std::free(Each.Data);
+  }
+
+  /// Empty if none is near the size.
+  Buffer take(std::size_t Bytes) {
+    auto *const Found = std::ranges::find_if(
+        Blocks, [&](const Buffer &Each) { return Each.Bytes >= Bytes && Each.Bytes / 2 < Bytes; });
+    return Found == Blocks.end() ? Buffer() : std::exchange(*Found, {});
+  }
+
+  /// In place of the one that has waited longest.
+  void keep(const Buffer &Old) {
+    if (Old.Bytes > Largest)
+      return std::free(Old.Data);
+    auto *const Last = std::min(std::ranges::find(Blocks, nullptr, &Buffer::Data), &Blocks.back());
+    std::free(Last->Data);
+    std::shift_right(Blocks.begin(), Last + 1, 1);
+    Blocks.front() = {Old.Data, Old.Bytes};
+  }
+
+  static constexpr std::size_t Smallest = 128U << 10U, Largest = 8U << 20U;
+
+private:
+  std::array<Buffer, 8> Blocks;
+};
+
+thread_local Spares Spare;
+
 /// The host's collector must be told of each store of a reference, so new ones go elsewhere.
 bool suitsHost(rcc_type Type) { return Type < RCC_STRING; }
 
@@ -82,6 +120,26 @@ void *grow(Task &Self, Buffer &Target, rcc_type Type, rcc_index Length, rcc_inde
   return Target.Data;
 }
 
+[[gnu::noinline]] void *replace(Task &Self, Buffer &Target, rcc_type Type, rcc_use Use,
+                                rcc_index Length) {
+  const std::size_t Bytes = std::max<rcc_index>(Length, 1) * elementSize(Type);
+  // A place that asks for more each time gets room to spare.
+  std::size_t Roomy = std::max(Bytes, Target.Bytes + Target.Bytes / 2);
+  bool IsFirstUse = Target.Data == nullptr;
+  Self.release(Target);
+  if (Self.KeepsAllInHost && suitsHost(Type))
+    Target = Self.Host->allocate(Type, static_cast<rcc_index>(Roomy / elementSize(Type)));
+  else if (IsFirstUse && Use == RCC_RESULT && Length >= ShortestHostVector && Self.Host &&
+           suitsHost(Type))
+    Target = Self.Host->allocate(Type, Length);
+  else if (Self.Host && Roomy >= Spares::Smallest && (Target = Spare.take(Roomy)).Data)
+    return Target.Data;
+  else if (void *Memory = std::malloc(Roomy))
+    Target = {Memory, Roomy};
+  preferHugePages(Target);
+  return Target.Data;
+}
+
 } // namespace
 
 Task::Task(Embedder *Host) : rcc_task{}, Host(Host), Outer(std::exchange(Current, this)) {
@@ -110,6 +168,8 @@ Buffer *Task::bufferAt(const void *Data) {
 void Task::release(Buffer &Old) const {
   if (Old.Object)
     Host->release(Old.Object);
+  else if (Host && Old.Bytes >= Spares::Smallest)
+    Spare.keep(Old);
   else
     std::free(Old.Data);
   Old = {};
@@ -147,22 +207,13 @@ void *rcc_reserve(rcc_task *Public, rcc_index Number, rcc_type Type, rcc_use Use
   Buffer &Target = Self.Buffers[Number];
   std::size_t Bytes = std::max<rcc_index>(Length, 1) * elementSize(Type);
   if (Bytes <= Target.Bytes && (!Target.Object || suitsHost(Type))) {
-    Target = {Target.Data, Target.Bytes, Target.Object};
+    // A swap that follows would have to wait for these stores.
+    if (Target.Untouched > 0 || Target.HasGrown || Target.Exported.Object ||
+        Target.Exported.Stamp != 0 || Target.Exported.IsHandedOver)
+      Target = {Target.Data, Target.Bytes, Target.Object};
     return Target.Data;
   }
-  // A place that asks for more each time gets room to spare.
-  std::size_t Roomy = std::max(Bytes, Target.Bytes + Target.Bytes / 2);
-  bool IsFirstUse = Target.Data == nullptr;
-  Self.release(Target);
-  if (Self.KeepsAllInHost && suitsHost(Type))
-    Target = Self.Host->allocate(Type, static_cast<rcc_index>(Roomy / elementSize(Type)));
-  else if (IsFirstUse && Use == RCC_RESULT && Length >= ShortestHostVector && Self.Host &&
-           suitsHost(Type))
-    Target = Self.Host->allocate(Type, Length);
-  else if (void *Memory = std::malloc(Roomy))
-    Target = {Memory, Roomy};
-  preferHugePages(Target);
-  return Target.Data;
+  return replace(Self, Target, Type, Use, Length);
 }
 
 rcc_bool rcc_take(rcc_task *Public, rcc_index Number, rcc_index Owner, const void *Data) {

@@ -44,12 +44,15 @@ bool isValid(SEXP Seed) {
   return Form == Accepted;
 }
 
+constexpr int UniformKinds = 100, NormalKinds = 100;
+
+int normalKindOf(int Code) { return Code / UniformKinds % NormalKinds; }
+
 /// Box-Muller, and generators that users supply, keep state that `.Random.seed` does not hold.
 bool holdsAllState(SEXP Seed) {
-  constexpr int UniformKinds = 100, NormalKinds = 100;
   if (TYPEOF(Seed) != INTSXP || XLENGTH(Seed) < 2 || XLENGTH(Seed) > R_xlen_t{SeedLength})
     return false;
-  int Code = INTEGER_ELT(Seed, 0), Normal = Code / UniformKinds % NormalKinds;
+  int Code = INTEGER_ELT(Seed, 0), Normal = normalKindOf(Code);
   return Code % UniformKinds != USER_UNIF && Normal != BOX_MULLER && Normal != USER_NORM;
 }
 
@@ -74,18 +77,26 @@ void giveToR(std::span<const int> State) {
   GetRNGstate();
 }
 
-/// Whether our draws are those of this R, which may be newer, or built to fuse its arithmetic.
-/// `Source` holds what `.Random.seed` does.
-bool agreesWithR(Twister Source) {
+/// A bit for each family whose draws by sample() are those of this R, which may be newer, or built
+/// to fuse its arithmetic. `Start` holds what `.Random.seed` does.
+unsigned familiesLikeR(const Twister &Start) {
   constexpr Distribution Trials[] = {
-      {RCC_RUNIF, -0.3, 1.4}, {RCC_RNORM, 0.3, 1.7}, {RCC_RINDEX, 1000}, {RCC_RINDEX, 1e9}};
+      {RCC_RUNIF, -0.3, 1.4}, {RCC_RNORM, 0.3, 1.7},    {RCC_REXP, 1.7},
+      {RCC_RGAMMA, 0.3, 1.7}, {RCC_RGAMMA, 1.1, 1.7},   {RCC_RGAMMA, 4.1, 1.7},
+      {RCC_RBETA, 3.1, 1.7},  {RCC_RCHISQ, 3.1},        {RCC_RT, 3.1},
+      {RCC_RLOGIS, 0.3, 1.7}, {RCC_RWEIBULL, 1.3, 1.7}, {RCC_RBINOM, 1, 0.3},
+      {RCC_RBINOM, 70, 0.6},  {RCC_RINDEX, 1000},       {RCC_RINDEX, 1e9},
+      {RCC_RPOINT, 1000}};
   constexpr int Rounds = 64;
-  GetRNGstate();
-  for (int Round = 0; Round < Rounds; ++Round)
-    for (auto [Family, A, B] : Trials)
+  unsigned Agreeing = ~0U;
+  for (auto [Family, A, B] : Trials) {
+    Twister Source = Start;
+    GetRNGstate();
+    for (int Round = 0; Round < Rounds; ++Round)
       if (sample(Source, Family, A, B) != sampleInR(Family, A, B))
-        return false;
-  return true;
+        Agreeing &= ~(1U << Family);
+  }
+  return Agreeing;
 }
 
 } // namespace
@@ -100,18 +111,22 @@ struct Generator::Stream {
   void start(std::span<const int> Seed) {
     Saved = std::span(SavedWords).first(Seed.size());
     std::ranges::copy(Seed, Saved.begin());
-    IsOurs = CanBeOurs =
-        Seed[0] % OtherDigits == DefaultKinds && Ours.load(Seed.subspan(1)) && isTrusted();
+    Trusted = Seed[0] % OtherDigits == DefaultKinds && Ours.load(Seed.subspan(1)) ? trusted() : 0;
+    IsOurs = Trusted != 0;
     Run = 0;
     if (!IsOurs)
       GetRNGstate();
   }
 
-  bool isTrusted() const {
-    static std::optional<bool> Agrees; // R may jump, which a static's initialiser must not.
-    if (!Agrees)
-      Agrees = agreesWithR(Ours);
-    return *Agrees;
+  unsigned trusted() const {
+    static std::optional<unsigned> Families; // R may jump, which a static's initialiser must not.
+    if (!Families)
+      Families = familiesLikeR(Ours);
+    return *Families;
+  }
+
+  bool canDraw(rcc_distribution Family, double A, double B) const {
+    return (Trusted >> Family & 1U) != 0 && canSample(Family, A, B);
   }
 
   void note(rcc_task &Counts, Entry Drawing) {
@@ -124,17 +139,21 @@ struct Generator::Stream {
 
   /// Each path ends in a tail call, since a chain of draws waits for every spilled number.
   double next(rcc_distribution Family, double A, double B) {
-    const bool Can = CanBeOurs && canSample(Family, A, B);
+    const bool Can = canDraw(Family, A, B);
     Run = Can ? Run + 1 : 0;
     if (IsOurs ? !Can : Run == WorthTaking)
       return moveAndDraw(Family, A, B);
     return IsOurs ? sample(Ours, Family, A, B) : sampleInR(Family, A, B);
   }
 
-  [[gnu::noinline]] double moveAndDraw(rcc_distribution Family, double A, double B) {
+  void move() {
     const bool WasOurs = IsOurs;
     publish();
     IsOurs = !WasOurs && Ours.load(seedInR().subspan(1));
+  }
+
+  [[gnu::noinline]] double moveAndDraw(rcc_distribution Family, double A, double B) {
+    move();
     return next(Family, A, B);
   }
 
@@ -157,7 +176,8 @@ struct Generator::Stream {
   }
 
   Twister Ours;
-  bool CanBeOurs, IsOurs;
+  unsigned Trusted; ///< A bit for each family that it may draw.
+  bool IsOurs;
   rcc_index Run; ///< Of draws in a row that can be ours.
   std::array<int, SeedLength> SavedWords;
   std::span<int> Saved; ///< The state before the draws in the journal.
@@ -202,8 +222,12 @@ bool Generator::fill(std::span<Number> Out, rcc_task &Counts, rcc_distribution F
       return false;
     Part = Out.first(std::min(Out.size(), BetweenPolls));
     State->note(Counts, {{Family, A, B}, std::ssize(Part)});
-    if (State->IsOurs && sampleAll(State->Ours, Family, A, B, Part))
+    if (State->canDraw(Family, A, B) && !State->IsOurs && std::ssize(Part) >= WorthTaking)
+      State->move();
+    if (State->canDraw(Family, A, B) && State->IsOurs) {
+      sampleAll(State->Ours, Family, A, B, Part);
       continue;
+    }
     for (Number &Item : Part) {
       double Drawn = State->next(Family, A, B);
       if (std::isnan(Drawn) || (IsWhole && Drawn > INT_MAX))
@@ -212,6 +236,10 @@ bool Generator::fill(std::span<Number> Out, rcc_task &Counts, rcc_distribution F
     }
   }
   return true;
+}
+
+bool Generator::invertsNormals() {
+  return (IsLoaded || load()) && normalKindOf(State->Saved[0]) == INVERSION;
 }
 
 // The journal cannot say what R drew, so it is made to overflow: the next checkpoint copies the
@@ -262,9 +290,10 @@ void Generator::rewind(rcc_task &Counts) {
 }
 
 std::vector<HostSymbol> generatorSymbols() {
-  return {RCC_HOST_SYMBOL(rcc_draw), RCC_HOST_SYMBOL(rcc_draw_doubles),
-          RCC_HOST_SYMBOL(rcc_draw_integers), RCC_HOST_SYMBOL(rcc_save_generator),
-          RCC_HOST_SYMBOL(rcc_draw_by_weight)};
+  return {RCC_HOST_SYMBOL(rcc_draw),           RCC_HOST_SYMBOL(rcc_draw_doubles),
+          RCC_HOST_SYMBOL(rcc_draw_integers),  RCC_HOST_SYMBOL(rcc_save_generator),
+          RCC_HOST_SYMBOL(rcc_draw_by_weight), RCC_HOST_SYMBOL(rcc_inverts_normals),
+          RCC_HOST_SYMBOL(rcc_normals_of)};
 }
 
 } // namespace rcc
@@ -286,3 +315,7 @@ rcc_bool rcc_draw_integers(int *Out, rcc_task *Task, rcc_distribution From, doub
 }
 
 void rcc_save_generator(rcc_task *Task) { NativeRun::of(*Task).Random.emptyJournal(*Task); }
+
+rcc_bool rcc_inverts_normals(rcc_task *Task) {
+  return NativeRun::of(*Task).Random.invertsNormals();
+}

@@ -19,6 +19,7 @@ public:
   double draw(rcc_task &Counts, rcc_distribution Family, double A, double B);
   template <typename Number>
   bool fill(std::span<Number> Out, rcc_task &Counts, rcc_distribution Family, double A, double B);
+  bool invertsNormals();
 
   /// Lets R code draw from `.Random.seed`, in such a way that rewind() can take that back. False if
   /// it could not.

@@ -73,6 +73,10 @@ void lookAtElement(Snapshot &Seen) {
   }
 }
 
+bool hasExtent(int Expected, R_xlen_t Seen) {
+  return Expected == InputType::Unknown || Expected == Seen;
+}
+
 bool isCostlyToExpand(const Snapshot &Seen) {
   return Seen.IsUnexpanded && Seen.Length > CheapToExpand;
 }
@@ -421,9 +425,9 @@ bool matches(const InputType &Expected, const Snapshot &Seen) {
            Expected.HasNamedDimensions == hasNamedDimensions(Seen) &&
            Expected.IsLocked == Seen.IsLocked && (Seen.IsNatural || !Expected.IsNatural) &&
            (Expected.IsCostlyToExpand || !isCostlyToExpand(Seen)) &&
-           (Expected.Length == InputType::Unknown
-                ? Seen.Length != 1
-                : Expected.Length == Seen.Length && Expected.Rows == Seen.Rows);
+           (Expected.Length != InputType::Unknown || Seen.Length != 1) &&
+           hasExtent(Expected.Length, Seen.Length) && hasExtent(Expected.Rows, Seen.Rows) &&
+           hasExtent(Expected.Columns, Seen.Columns);
   case InputType::List:
     return Expected.Labels == labellingOf(Seen) &&
            (Expected.Type == Seen.Type || std::min(Expected.Type, Seen.Type) == RCC_NULL);
@@ -555,6 +559,12 @@ InputType FrameObserver::observe(const Place &Where) {
 
   bool KeepsLength =
       Seen.Length > 0 && Seen.Length <= RCC_SHORT_LENGTH && !IsCoarse && !Past.LengthVaries;
+  // The few columns of a tall matrix, say, make each of its rows a short vector.
+  auto IsFew = [&](R_xlen_t Extent) {
+    return Seen.Length > RCC_SHORT_LENGTH && Extent > 1 && Extent <= RCC_SHORT_LENGTH &&
+           !IsCoarse && !Past.LengthVaries && !Frame.Code->Owner.Options.Device;
+  };
+  bool KeepsRows = IsFew(Seen.Rows), KeepsColumns = IsFew(Seen.Columns);
   Now.IsNatural &= !(IsCoarse || Past.MayBeFraction) || Where.Scope == Place::LoopPosition;
   for (const std::shared_ptr<Version> &Other : Earlier)
     for (const Input &Before : Other->Plan.Inputs) {
@@ -562,15 +572,17 @@ InputType FrameObserver::observe(const Place &Where) {
       if (Before.Where != Where || Then.Is != InputType::Array || Then.Type != Seen.Type ||
           Then.Rank != Seen.Rank)
         continue;
+      KeepsRows &= Then.Rows == Seen.Rows;
+      KeepsColumns &= Then.Columns == Seen.Columns;
       if (Then.Length == 1)
         Now.IsNatural &= Then.IsNatural;
       else
         KeepsLength &= Then.Length == Seen.Length && Then.Rows == Seen.Rows;
     }
-  if (KeepsLength || Seen.Length == 1) {
-    Now.Length = static_cast<int>(Seen.Length);
-    Now.Rows = static_cast<int>(Seen.Rows);
-  }
+  KeepsLength |= Seen.Length == 1;
+  Now.Length = KeepsLength ? static_cast<int>(Seen.Length) : InputType::Unknown;
+  Now.Rows = KeepsLength || KeepsRows ? static_cast<int>(Seen.Rows) : InputType::Unknown;
+  Now.Columns = KeepsLength || KeepsColumns ? static_cast<int>(Seen.Columns) : InputType::Unknown;
   return Now;
 }
 

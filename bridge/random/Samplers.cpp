@@ -1,10 +1,10 @@
 // Samplers.cpp: the draws of R's default kinds: Mersenne-Twister, Inversion and Rejection.
 //
 // R's routines take each uniform number through several calls, which costs more than the rest of a
-// simple draw. These must use the same numbers and round in the same way. Every other distribution
-// is left to R's own routine.
+// simple draw. What canSample() refuses is left to them.
 #include "bridge/random/Samplers.h"
 
+#include "bridge/random/Variates.h"
 #include "support/Clones.h"
 
 #include <R_ext/Random.h>
@@ -17,83 +17,14 @@
 namespace rcc {
 namespace {
 
-/// Strictly between 0 and 1.
-double uniformOf(std::uint32_t Word) {
-  return Word != 0 ? Word * 0x1p-32 : 1.1641532185403984e-10; // What runif() gives for 0.
-}
-
-double uniform(Twister &Source) { return uniformOf(Source.next()); }
-
-/// A normal number is the quantile of two uniform ones, which are joined for the sake of the tails.
-double probabilityOf(std::uint32_t First, std::uint32_t Second) {
-  return (static_cast<int>(First >> 5U) + uniformOf(Second)) * 0x1p-27;
-}
-
-double quantileInR(double Probability) { return Rf_qnorm5(Probability, 0, 1, 1, 0); }
-
-double normal(Twister &Source) {
-  const std::uint32_t First = Source.next();
-  return quantileInR(probabilityOf(First, Source.next()));
-}
-
-/// Within this of the median, the quantile is a ratio of polynomials: Wichura's AS 241 (1988).
-constexpr double CentralReach = 0.425;
-
-[[gnu::always_inline]] inline double centralQuantile(double Probability) {
-  constexpr double Above[] = {2.5090809287301226727e3, 3.3430575583588128105e4,
-                              6.7265770927008700853e4, 4.5921953931549871457e4,
-                              1.3731693765509461125e4, 1.9715909503065514427e3,
-                              1.3314166789178437745e2, 3.3871328727963666080};
-  constexpr double Below[] = {5.2264952788528545610e3, 2.8729085735721942674e4,
-                              3.9307895800092710610e4, 2.1213794301586595867e4,
-                              5.3941960214247511077e3, 6.8718700749205790830e2,
-                              4.2313330701600911252e1, 1};
-  const double Offset = Probability - 0.5, X = 0.180625 - Offset * Offset;
-  double Numerator = Above[0], Denominator = Below[0];
-#pragma unroll
-  for (std::size_t Term = 1; Term < std::size(Above); ++Term) {
-    Numerator = Numerator * X + Above[Term];
-    Denominator = Denominator * X + Below[Term];
-  }
-  return Offset * Numerator / Denominator;
-}
-
-/// This R may have another formula, or be built to fuse its arithmetic.
-bool hasCentralQuantile() {
-  static const bool Agrees = [] {
-    constexpr int Trials = 509;
-    for (int Trial = 0; Trial < Trials; ++Trial)
-      if (const double Probability = 0.5 + CentralReach * (2 * Trial + 1 - Trials) / Trials;
-          centralQuantile(Probability) != quantileInR(Probability))
-        return false;
-    return true;
-  }();
-  return Agrees;
-}
+using variates::uniform;
 
 constexpr std::size_t Batch = 256;
 
 RCC_CLONED void uniformsOf(const std::uint32_t *Words, std::size_t Count, double Low, double Width,
                            double *Out) {
   for (std::size_t I = 0; I < Count; ++I)
-    Out[I] = Low + Width * uniformOf(Words[I]);
-}
-
-/// All are taken for central, in SIMD lanes. R's routine then does the tails.
-RCC_CLONED void normalsOf(const std::uint32_t *Words, std::size_t Count, double Mean,
-                          double Deviation, double *Out) {
-  double Probabilities[Batch];
-  for (std::size_t I = 0; I < Count; ++I) {
-    Probabilities[I] = probabilityOf(Words[2 * I], Words[2 * I + 1]);
-    Out[I] = Mean + Deviation * centralQuantile(Probabilities[I]);
-  }
-  std::size_t Tails[Batch], TailCount = 0;
-  for (std::size_t I = 0; I < Count; ++I) {
-    Tails[TailCount] = I; // A branch here could not be predicted.
-    TailCount += std::fabs(Probabilities[I] - 0.5) > CentralReach;
-  }
-  for (std::size_t Tail = 0; Tail < TailCount; ++Tail)
-    Out[Tails[Tail]] = Mean + Deviation * quantileInR(Probabilities[Tails[Tail]]);
+    Out[I] = Low + Width * variates::uniformOf(Words[I]);
 }
 
 /// An index is made of the high 16 bits of one uniform number up to this limit, and of two above.
@@ -125,40 +56,69 @@ double pointInR(double Limit) {
 } // namespace
 
 double sample(Twister &Source, rcc_distribution Family, double A, double B) {
-  if (Family == RCC_RINDEX)
+  switch (Family) {
+  case RCC_RUNIF:
+    return A + (B - A) * uniform(Source);
+  case RCC_RNORM:
+    return A + B * variates::normal(Source);
+  case RCC_REXP:
+    return A * variates::exponential(Source);
+  case RCC_RGAMMA:
+    return variates::gammaVariate(Source, A, B);
+  case RCC_RBETA:
+    return variates::betaVariate(Source, A, B);
+  case RCC_RCHISQ:
+    return variates::gammaVariate(Source, A / 2, 2);
+  case RCC_RT: {
+    const double Numerator = variates::normal(Source);
+    return Numerator / std::sqrt(variates::gammaVariate(Source, A / 2, 2) / A);
+  }
+  case RCC_RLOGIS: {
+    const double Level = uniform(Source);
+    return A + B * std::log(Level / (1 - Level));
+  }
+  case RCC_RWEIBULL:
+    return B * std::pow(-std::log(uniform(Source)), 1 / A);
+  case RCC_RBINOM:
+    return A == 0 || B == 0 || B == 1 ? (B == 1 ? A : 0) + 0
+                                      : variates::binomial(Source, static_cast<int>(A), B);
+  case RCC_RINDEX:
     return index(Source, static_cast<std::uint32_t>(A));
-  if (Family == RCC_RPOINT)
+  case RCC_RPOINT:
     return point(Source, static_cast<std::uint32_t>(A));
-  return Family == RCC_RUNIF ? A + (B - A) * uniform(Source) : A + B * normal(Source);
+  default:
+    return RCC_NAN;
+  }
 }
 
-bool sampleAll(Twister &Source, rcc_distribution Family, double A, double B, std::span<int> Out) {
-  if (Family != RCC_RINDEX || !canSample(Family, A, B) || A > LargestFromOne)
-    return false;
-  const auto Limit = static_cast<std::uint32_t>(A);
-  Source.fillBelow(Out, std::bit_ceil(Limit) - 1, Limit);
-  return true;
+void sampleAll(Twister &Source, rcc_distribution Family, double A, double B, std::span<int> Out) {
+  const auto Limit = static_cast<std::uint32_t>(Family == RCC_RINDEX ? A : 0);
+  if (Limit > 0 && Limit <= LargestFromOne)
+    Source.fillBelow(Out, std::bit_ceil(Limit) - 1, Limit);
+  else
+    std::ranges::generate(Out, [&] { return static_cast<int>(sample(Source, Family, A, B)); });
 }
 
-bool sampleAll(Twister &Source, rcc_distribution Family, double A, double B,
+void sampleAll(Twister &Source, rcc_distribution Family, double A, double B,
                std::span<double> Out) {
-  if (Family == RCC_RINDEX || !canSample(Family, A, B) ||
-      (Family == RCC_RNORM && !hasCentralQuantile()))
-    return false;
-  if (Family == RCC_RPOINT) {
-    std::ranges::generate(Out, [&] { return point(Source, static_cast<std::uint32_t>(A)); });
-    return true;
+  for (std::span<double> Part; !Out.empty(); Out = Out.subspan(Part.size())) {
+    Part = Out.first(std::min(Out.size(), Batch));
+    if (Family == RCC_RUNIF) {
+      std::array<std::uint32_t, Batch> Words;
+      Source.fill(std::span(Words).first(Part.size()));
+      uniformsOf(Words.data(), Part.size(), A, B - A, Part.data());
+    } else if (Family == RCC_RNORM && A == 0 && B == 1) {
+      std::array<double, 2 * Batch> Pairs;
+      sampleAll(Source, RCC_RUNIF, 0, 1, std::span(Pairs).first(2 * Part.size()));
+      rcc_normals_of(Part.data(), Pairs.data(), 2, std::ssize(Part));
+    } else if (Family == RCC_RINDEX) {
+      std::array<int, Batch> Indices;
+      sampleAll(Source, Family, A, B, std::span(Indices).first(Part.size()));
+      std::copy_n(Indices.begin(), Part.size(), Part.begin());
+    } else {
+      std::ranges::generate(Part, [&] { return sample(Source, Family, A, B); });
+    }
   }
-  std::array<std::uint32_t, 2 * Batch> Words;
-  for (std::size_t Count = 0; !Out.empty(); Out = Out.subspan(Count)) {
-    Count = std::min(Out.size(), Batch);
-    Source.fill(std::span(Words).first(Family == RCC_RNORM ? 2 * Count : Count));
-    if (Family == RCC_RNORM)
-      normalsOf(Words.data(), Count, A, B, Out.data());
-    else
-      uniformsOf(Words.data(), Count, A, B - A, Out.data());
-  }
-  return true;
 }
 
 double sampleInR(rcc_distribution Family, double A, double B) {

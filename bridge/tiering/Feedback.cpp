@@ -20,7 +20,9 @@ llvm::SetVector<const Body *> calleesOf(const Body &Caller) {
 /// The others are about the region that made them.
 bool isAboutValues(Assumption Assumed) {
   using enum Assumption;
-  return !llvm::is_contained({Eager, Rare, Unjournaled, Hoisted, Kernel, WorthCopying}, Assumed);
+  return !llvm::is_contained(
+      {Eager, Rare, Unjournaled, Hoisted, Invariant, ByRows, DrawnAhead, Kernel, WorthCopying},
+      Assumed);
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 #include "frontend/lower/Boxes.h"
 #include "frontend/lower/Dimensions.h"
 #include "frontend/lower/Evaluate.h"
+#include "frontend/lower/Filters.h"
 #include "frontend/lower/Generic.h"
 #include "frontend/lower/Items.h"
 #include "frontend/lower/Labels.h"
@@ -258,7 +259,7 @@ Value lowerFilter(Lowering &L, const Invocation &Call) {
   Value Flags = collect(L, Call, (*X).Size.Length, [&](Val Index) {
     return requireOne(L, numberIfBoxed(L, Applied(Call)({{.Known = X.element(Index)}})));
   });
-  Value Kept = compress(L, Value(*X), {}, [&](Val, Val Index) {
+  Value Kept = compress(L, Value(*X), [&](Val, Val Index) {
     Val Flag = elementAt(B, Flags, linear(Index));
     return B.both(isTrue(B, Flag), B.invert(isMissing(B, Flag)));
   });

@@ -65,11 +65,19 @@ Value lowerIfElse(Lowering &L, const Invocation &Call) {
     if (!Branch->isScalar())
       L.guard(B.equal(Branch->Size.Length, Test.Size.Length), why::BranchLength);
   }
-  std::vector<Val> Taken = fold(L, Test, anyOf(B, 2, [&B](Val Item) {
-                                  Val Present = B.invert(isMissing(B, Item));
-                                  return std::vector{B.both(Present, isTrue(B, Item)),
-                                                     B.both(Present, B.invert(isTrue(B, Item)))};
-                                }));
+  // One element that is not NA is enough to settle the type, if both branches have the same.
+  auto IsSettled = [&, IsAlike = B.equal(Yes.Tag, No.Tag)](const Tuple &SoFar) {
+    return IsAlike.is(1) ? B.either(SoFar[0], SoFar[1]) : B.both(SoFar[0], SoFar[1]);
+  };
+  std::vector<Val> Taken =
+      foldUntil(L, Test,
+                anyOf(B, 2,
+                      [&B](Val Item) {
+                        Val Present = B.invert(isMissing(B, Item));
+                        return std::vector{B.both(Present, isTrue(B, Item)),
+                                           B.both(Present, B.invert(isTrue(B, Item)))};
+                      }),
+                IsSettled);
   Val Logical = B.index(RCC_LOGICAL);
   Val Tag = B.max(B.select(Taken[0], Yes.Tag, Logical), B.select(Taken[1], No.Tag, Logical));
   auto Widest = static_cast<rcc_type>(Tag.Bounds.High);

@@ -13,8 +13,8 @@ LowerFunction lowerPlusOrMinus, lowerTimes, lowerDivide, lowerModulo, lowerAbs;
 // Logic.cpp
 LowerFunction lowerCompare, lowerAndOr, lowerNot, lowerIfElse, lowerClassify, lowerBits;
 // Maths.cpp
-LowerFunction lowerMaths, lowerPower, lowerDnorm, lowerPnorm, lowerRounding, lowerLog,
-    lowerParallelExtreme;
+LowerFunction lowerMaths, lowerPower, lowerDnorm, lowerPnorm, lowerLogistic, lowerRounding,
+    lowerLog, lowerParallelExtreme;
 // Reductions.cpp
 LowerFunction lowerSum, lowerMean, lowerProd, lowerExtreme, lowerWhichExtreme, lowerAnyAll,
     lowerRange, lowerCovariance, lowerDeviation, lowerCumulative, lowerWhich, lowerTabulate;
@@ -27,7 +27,7 @@ LowerFunction lowerCombine, lowerList, lowerAsList, lowerUnlist, lowerVector, lo
     lowerSubset, lowerElement, lowerField;
 // Matrices.cpp
 LowerFunction lowerMatrix, lowerTranspose, lowerPermute, lowerDrop, lowerSpread, lowerIdentity,
-    lowerRowTotals;
+    lowerLineTotals;
 // Products.cpp
 LowerFunction lowerProduct, lowerCrossProduct, lowerOuterIsPlain;
 // Cbind.cpp
@@ -47,7 +47,7 @@ LowerFunction lowerMatchArg, lowerDoCall, lowerCatching;
 // Missing.cpp
 LowerFunction lowerMissing, lowerCountArguments;
 // Random.cpp
-LowerFunction lowerDraw, lowerWeighted;
+LowerFunction lowerDraw, lowerDistinct, lowerWeighted;
 
 /// The type of arithmetic on values of these types: integer at least.
 inline Val arithmeticTag(ir::Builder &B, Val A, Val C) {

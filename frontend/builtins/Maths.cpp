@@ -151,6 +151,29 @@ Value lowerPnorm(Lowering &L, const Invocation &Call) {
   });
 }
 
+// The standard logistic function and its inverse are plain arithmetic on exp() and log().
+Value lowerLogistic(Lowering &L, const Invocation &Call) {
+  static constexpr char IsTextbook[] =
+      "(function(p) identical(stats::plogis(p * 9 - 4), 1 / (1 + exp(4 - p * 9))) &&"
+      " identical(stats::qlogis(p), log(p / (1 - p))))(1:99 / 101)";
+  Builder &B = L.B;
+  if (Call.Supplied.size() != 1 || !L.Whole.host().isTrueInR(IsTextbook))
+    return lowerMaths(L, Call);
+  const bool IsInverse = Call.Row.Symbol == rt::Qlogis;
+  const Value X = Call.numbers(IsInverse ? "p" : "q");
+  if (X.Size.rank() > 0)
+    L.guard(B.less(B.index(0), X.Size.Length), why::EmptyMatrixArgument);
+  return mapElements(L, {X}, B.index(RCC_DOUBLE), [&L, &B, IsInverse](llvm::ArrayRef<Val> Items) {
+    const Val Item = asDouble(B, Items[0]), One = B.real(1), IsExact = B.boolean(true);
+    if (IsInverse)
+      L.guard(B.invert(B.either(B.less(Item, B.real(0)), B.less(One, Item))), why::OutsideDomain);
+    const Val Result =
+        IsInverse ? callMaths(B, rt::Log, B.divide(Item, B.subtract(One, Item)), IsExact)
+                  : B.divide(One, B.add(One, callMaths(B, rt::Exp, B.negate(Item), IsExact)));
+    return B.select(isMissing(B, Item), Item, Result);
+  });
+}
+
 Value lowerRounding(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Value X = Call.numbers("x");

@@ -149,22 +149,42 @@ Value lowerPermute(Lowering &L, const Invocation &Call) {
 
 Value lowerDrop(Lowering &L, const Invocation &Call) { return dropDimensions(L, Call.atomic("x")); }
 
-Value lowerRowTotals(Lowering &L, const Invocation &Call) {
+// A sum along a row strides through memory, so long rows are left to a routine that takes several.
+Value lowerLineTotals(Lowering &L, const Invocation &Call) {
+  constexpr int CheapToFuse = 7;
+  Builder &B = L.B;
+  const bool OfRows = Call.Row.Name.starts_with("row"), Averages = Call.Row.Name.ends_with("Means");
   Value X = Call.numbers("x");
-  if (Builder &B = L.B; L.Options.ForDevice) {
-    X = completed(L, X);
-    const Total Wanted = requireFlag(L, Call["averages"]).is(1) ? Total::Average : Total::Sum;
-    return computed(L, RCC_DOUBLE, {X.Size.Rows}, [&](Position Row) {
-      auto At = [&](Position Where) {
-        return asDouble(B, elementAt(B, X, cellAt(B, X.Size, Row.Linear, Where.Linear)));
-      };
-      return totalOf(L, lazy(L, B.index(RCC_DOUBLE), {X.Size.Columns}, X, At), Wanted);
-    });
+  if (!X.Size.isMatrix())
+    L.giveUp(why::VectorForMatrix);
+  if (Call.has("na.rm") || X.Size.Length.constant().value_or(ir::IntMax) <= RCC_SHORT_LENGTH)
+    return callBuiltin(L, ".each.total", {X, flag(B, OfRows), flag(B, Averages), Call["na.rm"]});
+  const Val Lines = OfRows ? X.Size.Rows : X.Size.Columns,
+            Terms = OfRows ? X.Size.Columns : X.Size.Rows;
+  const bool AreFew = Terms.constant().value_or(ir::IntMax) <= RCC_SHORT_LENGTH;
+  if (OfRows && !AreFew && !L.Options.ForDevice) {
+    requireExtended(L);
+    return resultOfRoutine(L, rt::RowTotals, RCC_DOUBLE, {Lines},
+                           {doublesOf(L, X), Lines, Terms, B.boolean(Averages)});
   }
-  requireExtended(L);
-  return resultOfRoutine(
-      L, rt::RowTotals, RCC_DOUBLE, {X.Size.Rows},
-      {doublesOf(L, X), X.Size.Rows, X.Size.Columns, requireFlag(L, Call["averages"])});
+  // A few terms are added in long double, which would keep costly ones out of lanes.
+  if (L.Options.ForDevice || X.Data->IsGuarded || (AreFew && X.Data->Cost > CheapToFuse))
+    X = completed(L, X);
+  Storage *Totals = allocate(L, RCC_DOUBLE, Lines);
+  emitLoop(L, Lines, [&](Val Line) {
+    auto At = [&](Position Where) {
+      return asDouble(B, elementAt(B, X,
+                                   OfRows ? cellAt(B, X.Size, Line, Where.Linear)
+                                          : cellAt(B, X.Size, Where.Linear, Line)));
+    };
+    const Value Numbers = !OfRows && X.has(Elements::Memory) && X.Tag.is(RCC_DOUBLE) && !AreFew
+                              ? readBlock(L, X, selectPositions(L, {.Is = Value::Missing}, Terms),
+                                          scalar(B, Line, RCC_INTEGER), true)
+                              : lazy(L, B.index(RCC_DOUBLE), {Terms}, X, At);
+    storeElement(B, *Totals, Line, totalOf(L, Numbers, Averages ? Total::Average : Total::Sum));
+  });
+  markComputed(L, X);
+  return reshape(L, inMemory(B, Totals, B.index(RCC_DOUBLE), {Lines}), {Lines});
 }
 
 // A matrix whose every column is `x`.

@@ -139,7 +139,10 @@ Value multiply(Lowering &L, rcc_product Form, const Factor &X, const Factor &Y) 
     return shortProduct(L, P);
   if (L.Options.ForDevice)
     return inLoops(L, P);
-  if (!isAlwaysPlain(L))
+  // A BLAS that adds in its own way is a tuned one, which only a product with a vector can match.
+  const bool HasVector = P.Size.Rows.is(1) || P.Size.Columns.is(1);
+  if (needsBitsOfR(L) ? !isAlwaysPlain(L)
+                      : !HasVector && L.Whole.host().termOrderOf({Form}) != TermOrder::Plain)
     return byBlas(L, P);
   if (auto Known = L.Lazy.Transposed.find(X.Stored.Data);
       Known != L.Lazy.Transposed.end() && Form == RCC_A_B && P.Size.Columns.is(1))

@@ -2,7 +2,7 @@
 #include "frontend/builtins/Fold.h"
 #include "frontend/builtins/Lower.h"
 #include "frontend/builtins/Totals.h"
-#include "frontend/lower/Subscripts.h"
+#include "frontend/lower/Filters.h"
 
 #include <cmath>
 
@@ -57,7 +57,7 @@ Value withoutMissing(Lowering &L, const Value &X, Val Removes) {
   Builder &B = L.B;
   if (L.bet(B.invert(Removes), {L.Walk.Current, Assumption::KeepsNA}))
     return X;
-  return compress(L, X, {},
+  return compress(L, X,
                   [&](Val Item, Val) { return B.invert(B.both(Removes, isMissing(B, Item))); });
 }
 
@@ -293,12 +293,12 @@ Value lowerWhich(Lowering &L, const Invocation &Call) {
   Builder &B = L.B;
   Value X = Call.numbers("x");
   L.guard(B.equal(X.Tag, RCC_LOGICAL), why::WhichNotLogical);
-  Value Numbers =
-      sequence(L, B.index(1), B.index(1), B.index(RCC_INTEGER), {X.Size.Length}, {1, ir::IntMax});
-  return compress(L, Numbers, X, [&](Val, Val Index) {
+  Value Positions = positionsWhere(L, X.Size.Length, 1, [&](Val Index) {
     Val Item = elementAt(B, X, linear(Index));
     return B.both(isTrue(B, Item), B.invert(isMissing(B, Item)));
   });
+  markComputed(L, X);
+  return Positions;
 }
 
 Value lowerTabulate(Lowering &L, const Invocation &Call) {

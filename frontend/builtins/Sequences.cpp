@@ -1,5 +1,6 @@
 // Sequences.cpp: `:`, seq() and rep(). None of them allocates.
 #include "frontend/builtins/Lower.h"
+#include "frontend/lower/Estimate.h"
 
 #include <cfloat>
 
@@ -38,8 +39,10 @@ Value colon(Lowering &L, Val Start, Val End) {
     To = requireInteger(L, B.add(From, Span), false);
   }
   Val Rises = B.lessEqual(B.index(0), Span), Falls = B.lessEqual(Span, B.index(0));
-  bool ExpectsRise =
-      Rises.constant() ? Rises.is(1) : From.constant() || !To.constant() || To.Bounds.Low > 2;
+  const bool FallsNow = expectedValue(L.Result, *From.Def) > expectedValue(L.Result, *To.Def) + 1;
+  bool ExpectsRise = Rises.constant()
+                         ? Rises.is(1)
+                         : From.constant() || (!FallsNow && (!To.constant() || To.Bounds.Low > 2));
   Range Bounds = From.Bounds.hull(To.Bounds);
   Val By = B.select(Rises, B.index(1), B.index(-1)), Distance = B.max(Span, B.negate(Span));
   const bool Turns = !L.mayAssume(Assumption::Ascending) && !From.constant() && !To.constant();

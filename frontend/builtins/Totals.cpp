@@ -17,11 +17,11 @@
 #include "llvm/Support/FormatVariadic.h"
 
 #include <cfloat>
+#include <cmath>
 
 namespace rcc {
 
 using ir::Builder;
-using ir::Opcode;
 using ir::Type;
 
 namespace {
@@ -85,7 +85,9 @@ public:
     if (Wanted == Total::Variance)
       return IsExact && isLong() ? serially() : variance();
     if (IsExact && isLong() && Wanted != Total::Mean && X.widestType() == RCC_DOUBLE)
-      return isCheap(X) && hasSiblings() ? serially() : finish(byBinades());
+      return L.Loop.Depth > 0 && std::isnan(expectedValue(L.Result, *Length.Def)) ? ofAnyLength()
+             : isCheap(X) && hasSiblings() ? serially()
+                                           : finish(byBinades());
     return Wanted == Total::Sum ? sum() : mean();
   }
 
@@ -138,7 +140,7 @@ private:
         UsesThreads ? allocate(L, RCC_DOUBLE, B.min(Length, B.index(ThreadedBlock)))->Data : Val();
     ir::Op *Sum = B.variable(Type::Extended, "total");
     B.write(Sum, Zero);
-    forEachBlock(UsesThreads ? ThreadedBlock : StackBlock, [&](Val Start, Val Count) {
+    forEachBlock(L, Length, UsesThreads ? ThreadedBlock : StackBlock, [&](Val Start, Val Count) {
       const Val Items = Shared ? Shared : onStack(StackBlock);
       if (ir::LoopFacts &Filling = fill(Items, Start, Count); !UsesThreads)
         Filling.WhySerial = why::CheapTerms;
@@ -150,25 +152,11 @@ private:
 
   // ---- Blocks
 
-  ir::LoopFacts &forEachBlock(std::int64_t Size,
-                              llvm::function_ref<void(Val Start, Val Count)> Body) const {
-    const Val Blocks = wholeDivision(B, false, B.add(Length, Size - 1), B.index(Size));
-    return emitLoop(L, Blocks, [&](Val Block) {
-      const Val Start = B.narrow(B.multiply(Block, B.index(Size)), {0, ir::IntMax - 1});
-      Body(Start, B.narrow(B.min(B.subtract(Length, Start), B.index(Size)), {1, Size}));
-    });
-  }
-
   Val itemAt(Val Start, Val Index) const {
     return itemAt(B.narrow(B.add(Start, Index), {0, ir::IntMax - 1}));
   }
 
-  Val onStack(std::int64_t Size) const {
-    ir::Op *Items = B.emit(Opcode::Array, Type::DoublePointer);
-    Items->Length = static_cast<int>(Size);
-    Items->Hint = {"block"};
-    return {Items, {}};
-  }
+  Val onStack(std::int64_t Size) const { return B.array(Type::DoublePointer, Size, "block"); }
 
   ir::LoopFacts &fill(Val Items, Val Start, Val Count) const {
     return emitLoop(L, Count, [&](Val Index) { B.store(Items, Index, itemAt(Start, Index)); });
@@ -207,7 +195,7 @@ private:
                        }};
     const Accumulators Totals(B, Merging);
     const std::int64_t Size = L.Options.ForDevice ? DeviceBlock : StackBlock;
-    forEachBlock(Size, [&](Val Start, Val Count) {
+    forEachBlock(L, Length, Size, [&](Val Start, Val Count) {
       const Val Items = isCheap(X) ? Val() : onStack(Size);
       if (Items)
         fill(Items, Start, Count).WhySerial = why::FillsBlock;
@@ -234,6 +222,18 @@ private:
   Val sum() {
     const Val Sum = IsExact ? inOrder() : inAnyOrder();
     return ifGood(B.call(IsExact ? rt::SumIsSure : rt::SumIsClose, Sum), Sum);
+  }
+
+  Val ofAnyLength() {
+    if (!isCheap(X))
+      X = completed(L, X);
+    const Val IsShort = B.lessEqual(Length, B.index(static_cast<std::int64_t>(ManyTerms)));
+    Val Sum = chain(B.select(IsShort, Length, B.index(0)), [&](Val Index) { return itemAt(Index); },
+                    {}, {});
+    if (Wanted == Total::Average)
+      Sum = over(Sum, Length);
+    const Val IsSure = B.call(Wanted == Total::Average ? rt::AverageIsSure : rt::SumIsSure, Sum);
+    return unless(B.both(IsShort, IsSure), Sum, [&] { return finish(byBinades()); });
   }
 
   Val mean() {
@@ -300,7 +300,7 @@ Val totalOf(Lowering &L, const Value &X, Total Wanted) {
   const std::set<const Storage *> &Reads = X.Data->Reads;
   if (Reads.size() != 1 || X.Data->IsGuarded || X.has(Elements::Registers))
     return Compute();
-  L.Lazy.Summed.push_back(X.Data); // Its address is part of the key, so it must not be used again.
+  L.Lazy.Remembered.push_back(X.Data);
   const std::string What = llvm::formatv("{0} {1}", static_cast<int>(Wanted), X.Data.get());
   return L.B.remember(What, (*Reads.begin())->Data, {X.Size.Length, X.Tag}, Compute);
 }

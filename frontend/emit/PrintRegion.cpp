@@ -158,6 +158,10 @@ private:
   void loop(const Op &Loop) {
     if (!Around.Outermost)
       note(Loop);
+    // To take doubles out of lanes for long double costs more than lanes save.
+    if (llvm::any_of(Loop.Bodies[0]->Ops,
+                     [](const Op *Each) { return Each->Ty == ir::Type::Extended; }))
+      Out.line("#pragma clang loop vectorize(disable)");
     if (const Op *Counter = Loop.Facts->Counter) {
       const std::string &Name = Values.nameOf(*Counter);
       Out.open("for (" + declare(*Counter) + " = 0; " + Name + " < " +
@@ -309,7 +313,8 @@ private:
         Out.line(Declared + ";");
       return;
     case Opcode::Array:
-      return Out.line("double " + Values.nameOf(Each) + "[" + std::to_string(Each.Length) + "];");
+      return Out.line(declaration(pointeeOf(Each.Ty), Values.nameOf(Each)) + "[" +
+                      std::to_string(Each.Length) + "];");
     case Opcode::Write:
       return Out.line(Values.nameOf(*Each.Operands[0]) + " = " + Operand(1) + ";");
     case Opcode::Store:

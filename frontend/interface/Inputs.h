@@ -81,7 +81,7 @@ struct InputType {
   int Rank = 0;
   bool IsLocked = false;
   bool IsNatural = false; ///< One whole number from 0 to the largest integer; or ascending.
-  int Length = Unknown, Rows = Unknown; ///< Known only when short.
+  int Length = Unknown, Rows = Unknown, Columns = Unknown; ///< Each is known only when it is short.
   unsigned Labels = 0;    ///< A bit for the names, or for each dimension that has some.
   bool HasOthers = false; ///< Attributes other than its labels and dimensions.
   bool IsTable = false;

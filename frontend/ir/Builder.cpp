@@ -426,6 +426,13 @@ Val Builder::effect(rt::Symbol Routine, llvm::ArrayRef<Val> Arguments, Type Poin
   return {append(New), {}};
 }
 
+Val Builder::array(Type Pointer, std::int64_t Length, std::string Hint) {
+  Op *New = emit(Opcode::Array, Pointer);
+  New->Length = static_cast<int>(Length);
+  New->Hint = {std::move(Hint)};
+  return {New, {}};
+}
+
 Op *Builder::variable(Type Ty, std::string Hint) {
   Op *New = emit(Opcode::Variable, Ty);
   New->Hint = {std::move(Hint)};

@@ -86,6 +86,11 @@ public:
   Val cell(Val Row, Val Column, Val Rows);
   Val offset(Val Pointer, Val Elements);
   Val call(rt::Symbol Routine, llvm::ArrayRef<Val> Arguments, Range Bounds = {});
+  /// The pure op `Model` of other operands, of whose value nothing is known.
+  Val copy(const Op &Model, llvm::ArrayRef<Val> Operands) {
+    return pure(Model.Code, Model.Ty, Operands, Model.Ty == Type::Bool ? Range() : Range::wholes(),
+                Model.Symbol);
+  }
 
   /// `A`, now known to lie in `Bounds` too.
   Val narrow(Val A, Range Bounds);
@@ -98,6 +103,8 @@ public:
                llvm::function_ref<Val()> Compute);
   /// A call that stays where it is made. If the routine may give any pointer, `Pointer` says which.
   Val effect(rt::Symbol Routine, llvm::ArrayRef<Val> Arguments, Type Pointer = Type::Void);
+  /// `Length` elements on the stack.
+  Val array(Type Pointer, std::int64_t Length, std::string Hint);
   Op *variable(Type Ty, std::string Hint);
   Val read(Op *Variable, Range Bounds);
   void write(Op *Variable, Val New);

@@ -133,7 +133,7 @@ void checkTypes(const Op &Each) {
   case Opcode::Goto:
     return Is(Void, {});
   case Opcode::Array:
-    return Is(DoublePointer, {});
+    return Is(Ty == IntPointer ? IntPointer : DoublePointer, {});
   case Opcode::Counter:
     return Is(Index, {});
   case Opcode::Constant:

@@ -31,6 +31,9 @@ Value computedNow(Builder &B, Val Tag, const Shape &Size, llvm::function_ref<Val
 
 int costOf(const ir::Op &Each) {
   constexpr int Slow = 8;
+  if (Each.is(Opcode::Select) && Each.Operands[0]->is(Opcode::Equal) &&
+      Each.Operands[0]->Operands[0]->Ty == Type::Index)
+    return 0; // It picks from a short vector, and is gone once the loop is unrolled.
   return Each.has(ir::flag::Pinned) || Each.is(Opcode::Divide)
              ? Slow
              : Each.Ty == Type::Double || Each.Ty == Type::Complex;

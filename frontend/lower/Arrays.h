@@ -71,6 +71,8 @@ bool readsStorage(const Value &V, const Storage *Memory);
 ir::LoopFacts &emitLoop(Lowering &L, Val Count, llvm::function_ref<void(Val)> Body);
 /// The same, unrolled if short. `Apart` says that no two iterations store to one element.
 void forEachIndex(Lowering &L, Val Count, llvm::function_ref<void(Val)> Body, bool Apart = true);
+ir::LoopFacts &forEachBlock(Lowering &L, Val Length, std::int64_t Size,
+                            llvm::function_ref<void(Val Start, Val Count)> Body);
 void forEachPosition(Lowering &L, const Shape &Size, bool ByCell,
                      llvm::function_ref<void(Position)> Body);
 /// Notes that code has been emitted that computes every element of `V`.

@@ -12,6 +12,8 @@ using ir::SlotField;
 namespace {
 
 double hintFor(const Region &Plan, const SlotField &Slot) {
+  if (std::cmp_greater_equal(Slot.Number, Plan.Inputs.size())) // It has been read from text.
+    return RCC_NAN;
   const auto &Hint = Plan.Inputs[Slot.Number].Expected.Hint;
   return Slot.Is == SlotField::Length    ? Hint.Length
          : Slot.Is == SlotField::Rows    ? Hint.Rows
@@ -157,6 +159,8 @@ Prospect estimateProspect(const Region &Plan, ir::Block &Body, const Point &Star
 bool startsAt(const Lowering &L, Val Index, Val Length) {
   return guess(L.Result, *Index.Def, 0) == guess(L.Result, *Length.Def, 0);
 }
+
+double expectedValue(const Region &Plan, const ir::Op &Number) { return guess(Plan, Number); }
 
 double estimate(const Lowering &L, Val Number) {
   return std::fmin(guess(L.Result, *Number.Def), static_cast<double>(Number.Bounds.High));

@@ -9,6 +9,9 @@ namespace rcc {
 /// between methods that are all right.
 double estimate(const Lowering &L, Val Number);
 
+/// The same for a pass; NaN if nothing is known.
+double expectedValue(const Region &Plan, const ir::Op &Number);
+
 /// For a region as it is lowered.
 Prospect estimateProspect(const Region &Plan, ir::Block &Body, const Point &Start);
 

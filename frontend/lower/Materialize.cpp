@@ -47,6 +47,16 @@ void forEachIndex(Lowering &L, Val Count, llvm::function_ref<void(Val)> Body, bo
     Facts.WhySerial = why::OrderMatters;
 }
 
+ir::LoopFacts &forEachBlock(Lowering &L, Val Length, std::int64_t Size,
+                            llvm::function_ref<void(Val, Val)> Body) {
+  Builder &B = L.B;
+  const Val Blocks = wholeDivision(B, false, B.add(Length, Size - 1), B.index(Size));
+  return emitLoop(L, Blocks, [&](Val Block) {
+    const Val Start = B.narrow(B.multiply(Block, B.index(Size)), {0, ir::IntMax - 1});
+    Body(Start, B.narrow(B.min(B.subtract(Length, Start), B.index(Size)), {1, Size}));
+  });
+}
+
 void forEachPosition(Lowering &L, const Shape &Size, bool ByCell,
                      llvm::function_ref<void(Position)> Body) {
   if (!ByCell)

@@ -129,7 +129,9 @@ struct Laziness {
   std::set<const Storage *> Borrowed; ///< The memory of such operands, which a store may change.
   bool HasCalledOutside = false;      ///< A closure that a promise could redefine.
 
-  std::vector<std::shared_ptr<const Elements>> Summed;
+  /// Their addresses are part of keys for Builder::remember(), so they must not be used again.
+  std::vector<std::shared_ptr<const Elements>> Remembered;
+  std::map<const ir::Op *, Value> Selected; ///< The positions in each mask, by their count.
   /// The results of t(), each with the matrix in memory that it reads.
   std::map<std::shared_ptr<const Elements>, Value> Transposed;
 };

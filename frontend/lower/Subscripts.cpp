@@ -10,6 +10,7 @@
 
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Dimensions.h"
+#include "frontend/lower/Filters.h"
 #include "frontend/lower/Scalars.h"
 
 namespace rcc {
@@ -37,13 +38,8 @@ bool excludes(const Value &Subscript) {
 }
 
 Value selectByMask(Lowering &L, const Value &Mask, Val Extent) {
-  Builder &B = L.B;
-  L.guard(B.equal(Mask.Size.Length, Extent), why::MaskLength);
-  return compress(L, run(L, B.index(0), B.index(1), Extent), Mask, [&](Val, Val Index) {
-    Val Flag = elementAt(B, Mask, linear(Index));
-    L.guard(B.invert(isMissing(B, Flag)), why::MaskHasNA);
-    return isTrue(B, Flag);
-  });
+  L.guard(L.B.equal(Mask.Size.Length, Extent), why::MaskLength);
+  return positionsInMask(L, Mask);
 }
 
 Value selectAllBut(Lowering &L, const Value &Negatives, Val Extent) {
@@ -151,7 +147,7 @@ Value withoutZeros(Lowering &L, const Value &Numbers, bool IsSpelt) {
       return Items[0];
     });
   if (!Numbers.isScalar())
-    return compress(L, Numbers, {}, [&](Val Item, Val) { return B.invert(isZero(B, Item)); });
+    return compress(L, Numbers, [&](Val Item, Val) { return B.invert(isZero(B, Item)); });
   const Val Item = requireScalar(L, Numbers);
   return filled(L, Item, Numbers.Tag, {B.convert(B.invert(isZero(B, Item)), Type::Index)});
 }
@@ -317,28 +313,6 @@ Value dropDimensions(Lowering &L, const Value &X) {
     return asVector(L, X);
   L.guard(B.invert(IsThin), why::SometimesDrops); // As at the end of a loop over `m[, i:n]`.
   return X;
-}
-
-Value compress(Lowering &L, const Value &X, llvm::ArrayRef<Value> AlsoRead,
-               llvm::function_ref<Val(Val, Val)> Keep) {
-  Builder &B = L.B;
-  Storage *Kept = allocateAtMost(L, X.widestType(), X.Size.Length);
-  ir::Op *Count = B.variable(Type::Index, "kept");
-  B.write(Count, B.index(0));
-  forEachIndex(
-      L, X.Size.Length,
-      [&](Val Index) {
-        // Storing every element, and advancing only past those kept, takes no branch.
-        Val Item = elementAt(B, X, linear(Index)), Next = B.read(Count, AnyPosition);
-        Val Step = B.convert(Keep(Item, Index), Type::Index);
-        storeElement(B, *Kept, Next, Item);
-        B.write(Count, B.add(Next, Step));
-      },
-      false);
-  markComputed(L, X);
-  for (const Value &Other : AlsoRead)
-    markComputed(L, Other);
-  return inMemory(B, Kept, X.Tag, {B.read(Count, Range::lengths())});
 }
 
 } // namespace rcc

@@ -35,8 +35,4 @@ Value asVector(Lowering &L, const Value &V);
 /// `X` without its dimensions of extent 1.
 Value dropDimensions(Lowering &L, const Value &X);
 
-/// The elements of `X` for which `Keep` holds.
-Value compress(Lowering &L, const Value &X, llvm::ArrayRef<Value> AlsoRead,
-               llvm::function_ref<Val(Val Item, Val Index)> Keep);
-
 } // namespace rcc

@@ -99,8 +99,9 @@ private:
     bool IsShort = Seen.Length != InputType::Unknown;
     Shape Size{IsShort ? B.index(Seen.Length) : extent(SlotField::Length)};
     if (Seen.Rank == 2) {
-      Size.Rows = IsShort ? B.index(Seen.Rows) : extent(SlotField::Rows);
-      Size.Columns = IsShort ? B.index(Seen.Length / Seen.Rows) : extent(SlotField::Columns);
+      Size.Rows = Seen.Rows != InputType::Unknown ? B.index(Seen.Rows) : extent(SlotField::Rows);
+      Size.Columns =
+          Seen.Columns != InputType::Unknown ? B.index(Seen.Columns) : extent(SlotField::Columns);
     }
     if (Seen.Rank != 2)
       Size.Extents = readExtents(Size.Length);

@@ -1,5 +1,6 @@
 // FuseLoops.cpp: makes one loop of several that walk over vectors of the same length.
 //
+//   level <- cumsum(x); cummax(level) - level          # one pass, with no vector but the result
 //   w <- m / sqrt(d); c(sum(w * x), sum(w * y))        # one pass, in which `w[k]` is a register
 //
 // Lowering fuses an expression into its one user. A vector with several users gets a loop of its
@@ -17,7 +18,7 @@ using ir::Type;
 namespace {
 
 /// More sums or more work than this would not fit in registers.
-constexpr std::size_t MostSums = 4, LargestBody = 80;
+constexpr std::size_t MostSums = 4, LargestBody = 80, LightBody = 12;
 constexpr std::size_t FarthestApart = 100;
 
 /// The pairs of lengths that a guard has found to be equal.
@@ -37,8 +38,19 @@ std::size_t sumsIn(const Op &Loop) {
   });
 }
 
-bool isExtended(const Op &Loop) {
-  return ir::any(*Loop.Bodies[0], [](const Op &Each) { return Each.Ty == Type::Extended; });
+bool isScan(const Op &Loop) { return Loop.Facts->WhySerial.Id == ReasonId::OrderMatters; }
+
+/// Each of its iterations waits for the one before, and so it has no lanes.
+bool isChain(const Op &Loop) {
+  return isScan(Loop) ||
+         ir::any(*Loop.Bodies[0], [](const Op &Each) { return Each.Ty == Type::Extended; });
+}
+
+/// Whether it can be done while a chain waits.
+bool isLight(const Op &Loop) {
+  return Loop.Bodies[0]->Ops.size() <= LightBody && !ir::any(*Loop.Bodies[0], [](const Op &Each) {
+           return Each.has(ir::flag::Pinned) || Each.is(Opcode::Write) || Each.is(Opcode::Divide);
+         });
 }
 
 /// Whether SpreadSums could put four copies of it side by side.
@@ -90,7 +102,7 @@ private:
                     [&](const Op &Each) { return llvm::is_contained(Each.Operands, &Data); });
   }
 
-  /// It fills vectors element by element, or sums them, and could run in lanes but for long double.
+  /// It fills vectors element by element, or sums or scans them.
   bool isPlain(const Op &Loop) const {
     ir::Block &Own = *Loop.Bodies[0];
     auto IsObstacle = [&](const Op &Each) {
@@ -98,7 +110,7 @@ private:
         return !Own.contains(*Each.Operands[0]) &&
                (Each.Operands[1] != Loop.Facts->Counter || !isUnseen(*Each.Operands[0]));
       if (Each.is(Opcode::Read) || Each.is(Opcode::Write))
-        return Each.Operands[0]->Ty != Type::Sum && Each.Operands[0]->Ty != Type::Extended;
+        return Each.Operands[0]->Ty != Type::Sum && !isChain(Loop);
       if (Each.is(Opcode::Variable))
         return Each.Ty != Type::Sum;
       if (Each.is(Opcode::Guard) || Each.is(Opcode::Poll))
@@ -116,8 +128,9 @@ private:
     const std::optional<ir::Reduction> &First = Early.Facts->Reduces, &Second = Late.Facts->Reduces;
     if (First || Second)
       return First && Second && First->Variables.size() + Second->Variables.size() <= MostSums;
-    // Chains in long double overlap with each other, but would keep any other loop out of lanes.
-    if (isExtended(Early) != isExtended(Late))
+    // Chains overlap with each other, but would keep any other loop out of lanes.
+    if (isChain(Early) != isChain(Late) &&
+        (IR.Options.ForDevice || !isLight(isChain(Early) ? Late : Early)))
       return false;
     auto Suits = [](const Op *Each) { return suitsSum(*Each); };
     const std::size_t Sums = sumsIn(Early) + sumsIn(Late);

@@ -3,12 +3,14 @@
 //   for (j in seq_len(m)) d[, j] <- f(x[j])     # each iteration writes its own column
 //
 // A loop qualifies if it carries no variable from one iteration to the next (other than a
-// reduction's), never leaves early, does not use R, and passes the subscript test. A guard that
-// fails in a kernel abandons the whole launch, and the region leaves from before the loop. So a
-// loop that still has guards must also be one that can be run again from the start.
+// reduction's, or a count), never leaves early, does not use R, and passes the subscript test. A
+// guard that fails in a kernel abandons the whole launch, and the region leaves from before the
+// loop. So a loop that still has guards must also be one that can be run again from the start.
 //
 // Loops inside a kernel that qualify too are marked, so that the loader can give any one of a nest
 // the SIMD lanes.
+#include "frontend/passes/Accesses.h"
+#include "frontend/passes/Counts.h"
 #include "frontend/passes/Passes.h"
 #include "frontend/syntax/Blame.h"
 
@@ -21,12 +23,6 @@ namespace {
 
 /// A plain loop with a constant count below this is not worth outlining.
 constexpr std::int64_t FewIterations = 64;
-
-struct Access {
-  const Op *Base;
-  const Op *Index; ///< Null if it could be any element.
-  bool Writes;
-};
 
 class Candidate {
 public:
@@ -86,9 +82,10 @@ public:
               [&] { B.effect(rt::Independent, {{Facts.Counter, {}}, B.boolean(true)}); });
   }
 
+  Speculation bet() const { return {code(), Assumption::Kernel}; }
+
 private:
   const Node *code() const { return IR.Result.Sites[Facts.Site].Code; }
-  Speculation bet() const { return {code(), Assumption::Kernel}; }
 
   bool isOwn(const Op &Variable) const {
     return Body.contains(Variable) ||
@@ -149,7 +146,9 @@ private:
 
   Reason obstacleInGuard(int Number) {
     const Guard &Way = IR.Result.Guards[Number];
-    if (llvm::is_contained({Assumption::Small, Assumption::Scanned}, Way.Assumed.second))
+    if (llvm::is_contained(
+            {Assumption::Small, Assumption::Scanned, Assumption::Reordered, Assumption::DrawnAhead},
+            Way.Assumed.second))
       Restart = Number;
     if (Way.Then == Guard::Proceed)
       return Reason(why::StopsEarly).blaming(findEarlyExit(code()));
@@ -168,6 +167,7 @@ private:
         return Reason(why::Draws).blaming(findDraw(code()));
       return Each.has(ir::flag::Journaled) ? why::UpdatesInExpression : why::NeedsMainThread;
     }
+    NeedsPreciseExit |= Each.has(ir::flag::PrefersMainThread);
     if (Each.is(Opcode::Goto) && !Body.contains(*Each.Target))
       return Reason(why::StopsEarly).blaming(findEarlyExit(code()));
     if (Each.isGuard())
@@ -180,49 +180,15 @@ private:
     return {};
   }
 
-  Subscript subscriptOf(const Op &Index) const {
-    Affine Form = ir::linearForm(Index);
-    if (auto Counter = Form.Terms.extract(Facts.Counter))
-      Form.Stride = Counter.mapped();
-    bool IsInvariant = llvm::none_of(Form.Terms, [&](const auto &Term) {
-      return Body.contains(*static_cast<const Op *>(Term.first));
-    });
-    return IsInvariant ? Subscript(Form) : std::nullopt;
-  }
-
-  bool mayMeet(const Access &A, const Access &C) const {
-    if (!A.Index || !C.Index)
-      return true;
-    std::vector<Subscript> First, Second;
-    const Op *P = A.Index, *Q = C.Index;
-    // The column of an array's element is a cell in turn.
-    for (; P->is(Opcode::Cell) && Q->is(Opcode::Cell); P = P->Operands[1], Q = Q->Operands[1]) {
-      if (P->Operands[2] != Q->Operands[2] || Body.contains(*P->Operands[2]))
-        return true;
-      First.push_back(subscriptOf(*P->Operands[0]));
-      Second.push_back(subscriptOf(*Q->Operands[0]));
-    }
-    First.push_back(subscriptOf(*P));
-    Second.push_back(subscriptOf(*Q));
-    return mayConflict(First, Second);
-  }
-
   Reason conflict() const {
-    std::vector<Access> Accesses;
-    ir::walk(Body, [&](const Op &Each) {
-      bool IsElement = Each.is(Opcode::Load) || Each.is(Opcode::Store);
-      if (IsElement || Each.is(Opcode::Effect) || Each.is(Opcode::Write) || Each.is(Opcode::Invoke))
-        for (const Op *Operand : Each.Operands)
-          if (Operand->isPointer() && !Body.contains(*baseOf(Operand)))
-            Accesses.push_back(
-                {baseOf(Operand), IsElement ? Each.Operands[1] : nullptr, Each.is(Opcode::Store)});
+    const Op *Shared = nullptr;
+    allDependences(&Loop, [&](const Access &Store, const DependenceVector &Vector) {
+      Shared = Vector[0] == 0 ? nullptr : Store.Base;
+      return !Shared;
     });
-    for (const Access &Store : Accesses)
-      for (const Access &Other : Accesses)
-        if (Store.Writes && Store.Base == Other.Base && mayMeet(Store, Other))
-          return Reason(why::SharesElement, Store.Base->Hint.Name)
-              .blaming(findAssignment(code(), Store.Base->Hint.Name));
-    return {};
+    return Shared ? Reason(why::SharesElement, Shared->Hint.Name)
+                        .blaming(findAssignment(code(), Shared->Hint.Name))
+                  : Reason();
   }
 
   RegionIR &IR;
@@ -237,6 +203,60 @@ private:
   std::vector<const Op *> LastValues;
 };
 
+ir::Reduction sumOf(ir::Builder &B, llvm::ArrayRef<Count> Counts) {
+  ir::Reduction Parts{.Combiner = &B.Code.Blocks.emplace_back()};
+  const ir::Builder::Inside Combiner(B, Parts.Combiner, true);
+  for (const Count &Each : Counts) {
+    Parts.Variables.push_back(Each.Variable);
+    Parts.Identity.push_back(B.index(0).Def);
+    Parts.Left.push_back(B.emit(Opcode::Parameter, ir::Type::Index));
+    Parts.Right.push_back(B.emit(Opcode::Parameter, ir::Type::Index));
+  }
+  for (auto [Left, Right] : llvm::zip(Parts.Left, Parts.Right))
+    Parts.Merged.push_back(B.add({Left, ir::Range::wholes()}, {Right, ir::Range::wholes()}).Def);
+  return Parts;
+}
+
+/// Makes a reduction of a nest that only its counts keep serial. False if there is more than that.
+bool convertCounting(RegionIR &IR, ir::Block &Home, std::size_t &Index) {
+  Op &Loop = *Home.Ops[Index];
+  ir::Block &Body = *Loop.Bodies[0];
+  if (Loop.Facts->Reduces || Loop.Facts->WhySerial || IR.Options.ForDevice || isInnermost(Body))
+    return false;
+  std::vector<Count> Counts;
+  for (Op *Variable : carriedBy(Body))
+    if (std::optional<Count> Found = countIn(Body, *Variable))
+      Counts.push_back(std::move(*Found));
+  if (Counts.empty())
+    return false;
+  ir::Builder &B = IR.B;
+  const ir::LoopFacts Before = *Loop.Facts;
+  Loop.Facts->Reduces = sumOf(B, Counts);
+  Loop.Facts->CanRerun |= llvm::all_of(
+      accessesOf(Body), [](const Access &Each) { return Each.User->is(Opcode::Load); });
+  Candidate Kernel(IR, Loop);
+  if (!Loop.Facts->CanRerun || Kernel.whySerial()) {
+    *Loop.Facts = Before;
+    return false;
+  }
+  std::vector<ir::Val> Olds;
+  Index += insertOps(B, Home, Index, [&] {
+    for (const Count &Each : Counts)
+      Olds.push_back(B.read(Each.Variable, ir::Range::wholes()));
+  });
+  const std::size_t Added = Kernel.convert(Home, Index);
+  const int Overflows = deriveGuard(IR.Result, Before.EntryGuard, Guard::Retry, Kernel.bet());
+  Index += Added + insertOps(B, Home, Index + 1, [&] {
+             for (auto [Each, Old] : llvm::zip(Counts, Olds)) {
+               const ir::Val Total = B.add(Old, B.read(Each.Variable, ir::Range::wholes()));
+               B.guard(B.both(B.lessEqual(B.index(0), Old), B.less(Total, B.index(Each.Limit))),
+                       Overflows);
+               B.write(Each.Variable, Total);
+             }
+           });
+  return true;
+}
+
 void convertIn(RegionIR &IR, ir::Block &Part) {
   for (std::size_t Index = 0; Index < Part.Ops.size(); ++Index) {
     Op &Each = *Part.Ops[Index];
@@ -247,7 +267,10 @@ void convertIn(RegionIR &IR, ir::Block &Part) {
         Index += Loop.convert(Part, Index);
         continue;
       }
-      if (Reason &Known = IR.Result.Sites[Each.Facts->Site].WhySerial; !Known)
+      if (Each.Facts->Repeats && convertCounting(IR, Part, Index))
+        continue;
+      if (Reason &Known = IR.Result.Sites[Each.Facts->Site].WhySerial;
+          !Known && Why.Id != ReasonId::DrawsAhead)
         Known = Why;
     }
     for (ir::Block *Inner : Each.Bodies)

@@ -16,20 +16,26 @@ void betOnSmallIntegers(RegionIR &IR);
 void dropMissingTests(RegionIR &IR);
 void shortenChains(RegionIR &IR);
 void hoistGuards(RegionIR &IR);
+void hoistInvariants(RegionIR &IR);
+void betOnWholeOffsets(RegionIR &IR);
 void flattenBranches(RegionIR &IR);
+void drawAhead(RegionIR &IR);
 void scanExtremes(RegionIR &IR);
 void gatherTerms(RegionIR &IR);
 void jamLoops(RegionIR &IR);
+void interchangeLoops(RegionIR &IR);
+void formWavefronts(RegionIR &IR);
 void makeKernels(RegionIR &IR);
+void transposeStorage(RegionIR &IR);
 void splitTails(RegionIR &IR);
 void deferGuards(RegionIR &IR);
 void removePolls(RegionIR &IR);
 void separateStorage(RegionIR &IR);
-void prefetch(RegionIR &IR);
 void explainScalarLoops(RegionIR &IR);
 void markIndependentLoops(RegionIR &IR);
 void collapseNests(RegionIR &IR);
 void spreadSums(RegionIR &IR);
+void speculateBlocks(RegionIR &IR);
 void countIterations(RegionIR &IR);
 void failAtRandom(RegionIR &IR);
 
@@ -52,6 +58,8 @@ const ir::Op *baseOf(const ir::Op *Pointer);
 bool dependsOnLoad(const ir::Op &Value, const ir::Block &Body);
 /// How far `Index` moves from one iteration of `Loop` to the next, if that is a constant.
 std::optional<std::int64_t> strideOf(const ir::Op &Index, const ir::Op &Loop);
+/// Whether a condition is about the order of whole numbers, and so may bound a subscript.
+bool comparesIndices(const ir::Op &Condition, bool OrEquates = false);
 /// Whether it makes an entry in the undo journal.
 inline bool remembers(const ir::Op &Each) {
   return Each.has(ir::flag::Journaled) && !Each.has(ir::flag::Draws | ir::flag::MakesRoot);

@@ -26,22 +26,29 @@ constexpr Pass Pipeline[] = {
     {"drop-missing-tests", dropMissingTests},         // A guard that is gone need not be hoisted.
     {"shorten-chains", shortenChains},
     {"hoist-guards", hoistGuards},                    // Before all that wants no guards in a loop.
+    {"hoist-invariants", hoistInvariants, Pass::Cpu}, // Its loads want no checks.
+    {"bet-on-whole-offsets", betOnWholeOffsets, Pass::Cpu},
+    {"hoist-guards", hoistGuards},                    // What those two have made linear.
     {"flatten-branches", flattenBranches},            // A check that it excuses cannot be hoisted.
     {"remove-dead-code", removeDeadCode},             // What the hoisted guards tested.
+    {"draw-ahead", drawAhead, Pass::Cpu},             // The passes below then see no draws.
     {"scan-extremes", scanExtremes, Pass::Cpu},       // Like the next two, it wants no checks.
     {"gather-terms", gatherTerms, Pass::Cpu},
     {"jam-loops", jamLoops, Pass::Cpu},               // Its new inner loop may become a kernel.
+    {"interchange-loops", interchangeLoops, Pass::Cpu},
     {"make-kernels", makeKernels},                    // An update in place must have no guard left.
+    {"form-wavefronts", formWavefronts, Pass::Cpu},   // Of the nests that have no kernel.
+    {"transpose-storage", transposeStorage, Pass::Cpu},
     {"split-tails", splitTails, Pass::Cpu},           // Of the loops that are not kernels.
     {"defer-guards", deferGuards, Pass::Cpu},         // It treats kernels differently.
     {"remove-polls", removePolls},                    // After split-tails, which leaves by one.
     {"explain-scalar-loops", explainScalarLoops},
     {"remove-dead-exits", removeDeadExits},           // No pass below adds a guard.
-    {"separate-storage", separateStorage, Pass::Cpu}, // These three would keep dead code alive.
-    {"prefetch", prefetch, Pass::Cpu},
+    {"separate-storage", separateStorage, Pass::Cpu}, // These two would keep dead code alive.
     {"mark-independent-loops", markIndependentLoops},
     {"collapse-nests", collapseNests, Pass::Device},  // This and the next read the marks.
     {"spread-sums", spreadSums, Pass::Cpu},
+    {"speculate-blocks", speculateBlocks, Pass::Cpu}, // For the loops that have no lanes yet.
     {"remove-dead-exits", removeDeadExits},           // What only a sum's first loop used.
     {"count-iterations", countIterations},            // A count would keep its loop serial.
     {"fail-at-random", failAtRandom},                 // Last, so that it changes no decision.

@@ -49,6 +49,14 @@ std::optional<std::int64_t> strideOf(const ir::Op &Index, const ir::Op &Loop) {
   return Stride;
 }
 
+bool comparesIndices(const ir::Op &Condition, bool OrEquates) {
+  if (Condition.Ty != ir::Type::Bool || (Condition.is(Opcode::Equal) && !OrEquates))
+    return false;
+  return llvm::any_of(Condition.Operands, [&](const ir::Op *Part) {
+    return Part->Ty == ir::Type::Index || comparesIndices(*Part, OrEquates);
+  });
+}
+
 bool isScalarCall(const ir::Op &Each) {
   return Each.has(ir::flag::Pinned) && !Each.has(ir::flag::HasLanes);
 }

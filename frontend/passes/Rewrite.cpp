@@ -60,6 +60,30 @@ Op *emitLoopLike(ir::Builder &B, const Op &Model, Val Count, llvm::function_ref<
   return B.append(Loop);
 }
 
+Val restartCounter(ir::Builder &B, Op &Loop, Val First, Val Count) {
+  ir::Block &Body = *Loop.Bodies[0];
+  Op *Counter = B.create(Opcode::Counter, ir::Type::Index);
+  std::tie(Counter->Target, Counter->Parent) = std::pair(Count.Def, &Body);
+  Body.Ops.insert(Body.Ops.begin(), Counter);
+  Op &Position = *std::exchange(Loop.Facts->Counter, Counter);
+  Position.Code = Opcode::Add;
+  Position.Operands = {First.Def, Counter};
+  Position.Target = nullptr;
+  Loop.Operands = {Count.Def};
+  return {Counter, ir::Range::lengths()};
+}
+
+Val reserveDoubles(RegionIR &IR, Val Length, std::string Hint, int GuardNumber) {
+  ir::Builder &B = IR.B;
+  const Val Data = B.effect(rt::Reserve,
+                            {B.name(rt::Task), B.index(IR.Result.Buffers++), B.name(rt::DoubleType),
+                             B.name(rt::ForScratch), Length},
+                            ir::Type::DoublePointer);
+  Data.Def->Hint = {std::move(Hint)};
+  B.guard(B.convert(Data, ir::Type::Bool, {}), GuardNumber)->Marks |= ir::mark::Immovable;
+  return Data;
+}
+
 Val Copier::operator()(Op *Value) {
   if (auto Known = Copies.find(Value); Known != Copies.end())
     return anyValue(Known->second);

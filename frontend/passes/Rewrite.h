@@ -29,6 +29,13 @@ void moveHere(ir::Builder &B, ir::Op &Each);
 ir::Op *emitLoopLike(ir::Builder &B, const ir::Op &Model, ir::Val Count,
                      llvm::function_ref<void(ir::Val)> Body);
 
+/// Has a counted loop run `Count` of its iterations, from `First` on. Gives its new counter, which
+/// the body and its exits see only as part of a sum.
+ir::Val restartCounter(ir::Builder &B, ir::Op &Loop, ir::Val First, ir::Val Count);
+
+/// A scratch buffer of doubles, or else a way out by that guard.
+ir::Val reserveDoubles(RegionIR &IR, ir::Val Length, std::string Hint, int GuardNumber);
+
 /// Computes again, in the current block, the pure values and loads that `From` defines.
 struct Copier {
   ir::Val operator()(ir::Op *Value);

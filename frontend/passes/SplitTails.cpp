@@ -2,14 +2,18 @@
 //
 //   for (n in 1:limit) { steps <- chain_length(n); if (steps > longest) longest <- steps }
 //
-// The head of an iteration is what it computes, up to the end of an inner loop, without reading
-// anything that another iteration changes. Now and then the loop runs the heads of its next
+//   for (t in seq_along(gap)) level <- exp(-rate * gap[t]) * (1 + level)
+//
+// The head of an iteration is what it computes, up to an inner loop or costly maths, without
+// reading anything that another iteration changes. Now and then the loop runs the heads of its next
 // iterations as a kernel, and keeps what their tails need in buffers.
 //
 // So a head may run that R never would have. It has no effect, and if a guard in it fails, the loop
 // goes on serially from the iteration that launched it. Three rules bound the work that can be
 // lost: a batch is no longer than all those before it, nor may it take far longer, and a `while`
 // loop gives up after a million turns.
+#include "frontend/lower/Estimate.h"
+#include "frontend/passes/Accesses.h"
 #include "frontend/passes/Rewrite.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -24,7 +28,15 @@ using ir::Val;
 namespace {
 
 constexpr std::int64_t LongestBatch = 1 << 16, MostTurns = 1 << 20;
+/// Maths ends by itself, so its batches need not start small.
+constexpr std::int64_t BatchOfMaths = 1 << 12;
+constexpr double FewIterations = 64;
 constexpr std::size_t MostResults = 8;
+
+bool isCostly(const Op &Each) {
+  return Each.is(Opcode::Call) && Each.has(ir::flag::Pinned) && !Each.has(ir::flag::Divides) &&
+         Each.Symbol != rt::Sqrt && Each.Symbol != rt::Sign;
+}
 
 class Splitter {
 public:
@@ -50,13 +62,8 @@ private:
     if (Loop.Operands.empty() || !Loop.Facts->Repeats || Loop.Facts->IsElementwise ||
         IR.Options.Blacklist.contains(bet()))
       return false;
+    Changed = changedBy(Body);
     return !ir::any(Body, [&](const Op &Each) {
-      if ((Each.is(Opcode::Write) && !Body.contains(*Each.Operands[0])) || Each.is(Opcode::Store))
-        Changed.insert(Each.Operands[0]);
-      if (Each.is(Opcode::Effect))
-        for (const Op *Operand : Each.Operands)
-          while (Operand->isPointer() && Changed.insert(Operand).second && Operand->is(Opcode::Add))
-            Operand = Operand->Operands[0];
       return leavesByDesign(Each) || Each.Callee || Each.Symbol == rt::CallBack;
     });
   }
@@ -64,7 +71,8 @@ private:
   bool isKnownAhead(const Op &Value) const {
     if (Body.contains(Value))
       return Ahead.contains(&Value) || Repeated.contains(&Value);
-    return !Changed.contains(&Value) && !(Value.Parent && Value.isWide());
+    return !Changed.contains(Value.isPointer() ? baseOf(&Value) : &Value) &&
+           !(Value.Parent && Value.isWide());
   }
 
   /// Whether `Top` can run ahead of its time, given that `Ahead` does.
@@ -73,13 +81,13 @@ private:
     bool Can = true;
     walkFrom(Top, [&](Op &Each) {
       Own.insert(&Each);
-      Can &= !Each.is(Opcode::Effect) && !Each.is(Opcode::Output) && !Each.is(Opcode::Answer) &&
-             !Each.has(ir::flag::MainThread) &&
-             (!Each.is(Opcode::Goto) || Own.contains(Each.Target)) &&
-             (!Each.is(Opcode::Store) || Each.Operands[0]->is(Opcode::Array));
+      Can &=
+          !Each.is(Opcode::Output) && !Each.is(Opcode::Answer) &&
+          !Each.has(ir::flag::MainThread | ir::flag::Commit | ir::flag::Swaps) &&
+          (!Each.is(Opcode::Effect) || Each.Symbol == rt::Reserve || Each.has(ir::flag::Pinned)) &&
+          (!Each.is(Opcode::Goto) || Own.contains(Each.Target));
       for (const Op *Used : Each.Operands)
         Can &= Own.contains(Used) || isKnownAhead(*Used);
-      Can &= !Each.isPointer() || Each.is(Opcode::Array);
     });
     return Can;
   }
@@ -92,7 +100,7 @@ private:
   }
 
   bool findHead() {
-    std::size_t Length = 0;
+    std::size_t Length = 0, UpToMaths = 0;
     for (Op *Each : Body.Ops) {
       if (Each->is(Opcode::Poll)) {
         Poll = Each;
@@ -104,11 +112,15 @@ private:
           Ahead.insert(&Part);
           Length = Part.Facts ? Head.size() : Length;
         });
+        UpToMaths = isCostly(*Each) ? Head.size() : UpToMaths;
       } else if (Each->does(ir::effect::Fails | ir::effect::Controls) ||
                  (Each->is(Opcode::Write) && Ahead.contains(Each->Operands[0]))) {
         break; // What follows may rely on it.
       }
     }
+    HasLoop = Length > 0;
+    if (HasLoop || expectedValue(IR.Result, *Loop.Operands[0]) >= FewIterations)
+      Length = std::max(Length, UpToMaths);
     for (Op *Late : llvm::drop_begin(Head, Length))
       walkFrom(*Late, [&](Op &Part) { Ahead.erase(&Part); });
     Head.resize(Length);
@@ -134,6 +146,11 @@ private:
       if (Each.Facts)
         NoteExit(Each.Facts->EntryGuard);
     });
+    // A swap names its buffers by number, and may mean one of the head's.
+    const bool HasBuffers =
+        llvm::any_of(Ahead, [](const Op *Each) { return Each->Symbol == rt::Reserve; });
+    if (HasBuffers && ir::any(Body, [](const Op &Each) { return Each.has(ir::flag::Swaps); }))
+      return false;
     return Results.size() <= MostResults &&
            llvm::all_of(Results, [](const Op *Each) { return isReal(Each->Ty); });
   }
@@ -186,36 +203,34 @@ private:
     return Loaded;
   }
 
-  Val reserve(Val Length) {
-    Val Buffer = B.effect(rt::Reserve,
-                          {B.name(rt::Task), B.index(IR.Result.Buffers++), B.name(rt::DoubleType),
-                           B.name(rt::ForScratch), Length},
-                          Type::DoublePointer);
-    Buffer.Def->Hint = {"heads"};
-    B.guard(B.convert(Buffer, Type::Bool, {}),
-            deriveGuard(IR.Result, Loop.Facts->EntryGuard, Guard::Retry, bet()));
-    return Buffer;
+  void speculate(bool Begins) {
+    if (HasLoop)
+      B.effect(rt::Speculate, {B.name(rt::Task), B.boolean(Begins)});
   }
 
   void split() {
-    const Val Count{Loop.Operands[0], ir::Range::lengths()}, Longest = B.index(LongestBatch),
-                                                             Now{Loop.Facts->Counter, Count.Bounds};
+    const Val Count{Loop.Operands[0], ir::Range::lengths()},
+        Longest = B.index(HasLoop ? LongestBatch : BatchOfMaths),
+        Now{Loop.Facts->Counter, Count.Bounds};
     Failure = deriveGuard(IR.Result, Poll->GuardNumber, Guard::Retry, bet());
     Op *Begin = nullptr, *End = nullptr; // Of the latest batch.
     insertOps(B, *Loop.Parent, positionOf(Loop), [&] {
       while (Buffers.size() < Results.size())
-        Buffers.push_back(reserve(B.min(Count, Longest)));
+        Buffers.push_back(
+            reserveDoubles(IR, B.min(Count, Longest), "heads",
+                           deriveGuard(IR.Result, Loop.Facts->EntryGuard, Guard::Retry, bet())));
       B.write(Begin = B.variable(Type::Index, "batch_begin"), B.index(0));
       B.write(End = B.variable(Type::Index, "batch_end"), B.index(0));
     });
     Substitution Loaded;
     insertOps(B, Body, positionOf(*Poll) + 1, [&] {
       B.when(B.equal(Now, B.read(End, Count.Bounds)), [&] {
-        Val Length = B.min(B.min(B.add(Now, 1), Longest), B.subtract(Count, Now));
-        B.effect(rt::Speculate, {B.name(rt::Task), B.boolean(true)});
+        const Val Length =
+            B.min(HasLoop ? B.min(B.add(Now, 1), Longest) : Longest, B.subtract(Count, Now));
+        speculate(true);
         Op *Launch = emitLoopLike(B, Loop, Length, [&](Val At) { emitHead(B.add(Now, At), At); });
         std::tie(Launch->Code, Launch->GuardNumber) = std::pair(Opcode::Launch, Failure);
-        B.effect(rt::Speculate, {B.name(rt::Task), B.boolean(false)});
+        speculate(false);
         B.write(Begin, Now);
         B.write(End, B.add(Now, Length));
       });
@@ -231,6 +246,7 @@ private:
   ir::Block &Body;
   Op *Poll = nullptr; ///< It leaves to the start of the iteration.
   int Failure = 0;
+  bool HasLoop = false;          ///< In the head.
   std::set<const Op *> Changed;  ///< The variables from outside, and the memory, that it writes.
   std::set<const Op *> Repeated; ///< Head and tail each compute these.
   std::vector<Op *> Head;

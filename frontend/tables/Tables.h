@@ -92,17 +92,18 @@ inline const OpcodeInfo &infoOf(Opcode Code) { return Opcodes[static_cast<std::s
 namespace flag {
 enum : unsigned {
   // What a routine does.
-  Pure = 1U << 0U,          ///< Equal calls may be merged, and an unused one dropped.
-  Pinned = 1U << 1U,        ///< It must stay behind its guards, and may be slow.
-  MainThread = 1U << 2U,    ///< It uses R, so only R's thread may call it.
-  Warns = 1U << 3U,         ///< It can raise an R warning by itself.
-  Journaled = 1U << 4U,     ///< It makes an entry in a journal.
-  Commit = 1U << 5U,        ///< It clears a journal.
-  Draws = 1U << 6U,         ///< The journal in question is that of the draws.
-  Swaps = 1U << 7U,         ///< It moves memory between buffers, or grows one.
-  StoresNoNA = 1U << 8U,    ///< It brings no NA into the memory that it is given.
-  MakesRoot = 1U << 14U,    ///< It gives an object a GC root, which a loop may release.
-  ReplacesItem = 1U << 15U, ///< An older object may then have no other root than that.
+  Pure = 1U << 0U,               ///< Equal calls may be merged, and an unused one dropped.
+  Pinned = 1U << 1U,             ///< It must stay behind its guards, and may be slow.
+  MainThread = 1U << 2U,         ///< It uses R, so only R's thread may call it.
+  Warns = 1U << 3U,              ///< It can raise an R warning by itself.
+  Journaled = 1U << 4U,          ///< It makes an entry in a journal.
+  Commit = 1U << 5U,             ///< It clears a journal.
+  Draws = 1U << 6U,              ///< The journal in question is that of the draws.
+  Swaps = 1U << 7U,              ///< It moves memory between buffers, or grows one.
+  StoresNoNA = 1U << 8U,         ///< It brings no NA into the memory that it is given.
+  MakesRoot = 1U << 14U,         ///< It gives an object a GC root, which a loop may release.
+  ReplacesItem = 1U << 15U,      ///< An older object may then have no other root than that.
+  PrefersMainThread = 1U << 16U, ///< On another thread, it fails for some valid input.
 
   // What it costs.
   Divides = 1U << 9U,

@@ -21,8 +21,9 @@ namespace {
 
 constexpr double DivisionCost = 14, CallCost = 50, RoutineCost = 60, LaneMoveCost = 3,
                  SpillCost = 8;
-constexpr double GroupCost = 12; ///< To choose between the copies, and make the first mask.
-constexpr double EntryCost = 25; ///< To start an inner loop, and to wait for its last round.
+constexpr double LaneAccessCost = 7; ///< To take out an address, and move an element through it.
+constexpr double GroupCost = 12;     ///< To choose between the copies, and make the first mask.
+constexpr double EntryCost = 25;     ///< To start an inner loop, and to wait for its last round.
 /// A CPU has more units for integers than for vectors of them.
 constexpr double IntegerHandicap = 1.5;
 constexpr double UsualRounds = 12;
@@ -251,6 +252,11 @@ private:
     return Cost.isValid() ? std::min(static_cast<double>(Cost.getValue()), LaneByLane) : LaneByLane;
   }
 
+  bool hasGathers(const Instruction &I, unsigned Lanes) const {
+    return Made.Target.isLegalMaskedGather(
+        FixedVectorType::get(dataTypeOf(I)->getScalarType(), Lanes), Align(1));
+  }
+
   double wideCost(const Instruction &I, unsigned Lanes) const {
     const double Registers = static_cast<double>(Lanes) / RegisterLanes;
     const unsigned Parts = partsOf(dataTypeOf(I));
@@ -273,7 +279,7 @@ private:
                  ? Registers + isa<StoreInst>(I)
                  : Lanes * LaneMoveCost;
     case Method::Scattered:
-      return Parts * Lanes * LaneMoveCost;
+      return Parts * Lanes * (hasGathers(I, Lanes) ? LaneMoveCost : LaneAccessCost);
     case Method::Routine:
       return Registers * RoutineCost;
     case Method::EachLane:

@@ -174,3 +174,13 @@ in_new_process <- function(code, input = NULL, env = character()) {
   if (!is.null(attr(log, "status"))) stop(paste(c("The process failed:", log), collapse = "\n"))
   readRDS(files[[3L]])
 }
+
+# Expects the IR that a call with these arguments runs to match `pattern`.
+expect_in_ir <- function(pattern, f, ...) {
+  g <- jit_anew(f, strict = TRUE)
+  do.call(g, list(...))
+  testthat::expect_match(paste(jit_inspect(g, "ir"), collapse = "\n"), pattern)
+}
+
+# One of all the elements of the dots.
+any_of <- function(...) sample(c(...), 1L)

@@ -69,3 +69,44 @@ test_that("a product with a vector needs no transposed copy, and keeps what is m
                 with_size(23L, 19L, NA), list(matrix(1:380, 20L), 1:20, 1:19))
   on_each(expect_fast, products, calls, math = "accurate", tolerance = 1e-11)
 })
+
+test_that("a filter has R's elements at every edge of a block", {
+  f <- function(x, cut) {
+    keep <- x > cut
+    y <- x
+    y[keep] <- x[keep] * 2
+    list(which(keep), sum(x[keep]), y, mean(c(x, NA), na.rm = TRUE))
+  }
+  expect_in_ir("rcc_select_positions", f, wave(1024L), 0)
+  calls <- Map(list, lapply(c(1024L, 1025L, 2055L, 33L, 39L), wave), c(0, -99, 9, 99, 0))
+  on_each(expect_fast, f, calls)
+})
+
+test_that("a mask that has changed is gone through again", {
+  expect_fast(function(x) {
+    keep <- x > 0
+    keep[1] <- TRUE
+    first <- x[keep]
+    keep[2] <- !keep[2]
+    second <- x[keep]
+    large <- x > 5
+    third <- x[large]
+    x[3] <- 99
+    list(first, second, third, x[large], x[x > 5])
+  }, list(wave(100L)))
+})
+
+test_that("scans share a pass with each other and with what reads them", {
+  f <- function(x) {
+    level <- cumsum(x)
+    cummax(level) - level
+  }
+  expect_length(grep("rcc_reserve", c_code_of(f, wave(100L))), 1L)
+  expect_fast(f, list(wave(100L)), list(replace(wave(100L), 50L, NA)))
+})
+
+test_that("sums of rows and of columns do not store the expression", {
+  f <- function(m, v) colSums(abs(m - v)) + rowMeans(t(m) * 2)
+  expect_length(grep("rcc_reserve", c_code_of(f, matrix(wave(600L), 6L), wave(6L))), 1L)
+  for (rows in c(6L, 40L, 600L)) expect_fast(f, list(matrix(wave(1200L), rows), wave(rows)))
+})

@@ -179,20 +179,6 @@ test_that("a region that has no journal starts again when a guard fails after a 
   expect_same(draws, list(35), times = 1L)
 })
 
-test_that("prefetching reads nothing past the end, and takes any subscript", {
-  roots <- function(from, parent) {
-    for (e in seq_along(from)) {
-      v <- from[e]
-      while (parent[v] != v) v <- parent[v]
-      parent[from[e]] <- v
-    }
-    parent
-  }
-  parent <- pmax(1:40 - 3L, 1L)
-  expect_match(c_code_of(roots, 40:1, parent), "RCC_PREFETCH")
-  expect_same(roots, list(40:1, parent), list(c(40:9, NA, 1e300, -5), parent), times = 1L)
-})
-
 test_that("a recursion gives the same wherever its base cases fall among the inlined levels", {
   paths <- function(i, j) {
     i <- i - 1

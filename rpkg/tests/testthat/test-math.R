@@ -124,3 +124,10 @@ test_that("maths near zero has R's bits, whether or not this R uses a series the
   expect_fast(f, list(c(tiny, -tiny)))
   expect_fast(f, list(c(-0, 1e-8, 2.5e-8, 1.8e-8, 2e-4, 2e-16)), math = "accurate")
 })
+
+test_that("the logistic function and its inverse have R's bits", {
+  edges <- c(NA, NaN, Inf, -Inf, 0, -0, 1, 710, -746, 1e-320)
+  expect_fast(function(x) plogis(x), list(c(wave(4000L)^3, edges)), list(matrix(1:40, 4L)))
+  expect_fast(function(p) qlogis(p), list(c(wave(4000L)^2 / 100, NA, NaN, 0, 0.5, 1, 1e-320)))
+  expect_same(function(p) qlogis(p), list(c(wave(40L)^2 / 100, edges)))
+})

@@ -98,3 +98,30 @@ test_that("a BLAS that fuses is matched in registers, until a factor is not fini
   }, "-DFUSED")
   expect_identical(seen, list("rcc_fma", "rcc_blas_product", character()))
 })
+
+test_that("a product has R's bits at every edge of a tile, and across runs of terms", {
+  f <- function(a, b) list(a %*% b, crossprod(a), tcrossprod(a), crossprod(b, t(a)))
+  for (size in list(c(17, 2, 5), c(8, 257, 4), c(23, 513, 18), c(3, 40, 9), c(19, 0, 2))) {
+    a <- matrix(wave(size[[1L]] * size[[2L]]), size[[1L]], size[[2L]])
+    expect_same(f, list(a, matrix(wave(size[[2L]] * size[[3L]])^3, size[[2L]], size[[3L]])),
+                times = 1L)
+  }
+})
+
+test_that("small systems have LAPACK's bits, and do not keep a loop off threads", {
+  local_threads(2L)
+  f <- function(a, times) {
+    sapply(seq_len(times), function(k) {
+      m <- a * k / 7
+      c(solve(m), solve(m, m[, 2] + 1), det(m), chol(crossprod(m)))
+    })
+  }
+  set.seed(1L)
+  for (order in c(2L, 5L, 12L, 33L)) {
+    a <- matrix(rnorm(order^2) * rbinom(order^2, 1L, 0.7) + 0, order) + diag(order)
+    expect_same(f, list(a, 200), list(-a, 200), list(cbind(a[, -1L], a[, 2L]), 200),
+                list(cbind(a[, -1L], a[, 2L] + 1e-13 * a[, 1L]), 3), times = 2L)
+  }
+  skip_if_not(grepl("/(blas|lib)/libR?blas", extSoftVersion()[["BLAS"]]), "not the reference BLAS")
+  expect_in_ir("launch.*rcc_solve", f, diag(5L) + 0.1, 200)
+})

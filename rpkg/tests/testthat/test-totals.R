@@ -92,3 +92,8 @@ test_that("a version for short sums is right for long ones", {
   expect_fast(function(m) apply(m, 2L, function(v) c(sum(v), mean(v), var(v))),
               list(matrix(stats::rexp(600L), 30L)), list(matrix(stats::rexp(2e5), 1e4)))
 })
+
+test_that("a sum whose length nothing foretells has R's bits, short or long", {
+  f <- function(x, cuts) vapply(cuts, function(cut) sum(x[x > cut]), 0)
+  expect_fast(f, list(wave(3000L), c(seq(-10, 10, 0.05), seq(9.9, 10, 0.001))))
+})
