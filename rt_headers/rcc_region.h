@@ -79,7 +79,7 @@ RCC_INLINE void rcc_note_loop(rcc_task *task, rcc_index site) {
   task->launch_flags = 0;
 }
 
-RCC_INLINE void rcc_count_iteration(rcc_task *task) { task->iterations++; }
+RCC_INLINE void rcc_count_iterations(rcc_task *task, rcc_index n) { task->iterations += n; }
 
 /// Leaves for `exit` with `number` as the reason, unless `condition` holds.
 #define RCC_GUARD(condition, number, exit)                                                         \

@@ -127,15 +127,19 @@ bool betOnPresence(Lowering &L, const Value &X) {
 
 /// Where an integer from memory meets a whole double, as in `x[k[i] + 1]`, the result stays whole.
 void makeWhole(Lowering &L, Value &X, const Value &Other) {
-  if (X.Data->Sample.type() == Type::Int && Other.Data->Sample.isWhole() && betOnPresence(L, X))
-    X = registers(L.B, {L.B.convert(requireScalar(L, X), Type::Index, Range::integers())}, X.Tag,
-                  X.Size);
+  if (X.Data->Sample.type() != Type::Int || !Other.Data->Sample.isWhole() || !betOnPresence(L, X))
+    return;
+  const Val Item = requireScalar(L, X);
+  const Val Whole = Item.Def->Symbol == rt::Logical ? Val{Item.Def->Operands[0], {}} : Item;
+  X = registers(L.B, {L.B.convert(Whole, Type::Index, Range::integers())}, X.Tag, X.Size);
 }
 
 Value apply(Lowering &L, Operation Each, Value X, Value Y, Val Tag) {
   if (X.isScalar() && Y.isScalar() && L.Loop.IsSerial && Tag.is(RCC_INTEGER)) {
-    betOnPresence(L, X);
-    betOnPresence(L, Y);
+    for (Value *Side : {&X, &Y})
+      if (const Val Item = requireScalar(L, *Side);
+          betOnPresence(L, *Side) && Item.Def->Symbol == rt::Logical)
+        *Side = scalar(L.B, {Item.Def->Operands[0], {}}, RCC_LOGICAL);
   } else if (X.isScalar() && Y.isScalar() && L.Loop.IsSerial && Each != quotient) {
     makeWhole(L, X, Y);
     makeWhole(L, Y, X);

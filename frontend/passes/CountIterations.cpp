@@ -6,15 +6,12 @@
 #include "frontend/passes/Rewrite.h"
 
 namespace rcc {
-namespace {
 
 bool callsHost(ir::Block &Body) {
   return ir::any(Body, [](const ir::Op &Each) {
     return Each.is(ir::Opcode::Effect) && !Each.has(ir::flag::Commit) && !marksIndependence(&Each);
   });
 }
-
-} // namespace
 
 void countIterations(RegionIR &IR) {
   ir::Op *Own = nullptr;
@@ -25,7 +22,7 @@ void countIterations(RegionIR &IR) {
   });
   if (Own && (Own->Operands.empty() || callsHost(*Own->Bodies[0])))
     insertOps(IR.B, *Own->Bodies[0], 0,
-              [&] { IR.B.effect(rt::CountIteration, {IR.B.name(rt::Task)}); });
+              [&] { IR.B.effect(rt::CountIterations, {IR.B.name(rt::Task), IR.B.index(1)}); });
 }
 
 } // namespace rcc

@@ -2,6 +2,8 @@
 
 #include "llvm/ADT/SetVector.h"
 
+#include <set>
+
 namespace rcc {
 
 using ir::Op;
@@ -22,23 +24,35 @@ std::optional<std::int64_t> boundOf(const Op &Term) {
   return A && B ? std::optional(*A + *B) : std::nullopt;
 }
 
+/// The ops of `Body` that depend on `Variable`, and the variables that they write.
+llvm::DenseSet<const Op *> webOf(ir::Block &Body, const Op &Variable) {
+  llvm::DenseSet<const Op *> Web = {&Variable};
+  for (std::size_t Before = 0; Before != Web.size();) {
+    Before = Web.size();
+    ir::walk(Body, [&](const Op &Each) {
+      if (Each.Symbol == rt::IsNaN ||
+          llvm::none_of(Each.Operands, [&](const Op *Part) { return Web.contains(Part); }))
+        return;
+      Web.insert(&Each);
+      if (Each.is(Opcode::Write))
+        Web.insert(Each.Operands[0]);
+    });
+  }
+  return Web;
+}
+
+/// The write that is all of an arm, or null.
+const Op *onlyWriteOf(const ir::Block &Arm) {
+  return Arm.Ops.size() == 1 && Arm.Ops[0]->is(Opcode::Write) ? Arm.Ops[0] : nullptr;
+}
+
 } // namespace
 
 std::optional<Count> countIn(ir::Block &Body, Op &Variable) {
   if (Variable.Ty != ir::Type::Index)
     return std::nullopt;
-  Count Found{&Variable, {&Variable}};
+  Count Found{&Variable, webOf(Body, Variable)};
   auto Holds = [&](const Op *Each) { return Found.Web.contains(Each); };
-  for (std::size_t Before = 0; Before != Found.Web.size();) {
-    Before = Found.Web.size();
-    ir::walk(Body, [&](const Op &Each) {
-      if (llvm::none_of(Each.Operands, Holds))
-        return;
-      Found.Web.insert(&Each);
-      if (Each.is(Opcode::Write))
-        Found.Web.insert(Each.Operands[0]);
-    });
-  }
   // A check may be of the count plus an offset, so the terms of a check are allowed for.
   std::int64_t Slack = 0;
   auto Fits = [&](const Op &Each) {
@@ -67,6 +81,43 @@ std::optional<Count> countIn(ir::Block &Body, Op &Variable) {
     return std::nullopt;
   Found.Limit -= 2 * Slack;
   return Found.Limit > 0 ? std::optional(std::move(Found)) : std::nullopt;
+}
+
+std::optional<Extreme> extremeIn(ir::Block &Body, Op &Variable) {
+  if (Variable.Ty != ir::Type::Double)
+    return std::nullopt;
+  const llvm::DenseSet<const Op *> Web = webOf(Body, Variable);
+  std::set<rt::Symbol> Merges;
+  std::set<const Op *> Improvements;
+  // Only min() and max() can make it NA, which a test in a later part would then miss.
+  auto IsTested = [&](const Op &Each) {
+    return Each.Symbol == rt::IsNaN && Web.contains(Each.Operands[0]);
+  };
+  auto Fits = [&](const Op &Each) {
+    const llvm::ArrayRef<Op *> Parts = Each.Operands;
+    if (Each.Symbol == rt::Min || Each.Symbol == rt::Max) {
+      Merges.insert(Each.Symbol);
+      return !Web.contains(Parts[1]) && !ir::any(Body, IsTested);
+    }
+    if (Each.is(Opcode::If) && Parts[0]->is(Opcode::Less)) {
+      const llvm::ArrayRef<Op *> Compared = Parts[0]->Operands;
+      const bool IsMax = Web.contains(Compared[0]);
+      const Op *Then = onlyWriteOf(*Each.Bodies[0]), *Else = onlyWriteOf(*Each.Bodies[1]);
+      Merges.insert(IsMax ? rt::Max : rt::Min);
+      Improvements.insert(Then);
+      return Then && Else && Then->Operands[0] == Else->Operands[0] &&
+             !Web.contains(Compared[IsMax]) && Then->Operands[1] == Compared[IsMax] &&
+             Else->Operands[1] == Compared[!IsMax];
+    }
+    if (Each.is(Opcode::Write))
+      return (Web.contains(Parts[1]) || Improvements.contains(&Each)) &&
+             (Parts[0] == &Variable || Body.contains(*Parts[0]));
+    return Each.is(Opcode::Variable) || Each.is(Opcode::Read) || Each.is(Opcode::Less);
+  };
+  if (ir::any(Body, [&](const Op &Each) { return Web.contains(&Each) && !Fits(Each); }) ||
+      Merges.size() != 1)
+    return std::nullopt;
+  return Extreme{&Variable, *Merges.begin()};
 }
 
 std::vector<Op *> carriedBy(ir::Block &Body) {

@@ -144,6 +144,23 @@ Val IfConverter::choose(Val Condition, Val Then, Val Else) {
   return B.convert(Truth, widerOf(Then.type(), Else.type()));
 }
 
+/// Absent unless the hypothesis is about this comparison.
+Val IfConverter::assume(Opcode Kind, Val Left, Val Right) {
+  const bool IsFirst = State.contains(Right.Def);
+  if (!Hypothesis || Compared || State.contains(Left.Def) == IsFirst)
+    return {};
+  Compared = {Kind, IsFirst ? Left : Right, IsFirst ? Right : Left, IsFirst};
+  return B.boolean(*Hypothesis);
+}
+
+Val IfConverter::extreme(bool IsMax, Val First, Val Second) {
+  Event = B.either(Event, B.either(B.call(rt::IsNaN, First), B.call(rt::IsNaN, Second)));
+  const Val Low = IsMax ? First : Second, High = IsMax ? Second : First;
+  const Val Assumed = assume(Opcode::Less, Low, High);
+  UsesState |= !Assumed && (State.contains(First.Def) || State.contains(Second.Def));
+  return B.select(Assumed ? Assumed : B.less(Low, High), Second, First);
+}
+
 /// Absent if it is to be copied as it is.
 Val IfConverter::simplified(const Op &Each, llvm::ArrayRef<Val> Parts) {
   const bool TestsForNA = Each.is(Opcode::Equal) && Parts[1].Def->is(Opcode::Constant) &&
@@ -153,14 +170,13 @@ Val IfConverter::simplified(const Op &Each, llvm::ArrayRef<Val> Parts) {
       Event = B.either(Event, TestsForNA ? B.equal(Parts[0], Parts[1]) : B.call(rt::IsNaN, Parts));
     return B.boolean(false);
   }
-  const auto IsState = [&](Val Part) { return State.contains(Part.Def); };
-  if (Hypothesis && !Compared && (Each.is(Opcode::Less) || Each.is(Opcode::LessEqual)) &&
-      llvm::count_if(Parts, IsState) == 1) {
-    const bool IsFirst = IsState(Parts[1]);
-    Compared = {Each.Code, Parts[IsFirst ? 0 : 1], Parts[IsFirst ? 1 : 0], IsFirst};
-    return B.boolean(*Hypothesis);
-  }
-  UsesState |= llvm::any_of(Parts, IsState);
+  if (Each.Symbol == rt::Min || Each.Symbol == rt::Max)
+    return extreme(Each.Symbol == rt::Max, Parts[0], Parts[1]);
+  if (Val Assumed = Each.is(Opcode::Less) || Each.is(Opcode::LessEqual)
+                        ? assume(Each.Code, Parts[0], Parts[1])
+                        : Val())
+    return Assumed;
+  UsesState |= llvm::any_of(Parts, [&](Val Part) { return State.contains(Part.Def); });
   const bool IsOfIndices = llvm::all_of(Parts, [](Val Part) { return Part.type() == Type::Index; });
   switch (Each.Code) {
   case Opcode::Select:

@@ -66,6 +66,8 @@ private:
   bool convert(ir::Op &Each);
   bool compute(ir::Op &Each);
   ir::Val simplified(const ir::Op &Each, llvm::ArrayRef<ir::Val> Parts);
+  ir::Val assume(ir::Opcode Kind, ir::Val Left, ir::Val Right);
+  ir::Val extreme(bool IsMax, ir::Val First, ir::Val Second);
   ir::Val truthOf(ir::Val Number);
   std::optional<std::int64_t> strideOfElement(const ir::Op &Each) const;
   bool load(ir::Op &Each);

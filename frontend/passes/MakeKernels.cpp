@@ -3,16 +3,17 @@
 //   for (j in seq_len(m)) d[, j] <- f(x[j])     # each iteration writes its own column
 //
 // A loop qualifies if it carries no variable from one iteration to the next (other than a
-// reduction's, or a count), never leaves early, does not use R, and passes the subscript test. A
-// guard that fails in a kernel abandons the whole launch, and the region leaves from before the
-// loop. So a loop that still has guards must also be one that can be run again from the start.
+// reduction's, a count or an extreme), never leaves early, does not use R, and passes the subscript
+// test. A guard that fails in a kernel abandons the whole launch, and the region leaves from before
+// the loop. So a loop that still has guards must also be one that can be run again from the start.
 //
 // Loops inside a kernel that qualify too are marked, so that the loader can give any one of a nest
 // the SIMD lanes.
 #include "frontend/passes/Accesses.h"
 #include "frontend/passes/Counts.h"
-#include "frontend/passes/Passes.h"
+#include "frontend/passes/Rewrite.h"
 #include "frontend/syntax/Blame.h"
+#include "rt_headers/rcc_types.h"
 
 namespace rcc {
 
@@ -203,35 +204,44 @@ private:
   std::vector<const Op *> LastValues;
 };
 
-ir::Reduction sumOf(ir::Builder &B, llvm::ArrayRef<Count> Counts) {
+ir::Reduction reductionOf(ir::Builder &B, llvm::ArrayRef<Count> Counts,
+                          llvm::ArrayRef<Extreme> Extremes) {
   ir::Reduction Parts{.Combiner = &B.Code.Blocks.emplace_back()};
   const ir::Builder::Inside Combiner(B, Parts.Combiner, true);
-  for (const Count &Each : Counts) {
-    Parts.Variables.push_back(Each.Variable);
-    Parts.Identity.push_back(B.index(0).Def);
-    Parts.Left.push_back(B.emit(Opcode::Parameter, ir::Type::Index));
-    Parts.Right.push_back(B.emit(Opcode::Parameter, ir::Type::Index));
-  }
-  for (auto [Left, Right] : llvm::zip(Parts.Left, Parts.Right))
-    Parts.Merged.push_back(B.add({Left, ir::Range::wholes()}, {Right, ir::Range::wholes()}).Def);
+  auto Add = [&](Op *Variable, ir::Val Identity, auto Merge) {
+    Parts.Variables.push_back(Variable);
+    Parts.Identity.push_back(Identity.Def);
+    Op *Left = Parts.Left.emplace_back(B.emit(Opcode::Parameter, Variable->Ty));
+    Op *Right = Parts.Right.emplace_back(B.emit(Opcode::Parameter, Variable->Ty));
+    Parts.Merged.push_back(Merge(anyValue(Left), anyValue(Right)).Def);
+  };
+  for (const Count &Each : Counts)
+    Add(Each.Variable, B.index(0), [&](ir::Val A, ir::Val C) { return B.add(A, C); });
+  for (const Extreme &Each : Extremes)
+    Add(Each.Variable, B.real(Each.Merge == rt::Max ? -RCC_INF : RCC_INF),
+        [&](ir::Val A, ir::Val C) { return B.call(Each.Merge, {A, C}); });
   return Parts;
 }
 
-/// Makes a reduction of a nest that only its counts keep serial. False if there is more than that.
+/// Makes a reduction of a nest that only its counts and extremes keep serial. False if there is
+/// more than that.
 bool convertCounting(RegionIR &IR, ir::Block &Home, std::size_t &Index) {
   Op &Loop = *Home.Ops[Index];
   ir::Block &Body = *Loop.Bodies[0];
   if (Loop.Facts->Reduces || Loop.Facts->WhySerial || IR.Options.ForDevice || isInnermost(Body))
     return false;
   std::vector<Count> Counts;
+  std::vector<Extreme> Extremes;
   for (Op *Variable : carriedBy(Body))
-    if (std::optional<Count> Found = countIn(Body, *Variable))
-      Counts.push_back(std::move(*Found));
-  if (Counts.empty())
+    if (std::optional<Count> Counted = countIn(Body, *Variable))
+      Counts.push_back(std::move(*Counted));
+    else if (const std::optional<Extreme> Found = extremeIn(Body, *Variable))
+      Extremes.push_back(*Found);
+  if (Counts.empty() && Extremes.empty())
     return false;
   ir::Builder &B = IR.B;
   const ir::LoopFacts Before = *Loop.Facts;
-  Loop.Facts->Reduces = sumOf(B, Counts);
+  Loop.Facts->Reduces = reductionOf(B, Counts, Extremes);
   Loop.Facts->CanRerun |= llvm::all_of(
       accessesOf(Body), [](const Access &Each) { return Each.User->is(Opcode::Load); });
   Candidate Kernel(IR, Loop);
@@ -241,19 +251,23 @@ bool convertCounting(RegionIR &IR, ir::Block &Home, std::size_t &Index) {
   }
   std::vector<ir::Val> Olds;
   Index += insertOps(B, Home, Index, [&] {
-    for (const Count &Each : Counts)
-      Olds.push_back(B.read(Each.Variable, ir::Range::wholes()));
+    for (Op *Variable : Loop.Facts->Reduces->Variables)
+      Olds.push_back(B.read(Variable, ir::Range::wholes()));
   });
   const std::size_t Added = Kernel.convert(Home, Index);
-  const int Overflows = deriveGuard(IR.Result, Before.EntryGuard, Guard::Retry, Kernel.bet());
-  Index += Added + insertOps(B, Home, Index + 1, [&] {
-             for (auto [Each, Old] : llvm::zip(Counts, Olds)) {
-               const ir::Val Total = B.add(Old, B.read(Each.Variable, ir::Range::wholes()));
-               B.guard(B.both(B.lessEqual(B.index(0), Old), B.less(Total, B.index(Each.Limit))),
-                       Overflows);
-               B.write(Each.Variable, Total);
-             }
-           });
+  const int Lost = deriveGuard(IR.Result, Before.EntryGuard, Guard::Retry, Kernel.bet());
+  Index +=
+      Added + insertOps(B, Home, Index + 1, [&] {
+        for (auto [Each, Old] : llvm::zip(Counts, Olds)) {
+          const ir::Val Total = B.add(Old, B.read(Each.Variable, ir::Range::wholes()));
+          B.guard(B.both(B.lessEqual(B.index(0), Old), B.less(Total, B.index(Each.Limit))), Lost);
+          B.write(Each.Variable, Total);
+        }
+        for (auto [Each, Old] : llvm::zip(Extremes, llvm::drop_begin(Olds, Counts.size()))) {
+          B.guard(B.invert(B.call(rt::IsNaN, Old)), Lost);
+          B.write(Each.Variable, B.call(Each.Merge, {Old, B.read(Each.Variable, {})}));
+        }
+      });
   return true;
 }
 

@@ -11,6 +11,7 @@ void removeDeadCode(RegionIR &IR);
 /// The same, where no later pass puts a guard in front of a loop.
 void removeDeadExits(RegionIR &IR);
 void fuseLoops(RegionIR &IR);
+void countWhileLoops(RegionIR &IR);
 void narrowBuffers(RegionIR &IR);
 void betOnSmallIntegers(RegionIR &IR);
 void dropMissingTests(RegionIR &IR);
@@ -65,6 +66,8 @@ inline bool remembers(const ir::Op &Each) {
   return Each.has(ir::flag::Journaled) && !Each.has(ir::flag::Draws | ir::flag::MakesRoot);
 }
 inline bool marksIndependence(const ir::Op *Each) { return Each->Symbol == rt::Independent; }
+/// Whether it has an effect other than on its own memory and journals.
+bool callsHost(ir::Block &Body);
 /// Whether it is a call that no SIMD instruction or vector routine can stand in for.
 bool isScalarCall(const ir::Op &Each);
 

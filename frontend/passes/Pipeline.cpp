@@ -21,6 +21,7 @@ constexpr Pass Pipeline[] = {
     {"remove-idle-commits", removeIdleCommits},       // A commit keeps a loop out of a kernel.
     {"remove-dead-code", removeDeadCode},             // What only dead code reads looks carried.
     {"fuse-loops", fuseLoops},                        // While the tests of lengths are still near.
+    {"count-while-loops", countWhileLoops},
     {"narrow-buffers", narrowBuffers, Pass::Cpu},     // Its guard may then be hoisted or deferred.
     {"bet-on-small-integers", betOnSmallIntegers},    // What it has tested is not NA.
     {"drop-missing-tests", dropMissingTests},         // A guard that is gone need not be hoisted.

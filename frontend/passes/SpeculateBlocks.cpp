@@ -193,8 +193,10 @@ private:
       return !Load.FollowsStore;
     if (Store.Stride == 0 || Load.Stride == 0) {
       const Val Meets = B.equal(Store.Index, Load.Index);
-      Result.Event =
-          B.either(Result.Event, Store.Stride == 0 ? Meets : B.both(Store.IsMade, Meets));
+      const Val Matters = Store.Stride == 0    ? B.boolean(true)
+                          : Store.IsMade.is(1) ? differ(Store.Element, Load.Element)
+                                               : Store.IsMade;
+      Result.Event = B.either(Result.Event, B.both(Matters, Meets));
       return true;
     }
     const std::optional<DependenceVector> Vector =
@@ -368,8 +370,9 @@ bool isCandidate(const RegionIR &IR, const Op &Loop) {
   // The host counts the iterations of such a loop.
   const bool IsCounted = IR.Result.Sites[Loop.Facts->Site].Code == IR.Start.At &&
                          ir::any(Body, [](const Op &Each) { return Each.is(Opcode::Effect); });
-  auto Branches = [](const Op &Each) {
-    return Each.isGuard() || Each.is(Opcode::Goto) || Each.is(Opcode::If);
+  auto Branches = [&](const Op &Each) {
+    return Each.isGuard() || Each.is(Opcode::Goto) || Each.is(Opcode::If) ||
+           (!Loop.Facts->IsElementwise && (Each.Symbol == rt::Min || Each.Symbol == rt::Max));
   };
   auto IsKnown = [](const Access &, const DependenceVector &Vector) {
     return Vector[0].has_value();

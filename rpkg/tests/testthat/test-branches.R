@@ -51,6 +51,36 @@ test_that("a running extreme takes the first or the last of equals, as it is wri
   }
 })
 
+test_that("a running extreme of a nest has threads", {
+  local_threads(2L)
+  for (step in expression(most <- max(most, gap), if (gap < most) most <- gap)) {
+    f <- with_body(function(x, most) NULL, bquote({
+      for (i in seq_along(x)) for (j in seq_len(i)) {
+        gap <- x[i] * x[j]
+        .(step)
+      }
+      most
+    }))
+    expect_in_ir("reduce %most", f, wave(900L), 0.5)
+    expect_same(f, list(wave(900L), 0.5), list(round(wave(900L) / 99), -0.5), list(wave(900L), NaN),
+                list(c(wave(800L), NaN, wave(99L), NA), 0.5), times = 2L)
+  }
+})
+
+test_that("a `while` loop that steps to a bound is as good as `for`", {
+  f <- function(x, from, to) {
+    y <- numeric(length(x))
+    while (from <= to) {
+      y[from] <- sqrt(x[from])
+      from <- from + 3
+    }
+    list(y, from)
+  }
+  expect_in_ir("launch[^}]*rcc_sqrt", f, wave(900L)^2, 2, 900)
+  expect_fast(f, list(wave(900L)^2, 2, 900), list(wave(900L)^2, 1, 898), list(wave(900L), 9, 2))
+  expect_same(f, list(wave(900L), 2, 900), list(wave(900L)^2, 2, 910), times = 2L)
+})
+
 test_that("a store that a later iteration loads is seen by it, whatever the distance", {
   f <- function(x, lag) {
     for (i in 601:1200) if (x[i - lag] + 1 < x[i]) x[i] <- x[i - lag] + 1
@@ -78,16 +108,20 @@ branching_program <- function() {
     any_of("count <- count + 1", "count <- count + 1", "whole <- whole + 2L", "last <- i",
            sprintf("z[%s] <- %s", any_of("i", "i", "i + 1", "7"), value), "k[i] <- 3L",
            sprintf("if (%1$s %2$s best) { best <- %1$s; last <- i }", value, any_of("<", ">=")),
-           sprintf("best <- max(best, %s)", value), seldom(any_of("next", "break"), "last <- a"),
+           sprintf(any_of("best <- max(best, %s)", "best <- min(%s, best)", "z[i] <- min(z[i], %s)",
+                          "if (%1$s > best) best <- %1$s", "count <- count + (%s > 0)"), value),
+           seldom(any_of("next", "break"), "last <- a"),
            if (depth > 0L) rep(branch(depth - 1L), 4L))
   }
   branch <- function(depth) {
     sprintf("if (%s) { %s } else { %s }", test(), action(depth), any_of("", action(depth)))
   }
+  head <- any_of("for (i in 1:(n - 1)) {", "for (i in (n - 1):1) {",
+                 "i <- 0; while (i < n - 1) { i <- i + 1", "i <- n; while (i >= 3L) { i <- i - 2L")
   with_source("function(x, y, k, a) { n <- length(x); z <- rev(y); count <- best <- last <- 0",
-              "whole <- 0L", sprintf("for (i in %s) {", any_of("1:(n - 1)", "(n - 1):1")),
+              "whole <- 0L; for (r in 1:2) {", head,
               any_of(branch(2L), branch(1L), action(0L)), any_of("", "", branch(0L)),
-              "}; list(z, k, count, whole, best, last) }")
+              "} }; list(z, k, count, whole, best, last, i) }")
 }
 
 test_that("random loops with branches do what R does", {
