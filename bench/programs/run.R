@@ -1,6 +1,6 @@
 # R's time over that of plain jit(f), for whole programs, on one thread.
 #
-#   utils/run bench/programs/run.R [NAME...]
+#   utils/run bench/programs/run.R [SET | NAME...]
 
 script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 script <- gsub("~+~", " ", script, fixed = TRUE)
@@ -54,9 +54,10 @@ if (identical(arguments[1L], "--child")) {
   for (name in names(own)) environment(own[[name]]) <- own
   cat(own$measure(arguments[[2L]]), sep = "\n")
 } else {
-  files <- Sys.glob(file.path(dirname(script), "cases", "*.R"))
+  files <- Sys.glob(file.path(dirname(script), c("unseen", "cases"), "*.R"))
   names(files) <- sub("\\.R$", "", basename(files))
-  if (length(arguments) > 0L) files <- files[arguments]
+  if (length(arguments) == 0L) arguments <- "unseen"
+  files <- files[names(files) %in% arguments | basename(dirname(files)) %in% arguments]
   gains <- t(vapply(files, in_fresh_process, c(0, 0)))
   print(round(rbind(
     gains, `geometric mean` = exp(colMeans(log(gains))), median = apply(gains, 2L, stats::median)

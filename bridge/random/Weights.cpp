@@ -6,9 +6,12 @@
 #include "rt_headers/rcc_random.h"
 #include "runtime/Searching.h"
 
+#include "llvm/ADT/SmallVector.h"
+
 #include <R_ext/Utils.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -31,6 +34,8 @@ void pickWithoutReplacement(int *Picks, std::span<const double> Points, std::spa
     for (double End = Shares[0]; End < Remaining * Point && At + 1 < Shares.size();)
       End += Shares[++At];
     *Picks++ = Pool[At];
+    if (Points.size() == 1)
+      return;
     Remaining -= Shares[At];
     std::copy_backward(Shares.data(), &Shares[At], &Shares[At] + 1);
     std::copy_backward(Pool, Pool + At, Pool + At + 1);
@@ -39,13 +44,39 @@ void pickWithoutReplacement(int *Picks, std::span<const double> Points, std::spa
   }
 }
 
+constexpr std::size_t FewShares = 8;
+
+/// By counting, which takes no branch. False, with nothing changed, if they are many or have a tie.
+bool sortFew(std::span<double> Shares, std::span<int> Pool) {
+  if (Shares.size() > FewShares)
+    return false;
+  std::array<double, FewShares> Sorted{};
+  std::array<int, FewShares> Owners{};
+  unsigned Taken = 0;
+  for (std::size_t At = 0; At < Shares.size(); ++At) {
+    unsigned Place = 0;
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (const double Other : Shares)
+      Place += Other > Shares[At];
+    Taken |= 1U << Place;
+    std::tie(Sorted[Place], Owners[Place]) = std::pair(Shares[At], Pool[At]);
+  }
+  if (Taken + 1 != 1U << Shares.size())
+    return false;
+#pragma clang loop vectorize(disable) unroll(disable)
+  for (std::size_t At = 0; At < Shares.size(); ++At)
+    std::tie(Shares[At], Pool[At]) = std::pair(Sorted[At], Owners[At]);
+  return true;
+}
+
 /// The shares lie end to end, heaviest first. R's own routine sorts them, since it decides the
 /// order of equal ones.
 void pickInOrder(int *Picks, std::span<const double> Points, std::span<double> Shares,
                  bool Replaces) {
-  std::vector<int> Pool(Shares.size());
+  llvm::SmallVector<int, FewShares> Pool(Shares.size());
   std::iota(Pool.begin(), Pool.end(), 1);
-  Rf_revsort(Shares.data(), Pool.data(), static_cast<int>(Shares.size()));
+  if (!sortFew(Shares, Pool))
+    Rf_revsort(Shares.data(), Pool.data(), static_cast<int>(Shares.size()));
   (Replaces ? pickWithReplacement : pickWithoutReplacement)(Picks, Points, Shares, Pool.data());
 }
 
@@ -122,7 +153,8 @@ rcc_bool rcc_draw_by_weight(int *Picks, rcc_task *Task, double *Points, rcc_inde
   // R may jump out of a draw, so nothing is allocated before them.
   if (!(UsesAliases
             ? rcc_draw_doubles(Points, Task, RCC_RPOINT, static_cast<double>(Size), 0, Count)
-            : rcc_draw_doubles(Points, Task, RCC_RUNIF, 0, 1, Count)))
+        : Count == 1 ? !std::isnan(*Points = rcc_draw(Task, RCC_RUNIF, 0, 1))
+                     : rcc_draw_doubles(Points, Task, RCC_RUNIF, 0, 1, Count)))
     return false;
   try {
     if (UsesAliases)

@@ -55,6 +55,8 @@ static inline bool agreesWithR() {
          agrees<exact::raise<Four>>(scalar::raise, Interval{0, 9}, Interval{1.5, 1.5}) &&
          agrees<exact::dnorm<Four>>(scalar::dnorm, Interval{-6, 6}, Interval{-1, 1},
                                     Interval{0.9, 1.3}) &&
+         agrees<exact::dnorm<Four>>(scalar::dnorm, Interval{4, 40}, Interval{0, 0},
+                                    Interval{0.9, 1.1}) &&
          agrees<exact::dnorm<Four>>(scalar::dnorm, Interval{39e-200, 40e-200}, Interval{0, 0},
                                     Interval{1e-200, 1e-200});
 }

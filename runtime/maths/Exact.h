@@ -51,13 +51,21 @@ RCC_ON_VECTORS Partial<V> raise(V X, V Y) {
 /// R has its own approximations, so no lane is sure.
 RCC_ON_VECTORS Partial<V> pnorm(V /*Z*/) { return {}; }
 
-/// The textbook formula, which R leaves in the tails for a more careful one.
+/// The textbook formula. In the tails, the leading bits are squared apart, which is exact (Cody
+/// 1993).
 RCC_ON_VECTORS Partial<V> dnorm(V X, V Mean, V Deviation) {
-  constexpr double Tail = 5, Underflow = 39;
-  V Z = magnitude((X - Mean) / Deviation);
-  Partial<V> Bell = tested(estimate::exponential(-0.5 * Z * Z));
-  Partial<V> Result =
-      orZero<V>({NormalPeak * Bell.Value / Deviation, Bell.IsUsual & (Z < Tail)}, Z > Underflow);
+  constexpr double Tail = 5, Underflow = 39, ToSixteenPlaces = 0x1.8p36;
+  const V Z = magnitude((X - Mean) / Deviation);
+  const Mask<V> IsNear = Z < Tail;
+  const V High = IsNear ? Z : (Z + ToSixteenPlaces) - ToSixteenPlaces, Low = Z - High;
+  const Partial<V> Bell = tested(estimate::exponential(-0.5 * High * High));
+  Partial<V> Result = {NormalPeak * Bell.Value / Deviation, Bell.IsUsual};
+  if (!isAll(IsNear)) {
+    const Partial<V> Rest = tested(estimate::exponential((-0.5 * Low - High) * Low));
+    Result = {IsNear ? Result.Value : NormalPeak / Deviation * (Bell.Value * Rest.Value),
+              Bell.IsUsual & (IsNear | Rest.IsUsual)};
+  }
+  Result = orZero<V>(Result, Z > Underflow);
   return {Result.Value, Result.IsUsual & (Deviation > 0)};
 }
 

@@ -157,3 +157,12 @@ test_that("a routine that gives a list is called by R, unless that is forbidden"
   expect_false(any(grepl("routine of a module", jit_explain(g)$reason)))
   expect_identical(jit(f, strict = TRUE)(3L), list(3L))
 })
+
+test_that("rank() treats ties as it is asked to", {
+  f <- function(x) {
+    list(rank(x), rank(x, ties.method = "min"), rank(x, ties.method = "max"),
+         rank(x, ties.method = "first"))
+  }
+  expect_fast(f, list(round(wave(90L))), list(c(3L, 1L, 3L)))
+  expect_same(function(x) rank(x, ties.method = "random"), list(round(wave(90L))), strict = FALSE)
+})
