@@ -1,6 +1,51 @@
-# Speeds up three ordinary R functions, checks them against the interpreter, and shows what ran.
+# Speeds up ordinary R and numeric code, checks each against R, and shows where the time went.
 #
 #   utils/run examples/quickstart.R
+
+library(rccjit)
+
+# ---- A loop over a data frame
+
+age_cohort <- function(people, years) {
+  for (year in seq_len(years)) {
+    for (i in seq_len(nrow(people))) {
+      if (people$state[i] == "dead") next
+      if (runif(1) < plogis(-9 + 0.085 * people$age[i])) people$state[i] <- "dead"
+      people$age[i] <- people$age[i] + 1
+    }
+  }
+  people
+}
+
+# ---- Strings, and an environment as a dictionary
+
+count_words <- function(lines) {
+  counts <- new.env()
+  for (line in lines) {
+    for (word in strsplit(tolower(line), " ", fixed = TRUE)[[1]]) {
+      counts[[word]] <- if (is.null(counts[[word]])) 1L else counts[[word]] + 1L
+    }
+  }
+  unlist(mget(sort(ls(counts)), counts))
+}
+
+# ---- A sampler whose state is a list
+
+metropolis <- function(n, step) {
+  state <- list(position = 0, accepted = 0L)
+  chain <- numeric(n)
+  for (i in seq_len(n)) {
+    proposal <- state$position + rnorm(1, sd = step)
+    if (log(runif(1)) < (state$position^2 - proposal^2) / 2) {
+      state$position <- proposal
+      state$accepted <- state$accepted + 1L
+    }
+    chain[i] <- state$position
+  }
+  list(chain = chain, acceptance = state$accepted / n)
+}
+
+# ---- Numeric loops, which use every core
 
 escape_times <- function(xs, ys, limit) {
   times <- matrix(0L, length(xs), length(ys))
@@ -21,51 +66,18 @@ escape_times <- function(xs, ys, limit) {
   times
 }
 
-log_likelihood <- function(beta, x, y) {
-  eta <- beta[1] + beta[2] * x
-  sum(y * eta - log(1 + exp(eta)))
-}
-
-metropolis <- function(n, step) {
-  chain <- numeric(n)
-  current <- 0
-  for (i in seq_len(n)) {
-    proposal <- current + rnorm(1, sd = step)
-    if (log(runif(1)) < (current^2 - proposal^2) / 2) current <- proposal
-    chain[i] <- current
-  }
-  chain
-}
-
-# The fastest of three calls, each from the same random state.
-timed <- function(f, arguments) {
-  seconds <- Inf
-  for (k in 1:3) {
-    set.seed(1)
-    start <- Sys.time()
-    value <- do.call(f, arguments)
-    seconds <- min(seconds, as.numeric(Sys.time() - start, units = "secs"))
-  }
-  list(value = value, seconds = seconds)
-}
-
-compare <- function(title, f, ...) {
-  g <- rccjit::jit(f, strict = TRUE)
-  plain <- timed(f, list(...))
-  fast <- timed(g, list(...))
-  stopifnot(all.equal(plain$value, fast$value, tolerance = 1e-13))
-  cat(sprintf(
-    "\n%s: R %.0f ms, rcc %.1f ms, %.0f times faster, same answer\n",
-    title, 1000 * plain$seconds, 1000 * fast$seconds, plain$seconds / fast$seconds
-  ))
-  print(rccjit::jit_explain(g))
+show <- function(title, f, ...) {
+  cat("\n", title, "\n", sep = "")
+  stopifnot(jit_compare(f, ...)$identical)
 }
 
 set.seed(1)
-n <- 2e6
-compare(
-  "Mandelbrot set", escape_times,
-  seq(-2, 0.6, length.out = 300), seq(-1.2, 1.2, length.out = 200), 200
-)
-compare("Logistic log-likelihood", log_likelihood, c(-0.3, 0.8), rnorm(n), rbinom(n, 1, 0.4))
-compare("Metropolis sampler", metropolis, 200000, 2.4)
+people <- data.frame(age = runif(2000, 40, 80), state = factor("alive", c("alive", "dead")))
+show("A cohort in a data frame", age_cohort, people, 10)
+lines <- replicate(2e4, paste(sample(c(month.name, state.name), 10), collapse = " "))
+show("Counting words", count_words, lines)
+show("A Metropolis sampler", metropolis, 1e5, 2.4)
+show("The Mandelbrot set", escape_times,
+     seq(-2, 0.6, length.out = 300), seq(-1.2, 1.2, length.out = 200), 200)
+cat("\n")
+print(jit_explain(jit_compare))

@@ -68,6 +68,8 @@ typedef struct rcc_task {
   unsigned char *reached;           // Flags for each loop that jit_explain() reports.
   unsigned char launch_flags;       // What the latest launch adds to them.
   rcc_index iterations;             // Of the loop that the region starts in, if it counts them.
+  volatile unsigned long long *tag; // Where the profiler looks.
+  unsigned long long first_tag;
 } rcc_task;
 
 RCC_EXTERN rcc_task *rcc_current_task(void) RCC_CONST;
@@ -80,6 +82,8 @@ RCC_INLINE void rcc_note_loop(rcc_task *task, rcc_index site) {
 }
 
 RCC_INLINE void rcc_count_iterations(rcc_task *task, rcc_index n) { task->iterations += n; }
+
+RCC_INLINE void rcc_tag(rcc_task *task, rcc_index number) { *task->tag = task->first_tag + number; }
 
 /// Leaves for `exit` with `number` as the reason, unless `condition` holds.
 #define RCC_GUARD(condition, number, exit)                                                         \

@@ -29,13 +29,15 @@ int occurrenceOf(const Session &Owner, const Node *Target) {
 
 SEXP locate(const Session &Owner, const Node *At, const Node *Anchor) {
   int Occurrence = occurrenceOf(Owner, At);
-  if (Occurrence == 0)
+  const bool IsOwn = Occurrence > 0;
+  if (!IsOwn)
     Occurrence = occurrenceOf(Owner, At = Anchor);
-  const char *Names[] = {"place", "occurrence", ""};
+  const char *Names[] = {"place", "occurrence", "is_own", ""};
   SEXP List = PROTECT(Rf_mkNamed(VECSXP, Names));
   if (Occurrence > 0 && sourceOf(*At) != R_MissingArg)
     SET_VECTOR_ELT(List, 0, sourceOf(*At));
   SET_VECTOR_ELT(List, 1, Rf_ScalarInteger(Occurrence));
+  SET_VECTOR_ELT(List, 2, Rf_ScalarLogical(IsOwn));
   UNPROTECT(1);
   return List;
 }

@@ -7,7 +7,7 @@ namespace rcc {
 
 /// For use inside callR(). A list of the `place`, which is the code of `At` if that is part of the
 /// session's function and else that of `Anchor`, and of its `occurrence` among equal expressions,
-/// from 1. It is 0 if neither is. The R code works out the line.
+/// from 1. It is 0 if neither is. `is_own` tells which. The R code works out the line.
 SEXP locate(const Session &Owner, const Node *At, const Node *Anchor);
 
 /// Raises the R error of class `rcc_unsupported`.

@@ -47,12 +47,14 @@ SEXP variableIn(llvm::ArrayRef<SEXP> Around, SEXP Frame, int Scope, SEXP Symbol)
                                         : Binding::from(Around[Scope], Symbol));
 }
 
-bool seesFrame(SEXP Function, SEXP Frame) {
-  return Function && TYPEOF(Function) == CLOSXP && isWithin(environmentOf(Function), Frame);
+/// Compiled code keeps the frame's variables elsewhere, so such a closure does not count. But the
+/// frame of a block is its scope 0, and its program looks there for what a closure means.
+bool seesFrame(SEXP Function, llvm::ArrayRef<SEXP> Around, SEXP Frame) {
+  return Function && TYPEOF(Function) == CLOSXP && Frame != Around[0] &&
+         isWithin(environmentOf(Function), Frame);
 }
 
-/// As findFunction(), in one of `Around` or in the frame alone. A closure that can see the frame
-/// does not count, because compiled code keeps the frame's variables elsewhere.
+/// As findFunction(), in one of `Around` or in the frame alone.
 SEXP functionIn(llvm::ArrayRef<SEXP> Around, SEXP Frame, int Scope, SEXP Symbol,
                 const std::optional<ItemPath> &Item, bool IsFamiliar) {
   if (Scope == ExportScope)
@@ -60,7 +62,7 @@ SEXP functionIn(llvm::ArrayRef<SEXP> Around, SEXP Frame, int Scope, SEXP Symbol,
   SEXP Found = Item                  ? functionAt(variableIn(Around, Frame, Scope, Symbol), *Item)
                : Scope == FrameScope ? findFunctionIn(Frame, Symbol)
                                      : rcc::findFunction(Around[Scope], Symbol, IsFamiliar);
-  return seesFrame(Found, Frame) ? nullptr : Found;
+  return seesFrame(Found, Around, Frame) ? nullptr : Found;
 }
 
 } // namespace
@@ -130,7 +132,7 @@ SEXP Resolution::lookUp(const Probe &Asked, const Scopes &Around, SEXP Frame) {
   };
   SEXP Found =
       methodNamed(Asked.Symbol, At(Asked.Scope, "base"), At(*Asked.Generic, Asked.Package));
-  return seesFrame(Found, Frame) ? nullptr : Found;
+  return seesFrame(Found, Around, Frame) ? nullptr : Found;
 }
 
 FoundFunction Resolution::findFunction(int Scope, const std::string &Name) {
@@ -166,7 +168,7 @@ Resolution::findFunctionsIn(int Scope, const std::string &Variable) {
   bool HasAny = false;
   forEachFunctionIn(Value, [&](SEXP Function, ItemPath Path, const char *Name) {
     HasAny = true;
-    if (seesFrame(Function, FirstFrame) || Found.size() == MostFound)
+    if (seesFrame(Function, *Known, FirstFrame) || Found.size() == MostFound)
       return;
     auto [Each, IsNew] = Items.try_emplace(Function);
     if (IsNew)

@@ -67,7 +67,7 @@ bool Version::usesDevice(const Settings &Options) const {
 
 CompiledFunction::CompiledFunction(Session &Owner, Program::Kind Mode, Scopes &Found, SEXP Frame)
     : Owner(Owner), Names(Owner, Found, Frame),
-      Whole(Names, Owner.codeOf(Owner.Formals, Owner.Source), Mode),
+      Whole(Names, Owner.codeOf(Owner.Formals, Owner.Source), Mode, Owner.Options.IsBlock),
       Versions(function().Points.size()), Results(function().Nodes.size()) {
   Names.detach();
 }

@@ -5,6 +5,7 @@
 #include "bridge/code/RandomFailures.h"
 #include "bridge/compiler/Compiler.h"
 #include "frontend/interface/Region.h"
+#include "runtime/Sampler.h"
 
 #include "llvm/ADT/DenseMap.h"
 
@@ -14,12 +15,15 @@ struct Settings {
   bool IsStrict = false;
   bool IsParallel = true;
   bool IsEager = false; ///< `when = "now"`
+  bool IsBlock = false; ///< As Program::isBlock().
   MathMode Math = MathMode::Exact;
   SEXP Callbacks = R_NilValue;          ///< Prototypes, by the names of functions.
   std::shared_ptr<const Target> Device; ///< Null for the CPU.
 
   /// The prototype for functions of this name, or null. For use inside callR().
   SEXP declaration(std::string_view Name) const;
+  /// Scope 0, for a run in `Frame`.
+  SEXP scopeAround(SEXP Frame) const { return IsBlock ? Frame : parentOf(Frame); }
 };
 
 /// A region, specialised to the inputs that it lists.
@@ -29,6 +33,7 @@ struct Version {
   bool usesDevice(const Settings &Options) const;
 
   Region Plan;
+  const sampler::Tag FirstTag = sampler::reserve(Plan.Tags.size() + 1);
   bool IsSerial = false;           ///< It was made without kernels.
   std::set<Speculation> Blacklist; ///< When it was made.
   std::shared_ptr<Build> Pending;  ///< Until its code has arrived.

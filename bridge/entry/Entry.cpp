@@ -3,6 +3,7 @@
 #include "bridge/classes/FastPaths.h"
 #include "bridge/devices/Devices.h"
 #include "bridge/entry/AheadOfTime.h"
+#include "bridge/entry/Bindings.h"
 #include "bridge/entry/Upgrade.h"
 #include "bridge/execute/Symbols.h"
 #include "bridge/explain/Explain.h"
@@ -15,7 +16,7 @@
 #include "bridge/r/ByteCode.h"
 #include "bridge/r/Saved.h"
 #include "bridge/r/Shield.h"
-#include "bridge/tiering/Stub.h"
+#include "bridge/tiering/Dispatch.h"
 #include "frontend/syntax/Builtin.h"
 #include "runtime/Threads.h"
 
@@ -88,6 +89,11 @@ SEXP checkValue(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environme
 
 // These take a function whose stub is linked.
 
+/// It takes the function of a block, and the environment to evaluate that in.
+SEXP runBlock(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP /*Environment*/) {
+  return runFunction(*entryOf(bodyOf(CADR(Arguments))), CADDR(Arguments));
+}
+
 /// Null if the function has not been called.
 const Body *latestCallOf(SEXP Closure) {
   const Entry *Linked = entryOf(bodyOf(Closure));
@@ -97,9 +103,9 @@ const Body *latestCallOf(SEXP Closure) {
 /// NULL if compilation was turned off.
 SEXP explainLatest(SEXP Closure) {
   const Body *Called = latestCallOf(Closure);
-  if (!Called)
-    return Rf_allocVector(VECSXP, 0);
-  return Called->Native.IsTurnedOff ? R_NilValue : fromR([&] { return explain(*Called); });
+  return !Called                      ? Rf_allocVector(VECSXP, 0)
+         : Called->Native.IsTurnedOff ? R_NilValue
+                                      : fromR([&] { return explain(*Called); });
 }
 
 SEXP latestTransfers(SEXP Closure) {
@@ -169,6 +175,8 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
                              {"jit", routine(jit), 2},
                              {"link", routine(linkSaved), 2},
                              {"state_of", routine(stateOrNull), 1},
+                             {"closures_in", routine(closuresIn), 1},
+                             {"exchange_closures", routine(exchangeClosures), 3},
                              {"mentions", routine(mentions), 2},
                              {"dispatches", routine(askTable<dispatches>), 1},
                              {"is_pure", routine(askTable<isPure>), 1},
@@ -187,7 +195,9 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
                              {}});
   std::vector<R_ExternalMethodDef> Externals = moduleExternals();
   llvm::append_range(Externals, upgradeExternals());
-  Externals.insert(Externals.end(), {{"check_value", routine(checkValue), 2}, {}});
+  Externals.insert(
+      Externals.end(),
+      {{"check_value", routine(checkValue), 2}, {"run_block", routine(runBlock), 2}, {}});
   R_registerRoutines(Library, nullptr, Calls.data(), nullptr, Externals.data());
   R_useDynamicSymbols(Library, FALSE);
 }

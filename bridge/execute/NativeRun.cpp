@@ -293,6 +293,8 @@ NativeRun::Outcome NativeRun::run(Version &Code, llvm::MutableArrayRef<Snapshot>
   Task Own(this);
   Work = &Own;
   Own.reached = Code.Reached.data();
+  Own.tag = &sampler::Current;
+  const sampler::Scope Tagged(Own.first_tag = Code.FirstTag);
   Own.Buffers.resize(Plan->Buffers);
   const OutputReader Reader{Frame, Around, Inputs, Texts, Out, Work};
   std::optional<Callbacks> InR;

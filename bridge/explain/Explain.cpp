@@ -1,6 +1,7 @@
 #include "bridge/explain/Explain.h"
 
 #include "bridge/code/Location.h"
+#include "bridge/explain/Profile.h"
 #include "frontend/syntax/Builtin.h"
 #include "frontend/syntax/NeedsR.h"
 #include "runtime/Threads.h"
@@ -33,6 +34,7 @@ struct Row {
   unsigned Exits = 0;    ///< How often native code was left for it.
   bool IsLearnt = false; ///< Later versions do without the assumption that failed.
   std::string Device = "cpu";
+  Seconds Time = 0;
 
   auto speed() const { return std::tuple(Device != "cpu", IsThreaded, IsSimd); }
 };
@@ -40,22 +42,38 @@ struct Row {
 // These are for use inside callR().
 
 SEXP describe(const Session &Owner, const Part &Each) {
-  const char *Names[] = {"kind",      "id",          "message", "remedy",
-                         "remedy_of", "if_repeated", "blamed",  ""};
+  const char *Names[] = {"kind", "id", "message", "remedy", "remedy_of", "occasion", "blamed", ""};
   SEXP Item = PROTECT(Rf_mkNamed(VECSXP, Names));
   R_xlen_t Next = 0;
   auto Add = [&](SEXP Value) { SET_VECTOR_ELT(Item, Next++, Value); };
   const ReasonInfo &Adviser = Each.Why.adviser();
   for (std::string_view Text : std::initializer_list<std::string_view>{
-           Part::Names[Each.Is], Each.Why.info().Name, Each.Message, Each.Advice, Adviser.Name})
+           Part::Names[Each.Is], Each.Why.info().Name, Each.Message, Each.Advice, Adviser.Name,
+           ReasonInfo::OccasionNames[Adviser.When]})
     Add(Rf_ScalarString(Rf_mkCharLen(Text.data(), static_cast<int>(Text.size()))));
-  Add(Rf_ScalarLogical(Adviser.When == ReasonInfo::IfRepeated));
   Add(locate(Owner, Each.Why.Blamed, nullptr));
   UNPROTECT(1);
   return Item;
 }
 
 SEXP describe(const Session &Owner, const Row &Each);
+
+SEXP describe(const Session &Owner, const Spent &Each) {
+  const char *Names[] = {"code", "location", "fun", "line", "tier", "seconds", ""};
+  SEXP Item = PROTECT(Rf_mkNamed(VECSXP, Names));
+  R_xlen_t Next = 0;
+  auto Add = [&](SEXP Value) {
+    SET_VECTOR_ELT(Item, Next++, Value && Value != R_MissingArg ? Value : R_NilValue);
+  };
+  Add(sourceOf(*Each.Statement));
+  Add(locate(Owner, Each.Statement, Each.Anchor));
+  Add(Rf_mkString(Each.Function.c_str()));
+  Add(Rf_ScalarInteger(Each.Line > 0 ? Each.Line : NA_INTEGER));
+  Add(Rf_mkString(Spent::Names[Each.Is]));
+  Add(Rf_ScalarReal(Each.Time));
+  UNPROTECT(1);
+  return Item;
+}
 
 template <typename Item> SEXP describe(const Session &Owner, const std::vector<Item> &Items) {
   SEXP List = PROTECT(Rf_allocVector(VECSXP, std::ssize(Items)));
@@ -66,8 +84,8 @@ template <typename Item> SEXP describe(const Session &Owner, const std::vector<I
 }
 
 SEXP describe(const Session &Owner, const Row &Each) {
-  const char *Names[] = {"code",  "location", "mode",   "simd",   "threads",
-                         "parts", "exits",    "learnt", "device", ""};
+  const char *Names[] = {"code",  "location", "mode",   "simd",    "threads", "parts",
+                         "exits", "learnt",   "device", "seconds", ""};
   SEXP Item = PROTECT(Rf_mkNamed(VECSXP, Names));
   R_xlen_t Next = 0;
   auto Add = [&](SEXP Value) {
@@ -82,31 +100,24 @@ SEXP describe(const Session &Owner, const Row &Each) {
   Add(Rf_ScalarReal(Each.Exits));
   Add(Rf_ScalarLogical(Each.IsLearnt));
   Add(Rf_mkString(Each.Device.c_str()));
+  Add(Rf_ScalarReal(Each.Time));
   UNPROTECT(1);
   return Item;
 }
 
-/// Visits `Caller`, and the functions that it has given sites and that have run since it began.
-/// Each comes with the node of `Caller` that leads to it, if any.
-void forEachBody(const Body &Caller, llvm::function_ref<void(const Body &, const Node *)> Visit) {
-  std::vector<std::pair<const Body *, const Node *>> Found = {{&Caller, nullptr}};
-  for (std::size_t Next = 0; Next < Found.size(); ++Next) {
-    const auto [Each, Anchor] = Found[Next];
-    Visit(*Each, Anchor);
-    for (const Redirection &Exchange : llvm::make_second_range(Each->Redirections))
-      for (const Redirection::Met &Met : Exchange.Known)
-        if (Met.Callee && Met.Callee->Native.Call > Caller.Native.Call &&
-            !llvm::is_contained(llvm::make_first_range(Found), Met.Callee))
-          Found.emplace_back(Met.Callee, Anchor ? Anchor : &Exchange.At);
-  }
+bool contains(const Node &Root, const Node &Part) {
+  bool Found = false;
+  forEachNode(Root, [&](const Node &N) { Found |= N.Source == Part.Source && Part.needsCode(); });
+  return Found;
 }
 
 class Report {
 public:
-  explicit Report(const Body &Root) : Root(Root) {}
+  Report(const Body &Root, const Profile &Times) : Root(Root), Times(Times) {}
 
   std::vector<Row> build() {
-    forEachBody(Root, [&](const Body &Each, const Node *Anchor) {
+    for (const auto &[Called, Anchor] : Times.Bodies) {
+      const Body &Each = *Called;
       Outer = Anchor;
       for (const auto &[Function, Ran] : Each.Native.VersionsRun)
         addLoops(*Ran);
@@ -118,10 +129,12 @@ public:
         addExits(*Function, *Ran);
       for (const Site &Counted : llvm::make_second_range(Each.Sites))
         addSite(Counted);
-    });
+    }
     const Node &Whole = Root.Code.body();
-    if (Rows.empty())
+    if (Rows.empty() && !Root.Native.Options.IsBlock)
       Rows.push_back({&Whole, &Whole, "compiled", false, false, {{Part::Remark, why::NoLoops}}});
+    for (const Spent &Each : Times.Statements)
+      charge(Each);
     return Rows;
   }
 
@@ -132,6 +145,43 @@ private:
     auto Found =
         llvm::find_if(Rows, [&](const Row &Each) { return Each.Code->Source == Code.Source; });
     return Found == Rows.end() ? nullptr : &*Found;
+  }
+
+  /// The row of the statement itself, or else of the innermost loop around it.
+  Row *rowFor(const Node &Statement, bool IsCompiled) {
+    auto Distance = [&](const Row &Each) {
+      const bool IsOfTier = (std::string_view(Each.Mode) == "compiled") == IsCompiled;
+      if (Each.Code->Source == Statement.Source ||
+          (!Statement.isLoop() && Statement.Is != Form::Block && contains(Statement, *Each.Code)))
+        return IsOfTier ? 0.0 : 1.0;
+      return contains(*Each.Code, Statement) ? static_cast<double>(sizeOf(*Each.Code)) : INFINITY;
+    };
+    const auto Nearest = std::ranges::min_element(Rows, {}, Distance);
+    return Rows.empty() || std::isinf(Distance(*Nearest)) ? nullptr : &*Nearest;
+  }
+
+  /// A statement on which byte code has spent long gets a row of its own.
+  void charge(const Spent &Cost) {
+    constexpr double LeastShare = 0.05, LeastTime = 0.02;
+    const Node &Statement = *Cost.Statement;
+    Row *Own = rowFor(Statement, Cost.Is == Spent::Compiled);
+    const bool IsOwn = Own && contains(Statement, *Own->Code);
+    if (!IsOwn && !Cost.IsInRegion && !Statement.isLoop() && Statement.Is != Form::Block &&
+        (!Own || std::string_view(Own->Mode) != "compiled") &&
+        Cost.Time >= std::max(LeastTime, LeastShare * Times.Running))
+      Own = &Rows.emplace_back(Row{
+          &Statement,
+          Cost.Anchor,
+          "interpreted",
+          false,
+          false,
+          {{Part::Remark, Cost.Is == Spent::InRoutine ? why::TimeIsInRoutine : why::TimeIsInR}}});
+    if (!Own && Cost.Anchor)
+      Own = rowFor(*Cost.Anchor, Cost.Is == Spent::Compiled);
+    if (!Own && Rows.size() == 1 && Rows[0].Code == &Root.Code.body())
+      Own = Rows.data();
+    if (Own)
+      Own->Time += Cost.Time;
   }
 
   static Refusal whyInterpreted(const Site &Counted) {
@@ -162,7 +212,8 @@ private:
                       false,
                       {{Part::Remark, why::NeedsNoLoop}}});
     const bool HasRun = Counted.RanInR == Counted.Owner.Native.Call || !Counted.IsWanted;
-    if (!HasRun || (Outer && Counted.Is == Site::Function))
+    if (!HasRun ||
+        ((Outer || Counted.Owner.Native.Options.IsBlock) && Counted.Is == Site::Function))
       return;
     const Refusal Refused = whyInterpreted(Counted);
     const bool IsWhole = Counted.Is == Site::Function;
@@ -302,6 +353,7 @@ private:
   }
 
   const Body &Root;
+  const Profile &Times;
   const Node *Outer = nullptr; ///< What leads from the root to the function in hand.
   std::vector<Row> Rows;
 };
@@ -309,9 +361,18 @@ private:
 } // namespace
 
 SEXP explain(const Body &Function) {
-  std::vector<Row> Rows = Report(Function).build();
+  const Profile Times(Function);
+  const std::vector<Row> Rows = Report(Function, Times).build();
   SEXP List = nullptr;
-  callR([&] { List = describe(Function.Native, Rows); });
+  callR([&] {
+    const char *Names[] = {"rows", "statements", "running", "compiling", ""};
+    List = PROTECT(Rf_mkNamed(VECSXP, Names));
+    SET_VECTOR_ELT(List, 0, describe(Function.Native, Rows));
+    SET_VECTOR_ELT(List, 1, describe(Function.Native, Times.Statements));
+    SET_VECTOR_ELT(List, 2, Rf_ScalarReal(Times.Running));
+    SET_VECTOR_ELT(List, 3, Rf_ScalarReal(Times.Compiling));
+    UNPROTECT(1);
+  });
   return List;
 }
 
@@ -320,11 +381,11 @@ std::optional<std::string> principalSource(const Body &Function, bool AsIR) {
   auto Weight = [](const Version &Ran) {
     return llvm::count_if(Ran.Reached, [](unsigned char Flags) { return Flags != 0; });
   };
-  forEachBody(Function, [&](const Body &Each, const Node *) {
-    for (const auto &Entry : Each.Native.VersionsRun)
+  const Profile Times(Function);
+  for (const Body *Each : llvm::make_first_range(Times.Bodies))
+    for (const auto &Entry : Each->Native.VersionsRun)
       if (const Version &Ran = *Entry.second; Ran.Run && (!Best || Weight(Ran) >= Weight(*Best)))
         Best = &Ran;
-  });
   if (Best)
     return AsIR ? Best->Plan.PrintIR() : Best->Plan.Source;
   return std::nullopt;

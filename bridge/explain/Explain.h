@@ -5,8 +5,8 @@
 
 namespace rcc {
 
-/// A list with one item for each row of jit_explain(). The R code works out the lines, and
-/// joins the `parts` of each reason.
+/// A list of the `rows` of jit_explain(), the `statements` that took time, and the seconds of
+/// `running` and `compiling`. The R code works out the lines, and joins the `parts` of each reason.
 SEXP explain(const Body &Function);
 
 /// The C or the IR of the version that mattered most. Absent if none ran.

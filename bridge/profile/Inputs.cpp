@@ -137,9 +137,10 @@ SEXP namesOf(SEXP List) {
 }
 
 /// The body of a closure over the frame, as the function's tree has it. They are two objects once
-/// the function has been saved, or if jit() has put regions in it.
+/// the function has been saved, or if jit() has put regions in it. Null for a closure that is
+/// from outside a block.
 SEXP innerBodyOf(const CallFrame &Frame, SEXP Closure) {
-  SEXP Body = sourceBodyOf(Closure), Alike = Body;
+  SEXP Body = sourceBodyOf(Closure), Alike = Frame.Code->Whole.isBlock() ? nullptr : Body;
   const auto &Inner = Frame.Code->function().InnerFunctions;
   for (const auto &[Name, Code] : Inner)
     if (Code->body().Source == Body)
@@ -325,6 +326,14 @@ Snapshot lookAtDots(const CallFrame &Frame, SEXP Home, llvm::ArrayRef<Step> Path
              : lookAtField(Frame, Item.Value ? Item.Value : R_MissingArg, Path.drop_front());
 }
 
+/// Whether the search for a variable gets as far as `Frame`.
+bool comesToFrame(SEXP Environment, SEXP Symbol, SEXP Frame) {
+  while (Environment != Frame && Environment != R_EmptyEnv &&
+         !R_existsVarInFrame(Environment, Symbol))
+    Environment = parentOf(Environment);
+  return Environment == Frame;
+}
+
 Snapshot lookAtLoop(const CallFrame &Frame, const Place &Where) {
   const CallFrame::Loop State = Frame.loop(Where.Loop);
   if (State.Length > INT_MAX)
@@ -364,6 +373,9 @@ Snapshot look(const CallFrame &Frame, const Scopes &Around, const Place &Where, 
     return lookAtLoop(Frame, Where);
   bool IsLocal = Where.Scope == Place::Frame;
   const Program &Whole = Frame.Code->Whole;
+  if (Where.Scope > 0 && Whole.isBlock() && Whole.root().hasLocal(Where.Name) &&
+      comesToFrame(Around[Where.Scope], Symbol, Frame.Environment))
+    return {.Is = InputType::InFrame, .Obstacle = why::InputOfOtherType};
   const Binding Found =
       IsLocal ? Binding::in(Frame.Environment, Symbol, Whole.isExposed() && !Frame.IsFresh)
               : Binding::from(Around[Where.Scope], Symbol);

@@ -21,6 +21,8 @@ void registerGates(DllInfo *Library) {
   R_set_altrep_Length_method(Gates, [](SEXP) -> R_xlen_t { return 1; });
   R_set_altreal_Elt_method(Gates, [](SEXP Gate, R_xlen_t) -> double {
     Countdown &Count = countIn(Gate);
+    if (Count.Tag != sampler::Idle)
+      sampler::Current = Count.Tag;
     return --Count.Left >= 0 && !(Count.IsShortcut && AreShortcutsClosed);
   });
   R_set_altvec_Dataptr_method(Gates, [](SEXP, Rboolean) -> void * { return &Closed; });

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "bridge/r/RApi.h"
+#include "runtime/Sampler.h"
 
 #include <cstdint>
 #include <limits>
@@ -17,6 +18,7 @@ namespace rcc {
 struct Countdown {
   std::int64_t Left = std::numeric_limits<std::int64_t>::max(); ///< Negative once it was 0.
   bool IsShortcut = false;
+  sampler::Tag Tag = sampler::Idle; ///< Any other becomes the current one when the gate is read.
 };
 
 /// While it is set, the gates that were made `IsShortcut` are closed.

@@ -105,12 +105,13 @@ bool force(const Snapshot &Promise, bool MustBeHarmless) {
 Activation::Activation(Site &From, CallFrame &Frame, Seconds Expected, bool IsSpeculative)
     : From(From), Native(From.Owner.Native), Running(Native), Frame(Frame), Expected(Expected),
       IsSpeculative(IsSpeculative) {
-  Around[0] = parentOf(Frame.Environment);
+  Around[0] = Native.Options.scopeAround(Frame.Environment);
   Frame.InR = this;
   Frame.IsFresh = From.Is == Site::Function;
 }
 
 Attempt Activation::run() {
+  const auto Ends = llvm::scope_exit([&] { From.Owner.Latest.End = sampler::latest(); });
   while (resolve() && ((choose() && build()) || chooseStale()) && runVersion()) {
   }
   if (Chosen && !From.Owner.isEager())
@@ -181,7 +182,8 @@ bool Activation::resolve() {
       signalUnsupported(Native, *Why);
     return refuse(*Why);
   }
-  if (!From.Owner.mayBeRewritten() || !locate())
+  // A block is resolved whole only for `strict` to refuse it.
+  if (!From.Owner.mayBeRewritten() || (isOfFunction() && Native.Options.IsBlock) || !locate())
     return false;
   // A method might look at the frame, which a closed program does not keep up to date.
   const bool MindsObjects = From.Is == Site::Function && !Code->Whole.isExposed();
@@ -610,9 +612,11 @@ bool Activation::noteFailure(int Number, double Work) {
 
 SEXP Activation::byteCodeOf(const Node &Callback) {
   const Outline &Tree = From.Owner.Code;
-  // The operand of call_r() is the next node, or follows its prototype.
+  // The operand of call_r() is the next node, or follows its prototype. The unit of a
+  // `return()` would only give its value.
   for (auto Id = static_cast<std::size_t>(Callback.Id); Id < Tree.size(); ++Id)
-    if (const Node &N = Tree.node(static_cast<int>(Id)); sourceOf(N) == codeToEvaluate(Callback))
+    if (const Node &N = Tree.node(static_cast<int>(Id));
+        sourceOf(N) == codeToEvaluate(Callback) && N.Is != Form::Return)
       return From.Owner.code(UnitKey::Expression, N, Frame.Environment);
   return codeToEvaluate(Callback);
 }

@@ -38,6 +38,7 @@ Settings settingsFrom(SEXP Options) {
   return {.IsStrict = LOGICAL_ELT(optionNamed(Options, "strict"), 0) == TRUE,
           .IsParallel = LOGICAL_ELT(optionNamed(Options, "parallel"), 0) == TRUE,
           .IsEager = Text("when") == "now",
+          .IsBlock = optionNamed(Options, "block") != R_NilValue,
           .Math = Math,
           .Callbacks = optionNamed(Options, "callbacks"),
           .Device = Math == MathMode::Exact ? nullptr : targetOf(optionNamed(Options, "device"))};
@@ -49,6 +50,8 @@ void destroy(SEXP Handle) {
 }
 
 } // namespace
+
+llvm::SetVector<const Body *> &Body::Living = *new llvm::SetVector<const Body *>;
 
 Body &Body::of(SEXP Formals, SEXP Source, SEXP Options, SEXP SourceReference) {
   constexpr int DefaultFlags = 16;
@@ -87,15 +90,19 @@ Body::Body(SEXP Formals, SEXP Source, SEXP Options, SEXP SourceReference, SEXP H
   BaseNames.reserve(std::size(HookSyntax) + Called.size());
   callR([&] {
     Whole.Cell = keep(R_NilValue);
-    CalleeOptions =
-        Native.Options.IsStrict ? CAR(keep(callPackage("without_strict", {Options}))) : Options;
+    CalleeOptions = Native.Options.IsStrict || Native.Options.IsBlock
+                        ? CAR(keep(callPackage("callee_options", {Options})))
+                        : Options;
     for (const char *Name : HookSyntax)
       BaseNames.push_back(Rf_install(Name));
     for (const std::string &Name : Called)
       if (SEXP Symbol = Rf_install(Name.c_str()); R_existsVarInFrame(R_BaseEnv, Symbol))
         BaseNames.push_back(Symbol);
   });
+  Living.insert(this);
 }
+
+Body::~Body() { Living.remove(this); }
 
 SEXP Body::keep(SEXP Object) { return SETCDR(Roots, Rf_cons(Object, CDR(Roots))); }
 
@@ -123,6 +130,19 @@ SEXP Body::gateOf(Hook &Caller) {
 
 SEXP Body::tickGateOf(Site &Loop) {
   return Loop.TickGate ? Loop.TickGate : Loop.TickGate = CAR(keep(makeGate(Loop.Ticks, Handle)));
+}
+
+SEXP Body::markerOf(const Node &Statement) {
+  Hook &Marker = Markers.try_emplace(Statement.Id, *this, Statement).first->second;
+  Marker.Tag = tagOf(Statement);
+  return gateOf(Marker);
+}
+
+void Body::addMarkers(Site &Slow) {
+  Slow.HasMarkers = true;
+  HasNoHooks = false;
+  trace(Slow.At, "markers added");
+  dropUnits();
 }
 
 void Body::noticeCall(SEXP Plain, SEXP Environment) {
@@ -191,7 +211,7 @@ SEXP Body::wholeCode(SEXP Plain, SEXP Frame, bool MaySpeculate) {
                       : IsHot ? Overhead::Earned
                               : Overhead::Speculative);
     Instrumenter Rewriter(*this, {UnitKey::Whole, Code.body().Id}, Frame);
-    HasNoHooks = Rewriter.Hooks.empty();
+    HasNoHooks = Rewriter.Hooks.empty() && !Rewriter.HasMarkers;
     if (!HasNoHooks || IsOwed)
       Rewriter.compileInto(Whole);
     return R_NilValue;
@@ -199,9 +219,7 @@ SEXP Body::wholeCode(SEXP Plain, SEXP Frame, bool MaySpeculate) {
   return CAR(Whole.Cell) != R_NilValue ? CAR(Whole.Cell) : Plain;
 }
 
-bool Body::isPlain(SEXP Code) const {
-  return isByteCode(Code) && (Code == CAR(Whole.Cell) ? Whole.Hooks.empty() : HasNoHooks);
-}
+bool Body::isPlain(SEXP Code) const { return isByteCode(Code) && HasNoHooks; }
 
 /// Not for use inside callR().
 Unit &Body::unit(const UnitKey &Key, SEXP Frame) {

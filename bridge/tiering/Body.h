@@ -10,6 +10,7 @@
 #include "bridge/tiering/Site.h"
 
 #include "llvm/ADT/Hashing.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace rcc {
 
@@ -42,7 +43,10 @@ public:
   /// `Options` is the list that jit() makes. The handle of the result must be protected at once.
   static Body &of(SEXP Formals, SEXP Source, SEXP Options, SEXP SourceReference);
 
+  static const llvm::SetVector<const Body *> &all() { return Living; }
+
   Body(SEXP Formals, SEXP Source, SEXP Options, SEXP SourceReference, SEXP Handle, SEXP Roots);
+  ~Body();
   Body(const Body &) = delete;
   Body &operator=(const Body &) = delete;
 
@@ -61,14 +65,15 @@ public:
   Hook &check(const Node &At);
   SEXP gateOf(Hook &Caller);
   SEXP tickGateOf(Site &Loop);
+  SEXP markerOf(const Node &Statement);
+  sampler::Tag tagOf(const Node &N) const { return FirstTag + N.Id; }
 
   /// False if the syntax that hooks are written in is redefined, or if it calls browser().
   bool mayBeRewritten() const { return !HasBrowser && !HasOwnSyntax; }
 
   /// Whether R would have no byte code for it. The two do not agree in all their warnings.
-  bool isInterpreted() const {
-    return !WasCompiled && !Code.hasLoop() && Calls < tuning::CallsBeforeByteCode;
-  }
+  bool isInterpreted() const { return !WasCompiled && !Code.hasLoop() && isYoung(); }
+  bool isYoung() const { return Calls < tuning::CallsBeforeByteCode; }
   /// Tells it of a call of a closure with the body `Plain`.
   void noticeCall(SEXP Plain, SEXP Environment);
   /// Whether R's compiler would make other code for a closure of this environment than the latest.
@@ -84,11 +89,21 @@ public:
 
   /// Once idle hooks have cost as much as byte code without them does, they are taken out.
   void waste(Seconds Time);
+  void addMarkers(Site &Slow);
+  Seconds byteCompilation() const;
 
   const SEXP Options;
   SEXP CalleeOptions = nullptr; ///< What `strict` has accepted is not refused further down.
   const SEXP Handle;            ///< It lives as long as this.
   const Outline Code;
+  const sampler::Tag FirstTag = sampler::reserve(Code.size());
+  std::string Name; ///< By which it was first called.
+  /// The latest call from outside, on the sampler's clock.
+  struct {
+    double Begin = 0, End = 0;
+    bool HasEnded = false; ///< Otherwise `End` is only when it was last heard of.
+    sampler::Tag From = sampler::Idle;
+  } Latest;
   Session Native;
   std::map<std::pair<int, Site::Kind>, Site> Sites;
   std::map<std::pair<int, Redirection::Kind>, Redirection> Redirections;
@@ -97,12 +112,13 @@ public:
 
 private:
   Unit &unit(const UnitKey &Key, SEXP Frame);
-  Seconds byteCompilation() const;
   void dropUnits();
+
+  static llvm::SetVector<const Body *> &Living;
 
   const SEXP Roots;
   Site *const Entry;
-  std::map<int, Hook> Checks;
+  std::map<int, Hook> Checks, Markers;
   std::map<UnitKey, Unit> Units;
   Unit Whole;
   bool WasCompiled = false, HasNoHooks = false, HasBrowser = false, HasOwnSyntax = false;

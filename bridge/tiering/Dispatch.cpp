@@ -55,9 +55,12 @@ public:
   /// `Sequence` is null unless a `for` loop has yet to begin.
   void loop(Site &Loop, SEXP Sequence, bool StartsInR) {
     const bool IsOccupant = Loop.occupy(Frame.Environment);
+    const sampler::Tag Outer = sampler::Current;
+    sampler::Current = Code.tagOf(Loop.At);
     for (Pass State{IsOccupant, true, StartsInR, Sequence}; advance(Loop, State);
          State.IsFirst = false)
       Loop.lap();
+    sampler::Current = Outer;
     Frame.forgetSequence(Loop.At.Id);
     IsOccupant ? Loop.vacate(Frame.Environment) : Loop.lap();
   }
@@ -65,7 +68,7 @@ public:
   /// Null if byte code is to run it.
   SEXP tryApply(Site &Apply, bool IsSpeculative) {
     const Attempt Run = attempt(Apply, Apply.Policy.meanRun(), IsSpeculative);
-    if (Run.Result && !Tree.isStatement(Apply.At))
+    if (Run.Result && (!Tree.isStatement(Apply.At) || Code.Native.Options.IsBlock))
       return withVisibility(Run.Result, Frame.IsVisible);
     if (Run.Result)
       returnFromFunction(Run.Result);
@@ -153,6 +156,7 @@ private:
 
   /// The function's value, or null if it goes on.
   SEXP statement(const Node &N) {
+    sampler::Current = Code.tagOf(N);
     const Handover Values(Frame.Environment);
     SEXP Value = withOperands(UnitKey::Statement, N, Values);
     Values.finish();
@@ -286,10 +290,18 @@ bool maySpeculate(Site &Caller, SEXP Frame) {
          !Caller.Owner.hasNativeCode() && hasNewLargeInput(Caller, Frame);
 }
 
-} // namespace
+/// Where on the C stack the innermost call began. One that has been left by a jump has not said so,
+/// but it cannot be the caller of one that begins further out.
+const void *InnermostCall = nullptr;
 
-SEXP runFunction(Entry &Function, SEXP Frame) {
-  Body &Code = Function.body();
+std::string nameOfCall(SEXP Frame) {
+  SEXP Call = Rf_eval(PROTECT(Rf_lang1(baseFunction("sys.call"))), Frame);
+  UNPROTECT(1);
+  return TYPEOF(Call) == LANGSXP && Rf_isSymbol(CAR(Call)) ? CHAR(PRINTNAME(CAR(Call)))
+                                                           : "function";
+}
+
+SEXP runBody(Entry &Function, Body &Code, SEXP Frame, bool IsOutermost) {
   Site &Whole = Code.function();
   Function.HasRun = true;
   unwrapDeviceArrays(Code.Native.Formals, Frame);
@@ -298,7 +310,6 @@ SEXP runFunction(Entry &Function, SEXP Frame) {
       Code.EntryDelay = testSwitch("RCC_ENTER_AFTER");
       return R_NilValue;
     });
-  const bool IsOutermost = Whole.occupy(Frame);
   const bool WasTurnedOff = Code.Native.IsTurnedOff;
   if (IsOutermost)
     Code.Native.beginCall();
@@ -311,14 +322,15 @@ SEXP runFunction(Entry &Function, SEXP Frame) {
     Whole.Untimed = tuning::LongestStride;
     Whole.lap();
   }
-  Code.noticeCall(Function.Plain, parentOf(Frame));
+  Code.noticeCall(Function.Plain, Code.Native.Options.scopeAround(Frame));
   Whole.Work += 1;
 
   // Counting comes first, whatever a look at the inputs goes on to spend.
   const bool HasAllowance = IsOutermost && Whole.IsTimed && Overhead::hasAllowance();
   SEXP Value = nullptr;
-  const bool IsHot = Whole.Policy.wantsNative(0);
-  if (IsHot || (IsOutermost && maySpeculate(Whole, Frame))) {
+  const bool IsBlock = Code.Native.Options.IsBlock;
+  const bool IsHot = IsBlock ? Code.Native.Options.IsStrict : Whole.Policy.wantsNative(0);
+  if (IsHot || (IsOutermost && !IsBlock && maySpeculate(Whole, Frame))) {
     if (!IsOutermost && Whole.Policy.state() != Tier::Compiled) // That time was byte code's.
       Whole.lap();
     Value = Dispatcher(Code, Frame)
@@ -339,6 +351,26 @@ SEXP runFunction(Entry &Function, SEXP Frame) {
   return Value;
 }
 
+} // namespace
+
+SEXP runFunction(Entry &Function, SEXP Frame) {
+  Body &Code = Function.body();
+  if (Code.Name.empty() && !Code.Native.Options.IsBlock)
+    Code.Name = nameOfCall(Frame);
+  const void *Here = __builtin_frame_address(0), *Around = std::exchange(InnermostCall, Here);
+  const bool IsNested = std::less<>()(Here, Around);
+  const sampler::Tag Caller = IsNested ? sampler::Current : sampler::Idle;
+  const bool IsOutermost = Code.function().occupy(Frame);
+  if (IsOutermost)
+    Code.Latest = {.Begin = sampler::beginCall(), .From = Caller};
+  sampler::Current = Code.tagOf(soleExpression(Code.Code.body()));
+  SEXP Value = runBody(Function, Code, Frame, IsOutermost);
+  Code.Latest.HasEnded = IsOutermost;
+  sampler::Current = Caller;
+  InnermostCall = IsNested ? Around : nullptr;
+  return Value;
+}
+
 SEXP runLoop(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment) {
   auto &Loop = Hook::in<Site>(Arguments);
   Dispatcher(Loop.Owner, Environment)
@@ -353,6 +385,8 @@ SEXP runApply(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment
   Apply.Work += 1;
   if (!Apply.Owner.isEager())
     Apply.Values.visit(Apply.At, Environment);
+  const sampler::Tag Outer = sampler::Current;
+  sampler::Current = Apply.Owner.tagOf(Apply.At);
   SEXP Value = nullptr;
   if (IsHot || (IsOccupant && maySpeculate(Apply, Environment))) {
     Value = Dispatcher(Apply.Owner, Environment).tryApply(Apply, !IsHot);
@@ -364,6 +398,7 @@ SEXP runApply(SEXP /*Call*/, SEXP /*Operator*/, SEXP Arguments, SEXP Environment
   }
   if (IsOccupant)
     Apply.vacate(Environment);
+  sampler::Current = Outer;
   return Value;
 }
 

@@ -17,6 +17,7 @@
 #include "bridge/r/Lookup.h"
 #include "bridge/tiering/Dispatch.h"
 #include "bridge/tiering/Handover.h"
+#include "bridge/tiering/Markers.h"
 #include "bridge/tiering/Reach.h"
 #include "bridge/tiering/Redirect.h"
 #include "frontend/syntax/Keywords.h"
@@ -76,6 +77,9 @@ Instrumenter::Instrumenter(Body &Owner, UnitKey Key, SEXP Frame)
     SEXP List = PROTECT(Rf_cons(R_NilValue, R_NilValue));
     Held = List;
     Rewritten = rewrite();
+    StaysUncompiled = isOutermost() && Hooks.empty() && Owner.isInterpreted();
+    if (StaysUncompiled)
+      Rewritten = rewrite();
     R_PreserveObject(List);
     UNPROTECT(1);
   });
@@ -91,10 +95,11 @@ SEXP Instrumenter::fallThrough() {
 }
 
 void Instrumenter::compileInto(Unit &Result) {
-  const bool IsDirect = Key.Is == UnitKey::Whole || Key.Is == UnitKey::Statement;
+  const bool IsDirect =
+      isOutermost() && !Owner.Native.Options.IsBlock; // Its `return()` need not jump.
   Originals.insert(StandIns.begin(), StandIns.end());
   callR([&] {
-    if (Key.Is == UnitKey::Statement && Hooks.empty() && Owner.isInterpreted()) {
+    if (StaysUncompiled) {
       replaceConstants(Rewritten, StandIns);
       SETCAR(Result.Cell, Rewritten);
       return;
@@ -104,9 +109,9 @@ void Instrumenter::compileInto(Unit &Result) {
       SET_STRING_ELT(Locals, static_cast<R_xlen_t>(Position), Rf_mkChar(Name.c_str()));
     SEXP Place = Tree.sourceReferenceOf(Tree.node(Key.At));
     SEXP Code = hold(
-        callPackage("byte_code",
-                    {IsDirect ? Rewritten : call(standIn(R_NilValue), {Rewritten}), parentOf(Frame),
-                     Locals, Place == R_NilValue ? Owner.Native.SourceReference : Place}));
+        callPackage("byte_code", {IsDirect ? Rewritten : call(standIn(R_NilValue), {Rewritten}),
+                                  Owner.Native.Options.scopeAround(Frame), Locals,
+                                  Place == R_NilValue ? Owner.Native.SourceReference : Place}));
     Code = !isByteCode(Code) ? call("{", {Rewritten}) : IsDirect ? Code : promiseIn(Code);
     replaceConstants(Code, isByteCode(Code) ? Originals : StandIns);
     SETCAR(Result.Cell, Code);
@@ -175,7 +180,7 @@ SEXP Instrumenter::rewrite() {
   case UnitKey::OneIteration:
     return rewriteLoop(N, take(MayGoOn));
   case UnitKey::RestOfIteration:
-    return call("while", {take(MayGoOn), restOfIteration(N)});
+    return call("while", {take(MayGoOn), markedBlock(N, /*EndsIteration=*/true)});
   case UnitKey::Statement:
     return Tree.isTail(N) ? visit(N) : call("{", {visit(N), fallThrough()});
   case UnitKey::Expression:
@@ -198,12 +203,27 @@ SEXP Instrumenter::rewriteLoop(const Node &Loop, SEXP Test) {
   return shownAs(call("while", {Condition, Repeated}), Loop);
 }
 
-SEXP Instrumenter::restOfIteration(const Node &First) {
+/// The statements from `First` on, with markers: those beside it, or all to the end of the
+/// iteration.
+SEXP Instrumenter::markedBlock(const Node &First, bool EndsIteration) {
   SEXP Block = call("{", {}), Last = Block;
   SEXP Places = hold(Rf_cons(Tree.sourceReferenceOf(First), R_NilValue)), LastPlace = Places;
-  for (const Node *Next = &First; Next; Next = Tree.following(*Next)) {
-    Last = SETCDR(Last, Rf_cons(visit(*Next), R_NilValue));
-    LastPlace = SETCDR(LastPlace, Rf_cons(Tree.sourceReferenceOf(*Next), R_NilValue));
+  for (const Node *Next = &First;
+       Next && (EndsIteration || Tree.parentOf(*Next) == Tree.parentOf(First));
+       Next = Tree.following(*Next)) {
+    auto Append = [&](SEXP Code) {
+      Last = SETCDR(Last, Rf_cons(Code, R_NilValue));
+      LastPlace = SETCDR(LastPlace, Rf_cons(Tree.sourceReferenceOf(*Next), R_NilValue));
+    };
+    if (needsMarker(*Next)) {
+      Append(call("if", {standIn(Owner.markerOf(*Next)), R_NilValue}));
+      HasMarkers = true;
+    }
+    // R's plain interpreter would jump, and so not tell the profiler that the call has ended.
+    const bool EndsCall = StaysUncompiled && Next->Is == Form::Return && Next->size() == 1 &&
+                          (*Next)[0].needsCode() && Tree.isTail(*Next) &&
+                          !Owner.Native.Options.IsBlock;
+    Append(visit(EndsCall ? (*Next)[0] : *Next));
   }
   Rf_setAttrib(Block, Rf_install("srcref"), hold(Rf_PairToVectorList(Places)));
   return Block;
@@ -229,8 +249,11 @@ SEXP Instrumenter::visit(const Node &N) {
                                                                         : sourceOf(N);
   if (N.Is == Form::Call && Owner.Native.Options.declaration(N.Name) && !mayLeaveLoop(N))
     return hook(Owner.check(N), checkCallback, nullptr, asWritten(N));
-  if (Site *Apply =
-          isApplyStatement(N) || isApplyOperand(N) ? &Owner.site(Site::Apply, N) : nullptr;
+  if (hasMarkers(Owner, N))
+    return shownAs(markedBlock(N[0], /*EndsIteration=*/false), N);
+  if (Site *Apply = isApplyStatement(N) || isApplyOperand(N) || isVectorStatement(N)
+                        ? &Owner.site(Site::Apply, N)
+                        : nullptr;
       Apply && Apply->IsWanted) {
     SEXP Value = hook(*Apply, runApply, nullptr, asWritten(N));
     return N.Is == Form::Return ? leaving(N, call("return", {Value})) : Value;
@@ -238,8 +261,8 @@ SEXP Instrumenter::visit(const Node &N) {
   if (N.isCallOf("UseMethod"))
     return methodHook(N);
   SEXP Code = leaving(N, visitParts(N));
-  const bool StaysPlain = Code == sourceOf(N) && Owner.isInterpreted() && N.needsCode() &&
-                          Tree.isStatement(N) && !mayReturn(N);
+  const bool StaysPlain = Code == sourceOf(N) && Owner.isInterpreted() && !StaysUncompiled &&
+                          N.needsCode() && Tree.isStatement(N) && !mayReturn(N);
   return StaysPlain ? asWritten(N) : Code;
 }
 
@@ -394,6 +417,21 @@ bool Instrumenter::isApplyStatement(const Node &N) const {
   return !N.isControl() && Tree.isStatement(N) && anyNode(N, Applies) && !mayLeaveLoop(N);
 }
 
+/// A block is never compiled whole, so each statement of it that might gain by fusion is a site.
+bool Instrumenter::isVectorStatement(const Node &N) const {
+  if (!Owner.Native.Options.IsBlock || N.isControl() || !Tree.isStatement(N) ||
+      Tree.loopAround({Position::Before, &N}))
+    return false;
+  int Calls = 0;
+  return !anyNode(N, [&](const Node &Each) {
+    const Builtin *Row = Each.Is == Form::Call ? findBuiltin(Each.Name) : nullptr;
+    Calls += Row != nullptr;
+    return Row ? !Row->hasFastVersion() || Row->has(trait::Internal)
+               : Each.Is >= Form::Literal && Each.Is != Form::Parentheses &&
+                     Each.Is != Form::Assign;
+  }) && Calls > 2;
+}
+
 /// Whether it is an apply call that the region of its statement may well not reach.
 bool Instrumenter::isApplyOperand(const Node &N) const {
   if (N.Is != Form::Call || !appliesFunction(N.Name) || Tree.isStatement(N) || mayLeaveLoop(N))
@@ -412,8 +450,7 @@ bool Instrumenter::isApplyOperand(const Node &N) const {
 /// `return()` jumps out of a loop's unit, past the sites that are timing it. So it tells them
 /// first.
 SEXP Instrumenter::leaving(const Node &N, SEXP Code) {
-  if (N.Is != Form::Return || Key.Is == UnitKey::Whole || Key.Is == UnitKey::Statement ||
-      !Tree.isStatement(N) || mayLeaveLoop(N))
+  if (N.Is != Form::Return || isOutermost() || !Tree.isStatement(N) || mayLeaveLoop(N))
     return Code;
   SEXP Notice = hold(externalCall(leaveFunction, {standIn(Owner.gateOf(Owner.function()))}));
   return shownAs(call("{", {Notice, Code}), N);

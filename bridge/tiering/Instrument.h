@@ -24,6 +24,7 @@ public:
   enum : std::int8_t { Sequence = -1, MayGoOn = -2 };
 
   std::vector<const Hook *> Hooks;
+  bool HasMarkers = false;
 
 private:
   // All of these run inside callR(), and hold on to what they make.
@@ -36,10 +37,11 @@ private:
   SEXP hook(Hook &Caller, ExternalRoutine Routine, SEXP Argument, SEXP Otherwise);
   SEXP asWritten(const Node &N);
 
+  bool isOutermost() const { return Key.Is == UnitKey::Whole || Key.Is == UnitKey::Statement; }
   bool hasOperand(const Node &N) const;
   SEXP rewrite();
   SEXP rewriteLoop(const Node &Loop, SEXP Test);
-  SEXP restOfIteration(const Node &First);
+  SEXP markedBlock(const Node &First, bool EndsIteration);
   SEXP visit(const Node &N);
   SEXP visitParts(const Node &N);
   SEXP withOperands(const Node &N);
@@ -51,6 +53,7 @@ private:
   SEXP calleeHook(const Node &Call);
   SEXP methodHook(const Node &Call);
   bool isApplyStatement(const Node &N) const;
+  bool isVectorStatement(const Node &N) const;
   bool isApplyOperand(const Node &N) const;
   SEXP leaving(const Node &N, SEXP Code);
 
@@ -58,6 +61,7 @@ private:
   const Outline &Tree;
   const UnitKey Key;
   const SEXP Frame;
+  bool StaysUncompiled = false; ///< It is for R's plain interpreter.
   SEXP Held = nullptr, Rewritten = nullptr;
   llvm::DenseMap<SEXP, SEXP> StandIns, Originals;
 };

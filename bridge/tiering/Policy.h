@@ -25,6 +25,7 @@ constexpr double BaselineShare = 0.2; ///< Of that, without optimisation.
 constexpr Seconds ByteCompilationOfNode = 60e-6;
 constexpr Seconds NativeEntry = 2e-6;
 constexpr Seconds SiteEntry = 200e-9, TimedCall = 600e-9, Tick = 12e-9, MethodOffer = 1.5e-6;
+constexpr Seconds Instruction = 8e-9, ClosureCall = 300e-9; ///< In byte code, at the least.
 
 // When to compile.
 constexpr Seconds HotAfter = 30e-3; ///< And as long again as byte-compiling its function takes.
@@ -63,6 +64,7 @@ constexpr double Patience = 30;     ///< How many times as long as it was tried 
 constexpr double BackOff = 4;       ///< And how that grows.
 constexpr double Shrinkage = 8;     ///< Inputs this much smaller have the byte code timed again.
 constexpr double CounterShare = 0.02; ///< Of a site's time, which an idle counter may take.
+constexpr double MarkerShare = 0.04;  ///< Of the least time of a loop, for the profiler's markers.
 constexpr int LongestStride = 32;     ///< Of short calls, one in this many is timed.
 constexpr double LongestChunk = 8192; ///< Iterations in one lap.
 constexpr int FewIterations = 16, SureAfterLaps = 3, ShortRunsToTell = 16;

@@ -1,7 +1,7 @@
 #include "bridge/tiering/Site.h"
 
 #include "bridge/compiler/Compiler.h"
-#include "bridge/tiering/Body.h"
+#include "bridge/tiering/Markers.h"
 #include "bridge/tiering/Trace.h"
 
 #include <functional>
@@ -20,7 +20,9 @@ bool isOnCallStack(SEXP Frame, SEXP Current) {
 } // namespace
 
 Site::Site(Body &Owner, const Node &At, Kind Is)
-    : Hook(Owner, At), Is(Is), Policy(Owner.Code.size()) {}
+    : Hook(Owner, At), Is(Is), Policy(Owner.Code.size()) {
+  Ticks.Tag = Owner.tagOf(At);
+}
 
 // Taking a run for nested is always safe, and asking R is slow.
 bool Site::isOccupied(SEXP Frame, const void *Here) {
@@ -78,6 +80,7 @@ bool Site::admitsCall() {
 }
 
 void Site::lap() {
+  Owner.Latest.End = sampler::latest();
   if (!IsTimed)
     return;
   const std::int64_t Unspent = std::max<std::int64_t>(Ticks.Left, 0);
@@ -99,6 +102,8 @@ void Site::lap() {
     trace(At, Tier::Names[Traced]);
   if (isIdle())
     Owner.waste(Runs * tuning::SiteEntry + Work * tuning::Tick);
+  if (hasEarnedMarkers(*this))
+    Owner.addMarkers(*this);
   LapBegan = Now;
   Work = Runs = 0;
 }

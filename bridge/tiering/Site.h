@@ -79,6 +79,7 @@ struct Site final : Hook {
   /// Under `when = "now"`: the time that counts stand for.
   Seconds Nominal = 0;
   bool IsTimed = false;                 ///< The occupant.
+  bool HasMarkers = false;              ///< It has earned them: see Markers.h.
   bool IsLearning = false;              ///< Its latest version is yet to be replaced.
   bool HasRunNatively = false;          ///< Itself, since the last lap.
   int Stride = 1;                       ///< How many runs the occupant stands for.

@@ -3,6 +3,7 @@
 
 #include "bridge/tiering/Policy.h"
 #include "frontend/syntax/Syntax.h"
+#include "runtime/Sampler.h"
 
 namespace rcc {
 
@@ -21,6 +22,7 @@ private:
   const Node &At;
   const std::string_view Name;
   const Overhead Timed;
+  const sampler::Scope Tagged{sampler::Compiling};
 };
 
 } // namespace rcc

@@ -126,8 +126,9 @@ NameSet ownVariables(Lowering &L, const Node &Expression) {
   const Function &Caller = *Expression.Owner;
   forEachNode(*Caller.Literal,
               [&](const Node &N) { IsPlain &= Inside.contains(&N) || !Own.contains(N.Name); });
-  if (!IsPlain ||
-      llvm::any_of(Own, [&](const std::string &Name) { return Caller.Formals.contains(Name); }))
+  if (!IsPlain || llvm::any_of(Own, [&](const std::string &Name) {
+        return Caller.Formals.contains(Name) || L.Whole.borrowedNames().contains(Name);
+      }))
     L.giveUp(why::ReplicateAssigns);
   return Own;
 }

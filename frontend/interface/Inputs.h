@@ -68,10 +68,11 @@ struct InputType {
     Function, ///< `Code` is its body if it is a closure over the frame, and otherwise null.
     Dots,     ///< `Text` has the name of each, and a line break.
     List,
-    Object, ///< It has a class, or is an environment.
-    Names,  ///< A few distinct ones. `Text` is as for `Dots`.
-    Any,    ///< There may be no such names, or they vary.
-    Active, ///< An active binding.
+    Object,  ///< It has a class, or is an environment.
+    Names,   ///< A few distinct ones. `Text` is as for `Dots`.
+    Any,     ///< There may be no such names, or they vary.
+    Active,  ///< An active binding.
+    InFrame, ///< The search for an outer variable comes to the frame of a block that assigns it.
     Opaque,
   };
   static constexpr int Unknown = -1;

@@ -30,6 +30,16 @@ struct ReportedLoop {
   std::vector<std::string> KernelNames; ///< Of the launches that are its loops.
 };
 
+/// What the profiler blames while a region shows one of its tags.
+struct TaggedCode {
+  enum Kind : std::uint8_t { Compiled, Operation, Callback };
+
+  const Node *Code = nullptr, *Anchor = nullptr;
+  Kind Is = Compiled;
+
+  bool operator==(const TaggedCode &) const = default;
+};
+
 struct RegionOptions {
   MathMode Math = MathMode::Exact;
   bool MakesKernels = true;
@@ -86,6 +96,7 @@ struct Region {
   std::vector<Exit> Exits;
   std::vector<Guard> Guards;
   std::vector<ReportedLoop> Sites;
+  std::vector<TaggedCode> Tags; ///< The host sets the first on entry.
   std::vector<Callback> Callbacks;
   std::vector<Output> Boxes; ///< Values that become items of lists.
   std::vector<Operation> Operations;

@@ -86,6 +86,7 @@ Op *Builder::create(Opcode Kind, Type Ty, llvm::ArrayRef<Val> Operands) {
   New.Code = Kind;
   New.Ty = Ty;
   New.Id = Code.Ops.size();
+  New.Origin = Origin;
   for (Val Operand : Operands)
     New.Operands.push_back(Operand.Def);
   return &New;

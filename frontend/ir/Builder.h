@@ -148,6 +148,7 @@ public:
   bool isKnown(Val Condition) const;
 
   Unit &Code;
+  ir::Origin Origin; ///< Of the ops that it makes.
 
 private:
   /// What makes two ops the same.

@@ -58,6 +58,11 @@ struct NameHint {
   std::string str() const;
 };
 
+/// The statement of R that an op was lowered from, and the code of the root that leads to it.
+struct Origin {
+  const Node *Statement = nullptr, *Anchor = nullptr;
+};
+
 struct Block;
 struct Op;
 
@@ -103,6 +108,7 @@ struct Op {
   int Length = 0, Position = 0;
   SlotField Slot;
   NameHint Hint;
+  ir::Origin Origin;
   Block *Parent = nullptr;
   llvm::SmallVector<Block *, 2> Bodies;
   Op *Target = nullptr;

@@ -469,6 +469,7 @@ const Node &calleeIn(const Node &Call) {
 }
 
 Value dispatch(Lowering &L, const Node &Call, const Value &Callee, std::vector<Actual> Actuals) {
+  L.takeStep();
   if (Callee.Is == Value::Boxed)
     return withTarget(L, calleeIn(Call), Callee,
                       [&](const Value &Known) { return dispatch(L, Call, Known, Actuals); });

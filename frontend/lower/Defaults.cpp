@@ -92,8 +92,11 @@ Value callDefault(Lowering &L, const Node &Call, const Builtin &Row, llvm::Array
     else if (Generic.Others == InternalGeneric::Keeps && Generic.Group == "Math" &&
              (Shape->isObject() || Given.Known.Is == Value::Attributed))
       L.giveUp({why::PassesAttributes, Row.Name});
+    const bool IsNew = Stores && Position + 1 == Inside.size();
+    if (IsNew && !Row.has(trait::StoresInPlace) && Shape->isObject()) // R may ask its methods.
+      leaveToR(L, {why::PassesObject, Row.Name});
     const bool IsItem =
-        Stores && Position + 1 == Inside.size() && Row.Name != "[<-" && Inside[0].Known.isList();
+        IsNew && Row.has(trait::StoresInPlace) && Row.Name != "[<-" && Inside[0].Known.isList();
     if (!IsItem)
       Given.Known = bare(L, Given.Known, *Shape);
   }

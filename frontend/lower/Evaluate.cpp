@@ -26,10 +26,6 @@
 namespace rcc {
 namespace {
 
-/// How many nodes may be evaluated, including those of inlined calls and of each try at a loop.
-constexpr int MostSteps = 100000;
-constexpr int StepsPerCheck = 8;
-
 Value invisibleNull(Lowering &L) {
   L.Now.Visible = L.B.boolean(false);
   return voidValue(L.B, RCC_NULL);
@@ -224,6 +220,7 @@ Value evaluateStatement(Lowering &L, const Node &N) {
   L.prune(Here);
   Scoped Expression(L.Walk.Expression, N.Owner->IsPrelude ? L.Walk.Expression : &expressionOf(N));
   Scoped Operands(L.Walk.Operands, L.isAtRoot() ? Evaluated() : L.Walk.Operands);
+  const Scoped Origin(L.B.Origin, N.Owner->IsPrelude ? L.B.Origin : ir::Origin{&N, L.anchorOf(N)});
   Scoped Statement(L.Walk.Statement, L.isAtRoot() ? &Here : L.Walk.Statement);
   int LoopsBefore = L.Loop.Emitted;
   Value Result = evaluateOperand(L, N);
@@ -255,11 +252,7 @@ void returnValue(Lowering &L, const Value &Given) {
 }
 
 Value evaluate(Lowering &L, const Node &N) {
-  if (++L.Walk.Steps > MostSteps ||
-      static_cast<const char *>(__builtin_frame_address(0)) < L.Options.StackLimit)
-    throw TooLarge();
-  if (L.Walk.Steps % StepsPerCheck == 0)
-    L.Options.checkDeadline();
+  L.takeStep();
   bool NamesItself = !N.Owner->IsPrelude && (N.needsCode() || N.Is == Form::Symbol);
   Scoped Current(L.Walk.Current, NamesItself ? &N : L.Walk.Current);
   return N.Before && N.Before->At == &N ? evaluateStatement(L, N) : evaluateOperand(L, N);

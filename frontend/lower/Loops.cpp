@@ -108,8 +108,8 @@ void addWithCaptures(const Node &Use, const std::string &Name, NameSet &Names) {
 }
 
 /// Whether iterations that ran too early leave no trace once all are run again in order.
-bool canRerun(const Node &Loop) {
-  NameSet Assigned, Read;
+bool canRerun(const Program &Whole, const Node &Loop) {
+  NameSet Assigned, Read = Whole.borrowedNames();
   bool Leaves = false;
   std::set<const Node *> Targets;
   forEachNode(Loop.last(), [&](const Node &N) {
@@ -326,7 +326,7 @@ private:
   void describe(ir::LoopFacts &Facts) {
     Facts.Site = L.siteOf(At.Owner->IsPrelude ? *L.Walk.Expression : At);
     Facts.EntryGuard = L.addInterruptGuard(why::IterationNeedsR);
-    Facts.CanRerun = !HasCheckpoints || canRerun(At);
+    Facts.CanRerun = !HasCheckpoints || canRerun(L.Whole, At);
     if (!Count)
       Facts.WhySerial = why::CountUnknown;
     else if (At.Does.SuperAssigns)

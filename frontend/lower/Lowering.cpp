@@ -1,5 +1,6 @@
 #include "frontend/lower/Lowering.h"
 
+#include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Phi.h"
 
 namespace rcc {
@@ -21,6 +22,16 @@ const Node *Lowering::anchorOf(const Node &Code) const {
   while (Outermost->Parent)
     Outermost = Outermost->Parent;
   return Outermost == &Whole.root() || isAtRoot() ? &Code : Frames[1].CallSite;
+}
+
+void Lowering::takeStep() {
+  // Nodes and calls, including those that are inlined and those of each try at a loop.
+  constexpr int MostSteps = 150000, StepsPerCheck = 8;
+  if (++Walk.Steps > MostSteps ||
+      static_cast<const char *>(__builtin_frame_address(0)) < Options.StackLimit)
+    throw TooLarge();
+  if (Walk.Steps % StepsPerCheck == 0)
+    Options.checkDeadline();
 }
 
 int Lowering::siteOf(const Node &Code) {

@@ -118,6 +118,9 @@ public:
   /// `Code`, or the call in the root function that leads to it.
   const Node *anchorOf(const Node &Code) const;
 
+  /// Throws once lowering has gone on for too long, or too deep for the stack.
+  void takeStep();
+
   Val task() { return B.name(rt::Task); }
 
   Program &Whole;

@@ -30,7 +30,7 @@ namespace {
 std::optional<Method> localMethod(Lowering &L, int Frame, const std::string &Name) {
   for (; Frame >= 0; Frame = L.Frames[Frame].Parent)
     if (L.Frames[Frame].Code->hasLocal(Name) ||
-        (Frame == 0 && L.Whole.isExposed() &&
+        (Frame == 0 && mayBeInFrame(L, Name) &&
          observed(L, {.Name = Name}).Is != InputType::Unbound)) {
       const Value Held = peekVariable(L, {Frame, Name});
       return Method{Held.Is == Value::Closure && Held.Code ? Method::Closure : Method::Unknown,
@@ -44,6 +44,7 @@ Method methodNamed(Lowering &L, const Dispatch &From, const std::string &Name) {
     return *Local;
   if (!L.Options.Prefix.empty()) // Code that is written to a file is run with other methods.
     return {Method::Unknown, Name};
+  requireSameMeaning(L, *L.Frames[From.Caller].Code, Name);
   L.Result.Callees.insert(Name);
   const bool IsFromR = !From.Closure || From.Closure->IsPrelude;
   const FoundFunction Found = L.Whole.host().findMethod(

@@ -161,9 +161,8 @@ const Node &defaultOf(const Function &Code, const std::string &Name) {
 std::optional<Value> lookIn(Lowering &L, const Key &Name) {
   if (auto Bound = L.Now.Variables.find(Name); Bound != L.Now.Variables.end())
     return Bound->second;
-  if (Name.Frame > 0 ||
-      (Name.Frame == 0 && (!(L.Whole.root().hasLocal(Name.Name) || L.Whole.isExposed()) ||
-                           observed(L, Name.place()).Is == InputType::Unbound)))
+  if (Name.Frame > 0 || (Name.Frame == 0 && (!mayBeInFrame(L, Name.Name) ||
+                                             observed(L, Name.place()).Is == InputType::Unbound)))
     return std::nullopt;
   return requireInput(L, Name.place());
 }
@@ -374,13 +373,33 @@ Value keepable(Lowering &L, Value V, int Frame) {
   return Frame <= 0 && isFilled(L, V) ? sharedList(L, V) : V;
 }
 
+bool mayBeInFrame(const Lowering &L, const std::string &Name) {
+  return L.Whole.root().hasLocal(Name) || (L.Whole.isExposed() && !L.Whole.isBlock());
+}
+
+void requireSameMeaning(Lowering &L, const Function &User, const std::string &Name) {
+  const Function &Root = L.Whole.root();
+  if (!L.Whole.isBlock() || User.IsPrelude || &User.outermost() == &Root || !Root.hasLocal(Name))
+    return;
+  const auto Held = L.Now.Variables.find({0, Name});
+  if (Held != L.Now.Variables.end() &&
+      (Held->second.Is != Value::Array || observed(L, {.Name = Name}).Is == InputType::Function))
+    L.giveUp({why::Redefined, Name});
+}
+
 std::pair<Key, Value> findVariable(Lowering &L, const std::string &Name, int Frame, int Scope) {
-  for (; Frame >= 0; Frame = L.Frames[Frame].Parent)
+  bool HasSeenRoot = false;
+  for (; Frame >= 0; Frame = L.Frames[Frame].Parent) {
     if (Key Local{Frame, Name}; std::optional<Value> Held = lookIn(L, Local))
       return {Local, Held->HasGrowingNames ? elementsOfGrowing(L, Local, *Held)
                                            : requireBound(L, force(L, Local, *Held), Name)};
+    HasSeenRoot = Frame == 0;
+  }
   if (Scope < 0)
     L.giveUp({why::NoValue, Name});
+  if (L.Whole.isBlock() && !HasSeenRoot && L.Whole.root().hasLocal(Name) &&
+      (Scope == 0 || observed(L, {Scope, Name}).Is == InputType::InFrame))
+    return findVariable(L, Name, 0, 0);
   if (Name == ".Random.seed") // The generator's state is only put there when compiled code is left.
     leaveToR(L, why::UsesSeed);
   Key Outer{-1 - Scope, Name};
@@ -427,6 +446,8 @@ Value findFunction(Lowering &L, const Node &Use) {
     if (L.Frames[Frame].Code->Formals.contains(Use.Name))
       requireBound(L, Forced, Use.Name); // Unbound here means a promise that may hold a function.
   }
+  if (Use.Package.empty())
+    requireSameMeaning(L, *Use.Owner, Use.Name);
   if (const std::optional<Variable> Captured = capturedVariable(L, Use.Name, -1, L.Active);
       Captured && !Use.Row && !Use.Callee)
     return functionIn(L, *Captured);
@@ -461,7 +482,8 @@ Key targetOf(Lowering &L, const Node &Assignment) {
     return {L.Active, Name};
   const Frame &Here = L.Frames[L.Active];
   auto [Home, Held] = findVariable(L, Name, Here.Parent, Here.Code->Scope);
-  if (Home.isOuter() && observed(L, Home.place()).IsLocked)
+  if ((Home.isOuter() || (Home.Frame == 0 && L.Whole.isBlock())) &&
+      observed(L, Home.place()).IsLocked)
     L.giveUp({why::AssignsToLocked, Name});
   L.Now.HasActed = true;
   return Home;

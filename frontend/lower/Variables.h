@@ -21,6 +21,12 @@ const InputType &observed(Lowering &L, const Place &Where);
 /// Gives up unless R's option `Name` is unset, or is `Usual` as text.
 void requireUsualOption(Lowering &L, const std::string &Name, const std::string &Usual);
 
+/// Whether the root's frame is to be searched for a name.
+bool mayBeInFrame(const Lowering &L, const std::string &Name);
+/// Gives up if a block may have given a new meaning to a function that `User` calls from outside
+/// it.
+void requireSameMeaning(Lowering &L, const Function &User, const std::string &Name);
+
 /// The value of a variable of the active frame or of one around it. Forces a promise.
 Value readVariable(Lowering &L, const std::string &Name);
 /// The same, for a search that starts at `Frame`; also says where it was found.

@@ -25,6 +25,12 @@ namespace {
 /// A plain loop with a constant count below this is not worth outlining.
 constexpr std::int64_t FewIterations = 64;
 
+ReasonRow<1> whyCarriedIn(const Node &Loop, const std::string &Name) {
+  return onlyAddsTo(Loop, Name)     ? why::Summed
+         : assignsFirst(Loop, Name) ? why::UsedAfterwards
+                                    : why::Carried;
+}
+
 class Candidate {
 public:
   Candidate(RegionIR &IR, Op &Loop)
@@ -139,7 +145,7 @@ private:
       return why::Recurrence;
     const auto &[Name, Holds] = Variable.Hint;
     const auto Row = Holds == ir::NameHint::Elements || Holds == ir::NameHint::FirstName
-                         ? why::Carried
+                         ? whyCarriedIn(Code, Name)
                      : Holds == ir::NameHint::Type ? why::TypeCarried
                                                    : why::SizeCarried;
     return Reason(Row, Name).blaming(findAssignment(&Code, Name));

@@ -38,6 +38,7 @@ void collapseNests(RegionIR &IR);
 void spreadSums(RegionIR &IR);
 void speculateBlocks(RegionIR &IR);
 void countIterations(RegionIR &IR);
+void tagStatements(RegionIR &IR);
 void failAtRandom(RegionIR &IR);
 
 // ---- New guards

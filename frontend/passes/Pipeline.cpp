@@ -52,6 +52,7 @@ constexpr Pass Pipeline[] = {
     {"speculate-blocks", speculateBlocks, Pass::Cpu}, // For the loops that have no lanes yet.
     {"remove-dead-exits", removeDeadExits},           // What only a sum's first loop used.
     {"count-iterations", countIterations},            // A count would keep its loop serial.
+    {"tag-statements", tagStatements},                // So would a tag.
     {"fail-at-random", failAtRandom},                 // Last, so that it changes no decision.
 };
 // clang-format on

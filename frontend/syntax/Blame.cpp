@@ -2,7 +2,7 @@
 
 #include "frontend/syntax/Builtin.h"
 
-#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace rcc {
 namespace {
@@ -14,6 +14,14 @@ const Node *findFirst(const Node *Code, llvm::function_ref<bool(const Node &)> T
     if (const Node *Found = findFirst(Part.Value.get(), Test))
       return Found;
   return nullptr;
+}
+
+bool isVariable(const Node &N, std::string_view Name) {
+  return N.Is == Form::Symbol && N.Name == Name;
+}
+
+bool mentions(const Node &Code, std::string_view Name) {
+  return findFirst(&Code, [&](const Node &N) { return isVariable(N, Name); });
 }
 
 const Node *findExitBelow(const Node &Code, bool MayBreak) {
@@ -49,5 +57,28 @@ const Node *findDraw(const Node *Code) {
 }
 
 const Node *findEarlyExit(const Node *Loop) { return Loop ? findExitBelow(*Loop, true) : nullptr; }
+
+bool onlyAddsTo(const Node &Code, std::string_view Variable) {
+  int Sums = 0, Mentions = 0;
+  forEachNode(Code, [&](const Node &N) {
+    Mentions += isVariable(N, Variable);
+    Sums += N.Is == Form::Assign && isVariable(N[0], Variable) && N[1].isCallOf("+") &&
+            N[1].size() == 2 && isVariable(N[1][0], Variable);
+  });
+  return Sums == 1 && Mentions == 2;
+}
+
+bool assignsFirst(const Node &Code, std::string_view Variable) {
+  const Node *First = findFirst(&Code, [&](const Node &N) {
+    return N.Is == Form::Assign || N.Is == Form::For ? isVariable(N[0], Variable)
+                                                     : isVariable(N, Variable);
+  });
+  const bool IsAlways =
+      First && Code.isLoop() &&
+      (First->Is == Form::For || llvm::any_of(Code.last().Arguments, [&](const Argument &Part) {
+         return Part.Value.get() == First;
+       }));
+  return IsAlways && First->needsCode() && !mentions((*First)[1], Variable);
+}
 
 } // namespace rcc

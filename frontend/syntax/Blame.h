@@ -14,4 +14,10 @@ const Node *findDraw(const Node *Code);
 /// A `break` or a `return` that leaves `Loop`.
 const Node *findEarlyExit(const Node *Loop);
 
+/// Whether all that `Code` does with a variable is to add to it, as in `s <- s + term`.
+bool onlyAddsTo(const Node &Code, std::string_view Variable);
+/// Whether the first thing that `Code` does with it is to give it a value, so that it is a
+/// temporary.
+bool assignsFirst(const Node &Code, std::string_view Variable);
+
 } // namespace rcc

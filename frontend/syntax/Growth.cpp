@@ -16,7 +16,7 @@ const Function *Program::admit(Handle Code, const std::string &Name, int Scope,
                                const NameSet *Captured) {
   constexpr std::size_t MostFunctions = 400, MostNodes = 2000;
   constexpr int Depth = 2;
-  const std::size_t First = Functions.size(), SharedBefore = Shared.size();
+  const std::size_t First = Functions.size(), NamesBefore = Shared.size() + Borrowed.size();
   std::unique_ptr<Node> Tree = R.read(Code);
   if (First > MostFunctions || Scope < 0 || sizeOf(*Tree) > MostNodes)
     return nullptr;
@@ -35,7 +35,7 @@ const Function *Program::admit(Handle Code, const std::string &Name, int Scope,
   findEffects(First);
   if (IsExposed != WasExposed)
     keepAllLive(Functions.front());
-  HasGrown |= IsExposed != WasExposed || Shared.size() != SharedBefore;
+  HasGrown |= IsExposed != WasExposed || Shared.size() + Borrowed.size() != NamesBefore;
   return Added.Points.empty() ? nullptr : &Added;
 }
 

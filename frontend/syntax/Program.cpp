@@ -44,10 +44,10 @@ NameSet Program::changingNames() const {
   return Names;
 }
 
-Program::Program(Host &R, Handle Code, Kind Mode)
-    : R(R), Mode(Mode), IsExposed(Mode == ClosedExposed) {
+Program::Program(Host &R, Handle Code, Kind Mode, bool IsBlock)
+    : R(R), Mode(Mode), IsBlock(IsBlock), IsExposed(Mode == ClosedExposed || IsBlock) {
   Function &Root = add(R.read(Code), "", 0);
-  if (Mode != Open)
+  if (Mode != Open && !IsBlock)
     Closures[{Code, 0}] = &Root;
   try {
     Resolver(*this, Root, nullptr, 0).resolve();
@@ -102,6 +102,11 @@ Function &Program::add(std::unique_ptr<Node> Tree, std::string Name, int Scope) 
   Added.Scope = Scope;
   Added.IsPrelude = Scope < 0;
   Resolver(*this, Added, nullptr, 0).declare(*Trees.emplace_back(std::move(Tree)));
+  if (IsBlock && &Added != &root() && !Added.IsPrelude)
+    forEachNode(*Added.Literal, [&](const Node &N) {
+      if (N.Is == Form::Symbol && root().hasLocal(N.Name) && !Added.Formals.contains(N.Name))
+        Borrowed.insert(N.Name);
+    });
   return Added;
 }
 

@@ -26,11 +26,17 @@ public:
   };
 
   /// Reads and analyses the closure `Code`, whose environment is scope 0.
-  Program(Host &R, Handle Code, Kind Mode);
+  Program(Host &R, Handle Code, Kind Mode, bool IsBlock = false);
 
   Host &host() const { return R; }
   Kind kind() const { return Mode; }
   bool isOpen() const { return Mode == Open; }
+
+  /// Whether the root has no frame of its own, but is evaluated in scope 0. Only the variables that
+  /// it assigns count as its frame's.
+  bool isBlock() const { return IsBlock; }
+  /// Those of them that a function from outside the block may mean.
+  const NameSet &borrowedNames() const { return Borrowed; }
 
   /// Whether R code that has not been seen may use the root's frame.
   bool isExposed() const { return IsExposed; }
@@ -111,6 +117,7 @@ private:
 
   Host &R;
   const Kind Mode;
+  const bool IsBlock;
   std::vector<std::unique_ptr<Node>> Trees;
   std::deque<Function> Functions;
   std::map<std::pair<Handle, int>, const Function *> Closures;
@@ -122,7 +129,7 @@ private:
   std::vector<const Node *> Values; ///< The functions that a call of a variable may reach.
   std::vector<CallTarget> Targets;
   std::set<std::pair<int, std::string>> Searched; ///< The variables looked into for those.
-  NameSet Shared, Watched;
+  NameSet Shared, Watched, Borrowed;
   bool WritesOutside = false, CallsVariables = false, IsExposed = false;
   bool IsResolved = false; ///< What is added now cannot be refused, only left to R.
   bool HasGrown = false;

@@ -110,7 +110,7 @@ void Program::Resolver::resolveFunction(Node &N) {
   const Function *Owner = ownerOf(N.Name);
   N.CallsVariable = Owner && (!IsInner || Owner->Formals.contains(N.Name));
   // Before a region, R may have chosen another function than any that is defined here.
-  if (Owner && (!IsInner || isOpen()) && resolveInFrame(N))
+  if (Owner && (!IsInner || (isOpen() && !Whole.IsBlock)) && resolveInFrame(N))
     return;
   if (const NameSet *Captured = Code.outermost().Captured; Captured && Captured->contains(N.Name))
     N.CallsVariable = IsInner = true;

@@ -101,6 +101,8 @@ void Program::Resolver::resolveTarget(Node &Target, bool IsOutermost) {
 
 void Program::Resolver::resolveAssignment(Node &N, Context Place) {
   resolveTarget(*N.Arguments[0].Value, true);
+  if (N.Is == Form::SuperAssign && isInBlock())
+    refuse(N, why::SuperAssignsInBlock);
   if (N.Is == Form::SuperAssign) {
     const std::string &Name = N.assignedVariable().Name;
     Whole.Shared.insert(Name);
@@ -133,7 +135,7 @@ Program::Resolver::Context Program::Resolver::contextOf(const Node &N, std::size
 void Program::Resolver::checkKeyword(const Node &N, Context Place) const {
   requireBase(N, N.Name);
   bool IsJump = N.Is == Form::Break || N.Is == Form::Next;
-  if ((N.Is == Form::Return && !Place.MayReturn) || (IsJump && !Place.MayBreak))
+  if ((N.Is == Form::Return && (!Place.MayReturn || isInBlock())) || (IsJump && !Place.MayBreak))
     refuse(N, {why::MisplacedJump, N.Name});
   if (N.Is == Form::For && N[0].Is != Form::Symbol)
     refuse(N, why::LoopVariableNotName);

@@ -33,6 +33,7 @@ private:
 
   [[noreturn]] void refuse(const Node &At, Reason Why) const;
   bool isOpen() const { return (Whole.isOpen() || Whole.IsResolved) && !Code.IsPrelude; }
+  bool isInBlock() const { return Whole.IsBlock && &Code == &Whole.root(); }
   bool isFromR() const { return !Code.Package.empty(); }
   bool meansBase(const Node &Call) const;
   void declareNode(Node &N);

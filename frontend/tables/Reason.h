@@ -34,7 +34,8 @@ enum class Remedy : std::uint8_t {
 };
 
 struct ReasonInfo {
-  enum Occasion : std::uint8_t { Always, IfRepeated };
+  enum Occasion : std::uint8_t { Always, IfRepeated, IfInvariant };
+  static constexpr std::string_view OccasionNames[] = {"always", "if repeated", "if invariant"};
 
   std::string_view Name, Message;
   Remedy Cure = Remedy::None;

@@ -44,6 +44,8 @@
 #'     but `"exact"` imply this.
 #' @return A function with the formals, the body, the environment and the attributes of `f`.
 #'   [is_jitted()] tells it from `f`.
+#' @seealso [jit_compare()] to check it on your data; [with_jit()], [jit_source()] and [jit_all()]
+#'   for blocks, scripts and packages.
 #' @examples
 #' count_steps <- function(n) {
 #'   steps <- 0L
@@ -60,6 +62,7 @@ jit <- function(f, ..., strict = FALSE, math = if (all(device == "cpu")) "exact"
                 parallel = TRUE, device = "cpu", callbacks = list(),
                 when = getOption("rccjit.when", "hot")) {
   check_supplied(missing(f), "f")
+  if (is.call(substitute(f))) check_not_block(substitute(f))
   if (typeof(f) != "closure") stop_argument("f", "a function written in R", f, sys.call())
   check_dots_empty(...names(), ...length())
   check_flag(strict, "strict")
@@ -89,7 +92,8 @@ is_jitted <- function(g) {
   !is.null(.Call(C_state_of, g))
 }
 
-without_strict <- function(options) replace(options, "strict", FALSE)
+# What the compiler gives the functions that a function or a block calls.
+callee_options <- function(options) replace(options[names(options) != "block"], "strict", FALSE)
 
 math_modes <- c("exact", "accurate", "fast")
 
@@ -117,6 +121,16 @@ standard_formals <- function(name, namespace) {
 }
 
 is_too_large <- function(f) .Call(C_is_too_large, body(f))
+
+# Braces are let through only if they plainly give a function.
+check_not_block <- function(code, call = sys.call(-1L)) {
+  if (!is_call_of(code, c("{", "for", "while", "repeat"))) return(invisible())
+  last <- code[[length(code)]]
+  gives_function <- is_call_of(last, "function") || (is.name(last) && length(code) == 2L)
+  if (is_call_of(code, "{") && gives_function) return(invisible())
+  stop_rcc("rcc_argument_error", "`f` must be a function. For a block of code, use `with_jit()`.",
+           argument = "f", call = call)
+}
 
 check_dots_empty <- function(names, count, call = sys.call(-1L)) {
   if (count == 0L) return(invisible())

@@ -5,7 +5,6 @@
 .onLoad <- function(libname, pkgname) {
   start_engine()
   share_cores()
-  tools::vignetteEngine("html", weave_vignette, tangle_vignette, "[.]Rmd$", package = pkgname)
 }
 
 .onAttach <- function(libname, pkgname) {

@@ -33,10 +33,11 @@ jit_sapply <- function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE, # nolint:
     applier <- as.function(c(formals(function(X, FUN, ...) NULL), call), baseenv()) # nolint
     appliers[[key]] <- jit(applier, math = .math, device = .device, when = "now")
   }
-  appliers$latest <- appliers[[key]]
+  applier <- appliers[[key]]
+  latest$jit_sapply <- list(applier)
   values <- values_of(X)
   list(...) # A kernel cannot stop to evaluate an argument.
-  appliers$latest(X = values, FUN = fun, ...)
+  applier(X = values, FUN = fun, ...)
 }
 
 # One compiled function for each set of options. It keeps a version for each `FUN`.

@@ -31,12 +31,18 @@ is_old_format <- function(state) !is.null(state$original)
 
 # The function of today that `g` is, or stands for, ready to run.
 current_form <- function(g, call = sys.call(-1L)) {
-  if (!is.null(appliers$latest) && identical(g, jit_sapply)) g <- appliers$latest
   state <- .Call(C_state_of, g)
   if (is.null(state)) stop_argument("g", "a function that `jit()` returned", g, call)
   if (is_old_format(state)) g <- if (is.null(state$upgraded)) upgrade(state) else state$upgraded
   link_saved(g)
   g
+}
+
+# The functions and blocks that a report on `g` is about.
+subjects_of <- function(g, call = sys.call(-1L)) {
+  runners <- c("jit_sapply", "jit_compare", "with_jit", "jit_source")
+  runner <- Find(function(name) identical(g, get(name)), runners)
+  lapply(if (is.null(runner)) list(g) else latest[[runner]], current_form, call)
 }
 
 # Up to format 4, a compiled function had this class.

@@ -1,10 +1,11 @@
 # Finding the line of an expression.
 
-text_of <- function(f) {
+# Without a source reference, its lines are numbered from `first`.
+text_of <- function(f, first) {
   srcref <- attr(f, "srcref")
   text <- if (!is.null(srcref)) tryCatch(as.character(srcref), condition = function(e) NULL)
   if (is.null(parse_data(text))) {
-    list(text = deparse(f), first = 1L)
+    list(text = deparse(if (is_block(f)) body(f) else f), first = first)
   } else {
     list(text = text, first = srcref[[1L]])
   }
@@ -19,9 +20,9 @@ parse_data <- function(text) {
 
 # The text of a function, the number of its first line, and the `lines` and `spellings` of its
 # expressions, in order.
-source_of <- function(f) {
-  if (is_too_large(f)) return(list(text = abbreviate_code(f), first = 1L))
-  source <- text_of(f)
+source_of <- function(f, first = 1L) {
+  if (is_too_large(f)) return(list(text = abbreviate_code(f), first = first))
+  source <- text_of(f, first)
   data <- parse_data(source$text)
   if (is.null(data)) return(source)
   parts <- data[!data$terminal, ]

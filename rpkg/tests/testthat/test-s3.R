@@ -167,4 +167,15 @@ test_that("what R would signal, or could see, is left to it", {
     total
   }, c(many, list(asS4(many[[1L]]))))
 })
+
+test_that("an object may be given as names", {
+  expect_like_r(function(kinds) {
+    for (i in 1:3) {
+      numbers <- c(1, 2)
+      items <- list(1, 2)
+      names(numbers) <- names(items) <- kinds
+    }
+    list(numbers, items)
+  }, factor(c("b", "a")))
+})
 # nolint end

@@ -161,7 +161,7 @@ test_that("a selection that is one column only in the last iteration stays a mat
   g <- jit(f, strict = TRUE)
   m <- matrix(as.double(1:600), 20L)
   for (k in 1:8) expect_identical(g(m), f(m))
-  expect_identical(max(vapply(.Call(C_explain, g), `[[`, 0, "exits")), 1)
+  expect_identical(max(vapply(.Call(C_explain, g)$rows, `[[`, 0, "exits")), 1)
 })
 
 test_that("a zero that is written in the code selects nothing", {
