@@ -1,5 +1,5 @@
 // Analyze.h: modules in, a report on their native routines out. The folder's entry point;
-// docs/analysis.md describes the method and what it assumes.
+// docs/internals/tools.md describes the method, and docs/analysis.md what it assumes.
 #pragma once
 
 #include "analysis/Summary.h"

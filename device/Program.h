@@ -5,7 +5,7 @@
 //   // host fib it calls `fib`, which is recursive
 //
 // The text is all that there is, so what `rcc --emit=opencl` writes can be run as it stands.
-// docs/metadata.md gives the format.
+// docs/internals/metadata.md gives the format.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// Exports.h: what a module offers, as recorded in its named metadata. See docs/metadata.md.
+// Exports.h: what a module offers, as recorded in its named metadata. See
+// docs/internals/metadata.md.
 #pragma once
 
 #include "llvm/Support/Error.h"

@@ -165,7 +165,8 @@ private:
     constexpr double LeastShare = 0.05, LeastTime = 0.02;
     const Node &Statement = *Cost.Statement;
     Row *Own = rowFor(Statement, Cost.Is == Spent::Compiled);
-    const bool IsOwn = Own && contains(Statement, *Own->Code);
+    const bool IsOwn =
+        Own && (Own->Code->Source == Statement.Source || contains(Statement, *Own->Code));
     if (!IsOwn && !Cost.IsInRegion && !Statement.isLoop() && Statement.Is != Form::Block &&
         (!Own || std::string_view(Own->Mode) != "compiled") &&
         Cost.Time >= std::max(LeastTime, LeastShare * Times.Running))

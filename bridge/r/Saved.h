@@ -1,5 +1,5 @@
 // Saved.h: recognises a function from jit(), in every format that was ever saved. For use inside
-// callR(). docs/architecture.md describes the formats.
+// callR(). docs/internals/architecture.md describes the formats.
 #pragma once
 
 #include "bridge/r/RApi.h"

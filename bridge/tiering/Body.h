@@ -108,7 +108,7 @@ public:
   std::map<std::pair<int, Site::Kind>, Site> Sites;
   std::map<std::pair<int, Redirection::Kind>, Redirection> Redirections;
   const Redirection *Dispatch = nullptr; ///< If it is a generic.
-  int EntryDelay = 0;                    ///< For tests: see RCC_ENTER_AFTER in docs/tiers.md.
+  int EntryDelay = 0; ///< For tests: see RCC_ENTER_AFTER in docs/internals/tiers.md.
 
 private:
   Unit &unit(const UnitKey &Key, SEXP Frame);

@@ -16,7 +16,8 @@ namespace rcc {
 
 using Seconds = double;
 
-/// Every number that steers tiering. A cost is rough. docs/tiers.md says what each is for.
+/// Every number that steers tiering. A cost is rough. docs/internals/tiers.md says what each is
+/// for.
 namespace tuning {
 
 // What things cost.

@@ -44,7 +44,8 @@ Redirection::Met meet(Redirection &Exchange, SEXP Closure) {
     if (!IsPassed) // Their environments have to be looked at.
       Twins.forbidBypass();
     New.Callee = &Twins.body();
-    if (Exchange.At.Is == Form::Symbol) // It will be called as `FUN` or the like.
+    // It may have been called as `FUN`, or by the name of a function from jit().
+    if (Exchange.At.Is == Form::Symbol || Exchange.Is == Redirection::Call)
       New.Callee->Name = Exchange.At.Name;
   }
   if (Exchange.Known.size() < Redirection::MostMet)

@@ -2,7 +2,7 @@
 //
 // A region starts at a point of a function. It runs to the end of the function, or, if it starts
 // inside a loop, to that loop's next iteration. Where R runs the body, it stops after the statement
-// that R handed over. docs/architecture.md describes the hand-overs.
+// that R handed over. docs/internals/architecture.md describes the hand-overs.
 #pragma once
 
 #include "frontend/interface/Exits.h"

@@ -1,8 +1,8 @@
 // Parser.cpp: reads the text that Printer.cpp writes, so that a pass can be tested alone.
 //
-// It descends the grammar of docs/ir.md, with a function for each rule. Ops are made just as they
-// are written, with none of the builder's folding. A name must be defined above its uses; all other
-// rules are left to the verifier, so that its tests can break them.
+// It descends the grammar of docs/internals/ir.md, with a function for each rule. Ops are made just
+// as they are written, with none of the builder's folding. A name must be defined above its uses;
+// all other rules are left to the verifier, so that its tests can break them.
 #include "frontend/ir/Attributes.h"
 #include "frontend/ir/Scanner.h"
 

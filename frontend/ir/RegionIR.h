@@ -1,7 +1,7 @@
 // RegionIR.h: a region between lowering and C, and how to print, parse and verify it.
 //
 // The ops refer to the region's guards, exits and sites by number, so these travel together.
-// docs/ir.md describes the text.
+// docs/internals/ir.md describes the text.
 #pragma once
 
 #include "frontend/interface/Region.h"

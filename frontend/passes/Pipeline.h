@@ -22,7 +22,7 @@ std::span<const Pass> pipeline();
 /// throws std::invalid_argument, whose message starts with `Source`.
 std::vector<Pass> passesNamed(llvm::StringRef List, llvm::StringRef Source);
 
-/// The aids to debugging that docs/contributing.md lists.
+/// The aids to debugging that docs/internals/contributing.md lists.
 struct PassSwitches {
   /// Throws like passesNamed().
   static PassSwitches fromEnvironment();

@@ -122,13 +122,15 @@ defines_function <- function(code) {
 # R's source(), as if `caller` had called it, but that it evaluates what `prepare` makes of each
 # expression.
 source_with <- function(caller, prepare) {
-  evaluate <- eval
-  body(evaluate) <- bquote({
-    expr <- .(prepare)(expr, envir)
-    .(body(eval))
-  })
-  own <- list(eval = evaluate, parent.frame = function() caller)
-  `environment<-`(source, list2env(own, parent = environment(source)))
+  if (is.null(engine$evaluate)) {
+    engine$evaluate <- compiler::cmpfun(with_body(eval, bquote({
+      expr <- prepare(expr, envir)
+      .(body(eval))
+    })))
+  }
+  own <- list2env(list(prepare = prepare, parent.frame = function() caller), parent = environment(source))
+  own$eval <- `environment<-`(engine$evaluate, own)
+  `environment<-`(source, own)
 }
 
 check_script <- function(file, call) {

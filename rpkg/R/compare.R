@@ -15,9 +15,9 @@
 #' @return Invisibly, a data frame with one row:
 #'   * `identical`: `TRUE` or `FALSE`; or `NA` if `f` differs from itself from one call to the next.
 #'   * `difference`: the first difference, or `""`.
-#'   * `r`, `first`, `warm`: the seconds of R's fastest call, of the first compiled call with all its
+#'   * \code{r}, `first`, `warm`: the seconds of R's fastest call, of the first compiled call with all its
 #'     compiling, and of the fastest after that.
-#'   * `speedup`: `r / warm`.
+#'   * `speedup`: R's time over the warm call's.
 #' @examples
 #' walk <- function(n) {
 #'   position <- 0
@@ -128,6 +128,6 @@ verdict_of <- function(figures, error) {
   } else {
     "No faster"
   }
-  c(sameness, sprintf("%s: R takes %s, the first compiled call %s, and later ones %s.", gain,
+  c(sameness, sprintf("%s: R %s, first call %s, warm call %s.", gain,
                       duration(figures$r), duration(figures$first), duration(figures$warm)))
 }

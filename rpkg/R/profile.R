@@ -14,7 +14,9 @@ times_of <- function(statements, source) {
   data.frame(
     fun = replace(column("fun", ""), is_own, ""),
     line = replace(column("line", 0L), is_own, own_lines),
-    code = vapply(statements, function(each) abbreviate_code(each$code), ""),
+    code = vapply(statements, function(each) {
+      if (is_call_of(each$code, "{")) "(its quicker statements)" else abbreviate_code(each$code)
+    }, ""),
     tier = column("tier", ""),
     seconds = column("seconds", 0)
   )

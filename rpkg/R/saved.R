@@ -1,4 +1,4 @@
-# Functions that were saved. docs/architecture.md describes what they hold.
+# Functions that were saved. docs/internals/architecture.md describes what they hold.
 
 saved_format <- 6L
 

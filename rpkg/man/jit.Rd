@@ -88,3 +88,7 @@ count_steps <- function(n) {
 fast <- jit(count_steps)
 fast(27)
 }
+\seealso{
+\code{\link[=jit_compare]{jit_compare()}} to check it on your data; \code{\link[=with_jit]{with_jit()}}, \code{\link[=jit_source]{jit_source()}} and \code{\link[=jit_all]{jit_all()}}
+for blocks, scripts and packages.
+}

@@ -2,18 +2,21 @@
 % Please edit documentation in R/explain.R
 \name{jit_explain}
 \alias{jit_explain}
-\title{Show what was compiled, vectorised and threaded}
+\title{Show where the time went, and what was compiled}
 \usage{
 jit_explain(g)
 }
 \arguments{
-\item{g}{A function that \code{\link[=jit]{jit()}} returned, or \code{\link[=jit_sapply]{jit_sapply()}} itself. \code{jit_explain()} also takes
-a module that was loaded for a device, and then has a row for each kernel that ran.}
+\item{g}{A function that \code{\link[=jit]{jit()}} returned, or that \code{\link[=jit_all]{jit_all()}} or \code{\link[=jit_source]{jit_source()}} has put in place.
+Or one of \code{\link[=with_jit]{with_jit()}}, \code{\link[=jit_source]{jit_source()}}, \code{\link[=jit_compare]{jit_compare()}} and \code{\link[=jit_sapply]{jit_sapply()}} itself, for what it
+last ran. \code{jit_explain()} also takes a module that was loaded for a device, and then has a row
+for each kernel that ran.}
 }
 \value{
-A data frame, which prints as annotated source. It has a row for each loop and vector
-expression that ran, and for each expression that R had to take over; it has none before the
-first call. Its columns are:
+A data frame. It prints as the lines that took most time, and then the source, with notes
+on the rows that matter. It has a row for each loop and vector expression that ran, for each
+expression that R had to take over, and for each statement on which R spent long; it has none
+before the first call. Its columns are:
 \itemize{
 \item \code{line}: in the source file, or in \code{deparse(f)} if \code{f} has no source reference. Code in
 another function is given the line of the call that leads to it.
@@ -25,13 +28,25 @@ another function is given the line of the call that leads to it.
 \item \code{reason}: why not, or \code{""}. For a compiled row, \verb{one thread:} and \verb{scalar:} start the two
 reasons. The line to blame follows in brackets, and \verb{try:} says what to write instead.
 \verb{on the CPU:} starts the reason why a kernel was not left to the device.
+\item \code{share}: its part of the call's time, without that of the rows inside it, or of compiling.
+It is 0 if no sample fell there.
 }
+
+The attribute \code{profile} is a data frame of all lines that took time, the slowest first: the
+\code{share}; the function \code{fun}, or \code{""} for \code{g}; the \code{line} there, if known; the \code{code}; and the
+shares of \code{compiled} code, of R's own \code{routines}, and of the \code{interpreter}.
 
 With a device, the attribute \code{transfers} counts the \code{copies} and the \code{bytes} that went
 \code{to_device} and \code{to_host}.
 }
 \description{
-Reports on the latest call of \code{g}: what really ran, and what stood in the way of more.
+Reports on the latest call of \code{g}: the lines that took its time, how they were run, and what
+would make them faster, if anything. It does not run \code{g} again.
+}
+\details{
+The times come from samples, about 2,000 a second at first, so they are rough for a call of a few
+milliseconds. A compiled loop gets the time of its own arithmetic; the loops inside it and its
+calls of R get their own. A quick loop that R ran is not split into its lines either.
 }
 \examples{
 g <- jit(function(x) sum(exp(-x^2)), when = "now")

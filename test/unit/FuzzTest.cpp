@@ -1,6 +1,7 @@
 // FuzzTest.cpp: random pragmas and damaged modules end in a result or a message, never in a crash.
 //
-// The seeds are fixed. RCC_FUZZ_FACTOR multiplies the number of rounds; see docs/contributing.md.
+// The seeds are fixed. RCC_FUZZ_FACTOR multiplies the number of rounds; see
+// docs/internals/contributing.md.
 #include "backend/Compile.h"
 #include "metadata/ModuleReader.h"
 #include "metadata/ModuleWriter.h"

@@ -1,3 +1,8 @@
+## ---- include = FALSE-------------------------------------------------------------------------
+knitr::opts_chunk$set(collapse = TRUE, comment = "#>", error = FALSE)
+options(width = 96, keep.source = TRUE)
+
+## ---------------------------------------------------------------------------------------------
 library(rccjit)
 
 steps_from <- function(starts) {
@@ -13,33 +18,39 @@ steps_from <- function(starts) {
 }
 fast <- jit(steps_from)
 fast(c(6, 7, 27))
-starts <- as.double(1:1000)
-identical(fast(starts), steps_from(starts))
-fast <- jit(steps_from, when = "now")
-head(fast(starts))
-jit_explain(fast)[c("code", "mode")]
+
+## ---------------------------------------------------------------------------------------------
+starts <- as.double(1:20000)
+jit_compare(steps_from, starts)
+
+## ---------------------------------------------------------------------------------------------
+longest <- function(starts) {
+  steps <- steps_from(starts)
+  trend <- lm(steps ~ poly(log(starts), 3))
+  c(longest = max(steps), spread = sigma(trend))
+}
+fast <- jit(longest)
+fast(as.double(1:5e5))
+jit_explain(fast)
+
+## ---------------------------------------------------------------------------------------------
+set.seed(1)
+with_jit({
+  walk <- numeric(1e6)
+  for (t in 2:1e6) walk[t] <- 0.9 * walk[t - 1] + rnorm(1)
+})
+sd(walk)
+
+## ---------------------------------------------------------------------------------------------
+undo <- jit_all(environment())
+is_jitted(steps_from)
+undo()
+
+## ---------------------------------------------------------------------------------------------
 doubled <- jit(function(k, times) {
   for (i in seq_len(times)) k <- k * 2L
   k
 })
 doubled(1L, 10)
-tryCatch(doubled(1L, 40), warning = conditionMessage)
-walk <- function(n) {
-  position <- 0
-  for (i in seq_len(n)) position <- position + rnorm(1)
-  position
-}
-set.seed(1)
-walk(1000)
-set.seed(1)
-jit(walk)(1000)
-total <- function(x) {
-  label <- deparse(substitute(x))
-  s <- 0
-  for (value in x) s <- s + value^2
-  setNames(s, label)
-}
-fast <- jit(total, when = "now")
-fast(sqrt(1:100))
-jit_explain(fast)[c("code", "mode")]
-tryCatch(jit(total, strict = TRUE)(1:3), rcc_unsupported = conditionMessage)
+doubled(1L, 40)
+

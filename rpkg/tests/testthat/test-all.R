@@ -57,7 +57,7 @@ test_that("what is locked or unknown is named, and nothing is replaced", {
 install_sample <- function(library, name, fields, namespace, code) {
   folder <- file.path(tempfile(), name)
   dir.create(file.path(folder, "R"), recursive = TRUE)
-  write.dcf(data.frame(c(list(Package = name, Version = "1", Title = name, Description = name, Author = "A",
+  write.dcf(data.frame(c(list(Package = name, Version = "1.0", Title = name, Description = name, Author = "A",
                    Maintainer = "A <a@example.org>", License = "MIT"), fields)),
             file.path(folder, "DESCRIPTION"))
   writeLines(namespace, file.path(folder, "NAMESPACE"))

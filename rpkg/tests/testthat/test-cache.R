@@ -35,7 +35,8 @@ test_that("another process finds the code, and reports on it in the same words",
     list(input$g(input$x), rccjit::jit_explain(input$g), rccjit::jit_inspect(input$g, "asm")),
     list(g = g, x = wave(40L))
   )))
-  expect_identical(there, here)
+  untimed <- function(seen) replace(seen, 2L, list(c(seen[[2L]][names(seen[[2L]]) != "share"])))
+  expect_identical(untimed(there), untimed(here))
   expect_length(entries(), 1L)
 })
 

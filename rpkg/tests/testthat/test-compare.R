@@ -20,7 +20,7 @@ test_that("it gives a verdict and figures, and nothing else", {
   expect_silent(result <- compared(noisy, runif(1L) + 99))
   expect_named(result, c("identical", "difference", "r", "first", "warm", "speedup", "verdict"))
   expect_identical(result[1:2], list(identical = TRUE, difference = ""))
-  expect_match(result$verdict, "^Identical to R[.] .*R takes .* ms, the first compiled call")
+  expect_match(result$verdict, "^Identical to R[.] .*: R .* ms, first call .*, warm call")
   expect_identical(result$speedup, result$r / result$warm)
   expect_true("compiled" %in% jit_explain(jit_compare)$mode)
   runif(1L)

@@ -20,7 +20,7 @@ test_that("the explanation has the documented columns, and no rows before a call
   g <- jit(two_loops())
   types <- c(
     line = "integer", code = "character", mode = "character", simd = "logical",
-    threads = "logical", device = "character", reason = "character"
+    threads = "logical", device = "character", reason = "character", share = "double"
   )
   expect_s3_class(jit_explain(g), "data.frame")
   expect_identical(vapply(jit_explain(g), typeof, ""), types)

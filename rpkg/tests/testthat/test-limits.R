@@ -1,4 +1,4 @@
-# The limits in docs/architecture.md. Past each, the answer is still R's, and comes soon.
+# The limits in docs/compiled.md. Past each, the answer is still R's, and comes soon.
 
 # Calls the function that `make()` builds, in a process with 30 s of processor time and 4 GB.
 outcome_under_caps <- function(make) {

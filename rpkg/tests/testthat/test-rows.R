@@ -10,7 +10,7 @@ formals_of <- function(row) formals(eval(str2lang(sprintf("function(%s) NULL", r
 # Where the row's default is written otherwise than R's, and means the same.
 other_defaults <- c(
   "crossprod y", "tcrossprod y", "quantile probs", "rgamma scale", "sample.int size",
-  "norm type"
+  "norm type", "rank ties.method"
 )
 # These have no default in the row, which gives up if they are given.
 later_formals <- c(Reduce = "simplify")
