@@ -42,7 +42,8 @@ if (identical(arguments[1], "--job")) {
 }
 
 pipeline <- readLines(file.path(dirname(script), "..", "frontend", "passes", "Pipeline.cpp"))
-passes <- unique(sub('^ *\\{"([a-z-]+)".*', "\\1", grep('^ *\\{"[a-z-]+",', pipeline, value = TRUE)))
+rows <- grep('^ *\\{"[a-z-]+",', pipeline, value = TRUE)
+passes <- unique(sub('^ *\\{"([a-z-]+)".*', "\\1", rows))
 if (length(arguments) > 0) passes <- strsplit(arguments[1], ",")[[1]]
 sets <- if (length(arguments) > 1) arguments[-1] else Sys.glob(file.path(dirname(script), "*"))
 folders <- dirname(Sys.glob(file.path(sets, "*", "workload.R")))

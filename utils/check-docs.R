@@ -1,6 +1,6 @@
-# Follows the links of a page, and runs its examples: the R code, in a folder that has the page's C as
-# `example.c`; and each `utils/run` command. The other commands are those of utils/setup, utils/test
-# and utils/check-package themselves.
+# Follows the links of a page, and runs its examples: the R code, in a folder that has the page's C
+# as `example.c`; and each `utils/run` command. The other commands are those of utils/setup,
+# utils/test and utils/check-package themselves.
 #
 #   Rscript utils/check-docs.R PAGE...
 
@@ -10,7 +10,7 @@ benchmark_seconds <- 3L
 code_in <- function(lines, language) {
   fences <- matrix(grep("^ *```", lines), 2L)
   chosen <- fences[, trimws(lines[fences[1L, ]]) == paste0("```", language), drop = FALSE]
-  as.character(unlist(Map(function(from, to) lines[(from + 1L):(to - 1L)], chosen[1L, ], chosen[2L, ])))
+  lines[unlist(Map(seq, chosen[1L, ] + 1L, chosen[2L, ] - 1L))]
 }
 
 broken_links <- function(page, lines) {

@@ -1,5 +1,5 @@
-# Runs the examples of installed packages in plain R, and under jit_all() with each `when`, and lists
-# those that differ. With --tests, it does so for the files of each package's testthat suite.
+# Runs the examples of installed packages in plain R, and under jit_all() with each `when`, and
+# lists those that differ. With --tests, it does so for the files of each package's testthat suite.
 #
 #   utils/run bench/packages/examples.R [--tests] PACKAGE...
 
@@ -86,7 +86,8 @@ in_fresh_process <- function(job) {
   readRDS(file)
 }
 
-# Gives the number of files that differ. One that R does not repeat, as it prints a time, is left out.
+# Gives the number of files that differ. One that R does not repeat, as it prints a time, is left
+# out.
 check <- function(package, are_tests) {
   job <- list(package = package, are_tests = are_tests, when = "never",
               files = if (are_tests) tests_of(package) else examples_of(package))
@@ -95,7 +96,8 @@ check <- function(package, are_tests) {
   runs <- lapply(c(r = "never", hot = "hot", now = "now"), function(when) {
     in_fresh_process(replace(job, "when", when))
   })
-  steady <- Filter(function(name) identical(first[[name]]$lines, runs$r[[name]]$lines), names(job$files))
+  is_steady <- function(name) identical(first[[name]]$lines, runs$r[[name]]$lines)
+  steady <- Filter(is_steady, names(job$files))
   differing <- 0L
   for (when in c("hot", "now")) {
     for (name in steady) {

@@ -1,4 +1,5 @@
-# The gain of jit_source() on a program that is rewritten as a script, beside that of jit() on its `f`.
+# The gain of jit_source() on a program that is rewritten as a script, beside that of jit() on its
+# `f`.
 #
 #   utils/run bench/programs/scripts.R [SCALE [FILE...]]
 

@@ -90,7 +90,8 @@ bool solvePlainly(double *X, const double *A, int Order, const double *B, rcc_in
   for (int I = 0; I < Order * Order; ++I)
     Norm += std::fabs(Factors[I] = A[I]);
   plain::Pivots Swaps;
-  if (!plain::factorise(Factors, Order, Swaps) || !(Norm > 1e-150 && Norm < 1e150) ||
+  const bool IsModerate = Norm > 1e-150 && Norm < 1e150;
+  if (!plain::factorise(Factors, Order, Swaps) || !IsModerate ||
       !(Norm * plain::boundOnInverse(Factors, Order) < SafeCondition))
     return false;
   std::copy_n(B, Order * Columns, X);

@@ -82,10 +82,11 @@ using Lanes = double __attribute__((vector_size(TileRows * sizeof(double))));
       Move(&SoFar, Homes[J]);
     Totals[J] = SoFar;
   }
-  for (rcc_index K = 0; K < Terms; ++K)
+  for (rcc_index K = 0; K < Terms; ++K) {
 #pragma unroll
     for (rcc_index J = 0; J < TileColumns; ++J)
       Totals[J] += Panel[K] * Right[J][K * Step];
+  }
 #pragma unroll
   for (rcc_index J = 0; J < TileColumns; ++J) {
     const Lanes Total = Totals[J];

@@ -105,7 +105,7 @@ std::optional<Value> drawStandard(Lowering &L, rt::Symbol Family, Val Count,
   if (llvm::all_of(Parameters, std::mem_fn(&Value::isScalar))) // Then no element needs a guard.
     requireOrdinary(L, Family,
                     {requireScalar(L, Parameters[0]), requireScalar(L, Parameters.back())});
-  const Value Drawn = draw(L, Form->Drawn, rt::None, Count, Standard);
+  Value Drawn = draw(L, Form->Drawn, rt::None, Count, Standard);
   if (IsStandard)
     return Drawn;
   Parameters.insert(Parameters.begin(), Drawn);

@@ -82,7 +82,7 @@ bool mayChangeObjects(const Op &Each) {
   return Each.Callee ||
          (Each.is(Opcode::Effect) && Each.has(ir::flag::MainThread) &&
           !Each.has(ir::flag::Pinned) &&
-          !(remembers(Each) && Each.Operands.size() > 1 && Each.Operands[1]->isPointer()));
+          (!remembers(Each) || Each.Operands.size() <= 1 || !Each.Operands[1]->isPointer()));
 }
 
 std::optional<DependenceVector> dependenceOf(const Access &From, const Access &To,

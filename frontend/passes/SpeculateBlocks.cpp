@@ -208,6 +208,7 @@ private:
 
   bool convert(Val First, Val Offset) {
     std::vector<Val> Olds;
+    Olds.reserve(Carried.size());
     for (const Carry &Each : Carried)
       Olds.push_back(Each.Is == Carry::Counts ? B.index(0) : read(Each.Variable));
     IfConverter Usual(B, Loop, First, Offset, Overflows);

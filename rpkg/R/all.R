@@ -20,8 +20,8 @@
 #'   Otherwise nothing is replaced, and the error has the class `rcc_locked_error`, or
 #'   `rcc_package_error` for a package that cannot be used.
 #' @param ... Options of [jit()], by name.
-#' @return Invisibly, a function without arguments that puts the originals back. It leaves alone what
-#'   has been assigned since.
+#' @return Invisibly, a function without arguments that puts the originals back. It leaves alone
+#'   what has been assigned since.
 #' @examples
 #' model <- new.env()
 #' model$square <- function(x) x^2
@@ -50,7 +50,7 @@ home_of <- function(where, call) {
     if (!isNamespace(where) && !is_attached) return(where)
     where <- environmentName(where)
   }
-  if (!is.character(where) || length(where) != 1L || is.na(where)) {
+  if (!is_string(where)) {
     stop_argument("where", "an environment or the name of a package", where, call)
   }
   package <- sub("^package:", "", where)
@@ -81,7 +81,8 @@ check_unlocked <- function(home, functions, code, call) {
   locked <- Filter(function(name) bindingIsLocked(name, home), functions)
   if (!environmentIsLocked(home) && length(locked) == 0L) return(invisible())
   what <- if (environmentIsLocked(home)) "it" else sprintf("`%s`", locked[[1L]])
-  message <- sprintf("Cannot replace the functions of `%s`: %s is locked.", abbreviate_code(code), what)
+  message <- sprintf("Cannot replace the functions of `%s`: %s is locked.",
+                     abbreviate_code(code), what)
   stop_rcc("rcc_locked_error", message, call = call)
 }
 

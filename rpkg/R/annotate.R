@@ -14,12 +14,13 @@ print.rcc_explanation <- function(x, ...) {
   if (is_timed && !any(grepl("try: ", noted$reason, fixed = TRUE))) {
     writeLines(c("", "There is nothing to change for the compiler's sake."))
   }
-  moved <- attr(x, "transfers")
-  if (!is.null(moved) && nrow(x) > 0L) {
-    writeLines(sprintf("Copies to the %s: %.0f, of %.0f bytes in all", c("device", "host"),
-                       moved["copies", ], moved["bytes", ]))
-  }
+  if (nrow(x) > 0L) writeLines(copies_in(attr(x, "transfers")))
   invisible(x)
+}
+
+copies_in <- function(moved) {
+  sprintf("Copies to the %s: %.0f, of %.0f bytes in all", c("device", "host"),
+          moved["copies", ], moved["bytes", ])
 }
 
 # Of a long source, only the lines near a note are shown.

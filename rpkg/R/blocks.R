@@ -1,8 +1,8 @@
 #' Compile a block of code or a script
 #'
 #' `with_jit()` evaluates a block, and `jit_source()` a script, as R would. Their loops, and the
-#' functions that they call, are compiled once that will pay. Variables are assigned where they would
-#' be without them, and output, warnings, errors and random numbers are the same.
+#' functions that they call, are compiled once that will pay. Variables are assigned where they
+#' would be without them, and output, warnings, errors and random numbers are the same.
 #'
 #' A function that a script defines at its top level is left as [jit()] would return it, so it is
 #' also fast when you call it later.
@@ -13,8 +13,8 @@
 #' `jit_explain(with_jit)` and `jit_explain(jit_source)` report on the latest block and script.
 #'
 #' @param expr Code, usually in braces.
-#' @param file As in [source()]. If it cannot be read or parsed, none of it is run, and the error has
-#'   the class `rcc_source_error`.
+#' @param file As in [source()]. If it cannot be read or parsed, none of it is run, and the error
+#'   has the class `rcc_source_error`.
 #' @param ... Options of [jit()], by name. `jit_source()` also takes the arguments of [source()].
 #' @return The value of `expr`; and what [source()] returns.
 #' @examples
@@ -23,7 +23,7 @@
 #' total
 #'
 #' script <- tempfile(fileext = ".R")
-#' writeLines(c("walk <- numeric(1e5)", "for (i in 2:1e5) walk[i] <- walk[i - 1] + rnorm(1)"), script)
+#' writeLines("walk <- 0; for (i in 2:1e5) walk[i] <- walk[i - 1] + rnorm(1)", script)
 #' jit_source(script, local = TRUE)
 #' length(walk)
 #' @export
@@ -54,7 +54,7 @@ jit_source <- function(file, ...) {
   caller <- parent.frame()
   blocks <- list()
   has_begun <- FALSE
-  source <- source_with(caller, function(exprs, envir) {
+  prepare <- function(exprs, envir) {
     has_begun <<- TRUE
     if (is.null(options) || !is.call(exprs[[1L]])) return(exprs)
     exprs[[1L]] <- as_seen_before(exprs[[1L]], attr(exprs, "srcref")[[1L]])
@@ -65,15 +65,17 @@ jit_source <- function(file, ...) {
     block <- new_block(exprs[[1L]], options, attr(exprs, "srcref")[[1L]])
     blocks[[length(blocks) + 1L]] <<- block
     `attributes<-`(as.expression(list(link_saved(block))), attributes(exprs))
-  })
+  }
+  reader <- list2env(list(source = source_with(caller, prepare)))
   on.exit(latest$jit_source <- blocks)
   withCallingHandlers(
-    do.call("source", c(if (!missing(file)) list(file), arguments[!is_option]), quote = TRUE),
+    do.call("source", c(if (!missing(file)) list(file), arguments[!is_option]), TRUE, reader),
     error = function(error) if (!has_begun) stop_source(ofile, conditionMessage(error), call)
   )
 }
 
-# What jit_explain() reports on, by the name of the function that ran it; and scripts' `expressions`.
+# What jit_explain() reports on, by the name of the function that ran it; and scripts'
+# `expressions`.
 latest <- new.env(parent = emptyenv())
 
 # The options that jit() makes of these arguments; NULL if it changes nothing in this R.
@@ -102,11 +104,15 @@ braces_of <- function(code) {
   }
 }
 
-# What has been compiled belongs to the very object that the parser made. So a script that is run again
-# gets the same objects, where it has not changed.
+# What has been compiled belongs to the very object that the parser made. So a script that is run
+# again gets the same objects, where it has not changed.
 as_seen_before <- function(code, srcref) {
   most <- 256L
-  key <- if (is.null(srcref)) code else list(utils::getSrcFilename(srcref, TRUE), c(srcref), as.character(srcref))
+  key <- if (is.null(srcref)) {
+    code
+  } else {
+    list(utils::getSrcFilename(srcref, TRUE), c(srcref), as.character(srcref))
+  }
   is_same <- function(old) identical(old$key, key, num.eq = FALSE, single.NA = FALSE)
   known <- Find(is_same, latest$expressions)
   if (!is.null(known)) return(known$code)
@@ -128,16 +134,15 @@ source_with <- function(caller, prepare) {
       .(body(eval))
     })))
   }
-  own <- list2env(list(prepare = prepare, parent.frame = function() caller), parent = environment(source))
+  own <- list2env(list(prepare = prepare, parent.frame = function() caller),
+                  parent = environment(source))
   own$eval <- `environment<-`(engine$evaluate, own)
   `environment<-`(source, own)
 }
 
 check_script <- function(file, call) {
   if (is.null(file) || inherits(file, "connection")) return(invisible())
-  if (!is.character(file) || length(file) != 1L || is.na(file)) {
-    stop_argument("file", "a path or a connection", file, call)
-  }
+  if (!is_string(file)) stop_argument("file", "a path or a connection", file, call)
   if (dir.exists(file)) stop_source(file, "it is a folder.", call)
   is_path <- !file %in% c("", "stdin", "clipboard") && !grepl("://", file, fixed = TRUE)
   if (is_path && !file.exists(file)) stop_source(file, "there is no such file.", call)

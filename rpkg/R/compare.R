@@ -1,9 +1,9 @@
 #' Check a compiled function against R, on your own data
 #'
 #' Calls `f` and `jit(f)` on the same arguments and from the same random seed, and prints whether
-#' they did the same, and how long they took. It compares the values to the last bit, and the errors,
-#' warnings, messages, printed output and the random numbers that follow. None of these is shown, and
-#' the random state is afterwards as it was before.
+#' they did the same, and how long they took. It compares the values to the last bit, and the
+#' errors, warnings, messages, printed output and the random numbers that follow. None of these is
+#' shown, and the random state is afterwards as it was before.
 #'
 #' `f` is called several times: at least once by R and twice compiled, and for up to about a second
 #' more. So whatever else it does, such as writing a file, happens more than once.
@@ -15,8 +15,8 @@
 #' @return Invisibly, a data frame with one row:
 #'   * `identical`: `TRUE` or `FALSE`; or `NA` if `f` differs from itself from one call to the next.
 #'   * `difference`: the first difference, or `""`.
-#'   * \code{r}, `first`, `warm`: the seconds of R's fastest call, of the first compiled call with all its
-#'     compiling, and of the fastest after that.
+#'   * \code{r}, `first`, `warm`: the seconds of R's fastest call, of the first compiled call with
+#'     all its compiling, and of the fastest after that.
 #'   * `speedup`: R's time over the warm call's.
 #' @examples
 #' walk <- function(n) {

@@ -31,6 +31,8 @@ describe <- function(value) {
   }
 }
 
+is_string <- function(value) is.character(value) && length(value) == 1L && !is.na(value)
+
 check_flag <- function(value, argument, call = sys.call(-1L)) {
   if (!isTRUE(value) && !isFALSE(value)) stop_argument(argument, "TRUE or FALSE", value, call)
 }

@@ -1,5 +1,6 @@
 # Where two values first differ, in words; NULL if they do not. Two calls never make the same
-# environment, so environments are compared by what they hold. `open` lists the pairs being compared.
+# environment, so environments are compared by what they hold. `open` lists the pairs being
+# compared.
 first_difference <- function(a, b, path, open = list()) {
   if (identical(a, b, num.eq = FALSE)) return(NULL)
   if (typeof(a) != typeof(b) || length(unclass_quietly(a)) != length(unclass_quietly(b))) {
@@ -15,7 +16,8 @@ first_difference <- function(a, b, path, open = list()) {
     difference_of_parts(parts_of(a), parts_of(b), path, open)
   }
   if (!is.null(inside)) return(inside)
-  first_difference(sorted(attributes(a)), sorted(attributes(b)), sprintf("attributes(%s)", path), open)
+  first_difference(sorted(attributes(a)), sorted(attributes(b)), sprintf("attributes(%s)", path),
+                   open)
 }
 
 unclass_quietly <- function(x) if (is.vector(x) || is.atomic(x) || is.list(x)) unclass(x)
@@ -23,7 +25,8 @@ unclass_quietly <- function(x) if (is.vector(x) || is.atomic(x) || is.list(x)) u
 sorted <- function(items) items[order(as.character(names(items)))]
 
 variables_of <- function(home, wanted) {
-  sorted(mget(Filter(function(name) !bindingIsActive(name, home), intersect(wanted, names(home))), home))
+  plain <- Filter(function(name) !bindingIsActive(name, home), intersect(wanted, names(home)))
+  sorted(mget(plain, home))
 }
 
 parts_of <- function(x) {

@@ -7,10 +7,10 @@
 #' milliseconds. A compiled loop gets the time of its own arithmetic; the loops inside it and its
 #' calls of R get their own. A quick loop that R ran is not split into its lines either.
 #'
-#' @param g A function that [jit()] returned, or that [jit_all()] or [jit_source()] has put in place.
-#'   Or one of [with_jit()], [jit_source()], [jit_compare()] and [jit_sapply()] itself, for what it
-#'   last ran. `jit_explain()` also takes a module that was loaded for a device, and then has a row
-#'   for each kernel that ran.
+#' @param g A function that [jit()] returned, or that [jit_all()] or [jit_source()] has put in
+#'   place. Or one of [with_jit()], [jit_source()], [jit_compare()] and [jit_sapply()] itself, for
+#'   what it last ran. `jit_explain()` also takes a module that was loaded for a device, and then
+#'   has a row for each kernel that ran.
 #' @return A data frame. It prints as the lines that took most time, and then the source, with notes
 #'   on the rows that matter. It has a row for each loop and vector expression that ran, for each
 #'   expression that R had to take over, and for each statement on which R spent long; it has none
@@ -104,8 +104,8 @@ table_of <- function(rows, lines = integer(), reasons = character()) {
   )
 }
 
-# A loop that R ran explains the time of all that is in it; and what made compiled code stop again and
-# again explains that of the loop around it.
+# A loop that R ran explains the time of all that is in it; and what made compiled code stop again
+# and again explains that of the loop around it.
 seconds_at_stake <- function(row, rows) {
   is_inside <- function(inner, loop) is_loop(loop$code) && contains_code(loop$code, inner$code)
   with_inner <- function(loop) {

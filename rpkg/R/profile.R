@@ -1,6 +1,7 @@
 # The time of a call, by line.
 
-tiers <- c(compiled = "compiled code", routines = "R's own routines", interpreter = "the interpreter")
+tiers <- c(compiled = "compiled code", routines = "R's own routines",
+           interpreter = "the interpreter")
 
 # A line with less gets no comment, unless the call was too short for its samples to tell.
 least_share <- 0.04
@@ -27,10 +28,11 @@ profile_of <- function(times, total) {
   place <- paste(times$fun, ifelse(is.na(times$line), times$code, times$line))
   is_first <- !duplicated(place)
   shares <- lapply(stats::setNames(nm = names(tiers)), function(tier) {
-    seconds <- times$seconds * (times$tier == tier)
-    vapply(place[is_first], function(each) sum(seconds[place == each]), 0, USE.NAMES = FALSE) / total
+    share <- times$seconds * (times$tier == tier) / total
+    vapply(place[is_first], function(each) sum(share[place == each]), 0, USE.NAMES = FALSE)
   })
-  profile <- data.frame(share = Reduce(`+`, shares), times[is_first, c("fun", "line", "code")], shares)
+  places <- times[is_first, c("fun", "line", "code")]
+  profile <- data.frame(share = Reduce(`+`, shares), places, shares)
   `rownames<-`(profile[order(-profile$share), ], NULL)
 }
 

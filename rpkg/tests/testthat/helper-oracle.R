@@ -74,8 +74,16 @@ differences <- function(f, g, args, outer = list(), seed = 1L, tolerance = 0, bl
   }, "", USE.NAMES = FALSE)
 }
 
+# The column `mode` of jit_explain(), in a small part of its time.
+modes_of <- function(g) {
+  as.character(unlist(lapply(subjects_of(g), function(f) {
+    lapply(.Call(C_explain, f)$rows, `[[`, "mode")
+  })))
+}
+
 # What kept the latest call of `g` from running in the fast version alone.
 slow_parts <- function(g) {
+  if (identical(unique(modes_of(g)), "compiled")) return(character())
   rows <- jit_explain(g)
   if (nrow(rows) == 0L) return("nothing ran")
   sprintf("`%s` is %s: %s", rows$code, rows$mode, rows$reason)[rows$mode != "compiled"]
@@ -137,7 +145,7 @@ local_options <- function(..., frame = parent.frame()) {
 
 # Whether any part of the latest call of `g` ran in a fast version.
 expect_compiled <- function(g) {
-  testthat::expect("compiled" %in% jit_explain(g)$mode, paste(slow_parts(g), collapse = "\n"))
+  testthat::expect("compiled" %in% modes_of(g), paste(slow_parts(g), collapse = "\n"))
 }
 
 # Numbers that are not round, are of both signs, and need no generator.

@@ -449,7 +449,8 @@ random_failure <- function(kind, seed, compile = jit, on_call = identity) {
 expect_random_program <- function(kind, seed) {
   compiled <- logical()
   failure <- random_failure(kind, seed, on_call = function(g) {
-    compiled <<- c(compiled, any(jit_explain(g)$mode == "compiled"))
+    modes <- if (length(compiled) == 0L && seed %% 4L == 0L) jit_explain(g)$mode else modes_of(g)
+    compiled <<- c(compiled, "compiled" %in% modes)
   })
   testthat::expect(is.null(failure), paste(failure, collapse = "\n"))
   mean(compiled)

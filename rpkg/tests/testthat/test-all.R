@@ -1,4 +1,4 @@
-# jit_all()
+# Replacing the functions of environments and packages.
 
 workspace <- function() {
   local(envir = new.env(), {
@@ -57,9 +57,9 @@ test_that("what is locked or unknown is named, and nothing is replaced", {
 install_sample <- function(library, name, fields, namespace, code) {
   folder <- file.path(tempfile(), name)
   dir.create(file.path(folder, "R"), recursive = TRUE)
-  write.dcf(data.frame(c(list(Package = name, Version = "1.0", Title = name, Description = name, Author = "A",
-                   Maintainer = "A <a@example.org>", License = "MIT"), fields)),
-            file.path(folder, "DESCRIPTION"))
+  usual <- list(Package = name, Version = "1.0", Title = name, Description = name, Author = "A",
+                Maintainer = "A <a@example.org>", License = "MIT")
+  write.dcf(data.frame(c(usual, fields)), file.path(folder, "DESCRIPTION"))
   writeLines(namespace, file.path(folder, "NAMESPACE"))
   writeLines(code, file.path(folder, "R", "code.R"))
   libraries <- paste0("R_LIBS=", shQuote(paste(c(library, .libPaths()), collapse = ":")))
@@ -72,11 +72,12 @@ install_sample <- function(library, name, fields, namespace, code) {
 test_that("a package's functions are replaced wherever they are found", {
   library <- tempfile()
   dir.create(library)
-  code <- c("tally <- function(x) { s <- 0; for (v in x) s <- s + v; structure(s, class = 'tally') }",
+  code <- c("tally <- function(x) { s <- 0; for (v in x) s <- s + v",
+            "structure(s, class = 'tally') }",
             "format.tally <- function(x, ...) 'a tally'", "inner <- function() 1")
   exports <- c("export(tally)", "S3method(format, tally)")
   install_sample(library, "counts", list(), exports, code)
-  install_sample(library, "reports", list(Imports = "counts"), "importFrom(counts, tally)", "x <- 1")
+  install_sample(library, "reports", list(Imports = "counts"), "import(counts)", "x <- 1")
   install_sample(library, "eager", list(Suggests = "rccjit"), exports, c(
     code, ".onLoad <- function(libname, pkgname) {",
     "if (requireNamespace('rccjit', quietly = TRUE)) rccjit::jit_all(pkgname) }"

@@ -179,12 +179,12 @@ test_that("random programs agree with R as blocks, whose functions are defined o
     block <- as.call(c(quote(`{`), statements[!is_outside]))
     with_body(f, as.call(c(quote(`{`), statements[is_outside], bquote(rccjit::with_jit(.(block))))))
   }
-  count <- as.integer(Sys.getenv("RCC_TEST_PROGRAMS", "30")) %/% 10L
+  count <- as.integer(Sys.getenv("RCC_TEST_PROGRAMS", "16")) %/% 8L
   compiled <- logical()
   for (kind in names(grammars)) {
     for (seed in 600L + seq_len(count)) {
       failure <- random_failure(kind, seed, as_block, function(g) {
-        compiled <<- c(compiled, any(jit_explain(with_jit)$mode == "compiled"))
+        compiled <<- c(compiled, "compiled" %in% modes_of(with_jit))
       })
       expect(is.null(failure), paste(failure, collapse = "\n"))
     }

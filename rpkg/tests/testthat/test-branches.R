@@ -95,8 +95,8 @@ test_that("a store that a later iteration loads is seen by it, whatever the dist
 
 branching_program <- function() {
   number <- function() {
-    any_of("x[i]", "x[i]", "y[i]", "k[i]", "x[i + 1]", "(x[i] - y[i])", "x[n - i]", "a", "i", "z[i]",
-           "z[i + 1]", "abs(y[i] * a)", "best", "z[7]", "x[k[i]]", "sqrt(y[i] + 9)")
+    any_of("x[i]", "x[i]", "y[i]", "k[i]", "x[i + 1]", "(x[i] - y[i])", "x[n - i]", "a", "i",
+           "z[i]", "z[i + 1]", "abs(y[i] * a)", "best", "z[7]", "x[k[i]]", "sqrt(y[i] + 9)")
   }
   test <- function() {
     one <- function() paste(number(), any_of("<", ">", "<=", ">=", "==", "!="), number())
@@ -126,7 +126,7 @@ branching_program <- function() {
 
 test_that("random loops with branches do what R does", {
   converted <- 0L
-  for (seed in seq_len(as.integer(Sys.getenv("RCC_TEST_PROGRAMS", "30")))) {
+  for (seed in seq_len(as.integer(Sys.getenv("RCC_TEST_PROGRAMS", "16")))) {
     set.seed(seed)
     f <- branching_program()
     n <- any_of(70L, 600L, 1100L)

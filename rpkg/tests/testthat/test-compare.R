@@ -1,4 +1,4 @@
-# jit_compare()
+# The verdict and the figures of a comparison with R.
 
 compared <- function(...) {
   verdict <- utils::capture.output(figures <- expect_invisible(jit_compare(...)))

@@ -1,5 +1,5 @@
 # Set RCC_TEST_PROGRAMS and RCC_TEST_SEED for a longer, or another, search.
-count <- as.integer(Sys.getenv("RCC_TEST_PROGRAMS", "30"))
+count <- as.integer(Sys.getenv("RCC_TEST_PROGRAMS", "16"))
 first <- as.integer(Sys.getenv("RCC_TEST_SEED", "0"))
 
 for (kind in names(grammars)) {

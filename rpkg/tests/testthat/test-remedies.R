@@ -22,7 +22,7 @@ remedy <- function(mistake, remedied, ..., before = NULL, after = NULL, then = N
   )
 }
 
-remedies <- list(
+remedies <- list( # nolint: cyclocomp_linter.
   # ---- One thread
   Summed = remedy(s <- s + x[i]^2, terms[i] <- x[i]^2, before = terms <- numeric(n),
                   after = for (term in terms) s <- s + term),
@@ -64,7 +64,8 @@ remedies <- list(
   ComparesNamed = remedy(y[i] <- identical(z, x[i]), y[i] <- identical(z, x[i]), z = c(a = 1),
                          before = z <- unname(z)),
   AppliesToNamed = remedy(s <- mapply(max, z, 1), s <- mapply(max, z, 1), z = c(a = 1, b = 2),
-                          then = s <- sum(s), before = z <- unname(z), after = s <- sum(s), calls = 3L),
+                          then = s <- sum(s), before = z <- unname(z), after = s <- sum(s),
+                          calls = 3L),
   CombinesNamed = remedy(s <- c(s, z), s <- c(s, z), z = cbind(a = 1, b = 2),
                          before = z <- unname(z), calls = 3L),
   HoldsNamed = remedy(y[i] <- sum(rev(z) + Sys.getpid()), y[i] <- sum(rev(z) + Sys.getpid()),
@@ -78,20 +79,23 @@ remedies <- list(
                                z = array(0, c(2L, 2L, 200L))),
   StorePastEnd = remedy(y[i + (i == n)] <- i, y[i + (i == n)] <- i, before = y <- numeric(n + 1L)),
   StoreLeavesGap = remedy(z[600L + 2L * i] <- "b", z[600L + 2L * i] <- "b", z = rep("a", 600L),
-                          then = s <- z, before = z <- c(z, rep(NA, 400L)), after = s <- z, calls = 6L),
-  MaskHasNA = remedy(y[i] <- sum(x[z > i], na.rm = TRUE), y[i] <- sum(x[which(z > i)], na.rm = TRUE),
-                     z = c(NA, 1:199)),
+                          then = s <- z, before = z <- c(z, rep(NA, 400L)), after = s <- z,
+                          calls = 6L),
+  MaskHasNA = remedy(y[i] <- sum(x[z > i], na.rm = TRUE),
+                     y[i] <- sum(x[which(z > i)], na.rm = TRUE), z = c(NA, 1:199)),
 
   # ---- Calls and arguments
   ForcesLate = remedy(y[i] <- runif(1L) + z, y[i] <- runif(1L) + z, z = quote(Sys.getpid()),
                       before = force(z)),
-  ForcesArgument = remedy(y[i] <- pi + z, y[i] <- pi + z, z = quote(Sys.getpid()), before = force(z)),
+  ForcesArgument = remedy(y[i] <- pi + z, y[i] <- pi + z, z = quote(Sys.getpid()),
+                          before = force(z)),
   InputLazy = remedy(y[i] <- lazy, y[i] <- lazy, before = force(lazy)),
   InputLazyDefault = remedy(if (i > n) eval(x) else y[i] <- unforced,
                             if (i > n) eval(x) else y[i] <- unforced, before = force(unforced)),
-  AppliesNameInVariable = remedy(for (k in 1:2) y[i] <- sapply(k, z), for (k in 1:2) y[i] <- sapply(k, sqrt),
-                                 z = "sqrt"),
-  AppliesByName = remedy(y[i] <- sapply(i, "z"), y[i] <- sapply(i, sqrt), z = quote(match.fun("sqrt"))),
+  AppliesNameInVariable = remedy(for (k in 1:2) y[i] <- sapply(k, z),
+                                 for (k in 1:2) y[i] <- sapply(k, sqrt), z = "sqrt"),
+  AppliesByName = remedy(y[i] <- sapply(i, "z"), y[i] <- sapply(i, sqrt),
+                         z = quote(match.fun("sqrt"))),
   CallsNameless = remedy(y[i] <- z[[1L]](i), y[i] <- first(i), z = quote(list(sqrt)),
                          before = first <- z[[1L]]),
   Prints = remedy(cat(i, ""), kept[i] <- i, before = kept <- integer(n), after = cat(kept, "")),

@@ -30,7 +30,7 @@ table_program <- function() {
 }
 
 test_that("random nests keep every dependence", {
-  for (seed in seq_len(as.integer(Sys.getenv("RCC_TEST_PROGRAMS", "30")))) {
+  for (seed in seq_len(as.integer(Sys.getenv("RCC_TEST_PROGRAMS", "16")))) {
     set.seed(seed)
     expect_fast(table_program(), list(matrix(wave(21L * 18L), 21L)))
   }

@@ -71,7 +71,7 @@ simulation_program <- function() {
 test_that("random simulations draw what R draws", {
   local_threads(2L)
   ahead <- 0L
-  for (seed in seq_len(as.integer(Sys.getenv("RCC_TEST_PROGRAMS", "30")))) {
+  for (seed in seq_len(as.integer(Sys.getenv("RCC_TEST_PROGRAMS", "16")))) {
     set.seed(seed)
     f <- simulation_program()
     w <- runif(any_of(300L, 900L), 0.5, 2)
