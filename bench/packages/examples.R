@@ -69,6 +69,8 @@ transcript_of <- function(run, file, package) {
 run_job <- function(job) {
   suppressMessages(library(job$package, character.only = TRUE))
   setwd(tempdir())
+  options(browser = invisible)
+  loadNamespace("rccjit") # An example may list what is loaded.
   if (job$when != "never") rccjit::jit_all(job$package, when = job$when)
   lapply(job$files, function(file) {
     start <- Sys.time()
@@ -81,7 +83,7 @@ in_fresh_process <- function(job) {
   file <- tempfile()
   saveRDS(job, file)
   status <- system2(file.path(R.home("bin"), "Rscript"), shQuote(c(script, "--job", file)),
-                    stdin = nullfile(), stdout = FALSE)
+                    stdin = nullfile(), stdout = FALSE, stderr = FALSE)
   if (status != 0L) stop(job$package, " has failed with when = ", job$when, call. = FALSE)
   readRDS(file)
 }

@@ -30,6 +30,31 @@ bool fits(SEXP Code, int LevelsLeft, int &NodesLeft) {
   return true;
 }
 
+bool isJump(SEXP Code) {
+  return TYPEOF(Code) == LANGSXP && Rf_isSymbol(CAR(Code)) &&
+         (nameOf(CAR(Code)) == "break" || nameOf(CAR(Code)) == "next");
+}
+
+/// The first `break` or `next` in it that is not another function's; or null.
+SEXP jumpIn(SEXP Code) {
+  if (TYPEOF(Code) != LANGSXP || CAR(Code) == R_FunctionSymbol)
+    return nullptr;
+  SEXP Found = isJump(Code) ? Code : nullptr;
+  for (SEXP Cell = Code; Cell != R_NilValue && !Found; Cell = CDR(Cell))
+    Found = jumpIn(CAR(Cell));
+  return Found;
+}
+
+/// No one would know of a jump inside a call that has not been read.
+Reason whyJumpIsHidden(const Node &Body) {
+  Reason Why;
+  forEachNode(Body, [&](const Node &N) {
+    if (SEXP Jump = N.Is == Form::Foreign ? jumpIn(sourceOf(N)) : nullptr)
+      Why = {why::MisplacedJump, nameOf(CAR(Jump))};
+  });
+  return Why;
+}
+
 std::unique_ptr<Node> read(SEXP Code, int Depth);
 
 void readArguments(Node &Parent, SEXP List, int Depth) {
@@ -47,6 +72,8 @@ void readCall(Node &N, SEXP Call, int Depth) {
   SEXP Head = CAR(Call);
   if (Head == R_FunctionSymbol && Rf_length(Call) >= 3 && Rf_isList(CADR(Call)))
     return readLiteral(N, CADR(Call), CADDR(Call), Depth);
+  if (isJump(Head) && CDR(Call) == R_NilValue) // `break()` never gets as far as calling anything.
+    return readCall(N, Head, Depth);
   if (TYPEOF(Head) == LANGSXP && CAR(Head) == R_DoubleColonSymbol && Rf_length(Head) == 3 &&
       Rf_isSymbol(CADR(Head)) && Rf_isSymbol(CADDR(Head))) {
     N.Package = nameOf(CADR(Head));
@@ -99,10 +126,11 @@ Reason whyTooLarge(SEXP Body) {
 
 std::unique_ptr<Node> readFunction(SEXP Formals, SEXP Body) {
   auto Literal = std::make_unique<Node>();
-  Reason Excess = whyTooLarge(Body);
-  readLiteral(*Literal, Formals, Excess ? R_NilValue : Body, 0);
-  if (Excess)
-    *Literal->Arguments.back().Value = {.Source = Body, .WhyCallback = std::move(Excess)};
+  Reason Why = whyTooLarge(Body);
+  readLiteral(*Literal, Formals, Why ? R_NilValue : Body, 0);
+  Why = Why ? Why : whyJumpIsHidden(Literal->last());
+  if (Why)
+    *Literal->Arguments.back().Value = {.Source = Body, .WhyCallback = std::move(Why)};
   return Literal;
 }
 

@@ -124,3 +124,22 @@ test_that("names need not be ASCII", {
   f <- with_source("function(x) { for (\u00e9t\u00e9 in x) x[1] <- \u00e9t\u00e9; x }")
   expect_fast(f, list(1:40))
 })
+
+test_that("a jump may be written as a call, or stand in one that has no name", {
+  expect_fast(with_source(
+    "function(n) {", "s <- 0", "for (i in seq_len(n)) {", "if (i == 3L) next()",
+    "if (i > 40L) break()", "s <- s + i", "}", "s", "}"
+  ), list(99L))
+  expect_same(strict = FALSE, times = 20L, function(n) {
+    s <- 0
+    for (i in seq_len(n)) s <- s + (if (i > 4L) break else if (i == 2L) next else sqrt)(i)
+    s
+  }, list(9L))
+})
+
+test_that("return() inside an argument still returns once R evaluates it in line", {
+  expect_same(strict = FALSE, times = 20L, function(n) {
+    for (i in seq_len(n)) identity(if (i > 4L) return(i))
+    0
+  }, list(9L))
+})
