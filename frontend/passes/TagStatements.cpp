@@ -5,8 +5,9 @@
 //     s <- s + besselJ(x[i], 0)    # and one for R's routine
 //   }
 //
-// A tag is one store. So it is spent only on what takes far longer than that: a loop, a kernel, or
-// a call of the host. Nothing is stored in a kernel, or in a loop that could have SIMD lanes.
+// A tag is one store. So it is spent only on what takes far longer than that: a loop, a kernel, a
+// routine on arrays, or a call of the host. Nothing is stored in a kernel, or in a loop that could
+// have SIMD lanes.
 #include "frontend/passes/Rewrite.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -25,9 +26,13 @@ bool isCostly(const Op &Each) {
     return Each.Facts->Repeats &&
            (Each.Operands.empty() || !Each.Operands[0]->is(Opcode::Constant) ||
             Each.Operands[0]->Integer >= FewIterations);
+  if (Each.Symbol == rt::Draw)
+    return !llvm::is_contained({rt::Runif, rt::Rnorm}, Each.Operands[1]->Symbol);
+  const bool TakesArray =
+      Each.has(ir::flag::Pinned) && llvm::any_of(Each.Operands, std::mem_fn(&Op::isPointer));
   return Each.is(Opcode::Launch) || Each.Symbol == rt::OperateAndDraw ||
-         (Each.is(Opcode::Effect) && Each.has(ir::flag::MainThread) &&
-          !Each.has(ir::flag::Commit | ir::flag::Journaled));
+         (Each.is(Opcode::Effect) &&
+          (TakesArray || (Each.has(ir::flag::MainThread) && !Each.has(ir::flag::Journaled))));
 }
 
 class Tagger {
@@ -92,7 +97,7 @@ private:
         Index += store(Body, Index, Wanted);
       if (Each.Callee) // It may have left a tag of its own.
         Index += store(Body, Index + 1, Current = Around);
-      if (!Each.is(Opcode::Launch) && !(Each.Facts && Each.Facts->IsElementwise))
+      if (!Each.is(Opcode::Launch))
         for (ir::Block *Inner : Each.Bodies)
           visit(*Inner, Current);
     }
