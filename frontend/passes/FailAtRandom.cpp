@@ -18,7 +18,9 @@ namespace {
 /// Whether `Condition` tells if an effect has taken place, so that failing would misreport it.
 bool reportsEffect(const Op &Condition) {
   if (Condition.is(Opcode::Effect))
-    return Condition.has(ir::flag::Swaps) || Condition.Symbol == rt::PutItem;
+    return Condition.has(ir::flag::Swaps) ||
+           (Condition.Ty == ir::Type::Bool && Condition.has(ir::flag::ReplacesItem) &&
+            !Condition.has(ir::flag::Journaled));
   return Condition.isPure() && llvm::any_of(Condition.Operands, [](const Op *Part) {
            return !Part->is(Opcode::Call) &&
                   (Part->is(Opcode::Effect) || Part->Ty == ir::Type::Bool) && reportsEffect(*Part);

@@ -76,8 +76,9 @@ differences <- function(f, g, args, outer = list(), seed = 1L, tolerance = 0, bl
 
 # The column `mode` of jit_explain(), in a small part of its time.
 modes_of <- function(g) {
-  as.character(unlist(lapply(subjects_of(g), function(f) {
-    lapply(.Call(C_explain, f)$rows, `[[`, "mode")
+  own <- asNamespace("rccjit") # Other processes use this too.
+  as.character(unlist(lapply(own$subjects_of(g), function(f) {
+    lapply(.Call(own$C_explain, f)$rows, `[[`, "mode")
   })))
 }
 

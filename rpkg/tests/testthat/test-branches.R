@@ -126,7 +126,8 @@ branching_program <- function() {
 
 test_that("random loops with branches do what R does", {
   converted <- 0L
-  for (seed in seq_len(as.integer(Sys.getenv("RCC_TEST_PROGRAMS", "16")))) {
+  count <- as.integer(Sys.getenv("RCC_TEST_PROGRAMS", "16"))
+  for (seed in seq_len(count)) {
     set.seed(seed)
     f <- branching_program()
     n <- any_of(70L, 600L, 1100L)
@@ -136,5 +137,5 @@ test_that("random loops with branches do what R does", {
     converted <- converted + any(grepl("events", try(do.call(c_code_of, c(f, usual)), TRUE)))
     expect_same(f, usual, odd, times = 1L)
   }
-  expect_gt(converted, 5L)
+  expect_gt(converted, count / 3)
 })

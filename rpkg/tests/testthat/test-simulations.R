@@ -71,14 +71,15 @@ simulation_program <- function() {
 test_that("random simulations draw what R draws", {
   local_threads(2L)
   ahead <- 0L
-  for (seed in seq_len(as.integer(Sys.getenv("RCC_TEST_PROGRAMS", "16")))) {
+  count <- as.integer(Sys.getenv("RCC_TEST_PROGRAMS", "16"))
+  for (seed in seq_len(count)) {
     set.seed(seed)
     f <- simulation_program()
     w <- runif(any_of(300L, 900L), 0.5, 2)
     ahead <- ahead + any(grepl("tape", suppressWarnings(c_code_of(f, w, 21))))
     expect_same(f, list(w, 21), list(replace(w, 200L, any_of(0, -1, NA)), 20), times = 1L)
   }
-  expect_gt(ahead, 5L)
+  expect_gt(ahead, count / 3)
 })
 
 test_that("each sampler takes its rare paths as R does", {
