@@ -15,8 +15,8 @@ Otherwise nothing is replaced, and the error has the class \code{rcc_locked_erro
 \item{...}{Options of \code{\link[=jit]{jit()}}, by name.}
 }
 \value{
-Invisibly, a function without arguments that puts the originals back. It leaves alone what
-has been assigned since.
+Invisibly, a function without arguments that puts the originals back. It leaves alone
+what has been assigned since.
 }
 \description{
 Replaces each function with what \code{\link[=jit]{jit()}} makes of it. For a package, that holds wherever its

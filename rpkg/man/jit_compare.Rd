@@ -16,16 +16,16 @@ Invisibly, a data frame with one row:
 \itemize{
 \item \code{identical}: \code{TRUE} or \code{FALSE}; or \code{NA} if \code{f} differs from itself from one call to the next.
 \item \code{difference}: the first difference, or \code{""}.
-\item \code{r}, \code{first}, \code{warm}: the seconds of R's fastest call, of the first compiled call with all its
-compiling, and of the fastest after that.
+\item \code{r}, \code{first}, \code{warm}: the seconds of R's fastest call, of the first compiled call with
+all its compiling, and of the fastest after that.
 \item \code{speedup}: R's time over the warm call's.
 }
 }
 \description{
 Calls \code{f} and \code{jit(f)} on the same arguments and from the same random seed, and prints whether
-they did the same, and how long they took. It compares the values to the last bit, and the errors,
-warnings, messages, printed output and the random numbers that follow. None of these is shown, and
-the random state is afterwards as it was before.
+they did the same, and how long they took. It compares the values to the last bit, and the
+errors, warnings, messages, printed output and the random numbers that follow. None of these is
+shown, and the random state is afterwards as it was before.
 }
 \details{
 \code{f} is called several times: at least once by R and twice compiled, and for up to about a second

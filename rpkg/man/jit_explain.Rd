@@ -7,10 +7,10 @@
 jit_explain(g)
 }
 \arguments{
-\item{g}{A function that \code{\link[=jit]{jit()}} returned, or that \code{\link[=jit_all]{jit_all()}} or \code{\link[=jit_source]{jit_source()}} has put in place.
-Or one of \code{\link[=with_jit]{with_jit()}}, \code{\link[=jit_source]{jit_source()}}, \code{\link[=jit_compare]{jit_compare()}} and \code{\link[=jit_sapply]{jit_sapply()}} itself, for what it
-last ran. \code{jit_explain()} also takes a module that was loaded for a device, and then has a row
-for each kernel that ran.}
+\item{g}{A function that \code{\link[=jit]{jit()}} returned, or that \code{\link[=jit_all]{jit_all()}} or \code{\link[=jit_source]{jit_source()}} has put in
+place. Or one of \code{\link[=with_jit]{with_jit()}}, \code{\link[=jit_source]{jit_source()}}, \code{\link[=jit_compare]{jit_compare()}} and \code{\link[=jit_sapply]{jit_sapply()}} itself, for
+what it last ran. \code{jit_explain()} also takes a module that was loaded for a device, and then
+has a row for each kernel that ran.}
 }
 \value{
 A data frame. It prints as the lines that took most time, and then the source, with notes

@@ -7,10 +7,10 @@
 jit_inspect(g, what = "c")
 }
 \arguments{
-\item{g}{A function that \code{\link[=jit]{jit()}} returned, or that \code{\link[=jit_all]{jit_all()}} or \code{\link[=jit_source]{jit_source()}} has put in place.
-Or one of \code{\link[=with_jit]{with_jit()}}, \code{\link[=jit_source]{jit_source()}}, \code{\link[=jit_compare]{jit_compare()}} and \code{\link[=jit_sapply]{jit_sapply()}} itself, for what it
-last ran. \code{jit_explain()} also takes a module that was loaded for a device, and then has a row
-for each kernel that ran.}
+\item{g}{A function that \code{\link[=jit]{jit()}} returned, or that \code{\link[=jit_all]{jit_all()}} or \code{\link[=jit_source]{jit_source()}} has put in
+place. Or one of \code{\link[=with_jit]{with_jit()}}, \code{\link[=jit_source]{jit_source()}}, \code{\link[=jit_compare]{jit_compare()}} and \code{\link[=jit_sapply]{jit_sapply()}} itself, for
+what it last ran. \code{jit_explain()} also takes a module that was loaded for a device, and then
+has a row for each kernel that ran.}
 
 \item{what}{\code{"c"} for the C dialect, which the \code{rcc} command accepts; \code{"ir"} for the front
 end's IR, from which that is printed; \code{"llvm"} for LLVM's IR after optimisation; \code{"asm"} for

@@ -14,16 +14,16 @@ jit_source(file, ...)
 
 \item{...}{Options of \code{\link[=jit]{jit()}}, by name. \code{jit_source()} also takes the arguments of \code{\link[=source]{source()}}.}
 
-\item{file}{As in \code{\link[=source]{source()}}. If it cannot be read or parsed, none of it is run, and the error has
-the class \code{rcc_source_error}.}
+\item{file}{As in \code{\link[=source]{source()}}. If it cannot be read or parsed, none of it is run, and the error
+has the class \code{rcc_source_error}.}
 }
 \value{
 The value of \code{expr}; and what \code{\link[=source]{source()}} returns.
 }
 \description{
 \code{with_jit()} evaluates a block, and \code{jit_source()} a script, as R would. Their loops, and the
-functions that they call, are compiled once that will pay. Variables are assigned where they would
-be without them, and output, warnings, errors and random numbers are the same.
+functions that they call, are compiled once that will pay. Variables are assigned where they
+would be without them, and output, warnings, errors and random numbers are the same.
 }
 \details{
 A function that a script defines at its top level is left as \code{\link[=jit]{jit()}} would return it, so it is
@@ -40,7 +40,7 @@ with_jit(for (i in 1:1e5) total <- total + sqrt(i))
 total
 
 script <- tempfile(fileext = ".R")
-writeLines(c("walk <- numeric(1e5)", "for (i in 2:1e5) walk[i] <- walk[i - 1] + rnorm(1)"), script)
+writeLines("walk <- 0; for (i in 2:1e5) walk[i] <- walk[i - 1] + rnorm(1)", script)
 jit_source(script, local = TRUE)
 length(walk)
 }
