@@ -20,9 +20,14 @@ include(cmake/Dependencies.cmake)
 
 include_directories(${PROJECT_SOURCE_DIR})
 include_directories(SYSTEM ${LLVM_INCLUDE_DIR})
-add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -ffp-contract=off)
-if(RCC_PACKAGE_ONLY) # A user's headers may be newer than ours.
-  add_compile_options(-Wno-error)
+add_compile_options(-fno-fast-math -ffp-contract=off) # Whatever a user's flags say.
+if(RCC_PACKAGE_ONLY) # A failed assertion would end R.
+  add_compile_definitions(NDEBUG)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT RCC_PACKAGE_ONLY)
+  add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+else() # The code is kept free of warnings for one compiler.
+  add_compile_options(-Wno-attributes -Wno-psabi)
 endif()
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   set_property(SOURCE runtime/maths/Avx2.cpp PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
@@ -35,8 +40,9 @@ function(add_folder name)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
+add_subdirectory(platform)
 add_subdirectory(device)
-add_folder(support ${LLVM_LIBRARY})
+add_folder(support platform ${LLVM_LIBRARY})
 add_folder(metadata support)
 add_folder(analysis ${LLVM_LIBRARY})
 add_folder(reflection analysis metadata)
@@ -44,7 +50,7 @@ add_folder(passes ${LLVM_LIBRARY})
 add_folder(pragmas ${CLANG_LIBRARY} ${LLVM_LIBRARY})
 add_folder(backend analysis device metadata passes pragmas support)
 add_folder(service support)
-add_folder(runtime device metadata ${VECTOR_MATHS_LIBRARIES})
+add_folder(runtime device metadata)
 add_folder(frontend support)
 
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
@@ -96,8 +102,10 @@ target_include_directories(backend PRIVATE ${PROJECT_BINARY_DIR}/generated)
 
 # Hand-written kernels may include the C library's headers.
 read_command(CLANG_RESOURCE_DIR ${LLVM_TOOLS_DIR}/clang -print-resource-dir)
-set(system_includes ${CLANG_RESOURCE_DIR}/include /usr/local/include
-    /usr/include/${CMAKE_LIBRARY_ARCHITECTURE} /usr/include)
+set(library_includes ${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES})
+list(FILTER library_includes EXCLUDE REGEX "/(gcc|clang)/")
+set(RCC_C_INCLUDES "${library_includes}" CACHE STRING "Where the C library's headers are")
+set(system_includes ${CLANG_RESOURCE_DIR}/include ${RCC_C_INCLUDES})
 list(JOIN system_includes "\",\"" system_includes)
 
 # Ordinary C is compiled as R would compile it.

@@ -14,6 +14,7 @@
 #include "backend/Prepare.h"
 #include "backend/exports/CollectExports.h"
 #include "backend/opencl/WriteOpenCL.h"
+#include "backend/portable/WritePortable.h"
 #include "backend/slicer/Slicer.h"
 #include "metadata/DeviceProgram.h"
 #include "metadata/SourceModule.h"
@@ -70,6 +71,10 @@ public:
       return;
     if (Options.Output == OutputKind::Tree)
       return printTree(Context);
+    if (Options.Output == OutputKind::Portable) {
+      Made.Output = writePortable(Context, Declarations, Kernels, Made.Records);
+      return;
+    }
 
     if (Options.Slicing.IsEnabled) {
       Made.Sliced = sliceLoops(Context, Declarations, Kernels, FoundPragmas, Options.Slicing);

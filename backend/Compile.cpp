@@ -7,6 +7,7 @@
 
 #include "backend/Backend.h"
 #include "backend/Preamble.h"
+#include "backend/RuntimeHeaders.h"
 #include "backend/opencl/Ptx.h"
 #include "pragmas/Diagnostics.h"
 
@@ -25,21 +26,12 @@ using namespace clang;
 namespace rcc {
 namespace {
 
-struct EmbeddedHeader {
-  llvm::StringLiteral Name;
-  llvm::StringLiteral Text;
-};
-
-constexpr EmbeddedHeader RuntimeHeaders[] = {
-#include "RuntimeHeaders.inc"
-};
-
 constexpr llvm::StringLiteral HeaderDirectory = "/rcc-headers/";
 
 /// The real file system, with rt_headers/ laid over it from memory.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> createFileSystem() {
   auto Headers = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  for (const EmbeddedHeader &Header : RuntimeHeaders)
+  for (const EmbeddedHeader &Header : runtimeHeaders())
     Headers->addFile(HeaderDirectory + Header.Name, 0,
                      llvm::MemoryBuffer::getMemBuffer(Header.Text));
   auto Overlay =

@@ -18,6 +18,7 @@ enum class OutputKind : std::uint8_t {
   Assembly,
   Object,
   C,
+  Portable, ///< Ordinary C, for a package.
   OpenCL,
   PTX,
   Tree,

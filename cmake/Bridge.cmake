@@ -17,7 +17,9 @@ endmacro()
 function(use_r target)
   target_include_directories(${target} SYSTEM PRIVATE ${R_INCLUDE_DIR})
   target_compile_definitions(${target} PRIVATE "RCC_R_HOME=\"${R_HOME}\"")
-  target_link_libraries(${target} PRIVATE ${R_LIBRARY})
+  if(R_LIBRARY) # Otherwise R's routines are in the executable.
+    target_link_libraries(${target} PRIVATE ${R_LIBRARY})
+  endif()
 endfunction()
 
 # lib/rccjit.so, the R package's library.
@@ -31,7 +33,7 @@ function(add_bridge target)
   target_precompile_headers(${target} REUSE_FROM support)
   # It is never unloaded, because its threads and its compiled code may outlive the namespace.
   target_link_options(${target} PRIVATE LINKER:-z,nodelete)
-  if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize") # A sanitizer's runtime is in the executable.
+  if(R_LIBRARY AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize") # So is a sanitizer's runtime.
     target_link_options(${target} PRIVATE LINKER:--no-undefined)
   endif()
   set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME rccjit

@@ -2,6 +2,8 @@
 
 #include "device/Failure.h"
 
+#include "platform/Platform.h"
+
 #include <dlfcn.h>
 #include <unistd.h>
 
@@ -17,12 +19,12 @@ pid_t Opener = 0;
 /// would call it and crash, unless PoCL is told to look in its own libraries first.
 void shieldPoCL() {
   if (dlsym(dlopen(nullptr, RTLD_LAZY), "_ZN5clang19getClangFullVersionB5cxx11Ev"))
-    dlopen("libpocl.so.2", RTLD_NOW | RTLD_DEEPBIND);
+    platform::openApart(platform::PoCLLibrary);
 }
 
 OpenCL load() {
   const char *Chosen = std::getenv("RCC_OPENCL_LIBRARY");
-  const std::string Path = Chosen && *Chosen ? Chosen : "libOpenCL.so.1";
+  const std::string Path = Chosen && *Chosen ? Chosen : platform::OpenCLLoader;
   void *Library = dlopen(Path.c_str(), RTLD_NOW);
   if (!Library)
     throw Failure(Failure::NoLoader, std::string("there is no OpenCL loader: ") + dlerror());

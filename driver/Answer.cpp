@@ -4,6 +4,7 @@
 #include "backend/AnalyzeFiles.h"
 #include "backend/Compile.h"
 #include "backend/Native.h"
+#include "backend/RuntimeHeaders.h"
 #include "reflection/InferRoutines.h"
 #include "support/Fields.h"
 #include "support/Isolate.h"
@@ -62,6 +63,8 @@ Expected<std::string> compileRegion(const Request &Asked) {
 }
 
 Expected<std::string> showRegion(const Request &Asked) {
+  if (Asked.Form == "portable")
+    return lowerRegion(Asked, OutputKind::Portable);
   if (Asked.Form == "opencl" || Asked.Form == "ptx")
     return lowerRegion(Asked, Asked.Form == "ptx" ? OutputKind::PTX : OutputKind::OpenCL);
   Expected<std::string> Bitcode = lowerRegion(Asked, OutputKind::Bitcode);
@@ -112,6 +115,8 @@ Reply answer(const Request &Asked) {
     return isolated("", [&] { return replyWith(compileRegion(Asked)); });
   case Request::ShowRegion:
     return isolated("", [&] { return replyWith(showRegion(Asked)); });
+  case Request::ShowRuntime:
+    return {packageRuntime()};
   case Request::CompileFile:
     return isolated("the compiler failed: ", [&] { return compileFile(Asked); });
   case Request::CompileBitcode:

@@ -2,17 +2,15 @@
 #include "driver/Serve.h"
 
 #include "driver/Answer.h"
-#include "support/BuildId.h"
+#include "platform/Platform.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/raw_ostream.h"
 
-#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <array>
-#include <csignal>
 
 using namespace llvm;
 
@@ -34,7 +32,7 @@ std::optional<service::Request> receive() {
 /// Relative paths, and variables such as `CPATH` and `CUDA_HOME`, are to mean what they do in R.
 void adoptSurroundings(const service::Request &Asked) {
   std::ignore = chdir(Asked.Directory.c_str()); // If it is gone, so are the files in it.
-  clearenv();
+  platform::clearEnvironment();
   for (StringRef Variable : Asked.Environment) {
     const auto [Name, Value] = Variable.split('=');
     setenv(Name.str().c_str(), Value.str().c_str(), /*replace=*/1);
@@ -44,7 +42,7 @@ void adoptSurroundings(const service::Request &Asked) {
 } // namespace
 
 int serve(ArrayRef<StringRef> Arguments) {
-  const std::string Identity = toHex(buildIdOf(reinterpret_cast<void *>(serve)));
+  const std::string Identity = toHex(platform::buildIdOf(reinterpret_cast<void *>(serve)));
   if (Arguments.size() == 1 && Arguments[0] == "--identity") {
     outs() << "namespace rcc { const char *CompilerIdentity = \"" << Identity << "\"; }\n";
     return 0;
@@ -57,7 +55,7 @@ int serve(ArrayRef<StringRef> Arguments) {
     return service::OtherBuild;
   // The end of the socket would not do: nothing reads it in mid-compilation, and a fork of R may
   // hold it open. R may also have ended before this line.
-  if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || Arguments[0] != itostr(getppid()))
+  if (!platform::endWithParent() || Arguments[0] != itostr(getppid()))
     return 1;
 
   raw_fd_ostream Replies(service::SocketDescriptor, /*shouldClose=*/false, /*unbuffered=*/true);

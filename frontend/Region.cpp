@@ -6,6 +6,7 @@
 #include "frontend/lower/Evaluate.h"
 #include "frontend/lower/Labels.h"
 #include "frontend/lower/Phi.h"
+#include "frontend/passes/Passes.h"
 #include "frontend/passes/Pipeline.h"
 
 namespace rcc {
@@ -69,6 +70,8 @@ void withIR(Program &Whole, const Point &Start, Observer &Values, RegionOptions 
   else
     Options.Deadline = std::max(Options.Deadline, Now + 2 * (Now - Began));
   runPasses(IR, pipeline(), Switches);
+  if (Options.IsPortable)
+    checkPortable(IR);
   Finish(IR);
 }
 
@@ -172,7 +175,8 @@ std::optional<Region> buildRegion(Program &Whole, const Point &Start, Observer &
         Result.OnlyGuard = Body.Ops[0]->GuardNumber;
       } else if (const Input *Lazy = expandedInVain(Result, Body)) {
         Result = declinedRegion(Start, Result.Inputs, {why::ExpandsInVain, Lazy->Where.Name});
-      } else if (isWorthCompiling(Result, Body, Start.Number == 0 && !Whole.isOpen(),
+      } else if (Options.IsPortable ||
+                 isWorthCompiling(Result, Body, Start.Number == 0 && !Whole.isOpen(),
                                   Start.Is == Point::LoopHead) ||
                  guesses(Result, Options)) {
         printRegion(IR.Code, Options, Result);

@@ -1,7 +1,7 @@
 // rcc_array.h: steps of parallel algorithms that are not kernels. Valid as C and as C++.
 #pragma once
 
-#include "rcc_types.h"
+#include "rcc_slot.h"
 
 /// Adds to an integer, a float or a double that other elements add to as well, and yields its old
 /// value. So `kept[rcc_atomic_add(&count, 1)] = in` appends, in no particular order.
@@ -26,12 +26,6 @@ RCC_EXTERN void rcc_sort_integers(rcc_index n, int *values);
 /// Promises that no element is reached through both pointers.
 #define RCC_APART(a, b) __builtin_assume_separate_storage(a, b)
 
-/// `x`, of which the optimiser then knows nothing.
-RCC_INLINE rcc_index rcc_opaque(rcc_index x) {
-  __asm__("" : "+r"(x));
-  return x;
-}
-
 /// Turn `n` bytes into integers, and `n` integers into doubles, in place. There must be room.
 RCC_EXTERN void rcc_widen_bytes(void *data, rcc_index n);
 RCC_EXTERN void rcc_widen_integers(void *data, rcc_index n);
@@ -40,3 +34,15 @@ RCC_EXTERN void rcc_widen_integers(void *data, rcc_index n);
 /// `step` is 0, the elements must be within 2^30. False, with nothing done, if `step` is beyond
 /// 2^26, or is not away from the extreme.
 RCC_EXTERN rcc_bool rcc_scan_extremes(int *x, rcc_index n, int step, rcc_bool greatest);
+
+/// Whether a standard normal draw is rcc_normals_of() two standard uniform ones.
+RCC_EXTERN rcc_bool rcc_inverts_normals(rcc_task *task);
+
+/// Makes `n` of them from pairs that start `stride` apart. Any thread may call it.
+RCC_EXTERN void rcc_normals_of(double *out, const double *uniforms, rcc_index stride, rcc_index n);
+
+/// `total` plus each of the terms in turn.
+RCC_EXTERN long double rcc_add_terms(long double total, const double *terms, rcc_index n);
+
+/// The position of the first, or the last, of the least of some numbers. None is NaN.
+RCC_EXTERN rcc_index rcc_find_least(const double *x, rcc_index length, rcc_bool takes_last);

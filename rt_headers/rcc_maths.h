@@ -16,7 +16,10 @@ RCC_INLINE double rcc_round(double x) { return __builtin_nearbyint(x); }
 RCC_INLINE double rcc_sign(double x) { return x > 0 ? 1 : x < 0 ? -1 : x == 0 ? 0 : x; }
 
 // The prefix keeps these names out of the way of a kernel author's own.
-#define RCC_IMPORT(name, symbol, ...) double rcc_##name(__VA_ARGS__) __asm__(#symbol) RCC_CONST
+#define RCC_IMPORT(name, symbol, ...)                                                              \
+  double rcc_##name(__VA_ARGS__) __asm__(RCC_LABEL(__USER_LABEL_PREFIX__, symbol)) RCC_CONST
+#define RCC_LABEL(prefix, symbol) RCC_QUOTE(prefix) #symbol
+#define RCC_QUOTE(text) #text
 
 RCC_IMPORT(exp, exp, double);
 RCC_IMPORT(expm1, expm1, double);
@@ -79,6 +82,8 @@ RCC_DISTRIBUTION(nbinom_mu, double, double);
 
 #undef RCC_DISTRIBUTION
 #undef RCC_IMPORT
+#undef RCC_LABEL
+#undef RCC_QUOTE
 
 // Versions with SIMD forms, within 2 ulp of R's. They give the same bits in any lane and outside a
 // vector loop. With `exact` nonzero they give R's bits instead, and all but pnorm still use lanes.

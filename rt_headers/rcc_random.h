@@ -1,10 +1,9 @@
 // rcc_random.h: draws from R's random stream, on the main thread.
 //
-// Each draw is noted in a journal. When a guard fails, the generator is put back to its last
-// saved state and the draws before the checkpoint are repeated.
+// When a guard fails, the host takes back the draws since the checkpoint.
 #pragma once
 
-#include "rcc_region.h"
+#include "rcc_slot.h"
 
 typedef enum rcc_distribution {
   RCC_RUNIF,
@@ -36,12 +35,6 @@ RCC_EXTERN rcc_bool rcc_draw_doubles(double *out, rcc_task *task, rcc_distributi
                                      double b, rcc_index n);
 RCC_EXTERN rcc_bool rcc_draw_integers(int *out, rcc_task *task, rcc_distribution from, double a,
                                       double b, rcc_index n);
-
-/// Whether a standard normal draw is rcc_normals_of() two standard uniform ones.
-RCC_EXTERN rcc_bool rcc_inverts_normals(rcc_task *task);
-
-/// Makes `n` of them from pairs that start `stride` apart. Any thread may call it.
-RCC_EXTERN void rcc_normals_of(double *out, const double *uniforms, rcc_index stride, rcc_index n);
 
 /// What sample() picks in `n` draws. It overwrites `weights`, and needs room for `n` numbers in
 /// `points`. False if the weights will not do, or if a draw fails.

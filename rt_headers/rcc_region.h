@@ -4,42 +4,7 @@
 // condition. It fills `out` and returns the number of the guard or return through which it left.
 #pragma once
 
-#include "rcc_types.h"
-
-/// R's types, the numbers in order of promotion.
-typedef enum rcc_type {
-  RCC_UNBOUND = -1, // A variable that has not been assigned.
-  RCC_NULL,
-  RCC_LOGICAL,
-  RCC_INTEGER,
-  RCC_DOUBLE,
-  RCC_COMPLEX,
-  RCC_RAW,
-  RCC_STRING,
-  RCC_LIST,
-} rcc_type;
-
-typedef struct rcc_complex {
-  double re, im;
-} rcc_complex;
-
-/// The address of an R object: a string, or an item of a list.
-typedef __UINT64_TYPE__ rcc_reference;
-
-/// Vectors up to this length can live in registers.
-enum { RCC_SHORT_LENGTH = 16 };
-enum { RCC_MOST_DIMENSIONS = 8 };
-
-/// A value on its way into or out of a region. The region's description says which fields count.
-typedef struct rcc_slot {
-  rcc_index type;
-  rcc_index length, rows, columns;
-  void *data;
-  double values[RCC_SHORT_LENGTH];
-} rcc_slot;
-
-/// Where the extents of an input that is an array start in its `values`.
-enum { RCC_FIRST_EXTENT = 2 };
+#include "rcc_slot.h"
 
 /// A reference travels in a slot's `values` bit for bit.
 RCC_INLINE double rcc_bits_of(rcc_reference object) { return __builtin_bit_cast(double, object); }
@@ -61,7 +26,7 @@ typedef struct rcc_undo {
 enum { RCC_DRAW_JOURNAL_LENGTH = 1024 };
 
 /// The part of a thread's state that compiled code touches directly.
-typedef struct rcc_task {
+struct rcc_task {
   const char *stack_limit;
   rcc_undo *undo_begin, *undo_next, *undo_end;
   rcc_index draws, committed_draws; // Since the generator's state was last saved.
@@ -70,7 +35,7 @@ typedef struct rcc_task {
   rcc_index iterations;             // Of the loop that the region starts in, if it counts them.
   volatile unsigned long long *tag; // Where the profiler looks.
   unsigned long long first_tag;
-} rcc_task;
+};
 
 RCC_EXTERN rcc_task *rcc_current_task(void) RCC_CONST;
 
@@ -85,16 +50,7 @@ RCC_INLINE void rcc_count_iterations(rcc_task *task, rcc_index n) { task->iterat
 
 RCC_INLINE void rcc_tag(rcc_task *task, rcc_index number) { *task->tag = task->first_tag + number; }
 
-/// Leaves for `exit` with `number` as the reason, unless `condition` holds.
-#define RCC_GUARD(condition, number, exit)                                                         \
-  do {                                                                                             \
-    if (RCC_UNLIKELY(!(condition))) {                                                              \
-      why = (number);                                                                              \
-      goto exit;                                                                                   \
-    }                                                                                              \
-  } while (0)
-
-/// The same inside a kernel, where a failure abandons the launch.
+/// RCC_GUARD() inside a kernel, where a failure abandons the launch.
 #define RCC_ABANDON_UNLESS(condition)                                                              \
   do {                                                                                             \
     if (RCC_UNLIKELY(!(condition))) {                                                              \
@@ -105,41 +61,6 @@ RCC_INLINE void rcc_tag(rcc_task *task, rcc_index number) { *task->tag = task->f
 
 /// Recursion that never ends must run out of stack, as it does in R, and not become a loop.
 #define RCC_RECURSIVE __attribute__((disable_tail_calls))
-
-// ---- Buffers. Each place that allocates has a number, and reuses its memory when it runs again.
-// All of these yield null when memory runs out.
-
-typedef enum rcc_use {
-  RCC_SCRATCH,
-  RCC_RESULT, // The buffer may be returned, so a long one is an R vector from the start.
-} rcc_use;
-
-/// Room for `length` elements, with unspecified contents.
-RCC_EXTERN void *rcc_reserve(rcc_task *task, rcc_index buffer, rcc_type type, rcc_use use,
-                             rcc_index length);
-
-/// Moves the memory of `owner` into `buffer`, if that is where `data` is. False otherwise.
-RCC_EXTERN rcc_bool rcc_take(rcc_task *task, rcc_index buffer, rcc_index owner, const void *data);
-
-/// Gets `data` into `buffer`: by taking the memory of `owner` if it is there, else by copying.
-RCC_EXTERN void *rcc_own(rcc_task *task, rcc_index buffer, rcc_type type, rcc_use use,
-                         rcc_index length, rcc_index owner, const void *data);
-
-/// Lengthens the contents of `buffer`, in amortised constant time for each element. Those added are
-/// NA if they are real numbers, and otherwise unspecified.
-RCC_EXTERN void *rcc_grow(rcc_task *task, rcc_index buffer, rcc_type type, rcc_index length,
-                          rcc_index old_length);
-
-/// The same, but memory that is outgrown lasts as long as the task, since an exit may show it. All
-/// of that together is smaller than what has taken its place.
-RCC_EXTERN void *rcc_grow_aside(rcc_task *task, rcc_index buffer, rcc_type type, rcc_index length,
-                                rcc_index old_length);
-
-/// Exchanges the memory of two buffers.
-RCC_EXTERN void rcc_swap(rcc_task *task, rcc_index a, rcc_index b);
-
-/// Makes buffers numbered below `count` usable. False when memory runs out.
-RCC_EXTERN rcc_bool rcc_number_buffers(rcc_task *task, rcc_index count);
 
 // ---- Interrupts and the stack
 

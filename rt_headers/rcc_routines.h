@@ -7,6 +7,9 @@
 
 #include "rcc_types.h"
 
+/// Only for portable code, which finds them out about the R that runs it: see rcc_package_entry.h.
+extern const rcc_bool rcc_uses_series, rcc_rounds_each_step, rcc_adds_plainly;
+
 // ---- Sorting and searching
 
 /// Ties keep their order. NA and NaN tie, and come last.
@@ -33,9 +36,6 @@ RCC_EXTERN rcc_bool rcc_count_breaks(int *counts, const double *x, rcc_index n,
 /// for `n`.
 RCC_EXTERN rcc_index rcc_select_positions(int *positions, const int *flags, rcc_index n,
                                           rcc_index first);
-
-/// `total` plus each of the terms in turn.
-RCC_EXTERN long double rcc_add_terms(long double total, const double *terms, rcc_index n);
 
 // ---- Matrices
 
@@ -90,6 +90,3 @@ RCC_EXTERN double rcc_matrix_norm(const double *x, rcc_index rows, rcc_index col
 RCC_EXTERN void rcc_transpose_doubles(double *out, const double *x, rcc_index rows,
                                       rcc_index columns);
 RCC_EXTERN void rcc_transpose_integers(int *out, const int *x, rcc_index rows, rcc_index columns);
-
-/// The position of the first, or the last, of the least of some numbers. None is NaN.
-RCC_EXTERN rcc_index rcc_find_least(const double *x, rcc_index length, rcc_bool takes_last);

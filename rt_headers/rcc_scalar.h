@@ -36,8 +36,17 @@ RCC_INLINE rcc_index rcc_as_index(double x) { return rcc_as_integer(x); }
 RCC_INLINE rcc_bool rcc_is_subscript(double x) { return (x >= 1) & (x <= __INT_MAX__); }
 
 /// A whole number waits in a buffer of doubles bit for bit.
-RCC_INLINE double rcc_index_as_bits(rcc_index x) { return __builtin_bit_cast(double, x); }
-RCC_INLINE rcc_index rcc_bits_as_index(double x) { return __builtin_bit_cast(rcc_index, x); }
+RCC_INLINE double rcc_index_as_bits(rcc_index x) {
+  double bits;
+  __builtin_memcpy(&bits, &x, sizeof bits);
+  return bits;
+}
+
+RCC_INLINE rcc_index rcc_bits_as_index(double x) {
+  rcc_index bits;
+  __builtin_memcpy(&bits, &x, sizeof bits);
+  return bits;
+}
 
 /// Whether match() takes two numbers for the same: NA matches NA, and NaN matches NaN.
 RCC_INLINE rcc_bool rcc_matches(double a, double b) {
@@ -145,6 +154,12 @@ RCC_INLINE rcc_bool rcc_plain_multiply_fits(int a, int b) {
 
 RCC_INLINE rcc_index rcc_index_min(rcc_index a, rcc_index b) { return a < b ? a : b; }
 RCC_INLINE rcc_index rcc_index_max(rcc_index a, rcc_index b) { return a > b ? a : b; }
+
+/// `x`, of which the optimiser then knows nothing.
+RCC_INLINE rcc_index rcc_opaque(rcc_index x) {
+  __asm__("" : "+r"(x));
+  return x;
+}
 
 /// Whether 0 <= index < limit, given that limit >= 0.
 RCC_INLINE rcc_bool rcc_within(rcc_index index, rcc_index limit) {

@@ -9,7 +9,9 @@ typedef bool rcc_bool;
 #define RCC_EXTERN extern "C"
 #else
 typedef _Bool rcc_bool;
+#ifndef RCC_EXTERN // A package carries its routines with it.
 #define RCC_EXTERN extern
+#endif
 #endif
 
 #define RCC_INLINE static inline __attribute__((always_inline, unused))

@@ -4,7 +4,7 @@
 // then takes a look at those files alone.
 #include "runtime/Cache.h"
 
-#include "support/BuildId.h"
+#include "platform/Platform.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
@@ -47,8 +47,8 @@ std::string describeMachine() {
     if (Feature.second)
       Features.push_back(Feature.first().str());
   sort(Features);
-  return hashOf({buildIdOf(reinterpret_cast<void *>(sys::getHostCPUName)), sys::getHostCPUName(),
-                 join(Features, ",")});
+  return hashOf({platform::buildIdOf(reinterpret_cast<void *>(sys::getHostCPUName)),
+                 sys::getHostCPUName(), join(Features, ",")});
 }
 
 /// An open file, and what it was like when opened. False unless it belongs to this user.

@@ -4,7 +4,7 @@
 // rounding the term to that place and adding whole numbers, which can be done in any order. Only a
 // tie depends on what came before, since it goes to the even total. Blocks in which the total might
 // leave its binade are added one term at a time.
-#include "rt_headers/rcc_routines.h"
+#include "rt_headers/rcc_array.h"
 #include "support/Clones.h"
 
 #include <bit>

@@ -1,5 +1,7 @@
 #include "runtime/Numerics.h"
 
+#include "rt_headers/rcc_array.h"
+#include "rt_headers/rcc_modulo.h"
 #include "rt_headers/rcc_routines.h"
 #include "runtime/Searching.h"
 #include "runtime/maths/Symbols.h"
@@ -52,33 +54,6 @@ void transpose(Item *Out, const Item *X, rcc_index Rows, rcc_index Columns) {
         Out[Column + Row * Columns] = X[Row + Column * Rows];
 }
 
-/// What is left of `A` after taking out `B` as often as their rounded quotient says.
-long double residue(double A, double B) {
-  return A - std::floor(A / B) * static_cast<long double>(B);
-}
-
-/// For a quotient below 2^52. It is several times as quick as the C library's floorl().
-double floorOf(long double Quotient) {
-  double Near = std::floor(static_cast<double>(Quotient));
-  return Near > Quotient ? Near - 1 : Near;
-}
-
-double fractionalModulo(double A, double B) {
-  if (std::isnan(A))
-    return A;
-  long double Left = residue(A, B);
-  return static_cast<double>(Left - floorOf(Left / B) * static_cast<long double>(B));
-}
-
-double fractionalQuotient(double A, double B) {
-  double Quotient = A / B;
-  if (std::isnan(A))
-    return A;
-  if (std::fabs(Quotient) < 1)
-    return Quotient < 0 || (A != 0 && (A < 0) != (B < 0)) ? -1 : 0;
-  return std::floor(Quotient) + floorOf(residue(A, B) / B);
-}
-
 /// Several rows at once keep their totals in registers, and use more of each cache line.
 template <std::size_t Count>
 void totalRows(double *Totals, const double *X, rcc_index Rows, rcc_index Columns, bool Averages) {
@@ -99,8 +74,8 @@ std::vector<HostSymbol> numericSymbols() {
                                      RCC_HOST_SYMBOL(rcc_select_positions),
                                      RCC_HOST_SYMBOL(rcc_transpose_doubles),
                                      RCC_HOST_SYMBOL(rcc_transpose_integers),
-                                     hostSymbol("rcc_fractional_modulo", fractionalModulo),
-                                     hostSymbol("rcc_fractional_quotient", fractionalQuotient)};
+                                     hostSymbol("rcc_fractional_modulo", rcc_extended_modulo),
+                                     hostSymbol("rcc_fractional_quotient", rcc_extended_quotient)};
   llvm::append_range(Symbols, mathsSymbols());
   llvm::append_range(Symbols, searchingSymbols());
   return Symbols;

@@ -1,8 +1,7 @@
 // Task.cpp: buffers and the undo journal, as declared in rt_headers/rcc_region.h.
 #include "runtime/Task.h"
 
-#include <pthread.h>
-#include <sys/mman.h>
+#include "platform/Platform.h"
 
 #include <algorithm>
 #include <array>
@@ -26,25 +25,11 @@ constexpr std::size_t UndoLimit = std::size_t{1} << 22U;
 const char *findStackLimit() {
   constexpr std::size_t Margin = 256U << 10U; // Room for the runtime, and for R in a poll.
   constexpr std::size_t Cap = 64U << 20U;     // An unlimited stack reports an absurd size.
-  pthread_attr_t Attributes;
-  void *Lowest = nullptr;
-  std::size_t Size = 0;
-  if (pthread_getattr_np(pthread_self(), &Attributes) != 0)
+  const std::optional<std::span<const char>> Stack = platform::stackOfThread();
+  if (!Stack)
     return static_cast<const char *>(__builtin_frame_address(0)) - Margin;
-  pthread_attr_getstack(&Attributes, &Lowest, &Size);
-  pthread_attr_destroy(&Attributes);
-  return static_cast<const char *>(Lowest) + (Size - std::min(Size, Cap)) + Margin +
-         (Size / 16 % Cap);
-}
-
-/// Page faults can cost more than filling a large vector does. Huge pages make them few.
-void preferHugePages(const Buffer &Fresh) {
-  constexpr std::size_t HugePage = 2U << 20U, Page = 4096;
-  if (Fresh.Bytes < HugePage)
-    return;
-  std::size_t Skipped = Page - reinterpret_cast<std::uintptr_t>(Fresh.Data) % Page;
-  madvise(static_cast<char *>(Fresh.Data) + Skipped, (Fresh.Bytes - Skipped) / Page * Page,
-          MADV_HUGEPAGE);
+  const std::size_t Size = Stack->size();
+  return Stack->data() + (Size - std::min(Size, Cap)) + Margin + (Size / 16 % Cap);
 }
 
 /// Large blocks that the calling thread's earlier tasks have left. malloc() would give them back to
@@ -136,7 +121,7 @@ void *grow(Task &Self, Buffer &Target, rcc_type Type, rcc_index Length, rcc_inde
     return Target.Data;
   else if (void *Memory = std::malloc(Roomy))
     Target = {Memory, Roomy};
-  preferHugePages(Target);
+  platform::preferHugePages(Target.Data, Target.Bytes);
   return Target.Data;
 }
 

@@ -5,7 +5,7 @@
 // Threads are started by the caller alone, and never end.
 #include "runtime/Threads.h"
 
-#include "runtime/Cores.h"
+#include "platform/Cores.h"
 
 #include <pthread.h>
 #include <sys/resource.h>

@@ -5,6 +5,7 @@
 // descriptors, so it keeps no pipe or lock open. The kernel ends it with R: see driver/Serve.cpp.
 #include "service/Process.h"
 
+#include "platform/Platform.h"
 #include "service/Protocol.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -39,8 +40,9 @@ int spawn(const Program &Compiler, int Socket, pid_t &Child) {
   for (const int Standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
     if (Failure == 0)
       Failure = posix_spawn_file_actions_addopen(&Files, Standard, "/dev/null", O_RDWR, 0);
-  if (Failure == 0)
-    Failure = posix_spawn_file_actions_addclosefrom_np(&Files, SocketDescriptor + 1);
+  for (const int Open : platform::openDescriptors())
+    if (Failure == 0 && Open > SocketDescriptor)
+      Failure = posix_spawn_file_actions_addclose(&Files, Open);
   if (Failure != 0)
     return Failure;
 

@@ -26,6 +26,7 @@ struct Request {
     CompileRegion,   ///< Generated C in, MachineCode out.
     CompileBaseline, ///< The same without optimisation, in about a sixth of the time.
     ShowRegion,      ///< Generated C in, text out.
+    ShowRuntime,     ///< What a package's own C needs, as one header.
     CompileFile,     ///< The text of a user's C file in, a module out.
     CompileBitcode,  ///< A module in, MachineCode out.
     Analyze,         ///< Each table's name, then a list of its headings and of each column.
@@ -34,7 +35,7 @@ struct Request {
   Kind Wanted = CompileRegion;
   std::string Text;
   bool ForDevice = false;
-  std::string Form; ///< What to show: "llvm", "asm", "opencl" or "ptx".
+  std::string Form; ///< What to show: "llvm", "asm", "opencl", "ptx" or "portable".
   std::vector<std::string> Paths, Flags, Libraries;
   /// R may have changed these since the compiler was started. Submitting fills them in.
   std::string Directory;

@@ -1,24 +1,18 @@
 #include "support/Rehearse.h"
 
+#include "platform/Platform.h"
+
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/ErrorHandling.h"
 
 #include <csignal>
 #include <fcntl.h>
-#include <fstream>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace rcc {
 namespace {
-
-std::size_t addressSpaceInUse() {
-  std::size_t Pages = 0;
-  std::ifstream("/proc/self/statm") >> Pages;
-  return Pages * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-}
 
 void limit(int Resource, rlim_t Most) {
   const rlimit Limits{Most, Most};
@@ -33,10 +27,10 @@ void confine(std::size_t InputBytes) {
   llvm::remove_fatal_error_handler();
   llvm::install_fatal_error_handler([](void *, const char *, bool) { _exit(1); });
   close(STDERR_FILENO);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  platform::endWithParent();
   limit(RLIMIT_CORE, 0);
   limit(RLIMIT_CPU, 5 + (InputBytes >> 20U));
-  if (const std::size_t InUse = addressSpaceInUse())
+  if (const std::size_t InUse = platform::addressSpaceInUse())
     limit(RLIMIT_AS, InUse + (std::size_t{256} << 20U) + 200 * InputBytes);
 }
 

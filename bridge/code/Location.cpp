@@ -25,6 +25,18 @@ int occurrenceOf(const Session &Owner, const Node *Target) {
   return Found;
 }
 
+void signal(const char *Function, const Session &Owner, const Refusal &Refused) {
+  const std::string Message = Refused.Why.message();
+  callR([&] {
+    SEXP Code = sourceOf(*Refused.At) == R_MissingArg ? R_NilValue : sourceOf(*Refused.At);
+    callPackage(Function,
+                {PROTECT(makeClosure(Owner.Formals, Owner.Source, R_BaseEnv)),
+                 Owner.SourceReference, Code, PROTECT(locate(Owner, Refused.At, Refused.Anchor)),
+                 PROTECT(Rf_mkString(Message.c_str()))});
+    UNPROTECT(3);
+  });
+}
+
 } // namespace
 
 SEXP locate(const Session &Owner, const Node *At, const Node *Anchor) {
@@ -43,15 +55,11 @@ SEXP locate(const Session &Owner, const Node *At, const Node *Anchor) {
 }
 
 void signalUnsupported(const Session &Owner, const Refusal &Refused) {
-  const std::string Message = Refused.Why.message();
-  callR([&] {
-    SEXP Code = sourceOf(*Refused.At) == R_MissingArg ? R_NilValue : sourceOf(*Refused.At);
-    callPackage("stop_unsupported",
-                {PROTECT(makeClosure(Owner.Formals, Owner.Source, R_BaseEnv)),
-                 Owner.SourceReference, Code, PROTECT(locate(Owner, Refused.At, Refused.Anchor)),
-                 PROTECT(Rf_mkString(Message.c_str()))});
-    UNPROTECT(3);
-  });
+  signal("stop_unsupported", Owner, Refused);
+}
+
+void signalGap(const Session &Owner, const Refusal &Refused) {
+  signal("signal_gap", Owner, Refused);
 }
 
 } // namespace rcc

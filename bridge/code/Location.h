@@ -12,5 +12,7 @@ SEXP locate(const Session &Owner, const Node *At, const Node *Anchor);
 
 /// Raises the R error of class `rcc_unsupported`.
 void signalUnsupported(const Session &Owner, const Refusal &Refused);
+/// Signals the same as a condition of class `rcc_gap`, which is no error.
+void signalGap(const Session &Owner, const Refusal &Refused);
 
 } // namespace rcc

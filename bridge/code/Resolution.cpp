@@ -223,6 +223,7 @@ FoundFunction Resolution::resolve(const std::string &Name, Probe Asked) {
     Asked.Expects = Probe::Exactly;
     Asked.IsNewHome = false;
     Asked.IsStandard = Package != nullptr;
+    Asked.Package = Package && !Asked.Generic ? Package : Asked.Package;
     Asked.IsSyntax = Package &&
                      ((isOperator(Name) && Name[0] != '%') || formOf(Name) != Form::Call) &&
                      TYPEOF(Found) != CLOSXP && Name != "switch";
@@ -387,6 +388,26 @@ bool Resolution::stillHold(llvm::ArrayRef<std::size_t> Some, const Scopes &Aroun
     return holds(Probes[Number], Around, Frame, Home) &&
            (!Home || Around[Probes[Number].Home] == Home);
   });
+}
+
+std::vector<Resolution::Answer> Resolution::answers() const {
+  std::vector<Answer> Found;
+  for (const Probe &Each : Probes) {
+    const bool IsAbsent = !Each.Function || Each.Function == R_UnboundValue;
+    const bool LacksMethod = Each.Expects == Probe::NoMethod ||
+                             (Each.Generic == StandardScope && (IsAbsent || Each.IsStandard));
+    if ((IsAbsent && !LacksMethod && !Each.Generic) || Each.Expects == Probe::Environment)
+      continue;
+    const bool IsPlain = Each.Scope == 0 && !Each.Generic && (!Each.Item || (*Each.Item)[0] < 0);
+    Found.push_back({LacksMethod                                        ? Answer::NoMethod
+                     : !IsPlain                                         ? Answer::Other
+                     : Each.IsStandard                                  ? Answer::Standard
+                     : Each.Expects == Probe::Closure && Each.Home == 0 ? Answer::OfScope
+                                                                        : Answer::Other,
+                     CHAR(PRINTNAME(Each.Scope == ExportScope ? CADDR(Each.Symbol) : Each.Symbol)),
+                     Each.Package, Each.Function});
+  }
+  return Found;
 }
 
 std::vector<std::size_t> Resolution::probesOf(

@@ -70,6 +70,23 @@ public:
   /// Whether an answer is about a function of this name.
   bool isAbout(SEXP Symbol) const { return Symbols.contains(Symbol); }
 
+  /// What a name has been found to mean in scope 0, in terms that hold in another process.
+  struct Answer {
+    enum Kind : std::uint8_t {
+      Standard, ///< The function of that name in `Package`.
+      NoMethod, ///< There is no such method for a generic of `Package`, unless it is R's own.
+      OfScope,  ///< A closure over scope 0, with `Code`.
+      Other,
+    };
+
+    Kind Is;
+    std::string Name;
+    std::string_view Package;
+    SEXP Code = nullptr;
+  };
+  /// Without the names that are no functions.
+  std::vector<Answer> answers() const;
+
 private:
   struct Probe {
     enum Kind : std::uint8_t { Exactly, Closure, Environment, NoFunctions, NoMethod, Method };
@@ -80,7 +97,7 @@ private:
     SEXP Function = nullptr; ///< For a closure, its formals and body.
     int Home = 0;            ///< The closure's scope.
     bool IsNewHome = false;
-    std::string_view Package; ///< Of a method's generic.
+    std::string_view Package; ///< Of a method's generic, or of one of R's own functions.
     bool IsStandard = false, IsSyntax = false;
     std::optional<ItemPath> Item; ///< Set if it is about the variable's value, or a part of that.
     std::optional<int> Generic;   ///< Set if it is about a method: the scope of its generic.

@@ -179,6 +179,8 @@ Expected<std::string> compileToText(const std::string &Source, StringRef Kind) {
   return outputOf(askCompiler({Request::ShowRegion, Source, ForDevice, Kind.str()}));
 }
 
+Expected<std::string> portableRuntime() { return outputOf(askCompiler({Request::ShowRuntime})); }
+
 void requireStackToCompile() {
   constexpr std::size_t Needed = 512U << 10U;
   callR([] { R_CheckStack2(Needed); });

@@ -66,8 +66,10 @@ std::optional<std::size_t> findRegionImport(const LoadedModule &Code);
 /// For code that was loaded `ForDevice`. The programs that are built for it use the disk cache too.
 std::shared_ptr<DeviceModule> deviceSideOf(const LoadedModule &Code, const Target &Where);
 
-/// What a region is compiled to: "llvm", "asm" or "opencl"; or else "ptx".
+/// What a region is compiled to: "llvm", "asm", "opencl", "ptx" or "portable".
 llvm::Expected<std::string> compileToText(const std::string &Source, llvm::StringRef Kind);
+/// The header that portable C needs.
+llvm::Expected<std::string> portableRuntime();
 
 /// Raises R's own error if the C stack is too nearly full for the front end or the linker.
 void requireStackToCompile();

@@ -12,6 +12,7 @@
 #include "bridge/modules/Instance.h"
 #include "bridge/modules/Modules.h"
 #include "bridge/modules/RoutineTypes.h"
+#include "bridge/package/Translate.h"
 #include "bridge/profile/Results.h"
 #include "bridge/r/ByteCode.h"
 #include "bridge/r/Saved.h"
@@ -147,6 +148,21 @@ SEXP translate(SEXP Closure, SEXP Frame, SEXP Prefix, SEXP ForDevice) {
   });
 }
 
+SEXP translateForPackage(SEXP Closure, SEXP Frame, SEXP Stem, SEXP Name) {
+  Session &Owner = entryOf(bodyOf(Closure))->body().Native;
+  return fromR([&] {
+    return asString(
+        package::translate(Owner, Frame, CHAR(STRING_ELT(Stem, 0)), textOf(STRING_ELT(Name, 0))));
+  });
+}
+
+SEXP packageRuntime() {
+  return fromR([] {
+    llvm::Expected<std::string> Text = portableRuntime();
+    return Text ? asString(*Text) : throw std::runtime_error(llvm::toString(Text.takeError()));
+  });
+}
+
 SEXP isTooLarge(SEXP Body) { return Rf_ScalarLogical(static_cast<bool>(whyTooLarge(Body))); }
 
 SEXP setThreads(SEXP Count) {
@@ -184,6 +200,8 @@ extern "C" __attribute__((visibility("default"))) void R_init_rccjit(DllInfo *Li
                              {"transfers", routine(latestTransfers), 1},
                              {"inspect", routine(inspectLatest), 2},
                              {"translate", routine(translate), 4},
+                             {"translate_for_package", routine(translateForPackage), 4},
+                             {"package_runtime", routine(packageRuntime), 0},
                              {"note_warning", routine(Shield::noteWarning), 0},
                              {"is_too_large", routine(isTooLarge), 1},
                              {"set_threads", routine(setThreads), 1},

@@ -11,6 +11,7 @@
 #include "bridge/execute/NativeRun.h"
 #include "bridge/execute/Symbols.h"
 #include "bridge/random/Samplers.h"
+#include "rt_headers/rcc_array.h"
 
 #include <R_ext/Random.h>
 

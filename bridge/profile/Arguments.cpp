@@ -27,7 +27,7 @@ bool prepareArguments(const CompiledFunction &Code, const CallFrame &Call, bool 
   SEXP Frame = Call.Environment;
   static const NameSet Nothing;
   const Program &Whole = Code.Whole;
-  const NameSet &Changing = Whole.writesOutside() ? Whole.sharedNames() : Nothing;
+  const NameSet &Changing = Whole.outsideWrite() ? Whole.sharedNames() : Nothing;
   auto IsDefault = [&](const Binding &Promise) { return Promise.scope() == Frame; };
 
   bool HasObject = false, HasUnforced = false, AllAreQuiet = true,

@@ -3,6 +3,7 @@
 #include "bridge/random/Normal.h"
 
 #include "bridge/random/Polynomial.h"
+#include "rt_headers/rcc_array.h"
 #include "rt_headers/rcc_random.h"
 #include "support/Clones.h"
 

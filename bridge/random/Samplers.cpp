@@ -5,6 +5,7 @@
 #include "bridge/random/Samplers.h"
 
 #include "bridge/random/Variates.h"
+#include "rt_headers/rcc_array.h"
 #include "support/Clones.h"
 
 #include <R_ext/Random.h>

@@ -15,7 +15,7 @@
 #include "bridge/tiering/Trace.h"
 #include "frontend/ir/Attributes.h"
 #include "frontend/passes/Pipeline.h"
-#include "runtime/Cores.h"
+#include "platform/Cores.h"
 
 #include "llvm/ADT/ScopeExit.h"
 

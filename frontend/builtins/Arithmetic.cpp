@@ -107,6 +107,8 @@ template <bool WantsRemainder> Val division(Lowering &L, Val X, Val Y, Val Tag) 
                   {asInt(B, X), asInt(B, Y)});
   X = asDouble(B, X), Y = asDouble(B, Y);
   L.guard(B.call(rt::ModuloIsPlain, {X, Y}), why::RemainderUnusual);
+  if (L.Options.IsPortable)
+    L.guard(B.either(B.name(rt::RoundsEachStep), B.call(rt::BothWhole, {X, Y})), why::FusesInR);
   return B.call(WantsRemainder ? rt::Modulo : rt::Quotient, {X, Y});
 }
 

@@ -41,6 +41,11 @@ const Node *consumerOf(const Invocation &Call, std::string_view Name, std::size_
   return nullptr;
 }
 
+void requireUnfused(Lowering &L) {
+  if (L.Options.IsPortable)
+    L.guard(L.B.name(rt::RoundsEachStep), why::FusesInR);
+}
+
 Val toInteger(Lowering &L, Val Item) {
   ir::Builder &B = L.B;
   if (Item.type() == ir::Type::Index) {

@@ -59,6 +59,8 @@ Val extremeOf(ir::Builder &B, bool IsMax, Val A, Val C);
 
 /// A number as as.integer() gives it, where that is silent.
 Val toInteger(Lowering &L, Val Item);
+/// For arithmetic that R does in C. Portable code may meet an R whose compiler has contracted that.
+void requireUnfused(Lowering &L);
 
 /// The address of the elements of `V`, as doubles.
 Val doublesOf(Lowering &L, const Value &V);

@@ -21,9 +21,11 @@ Val mustBeExact(Lowering &L, llvm::ArrayRef<Value> Operands) {
 }
 
 /// Through the form with lanes, if there is one. LLVM would not fold that for a constant.
-Val callMaths(Builder &B, rt::Symbol Function, Val X, Val IsExact) {
+Val callMaths(Lowering &L, rt::Symbol Function, Val X, Val IsExact) {
+  Builder &B = L.B;
   const rt::Symbol InLanes = ir::infoOf(Function).InLanes;
-  return InLanes == rt::None || (IsExact.is(1) && X.Def->is(ir::Opcode::Constant))
+  return InLanes == rt::None || L.Options.IsPortable ||
+                 (IsExact.is(1) && X.Def->is(ir::Opcode::Constant))
              ? B.call(Function, {X})
              : B.call(InLanes, {X, asDouble(B, IsExact)});
 }
@@ -34,14 +36,15 @@ Value applyToOne(Lowering &L, const Builtin &Row, const Value &X) {
   Val IsExact = Forms.InLanes != rt::None ? mustBeExact(L, X) : B.boolean(true);
   // R's byte code calls the C library for one number in every version.
   const bool UsesSeries = Forms.NearZero != rt::None && !X.isScalar() && !L.Options.ForDevice &&
-                          L.Whole.host().isTrueInR("1 / sin(-0) > 0");
+                          (L.Options.IsPortable || L.Whole.host().isTrueInR("1 / sin(-0) > 0"));
   auto Apply = [&L, &B, &Row, &Forms, IsExact, UsesSeries](llvm::ArrayRef<Val> Items) {
     const Val Item = asDouble(B, Items[0]);
     if (Row.Domain != rt::None &&
         (Row.Domain != rt::NotNegative || !ir::isNeverNegative(*Item.Def)))
       L.guard(B.call(Row.Domain, {Item}), why::OutsideDomain);
-    const Val Result = callMaths(B, Row.Symbol, Item, IsExact);
-    return UsesSeries ? B.select(IsExact, B.call(Forms.NearZero, {Item, Result}), Result) : Result;
+    const Val Result = callMaths(L, Row.Symbol, Item, IsExact);
+    const Val Corrects = L.Options.IsPortable ? B.name(rt::UsesSeries) : IsExact;
+    return UsesSeries ? B.select(Corrects, B.call(Forms.NearZero, {Item, Result}), Result) : Result;
   };
   return mapElements(L, {X}, B.index(RCC_DOUBLE), Apply);
 }
@@ -104,7 +107,8 @@ Value lowerPower(Lowering &L, const Invocation &Call) {
     if (!Items[0].isWhole())
       L.guard(B.invert(B.equal(Base, B.real(-RCC_INF))), why::PowerOfMinusInf);
     Val Exponent = asDouble(B, Items[1]);
-    return B.call(InLanes, {Base, Exponent, asDouble(B, IsExact)});
+    return L.Options.IsPortable ? B.call(rt::Power, {Base, Exponent})
+                                : B.call(InLanes, {Base, Exponent, asDouble(B, IsExact)});
   });
 }
 
@@ -115,6 +119,8 @@ Value lowerDnorm(Lowering &L, const Invocation &Call) {
   static constexpr char HasTextbookLog[] =
       "identical(stats::dnorm(1:99 / 7, 0.3, 1.7, log = TRUE),"
       "          -(0x1.d67f1c864beb5p-1 + 0.5 * ((1:99 / 7 - 0.3) / 1.7)^2 + log(1.7)))";
+  if (L.Options.IsPortable)
+    return lowerMaths(L, Call);
   Builder &B = L.B;
   std::vector Operands = {Call.numbers("x"), Call.numbers("mean"), Call.numbers("sd")};
   Val IsLog = requireFlag(L, Call["log"]);
@@ -126,7 +132,7 @@ Value lowerDnorm(Lowering &L, const Invocation &Call) {
       mapElements(L, {Operands[2]}, B.index(RCC_DOUBLE), [&L, &B](llvm::ArrayRef<Val> Items) {
         Val Scale = asDouble(B, Items[0]);
         L.guard(B.less(B.real(0), Scale), why::DegenerateNormal);
-        return callMaths(B, rt::Log, Scale, B.boolean(true));
+        return callMaths(L, rt::Log, Scale, B.boolean(true));
       }));
   return applyToSeveral(L, LogDensity, Operands, {});
 }
@@ -157,7 +163,7 @@ Value lowerLogistic(Lowering &L, const Invocation &Call) {
       "(function(p) identical(stats::plogis(p * 9 - 4), 1 / (1 + exp(4 - p * 9))) &&"
       " identical(stats::qlogis(p), log(p / (1 - p))))(1:99 / 101)";
   Builder &B = L.B;
-  if (Call.Supplied.size() != 1 || !L.Whole.host().isTrueInR(IsTextbook))
+  if (Call.Supplied.size() != 1 || L.Options.IsPortable || !L.Whole.host().isTrueInR(IsTextbook))
     return lowerMaths(L, Call);
   const bool IsInverse = Call.Row.Symbol == rt::Qlogis;
   const Value X = Call.numbers(IsInverse ? "p" : "q");
@@ -168,8 +174,8 @@ Value lowerLogistic(Lowering &L, const Invocation &Call) {
     if (IsInverse)
       L.guard(B.invert(B.either(B.less(Item, B.real(0)), B.less(One, Item))), why::OutsideDomain);
     const Val Result =
-        IsInverse ? callMaths(B, rt::Log, B.divide(Item, B.subtract(One, Item)), IsExact)
-                  : B.divide(One, B.add(One, callMaths(B, rt::Exp, B.negate(Item), IsExact)));
+        IsInverse ? callMaths(L, rt::Log, B.divide(Item, B.subtract(One, Item)), IsExact)
+                  : B.divide(One, B.add(One, callMaths(L, rt::Exp, B.negate(Item), IsExact)));
     return B.select(isMissing(B, Item), Item, Result);
   });
 }

@@ -57,8 +57,8 @@ Tuple findInLanes(Lowering &L, bool IsMax, const Value &X) {
 
 bool suitsLanes(const Lowering &L, const Value &X) {
   constexpr int CheapToUnroll = 7;
-  return L.Loop.IsSerial && !X.has(Elements::Registers) && !X.Data->ByCell && !X.Data->IsGuarded &&
-         X.Data->Cost <= CheapToUnroll;
+  return L.Loop.IsSerial && !L.Options.IsPortable && !X.has(Elements::Registers) &&
+         !X.Data->ByCell && !X.Data->IsGuarded && X.Data->Cost <= CheapToUnroll;
 }
 
 } // namespace

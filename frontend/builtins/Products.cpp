@@ -45,6 +45,10 @@ TermOrder termOrderOf(Lowering &L, const ProductShape &Asked) {
                                       "c(1, 1, 1, 1, 1 + 2^-30))[1L] == 0";
   if (!needsBitsOfR(L))
     return TermOrder::Plain;
+  if (L.Options.IsPortable)
+    return L.bet(L.B.name(rt::AddsPlainly), {L.Start.At, Assumption::PlainProducts})
+               ? TermOrder::Plain
+               : TermOrder::Other;
   if (!L.Whole.host().isTrueInR(AddsPlainly))
     leaveToR(L, why::ProductRoundsOtherwise);
   return L.Whole.host().termOrderOf(Asked);

@@ -92,7 +92,8 @@ std::optional<Value> drawStandard(Lowering &L, rt::Symbol Family, Val Count,
                                   std::vector<Value> Parameters) {
   Builder &B = L.B;
   const auto *Form = std::ranges::find(StandardForms, Family, &StandardForm::Family);
-  if (Form == std::end(StandardForms) || !L.mayAssume(Assumption::Ordinary) || L.Options.ForDevice)
+  if (Form == std::end(StandardForms) || !L.mayAssume(Assumption::Ordinary) ||
+      L.Options.ForDevice || L.Options.IsPortable)
     return std::nullopt;
   std::vector<Value> Standard;
   bool IsStandard = Family == Form->Drawn;

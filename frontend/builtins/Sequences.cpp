@@ -94,6 +94,8 @@ Value fractionalSteps(Lowering &L, const Bound &Start, const Bound &End, const B
   Val From = asDouble(B, Start.Number), To = asDouble(B, End.Number), By = asDouble(B, Step.Number);
   auto Size = [&](Val Number) { return B.call(rt::Fabs, {Number}); };
   Val Span = B.subtract(To, From), Steps = B.divide(Span, By);
+  if (!Step.Number.isWhole() || !Start.Number.isWhole())
+    requireUnfused(L);
   requireFinite(L, Span);
   requireFinite(L, By);
   Val Relative = B.divide(Size(Span), extremeOf(B, true, Size(From), Size(To)));
@@ -118,7 +120,7 @@ Value byStep(Lowering &L, const Invocation &Call) {
     L.guard(B.either(B.equal(From.Tag, By.Tag),
                      B.invert(B.equal(asDouble(B, From.Number), asDouble(B, To.Number)))),
             why::EndsCoincide);
-    if (L.Whole.host().isTrueInR("is.integer(seq.int(1, 2, 1))")) {
+    if (L.Options.IsPortable || L.Whole.host().isTrueInR("is.integer(seq.int(1, 2, 1))")) {
       const Val Step = asDouble(B, By.Number);
       L.guard(B.either(B.equal(By.Tag, RCC_INTEGER),
                        B.invert(B.equal(B.multiply(Step, Step), B.real(1)))),
@@ -138,6 +140,7 @@ Value byLength(Lowering &L, const Invocation &Call) {
           why::SequenceShort);
   Val From = asDouble(B, Start.Number), To = asDouble(B, Other.Number);
   Val By = HasEnd ? B.divide(B.subtract(To, From), asDouble(B, Last)) : To;
+  requireUnfused(L);
   requireFinite(L, From);
   requireFinite(L, By);
   L.guard(B.invert(B.equal(By, B.real(0))), why::EndsCoincide);

@@ -10,6 +10,7 @@
 #include "frontend/builtins/Totals.h"
 
 #include "frontend/builtins/Fold.h"
+#include "frontend/builtins/Lower.h"
 #include "frontend/lower/Arrays.h"
 #include "frontend/lower/Estimate.h"
 #include "frontend/lower/Scalars.h"
@@ -57,6 +58,7 @@ Val serialSum(Lowering &L, const Value &X, llvm::function_ref<Val(Val Item, Val 
 
 Val covarianceAbout(Lowering &L, const Value &X, Val MeanOfX, const Value &Y, Val MeanOfY) {
   Builder &B = L.B;
+  requireUnfused(L);
   const Val Sum = serialSum(L, X, [&](Val Item, Val Index) {
     const Val Other =
         X.Data == Y.Data ? Item : represent(B, elementAt(B, Y, linear(Index)), Type::Extended);
@@ -78,7 +80,10 @@ public:
         Wanted == Total::Variance || (IsExact && Wanted == Total::Mean && isLong());
     if (TakesTwoPasses && !isCheap(X))
       X = completed(L, X);
-    if (X.has(Elements::Registers) || (IsExact && L.Loop.Depth > 0 && Expected <= FewTerms))
+    if (L.Options.IsPortable && X.Data->ByCell && Wanted != Total::Sum)
+      X = completed(L, X);
+    if (X.has(Elements::Registers) || L.Options.IsPortable ||
+        (IsExact && L.Loop.Depth > 0 && Expected <= FewTerms))
       return serially();
     if (X.Data->ByCell)
       X = completed(L, X);
@@ -289,7 +294,8 @@ private:
 void requireExtended(Lowering &L) {
   static const std::string IsAlike =
       llvm::formatv("identical(.Machine$longdouble.digits, {0}L)", LDBL_MANT_DIG);
-  if (L.Options.Math == MathMode::Exact && !L.Whole.host().isTrueInR(IsAlike.c_str()))
+  if (L.Options.Math == MathMode::Exact && !L.Options.IsPortable &&
+      !L.Whole.host().isTrueInR(IsAlike.c_str()))
     L.giveUp(why::NoLongDouble);
 }
 

@@ -74,7 +74,7 @@ void Expressions::survey(ir::Block &Body) {
 
 std::string Expressions::freshName(const std::string &Hint) {
   std::string Stem = Hint.empty() ? "t" : sanitized(Hint);
-  if (Stem == "rcc" || Stem.starts_with("rcc_")) // The runtime's prefix.
+  if (Stem == "rcc" || Stem.starts_with("rcc_") || Stem.starts_with("M_")) // As in M_PI_2.
     Stem.insert(0, "r_");
   return Stem + "_" + std::to_string(++NameCounts[Stem]);
 }

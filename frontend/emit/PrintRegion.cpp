@@ -19,6 +19,7 @@ struct File {
   ir::Unit &Code;
   Region &Result;
   std::string Prefix;
+  bool IsExplained; ///< It tells jit_explain() which loops it has reached.
   Expressions Values;
   Text Helpers; ///< Kernels and subroutines, each before its first use.
   std::map<const ir::Subroutine *, std::string> RoutineNames;
@@ -151,6 +152,8 @@ private:
   }
 
   void note(const Op &Loop) {
+    if (!Shared.IsExplained)
+      return;
     UsesTask = true;
     Out.line("rcc_note_loop(task, " + std::to_string(Loop.Facts->Site) + ");");
   }
@@ -368,7 +371,7 @@ private:
 } // namespace
 
 void printRegion(ir::Unit &Code, const RegionOptions &Options, Region &Result) {
-  File Shared{Code, Result, Options.Prefix, {}, {}, {}};
+  File Shared{Code, Result, Options.Prefix, !Options.IsPortable, {}, {}, {}};
   Shared.Values.Unbraced = {Code.Prologue, Code.Body};
   Shared.Values.survey(*Code.Prologue);
   Shared.Values.survey(*Code.Body);

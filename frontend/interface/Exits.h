@@ -131,6 +131,7 @@ struct Guard {
   int Input = 0;
   /// The promise may only be forced if it cannot assign, since outside variables have been read.
   bool MustBeHarmless = false;
+  bool IsGap = false; ///< It stands for code that has not been compiled.
 };
 
 } // namespace rcc

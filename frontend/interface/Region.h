@@ -52,7 +52,9 @@ struct RegionOptions {
   std::map<TypeSite, TypeProfile> Types;
   std::map<TypeSite, TypeProfile> Guessed; ///< By earlier plans, whose inputs may have told more.
   std::map<TypeSite, ShapeProfile> Shapes;
-  bool ForDevice = false;  ///< Its kernels are to run on a device.
+  bool ForDevice = false; ///< Its kernels are to run on a device.
+  /// It is for a package's own C. A guard that fails abandons the call.
+  bool IsPortable = false;
   bool IsBrief = false;    ///< It is run often, and so must not end in an exit.
   bool IsFrequent = false; ///< So often that even an exit at its start would cost too much.
   std::chrono::steady_clock::time_point Deadline = std::chrono::steady_clock::time_point::max();
@@ -112,6 +114,10 @@ struct Region {
   /// What `<<-` has assigned since the checkpoint, for the exits that an interrupt may take.
   std::vector<Assignments> Progress;
   bool MayWarn = false; ///< It calls a routine of R's that can raise a warning.
+  // Of portable code.
+  bool Draws = false, Multiplies = false;
+  std::optional<Refusal> Unportable; ///< The first thing in it that needs rcc's own runtime.
+  std::vector<int> LiveGuards;       ///< Those that are still in its text.
   int OutputSlots = 0;
   int Buffers = 0;
   /// Gives the IR that `Source` was printed from, as text. It needs the program to be alive.

@@ -44,7 +44,7 @@ struct Marked {
 
 struct Header {
   int Point = 0, Buffers = 0;
-  bool IsExposed = false, ForDevice = false, MakesKernels = true;
+  bool IsExposed = false, ForDevice = false, IsPortable = false, MakesKernels = true;
   bool NotesProgress = false;
   int FailurePeriod = 0;
 };
@@ -54,6 +54,7 @@ void attributes(Header &Top, auto &&Visit) {
   Visit("buffers", Top.Buffers);
   Visit("exposed", Top.IsExposed);
   Visit("device", Top.ForDevice);
+  Visit("portable", Top.IsPortable);
   Visit("no_kernels", Unless{Top.MakesKernels});
   Visit("progress", Top.NotesProgress);
   Visit("fail_every", Top.FailurePeriod);

@@ -305,6 +305,8 @@ Val Builder::max(Val A, Val B) {
 // ---- Comparison and logic
 
 Val Builder::less(Val A, Val B) {
+  if (A.Def == B.Def)
+    return boolean(false);
   if (std::optional<std::int64_t> Gap = gapBetween(A, B))
     return boolean(*Gap < 0);
   if (A.isWhole() && (A.Bounds.High < B.Bounds.Low || A.Bounds.Low >= B.Bounds.High))
@@ -314,7 +316,7 @@ Val Builder::less(Val A, Val B) {
 }
 
 Val Builder::lessEqual(Val A, Val B) {
-  if (A.isWhole())
+  if (A.isWhole() || (A.Def == B.Def && A.type() == Type::Int))
     return invert(less(B, A));
   std::optional<double> X = realConstant(A), Y = realConstant(B);
   return X && Y ? boolean(*X <= *Y) : pure(Opcode::LessEqual, Type::Bool, {A, B});
@@ -323,6 +325,8 @@ Val Builder::lessEqual(Val A, Val B) {
 Val Builder::equal(Val A, Val B) {
   if (std::optional<std::int64_t> Gap = gapBetween(A, B))
     return boolean(*Gap == 0);
+  if (A.Def == B.Def && (A.type() == Type::Int || A.type() == Type::Bool))
+    return boolean(true);
   if (A.isWhole() && (A.Bounds.High < B.Bounds.Low || A.Bounds.Low > B.Bounds.High))
     return boolean(false);
   if (std::optional<double> X = realConstant(A), Y = realConstant(B); X && Y)

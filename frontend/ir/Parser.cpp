@@ -394,6 +394,7 @@ private:
     Result.Buffers = Top.Buffers;
     Out.IR.IsExposed = Top.IsExposed;
     Out.Options.ForDevice = Top.ForDevice;
+    Out.Options.IsPortable = Top.IsPortable;
     Out.Options.MakesKernels = Top.MakesKernels;
     Result.Progress.resize(Top.NotesProgress ? 1 : 0);
     Out.Options.FailurePeriod = Top.FailurePeriod;

@@ -318,6 +318,7 @@ private:
                      .Buffers = Result.Buffers,
                      .IsExposed = IR.IsExposed,
                      .ForDevice = IR.Options.ForDevice,
+                     .IsPortable = IR.Options.IsPortable,
                      .MakesKernels = IR.Options.MakesKernels,
                      .NotesProgress = !Result.Progress.empty(),
                      .FailurePeriod = IR.Options.FailurePeriod};

@@ -61,9 +61,9 @@ bool canKeepOperands(const Lowering &L, const Node &N) {
 
 bool mayCallBack(const Lowering &L, const Node &N) {
   // A callback that the user has declared inside `N` is made by itself.
-  return (needsR(N) || !N.Does.Declares) && L.Loop.Depth > 0 && L.Loop.HasCheckpoints &&
-         currentLoop(L) && !currentExpression(L).Does.Jumps && contains(currentExpression(L), N) &&
-         canKeepOperands(L, N);
+  return !L.Options.IsPortable && (needsR(N) || !N.Does.Declares) && L.Loop.Depth > 0 &&
+         L.Loop.HasCheckpoints && currentLoop(L) && !currentExpression(L).Does.Jumps &&
+         contains(currentExpression(L), N) && canKeepOperands(L, N);
 }
 
 bool endsCall(const Node &N) { return hasTrait(N.Name, trait::Stops); }

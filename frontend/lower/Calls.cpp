@@ -119,6 +119,9 @@ void forceOnlyPromise(Lowering &L, const Function &Callee, Bindings &Arguments) 
 
 /// Makes the callee's frame the innermost, with a promise for each default that is needed.
 void pushFrame(Lowering &L, const Node &Call, const Value &Callee, Join *Return) {
+  // R's own code is under its own licence, so it goes into no file.
+  if (!L.Options.Prefix.empty() && !Callee.Code->Package.empty())
+    leaveToR(L, whyOnlyRCanCall(Callee.Code->Name));
   const int Index = static_cast<int>(L.Frames.size());
   NameSet Omitted;
   for (const auto &[Name, Default] : llvm::drop_end(Callee.Code->Literal->Arguments))

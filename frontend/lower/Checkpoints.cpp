@@ -17,6 +17,8 @@ void Lowering::prune(const Point &At) {
 }
 
 void Lowering::commit() {
+  if (Options.IsPortable)
+    return;
   B.effect(rt::CommitStores, {task()});
   B.effect(rt::CommitDraws, {task()});
 }
@@ -61,7 +63,18 @@ int Lowering::exitOf(Checkpoint &Saved) {
   return *Saved.Exit;
 }
 
+int Lowering::exitToStart() {
+  const auto Known = std::ranges::find(Result.Exits, &Start, &Exit::Resume);
+  if (Known != Result.Exits.end())
+    return static_cast<int>(Known - Result.Exits.begin());
+  B.Code.Exits.push_back(&B.Code.Blocks.emplace_back());
+  Result.Exits.push_back({.Resume = &Start});
+  return static_cast<int>(Result.Exits.size()) - 1;
+}
+
 int Lowering::writeExit(const Checkpoint &Saved, const Value *Returned, const Bindings &Progress) {
+  if (Options.IsPortable && !Returned)
+    return exitToStart();
   ir::Block *Own = &B.Code.Blocks.emplace_back();
   ir::Builder::Inside Block(B, Own, true);
   SlotWriter Writer(*this);

@@ -53,7 +53,7 @@ bool mayCall(const Lowering &L, const Builtin &Row) {
   const bool Computes = Row.mayBeOperation() || appliesPure(*L.Walk.Current, Row);
   return (Row.applies() || (Computes && L.isRepeated())) &&
          (!Here.IsPrelude || !Here.Package.empty()) && !L.Options.ForDevice &&
-         L.mayAssume(Assumption::Quiet);
+         !L.Options.IsPortable && L.mayAssume(Assumption::Quiet);
 }
 
 /// The name that a row such as cbind() would give an argument.

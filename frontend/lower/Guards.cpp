@@ -148,6 +148,7 @@ bool Lowering::reaches(llvm::function_ref<void()> Work) {
       Guard &Way = Result.Guards[Number];
       std::tie(Way.At, Way.Statement, Way.Assumed) =
           std::tie(Problem.At, Problem.Statement, Problem.Assumed);
+      Way.IsGap = true;
       leave(Number);
     }
   } catch (const Diverged &) {

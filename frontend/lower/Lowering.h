@@ -146,6 +146,8 @@ public:
 
 private:
   int writeExit(const Checkpoint &Saved, const Value *Returned, const Bindings &Progress = {});
+  /// The only way in which portable code fails: it shows nothing, and R starts again.
+  int exitToStart();
   Bindings progress() const;
   Speculation speculation(Assumption Assumed) const;
 

@@ -14,6 +14,8 @@ int deriveGuard(Region &Result, int Number, Guard::Action Then, Speculation Assu
 
 // After an interrupt, a frame or an outer variable is expected to show the work done so far.
 bool canRestart(const RegionIR &IR) {
+  if (IR.Options.IsPortable)
+    return true;
   auto SetsOuter = [](const Exit &Way) {
     return llvm::any_of(Way.Variables, [](const auto &Set) { return Set.first.Scope >= 0; });
   };

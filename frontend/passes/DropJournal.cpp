@@ -18,9 +18,15 @@ bool asksForRoom(const Op &Each) { return Each.Symbol == rt::CanRemember; }
 
 bool checksRoom(const Op &Each) { return Each.is(Opcode::Guard) && asksForRoom(*Each.Operands[0]); }
 
+bool servesJournal(const Op &Each) {
+  return remembers(Each) || asksForRoom(Each) || checksRoom(Each);
+}
+
 } // namespace
 
 void dropJournal(RegionIR &IR) {
+  if (IR.Options.IsPortable) // No exit of it needs one.
+    return ir::eraseIf(*IR.Code.Body, servesJournal);
   Region &Result = IR.Result;
   const Speculation Bet{IR.Start.At, Assumption::Unjournaled};
   std::set<int> Undoing; // The exits that need the journal.
@@ -39,9 +45,7 @@ void dropJournal(RegionIR &IR) {
   for (Guard &Way : Result.Guards)
     if (Undoing.contains(Way.Exit))
       std::tie(Way.Then, Way.Exit, Way.Assumed) = std::tuple(Guard::Retry, Restart, Bet);
-  ir::eraseIf(*IR.Code.Body, [](const Op &Each) {
-    return remembers(Each) || asksForRoom(Each) || checksRoom(Each);
-  });
+  ir::eraseIf(*IR.Code.Body, servesJournal);
 }
 
 } // namespace rcc

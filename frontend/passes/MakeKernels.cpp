@@ -169,7 +169,7 @@ private:
   Reason obstacle(const Op &Each) {
     if (Each.Symbol == rt::CallBack)
       return why::CallsBack;
-    if (Each.has(ir::flag::MainThread)) {
+    if (Each.has(ir::flag::MainThread) || (IR.Options.IsPortable && Each.has(ir::flag::AsksR))) {
       if (Each.has(ir::flag::Draws))
         return Reason(why::Draws).blaming(findDraw(code()));
       return Each.has(ir::flag::Journaled) ? why::UpdatesInExpression : why::NeedsMainThread;

@@ -40,6 +40,7 @@ void speculateBlocks(RegionIR &IR);
 void countIterations(RegionIR &IR);
 void tagStatements(RegionIR &IR);
 void failAtRandom(RegionIR &IR);
+void checkPortable(RegionIR &IR);
 
 // ---- New guards
 

@@ -17,43 +17,43 @@ namespace {
 
 // clang-format off
 constexpr Pass Pipeline[] = {
-    {"drop-journal", dropJournal},                    // It changes guards that later passes copy.
-    {"remove-idle-commits", removeIdleCommits},       // A commit keeps a loop out of a kernel.
-    {"remove-dead-code", removeDeadCode},             // What only dead code reads looks carried.
-    {"fuse-loops", fuseLoops},                        // While the tests of lengths are still near.
+    {"drop-journal", dropJournal},                       // It changes guards that later passes copy.
+    {"remove-idle-commits", removeIdleCommits},          // A commit keeps a loop out of a kernel.
+    {"remove-dead-code", removeDeadCode},                // What only dead code reads looks carried.
+    {"fuse-loops", fuseLoops},                           // While the tests of lengths are still near.
     {"count-while-loops", countWhileLoops},
-    {"narrow-buffers", narrowBuffers, Pass::Cpu},     // Its guard may then be hoisted or deferred.
-    {"bet-on-small-integers", betOnSmallIntegers},    // What it has tested is not NA.
-    {"drop-missing-tests", dropMissingTests},         // A guard that is gone need not be hoisted.
+    {"narrow-buffers", narrowBuffers, Pass::Cpu},        // Its guard may then be hoisted or deferred.
+    {"bet-on-small-integers", betOnSmallIntegers},       // What it has tested is not NA.
+    {"drop-missing-tests", dropMissingTests},            // A guard that is gone need not be hoisted.
     {"shorten-chains", shortenChains},
-    {"hoist-guards", hoistGuards},                    // Before all that wants no guards in a loop.
-    {"hoist-invariants", hoistInvariants, Pass::Cpu}, // Its loads want no checks.
+    {"hoist-guards", hoistGuards},                       // Before all that wants no guards in a loop.
+    {"hoist-invariants", hoistInvariants, Pass::Cpu},    // Its loads want no checks.
     {"bet-on-whole-offsets", betOnWholeOffsets, Pass::Cpu},
-    {"hoist-guards", hoistGuards},                    // What those two have made linear.
-    {"flatten-branches", flattenBranches},            // A check that it excuses cannot be hoisted.
-    {"remove-dead-code", removeDeadCode},             // What the hoisted guards tested.
-    {"draw-ahead", drawAhead, Pass::Cpu},             // The passes below then see no draws.
-    {"scan-extremes", scanExtremes, Pass::Cpu},       // Like the next two, it wants no checks.
+    {"hoist-guards", hoistGuards},                       // What those two have made linear.
+    {"flatten-branches", flattenBranches},               // A check that it excuses cannot be hoisted.
+    {"remove-dead-code", removeDeadCode},                // What the hoisted guards tested.
+    {"draw-ahead", drawAhead, Pass::Loaded},             // The passes below then see no draws.
+    {"scan-extremes", scanExtremes, Pass::Loaded},       // Like the next two, it wants no checks.
     {"gather-terms", gatherTerms, Pass::Cpu},
-    {"jam-loops", jamLoops, Pass::Cpu},               // Its new inner loop may become a kernel.
+    {"jam-loops", jamLoops, Pass::Cpu},                  // Its new inner loop may become a kernel.
     {"interchange-loops", interchangeLoops, Pass::Cpu},
-    {"make-kernels", makeKernels},                    // An update in place must have no guard left.
-    {"form-wavefronts", formWavefronts, Pass::Cpu},   // Of the nests that have no kernel.
+    {"make-kernels", makeKernels},                       // An update in place must have no guard left.
+    {"form-wavefronts", formWavefronts, Pass::Cpu},      // Of the nests that have no kernel.
     {"transpose-storage", transposeStorage, Pass::Cpu},
-    {"split-tails", splitTails, Pass::Cpu},           // Of the loops that are not kernels.
-    {"defer-guards", deferGuards, Pass::Cpu},         // It treats kernels differently.
-    {"remove-polls", removePolls},                    // After split-tails, which leaves by one.
+    {"split-tails", splitTails, Pass::Loaded},           // Of the loops that are not kernels.
+    {"defer-guards", deferGuards, Pass::Cpu},            // It treats kernels differently.
+    {"remove-polls", removePolls},                       // After split-tails, which leaves by one.
     {"explain-scalar-loops", explainScalarLoops},
-    {"remove-dead-exits", removeDeadExits},           // No pass below adds a guard.
-    {"separate-storage", separateStorage, Pass::Cpu}, // These two would keep dead code alive.
-    {"mark-independent-loops", markIndependentLoops},
-    {"collapse-nests", collapseNests, Pass::Device},  // This and the next read the marks.
-    {"spread-sums", spreadSums, Pass::Cpu},
-    {"speculate-blocks", speculateBlocks, Pass::Cpu}, // For the loops that have no lanes yet.
-    {"remove-dead-exits", removeDeadExits},           // What only a sum's first loop used.
-    {"count-iterations", countIterations},            // A count would keep its loop serial.
-    {"tag-statements", tagStatements},                // So would a tag.
-    {"fail-at-random", failAtRandom},                 // Last, so that it changes no decision.
+    {"remove-dead-exits", removeDeadExits},              // No pass below adds a guard.
+    {"separate-storage", separateStorage, Pass::Loaded}, // These two would keep dead code alive.
+    {"mark-independent-loops", markIndependentLoops, Pass::Hosted},
+    {"collapse-nests", collapseNests, Pass::Device},     // This and the next read the marks.
+    {"spread-sums", spreadSums, Pass::Loaded},
+    {"speculate-blocks", speculateBlocks, Pass::Loaded}, // For the loops that have no lanes yet.
+    {"remove-dead-exits", removeDeadExits},              // What only a sum's first loop used.
+    {"count-iterations", countIterations, Pass::Hosted}, // A count would keep its loop serial.
+    {"tag-statements", tagStatements},                   // So would a tag.
+    {"fail-at-random", failAtRandom},                    // Last, so that it changes no decision.
 };
 // clang-format on
 
@@ -145,9 +145,11 @@ void runPasses(RegionIR &IR, std::span<const Pass> Passes, const PassSwitches &S
     Inspect();
     if (Switches.Verifies)
       roundTrip(IR);
-    const Pass::Target Other = IR.Options.ForDevice ? Pass::Cpu : Pass::Device;
+    const Pass::Target Own = IR.Options.ForDevice    ? Pass::Device
+                             : IR.Options.IsPortable ? Pass::Portable
+                                                     : Pass::Loaded;
     for (const Pass &Each : Passes) {
-      if (Each.For == Other || Switches.Disabled.contains(Each.Name))
+      if ((Each.For & Own) == 0 || Switches.Disabled.contains(Each.Name))
         continue;
       IR.Options.checkDeadline();
       Stage = Each.Name;

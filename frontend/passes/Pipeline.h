@@ -9,7 +9,15 @@ namespace rcc {
 
 struct Pass {
   /// Some passes suit SIMD lanes and caches, and would only stand in a device's way.
-  enum Target : std::uint8_t { Any, Cpu, Device };
+  /// Others count on rcc's own loader and runtime, which portable code is without.
+  enum Target : std::uint8_t {
+    Loaded = 1U << 0U,
+    Portable = 1U << 1U,
+    Device = 1U << 2U,
+    Cpu = Loaded | Portable,
+    Hosted = Loaded | Device,
+    Any = Cpu | Device,
+  };
 
   std::string_view Name;
   void (*Run)(RegionIR &);

@@ -65,8 +65,8 @@ public:
   /// Those, and the variables of the root that a region may assign before it ends.
   NameSet changingNames() const;
 
-  /// Whether some `<<-` may assign outside the root function.
-  bool writesOutside() const { return WritesOutside; }
+  /// A `<<-` that may assign outside the root function, or null.
+  const Node *outsideWrite() const { return OutsideWrite; }
 
   /// A row's formals, with its prelude body if it has one; or R's own code for a derived row.
   const Function &definitionOf(const Builtin &Row);
@@ -130,7 +130,8 @@ private:
   std::vector<CallTarget> Targets;
   std::set<std::pair<int, std::string>> Searched; ///< The variables looked into for those.
   NameSet Shared, Watched, Borrowed;
-  bool WritesOutside = false, CallsVariables = false, IsExposed = false;
+  const Node *OutsideWrite = nullptr;
+  bool CallsVariables = false, IsExposed = false;
   bool IsResolved = false; ///< What is added now cannot be refused, only left to R.
   bool HasGrown = false;
   std::optional<Refusal> Refused;

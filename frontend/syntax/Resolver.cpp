@@ -109,7 +109,8 @@ void Program::Resolver::resolveAssignment(Node &N, Context Place) {
     const Function *Home = Code.Parent;
     while (Home && !Home->hasLocal(Name))
       Home = Home->Parent;
-    Whole.WritesOutside |= Home == nullptr;
+    if (!Home && !Whole.OutsideWrite)
+      Whole.OutsideWrite = &N;
   }
   if (N.Is == Form::Assign && N[0].Is == Form::Symbol && N[1].Is == Form::Literal &&
       Place.IsDiscarded)

@@ -105,6 +105,10 @@ enum : unsigned {
   ReplacesItem = 1U << 15U,      ///< An older object may then have no other root than that.
   PrefersMainThread = 1U << 16U, ///< On another thread, it fails for some valid input.
 
+  // Whether rt_headers/rcc_package.h has it. Nothing need be said of a pure routine of numbers.
+  Portable = 1U << 17U,
+  AsksR = 1U << 18U, ///< It has, but there it calls an R function.
+
   // What it costs.
   Divides = 1U << 9U,
   HasLanes = 1U << 10U, ///< Though pinned, it is a SIMD instruction or a vector routine.

@@ -10,7 +10,7 @@
 #'
 #' It takes at most 64 MB, and drops what was used longest ago. The environment variable
 #' `RCC_CACHE_MB` sets another limit, and 0 turns the cache off. `R_USER_CACHE_DIR` moves it: see
-#' [tools::R_user_dir()].
+#' [tools::R_user_dir()]. Unless that is set, `R CMD check` gets a temporary cache.
 #'
 #' @return `cache_dir()` returns the path of a directory, which need not exist yet. `cache_clear()`
 #'   returns the number of files that it removed, invisibly.
@@ -19,8 +19,16 @@
 #' @importFrom tools R_user_dir
 #' @export
 cache_dir <- function() {
+  if (is_checked() && Sys.getenv("R_USER_CACHE_DIR") == "") return(file.path(tempdir(), "rccjit"))
   # It warns of a home directory that does not exist, even if the cache is elsewhere.
   suppressWarnings(R_user_dir("rccjit", "cache"))
+}
+
+# R CMD check, of any package, must leave nothing in the user's home. It sets the variable only
+# once it has installed the package.
+is_checked <- function() {
+  nzchar(Sys.getenv("_R_CHECK_PACKAGE_NAME_")) ||
+    grepl(".Rcheck/", Sys.getenv("R_PACKAGE_DIR"), fixed = TRUE, useBytes = TRUE)
 }
 
 #' @rdname cache_dir

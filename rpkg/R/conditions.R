@@ -11,14 +11,18 @@ stop_argument <- function(argument, wanted, value, call) {
   )
 }
 
-# The compiler calls this for `strict = TRUE`.
-stop_unsupported <- function(f, srcref, code, location, reason) {
+# The compiler calls these: for `strict = TRUE`, and for code that a package's C leaves to R.
+stop_unsupported <- function(...) stop(unsupported(c("rcc_unsupported", "rcc_error", "error"), ...))
+signal_gap <- function(...) signalCondition(unsupported("rcc_gap", ...))
+
+unsupported <- function(class, f, srcref, code, location, reason) {
   attr(f, "srcref") <- srcref
   line <- line_of(location, source_of(f))
   code <- abbreviate_code(code)
   reason <- paste("it", reason)
-  stop_rcc("rcc_unsupported", sprintf("Cannot compile `%s` on line %d: %s.", code, line, reason),
-           line = line, code = code, reason = reason)
+  message <- sprintf("Cannot compile `%s` on line %d: %s.", code, line, reason)
+  structure(list(message = message, line = line, code = code, reason = reason, call = NULL),
+            class = c(class, "condition"))
 }
 
 describe <- function(value) {

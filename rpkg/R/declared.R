@@ -33,10 +33,9 @@ translate_file <- function(path, for_device = FALSE) {
   if (!has_failed) paste0(c(text, text_pragma("r_source", lines)), "\n", collapse = "")
 }
 
-read_source <- function(path) {
-  lines <- readLines(normalizePath(path), warn = FALSE, encoding = "UTF-8")
-  invalid <- which(!validUTF8(lines))
-  if (length(invalid) > 0L) stop_in_file(invalid[[1L]], "this is not UTF-8 text")
+read_source <- function(path, encoding = "UTF-8") {
+  lines <- iconv(readLines(normalizePath(path), warn = FALSE), encoding, "UTF-8")
+  if (anyNA(lines)) stop_in_file(which(is.na(lines))[[1L]], "this is not %s text", encoding)
   sub("^\ufeff", "", lines)
 }
 
@@ -57,13 +56,15 @@ text_pragma <- function(name, lines) {
          c(rep(" \\", last - 1L), ")"))
 }
 
+refusing <- function(translation) {
+  tryCatch(translation, rcc_unsupported = function(refusal) {
+    stop_in_file(refusal$line, "cannot compile `%s`: %s", refusal$code, refusal$reason)
+  })
+}
+
 translate_export <- function(export, position, for_device) {
-  translation <- tryCatch(
-    .Call(C_translate, export$compiled, sample_frame(export), sprintf("f%d_", position),
-          for_device),
-    rcc_unsupported = function(refusal) {
-      stop_in_file(refusal$line, "cannot compile `%s`: %s", refusal$code, refusal$reason)
-    }
+  translation <- refusing(
+    .Call(C_translate, export$compiled, sample_frame(export), sprintf("f%d_", position), for_device)
   )
   c("", if (length(export$comment) > 0L) text_pragma("r_comment", export$comment),
     text_pragma("r_function", export$name), strsplit(translation, "\n", fixed = TRUE)[[1L]])
@@ -78,12 +79,20 @@ declared_functions <- function(source_text, device) {
 # ---- Reading the file. Nothing in it is run, except to define functions and constants.
 
 read_exports <- function(lines) {
+  exports <- read_definitions(lines, new.env(parent = globalenv()))
+  if (length(exports) == 0L) {
+    stop_in_file(NULL, "no function declares its types; add `declare(type(x = double(n)))` to one")
+  }
+  exports
+}
+
+# Defines in `home` what the text does, and gives its functions that declare their types.
+read_definitions <- function(lines, home) {
   statements <- tryCatch(parse(text = lines, keep.source = TRUE), error = function(failure) {
     parts <- regmatches(failure$message, regexec("^<text>:(\\d+):\\d+: ([^\n]*)", failure$message))
     if (length(parts[[1L]]) == 0L) stop(failure)
     stop_in_file(min(as.integer(parts[[1L]][[2L]]), length(lines)), "%s", parts[[1L]][[3L]])
   })
-  home <- new.env(parent = globalenv())
   exports <- list()
   for (position in seq_along(statements)) {
     line <- attr(statements, "srcref")[[position]][[1L]]
@@ -96,14 +105,12 @@ read_exports <- function(lines) {
            compiled = jit(home[[name]]))
     }
   }
-  if (length(exports) == 0L) {
-    stop_in_file(NULL, "no function declares its types; add `declare(type(x = double(n)))` to one")
-  }
   exports
 }
 
 is_constant <- function(code, home) {
   if (is.name(code)) return(exists(as.character(code), home, inherits = FALSE) || code == "pi")
+  if (is_call_of(code, "$")) return(identical(code[[2L]], quote(.Machine)))
   if (!is.call(code)) return(TRUE)
   is.name(code[[1L]]) && (code[[1L]] == "(" || .Call(C_is_pure, as.character(code[[1L]]))) &&
     all(vapply(as.list(code)[-1L], is_constant, NA, home))
@@ -140,11 +147,14 @@ declared_types <- function(f) {
 
 # ---- Values that stand for a declared type
 
+has_default <- function(arguments) {
+  vapply(arguments, function(default) !identical(default, quote(expr = )), NA) # nolint
+}
+
 sample_frame <- function(export) {
   f <- export$compiled
-  has_default <- vapply(formals(f), function(default) !identical(default, quote(expr = )), NA) # nolint
   declared <- intersect(names(formals(f)), names(export$types))
-  for (name in setdiff(names(formals(f))[!has_default], declared)) {
+  for (name in setdiff(names(formals(f))[!has_default(formals(f))], declared)) {
     stop_in_file(export$line, "`%s` has no type; add `declare(type(%s = double(n)))` to `%s`",
                  name, name, export$name)
   }

@@ -5,6 +5,7 @@
 .onLoad <- function(libname, pkgname) {
   start_engine()
   share_cores()
+  if (is_checked() && !nzchar(Sys.getenv("POCL_CACHE_DIR"))) Sys.setenv(POCL_CACHE_DIR = tempdir())
 }
 
 .onAttach <- function(libname, pkgname) {

@@ -25,7 +25,7 @@ it.
 
 It takes at most 64 MB, and drops what was used longest ago. The environment variable
 \code{RCC_CACHE_MB} sets another limit, and 0 turns the cache off. \code{R_USER_CACHE_DIR} moves it: see
-\code{\link[tools:userdir]{tools::R_user_dir()}}.
+\code{\link[tools:userdir]{tools::R_user_dir()}}. Unless that is set, \verb{R CMD check} gets a temporary cache.
 }
 \examples{
 cache_dir()

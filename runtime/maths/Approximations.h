@@ -1,4 +1,4 @@
-// Approximations.h: exp and log on vectors of doubles, to about an ulp.
+// Approximations.h: exp and log on vectors of doubles, to about an ulp; and the normal tail.
 //
 // With no table and no second part, they are quicker than those of Estimates.h. A lane's result
 // depends on that lane alone, and not on the width of the vector.
@@ -33,6 +33,19 @@ RCC_ON_VECTORS Partial<V> logarithm(V X) {
   V F = M - 1, S = F / (M + 1), Z = S * S;
   V Correction = fused(S, fused(Z, polynomial(Z, Rest), -F), K * Ln2Low);
   return {fused(K, Ln2High, F + Correction), IsUsual};
+}
+
+/// pnorm(-x) exp(x^2 / 2), for x from 0 to 37.5. Times x + 4, it is smooth in (x - 4) / (x + 4).
+RCC_ON_VECTORS V tailRatio(V X) {
+  constexpr double Scaled[] = {
+      0x1.82b4bb8c94dcep-1,  -0x1.373e3a893c287p-1,  0x1.8c6dbf2cfc2f1p-2,   -0x1.7dff2bff688b3p-3,
+      0x1.eec4cc3e46a09p-5,  -0x1.ee276103424b5p-8,  -0x1.c81719cc42ae0p-9,  0x1.ab825f7b5f767p-10,
+      0x1.17a4a7a8599d1p-13, -0x1.e4a414e805678p-13, -0x1.001317abef201p-19, 0x1.26cf7386747c1p-15,
+      0x1.7feec36ed6bb4p-21, -0x1.8d32bcba7cc71p-18, -0x1.4fbedd1a81707p-21, 0x1.11a461dddd846p-20,
+      0x1.1b65b05260d5ep-22, -0x1.4a11e4303736bp-23, -0x1.48652fbf99f41p-24, 0x1.e640a62e23598p-27,
+      0x1.dbd8c7d39510bp-27, 0x1.cd4f8b1674119p-33,  -0x1.f4cc1d1b3fc73p-31};
+  V Inverse = 1 / (X + 4);
+  return polynomial(fused(X * Inverse, 2.0, -1.0), Scaled) * Inverse;
 }
 
 } // namespace rcc::maths::approximate

@@ -12,8 +12,6 @@
 
 namespace rcc::maths {
 
-Four libraryErfc(Four) __asm__("_ZGVdN4v_erfc");
-
 struct Pair {
   Four First, Second;
 };
@@ -24,11 +22,6 @@ struct Pair {
 
 [[gnu::always_inline]] static inline Eight joined(Four First, Four Second) {
   return __builtin_shufflevector(First, Second, 0, 1, 2, 3, 4, 5, 6, 7);
-}
-
-/// libmvec does not promise that its eight lanes round like its four.
-static inline Eight libraryErfc(Eight X) {
-  return joined(libraryErfc(halvesOf(X).First), libraryErfc(halvesOf(X).Second));
 }
 
 namespace inexact {
@@ -57,13 +50,15 @@ RCC_ON_VECTORS Partial<V> raise(V X, V Y) {
   return Result;
 }
 
-/// erfc(-z / sqrt(2)) / 2. In the lower tail, rounding the argument would be magnified by z^2, so
-/// that rounding error is found exactly, and taken out by the first term of the Taylor series.
+/// Rounding z^2 would be magnified by z^2, so that error is found exactly, and taken out by the
+/// first term of the Taylor series.
 RCC_ON_VECTORS Partial<V> pnorm(V Z) {
-  constexpr double High = -0x1.6a09e667f3bcdp-1, Low = 0x1.bdd3413b26456p-55; // Sum: -1 / sqrt(2).
-  constexpr double Underflow = -37.5;
-  V T = Z * High, Lost = fused(Z, High, -T) + Z * Low, Half = libraryErfc(T) * 0.5;
-  return {T > 1 ? Half - Half * (2 * T * Lost) : Half, Z > Underflow};
+  constexpr double Underflow = 37.5;
+  V Distance = magnitude(Z) < Underflow ? magnitude(Z) : splat<V>(Underflow);
+  Split<V> Exponent = exactProduct(Distance, -0.5 * Distance);
+  V Ratio = approximate::tailRatio(Distance);
+  V Tail = exp(Exponent.High).Value * fused(Exponent.Low, Ratio, Ratio);
+  return {Z == 0 ? splat<V>(0.5) : Z > 0 ? 1 - Tail : Tail, Z > -Underflow};
 }
 
 /// Here too, the rounding error of z^2 is taken out afterwards.

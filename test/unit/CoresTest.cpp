@@ -1,5 +1,5 @@
 // CoresTest.cpp: CPU quotas, read from a folder that is laid out as Linux's is.
-#include "runtime/Cores.h"
+#include "platform/Cores.h"
 
 #include <gtest/gtest.h>
 

@@ -1,15 +1,16 @@
-#include "runtime/Cores.h"
-
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
+// Cores.cpp: Cores.h for Linux.
+#include "platform/Cores.h"
 
 #include <sched.h>
+#include <strings.h>
 
+#include <algorithm>
 #include <array>
 #include <climits>
 #include <cmath>
 #include <cstdlib>
 #include <fstream>
+#include <sstream>
 
 namespace rcc {
 namespace {
@@ -42,13 +43,15 @@ std::optional<int> controlGroupCores(const path &Root) {
   std::optional<int> Least;
   std::ifstream Groups(Root / "proc/self/cgroup");
   for (std::string Line; std::getline(Groups, Line);) { // ID:CONTROLLERS:PATH
-    const auto [Controllers, Name] = llvm::StringRef(Line).split(':').second.split(':');
+    std::istringstream Fields(Line);
+    std::string Id, Controllers, Name;
+    std::getline(std::getline(std::getline(Fields, Id, ':'), Controllers, ':'), Name);
     const bool IsVersion2 = Controllers.empty();
-    if (!IsVersion2 && !llvm::is_contained(llvm::split(Controllers, ','), "cpu"))
+    if (!IsVersion2 && ("," + Controllers + ",").find(",cpu,") == std::string::npos)
       continue;
     // A container may be told the host's path, and see its own group at the top.
-    const path Mount = Root / "sys/fs/cgroup" / Controllers.str();
-    for (path Group = path(Name.str()).relative_path();; Group = Group.parent_path()) {
+    const path Mount = Root / "sys/fs/cgroup" / Controllers;
+    for (path Group = path(Name).relative_path();; Group = Group.parent_path()) {
       if (const std::optional<int> Quota = quotaOf(Mount / Group, IsVersion2))
         Least = std::min(*Quota, Least.value_or(INT_MAX));
       if (Group.empty())
@@ -60,14 +63,16 @@ std::optional<int> controlGroupCores(const path &Root) {
 
 std::optional<int> countFromEnvironment(const char *Name) {
   int Count = 0;
-  if (llvm::StringRef(std::getenv(Name)).trim().getAsInteger(10, Count) || Count < 1)
+  const char *Value = std::getenv(Name);
+  std::istringstream Text(Value ? Value : "");
+  if (char Rest = 0; !(Text >> Count) || Text >> Rest || Count < 1)
     return std::nullopt;
   return Count;
 }
 
 int allowedCores() {
-  const llvm::StringRef Check = std::getenv("_R_CHECK_LIMIT_CORES_");
-  const bool IsChecked = !Check.empty() && !Check.equals_insensitive("false");
+  const char *Check = std::getenv("_R_CHECK_LIMIT_CORES_");
+  const bool IsChecked = Check && *Check != '\0' && strcasecmp(Check, "false") != 0;
   return std::min({affinityCores(), controlGroupCores("/").value_or(INT_MAX),
                    countFromEnvironment("OMP_THREAD_LIMIT").value_or(INT_MAX),
                    IsChecked ? 2 : INT_MAX});
