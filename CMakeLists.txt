@@ -26,6 +26,7 @@ if(RCC_PACKAGE_ONLY) # A failed assertion would end R.
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT RCC_PACKAGE_ONLY)
   add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+  add_compile_options(-Wno-pass-failed) # A recent libstdc++ asks for loops to be unrolled.
 else() # The code is kept free of warnings for one compiler.
   add_compile_options(-Wno-attributes -Wno-psabi)
 endif()

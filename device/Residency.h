@@ -9,6 +9,7 @@
 
 #include "device/Device.h"
 
+#include <cstdint>
 #include <vector>
 
 namespace rcc::device {
