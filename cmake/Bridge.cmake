@@ -36,7 +36,7 @@ function(add_bridge target)
   if(R_LIBRARY AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize") # So is a sanitizer's runtime.
     target_link_options(${target} PRIVATE LINKER:--no-undefined)
   endif()
-  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME rccjit
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME rccjit RUNS_INSIDE_R ON
                         LIBRARY_OUTPUT_DIRECTORY lib)
 endfunction()
 

@@ -37,6 +37,21 @@ require(LLVM_LIBRARY "LLVM 22's shared library" llvm-22-dev)
 require(CLANG_HEADERS "Clang 22's headers" libclang-22-dev)
 require(CLANG_LIBRARY "Clang 22's C++ library" libclang-cpp22-dev)
 
+# An LLVM that GCC has built has symbols that are unique in a process, whatever their version. An
+# OpenCL driver with another LLVM would use them and crash. So R's process then gets a private copy.
+if(LLVM_LIBRARY AND LLVM_HEADERS)
+  execute_process(COMMAND ${LLVM_TOOLS_DIR}/llvm-nm -D ${LLVM_LIBRARY} COMMAND grep -c " u _ZZN4llvm"
+                  OUTPUT_VARIABLE unique_symbols OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
+if(unique_symbols)
+  read_command(archives ${LLVM_CONFIG} --link-static --libfiles orcjit native passes irreader)
+  separate_arguments(archives UNIX_COMMAND "${archives}")
+  add_library(private-llvm INTERFACE)
+  target_link_libraries(private-llvm INTERFACE ${archives} -L${LLVM_LIBRARY_DIR} -l:libz.so.1
+                        -l:libzstd.so.1 rt -Wl,--exclude-libs,ALL -Wl,-rpath,${LLVM_LIBRARY_DIR})
+  set(LLVM_LIBRARY "$<IF:$<BOOL:$<TARGET_PROPERTY:RUNS_INSIDE_R>>,private-llvm,${LLVM_LIBRARY}>")
+endif()
+
 find_path(OPENCL_INCLUDE_DIR CL/cl.h)
 require(OPENCL_INCLUDE_DIR "OpenCL's headers" opencl-c-headers)
 

@@ -76,8 +76,8 @@ groups <- list(
     alist(any(x > 2), all(x > -7), any(x > 2, na.rm = flag), all(x), which(x > 0)),
     alist(tabulate(k, n), any(x > 5, y > 5), all(x > -7, y > -7, na.rm = flag))
   )),
-  # R 4.6 gives NA once both NA and NaN have been met.
-  `running extremes` = list(blends = getRversion() >= "4.6.0",
+  # From 4.5, R gives NA once both NA and NaN have been met.
+  `running extremes` = list(blends = getRversion() >= "4.5.0",
                             cases = calls_of(c("cummin", "cummax"), x)),
   `sorting and matching` = list(rounds = 4L, blends = FALSE, cases = c(
     alist(order(x), order(k, x, decreasing = flag), sort(x), sort(x, decreasing = flag)),

@@ -147,7 +147,7 @@ test_that("stale C never runs", {
   code <- sub("0.1", "0.10000000000000002", sub("x - 1", "x - 2", sub("k <- 2", "k <- 3", code)))
   writeLines(c(code[-9L], "sqrt <- function(x) -x # A comment changes nothing."),
              file.path(path, "R", "code.R"))
-  built <- install_package(path, "-O0")
+  built <- install_package(path, "-O1")
   expect_identical(c(built$same(1), built$own(1), built$calls(0), built$hidden(4)),
                    c(3, -1, 0.10000000000000002, -4))
   expect_identical(who_runs(built$same(1)), "C")

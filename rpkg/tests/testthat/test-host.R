@@ -36,7 +36,7 @@ test_that("compiled code finds R's maths in a host that has loaded R privately",
     '  ((int (*)(int, char **))dlsym(r, "Rf_initialize_R"))(count - 1, words + 1);',
     '  ((void (*)(void))dlsym(r, "Rf_mainloop"))();',
     "}"
-  ))
+  ), "-ldl")
   script <- tempfile()
   writeLines(c(
     "g <- rccjit::jit(function(x) gamma(x) + exp(x)^x, when = 'now')",

@@ -90,7 +90,7 @@ test_that("it works beside registered routines, and leaves their flags", {
       "static const R_CallMethodDef calls[] = {{\"seven\", (DL_FUNC)seven, 0}, {0}};",
       "void R_init_has_own(DllInfo *dll) {", "R_registerRoutines(dll, 0, calls, 0, 0);",
       "R_useDynamicSymbols(dll, FALSE);", "R_forceSymbols(dll, TRUE);", "}"
-    ), flags = "-O0"
+    ), flags = "-O1"
   )
   expect_built(ways, "twice", wave(3L))
   expect_identical(ways$built$seven(), 7L)
