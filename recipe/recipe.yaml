@@ -10,17 +10,16 @@ build:
   script:
     - $PREFIX/bin/R CMD build --no-build-vignettes rpkg
     - export LLVM_CONFIG=$PREFIX/bin/llvm-config CMAKE_PREFIX_PATH=$PREFIX
-    - export RCC_C_INCLUDES=$PREFIX/$HOST/sysroot/usr/include
+    - export RCC_C_INCLUDES=$PREFIX/x86_64-conda-linux-gnu/sysroot/usr/include
     - $PREFIX/bin/R CMD INSTALL --strip rccjit_*.tar.gz
 
 requirements:
   build:
-    - gcc_linux-64
-    - gxx_linux-64
-    - sysroot_linux-64 2.28.*
     - cmake
     - make
   host:
+    - sysroot_linux-64 2.28.*
+    - clangxx 22.*
     - r-base 4.5.*
     - r-knitr
     - clangdev 22.*
@@ -29,6 +28,7 @@ requirements:
     - libblas
   run:
     - r-base 4.5.*
+    - sysroot_linux-64 # The C library's headers.
     - ${{ pin_compatible("libllvm22", upper_bound="x.x.x") }}
     - ${{ pin_compatible("libclang-cpp22.1", upper_bound="x.x.x") }}
     - clang-22 # Its headers, for kernels that are written in C.
