@@ -5,13 +5,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 #include <vector>
 
 namespace rcc::device {
 namespace {
 
 constexpr std::size_t MostBuilds = 64;
-constexpr unsigned MostQueued = 64;
+constexpr std::size_t StatusBytes = 256;
 
 /// Calls one of OpenCL's functions that give a list, first for its length. Empty if that fails.
 template <typename Item, typename Count, typename Query, typename... Subject>
@@ -77,15 +78,26 @@ std::string firstError(const std::string &Log) {
 
 // ---- Buffers
 
-Buffer::Buffer(Device &Home, std::size_t Bytes) : Home(Home), Bytes(Bytes) {
+Buffer::Buffer(Device &Home, std::size_t Bytes) : Home(Home), Bytes(Bytes), Life(Home.Life) {
   Home.open();
-  Home.requireRoom(Bytes);
   cl_int Status = CL_SUCCESS;
-  Memory.reset(openCL().CreateBuffer(Home.Context, CL_MEM_READ_WRITE,
-                                     std::max<std::size_t>(Bytes, 1), nullptr, &Status));
-  check(Status, "allocate an array");
+  auto Create = [&] {
+    Home.requireRoom(Bytes);
+    Memory.reset(openCL().CreateBuffer(Home.Context, CL_MEM_READ_WRITE,
+                                       std::max<std::size_t>(Bytes, 1), nullptr, &Status));
+  };
+  if (Bytes <= Home.room())
+    Create();
+  if (!Memory) {
+    Home.Scratch.reset();
+    Create();
+  }
+  check(Status == CL_OUT_OF_RESOURCES ? CL_MEM_OBJECT_ALLOCATION_FAILURE : Status,
+        "allocate an array");
   Home.InUse += Bytes;
 }
+
+bool Buffer::isStale() const { return Life != Home.Life; }
 
 Buffer::~Buffer() { Home.InUse -= Bytes; }
 
@@ -111,6 +123,20 @@ void Buffer::copy(const Buffer &Source, std::size_t Offset, std::size_t Count) c
 }
 
 // ---- Programs
+
+void Binder::bytes(const void *Value, std::size_t Size) {
+  check(openCL().SetKernelArg(Code.Handle.get(), Next++, Size, Value), "take an argument");
+}
+
+void Binder::buffer(const Buffer *Memory) {
+  cl_mem Handle = Memory ? Memory->handle() : nullptr;
+  bytes(static_cast<const void *>(&Handle), sizeof(cl_mem));
+}
+
+Executable::Executable(Device &Home, Owned<cl_program> Code)
+    : Home(Home), Life(Home.Life), Code(std::move(Code)) {}
+
+bool Executable::isStale() const { return Life != Home.Life; }
 
 Entry &Executable::entry(const std::string &Name) {
   Entry &Known = Entries[Name];
@@ -180,7 +206,10 @@ Device::Device(cl_device_id Handle, std::size_t Number)
       Memory(numberOf<cl_ulong>(Handle, CL_DEVICE_GLOBAL_MEM_SIZE)),
       LargestBuffer(numberOf<cl_ulong>(Handle, CL_DEVICE_MAX_MEM_ALLOC_SIZE)),
       Units(std::max(numberOf<cl_uint>(Handle, CL_DEVICE_MAX_COMPUTE_UNITS), 1U)),
-      Features(featuresOf(Handle)), Handle(Handle) {}
+      ArgumentBytes(numberOf<std::size_t>(Handle, CL_DEVICE_MAX_PARAMETER_SIZE)),
+      Features(featuresOf(Handle)),
+      IsDiscrete(!numberOf<cl_bool>(Handle, CL_DEVICE_HOST_UNIFIED_MEMORY)),
+      HasWideAddresses(numberOf<cl_uint>(Handle, CL_DEVICE_ADDRESS_BITS) == 64), Handle(Handle) {}
 
 std::span<Device *const> Device::all() {
   // Never destroyed: at exit, the drivers may be gone first.
@@ -204,8 +233,9 @@ Device &Device::named(std::string_view Id) {
                   "the OpenCL loader finds no device; install a GPU's driver, or PoCL");
   if (Id == "opencl")
     return **std::ranges::max_element(Known, {}, [](const Device *Each) {
-      return std::tuple(Each->Features & Doubles, Each->Type == "gpu", Each->Type != "cpu",
-                        Each->Units, Each->Memory);
+      // Vendors count their units differently, so a weak integrated GPU may have more.
+      return std::tuple(Each->Features & Doubles, Each->Type == "gpu", !Each->isCpu(),
+                        Each->IsDiscrete, Each->Units, Each->Memory);
     });
   std::string Choices;
   for (Device *Each : Known) {
@@ -230,13 +260,35 @@ void Device::open() {
   check(Status, "start");
 }
 
+void Device::reset() {
+  Builds.clear();
+  for (std::unique_ptr<Buffer> *Kept : {&Scratch, &Partials, &Status})
+    Kept->reset();
+  if (Queue) {
+    openCL().Finish(Queue); // Nothing that is queued may go on to touch the host's memory.
+    openCL().ReleaseCommandQueue(std::exchange(Queue, nullptr));
+  }
+  if (Context)
+    openCL().ReleaseContext(std::exchange(Context, nullptr));
+  ++Life;
+}
+
+const Buffer &Device::status() {
+  if (!Status) {
+    Status = std::make_unique<Buffer>(*this, StatusBytes);
+    IsStatusClear = false;
+  }
+  return *Status;
+}
+
 bool Device::cachesBuilds() const {
   return textOf(openCL().GetDeviceInfo, Handle, CL_DEVICE_VERSION).find("PoCL") !=
          std::string::npos;
 }
 
 void Device::requireRoom(std::size_t Bytes) const {
-  if (const std::size_t Room = std::min(LargestBuffer, Memory - InUse); Bytes > Room)
+  const std::size_t Free = room() + (Scratch ? Scratch->Bytes : 0);
+  if (const std::size_t Room = std::min(LargestBuffer, Free); Bytes > Room)
     throw Failure(Failure::NoMemory, label() + " has too little memory: an array needs " +
                                          megabytes(Bytes) + ", and there is room for " +
                                          megabytes(Room));
@@ -247,13 +299,8 @@ void Device::run(const Entry &Code, Sizes Groups, Sizes Group) {
   check(openCL().EnqueueNDRangeKernel(Queue, Code.Handle.get(), Items.size(), nullptr, Items.data(),
                                       Group.data(), 0, nullptr, nullptr),
         "start a kernel");
-  if (++Queued >= MostQueued)
-    finish();
 }
 
-void Device::finish() {
-  Queued = 0;
-  check(openCL().Finish(Queue), "run a kernel");
-}
+void Device::finish() { check(openCL().Finish(Queue), "run a kernel"); }
 
 } // namespace rcc::device

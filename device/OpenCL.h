@@ -12,7 +12,8 @@
   X(Finish) X(CreateBuffer) X(ReleaseMemObject) X(EnqueueReadBuffer) X(EnqueueWriteBuffer)         \
   X(EnqueueCopyBuffer) X(CreateProgramWithSource) X(CreateProgramWithBinary) X(BuildProgram)       \
   X(GetProgramInfo) X(GetProgramBuildInfo) X(ReleaseProgram) X(CreateKernel) X(ReleaseKernel)      \
-  X(SetKernelArg) X(GetKernelWorkGroupInfo) X(EnqueueNDRangeKernel)
+  X(SetKernelArg) X(GetKernelWorkGroupInfo) X(EnqueueNDRangeKernel) X(ReleaseCommandQueue)         \
+  X(ReleaseContext)
 // clang-format on
 
 namespace rcc::device {

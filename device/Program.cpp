@@ -96,13 +96,14 @@ Program Program::parse(std::string Source) {
   std::string Line;
   if (!std::getline(Lines, Line) || !Line.starts_with(Opening))
     malformed(Line);
-  if (numberIn(std::string_view(Line).substr(Opening.size())) > ProgramVersion)
+  const std::size_t Version = numberIn(std::string_view(Line).substr(Opening.size()));
+  if (Version > ProgramVersion)
     throw Failure(Failure::Refused, "the device program was made by a newer rcc");
-  Program Result{std::move(Source), {}};
+  Program Result{std::move(Source), {}, static_cast<unsigned>(Version)};
   while (std::getline(Lines, Line) && !Line.empty()) {
     std::istringstream Words(Line);
     std::string Slashes, Kind;
-    Kernel &Found = Result.Kernels.emplace_back();
+    Kernel &Found = Result.Kernels.emplace_back(Kernel{.Version = Result.Version});
     Words >> Slashes >> Kind >> Found.Name >> std::ws;
     if (Kind == "kernel")
       parseKernel(Words, Found);

@@ -1,6 +1,6 @@
 // Program.h: OpenCL C, and the comment at its top that tells the launcher how to run it.
 //
-//   // rcc device program 1
+//   // rcc device program 2
 //   // kernel amplify doubles int64 | out=written in=read offset=8 *gain=8
 //   // host fib it calls `fib`, which is recursive
 //
@@ -15,7 +15,7 @@
 
 namespace rcc::device {
 
-constexpr unsigned ProgramVersion = 1;
+constexpr unsigned ProgramVersion = 2;
 
 /// What a kernel needs of a device, and then what it does.
 enum Trait : std::uint16_t {
@@ -52,6 +52,7 @@ struct Kernel {
   unsigned Traits = 0;
   std::size_t Accumulator = 0; ///< The bytes of a reduction's. 0 for a foreach kernel.
   std::vector<Argument> Arguments;
+  unsigned Version = ProgramVersion; ///< Of its program.
 
   bool has(unsigned Any) const { return (Traits & Any) != 0; }
   /// Whether a work-item takes several elements, one after the other.
@@ -66,6 +67,7 @@ struct Kernel {
 struct Program {
   std::string Source;
   std::vector<Kernel> Kernels;
+  unsigned Version = ProgramVersion;
 
   /// Reads the opening comment. Throws if it is malformed or of a newer version.
   static Program parse(std::string Source);

@@ -1,5 +1,9 @@
 #include "device/Residency.h"
 
+#include "device/Failure.h"
+
+#include <algorithm>
+#include <cstring>
 #include <utility>
 
 namespace rcc::device {
@@ -14,6 +18,12 @@ std::map<const void *, std::shared_ptr<Buffer>> &pinnedCopies() {
   return Copies;
 }
 
+void pin(Device &Home, const void *Begin, std::size_t Bytes) {
+  auto Copy = std::make_shared<Buffer>(Home, Bytes);
+  Copy->write(Begin, 0, Bytes);
+  pinnedCopies()[Begin] = std::move(Copy);
+}
+
 } // namespace
 
 Traffic &Traffic::operator+=(const Traffic &More) {
@@ -22,10 +32,14 @@ Traffic &Traffic::operator+=(const Traffic &More) {
   return *this;
 }
 
-Pinned::Pinned(Device &Home, const void *Begin, std::size_t Bytes)
-    : Begin(Begin), Copy(std::make_shared<Buffer>(Home, Bytes)) {
-  Copy->write(Begin, 0, Bytes);
-  pinnedCopies()[Begin] = Copy;
+Pinned::Pinned(Device &Home, const void *Begin, std::size_t Bytes) : Begin(Begin) {
+  try {
+    pin(Home, Begin, Bytes);
+  } catch (const Failure &Problem) {
+    if (Problem.Cause == Failure::Driver)
+      Home.reset();
+    throw;
+  }
 }
 
 Pinned::~Pinned() { pinnedCopies().erase(Begin); }
@@ -41,15 +55,13 @@ void Residency::lend(const void *Begin, std::size_t Bytes, Array::Contents Holds
       New.Copy = Before.Copy;
     Arrays.erase(std::prev(After));
   }
-  if (auto Kept = pinnedCopies().find(Begin);
-      Holds == Array::Constant && Kept != pinnedCopies().end() && &Kept->second->Home == &Home) {
-    New.Copy = Kept->second;
-    New.IsOnDevice = true;
-  }
   Arrays.emplace(static_cast<const char *>(Begin), std::move(New));
 }
 
-void Residency::forget(const void *Begin) { Arrays.erase(static_cast<const char *>(Begin)); }
+void Residency::forget(const void *Begin) {
+  History.beforeFree(static_cast<char *>(const_cast<void *>(Begin)));
+  Arrays.erase(static_cast<const char *>(Begin));
+}
 
 Array *Residency::find(const void *Pointer) {
   auto After = Arrays.upper_bound(static_cast<const char *>(Pointer));
@@ -65,7 +77,9 @@ void Residency::upload(Array &Used, std::size_t Offset, std::size_t Bytes) {
 }
 
 void Residency::download(Array &Used, std::size_t Offset, std::size_t Bytes) {
+  Settle();
   sendPatches(Used);
+  History.beforeDownload(Used.Begin, Offset, Bytes);
   Used.Copy->read(Used.Begin + Offset, Offset, Bytes);
   Moved += {.Out = {1, Bytes}};
 }
@@ -76,10 +90,14 @@ void Residency::sendPatches(Array &Used) {
 }
 
 void Residency::toHost(Array &Used, bool Writes) {
-  if (!Used.IsOnHost)
+  if (!Used.IsOnHost) {
     download(Used, Used.Header, Used.Bytes - Used.Header);
-  Used.IsOnHost = true;
+    Used.IsOnHost = true;
+    if (std::ranges::all_of(Arrays, [](const auto &Each) { return Each.second.IsOnHost; }))
+      History = {};
+  }
   if (Writes && Used.Holds != Array::Constant) {
+    History.beforeWrite(Used.Begin, Used.Header, Used.Bytes - Used.Header);
     Used.Holds = Array::Variable;
     Used.IsOnDevice = false;
     Used.Patches.clear();
@@ -90,6 +108,7 @@ void Residency::hostUses(const void *Pointer, bool Writes) {
   Array *Used = find(Pointer);
   if (!Used)
     return;
+  Settle();
   toHost(*Used, Writes);
   // Where two arrays meet, it may be the end of the first.
   if (Array *Before = Pointer == Used->Begin ? find(Used->Begin - 1) : nullptr;
@@ -104,18 +123,34 @@ void Residency::hostTouches(const void *Pointer, std::size_t Bytes, bool Writes)
     return;
   if (!Used->IsOnDevice || Bytes > Used->Bytes - Offset || ++Used->Touches > MostTouches)
     toHost(*Used, Writes);
-  else if (Writes)
-    Used->Patches.emplace_back(Offset, Bytes);
-  else
+  else if (!Writes)
     download(*Used, Offset, Bytes);
+  else {
+    History.beforeWrite(Used->Begin, Offset, Bytes);
+    Used->Patches.emplace_back(Offset, Bytes);
+  }
 }
 
 void Residency::hostUsesAll(bool Writes) {
+  Settle();
+  for (auto &[Begin, Used] : Arrays)
+    toHost(Used, /*Writes=*/false);
+  History = {};
   for (auto &[Begin, Used] : Arrays)
     toHost(Used, Writes);
 }
 
 const Buffer &Residency::onDevice(Array &Used) {
+  if (Used.Copy && Used.Copy->isStale()) // A call inside this one has reset the device.
+    std::tie(Used.Copy, Used.Spare, Used.IsOnDevice) = std::tuple(nullptr, nullptr, false);
+  if (const auto Kept = pinnedCopies().find(Used.Begin);
+      !Used.Copy && Used.Holds == Array::Constant && Kept != pinnedCopies().end() &&
+      &Kept->second->Home == &Home) {
+    if (Kept->second->isStale())
+      pin(Home, Used.Begin, Kept->second->Bytes);
+    Used.Copy = Kept->second;
+    Used.IsOnDevice = true;
+  }
   if (!Used.Copy)
     Used.Copy = std::make_shared<Buffer>(Home, Used.Bytes);
   if (!Used.IsOnDevice && Used.Holds != Array::Undefined)
@@ -133,11 +168,38 @@ void Residency::deviceWrote(Array &Used) {
 
 bool Residency::copyOnDevice(const void *To, const void *From, std::size_t Bytes) {
   Array *Target = find(To), *Source = find(From);
-  if (!Target || !Source || !Source->IsOnDevice)
+  if (!Target || !Source || !(Source->IsOnDevice || pinnedCopies().contains(Source->Begin)))
     return false;
   onDevice(*Target).copy(onDevice(*Source), static_cast<const char *>(From) - Source->Begin, Bytes);
+  record([Bytes](auto Cells) { std::memcpy(Cells[0].pointer, Cells[1].pointer, Bytes); },
+         {{.pointer = Target->Begin}, {.pointer = const_cast<void *>(From)}}, {0, 1});
   deviceWrote(*Target);
   return true;
+}
+
+void Residency::record(Journal::Action Repeat, std::vector<rcc_cell> Cells,
+                       std::vector<std::size_t> Pointers, std::span<const void *const> Others) {
+  auto RelyOn = [&](const void *Pointer) {
+    if (const Array *Used = find(Pointer))
+      History.relyOn(Used->Begin, Used->Bytes, Used->Holds != Array::Undefined);
+  };
+  if (!KeepsJournal)
+    return;
+  std::ranges::for_each(Others, RelyOn);
+  for (const std::size_t Position : Pointers)
+    RelyOn(Cells[Position].pointer);
+  History.add(std::move(Repeat), std::move(Cells), std::move(Pointers));
+}
+
+void Residency::shortenJournal() {
+  if (History.isLong())
+    hostUsesAll(/*Writes=*/false);
+}
+
+void Residency::recover() {
+  for (auto &[Begin, Used] : Arrays)
+    Used = {Used.Begin, Used.Bytes, Used.Holds, Used.Header};
+  std::exchange(History, {}).replay();
 }
 
 } // namespace rcc::device

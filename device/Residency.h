@@ -8,6 +8,7 @@
 #pragma once
 
 #include "device/Device.h"
+#include "device/Journal.h"
 
 #include <cstdint>
 #include <vector>
@@ -33,7 +34,6 @@ public:
   Pinned &operator=(const Pinned &) = delete;
 
   const void *const Begin;
-  const std::shared_ptr<Buffer> Copy;
 };
 
 struct Array {
@@ -50,6 +50,7 @@ struct Array {
 
   bool IsOnHost = true, IsOnDevice = false;
   std::shared_ptr<Buffer> Copy;
+  std::shared_ptr<Buffer> Spare; ///< For what it held before a launch that may be handed back.
   /// Offsets and sizes of what the host has written since, if it is on the device otherwise.
   std::vector<std::pair<std::size_t, std::size_t>> Patches;
   unsigned Touches = 0; ///< Of single elements by the host, since the latest launch.
@@ -57,12 +58,14 @@ struct Array {
 
 class Residency {
 public:
-  explicit Residency(Device &Home) : Home(Home) {}
+  /// `Settle` is called before the host relies on what launches have done.
+  Residency(Device &Home, std::function<void()> Settle) : Home(Home), Settle(std::move(Settle)) {}
 
   /// Arrays that overlap the new one are taken to have been freed.
   void lend(const void *Begin, std::size_t Bytes, Array::Contents Holds = Array::Variable,
             std::size_t Header = 0);
   /// Drops the array that starts at `Begin`, if there is one, and copies nothing.
+  /// Its memory must not have been freed yet.
   void forget(const void *Begin);
   /// The array that `Pointer` points into, or just past. Null if there is none.
   Array *find(const void *Pointer);
@@ -79,8 +82,16 @@ public:
   /// Fills the array at `To` from `From` on the device. False unless that saves a trip to the host.
   bool copyOnDevice(const void *To, const void *From, std::size_t Bytes);
 
+  /// Adds to the journal, before deviceWrote(). `Others` lead to more arrays that `Repeat` reads.
+  void record(Journal::Action Repeat, std::vector<rcc_cell> Cells,
+              std::vector<std::size_t> Pointers, std::span<const void *const> Others = {});
+  void shortenJournal();
+  /// Drops all that is on the device. The host computes what the journal has, and keeps the rest.
+  void recover();
+
   Device &Home;
   Traffic Moved;
+  bool KeepsJournal = true;
 
 private:
   void toHost(Array &Used, bool Writes);
@@ -88,7 +99,9 @@ private:
   void download(Array &Used, std::size_t Offset, std::size_t Bytes);
   void sendPatches(Array &Used);
 
+  const std::function<void()> Settle;
   std::map<const char *, Array> Arrays;
+  Journal History;
 };
 
 } // namespace rcc::device

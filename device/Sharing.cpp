@@ -6,6 +6,7 @@
 #include "device/Sharing.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <future>
 #include <list>
@@ -34,8 +35,10 @@ public:
     });
   }
 
-  Outcome runOn(Executable &Code) {
+  Outcome runOn(Executable &Code, const std::atomic<bool> &GoesOn) {
     Launcher Own(Code.Home);
+    Own.Memory.KeepsJournal = false;
+    Own.MayContinue = [&] { return GoesOn.load(); };
     for (const Array *Used : Arrays)
       Own.Memory.lend(startOf(*Used), Used->Bytes,
                       Copies.contains(Used) ? Array::Variable : Array::Constant);
@@ -105,21 +108,26 @@ bool canShare(const Kernel &Shape) {
 }
 
 Outcome launchShared(std::span<const std::shared_ptr<Executable>> Programs,
-                     const std::function<Outcome(const Request &)> &OnHost, Residency &Memory,
+                     const std::function<Outcome(const Request &)> &OnHost, Launcher &Primary,
                      const Request &Asked) {
+  Residency &Memory = Primary.Memory;
   for (std::size_t I = 0; I < Asked.Arguments.size(); ++I)
     if (const Argument::Access Use = Asked.Shape.Arguments[I].Use; Use != Argument::Value)
       Memory.hostUses(Asked.Arguments[I].pointer, Use == Argument::Written);
   std::list<Part> Parts = cut(Memory, Asked, std::ssize(Programs) + (OnHost ? 1 : 0));
 
+  std::atomic<bool> GoesOn = true;
   std::vector<std::future<Outcome>> Running;
   Outcome Worst;
   for (Part &Each : Parts)
     if (const std::size_t Number = Running.size(); Number < Programs.size())
-      Running.push_back(
-          std::async(std::launch::async, [&, Number] { return Each.runOn(*Programs[Number]); }));
+      Running.push_back(std::async(std::launch::async,
+                                   [&, Number] { return Each.runOn(*Programs[Number], GoesOn); }));
     else
       Worst = OnHost(Each.Asked);
+  for (const std::future<Outcome> &Each : Running)
+    while (Each.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready)
+      GoesOn = GoesOn && !Worst.IsAbandoned && Primary.MayContinue();
   for (std::future<Outcome> &Each : Running)
     if (Outcome Ending = Each.get(); Ending.IsAbandoned || !Ending.WhyHost.empty())
       Worst = Worst.IsAbandoned ? Worst : Ending;

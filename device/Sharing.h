@@ -10,9 +10,9 @@ namespace rcc::device {
 bool canShare(const Kernel &Shape);
 
 /// Gives each of `Programs` an equal part of the range, and `OnHost` one too unless it is empty.
-/// `Memory` knows the arrays. The results are left on the host, and only if every part succeeds.
+/// `Primary` knows the arrays. The results are left on the host, and only if every part succeeds.
 Outcome launchShared(std::span<const std::shared_ptr<Executable>> Programs,
-                     const std::function<Outcome(const Request &)> &OnHost, Residency &Memory,
+                     const std::function<Outcome(const Request &)> &OnHost, Launcher &Primary,
                      const Request &Asked);
 
 } // namespace rcc::device

@@ -72,6 +72,7 @@ void withIR(Program &Whole, const Point &Start, Observer &Values, RegionOptions 
   runPasses(IR, pipeline(), Switches);
   if (Options.IsPortable)
     checkPortable(IR);
+  Result.IsRepeatable = Options.ForDevice && !ir::any(*Code.Body, usesR);
   Finish(IR);
 }
 

@@ -64,7 +64,11 @@ RCC_INLINE double rcc_device_power(double x, double y) {
     return x * x;
   if (x < 0 && (rcc_is_infinite(x) || rcc_is_infinite(y)))
     return rcc_device_leave_to_host();
-  double power = x == 2 ? __builtin_exp2(y) : __builtin_pow(x, y);
+  const rcc_index bits = __builtin_bit_cast(rcc_index, x), exponent = bits >> 52;
+  if (exponent > 0 && exponent < 2047 && bits == exponent << 52 && __builtin_fabs(y) < 4096 &&
+      __builtin_floor(y) == y)
+    return __builtin_ldexp(1.0, (int)(exponent - 1023) * (int)y);
+  double power = __builtin_pow(x, y);
   return y > 0 && rcc_both_whole(x, y) && __builtin_fabs(power) < 0x1p47 ? rcc_round(power) : power;
 }
 

@@ -13,6 +13,8 @@ typedef struct rcc_device_place {
 
 RCC_INLINE rcc_device_place rcc_device_seek(const rcc_device_launch *launch, rcc_index count) {
   rcc_index width = launch->end[0] - launch->begin[0], height = launch->end[1] - launch->begin[1];
+  if (count < width) // A GPU is slow to divide.
+    return (rcc_device_place){launch->begin[0] + count, launch->begin[1], launch->begin[2]};
   return (rcc_device_place){launch->begin[0] + count % width,
                             launch->begin[1] + count / width % height,
                             launch->begin[2] + count / width / height};
@@ -33,7 +35,7 @@ RCC_INLINE void rcc_device_advance(const rcc_device_launch *launch, rcc_device_p
 /// The pointers in the runtime's structs lead to the device's global memory.
 typedef struct rcc_device_task {
   rcc_device_status *status;
-  rcc_index polls;
+  rcc_index polls_left;
   char *scratch;
   rcc_index room;
 } rcc_device_task;
@@ -48,13 +50,14 @@ RCC_INLINE double rcc_device_leave_to_host(void) {
 }
 
 RCC_INLINE rcc_bool rcc_device_may_continue(void) {
-  if (++rcc_device_self()->polls < 1 << 26)
+  if (--rcc_device_self()->polls_left > 0)
     return 1;
   rcc_device_self()->status->gave_up = RCC_DEVICE_TOOK_TOO_LONG;
   return 0;
 }
 
 // ---- Buffers. A work-item's scratch memory starts with a list of them, and is never freed.
+// It may be interleaved, so nothing there is read or written across a multiple of 16 bytes.
 
 enum { RCC_DEVICE_BUFFERS = 32 };
 
@@ -70,7 +73,7 @@ typedef struct rcc_device_heap {
 RCC_INLINE void rcc_device_clear_heap(void) {
   rcc_device_heap *heap = (rcc_device_heap *)rcc_device_self()->scratch;
   heap->count = 0;
-  heap->used = sizeof *heap;
+  heap->used = (sizeof *heap + 15) & -16;
 }
 
 RCC_INLINE rcc_device_buffer *rcc_device_buffer_of(rcc_index number) {
@@ -78,8 +81,10 @@ RCC_INLINE rcc_device_buffer *rcc_device_buffer_of(rcc_index number) {
   rcc_index at = 0;
   while (at < heap->count && heap->buffers[at].number != number)
     at++;
-  if (at == heap->count)
-    heap->buffers[at] = (rcc_device_buffer){number, 0, 0};
+  if (at == heap->count) {
+    heap->buffers[at].number = number;
+    heap->buffers[at].start = heap->buffers[at].bytes = 0;
+  }
   if (at == RCC_DEVICE_BUFFERS)
     rcc_device_leave_to_host();
   else if (at == heap->count)
@@ -115,7 +120,8 @@ RCC_INLINE void *rcc_device_reserve(rcc_index number, rcc_type type, rcc_use use
       task->status->wanted_room = 2 * (heap->used + bytes);
       return 0;
     }
-    *buffer = (rcc_device_buffer){number, heap->used, bytes};
+    buffer->start = heap->used;
+    buffer->bytes = bytes;
     heap->used += bytes;
   }
   return task->scratch + buffer->start;

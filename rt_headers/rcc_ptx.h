@@ -88,6 +88,11 @@ RCC_EACH_WIDTH(RCC_VECTORS, )
 #define RCC_LIBDEVICE(name, arity)                                                                 \
   RCC_OVERLOAD(double, name, __nv_##name, arity) RCC_OVERLOAD(float, name, __nv_##name##f, arity)
 
+double __nv_ldexp(double x, int exponent);
+float __nv_ldexpf(float x, int exponent);
+RCC_BUILTIN double ldexp(double x, int exponent) { return __nv_ldexp(x, exponent); }
+RCC_BUILTIN float ldexp(float x, int exponent) { return __nv_ldexpf(x, exponent); }
+
 // clang-format off
 RCC_LIBDEVICE(exp, 1) RCC_LIBDEVICE(exp2, 1) RCC_LIBDEVICE(exp10, 1) RCC_LIBDEVICE(expm1, 1)
 RCC_LIBDEVICE(log, 1) RCC_LIBDEVICE(log2, 1) RCC_LIBDEVICE(log10, 1) RCC_LIBDEVICE(log1p, 1)

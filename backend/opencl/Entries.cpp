@@ -5,9 +5,10 @@
 //     out[at] = scale_(in[at], k);
 //   }
 //
-// In a reduction each work-item folds a run of elements, and each group combines its work-items'
-// results in a tree. A second entry point does the same with the groups' results. Neighbours are
-// combined throughout, so the combiner need not be commutative.
+// In a reduction each group takes a stretch of elements, a tile at a time. Each work-item folds its
+// share of the tile, and the group combines those in a tree. A second entry point does the same
+// with the groups' results. Neighbours are combined throughout, so the combiner need not be
+// commutative.
 #include "backend/opencl/Entries.h"
 
 #include "backend/Types.h"
@@ -15,6 +16,7 @@
 #include "rt_headers/rcc_device_launch.h"
 
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -23,26 +25,36 @@ namespace {
 
 using device::Argument;
 
-/// The arguments are the accumulator's type, the most work-items, and the call of the combiner.
-constexpr const char *Tree = R"(  __local {0} shared[{1}];
-  const long item = get_local_id(0);
-  for (long span = 1; span < get_local_size(0); span *= 2) {{
+/// The arguments are the accumulator's type and the call of the combiner.
+constexpr const char *Tree = R"(  for (long span = 1; span < get_local_size(0); span *= 2) {{
     shared[item] = state;
     barrier(CLK_LOCAL_MEM_FENCE);
     if ((item & (2 * span - 1)) == 0) {{
       {0} later = shared[item + span];
-      {2};
+      {1};
     }
     barrier(CLK_LOCAL_MEM_FENCE);
   }
-  if (item == 0) {{
-    partials[get_group_id(0)] = state;
-  }
 )";
 
-constexpr const char *Share = R"(  const long first = get_global_id(0) * launch.share;
-  const long last = first + launch.share < launch.count ? first + launch.share : launch.count;
+constexpr const char *Last = "  const long last = first + launch.share < launch.count ? first + "
+                             "launch.share : launch.count;\n";
+
+/// After a launch that has failed, the data may be anything.
+constexpr const char *HasFailed = "(status->abandoned | status->gave_up)";
+
+/// Printer::accessed() turns what it gives for interleaved memory into addresses.
+constexpr const char *ScratchOf =
+    R"(__global char *rcc_scratch_of(__global char *all, long room, long interleaves) {
+  const ulong block = (((ulong)all + 511) & ~511UL) + get_global_id(0) / 32 * 32 * room;
+  return interleaves ? (__global char *)(1UL << 62 | block >> 5) : all + get_global_id(0) * room;
+}
 )";
+static_assert(RCC_DEVICE_INTERLEAVED == 32 && RCC_DEVICE_SCRATCH_ALIGNMENT == 512);
+
+std::string indented(StringRef Lines) {
+  return "  " + llvm::join(llvm::split(Lines.drop_back(), '\n'), "\n  ") + "\n";
+}
 
 /// Memory that the host and a device share must mean the same to both.
 void requirePortable(const ASTContext &Context, QualType Type) {
@@ -71,10 +83,9 @@ public:
     passVariables();
     Described.Traits |= Made.Requires.Traits | device::LongIntegers;
     Made.Text = entry(Described.entry(),
-                      Described.walks() ? Start + walk(Element) + tree(Combine) : cover(Element));
+                      Described.walks() ? walk(Element, Start, Combine) : cover(Element));
     if (Reduction)
-      Made.Text +=
-          "\n" + entry(Described.finishingEntry(), Start + finish(Combine) + tree(Combine));
+      Made.Text += "\n" + entry(Described.finishingEntry(), finish(Start, Combine));
     return std::move(Made);
   }
 
@@ -192,7 +203,7 @@ private:
 
   std::string startState() {
     const std::string &Part = Reduction->Parts[Initializer];
-    return "  " + Partial + " state;\n  " +
+    return "  " +
            (Part.empty() ? callLocally("rcc_device_memset", {"&state", "0", "sizeof state"})
                          : callLocally(Part, {"&state.value"})) +
            ";\n";
@@ -206,14 +217,24 @@ private:
                 {"&state.value", "later.value"});
   }
 
-  std::string tree(const std::string &Combine) const {
-    return Reduction ? llvm::formatv(Tree, Partial, Described.largestGroup(), Combine).str() : "";
+  std::string opening(const std::string &Start) const {
+    return "  const long item = get_local_id(0);\n" +
+           (Reduction ? "  " + Partial + " state;\n" + Start : "");
   }
 
-  std::string finish(const std::string &Combine) const {
-    return Share + ("  for (long next = first; next < last; next++) {\n    " + Partial) +
+  std::string tree(const std::string &Combine) const {
+    return llvm::formatv(Tree, Partial, Combine);
+  }
+
+  static std::string result(const std::string &Slot) {
+    return "  if (item == 0) {\n    partials[" + Slot + "] = state;\n  }\n";
+  }
+
+  std::string finish(const std::string &Start, const std::string &Combine) const {
+    return opening(Start) + "  const long first = item * launch.share;\n" + Last +
+           "  for (long next = first; next < last; next++) {\n    " + Partial +
            " later = partials[next];\n    " + Combine +
-           ";\n  }\n  barrier(CLK_GLOBAL_MEM_FENCE);\n";
+           ";\n  }\n  barrier(CLK_GLOBAL_MEM_FENCE);\n" + tree(Combine) + result("0");
   }
 
   // ---- Bodies
@@ -238,50 +259,60 @@ private:
     return Margin + llvm::join(Lines, "\n" + Margin) + "\n";
   }
 
-  /// Once one slow element has given up, the others need not start.
-  bool stopsEarly() const { return Described.has(device::GivesUp) && Described.has(device::Loops); }
-
   std::string cover(const std::string &Call) {
-    return "  const " + runtimeType("rcc_device_place") +
-           " place = {launch.begin[0] + get_global_id(0),\n"
-           "      launch.begin[1] + get_global_id(1), launch.begin[2] + get_global_id(2)};\n"
-           "  if (place.x >= launch.end[0] || place.y >= launch.end[1]" +
-           (stopsEarly() ? " || status->gave_up" : "") + ") {\n    return;\n  }\n" +
-           element(Call, "  ");
+    std::string Text = "  const " + runtimeType("rcc_device_place") + " place = {";
+    for (const int Axis : {0, 1, 2})
+      Text += llvm::formatv("\n      launch.begin[{0}] + get_group_id({0}) * launch.stride[{0}] * "
+                            "get_local_size({0}) + get_local_id({0}){1}",
+                            Axis, Axis < 2 ? "," : "};\n");
+    return Text + "  if (place.x >= launch.end[0] || place.y >= launch.end[1] || " + HasFailed +
+           ") {\n    return;\n  }\n" + element(Call, "  ");
   }
 
-  std::string walk(const std::string &Call) {
-    std::string Text = Share;
-    if (Described.has(device::Allocates))
-      Text += "  if (first < last) {\n    " + callLocally("rcc_device_clear_heap", {}) + ";\n  }\n";
-    Text += "  " + runtimeType("rcc_device_place") +
+  std::string walk(const std::string &Call, const std::string &Start, const std::string &Combine) {
+    // Once one slow element has given up, the others need not start.
+    const bool StopsEarly = Described.has(device::GivesUp) && Described.has(device::Loops);
+    std::string Tile =
+        "  const long first = launch.first + launch.share *\n"
+        "      ((get_group_id(0) * launch.tiles + tile) * get_local_size(0) + item);\n";
+    Tile += Last + ("  " + runtimeType("rcc_device_place")) +
             " place = " + callLocally("rcc_device_seek", {"&launch", "first"}) + ";\n";
-    Text += std::string("  for (long next = first; next < last") +
-            (stopsEarly() ? " && !status->gave_up" : "") + "; next++) {\n";
+    Tile += llvm::formatv("  for (long next = {0} ? last : first; next < last{1}; next++) {{\n",
+                          HasFailed, StopsEarly ? " && !status->gave_up" : "");
     if (Made.Requires.Traits & device::GivesUp)
-      Text += "    task.polls = 0;\n";
-    Text += element(Call, "    ");
-    return Text + "    " + callLocally("rcc_device_advance", {"&launch", "&place"}) + ";\n  }\n";
+      Tile += "    task.polls_left = launch.most_polls;\n";
+    Tile += element(Call, "    ");
+    Tile += "    " + callLocally("rcc_device_advance", {"&launch", "&place"}) + ";\n  }\n";
+    if (Reduction) // The first work-item goes on from the total.
+      Tile += tree(Combine) + "  if (item != 0) {\n" + indented(Start) + "  }\n";
+
+    std::string Text = opening(Start);
+    if (Described.has(device::Allocates))
+      Text += "  " + callLocally("rcc_device_clear_heap", {}) + ";\n";
+    return Text + "  for (long tile = 0; tile < launch.tiles; tile++) {\n" + indented(Tile) +
+           "  }\n" + (Reduction ? result("launch.slot + get_group_id(0)") : "");
   }
 
   /// device/Launcher.cpp binds the parameters in the same order.
   std::string entry(const std::string &Name, const std::string &Body) {
     std::vector<std::string> All = {runtimeType("rcc_device_launch") + " launch"};
-    if (Described.has(device::Abandons | device::GivesUp))
-      All.push_back("__global " + runtimeType("rcc_device_status") + " *status");
+    All.push_back("__global " + runtimeType("rcc_device_status") + " *status");
     if (Described.has(device::Allocates))
       All.emplace_back("__global char *scratch");
     if (Reduction)
-      All.push_back("__global " + Partial + " *partials");
+      llvm::append_values(All, "__global " + Partial + " *partials",
+                          "__local " + Partial + " *shared");
     llvm::append_range(All, Parameters);
     std::string Task;
     if (Made.Requires.Traits & device::GivesUp)
-      Task = llvm::formatv("  {0} task = {{status{1}}, *{2} = &task;\n",
-                           runtimeType("rcc_device_task"),
-                           Described.has(device::Allocates)
-                               ? ", 0, scratch + get_global_id(0) * launch.room, launch.room"
-                               : "",
-                           SelfName);
+      Task =
+          llvm::formatv("  {0} task = {{status, launch.most_polls{1}}, *{2} = &task;\n",
+                        runtimeType("rcc_device_task"),
+                        Described.has(device::Allocates)
+                            ? ", " + Made.Requires.use(File.verbatim("rcc_scratch_of", ScratchOf)) +
+                                  "(scratch, launch.room, launch.interleaves), launch.room"
+                            : "",
+                        SelfName);
     return std::exchange(Wrapper, "") + "__kernel void " + Name + "(\n    " +
            llvm::join(All, ",\n    ") + ") {\n" + Pointers + Task + Body + "}\n";
   }
@@ -294,7 +325,7 @@ private:
   Piece Made;
   llvm::StringSet<> Names = {"launch", "status", "scratch", "partials", "task", "context",
                              "place",  "at",     "first",   "last",     "next", "state",
-                             "later",  "shared", "item",    "span"};
+                             "later",  "shared", "item",    "span",     "tile"};
   std::vector<std::string> Parameters;
   std::string Pointers, Partial, Wrapper;
   bool HasContext = false;
@@ -303,7 +334,12 @@ private:
 } // namespace
 
 Piece writeEntries(Unit &File, const CheckedKernel &Checked, device::Kernel &Described) {
-  return Writer(File, Checked, Described).write();
+  const device::Kernel Blank = Described;
+  Piece Plain = Writer(File, Checked, Described).write();
+  if (!Described.has(device::Allocates))
+    return Plain;
+  const llvm::SaveAndRestore Again(File.Interleaves, true);
+  return Writer(File, Checked, Described = Blank).write();
 }
 
 } // namespace rcc::opencl

@@ -142,6 +142,22 @@ std::string Printer::name(const DeclRefExpr &Use) {
   return ByAddress ? "(*" + Passed + ")" : Passed;
 }
 
+// A pointer into interleaved scratch memory counts as if the work-item had all of it. It is told
+// from a real address by its top two bits, and becomes one only here. See Entries.cpp.
+std::string Printer::accessed(const Expr &Place) {
+  const QualType Type = Place.getType();
+  const std::string Text = print(Place);
+  if (!File.Interleaves || isa<DeclRefExpr>(Place.IgnoreParens()) || Type->isPointerType() ||
+      Place.refersToVectorElement() || homeOf(Place) != Space::Global)
+    return Text;
+  Requires.use(File.verbatim("rcc_at", R"(__global char *rcc_at(__global const void *place) {
+  const ulong bits = (ulong)place, lane = get_global_id(0) % 32;
+  return (__global char *)(bits >> 62 == 1 ? (bits & ~15UL) << 5 | lane << 4 | (bits & 15) : bits);
+}
+)"));
+  return "(*(" + File.spell(Context.getPointerType(Type), Requires) + ")rcc_at(&" + Text + "))";
+}
+
 std::string Printer::conversion(const CastExpr &Cast) {
   const Expr &Operand = *Cast.getSubExpr();
   QualType From = Operand.getType(), To = Cast.getType().getUnqualifiedType();
@@ -156,6 +172,9 @@ std::string Printer::conversion(const CastExpr &Cast) {
     return isExtended(To) ? print(Operand) : extended("round", {bare(Operand)});
   }
   switch (Cast.getCastKind()) {
+  case CK_LValueToRValue:
+    File.spell(To, Requires, spaceFor(Cast)); // It may need a feature.
+    return accessed(Operand);
   case CK_NullToPointer:
     return "0";
   case CK_ArrayToPointerDecay:
@@ -171,8 +190,11 @@ std::string Printer::conversion(const CastExpr &Cast) {
     OnlyRead.insert(rootOf(Operand));
     [[fallthrough]];
   case CK_BitCast:
-    return To->isPointerType() ? "(" + Written() + print(Operand) + ")"
-                               : reinterpret(bare(Operand), To);
+    return To->isPointerType()
+               ? "(" + Written() + print(Operand) + ")"
+               : reinterpret(Operand.isLValue() && File.Interleaves ? accessed(Operand)
+                                                                    : bare(Operand),
+                             To);
   case CK_FloatingCast: // So that `float half = 0.5` needs no doubles.
     if (llvm::APFloat Value(0.0);
         isa<FloatingLiteral>(Operand) && Cast.EvaluateAsFloat(Value, Context))
@@ -201,7 +223,8 @@ std::string Printer::unary(const UnaryOperator &Operator) {
   if (isExtended(Operand.getType()) && Kind == UO_Minus)
     return extended("negate", {bare(Operand)});
   refuseVaryingSize(Operator);
-  const std::string Sign = UnaryOperator::getOpcodeStr(Kind).str(), Text = print(Operand);
+  const std::string Sign = UnaryOperator::getOpcodeStr(Kind).str();
+  const std::string Text = Operator.isIncrementDecrementOp() ? accessed(Operand) : print(Operand);
   if (Operator.isPostfix())
     return Text + Sign;
   return Sign + (Kind == UO_Minus && Text.starts_with('-') ? " " : "") + Text;
@@ -218,7 +241,7 @@ std::string Printer::binary(const BinaryOperator &Operator) {
   }
   if (!Operator.isCommaOp() && !Operator.isLogicalOp())
     requireTarget(Right, targetOf(Left));
-  const std::string First = print(Left);
+  const std::string First = Operator.isAssignmentOp() ? accessed(Left) : print(Left);
   return First + (Operator.isCommaOp() ? "" : " ") + Operator.getOpcodeStr().str() + " " +
          (Operator.isAssignmentOp() ? bare(Right) : print(Right));
 }

@@ -46,6 +46,8 @@ private:
   std::string converted(const clang::Expr &Value);
   std::string number(const llvm::APFloat &Value, clang::QualType Type);
   std::string name(const clang::DeclRefExpr &Use);
+  /// `Place`, where it is read or written.
+  std::string accessed(const clang::Expr &Place);
   std::string conversion(const clang::CastExpr &Cast);
   std::string reinterpret(const std::string &Value, clang::QualType Type);
   std::string unary(const clang::UnaryOperator &Operator);

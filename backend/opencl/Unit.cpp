@@ -12,12 +12,13 @@ namespace rcc::opencl {
 namespace {
 
 constexpr llvm::StringLiteral Maths[] = {
-    "sqrt",  "fabs",     "floor",  "ceil",  "trunc", "round",   "rint",     "fmin",
-    "fmax",  "copysign", "fma",    "exp",   "exp2",  "exp10",   "expm1",    "log",
-    "log2",  "log10",    "log1p",  "sin",   "cos",   "tan",     "asin",     "acos",
-    "atan",  "sinh",     "cosh",   "tanh",  "asinh", "acosh",   "atanh",    "erf",
-    "erfc",  "cbrt",     "pow",    "atan2", "hypot", "fmod",    "fdim",     "remainder",
-    "isnan", "tgamma",   "lgamma", "isinf", "abs",   "signbit", "isfinite", "isunordered"};
+    "sqrt",   "fabs",  "floor",    "ceil",    "trunc",     "round",       "rint",
+    "fmin",   "fmax",  "copysign", "fma",     "exp",       "exp2",        "exp10",
+    "expm1",  "log",   "log2",     "log10",   "log1p",     "sin",         "cos",
+    "tan",    "asin",  "acos",     "atan",    "sinh",      "cosh",        "tanh",
+    "asinh",  "acosh", "atanh",    "erf",     "erfc",      "cbrt",        "pow",
+    "atan2",  "hypot", "fmod",     "fdim",    "remainder", "isnan",       "tgamma",
+    "lgamma", "isinf", "abs",      "signbit", "isfinite",  "isunordered", "ldexp"};
 
 /// OpenCL's keywords, types and macros, and the functions that a program calls.
 bool isReserved(StringRef Name) {
@@ -186,7 +187,7 @@ std::string Unit::declare(QualType Type, std::string Declarator, Needs &User, Sp
 const Piece &Unit::once(const Key &What, llvm::function_ref<Piece()> Write) {
   if (auto Found = Known.find(What); Found != Known.end()) {
     if (!Found->second)
-      throw Unsupported{"it calls `" + cast<NamedDecl>(What.first)->getNameAsString() +
+      throw Unsupported{"it calls `" + cast<NamedDecl>(What.Declared)->getNameAsString() +
                         "`, which is recursive"};
     return *Found->second;
   }
@@ -221,7 +222,7 @@ const Piece &Unit::record(const RecordDecl &Record) {
 }
 
 const Piece &Unit::function(const FunctionDecl &Function, std::vector<Space> Arguments) {
-  return once({&Function, Arguments}, [&] {
+  return once({&Function, Arguments, Interleaves}, [&] {
     Piece New{claim(Function.getNameAsString())};
     Printer(*this, New).defineFunction(Function, Arguments);
     return New;

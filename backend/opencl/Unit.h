@@ -83,9 +83,17 @@ public:
   const std::deque<Piece> &pieces() const { return Pieces; }
 
   clang::ASTContext &Context;
+  /// The functions that are asked for meanwhile allow for interleaved scratch memory.
+  bool Interleaves = false;
 
 private:
-  using Key = std::pair<const clang::Decl *, std::vector<Space>>;
+  struct Key {
+    const clang::Decl *Declared;
+    std::vector<Space> Arguments;
+    bool Interleaves = false;
+
+    auto operator<=>(const Key &) const = default;
+  };
 
   std::string claim(std::string Name);
   std::string nameOfLeaf(clang::QualType Type, Needs &User);

@@ -14,7 +14,7 @@ static void check(cl_int status) {
     Rf_error("OpenCL error %d", status);
 }
 
-// `number` counts the devices of all platforms from 1, as rcc's ids do.
+// `number` counts the devices of all platforms from 1, as rcc's ids do. Gives its compute units.
 SEXP build(SEXP source, SEXP number) {
   cl_platform_id platforms[MOST];
   cl_device_id devices[MOST];
@@ -29,22 +29,24 @@ SEXP build(SEXP source, SEXP number) {
   queue = clCreateCommandQueue(context, device, 0, NULL);
   program = clCreateProgramWithSource(context, 1, &text, NULL, NULL);
   check(clBuildProgram(program, 0, NULL, "", NULL, NULL));
-  return R_NilValue;
+  check(clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof count, &count, NULL));
+  return Rf_ScalarInteger((int)count);
 }
 
-// The kernel takes its result and then `arguments`, where all but single numbers are arrays of
-// doubles. Each step after the first swaps the result with the first argument.
-SEXP launch(SEXP name, SEXP type, SEXP arguments, SEXP extent, SEXP group, SEXP steps) {
+// The kernel takes its result, which is `like` that, and then `arguments`, where all but single
+// numbers are arrays. Each step after the first swaps the result with the first argument.
+SEXP launch(SEXP name, SEXP like, SEXP arguments, SEXP extent, SEXP group, SEXP steps) {
   size_t rows = INTEGER(extent)[0], columns = INTEGER(extent)[1], width = Rf_asInteger(group);
-  SEXP result = PROTECT(Rf_allocVector(TYPEOF(type), rows * columns));
-  size_t bytes = rows * columns * (Rf_isReal(type) ? sizeof(double) : sizeof(int));
+  SEXP result = PROTECT(Rf_allocVector(TYPEOF(like), XLENGTH(like)));
+  size_t bytes = XLENGTH(like) * (Rf_isReal(like) ? sizeof(double) : sizeof(int));
   cl_kernel kernel = clCreateKernel(program, CHAR(Rf_asChar(name)), NULL);
   cl_mem arrays[MOST] = {clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, NULL, NULL)};
   for (int i = 1; i <= Rf_length(arguments); i++) {
     SEXP each = VECTOR_ELT(arguments, i - 1);
     size_t size = XLENGTH(each) * (Rf_isReal(each) ? sizeof(double) : sizeof(int));
     if (XLENGTH(each) > 1)
-      arrays[i] = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, size, REAL(each), NULL);
+      arrays[i] =
+          clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, size, (void *)DATAPTR_RO(each), NULL);
     check(arrays[i] ? clSetKernelArg(kernel, i, sizeof(cl_mem), &arrays[i])
                     : clSetKernelArg(kernel, i, size, DATAPTR_RO(each)));
   }

@@ -30,6 +30,8 @@ public:
   /// Brings back the array that `Pointer` leads to.
   void fetch(const void *Pointer) const;
   void fetchAll() const;
+  /// See Offload::tryDeferring().
+  bool tryDeferring(llvm::function_ref<void()> Call) const { return Away->tryDeferring(Call); }
   /// Signals an R error if the device has failed.
   void check() const;
 

@@ -203,17 +203,25 @@ void NativeRun::passInputs(rcc_slot *Slots) {
 /// Only what R can see afterwards comes back: the inputs, and what the outputs lead to.
 int NativeRun::runOnDevice(const DeviceCall &Away, const Version &Code,
                            llvm::MutableArrayRef<rcc_slot> Slots) {
-  for (auto [Number, Slot] : llvm::enumerate(Slots))
-    if (Number >= Inputs.size() || Inputs[Number].Is != InputType::Array)
-      Slot.data = nullptr;
-    else if (const Snapshot &Seen = Inputs[Number]; Slot.data && Seen.Length != 1)
-      Away.lend(Slot.data, Seen.Length * elementSize(Seen.Type),
-                Seen.IsUnshared ? device::Array::Variable : device::Array::Constant);
-  const int Guard = Code.Run(Slots.data(), Slots.data() + Inputs.size());
-  if (Work->undo_next != Work->undo_begin)
-    Away.fetchAll();
-  for (const rcc_slot &Slot : Slots)
-    Away.fetch(Slot.data);
+  int Guard = 0;
+  auto Run = [&] {
+    for (auto [Number, Slot] : llvm::enumerate(Slots))
+      if (Number >= Inputs.size() || Inputs[Number].Is != InputType::Array)
+        Slot.data = nullptr;
+      else if (const Snapshot &Seen = Inputs[Number]; Slot.data && Seen.Length != 1)
+        Away.lend(Slot.data, Seen.Length * elementSize(Seen.Type),
+                  Seen.IsUnshared ? device::Array::Variable : device::Array::Constant);
+    Guard = Code.Run(Slots.data(), Slots.data() + Inputs.size());
+    if (Work->undo_next != Work->undo_begin)
+      Away.fetchAll();
+    for (const rcc_slot &Slot : Slots)
+      Away.fetch(Slot.data);
+  };
+  if (!Plan->IsRepeatable || !Away.tryDeferring(Run)) {
+    Work->undo_next = Work->undo_begin;
+    Work->iterations = 0;
+    Run();
+  }
   return Guard;
 }
 
@@ -304,6 +312,8 @@ NativeRun::Outcome NativeRun::run(Version &Code, llvm::MutableArrayRef<Snapshot>
   }
 
   const DeviceCall Away(Code.OnDevice.get());
+  for (Snapshot &Seen : Inputs) // It may have to start again, and then needs them as they are.
+    Seen.IsUnshared &= !(Away && Plan->IsRepeatable);
   Outcome Ending{};
   SEXP Unfinished = nullptr;
   try {

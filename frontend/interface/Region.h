@@ -114,6 +114,9 @@ struct Region {
   /// What `<<-` has assigned since the checkpoint, for the exits that an interrupt may take.
   std::vector<Assignments> Progress;
   bool MayWarn = false; ///< It calls a routine of R's that can raise a warning.
+  /// For a device: it has no effect until it leaves, other than on the inputs that it is given to
+  /// own.
+  bool IsRepeatable = false;
   // Of portable code.
   bool Draws = false, Multiplies = false;
   std::optional<Refusal> Unportable; ///< The first thing in it that needs rcc's own runtime.

@@ -12,6 +12,8 @@ int deriveGuard(Region &Result, int Number, Guard::Action Then, Speculation Assu
   return static_cast<int>(Result.Guards.size()) - 1;
 }
 
+bool usesR(const ir::Op &Each) { return Each.has(ir::flag::MainThread) && !remembers(Each); }
+
 // After an interrupt, a frame or an outer variable is expected to show the work done so far.
 bool canRestart(const RegionIR &IR) {
   if (IR.Options.IsPortable)
@@ -19,12 +21,9 @@ bool canRestart(const RegionIR &IR) {
   auto SetsOuter = [](const Exit &Way) {
     return llvm::any_of(Way.Variables, [](const auto &Set) { return Set.first.Scope >= 0; });
   };
-  auto UsesR = [](const ir::Op &Each) {
-    return Each.has(ir::flag::MainThread) && !remembers(Each);
-  };
   return !IR.IsExposed && IR.Result.Progress.empty() && llvm::none_of(IR.Result.Exits, SetsOuter) &&
          llvm::none_of(IR.Result.Inputs, std::mem_fn(&Input::MayBeOverwritten)) &&
-         !ir::any(*IR.Code.Body, UsesR);
+         !ir::any(*IR.Code.Body, usesR);
 }
 
 int addRestart(RegionIR &IR, Speculation Assumed) {

@@ -44,6 +44,9 @@ void checkPortable(RegionIR &IR);
 
 // ---- New guards
 
+/// Whether it may have an effect that running the region again would repeat.
+bool usesR(const ir::Op &Each);
+
 /// A copy of guard `Number` that does `Then` instead.
 int deriveGuard(Region &Result, int Number, Guard::Action Then, Speculation Assumed);
 /// Whether the region writes only memory of its own, and does nothing else that R could see.

@@ -10,6 +10,7 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 namespace rcc {
 namespace {
@@ -34,7 +35,7 @@ rcc_grid rowOf(rcc_index Count) { return rcc_grid1(std::max<rcc_index>(Count, 0)
 
 int foreachOfCount(rcc_expanded *Kernel, const rcc_cell *Cells, rcc_index Count, rcc_index *,
                    const char *Name) {
-  auto RunPart = [&](const rcc_grid &Part, llvm::ArrayRef<rcc_cell> Own) {
+  auto RunPart = [Kernel](const rcc_grid &Part, llvm::ArrayRef<rcc_cell> Own) {
     const rcc_index First = Part.begin[0];
     return launch(Part.end[0] - First,
                   [&](rcc_index Begin, rcc_index End) {
@@ -46,9 +47,25 @@ int foreachOfCount(rcc_expanded *Kernel, const rcc_cell *Cells, rcc_index Count,
                    [&] { return rcc_run_foreach(Kernel, Cells, Count, nullptr); }});
 }
 
+using Accumulation = std::unique_ptr<void, decltype(&std::free)>;
+
+/// Null if there is no room.
+Accumulation newAccumulator(const rcc_reducer &Reducer) {
+  constexpr std::size_t Page = 4096;
+  Accumulation Own(std::aligned_alloc(Page, llvm::alignTo(Reducer.accumulator_size, Page)),
+                   std::free);
+  if (Own)
+    Reducer.initialize(Own.get());
+  return Own;
+}
+
 int reduceOfCount(const rcc_reducer *Reducer, const rcc_cell *Cells, rcc_index Count,
                   void *Accumulator, const char *Name) {
-  return dispatch({Name, Cells, rowOf(Count), nullptr,
+  auto RunPart = [Reducer](const rcc_grid &Whole, llvm::ArrayRef<rcc_cell> Own) {
+    const Accumulation Total = newAccumulator(*Reducer);
+    return Total ? rcc_run_reduce(Reducer, Own.data(), Whole.end[0], Total.get()) : 1;
+  };
+  return dispatch({Name, Cells, rowOf(Count), RunPart,
                    [&] { return rcc_run_reduce(Reducer, Cells, Count, Accumulator); },
                    Accumulator});
 }
@@ -59,19 +76,15 @@ void use(const void *Pointer, int Writes) {
 
 int largeReduce(const rcc_reducer *Reducer, const rcc_cell *Cells, const rcc_grid *Grid,
                 void *Result, void (*Convert)(void *, const void *), const char *Name) {
-  constexpr std::size_t Page = 4096;
-  const std::size_t Size = Reducer->accumulator_size;
-  const std::unique_ptr<void, decltype(&std::free)> Own(
-      std::aligned_alloc(Page, llvm::alignTo(Size, Page)), std::free);
+  const Accumulation Own = newAccumulator(*Reducer);
   if (!Own)
     return 1;
-  Reducer->initialize(Own.get());
   const int Status = offloadReduce(Reducer, Cells, Grid, Own.get(), Name);
   use(Result, /*Writes=*/true);
   if (Convert)
     Convert(Result, Own.get());
   else
-    std::memcpy(Result, Own.get(), Size);
+    std::memcpy(Result, Own.get(), Reducer->accumulator_size);
   return Status;
 }
 
@@ -115,7 +128,11 @@ void *dataOf(rcc_task *Self, rcc_index Number) {
 }
 
 void *reserve(rcc_task *Self, rcc_index Number, rcc_type Type, rcc_use Use, rcc_index Length) {
-  void *Old = dataOf(Self, Number), *New = rcc_reserve(Self, Number, Type, Use, Length);
+  const Buffer &Before = static_cast<Task *>(Self)->Buffers[Number];
+  void *Old = Before.Data;
+  if (Length * elementSize(Type) > Before.Bytes) // The journal may need it, and it is to be freed.
+    forget(std::exchange(Old, nullptr));
+  void *New = rcc_reserve(Self, Number, Type, Use, Length);
   if (New != Old)
     forget(Old);
   return lend(New, Length * elementSize(Type), Array::Undefined);
@@ -175,7 +192,7 @@ void deallocate(void *Old) {
 
 int offloadForeach(rcc_expanded *Kernel, const rcc_cell *Cells, const rcc_grid *Grid,
                    const char *Name) {
-  auto RunPart = [&](rcc_grid Part, llvm::ArrayRef<rcc_cell> Own) {
+  auto RunPart = [Kernel](rcc_grid Part, llvm::ArrayRef<rcc_cell> Own) {
     std::vector<rcc_cell> All = {{.pointer = &Part}};
     llvm::append_range(All, Own);
     return rcc_run_foreach_grid(Kernel, All.data(), &Part);
@@ -186,7 +203,13 @@ int offloadForeach(rcc_expanded *Kernel, const rcc_cell *Cells, const rcc_grid *
 
 int offloadReduce(const rcc_reducer *Reducer, const rcc_cell *Cells, const rcc_grid *Grid,
                   void *Accumulator, const char *Name) {
-  return dispatch({Name, Cells + 1, *Grid, nullptr,
+  auto RunPart = [Reducer](rcc_grid Part, llvm::ArrayRef<rcc_cell> Own) {
+    std::vector<rcc_cell> All = {{.pointer = &Part}};
+    llvm::append_range(All, Own);
+    const Accumulation Total = newAccumulator(*Reducer);
+    return Total ? rcc_run_reduce_grid(Reducer, All.data(), &Part, Total.get()) : 1;
+  };
+  return dispatch({Name, Cells + 1, *Grid, RunPart,
                    [&] { return rcc_run_reduce_grid(Reducer, Cells, Grid, Accumulator); },
                    Accumulator});
 }

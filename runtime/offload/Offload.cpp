@@ -2,6 +2,9 @@
 
 #include "device/Sharing.h"
 #include "runtime/Grid.h"
+#include "runtime/Task.h"
+
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <cstring>
 #include <utility>
@@ -48,6 +51,7 @@ Offload::Offload(DeviceModule &Module)
   for (const auto &[Name, Each] : Module.Variables)
     Primary.Memory.lend(Each.Address, Each.Bytes,
                         Each.IsConstant ? device::Array::Constant : device::Array::Variable);
+  Primary.MayContinue = rcc_poll;
   Current = this;
 }
 
@@ -58,14 +62,59 @@ Offload::~Offload() {
 
 Offload *Offload::current() { return Current; }
 
+void Offload::recover(const Failure &Problem) {
+  WhyLost = Problem.what();
+  for (device::Device *Each : Module.Where.Devices)
+    Each->reset();
+  // What is replayed must finish, so an interrupt stays pending; and its buffers are its own.
+  const llvm::SaveAndRestore<Offload *> Unannounced(Current, nullptr);
+  const std::size_t Buffers = Task::current() ? Task::current()->Buffers.size() : 0;
+  Task Quiet(nullptr);
+  Quiet.Buffers.resize(Buffers);
+  Primary.Memory.recover();
+}
+
 void Offload::keepFailure(llvm::function_ref<void()> Work) noexcept {
+  bool StartsAgain = false;
   try {
-    Work();
+    try {
+      Work();
+    } catch (const Failure &Problem) {
+      if (Problem.Cause != Failure::Driver && Problem.Cause != Failure::NoMemory)
+        throw;
+      recover(Problem);
+      StartsAgain = Primary.defers();
+      if (!StartsAgain)
+        Work();
+    }
+  } catch (const device::LateFailure &Problem) {
+    Module.HasFailedLate |= !Problem.LackedRoom;
+    Primary.Memory.recover();
+    StartsAgain = true;
   } catch (const Failure &Problem) {
     Fault = Fault.value_or(Problem);
   } catch (const std::exception &Problem) {
     Fault = Fault.value_or(Failure(Failure::Driver, Problem.what()));
   }
+  // Compiled code cannot be thrown through, and must not go on with what its launches have left.
+  if (StartsAgain)
+    std::longjmp(Restart, 1); // NOLINT(modernize-avoid-setjmp-longjmp)
+}
+
+bool Offload::tryDeferring(llvm::function_ref<void()> Call) {
+  if (Module.HasFailedLate || Module.Where.Devices.size() > 1 || Module.Where.IncludesHost)
+    return false;
+  const auto Earlier = Module.Kernels;
+  Primary.defer(true);
+  if (setjmp(Restart) != 0) { // NOLINT(modernize-avoid-setjmp-longjmp)
+    Module.Kernels = Earlier;
+    Primary.defer(false);
+    return false;
+  }
+  Call();
+  keepFailure([&] { Primary.settle(); });
+  Primary.defer(false);
+  return true;
 }
 
 void Offload::check() const {
@@ -75,6 +124,9 @@ void Offload::check() const {
 
 device::Request Offload::requestFor(const device::Kernel &Shape, const OffloadedLaunch &Asked) {
   device::Request Made{Shape, Asked.Grid, {}, Asked.Accumulator};
+  Made.Repeat = [Run = Asked.RunPart, Grid = Asked.Grid](std::span<const rcc_cell> Cells) {
+    Run(Grid, {Cells.data(), Cells.size()});
+  };
   const rcc_cell *Next = Asked.Cells;
   for (const Argument &Each : Shape.Arguments) {
     rcc_cell &Cell = Made.Arguments.emplace_back();
@@ -89,6 +141,7 @@ device::Request Offload::requestFor(const device::Kernel &Shape, const Offloaded
     Cell.pointer = Variable.Address;
     if (Each.From == Argument::Variable) {
       Primary.Memory.hostUses(Variable.Address, /*Writes=*/false);
+      Made.Variables.push_back(Variable.Address);
       std::memcpy(&Cell, Variable.Address, std::min<std::size_t>(Variable.Bytes, sizeof Cell));
     }
   }
@@ -122,9 +175,15 @@ device::Outcome Offload::send(const device::Request &Asked, const OffloadedLaunc
   std::string Places;
   for (auto [Number, Each] : llvm::enumerate(llvm::ArrayRef(Devices).take_front(Count))) {
     requireFeatures(*Each, Asked.Shape);
-    if (Module.Built.size() == Number)
-      Module.Built.push_back(Each->build(
-          Module.Program.Source, Each->cachesBuilds() ? device::BinaryStore() : Module.Store));
+    static const device::BinaryStore Nowhere;
+    const bool IsBuilt = Number < Module.Built.size() && !Module.Built[Number]->isStale();
+    const device::BinaryStore &Store = IsBuilt || Each->cachesBuilds() ? Nowhere : Module.Store;
+    if (!IsBuilt) {
+      Module.Built.resize(Number);
+      Module.Built.push_back(Each->build(Module.Program.Source, Store));
+    }
+    if (std::string Why = whyUnfit(*Each, Asked.Shape, Store); !Why.empty())
+      return {.WhyHost = std::move(Why)};
     Places += (Places.empty() ? "" : ", ") + Each->Id;
   }
   std::function<device::Outcome(const device::Request &)> OnHost;
@@ -134,7 +193,7 @@ device::Outcome Offload::send(const device::Request &Asked, const OffloadedLaunc
       return device::Outcome{Original.RunPart(Part.Grid, Part.Arguments) != 0};
     };
   }
-  device::Outcome Ending = IsShared ? launchShared(Module.Built, OnHost, Primary.Memory, Asked)
+  device::Outcome Ending = IsShared ? launchShared(Module.Built, OnHost, Primary, Asked)
                                     : Primary.launch(*Module.Built.front(), Asked);
   if (Ending.WhyHost.empty())
     Noted.Places = Places;
@@ -145,6 +204,8 @@ device::Outcome Offload::send(const device::Request &Asked, const OffloadedLaunc
 device::Outcome Offload::runOnDevice(const OffloadedLaunch &Asked, DeviceModule::Record &Noted) {
   const device::Kernel *Shape = Module.Program.find(Asked.Kernel);
   device::Outcome Ending{.WhyHost = Shape ? Shape->WhyHost : Module.WhyNone};
+  if (!WhyLost.empty())
+    Ending.WhyHost = WhyLost;
   if (device::isInherited())
     Ending.WhyHost = "this process is a fork of one that had opened OpenCL";
   try {
@@ -153,6 +214,8 @@ device::Outcome Offload::runOnDevice(const OffloadedLaunch &Asked, DeviceModule:
       Ending.WhyHost = whyHost(Made, Noted.Launches);
       if (Ending.WhyHost.empty())
         Ending = send(Made, Asked, Noted);
+      if (!Ending.WhyHost.empty())
+        Primary.settle();
       for (auto [Each, Cell] : llvm::zip(Shape->Arguments, Made.Arguments))
         if (!Ending.WhyHost.empty() && Each.Use != Argument::Value)
           Primary.Memory.hostUses(Cell.pointer, Each.Use == Argument::Written);

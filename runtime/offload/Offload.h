@@ -1,7 +1,8 @@
 // Offload.h: sends the launches of a module that was loaded for a device to that device.
 //
 // A launch that the device cannot run, or hands back, runs on the CPU, and the reason is recorded.
-// A fault of the device itself abandons that launch and all later ones, and is thrown at the end.
+// If the driver fails, the device is reset, and the CPU runs the rest of the call. Any other fault
+// abandons that launch and all later ones, and is thrown at the end.
 #pragma once
 
 #include "device/Failure.h"
@@ -10,6 +11,8 @@
 #include "runtime/Loader.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+
+#include <csetjmp>
 
 namespace rcc {
 
@@ -45,6 +48,7 @@ private:
   device::Program Program;
   std::map<std::string, ModuleVariable, std::less<>> Variables;
   std::vector<std::shared_ptr<device::Executable>> Built; ///< For each device, on first need.
+  bool HasFailedLate = false; ///< So its launches are no longer deferred.
 };
 
 /// One launch, as compiled code asks for it.
@@ -52,8 +56,9 @@ struct OffloadedLaunch {
   std::string_view Kernel;
   const rcc_cell *Cells; ///< Without one for the grid.
   rcc_grid Grid;
-  /// Runs it on the CPU, over another range and with other cells.
-  llvm::function_ref<int(const rcc_grid &, llvm::ArrayRef<rcc_cell>)> RunPart;
+  /// Runs it on the CPU, at any later time, over another range and with other cells. The result of
+  /// a reduction is dropped.
+  std::function<int(const rcc_grid &, llvm::ArrayRef<rcc_cell>)> RunPart;
   llvm::function_ref<int()> RunOnHost;
   void *Accumulator = nullptr;
 };
@@ -75,6 +80,10 @@ public:
   template <typename Action> void withMemory(const Action &Work) noexcept {
     keepFailure([&] { Work(Primary.Memory); });
   }
+  /// Runs `Call` without waiting to see whether each launch succeeds. False if that cannot be done,
+  /// or if one has not: `Call` has then been left by a jump, and is to be run again in the usual
+  /// way. It must own nothing, and change nothing that is needed for that.
+  bool tryDeferring(llvm::function_ref<void()> Call);
   /// Throws the first failure, if there has been one.
   void check() const;
 
@@ -82,6 +91,7 @@ public:
 
 private:
   void keepFailure(llvm::function_ref<void()> Work) noexcept;
+  void recover(const device::Failure &Problem);
   device::Outcome runOnDevice(const OffloadedLaunch &Asked, DeviceModule::Record &Noted);
   device::Request requestFor(const device::Kernel &Shape, const OffloadedLaunch &Asked);
   std::string whyHost(const device::Request &Asked, unsigned Launches);
@@ -91,6 +101,8 @@ private:
   DeviceModule &Module;
   device::Launcher Primary;
   std::optional<device::Failure> Fault;
+  std::string WhyLost; ///< Set once the devices have been reset.
+  std::jmp_buf Restart;
   Offload *const Outer;
 };
 

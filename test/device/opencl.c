@@ -4,7 +4,7 @@
 #pragma rcc version(1)
 #include <stdlib.h>
 
-// CHECK: // rcc device program 1
+// CHECK: // rcc device program 2
 // CHECK-NEXT: // kernel scale doubles int64 | out=written in=read row=read *gain=8 &table=read
 // CHECK-NEXT: // kernel tally int64 atomics | in=read &counts=written
 // CHECK-NEXT: // kernel widen halves int64 | out=written in=read

@@ -12,16 +12,9 @@ namespace {
 
 constexpr rcc_index Count = 100003;
 
-const Program &stored() {
-  static const Program Parsed = [] {
-    std::ifstream File(RCC_FIXTURES "/device-1.cl");
-    return Program::parse({std::istreambuf_iterator<char>(File), {}});
-  }();
-  return Parsed;
-}
-
-Request requestFor(const char *Name, std::vector<rcc_cell> Arguments, void *Result = nullptr) {
-  return {*stored().find(Name), rcc_grid1(Count), std::move(Arguments), Result};
+Program storedProgram(unsigned Version) {
+  std::ifstream File(RCC_FIXTURES "/device-" + std::to_string(Version) + ".cl");
+  return Program::parse({std::istreambuf_iterator<char>(File), {}});
 }
 
 template <typename Action> std::optional<Failure::Kind> failureOf(const Action &Work) try {
@@ -31,7 +24,7 @@ template <typename Action> std::optional<Failure::Kind> failureOf(const Action &
   return Problem.Cause;
 }
 
-class LauncherTest : public testing::TestWithParam<Device *> {
+class LauncherTest : public testing::TestWithParam<std::tuple<Device *, unsigned>> {
 protected:
   LauncherTest() {
     std::iota(In.begin(), In.end(), 0.0);
@@ -39,13 +32,19 @@ protected:
     Own.Memory.lend(Out.data(), Count * sizeof(double), Array::Undefined);
   }
 
-  static Request amplify(std::vector<double> &To, std::vector<double> &From, double Gain) {
+  Request requestFor(const char *Name, std::vector<rcc_cell> Arguments,
+                     void *Result = nullptr) const {
+    return {*Stored.find(Name), rcc_grid1(Count), std::move(Arguments), Result};
+  }
+
+  Request amplify(std::vector<double> &To, std::vector<double> &From, double Gain) const {
     return requestFor(
         "amplify", {{.pointer = To.data()}, {.pointer = From.data()}, {.real = 1}, {.real = Gain}});
   }
 
-  Device &Home = *GetParam();
-  std::shared_ptr<Executable> Code = Home.build(stored().Source);
+  Device &Home = *std::get<Device *>(GetParam());
+  Program Stored = storedProgram(std::get<unsigned>(GetParam()));
+  std::shared_ptr<Executable> Code = Home.build(Stored.Source);
   Launcher Own{Home};
   std::vector<double> In = std::vector<double>(Count), Out = In;
 };
@@ -97,13 +96,13 @@ TEST_P(LauncherTest, PartsOfASharedLaunchAreMerged) {
               static_cast<double *>(Part.Arguments[0].pointer) + Part.Grid.end[0], -1);
     return Outcome();
   };
-  launchShared({&Code, 1}, OnHost, Own.Memory, amplify(Out, In, 3));
+  launchShared({&Code, 1}, OnHost, Own, amplify(Out, In, 3));
   EXPECT_EQ(Out[Count / 2 - 1], 3 * In[Count / 2 - 1] + 1);
   EXPECT_EQ(Out[Count / 2], -1);
 }
 
 TEST_P(LauncherTest, BuildsAreKept) {
-  EXPECT_EQ(Home.build(stored().Source), Code);
+  EXPECT_EQ(Home.build(Stored.Source), Code);
   std::optional<std::string> Kept = "damaged";
   int Stores = 0;
   const BinaryStore Store{[&](const std::string &) { return Kept; },
@@ -111,9 +110,10 @@ TEST_P(LauncherTest, BuildsAreKept) {
                             Kept = Binary;
                             ++Stores;
                           }};
-  Home.build("__kernel void first(void) {}", Store);
+  const std::string Unseen = " // " + std::to_string(Stored.Version);
+  Home.build("__kernel void first(void) {}" + Unseen, Store);
   // The store answers any key alike, so this is the first program again.
-  EXPECT_TRUE(Home.build("no program at all", Store)->entry("first").Handle);
+  EXPECT_TRUE(Home.build("no program at all" + Unseen, Store)->entry("first").Handle);
   EXPECT_EQ(Stores, 1);
 }
 
@@ -122,14 +122,16 @@ TEST_P(LauncherTest, FailuresNameTheirCause) {
   EXPECT_EQ(failureOf([] { Device::named("opencl:99"); }), Failure::UnknownDevice);
   EXPECT_EQ(failureOf([&] { Home.build("not OpenCL"); }), Failure::Refused);
   for (const char *Text :
-       {"// rcc device program 2\n", "// rcc device program 1\n// kernel k | x=9",
+       {"// rcc device program 3\n", "// rcc device program 1\n// kernel k | x=9",
         "// rcc device program 1\n// kernel k flies |", ""})
     EXPECT_EQ(failureOf([&] { Program::parse(Text); }), Failure::Refused) << Text;
 }
 
 // GoogleTest fails a suite that has no instance, so a machine without a device does not pass.
 INSTANTIATE_TEST_SUITE_P(, LauncherTest,
-                         testing::ValuesIn(Device::all().begin(), Device::all().end()));
+                         testing::Combine(testing::ValuesIn(Device::all().begin(),
+                                                            Device::all().end()),
+                                          testing::Range(1U, ProgramVersion + 1)));
 
 } // namespace
 } // namespace rcc::device

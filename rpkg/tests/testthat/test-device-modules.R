@@ -87,10 +87,12 @@ test_that("the CPU takes what the device cannot, unless it lacks a feature", {
 
 test_that("stored modules run on a device if they have its code", {
   skip_if_not(R.version$arch == "x86_64")
-  m <- load_module(in_repository("test", "fixtures", "device-1.bc"), device = "opencl")
-  m <- unserialize(serialize(m, NULL))
-  expect_identical(m$amplify(1:3, 1), c(3, 5, 7))
-  expect_identical(places(m), c(amplify = "device"))
+  for (file in c("device-1.bc", "device-2.bc")) {
+    m <- load_module(in_repository("test", "fixtures", file), device = "opencl")
+    m <- unserialize(serialize(m, NULL))
+    expect_identical(m$amplify(1:3, 1), c(3, 5, 7))
+    expect_identical(places(m), c(amplify = "device"))
+  }
   old <- load_module(in_repository("test", "fixtures", "format-2.bc"), device = "opencl")
   expect_identical(old$debt(1:4), -10)
   expect_match(places(old), "compile its source again")
