@@ -260,13 +260,17 @@ private:
   }
 
   std::string cover(const std::string &Call) {
-    std::string Text = "  const " + runtimeType("rcc_device_place") + " place = {";
+    // PoCL loads the status once only if no test comes before it.
+    std::string Text = llvm::formatv("  if {0} {{\n    return;\n  }\n  const {1} place = {{",
+                                     HasFailed, runtimeType("rcc_device_place"));
     for (const int Axis : {0, 1, 2})
-      Text += llvm::formatv("\n      launch.begin[{0}] + get_group_id({0}) * launch.stride[{0}] * "
-                            "get_local_size({0}) + get_local_id({0}){1}",
-                            Axis, Axis < 2 ? "," : "};\n");
-    return Text + "  if (place.x >= launch.end[0] || place.y >= launch.end[1] || " + HasFailed +
-           ") {\n    return;\n  }\n" + element(Call, "  ");
+      Text += llvm::formatv(
+          "\n      launch.begin[{0}] + get_group_id({0}) * (launch.stride[{0}] - 1) * "
+          "get_local_size({0}) + get_global_id({0}){1}",
+          Axis, Axis < 2 ? "," : "};\n");
+    return Text +
+           "  if (place.x >= launch.end[0] || place.y >= launch.end[1]) {\n    return;\n  }\n" +
+           element(Call, "  ");
   }
 
   std::string walk(const std::string &Call, const std::string &Start, const std::string &Combine) {
