@@ -146,7 +146,7 @@ std::string Printer::name(const DeclRefExpr &Use) {
 // from a real address by its top two bits, and becomes one only here. See Entries.cpp.
 std::string Printer::accessed(const Expr &Place) {
   const QualType Type = Place.getType();
-  const std::string Text = print(Place);
+  std::string Text = print(Place);
   if (!File.Interleaves || isa<DeclRefExpr>(Place.IgnoreParens()) || Type->isPointerType() ||
       Place.refersToVectorElement() || homeOf(Place) != Space::Global)
     return Text;
