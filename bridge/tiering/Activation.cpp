@@ -393,7 +393,9 @@ bool Activation::plan() {
 /// Whether to wait for the compiler, rather than begin a step of the byte code that takes `Step`.
 bool Activation::isWorthWaiting(Seconds Step) const {
   const Region &Plan = Chosen->Plan;
-  return Plan.Callbacks.empty() && Plan.Operations.empty() && !Plan.Outlook.SureExit &&
+  const bool MayOverflow = From.Is == Site::Function && Step == tuning::Overflow;
+  return Plan.Callbacks.empty() && (Plan.Operations.empty() || MayOverflow) &&
+         !Plan.Outlook.SureExit &&
          Step >=
              compilationTime(*Chosen) *
                  (Plan.Outlook.HasGaps || hasGuesses(Plan) ? tuning::WaitInDoubt : tuning::Wait);

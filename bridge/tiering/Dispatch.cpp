@@ -15,6 +15,7 @@
 #include "bridge/tiering/Extent.h"
 #include "bridge/tiering/Handover.h"
 #include "bridge/tiering/Instrument.h"
+#include "platform/Platform.h"
 
 namespace rcc {
 namespace {
@@ -294,6 +295,15 @@ bool maySpeculate(Site &Caller, SEXP Frame) {
 /// but it cannot be the caller of one that begins further out.
 const void *InnermostCall = nullptr;
 
+/// A level of recursion in a stub's byte code takes up to ten times the C stack that it takes in R,
+/// and one in native code far less. So once half is gone, R waits for native code.
+bool isRunningOutOfStack(const Tier &Policy) {
+  static const std::span<const char> Stack =
+      platform::stackOfThread().value_or(std::span<const char>());
+  return std::less<>()(__builtin_frame_address(0), Stack.data() + Stack.size() / 2) &&
+         Policy.state() != Tier::GivenUp && !Policy.isOverBudget();
+}
+
 std::string nameOfCall(SEXP Frame) {
   SEXP Call = Rf_eval(PROTECT(Rf_lang1(baseFunction("sys.call"))), Frame);
   UNPROTECT(1);
@@ -329,12 +339,13 @@ SEXP runBody(Entry &Function, Body &Code, SEXP Frame, bool IsOutermost) {
   const bool HasAllowance = IsOutermost && Whole.IsTimed && Overhead::hasAllowance();
   SEXP Value = nullptr;
   const bool IsBlock = Code.Native.Options.IsBlock;
-  const bool IsHot = IsBlock ? Code.Native.Options.IsStrict : Whole.Policy.wantsNative(0);
+  const bool IsDeep = !IsOutermost && isRunningOutOfStack(Whole.Policy);
+  const bool IsHot = IsBlock ? Code.Native.Options.IsStrict : IsDeep || Whole.Policy.wantsNative(0);
   if (IsHot || (IsOutermost && !IsBlock && maySpeculate(Whole, Frame))) {
     if (!IsOutermost && Whole.Policy.state() != Tier::Compiled) // That time was byte code's.
       Whole.lap();
-    Value = Dispatcher(Code, Frame)
-                .tryFunction(Whole, IsOutermost ? Whole.Policy.meanRun() : 0, !IsHot);
+    const Seconds Expected = IsOutermost ? Whole.Policy.meanRun() : IsDeep ? tuning::Overflow : 0;
+    Value = Dispatcher(Code, Frame).tryFunction(Whole, Expected, !IsHot);
     UNPROTECT(1);
     if (!IsOutermost)
       Whole.lap();

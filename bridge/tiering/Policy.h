@@ -40,6 +40,7 @@ constexpr double Reinvested = 0.5;       ///< Of the time that native code saves
 constexpr double ShareWithoutCore = 0.4; ///< Of a site's time, for a compiler on R's own core.
 constexpr double CoreShare = 0.2;        ///< Of the time, for all such compiling.
 constexpr Seconds PlainlyLong = 0.3;     ///< One lap of this length is no accident.
+constexpr Seconds Overflow = 5;          ///< What a recursion that may run out of stack counts as.
 constexpr double Wait = 2,
                  WaitInDoubt = 10; ///< R waits rather than begin a step this many times as long.
 constexpr double LeastShare = 0.2; ///< Of a loop's time, which a plan must be able to take over.

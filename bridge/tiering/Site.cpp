@@ -73,8 +73,9 @@ bool Site::admitsCall() {
     return true;
   }
   const Seconds Now = runningTime();
-  const bool IsDue = Now - BurstBegan >= tuning::Window;
-  Burst = IsDue ? tuning::Burst : 0;
+  // Twins take more of the C stack, so one burst never leads straight into another.
+  const bool IsDue = Burst < -1 && Now - BurstBegan >= tuning::Window;
+  Burst = IsDue ? tuning::Burst : -1;
   BurstBegan = IsDue ? Now : BurstBegan;
   return IsDue;
 }

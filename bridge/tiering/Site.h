@@ -104,7 +104,7 @@ private:
   const void *Depth = nullptr; ///< Of the occupant in the C stack.
   unsigned Doubts = 0, DoubtsBorne = 1;
   Seconds LapBegan = 0, NativeBefore = 0, Asked = 0, BurstBegan = 0;
-  int Burst = 0;
+  int Burst = -1; ///< The calls that are left of one; -1 once a call has been let go.
   bool IsRecursive = false;
   double Runs = 0;
   Tier::State Traced = Tier::Cold;

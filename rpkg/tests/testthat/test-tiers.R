@@ -214,6 +214,17 @@ test_that("so is a recursion, and an expression on long vectors is not run by R 
   expect_identical(outcome, list(39088169, TRUE, 499999999L, "compiled"))
 })
 
+test_that("a recursion that R has the stack for is compiled before it runs out", {
+  outcome <- in_new_process({
+    total <- function(x) if (length(x) == 0L) 0 else x[[1L]] + total(x[-1L])
+    x <- seq_len(550L) + 0
+    expected <- total(x)
+    total <- rccjit::jit(total, when = "hot")
+    c(total(x), expected)
+  })
+  expect_identical(outcome, rep(151525, 2L))
+})
+
 test_that("a loop over records learns in a baseline, and then gets optimised code", {
   script <- tempfile(fileext = ".R")
   writeLines(deparse(quote({
