@@ -13,7 +13,8 @@ number <- match(device, devices()$id)
 
 # ---- The hand-written kernels
 
-dir.create(folder <- tempfile())
+folder <- tempfile()
+dir.create(folder)
 stopifnot(file.copy(list.files("bench/device", "^handwritten", full.names = TRUE), folder))
 in_folder <- function(name) file.path(folder, name)
 

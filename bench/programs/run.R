@@ -20,7 +20,7 @@ timed <- function(call, inputs, seed) {
   list(seconds = as.numeric(Sys.time() - start, units = "secs"), seen = list(value, output))
 }
 
-measure <- function(file) {
+measure <- function(file) { # nolint: object_usage_linter.
   rccjit::set_threads(1L)
   warming <- load_program(file)
   inputs <- warming$inputs(1)

@@ -199,7 +199,8 @@ test_that("no loader, no device, an unknown id and too little memory are named",
   expect_identical(without(paste0("OCL_ICD_VENDORS=", empty)),
                    list(0L, 2, "rcc_device_missing_error"))
 
-  messages <- in_new_process(env = c("POCL_MEMORY_LIMIT=1", "OCL_ICD_VENDORS=pocl.icd"), {
+  pocl <- shQuote(file.path(Sys.getenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors"), "pocl.icd"))
+  messages <- in_new_process(env = c("POCL_MEMORY_LIMIT=1", paste0("OCL_ICD_VENDORS=", pocl)), {
     failure <- function(code) tryCatch(code, rcc_device_memory_error = conditionMessage)
     g <- rccjit::jit(function(n) sqrt(seq_len(n)), device = "opencl")
     list(failure(rccjit::to_device(1:3e8)),

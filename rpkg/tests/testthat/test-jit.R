@@ -75,7 +75,7 @@ test_that("a body that R runs sees its own frame, also after being saved", {
   f <- function(x) {
     on.exit(cat("left"))
     for (i in 1:2) x <- x + 1
-    if (x > 1) return(invisible(list(x, sys.call(), sys.nframe() - sys.parent())))
+    if (x > 1) return(invisible(list(x, sys.call(), sys.nframe() - sys.parent()))) # nolint
   }
   g <- jit(f)
   copy <- unserialize(serialize(g, NULL))
