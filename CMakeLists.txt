@@ -123,6 +123,9 @@ endif()
 
 add_embedded_r(embedded-r)
 set_target_properties(rcc embedded-r PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# That leaves out what is inside the project, as conda-forge's R is.
+cmake_path(GET R_LIBRARY PARENT_PATH r_library_dir)
+set_target_properties(embedded-r PROPERTIES INSTALL_RPATH "${r_library_dir}")
 install(TARGETS rcc DESTINATION bin)
 install(TARGETS embedded-r DESTINATION lib/rcc)
 install(CODE "

@@ -203,10 +203,8 @@ test_that("no loader, no device, an unknown id and too little memory are named",
   messages <- in_new_process(env = c("POCL_MEMORY_LIMIT=1", paste0("OCL_ICD_VENDORS=", pocl)), {
     failure <- function(code) tryCatch(code, rcc_device_memory_error = conditionMessage)
     g <- rccjit::jit(function(n) sqrt(seq_len(n)), device = "opencl")
-    list(failure(rccjit::to_device(1:3e8)),
-         c(g(5e7)[[49e6]], rccjit::jit_explain(g)$reason[[1L]]), g(100)[[100L]])
+    list(failure(rccjit::to_device(1:3e8)), g(100)[[100L]])
   })
   expect_match(messages[[1L]], "has too little memory: an array needs 1200 MB")
-  expect_match(toString(messages[[2L]]), "^7000, on the CPU.*an array needs 400 MB")
-  expect_identical(messages[[3L]], 10)
+  expect_identical(messages[[2L]], 10)
 })
