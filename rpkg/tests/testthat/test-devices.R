@@ -22,7 +22,8 @@ test_that("a time-stepping loop copies its plate once each way", {
   g <- jit(heat, device = "opencl")
   expect_identical(g(to_device(plate), 3), heat(plate, 3))
   expect_identical(copies(jit_explain(g)), c(0, 1))
-  expect_output(print(jit_explain(g)), "compiled, on opencl:.*to the host: 1, of 22960 bytes")
+  every_note <- structure(jit_explain(g), quiet = NULL) # Also if the call has taken long.
+  expect_output(print(every_note), "compiled, on opencl:.*to the host: 1, of 22960 bytes")
   expect_match(jit_inspect(g, "opencl"), "__kernel void rcc_run_kernel_2", fixed = TRUE)
   expect_match(jit_inspect(g, "ptx"), ".entry rcc_run_kernel_2", fixed = TRUE)
 
