@@ -47,6 +47,13 @@ int foreachOfCount(rcc_expanded *Kernel, const rcc_cell *Cells, rcc_index Count,
                    [&] { return rcc_run_foreach(Kernel, Cells, Count, nullptr); }});
 }
 
+/// The cells of a launch over a grid, of which the grid is the first.
+std::vector<rcc_cell> withGrid(rcc_grid &Grid, llvm::ArrayRef<rcc_cell> Arguments) {
+  std::vector<rcc_cell> All = {{.pointer = &Grid}};
+  llvm::append_range(All, Arguments);
+  return All;
+}
+
 using Accumulation = std::unique_ptr<void, decltype(&std::free)>;
 
 /// Null if there is no room.
@@ -193,9 +200,7 @@ void deallocate(void *Old) {
 int offloadForeach(rcc_expanded *Kernel, const rcc_cell *Cells, const rcc_grid *Grid,
                    const char *Name) {
   auto RunPart = [Kernel](rcc_grid Part, llvm::ArrayRef<rcc_cell> Own) {
-    std::vector<rcc_cell> All = {{.pointer = &Part}};
-    llvm::append_range(All, Own);
-    return rcc_run_foreach_grid(Kernel, All.data(), &Part);
+    return rcc_run_foreach_grid(Kernel, withGrid(Part, Own).data(), &Part);
   };
   return dispatch(
       {Name, Cells + 1, *Grid, RunPart, [&] { return rcc_run_foreach_grid(Kernel, Cells, Grid); }});
@@ -204,10 +209,8 @@ int offloadForeach(rcc_expanded *Kernel, const rcc_cell *Cells, const rcc_grid *
 int offloadReduce(const rcc_reducer *Reducer, const rcc_cell *Cells, const rcc_grid *Grid,
                   void *Accumulator, const char *Name) {
   auto RunPart = [Reducer](rcc_grid Part, llvm::ArrayRef<rcc_cell> Own) {
-    std::vector<rcc_cell> All = {{.pointer = &Part}};
-    llvm::append_range(All, Own);
     const Accumulation Total = newAccumulator(*Reducer);
-    return Total ? rcc_run_reduce_grid(Reducer, All.data(), &Part, Total.get()) : 1;
+    return Total ? rcc_run_reduce_grid(Reducer, withGrid(Part, Own).data(), &Part, Total.get()) : 1;
   };
   return dispatch({Name, Cells + 1, *Grid, RunPart,
                    [&] { return rcc_run_reduce_grid(Reducer, Cells, Grid, Accumulator); },
